@@ -1,0 +1,62 @@
+//! What a refused call returns.
+
+use std::fmt;
+
+use super::{ActorId, Name};
+
+/// Why a call was refused. A refused call has changed nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number was NaN or infinite.
+    NotFinite {
+        /// The value that was wrong.
+        what: &'static str,
+    },
+    /// A value was outside what it may be.
+    Invalid {
+        /// The value that was wrong.
+        what: &'static str,
+        /// What it must be, to follow "must be".
+        must_be: &'static str,
+    },
+    /// The actor has despawned, or never was.
+    StaleHandle(ActorId),
+    /// The actor's slot is in use.
+    Repeated(ActorId),
+    /// A capacity would have been passed.
+    Full {
+        /// What there were too many of.
+        what: &'static str,
+        /// How many there may be.
+        capacity: usize,
+    },
+    /// Nothing of that kind has the name.
+    Unknown {
+        /// The kind of thing that was looked for.
+        what: &'static str,
+        /// The name that it should have had.
+        name: Name,
+    },
+    /// A snapshot is damaged, or was taken from something else.
+    Snapshot {
+        /// What is wrong with it.
+        cause: &'static str,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFinite { what } => write!(f, "{what} is not finite"),
+            Self::Invalid { what, must_be } => write!(f, "{what} must be {must_be}"),
+            Self::StaleHandle(id) => write!(f, "the actor in slot {} is gone", id.slot()),
+            Self::Repeated(id) => write!(f, "slot {} already holds an actor", id.slot()),
+            Self::Full { what, capacity } => write!(f, "there is room for only {capacity} {what}"),
+            Self::Unknown { what, name } => write!(f, "there is no {what} called `{name}`"),
+            Self::Snapshot { cause } => write!(f, "the snapshot can't be restored: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

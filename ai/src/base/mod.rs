@@ -1,0 +1,17 @@
+//! The vocabulary that every other module shares.
+
+mod bounded;
+mod budget;
+mod error;
+mod handle;
+mod name;
+mod random;
+mod time;
+
+pub(crate) use bounded::Bounded;
+pub use budget::{Budget, Meter, Work};
+pub use error::Error;
+pub use handle::ActorId;
+pub use name::Name;
+pub(crate) use random::Random;
+pub use time::{Clock, Rate, Tick, Time};

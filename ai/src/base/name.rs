@@ -1,0 +1,117 @@
+//! Interned names.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::{PoisonError, RwLock};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// The name of a fact, group, team, sense, state, task or noise category.
+///
+/// It is one word wide, and two are compared without reading their text. Making one takes a lock,
+/// and the first of each text is kept until the process ends, so make names at load and keep them.
+#[derive(Clone, Copy)]
+pub struct Name(&'static &'static str);
+
+// Nothing can observe the order in which names arrive: they order and hash by their text.
+static NAMES: RwLock<BTreeMap<&'static str, Name>> = RwLock::new(BTreeMap::new());
+
+impl Name {
+    /// The name with this text. It allocates only the first time that the text is seen.
+    pub fn new(text: &str) -> Self {
+        if let Some(name) = NAMES.read().unwrap_or_else(PoisonError::into_inner).get(text) {
+            return *name;
+        }
+        let mut names = NAMES.write().unwrap_or_else(PoisonError::into_inner);
+        if let Some(name) = names.get(text) {
+            return *name;
+        }
+        let text: &'static str = Box::leak(text.into());
+        let name = Self(Box::leak(Box::new(text)));
+        names.insert(text, name);
+        name
+    }
+
+    /// The text.
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+}
+
+impl PartialEq for Name {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Name {}
+
+impl PartialEq<&str> for Name {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl Ord for Name {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other.as_str())
+    }
+}
+
+impl PartialOrd for Name {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.as_str().hash(state);
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl Serialize for Name {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|text| Self::new(&text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_equal_by_text_and_ordered_by_it() {
+        let (late, early) = (Name::new("zebra"), Name::new("aardvark"));
+        assert_eq!(late, Name::new(&String::from("zebra")));
+        assert_ne!(late, Name::new("Zebra"));
+        assert!(early < late);
+    }
+}

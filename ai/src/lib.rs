@@ -1,0 +1,11 @@
+//! A game AI runtime: perception, decisions, queries and navigation. It is deterministic, works
+//! to a budget, and allocates nothing in a tick.
+
+#![forbid(unsafe_code)]
+
+mod base;
+
+pub mod geometry;
+
+pub use base::{ActorId, Budget, Clock, Error, Meter, Name, Rate, Tick, Time, Work};
+pub use geometry::{Pose, Vec3};

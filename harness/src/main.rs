@@ -1,0 +1,3 @@
+//! The `stakeout` command.
+
+fn main() {}
