@@ -6,6 +6,7 @@
 mod base;
 
 pub mod geometry;
+pub mod scoring;
 
 pub use base::{ActorId, Budget, Clock, Error, Meter, Name, Rate, Tick, Time, Work};
 pub use geometry::{Pose, Vec3};
