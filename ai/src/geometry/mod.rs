@@ -1,6 +1,19 @@
 //! Vectors, portable maths, shapes and walls.
 
+mod exact;
+mod index;
+mod lattice;
 pub mod maths;
+mod rays;
+mod shape;
+mod tiles;
 mod vector;
+mod wall;
+mod walls;
 
+pub use rays::{Hit, Ray, Rays};
+pub use shape::{Bounds, Shape};
+pub use tiles::Tiles;
 pub use vector::{Pose, Vec3};
+pub use wall::{Channel, Wall, WallId};
+pub use walls::Walls;

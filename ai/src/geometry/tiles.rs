@@ -1,0 +1,111 @@
+//! The solid cells of a tile map.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::lattice::Lattice;
+use super::{Bounds, Vec3};
+use crate::Error;
+
+/// A map of square tiles, each solid or not, at one bit a tile. A solid tile is a wall of
+/// unlimited height that blocks everything and never opens. It is cheap to clone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tiles {
+    origin: Vec3,
+    size: f32,
+    solid: Arc<[u64]>,
+    pub(super) lattice: Lattice,
+    /// Metres by which rounding to `f32` may have moved a tile's edge.
+    pub(super) slack: f64,
+}
+
+impl Tiles {
+    /// The most tiles that a map may have.
+    pub const MAX: usize = 1 << 22;
+
+    /// A map whose north-west corner is at `origin`, with tiles `size` metres wide. `solid` is
+    /// asked about each column and row.
+    pub fn new(
+        origin: impl Into<Vec3>,
+        size: f32,
+        [columns, rows]: [usize; 2],
+        mut solid: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Self, Error> {
+        let origin = origin.into().finite("the map's origin")?;
+        let count = columns.saturating_mul(rows);
+        if count > Self::MAX {
+            return Err(Error::Full { what: "tiles", capacity: Self::MAX });
+        }
+        if count == 0 {
+            return Err(Error::Invalid { what: "a map", must_be: "at least one tile" });
+        }
+        let reach = origin.x.abs().max(origin.z.abs()) + size * columns.max(rows) as f32;
+        if !(size > 0.0 && reach.is_finite()) {
+            return Err(Error::Invalid { what: "a tile's size", must_be: "above 0, and finite" });
+        }
+        let mut bits = vec![0_u64; count.div_ceil(64)];
+        for row in 0..rows {
+            for column in 0..columns {
+                let cell = row * columns + column;
+                bits[cell / 64] |= u64::from(solid(column, row)) << (cell % 64);
+            }
+        }
+        let lattice = Lattice::new(origin, size.into(), columns, rows);
+        let slack = f64::from(reach) * f64::from(f32::EPSILON);
+        Ok(Self { origin, size, solid: bits.into(), lattice, slack })
+    }
+
+    /// How many tiles there are from west to east.
+    pub fn columns(&self) -> usize {
+        self.lattice.columns
+    }
+
+    /// How many tiles there are from north to south.
+    pub fn rows(&self) -> usize {
+        self.lattice.rows
+    }
+
+    /// A tile's width, in metres.
+    pub fn size(&self) -> f32 {
+        self.size
+    }
+
+    /// The floor that the map covers.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.corner(0, 0), max: self.corner(self.columns(), self.rows()) }
+    }
+
+    /// Whether the tile is on the map and solid.
+    #[inline]
+    pub fn is_solid(&self, column: usize, row: usize) -> bool {
+        column < self.columns() && row < self.rows() && self.bit(row * self.columns() + column)
+    }
+
+    /// The floor that one tile covers. Neighbours share their edges exactly.
+    #[inline]
+    pub fn tile(&self, column: usize, row: usize) -> Bounds {
+        Bounds { min: self.corner(column, row), max: self.corner(column + 1, row + 1) }
+    }
+
+    /// The solid ones among some columns of a row.
+    #[inline]
+    pub(super) fn solid_in(
+        &self,
+        row: usize,
+        columns: Range<usize>,
+    ) -> impl Iterator<Item = usize> {
+        let start = row * self.columns();
+        columns.filter(move |column| self.bit(start + column))
+    }
+
+    #[inline]
+    fn bit(&self, cell: usize) -> bool {
+        self.solid[cell / 64] >> (cell % 64) & 1 == 1
+    }
+
+    #[inline]
+    fn corner(&self, column: usize, row: usize) -> Vec3 {
+        let ([x, _, z], size) = (self.origin.to_f64(), f64::from(self.size));
+        Vec3::from_f64([x + column as f64 * size, 0.0, z + row as f64 * size])
+    }
+}

@@ -1,0 +1,122 @@
+//! One wall, and what it blocks.
+
+use serde::{Deserialize, Serialize};
+
+use super::Shape;
+use crate::Name;
+
+/// Something that a wall can block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Channel {
+    /// Lines of sight.
+    Sight,
+    /// Noises.
+    Sound,
+    /// Bodies and routes, whatever the wall's height.
+    Movement,
+}
+
+impl Channel {
+    #[inline]
+    pub(super) const fn bit(self) -> u8 {
+        1 << self as u8
+    }
+}
+
+/// Names a wall by its place in the list that [`Walls`](super::Walls) was made from, or a solid
+/// tile. A host that answers rays itself numbers its colliders as it likes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct WallId(Kind);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+enum Kind {
+    Listed(u32),
+    Tile { row: u32, column: u32 },
+}
+
+impl WallId {
+    /// The wall at this place in the list.
+    #[inline]
+    pub const fn new(index: u32) -> Self {
+        Self(Kind::Listed(index))
+    }
+
+    #[inline]
+    pub(super) const fn of_tile(column: usize, row: usize) -> Self {
+        Self(Kind::Tile { row: row as u32, column: column as u32 })
+    }
+
+    /// Its place in the list, unless it is a tile.
+    #[inline]
+    pub const fn index(self) -> Option<usize> {
+        match self.0 {
+            Kind::Listed(index) => Some(index as usize),
+            Kind::Tile { .. } => None,
+        }
+    }
+
+    /// Its column and row, if it is a tile.
+    pub const fn tile(self) -> Option<(usize, usize)> {
+        match self.0 {
+            Kind::Listed(_) => None,
+            Kind::Tile { row, column } => Some((column as usize, row as usize)),
+        }
+    }
+}
+
+/// A wall, a window, a hedge or a door: one or more shapes, solid up to a height.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wall {
+    /// The floor that it stands on. Several shapes open and close together.
+    pub shapes: Vec<Shape>,
+    /// Metres (infinite). A line that touches the top is blocked.
+    pub height: f32,
+    /// What it stops while it is closed (everything).
+    pub blocks: Vec<Channel>,
+    /// Labels by which a sensor can ignore it.
+    pub tags: Vec<Name>,
+    /// Whether it starts open, and so blocks nothing.
+    pub open: bool,
+    /// Whether route planning is kept from knowing of it.
+    pub unmapped: bool,
+}
+
+impl Wall {
+    /// A closed wall of unlimited height that blocks everything.
+    pub fn new(shape: Shape) -> Self {
+        Self::of_shapes([shape])
+    }
+
+    /// One such wall in several parts.
+    pub fn of_shapes(shapes: impl IntoIterator<Item = Shape>) -> Self {
+        Self {
+            shapes: shapes.into_iter().collect(),
+            height: f32::INFINITY,
+            blocks: vec![Channel::Sight, Channel::Sound, Channel::Movement],
+            tags: Vec::new(),
+            open: false,
+            unmapped: false,
+        }
+    }
+
+    /// Sets [`height`](Self::height).
+    #[must_use]
+    pub fn with_height(self, height: f32) -> Self {
+        Self { height, ..self }
+    }
+
+    /// Sets [`blocks`](Self::blocks).
+    #[must_use]
+    pub fn blocking(self, channels: impl IntoIterator<Item = Channel>) -> Self {
+        Self { blocks: channels.into_iter().collect(), ..self }
+    }
+
+    /// Adds to [`tags`](Self::tags).
+    #[must_use]
+    pub fn tagged(mut self, tag: impl Into<Name>) -> Self {
+        self.tags.push(tag.into());
+        self
+    }
+}
