@@ -5,8 +5,11 @@
 
 mod base;
 
+#[doc(hidden)]
+pub mod expression;
 pub mod geometry;
 pub mod scoring;
 
 pub use base::{ActorId, Budget, Clock, Error, Meter, Name, Rate, Tick, Time, Work};
+pub use expression::Value;
 pub use geometry::{Pose, Vec3};
