@@ -9,6 +9,8 @@ mod base;
 pub mod expression;
 pub mod geometry;
 pub mod scoring;
+#[cfg(feature = "yaml")]
+pub mod yaml;
 
 pub use base::{ActorId, Budget, Clock, Error, Meter, Name, Rate, Tick, Time, Work};
 pub use expression::Value;

@@ -1,0 +1,192 @@
+//! Maps and lists: those with fixed keys, and those whose keys are a user's names.
+
+use super::{Entry, Kind, Node, Place, Reader, listed, quoted, same_word, suggest};
+use crate::Name;
+
+/// A map whose keys are fixed, checked against them. Its values have their parameters filled in.
+#[derive(Clone, Debug)]
+pub struct Fields {
+    place: Place,
+    what: &'static str,
+    /// Each value is labelled with its key as the reader spells it.
+    entries: Vec<Entry>,
+    /// A key was unknown, so one that is missing has most likely been reported as that.
+    misspelt: bool,
+}
+
+impl Reader<'_> {
+    /// A map with no keys but these, in any spelling. `what` names it, as in "a wall". No value at
+    /// all is an empty map.
+    pub fn fields(
+        &mut self,
+        node: &Node,
+        what: &'static str,
+        keys: &[&'static str],
+    ) -> Option<Fields> {
+        let node = self.resolve(node);
+        let written = self.as_map(&node)?;
+        let entries = Vec::with_capacity(written.len());
+        let mut fields = Fields { place: node.place().clone(), what, entries, misspelt: false };
+        for entry in written {
+            let Some(key) = keys.iter().find(|key| same_word(entry.name(), key)) else {
+                self.unknown_key(entry, what, keys);
+                fields.misspelt = true;
+                continue;
+            };
+            match fields.entries.iter().position(|kept| kept.value.label() == *key) {
+                Some(_) if entry.merged => continue,
+                Some(index) if fields.entries[index].merged => _ = fields.entries.remove(index),
+                Some(index) => {
+                    self.repeated(&entry.key, &fields.entries[index].key);
+                    continue;
+                }
+                None => {}
+            }
+            let value = self.resolve(&entry.value).labelled(key);
+            fields.entries.push(Entry { key: entry.key.clone(), value, merged: entry.merged });
+        }
+        Some(fields)
+    }
+
+    fn unknown_key(&mut self, entry: &Entry, what: &str, keys: &[&str]) {
+        let help = match entry.name().split_once(':') {
+            Some((key, value)) => Some(format!("put a space after the colon: `{key}: {value}`")),
+            None => suggest(entry.name(), keys.iter().copied()),
+        };
+        self.error(&entry.key, format!("{what} has no key {}", quoted(entry.name()))).fix(help);
+    }
+
+    fn as_map<'n>(&mut self, node: &'n Node) -> Option<&'n [Entry]> {
+        match node.kind() {
+            Kind::Map(entries) => Some(entries),
+            _ if node.is_null() => Some(&[]),
+            _ => self.expected(node, "a map of keys and values"),
+        }
+    }
+
+    /// The entries of a map with any keys, as written: no parameter among the values is filled in.
+    pub fn entries(&mut self, node: &Node) -> Option<Vec<Entry>> {
+        let node = self.resolve(node);
+        self.as_map(&node).map(<[Entry]>::to_vec)
+    }
+
+    /// The entries of a map from names to values, in order, less any whose key is no name.
+    pub fn named(&mut self, node: &Node) -> Vec<(Name, Entry)> {
+        let entries = self.entries(node).unwrap_or_default().into_iter();
+        entries
+            .filter_map(|entry| {
+                let name = self.name(&entry.key)?;
+                Some((
+                    name,
+                    Entry { value: self.resolve(&entry.value).labelled(name.as_str()), ..entry },
+                ))
+            })
+            .collect()
+    }
+
+    /// The items of a list, or the single item that stands for one. No value at all is no items.
+    pub fn list(&mut self, node: &Node) -> Vec<Node> {
+        let node = self.resolve(node);
+        match node.kind() {
+            Kind::List(items) => {
+                items.iter().map(|item| self.resolve(item).labelled(node.label())).collect()
+            }
+            _ if node.is_null() => Vec::new(),
+            _ => vec![node],
+        }
+    }
+
+    /// Reads every item of a [`list`](Self::list), and gives them if all are good.
+    pub fn each<T>(
+        &mut self,
+        node: &Node,
+        mut read: impl FnMut(&mut Self, &Node) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let items: Vec<_> = self.list(node).iter().map(|item| read(self, item)).collect();
+        items.into_iter().collect()
+    }
+}
+
+impl Fields {
+    /// The value of a key, if it is given.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// The key as it was written, to point at.
+    pub fn key(&self, key: &str) -> Option<&Node> {
+        self.entry(key).map(|entry| &entry.key)
+    }
+
+    fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.value.label() == key)
+    }
+
+    /// Whether a key is given.
+    pub fn has(&self, key: &str) -> bool {
+        self.entry(key).is_some()
+    }
+
+    /// Each key that is given and its value, in the order written.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &Node)> {
+        self.entries.iter().map(|entry| (entry.value.label(), &entry.value))
+    }
+
+    /// Reads a key that may be left out: `fields.read(r, "fov", Reader::number).unwrap_or(110.0)`.
+    pub fn read<'f, T>(
+        &self,
+        reader: &mut Reader<'f>,
+        key: &str,
+        read: impl FnOnce(&mut Reader<'f>, &Node) -> Option<T>,
+    ) -> Option<T> {
+        read(reader, self.get(key)?)
+    }
+
+    /// Reads a key that must be given.
+    pub fn require<'f, T>(
+        &self,
+        reader: &mut Reader<'f>,
+        key: &str,
+        read: impl FnOnce(&mut Reader<'f>, &Node) -> Option<T>,
+    ) -> Option<T> {
+        match self.get(key) {
+            Some(node) => read(reader, node),
+            None => self.missing(reader, &quoted(key)),
+        }
+    }
+
+    /// The one of these keys that is given, and its value. None, or several, is an error.
+    pub fn one_of(&self, reader: &mut Reader<'_>, keys: &[&str]) -> Option<(&'static str, &Node)> {
+        let mut given = self.iter().filter(|(key, _)| keys.contains(key));
+        match (given.next(), given.next()) {
+            (Some(only), None) => Some(only),
+            (Some((first, _)), Some((second, _))) => {
+                let message = format!("{} can't have both `{first}` and `{second}`", self.what);
+                reader.fail(self.key(second)?, message)
+            }
+            (None, _) => {
+                self.missing(reader, &format!("one of {}", listed(keys.iter().copied(), "or")))
+            }
+        }
+    }
+
+    /// Reports each of these keys that is given, with why it has no place: "needs `every`".
+    pub fn refuse(&self, reader: &mut Reader<'_>, keys: &[&str], why: &str) {
+        for entry in self.entries.iter().filter(|entry| keys.contains(&entry.value.label())) {
+            reader.error(&entry.key, format!("`{}` {why}", entry.value.label()));
+        }
+    }
+
+    fn missing<T>(&self, reader: &mut Reader<'_>, keys: &str) -> Option<T> {
+        if !self.misspelt {
+            reader.error(self, format!("{} needs {keys}", self.what));
+        }
+        None
+    }
+}
+
+impl AsRef<Place> for Fields {
+    fn as_ref(&self) -> &Place {
+        &self.place
+    }
+}

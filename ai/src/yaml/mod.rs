@@ -1,0 +1,32 @@
+//! Reading brains, queries and actor types from YAML, with the place of every mistake.
+//!
+//! This crate opens no file. Text that names another file gets it through [`Files`].
+
+mod diagnostic;
+mod fields;
+mod files;
+mod node;
+mod params;
+mod parse;
+mod reader;
+mod source;
+mod values;
+mod words;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use files::{Files, NoFiles};
+#[doc(hidden)]
+pub use {
+    fields::Fields,
+    files::{MAX_FILE_BYTES, MAX_FILE_DEPTH, tidy},
+    node::{Entry, Kind, Node},
+    params::Params,
+    parse::{MAX_DEPTH, MAX_NODES},
+    reader::Reader,
+    source::{Place, Source, decode},
+    values::MAX_COORDINATE,
+    words::{closest, grouped, is_name, listed, quoted, same_word, suggest},
+};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,123 @@
+use std::path::Path;
+
+use super::*;
+use crate::Vec3;
+
+/// The tree on one line, or the errors.
+fn tree(text: impl AsRef<[u8]>) -> String {
+    read(text, |_, node| Some(node.to_string()))
+}
+
+fn read(
+    text: impl AsRef<[u8]>,
+    read: impl FnOnce(&mut Reader<'_>, &Node) -> Option<String>,
+) -> String {
+    Reader::load("a.yaml", text, &NoFiles, read).unwrap_or_else(|errors| errors.to_string())
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_tree() {
+    let clean = "é: [1, no]\nmap: |\n  #.\n  .#\n";
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{FEFF}{clean}").encode_utf16().flat_map(bytes).collect()
+    };
+    for saved in [
+        format!("\u{FEFF}{clean}").into_bytes(),
+        clean.replace('\n', "\r\n").into_bytes(),
+        clean.replace('\n', "\r").into_bytes(),
+        format!("# note\n---\n{clean}...\n---\n").into_bytes(),
+        "{\n\t\"é\":[1,\"no\"],\n\t\"map\":\"#.\\n.#\\n\"\n}".into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ] {
+        assert_eq!(tree(saved), "{é: [1, no], map: #.\n.#\n}");
+    }
+}
+
+#[test]
+fn what_is_off_gets_its_place_and_cause() {
+    for (text, start) in [
+        (&b"a: 1\nb: caf\xE9"[..], "a.yaml:2:7: error: the file is not UTF-8"),
+        (b"a\0:\0", "a.yaml:1:2: error: the file is not UTF-8"),
+        (b"a:\n\tb: 1", "a.yaml:2:1: error: a tab is used as indent"),
+        (b"a: 1\n\tb: 1", "a.yaml:2:1: error: a tab is used as indent"),
+        (b"a: 1\nb: 2\na: 3", "a.yaml:3:1: error: `a` is repeated"),
+        (b"a: 1\n---\nb: 2", "a.yaml:3:1: error: a second YAML document"),
+        (b"a: {b: f(x, y, z) < 1, c: 2}", "a.yaml:1:8: error: a comma splits"),
+        (b"a: [b: f(x, y) < 1]", "a.yaml:1:8: error: a comma splits"),
+        (b"a: !seen b", "a.yaml:1:10: error: YAML reads `!seen` as a tag"),
+        (b"a: &a [*a]", "a.yaml:1:8: error: this alias stands inside"),
+    ] {
+        let errors = tree(text);
+        assert!(errors.starts_with(start) && errors.lines().count() == 1, "{errors}");
+    }
+}
+
+#[test]
+fn nesting_and_aliases_are_bounded() {
+    let nested = |depth| tree("[".repeat(depth) + &"]".repeat(depth));
+    assert!(nested(64).starts_with("[["));
+    assert!(nested(65).contains("65 levels of nesting; the limit is 64"));
+    assert!(nested(100_000).contains("the limit is 64"));
+    let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(10));
+    let bomb = "a0: &a0 x\n".to_owned() + &(1..30).map(level).collect::<String>();
+    assert!(tree(bomb).contains("the limit is 1,000,000"));
+}
+
+#[test]
+fn a_key_of_its_own_wins_over_a_merged_one_in_any_spelling() {
+    let text = "base: &b {Lose-Range: 1, fov: 2}\nown: {<<: *b, lose_range: 3}";
+    let fields = read(text, |reader, node| {
+        let fields = reader.fields(node.get("own")?, "sight", &["lose_range", "fov"])?;
+        Some(format!("{:?}", fields.iter().collect::<Vec<_>>()))
+    });
+    assert_eq!(fields, r#"[("fov", 2), ("lose_range", 3)]"#);
+}
+
+#[test]
+fn all_errors_come_together_in_the_order_of_the_file() {
+    let errors = read("fov: .nan\nrnage: 5\nevery: soon\nFov: 1", |reader, node| {
+        let fields = reader.fields(node, "sight", &["range", "fov", "every"])?;
+        fields.read(reader, "every", Reader::time);
+        fields.read(reader, "fov", Reader::number);
+        fields.require(reader, "range", Reader::text)
+    });
+    assert_eq!(
+        errors,
+        "a.yaml:1:6: error: `fov` must be a finite number, not `.nan`\n\
+         a.yaml:2:1: error: sight has no key `rnage` (did you mean `range`?)\n\
+         a.yaml:3:8: error: `every` must be a time such as `1.5s`, `250ms` or `90 ticks`, not `soon`\n\
+         a.yaml:4:1: error: `Fov` is repeated (it is first given on line 1; keep one)"
+    );
+}
+
+#[test]
+fn a_parameter_stands_for_a_value_or_part_of_one() {
+    let text = "params: {x: 1, spot: [$x, 2]}\ngiven: {x: '7'}\nat: $spot";
+    let point = Reader::load("a.yaml", text, &NoFiles, |reader, node| {
+        let params = reader.declare(node.get("params"), node.get("given"));
+        reader.with_params(params, |reader| reader.point(node.get("at")?))
+    });
+    assert_eq!(point, Ok(Vec3::xz(7.0, 2.0)));
+}
+
+#[test]
+fn files_that_loop_or_multiply_are_refused() {
+    fn follow(reader: &mut Reader<'_>, node: &Node) -> Option<()> {
+        reader.each(node, |reader, path| reader.within_file(path, follow)).map(drop)
+    }
+    let errors = |next: &dyn Fn(usize) -> String| {
+        let files = |path: &Path| Ok(next(path.to_str().unwrap().parse().unwrap()).into_bytes());
+        Reader::load("0", "1", &files, follow).err().map(|errors| errors.to_string())
+    };
+    let chain = |last| move |n: usize| if n < last { (n + 1).to_string() } else { "[]".into() };
+    assert_eq!(errors(&chain(16)), None);
+    assert!(errors(&chain(17)).unwrap().contains("17 levels"));
+    assert!(errors(&|n| format!("x\\..\\{}", 3 - n)).unwrap().contains("loop: `1` → `2` → `1`"));
+    let fan = |n: usize| format!("[{}]", format!("{}, ", n + 1).repeat(if n < 9 { 9 } else { 0 }));
+    assert!(
+        errors(&|n| if n < 9 { fan(n) } else { format!("{{a: [{}]}}", "1,".repeat(9999)) })
+            .unwrap()
+            .contains("1,000,000 nodes")
+    );
+}
