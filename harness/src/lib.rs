@@ -1,1 +1,11 @@
 //! Regression tests for game AI.
+
+#![forbid(unsafe_code)]
+#![allow(dead_code, unused_imports)]
+
+mod report;
+mod run;
+mod simulation;
+mod suite;
+mod text;
+mod trace;

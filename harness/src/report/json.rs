@@ -1,0 +1,67 @@
+//! `--format json`: one document, with an entry for each run.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+use stakeout_ai::Tick;
+
+use super::{Report, Tally};
+use crate::run::{FileOutcome, Problem, Status};
+use crate::text::path_text;
+
+#[derive(Default, Serialize)]
+pub(super) struct Json {
+    scenarios: Vec<Run>,
+    warnings: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+struct Run {
+    file: String,
+    name: String,
+    case: Option<String>,
+    status: Status,
+    digest: Option<String>,
+    failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+struct Failure {
+    /// The file that `line` is in: the scenario, or a brain, part or trace of it.
+    file: String,
+    line: Option<usize>,
+    column: Option<usize>,
+    tick: Option<Tick>,
+    message: String,
+    notes: Vec<String>,
+    help: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    diff: Vec<String>,
+}
+
+impl From<&Problem> for Failure {
+    fn from(problem: &Problem) -> Self {
+        let Problem { message, file, excerpt, tick, notes, help, diff } = problem.clone();
+        let (line, column) = excerpt.map(|at| (at.line, at.column)).unzip();
+        Self { file, line, column, tick, message, notes, help, diff }
+    }
+}
+
+impl Report for Json {
+    fn file(&mut self, outcome: &FileOutcome, _: &mut dyn Write) -> io::Result<()> {
+        self.warnings.extend(outcome.warnings.iter().map(Failure::from));
+        self.scenarios.extend(outcome.runs.iter().map(|run| Run {
+            file: path_text(&outcome.file),
+            name: run.name.clone(),
+            case: run.case.clone(),
+            status: run.status,
+            digest: run.digest.map(|digest| format!("{digest:016x}")),
+            failures: run.failures.iter().map(Failure::from).collect(),
+        }));
+        Ok(())
+    }
+
+    fn finish(&mut self, _: &Tally, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{}", serde_json::to_string_pretty(self)?)
+    }
+}

@@ -1,0 +1,115 @@
+//! What running a file comes to. Reports read nothing else.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use stakeout_ai::Tick;
+
+use crate::text::path_text;
+
+/// How a run, a file or a whole command ended, from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    #[default]
+    Passed,
+    Failed,
+    Invalid,
+}
+
+/// An error or a warning, with all that is needed to show it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Problem {
+    pub(crate) message: String,
+    pub(crate) file: String,
+    pub(crate) excerpt: Option<Excerpt>,
+    pub(crate) tick: Option<Tick>,
+    pub(crate) notes: Vec<String>,
+    pub(crate) help: Option<String>,
+    /// Lines that start with `-`, `+` or a space.
+    pub(crate) diff: Vec<String>,
+}
+
+/// A place in a file. Lines and columns count characters from 1.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Excerpt {
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+    /// The line's text, where showing it helps.
+    pub(crate) text: Option<String>,
+    /// The characters to underline.
+    pub(crate) width: usize,
+}
+
+impl Problem {
+    /// A problem with a file as a whole.
+    pub(crate) fn of_file(file: &Path, message: impl Into<String>) -> Self {
+        Self { message: message.into(), file: path_text(file), ..Self::default() }
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+}
+
+/// The result of one run: a scenario, or one of its cases.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    pub(crate) name: String,
+    /// The parameters that tell this case from the others.
+    pub(crate) case: Option<String>,
+    pub(crate) status: Status,
+    /// None unless it ran to its end.
+    pub(crate) digest: Option<u64>,
+    pub(crate) failures: Vec<Problem>,
+}
+
+impl Outcome {
+    pub(crate) fn fail(&mut self, problem: Problem) {
+        self.add(Status::Failed, problem);
+    }
+
+    pub(crate) fn add(&mut self, status: Status, problem: Problem) {
+        self.status = self.status.max(status);
+        self.failures.push(problem);
+    }
+
+    /// The name, and the case if there is one.
+    pub(crate) fn title(&self) -> String {
+        match &self.case {
+            Some(case) => format!("{} [{case}]", self.name),
+            None => self.name.clone(),
+        }
+    }
+}
+
+/// What `bless` did to a trace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Change {
+    Created,
+    Updated,
+    Unchanged,
+    Removed,
+}
+
+/// The results of all of a file's runs, in the order of its cases.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FileOutcome {
+    pub(crate) file: PathBuf,
+    pub(crate) runs: Vec<Outcome>,
+    pub(crate) warnings: Vec<Problem>,
+    pub(crate) blessed: Option<(Change, PathBuf)>,
+}
+
+impl FileOutcome {
+    /// A file with one result, which no run gave.
+    pub(crate) fn unrun(file: &Path, status: Status, failures: Vec<Problem>) -> Self {
+        let name = file.file_stem().unwrap_or(file.as_os_str()).to_string_lossy().into_owned();
+        let runs = vec![Outcome { name, status, failures, ..Outcome::default() }];
+        Self { file: file.to_owned(), runs, ..Self::default() }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        self.runs.iter().map(|run| run.status).max().unwrap_or_default()
+    }
+}

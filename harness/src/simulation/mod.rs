@@ -1,0 +1,2 @@
+//! The host.
+mod slide;

@@ -1,0 +1,106 @@
+//! Searches folders, in an order that the file system has no say in.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::layout::{DEFAULT_FOLDER, Kind, TRACE_EXTENSION, absolute, is_named, is_yaml};
+
+/// What the paths of a command line hold. Each list is sorted and names nothing twice.
+#[derive(Debug, Default)]
+pub(crate) struct Found {
+    /// YAML files of every kind, and any file that was named itself.
+    pub(crate) files: Vec<PathBuf>,
+    /// Paths that could not be searched, and why.
+    pub(crate) unreadable: Vec<(PathBuf, io::Error)>,
+    /// Folders that were named, and those called `scenarios` below them.
+    pub(super) suites: Vec<PathBuf>,
+    pub(super) traces: Vec<PathBuf>,
+}
+
+impl Found {
+    pub(crate) fn scenarios(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path).filter(|file| Kind::of(file) == Kind::Scenario)
+    }
+}
+
+/// Searches the paths. Hidden entries are passed over, and no folder is searched twice however
+/// many links lead to it.
+pub(crate) fn find(paths: &[PathBuf]) -> Found {
+    let mut search = Search::default();
+    for path in paths {
+        match fs::metadata(path) {
+            Ok(metadata) if metadata.is_dir() => {
+                search.found.suites.push(path.clone());
+                search.folders.push_back(path.clone());
+            }
+            Ok(_) => search.named.push(path.clone()),
+            Err(error) => search.found.unreadable.push((path.clone(), error)),
+        }
+    }
+    search.finish()
+}
+
+#[derive(Default)]
+struct Search {
+    found: Found,
+    named: Vec<PathBuf>,
+    folders: VecDeque<PathBuf>,
+    /// Searched last, so that a file is known by its real path if it has one among those given.
+    links: VecDeque<PathBuf>,
+    searched: BTreeSet<PathBuf>,
+}
+
+impl Search {
+    fn finish(mut self) -> Found {
+        while let Some(folder) = self.folders.pop_front().or_else(|| self.links.pop_front()) {
+            if let Err(error) = self.search(&folder) {
+                self.found.unreadable.push((folder, error));
+            }
+        }
+        let mut found = self.found;
+        if !self.named.is_empty() {
+            let mut known: BTreeSet<_> = found.files.iter().map(|file| absolute(file)).collect();
+            found.files.extend(self.named.into_iter().filter(|file| known.insert(absolute(file))));
+        }
+        found.files.sort();
+        found.traces.sort();
+        found.unreadable.sort_by(|a, b| a.0.cmp(&b.0));
+        found.unreadable.dedup_by(|a, b| a.0 == b.0);
+        found
+    }
+
+    fn search(&mut self, folder: &Path) -> io::Result<()> {
+        if !self.searched.insert(folder.canonicalize()?) {
+            return Ok(());
+        }
+        let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+        entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+        entries.sort_by_cached_key(fs::DirEntry::file_name);
+        for entry in entries {
+            self.add(entry.path(), entry.file_type()?);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, path: PathBuf, kind: fs::FileType) {
+        let linked = kind.is_symlink();
+        // A link that leads nowhere counts as a file, so that reading it reports the fault.
+        let kind =
+            if linked { fs::metadata(&path).map_or(kind, |to| to.file_type()) } else { kind };
+        if kind.is_dir() {
+            if is_named(&path, DEFAULT_FOLDER) {
+                self.found.suites.push(path.clone());
+            }
+            if linked { &mut self.links } else { &mut self.folders }.push_back(path);
+        } else if is_yaml(&path) {
+            if kind.is_file() || kind.is_symlink() {
+                self.found.files.push(path);
+            } else {
+                self.found.unreadable.push((path, io::Error::other("it is not an ordinary file")));
+            }
+        } else if path.extension().is_some_and(|extension| extension == TRACE_EXTENSION) {
+            self.found.traces.push(path);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! What a file's name says it is, and where a scenario's golden trace stands.
+
+use std::ffi::OsStr;
+use std::path::{Component, Path, PathBuf};
+
+/// The folder that is meant when no path is given, and that `golden` stands beside.
+pub(crate) const DEFAULT_FOLDER: &str = "scenarios";
+pub(super) const GOLDEN_FOLDER: &str = "golden";
+pub(super) const TRACE_EXTENSION: &str = "trace";
+pub(super) const YAML_EXTENSIONS: [&str; 2] = ["yaml", "yml"];
+
+/// What a YAML file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Scenario,
+    Brain,
+    Query,
+    Part,
+}
+
+impl Kind {
+    pub(crate) fn of(path: &Path) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        [(".brain.", Self::Brain), (".query.", Self::Query), (".part.", Self::Part)]
+            .into_iter()
+            .find_map(|(mark, kind)| name.contains(mark).then_some(kind))
+            .unwrap_or(Self::Scenario)
+    }
+}
+
+pub(super) fn is_yaml(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|found| YAML_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+/// The path from the root, with no `.` or `..`. Links keep their names, except before a `..`.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let mut resolved = PathBuf::new();
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        if part == Component::ParentDir {
+            if resolved.is_symlink() {
+                resolved = resolved.canonicalize().unwrap_or(resolved);
+            }
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+    }
+    resolved
+}
+
+/// The folder under `golden` that mirrors `folder`, if a folder named `scenarios` encloses it.
+pub(super) fn golden_folder(folder: &Path) -> Option<PathBuf> {
+    let mirror = |folder: &Path| {
+        let suite = folder.ancestors().find(|above| is_named(above, DEFAULT_FOLDER))?;
+        Some(suite.with_file_name(GOLDEN_FOLDER).join(folder.strip_prefix(suite).ok()?))
+    };
+    // A link may be named `scenarios` itself, or lead into a folder of that name.
+    let folder = absolute(folder);
+    mirror(&folder).or_else(|| mirror(&folder.canonicalize().ok()?)).map(near_here)
+}
+
+pub(super) fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name() == Some(OsStr::new(name))
+}
+
+/// Where the scenario's golden trace stands, whether or not there is one.
+pub(crate) fn golden_path(scenario: &Path) -> PathBuf {
+    let beside = scenario.with_extension(TRACE_EXTENSION);
+    match (scenario.parent().and_then(golden_folder), beside.file_name()) {
+        (Some(folder), Some(name)) => folder.join(name),
+        _ => beside,
+    }
+}
+
+/// The shorter way to name a path that is under the current folder.
+fn near_here(path: PathBuf) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).map(Path::to_owned).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn golden_stands_beside_the_nearest_folder_named_scenarios() {
+        for (scenario, trace) in [
+            ("/game/scenarios/a/b.yaml", "/game/golden/a/b.trace"),
+            ("/game/scenarios/dlc/scenarios/v1.2.YML", "/game/scenarios/dlc/golden/v1.2.trace"),
+            ("/game/scenarios/../tests/b.yaml", "/game/tests/b.trace"),
+            ("/game/tests/b.yaml", "/game/tests/b.trace"),
+        ] {
+            assert_eq!(absolute(&golden_path(Path::new(scenario))), absolute(Path::new(trace)));
+        }
+    }
+
+    #[test]
+    fn a_name_tells_the_kind_in_any_letter_case() {
+        let kinds =
+            ["a.Brain.YAML", "a.query.yml", "a.part.yaml", "brain.yaml", "a.brain.d/b.yaml"];
+        assert_eq!(
+            kinds.map(|name| Kind::of(Path::new(name))),
+            [Kind::Brain, Kind::Query, Kind::Part, Kind::Scenario, Kind::Scenario]
+        );
+    }
+}

@@ -1,0 +1,10 @@
+//! A project's files: which are scenarios, where their golden traces stand, and which traces have
+//! lost their scenario. Nothing here reads a scenario.
+
+mod find;
+mod layout;
+mod orphans;
+
+pub(crate) use find::{Found, find};
+pub(crate) use layout::{DEFAULT_FOLDER, Kind, absolute, golden_path};
+pub(crate) use orphans::{orphans, prune};

@@ -1,0 +1,95 @@
+//! Puts numbers, points and users' text into the words of traces and reports.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display, Write};
+use std::io;
+use std::path::{MAIN_SEPARATOR, Path};
+
+use stakeout_ai::Vec3;
+
+/// The text on one line, with nothing in it that a terminal, a log or an XML parser would act on.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for character in text.trim_end_matches(['\r', '\n']).chars() {
+        match character {
+            '\n' | '\t' => safe.push(' '),
+            _ if is_active(character) => safe.extend(character.escape_default()),
+            _ => safe.push(character),
+        }
+    }
+    safe.into()
+}
+
+/// Control characters, line separators, those that reorder text, and the two that XML forbids.
+fn is_active(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The path as reports show it, with `/` on every system.
+pub(crate) fn path_text(path: &Path) -> String {
+    path.strip_prefix(".")
+        .ok()
+        .filter(|rest| !rest.as_os_str().is_empty())
+        .unwrap_or(path)
+        .to_string_lossy()
+        .replace(MAIN_SEPARATOR, "/")
+}
+
+/// The cause of a failure to read or write, in the same words on every system where it can be.
+pub(crate) fn io_cause(error: &io::Error) -> String {
+    match (error.kind(), error.raw_os_error()) {
+        (io::ErrorKind::NotFound, Some(_)) => "there is no such file or folder".to_owned(),
+        _ => error.to_string(),
+    }
+}
+
+/// `1 tick`, `2 ticks`.
+pub(crate) fn counted(count: impl TryInto<u8> + Display + Copy, noun: &str) -> String {
+    format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
+}
+
+/// A length to the centimetre, and never `-0.00`.
+pub(crate) struct Metres(pub(crate) f64);
+
+impl Display for Metres {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.2}", if self.0.abs() < 0.005 { 0.0 } else { self.0 })
+    }
+}
+
+/// `(x, z)` to the centimetre, or `(x, y, z)` off the floor.
+pub(crate) struct Point(pub(crate) Vec3);
+
+impl Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y, z] = self.0.to_f64();
+        write!(f, "({}, ", Metres(x))?;
+        if y.abs() >= 0.005 {
+            write!(f, "{}, ", Metres(y))?;
+        }
+        Metres(z).fmt(f)?;
+        f.write_char(')')
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_and_line_breaks_become_plain_text() {
+        assert_eq!(printable("a\u{1b}[2Jb\n::error::c\n"), "a\\u{1b}[2Jb ::error::c");
+        assert_eq!(printable("\u{202e}x\r\u{9b}"), "\\u{202e}x\\r\\u{9b}");
+        assert_eq!(printable("gardien-é <&>"), "gardien-é <&>");
+    }
+
+    #[test]
+    fn a_point_shows_its_height_only_off_the_floor_and_no_negative_zero() {
+        assert_eq!(Point(Vec3::xz(-0.001, 2.5)).to_string(), "(0.00, 2.50)");
+        assert_eq!(Point(Vec3::new(-1.0, 1.5, 0.126)).to_string(), "(-1.00, 1.50, 0.13)");
+    }
+}

@@ -1,0 +1,200 @@
+//! Reads golden traces however they were saved, and writes them whole or not at all.
+
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::path::Path;
+
+use super::diff::{CONTEXT, Difference};
+use super::format::{CASE, FORMAT_NAME, HEADER, Trace};
+
+/// The lines of each side that are kept from the first difference on.
+const WINDOW: usize = 2000;
+
+/// A golden trace, read one case at a time.
+pub(crate) struct Golden {
+    text: Box<dyn BufRead + Send>,
+    /// The first line that has not been taken, and its number.
+    next: Option<String>,
+    number: usize,
+}
+
+impl Golden {
+    /// The trace at `path`, if there is a file. A file that is no trace of this version is an
+    /// error of the kind `InvalidData`.
+    pub(crate) fn open(path: &Path) -> io::Result<Option<Self>> {
+        let mut golden = match Self::open_any(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            opened => opened?,
+        };
+        let cause = match golden.take()? {
+            Some(first) if first == HEADER => return Ok(Some(golden)),
+            Some(first) if first.starts_with(FORMAT_NAME) => {
+                format!("its format is `{first}`, and this release reads `{HEADER}`")
+            }
+            Some(_) => format!("it does not start with `{HEADER}`"),
+            None => "it is empty".to_owned(),
+        };
+        Err(io::Error::new(ErrorKind::InvalidData, cause))
+    }
+
+    fn open_any(path: &Path) -> io::Result<Self> {
+        if !fs::metadata(path)?.is_file() {
+            return Err(io::Error::other("it is not an ordinary file"));
+        }
+        let text = decoded(BufReader::new(File::open(path)?))?;
+        let mut golden = Self { text, next: None, number: 0 };
+        golden.take()?;
+        Ok(golden)
+    }
+
+    /// Takes a line. Blank lines, and the spaces that an editor may leave at an end, don't count.
+    fn take(&mut self) -> io::Result<Option<String>> {
+        let taken = self.next.take();
+        let mut bytes = Vec::new();
+        while self.next.is_none() && self.text.read_until(b'\n', &mut bytes)? > 0 {
+            self.number += 1;
+            let line = String::from_utf8_lossy(&bytes);
+            self.next = Some(line.trim_end()).filter(|line| !line.is_empty()).map(str::to_owned);
+            bytes.clear();
+        }
+        Ok(taken)
+    }
+
+    /// Compares the next case with a run's trace. The last run answers for all that is left.
+    pub(crate) fn compare(
+        &mut self,
+        run: &mut Trace,
+        last: bool,
+    ) -> io::Result<Option<Difference>> {
+        let mut lines = run.read()?.lines();
+        let mut before = VecDeque::new();
+        let mut opened = false;
+        let mut take_old = |golden: &mut Self| {
+            let ends = opened && !last && golden.next.as_ref().is_some_and(|n| n.starts_with(CASE));
+            opened = true;
+            if ends { Ok(None) } else { golden.take() }
+        };
+        let (line, old, new) = loop {
+            let line = self.number;
+            match (take_old(self)?, lines.next().transpose()?) {
+                (None, None) => return Ok(None),
+                (Some(old), Some(new)) if old == new => {
+                    before.push_back(old);
+                    before.drain(..before.len().saturating_sub(CONTEXT));
+                }
+                (old, new) => break (line, old, new),
+            }
+        };
+        let mut old = Vec::from_iter(old);
+        while let Some(more) = take_old(self)? {
+            old.extend((old.len() < WINDOW).then_some(more));
+        }
+        let new =
+            new.map(Ok).into_iter().chain(lines).take(WINDOW).collect::<io::Result<Vec<_>>>()?;
+        let whole = old.len() < WINDOW && new.len() < WINDOW;
+        Ok(Some(Difference::new(line, before.make_contiguous(), &old, &new, whole)))
+    }
+}
+
+/// The file as UTF-8, with no byte-order mark.
+fn decoded(mut file: BufReader<File>) -> io::Result<Box<dyn BufRead + Send>> {
+    let unit = match file.fill_buf()? {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        start => {
+            let mark = if start.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+            file.consume(mark);
+            return Ok(Box::new(file));
+        }
+    };
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    let units: Vec<_> = bytes.as_chunks().0.iter().skip(1).copied().map(unit).collect();
+    Ok(Box::new(Cursor::new(String::from_utf16_lossy(&units))))
+}
+
+/// Whether the file starts as a trace of any version does.
+pub(crate) fn is_trace(path: &Path) -> bool {
+    Golden::open_any(path).is_ok_and(|file| file.next.is_some_and(|n| n.starts_with(FORMAT_NAME)))
+}
+
+/// Replaces the file in one step, so that a kill, a full disk or a second writer leaves it old or
+/// new and never cut.
+pub(crate) fn write_whole(path: &Path, mut content: impl Read) -> io::Result<()> {
+    // A link stays a link: the file that it leads to is the one replaced.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
+    fs::create_dir_all(folder)?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".stakeout-")
+        .suffix(".tmp")
+        .make_in(folder, |draft| File::create_new(draft))?;
+    io::copy(&mut content, draft.as_file_mut())?;
+    draft.as_file().sync_data()?;
+    draft.persist(&path)?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn trace_of(lines: &[&str]) -> Trace {
+        let mut trace = Trace::new();
+        lines.iter().for_each(|line| trace.line(line));
+        trace
+    }
+
+    fn golden_of(bytes: &[u8]) -> io::Result<Golden> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, bytes).unwrap();
+        Golden::open(file.path()).map(Option::unwrap)
+    }
+
+    #[test]
+    fn a_trace_reads_the_same_however_it_was_saved() {
+        let text = "\u{feff}stakeout trace 1\r\n 0 0.000s  é ended \r\n\r\n";
+        let little: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), &little, &big, text[3..].trim_end().as_bytes()] {
+            let compare = |line| golden_of(bytes).unwrap().compare(&mut trace_of(&[line]), true);
+            assert!(compare(" 0 0.000s  é ended").unwrap().is_none());
+            assert!(compare(" 0 0.000s  e ended").unwrap().is_some());
+        }
+    }
+
+    #[test]
+    fn another_version_is_named_and_not_compared() {
+        let error = golden_of(b"stakeout trace 2\n").err().unwrap();
+        assert!(error.to_string().contains("`stakeout trace 2`"), "{error}");
+    }
+
+    #[test]
+    fn each_case_answers_for_its_own_lines_and_the_last_for_the_rest() {
+        let mut golden =
+            golden_of(b"stakeout trace 1\ncase a\nx\ny\ncase b\nx\ncase c\nx\ncase d\n").unwrap();
+        let mut line = |lines, last| {
+            golden.compare(&mut trace_of(lines), last).unwrap().map(|difference| difference.line)
+        };
+        assert_eq!(line(&["case a", "z"], false), Some(3));
+        assert_eq!(line(&["case b", "x"], false), None);
+        assert_eq!(line(&["case c", "x"], true), Some(9));
+    }
+
+    #[test]
+    fn a_write_that_fails_midway_leaves_the_old_file_and_no_draft() {
+        struct Broken;
+        impl Read for Broken {
+            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+                Err(ErrorKind::StorageFull.into())
+            }
+        }
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.trace");
+        write_whole(&path, &b"old"[..]).unwrap();
+        assert!(write_whole(&path, b"new".chain(Broken)).is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
