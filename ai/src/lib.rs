@@ -9,6 +9,8 @@ mod base;
 pub mod expression;
 pub mod geometry;
 pub mod scoring;
+#[doc(hidden)]
+pub mod words;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 

@@ -1,6 +1,7 @@
 //! Text to tokens. Parameters are replaced here, so one may stand wherever a word or value can.
 
 use super::{Problem, Span};
+use crate::words::is_name_character;
 
 const MOST_TOKENS: usize = 1_000_000;
 const DEEPEST_PARAMETER: usize = 16;
@@ -53,18 +54,6 @@ pub(super) enum Kind {
 pub(super) struct Token {
     pub(super) kind: Kind,
     pub(super) span: Span,
-}
-
-/// Whether the text is letters of any script, digits, `_` and inner `-`.
-pub fn is_name(text: &str) -> bool {
-    !text.is_empty() && word_length(text) == text.len()
-}
-
-fn is_name_character(character: char) -> bool {
-    // Accents, viramas, tone marks and joiners are not alphabetic, but words can't do without them.
-    let is_mark = matches!(character,
-        '\u{300}'..='\u{36f}' | '\u{591}'..='\u{1dff}' | '\u{200c}' | '\u{200d}' | '\u{3099}' | '\u{309a}');
-    character.is_alphanumeric() || character == '_' || (is_mark && !character.is_whitespace())
 }
 
 fn word_length(text: &str) -> usize {

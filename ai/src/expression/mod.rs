@@ -10,6 +10,8 @@ mod lex;
 mod operators;
 mod parse;
 mod problem;
+#[cfg(feature = "yaml")]
+mod read;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -18,8 +20,10 @@ mod value;
 
 pub use check::Vocabulary;
 pub use evaluate::Context;
-pub use lex::{Parameters, is_name};
+pub use lex::Parameters;
 pub use problem::{Problem, Span};
+#[cfg(feature = "yaml")]
+pub use read::read;
 pub use syntax::{Path, Step, Syntax};
 pub use tree::{Arithmetic, Comparison, Expression, Op, Part};
 pub use value::{Type, Value};

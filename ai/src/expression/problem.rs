@@ -1,6 +1,9 @@
 //! What is wrong with an expression, and where.
 
+use std::collections::BTreeSet;
 use std::fmt;
+
+use crate::words;
 
 /// A stretch of an expression's text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,32 +45,14 @@ impl Problem {
         Self { help: Some(help.into()), ..self }
     }
 
-    /// Offers the one of `known` that `word` most likely misspells, or lists them if they are few.
+    /// Offers the one of `known` that `word` most likely misspells, or lists them.
     #[must_use]
     pub fn suggest(self, word: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut known: Vec<String> = known.into_iter().map(|it| it.as_ref().to_owned()).collect();
-        known.sort_unstable();
-        known.dedup();
-        match nearest(word, &known) {
-            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
-            None if (1..=12).contains(&known.len()) => {
-                self.help(format!("it can be `{}`", known.join("`, `")))
-            }
-            None => self,
-        }
+        let known: Vec<_> = known.into_iter().collect();
+        let mut seen = BTreeSet::new();
+        let known = known.iter().map(AsRef::as_ref).filter(|word| seen.insert(*word));
+        Self { help: words::suggest(word, known).or(self.help), ..self }
     }
-}
-
-fn nearest<'a>(word: &str, known: &'a [String]) -> Option<&'a String> {
-    let word = word.to_lowercase();
-    let allowed = (word.chars().count() / 3).clamp(1, 4);
-    known
-        .iter()
-        .filter(|other| other.len().abs_diff(word.len()) <= 4 * allowed && word.len() <= 256)
-        .map(|other| (strsim::osa_distance(&word, &other.to_lowercase()), other))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min()
-        .map(|(_, other)| other)
 }
 
 impl fmt::Display for Problem {

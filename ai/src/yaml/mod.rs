@@ -11,12 +11,12 @@ mod parse;
 mod reader;
 mod source;
 mod values;
-mod words;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use files::{Files, NoFiles};
 #[doc(hidden)]
 pub use {
+    crate::words::{closest, grouped, is_name, listed, quoted, same_word, suggest},
     fields::Fields,
     files::{MAX_FILE_BYTES, MAX_FILE_DEPTH, tidy},
     node::{Entry, Kind, Node},
@@ -25,7 +25,6 @@ pub use {
     reader::Reader,
     source::{Place, Source, decode},
     values::MAX_COORDINATE,
-    words::{closest, grouped, is_name, listed, quoted, same_word, suggest},
 };
 
 #[cfg(test)]

@@ -17,9 +17,14 @@ pub fn same_word(typed: &str, word: &str) -> bool {
     }
 }
 
+/// A letter of any script with its marks, a digit or `_`.
+pub(crate) fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || unicode_ident::is_xid_continue(character)
+}
+
 /// Whether the text is letters of any script, digits, `_` and inner `-`.
 pub fn is_name(text: &str) -> bool {
-    let is_part = |c: char| c == '-' || c.is_alphanumeric() || unicode_ident::is_xid_continue(c);
+    let is_part = |c: char| c == '-' || is_name_character(c);
     !text.is_empty() && !text.starts_with('-') && !text.ends_with('-') && text.chars().all(is_part)
 }
 
