@@ -1,9 +1,11 @@
 //! The geometric mean.
 
+use serde::{Deserialize, Serialize};
+
 use crate::geometry::maths;
 
 /// The geometric mean of the values of some factors, gathered one at a time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     /// The product is `mantissa` times two to the `exponent`, so it never underflows into a veto.
     mantissa: f64,
