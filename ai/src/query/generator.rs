@@ -4,11 +4,8 @@ use super::parts::{Custom, Generate};
 use super::{Anchor, layout};
 use crate::Error;
 
-/// The height in metres at which a query casts rays, unless it says otherwise.
-pub(super) const EYE: f32 = 1.5;
-
 /// Past this many halvings, two rays of a fan differ by less than an `f32` can tell.
-const MAX_DEPTH: u32 = 32;
+pub(super) const MAX_DEPTH: u32 = 32;
 
 /// A source of points. Where its centre is nowhere, as a target may be, it centres on the agent.
 #[derive(Clone, Debug)]
@@ -177,7 +174,11 @@ pub(super) fn length(value: f64, what: &'static str) -> Result<f64, Error> {
 }
 
 fn positive(value: f64, what: &'static str) -> Result<f64, Error> {
-    if value <= 0.0 { Err(Error::Invalid { what, must_be: "above 0" }) } else { length(value, what) }
+    if value <= 0.0 {
+        Err(Error::Invalid { what, must_be: "above 0" })
+    } else {
+        length(value, what)
+    }
 }
 
 fn some(count: u32, what: &'static str) -> Result<u32, Error> {

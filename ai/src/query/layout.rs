@@ -123,12 +123,34 @@ fn shifted(centre: Vec3, east: f64, south: f64) -> Vec3 {
 /// A generator fitted to its scene and its share, and how far it has got.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Cursor {
-    Grid { centre: Vec3, extent: f64, spacing: f64, side: u32, next: u32 },
-    Rings { centre: Vec3, inner: f64, outer: f64, rings: u32, count: u32, next: u32 },
-    Cone { aim: Aim, spacing: f64, arc: u32, next: u32 },
+    Grid {
+        centre: Vec3,
+        extent: f64,
+        spacing: f64,
+        side: u32,
+        next: u32,
+    },
+    Rings {
+        centre: Vec3,
+        inner: f64,
+        outer: f64,
+        rings: u32,
+        count: u32,
+        next: u32,
+    },
+    Cone {
+        aim: Aim,
+        spacing: f64,
+        arc: u32,
+        next: u32,
+    },
     Posts(Sweep),
     /// An even sample of a numbered list, with both its ends.
-    List { length: u64, taken: u32, next: u32 },
+    List {
+        length: u64,
+        taken: u32,
+        next: u32,
+    },
 }
 
 impl Cursor {
@@ -185,13 +207,12 @@ impl Cursor {
                 let offset = |index: u32| f64::from(index) * *spacing - *extent;
                 take(next, *side, *side).map(|(row, at)| shifted(*centre, offset(at), offset(row)))
             }
-            Self::Rings { centre, inner, outer, rings, count, next } => {
-                take(next, *rings, *count).map(|(ring, at)| {
+            Self::Rings { centre, inner, outer, rings, count, next } => take(next, *rings, *count)
+                .map(|(ring, at)| {
                     let out = f64::from(ring) / f64::from((*rings - 1).max(1));
                     let degrees = 360.0 * f64::from(at) / f64::from(*count);
                     polar(*centre, *inner + (*outer - *inner) * out, degrees)
-                })
-            }
+                }),
             Self::Cone { aim, spacing, arc, next } => match &generator.0 {
                 Pattern::Cone { fan, .. } if u64::from(*arc) < cone_arcs(fan, *spacing) => {
                     let (radius, gaps) = cone_arc(fan, *spacing, (*arc).into());

@@ -9,6 +9,8 @@ mod generator;
 mod layout;
 mod parts;
 mod posts;
+#[cfg(feature = "yaml")]
+mod read;
 mod report;
 mod run;
 mod scene;
@@ -18,6 +20,9 @@ mod test;
 pub use definition::{Advice, MAX_POINTS, Query};
 pub use generator::{Fan, Generator};
 pub use parts::{Generate, Measure, Parts, Question};
+#[cfg(feature = "yaml")]
+#[doc(hidden)]
+pub use read::read;
 pub use report::{Reading, Report, Tried};
 pub use run::{Answer, Choice};
 pub use scene::{Anchor, Ground, Knowledge, Located};

@@ -5,7 +5,7 @@ use std::task::{Poll, ready};
 use serde::{Deserialize, Serialize};
 
 use super::layout::Aim;
-use super::test::{cast, raised};
+use super::test::spend_ray;
 use crate::geometry::Rays;
 use crate::{ActorId, Meter, Vec3};
 
@@ -45,8 +45,8 @@ impl Sweep {
     ) -> Poll<Option<Vec3>> {
         let Self { aim, range, eye, .. } = *self;
         let mut look = |across: f64| {
-            let line = [aim.tip, aim.point(range, across)].map(|end| raised(end, eye));
-            cast(line, agent, None, meter, rays).map(|hit| hit.map(|at| at.with_y(aim.tip.y)))
+            spend_ray([aim.tip, aim.point(range, across)], eye, agent, meter)
+                .map(|ray| rays.cast(&ray).map(|hit| hit.at.with_y(aim.tip.y)))
         };
         loop {
             match &mut self.edge {

@@ -62,7 +62,14 @@ pub(crate) struct State {
 impl Default for Queries {
     fn default() -> Self {
         let (askers, pending) = Default::default();
-        Self { askers, count: 0, pending, tickets: 0, turn: 0, at_once: Budget::default().queries() }
+        Self {
+            askers,
+            count: 0,
+            pending,
+            tickets: 0,
+            turn: 0,
+            at_once: Budget::default().queries(),
+        }
     }
 }
 

@@ -175,8 +175,8 @@ impl Test {
             Kind::Navigable => Some(ground.is_walkable(point).into()),
             Kind::Distance => Some(rounded(point.distance(to.point))),
             Kind::LineOfSight { eye } => {
-                let line = [point, to.point].map(|end| raised(end, *eye));
-                Some(ready!(cast(line, scene.agent, to.actor, meter, rays)).is_none().into())
+                let ray = ready!(spend_ray([point, to.point], *eye, scene.agent, meter));
+                Some((!rays.is_blocked(&Ray { target: to.actor, ..ray })).into())
             }
             Kind::PathCost => {
                 ready!(ground.poll_cost(scene.agent, to.point, point, meter)).map(rounded)
@@ -193,22 +193,17 @@ impl Test {
     }
 }
 
-pub(super) fn raised(point: Vec3, height: f32) -> Vec3 {
-    let [x, y, z] = point.to_f64();
-    Vec3::from_f64([x, y + f64::from(height), z])
-}
-
-/// Where the line first meets a wall that blocks sight. It is pending for want of a ray.
-pub(super) fn cast(
-    [from, to]: [Vec3; 2],
+/// The ray between two points, both raised by `eye`. It is pending until the meter can pay for it.
+pub(super) fn spend_ray(
+    ends: [Vec3; 2],
+    eye: f32,
     agent: ActorId,
-    target: Option<ActorId>,
     meter: &mut Meter,
-    rays: &mut impl Rays,
-) -> Poll<Option<Vec3>> {
+) -> Poll<Ray<'static>> {
     if !meter.spend(Work::Rays) {
         return Poll::Pending;
     }
-    let ray = Ray { from, to, channel: Channel::Sight, ignore: &[], observer: Some(agent), target };
-    Poll::Ready(rays.cast(&ray).map(|hit| hit.at))
+    let raised = |[x, y, z]: [f64; 3]| Vec3::from_f64([x, y + f64::from(eye), z]);
+    let [from, to] = ends.map(|end| raised(end.to_f64()));
+    Poll::Ready(Ray { observer: Some(agent), ..Ray::new(from, to, Channel::Sight) })
 }

@@ -15,6 +15,8 @@
 
 mod curve;
 mod factor;
+#[cfg(feature = "yaml")]
+pub(crate) mod read;
 mod score;
 
 pub use curve::Curve;
