@@ -29,3 +29,6 @@ pub use scene::{Anchor, Ground, Knowledge, Located};
 pub(crate) use service::State;
 pub use service::{Answered, Queries};
 pub use test::Test;
+
+#[cfg(all(test, feature = "yaml"))]
+mod tests;
