@@ -113,6 +113,12 @@ impl Query {
         coarser.chain(costly_first).collect()
     }
 
+    /// A hash of what was written, by which a snapshot knows the query.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let written = postcard::to_allocvec(&(self.generators(), self.tests()));
+        xxhash_rust::xxh3::xxh3_64(&written.unwrap_or_default())
+    }
+
     pub(super) fn anchors(&self) -> &[Anchor] {
         &self.0.anchors
     }

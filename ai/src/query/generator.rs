@@ -1,5 +1,7 @@
 //! Generators, as they are written.
 
+use serde::Serialize;
+
 use super::parts::{Custom, Generate};
 use super::{Anchor, layout};
 use crate::Error;
@@ -8,10 +10,10 @@ use crate::Error;
 pub(super) const MAX_DEPTH: u32 = 32;
 
 /// A source of points. Where its centre is nowhere, as a target may be, it centres on the agent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Generator(pub(super) Pattern);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(super) enum Pattern {
     Here,
     Grid { around: Anchor, extent: f64, spacing: f64 },
@@ -25,7 +27,7 @@ pub(super) enum Pattern {
 }
 
 /// A sector of the floor. By default it opens from the agent, the way that the agent faces.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Fan {
     pub(super) from: Anchor,
     pub(super) toward: Option<Anchor>,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use serde::{Serialize, Serializer};
+
 use super::scene::Scene;
 use super::{Anchor, Generator, Located, Test};
 use crate::{ActorId, Error, Name, Pose, Vec3};
@@ -151,6 +153,12 @@ impl<T: ?Sized> Custom<T> {
 impl<T: ?Sized> Clone for Custom<T> {
     fn clone(&self) -> Self {
         Self { name: self.name, part: self.part.clone(), arguments: self.arguments.clone() }
+    }
+}
+
+impl<T: ?Sized> Serialize for Custom<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.name, &*self.arguments).serialize(serializer)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::base::Bounded;
 use crate::{ActorId, Error, Meter, Name, Pose, Vec3};
 
 /// A point that a query refers to. Its place is found when the query is asked.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum Anchor {
     /// Where the agent is: `self` in a file.

@@ -2,6 +2,8 @@
 
 use std::task::{Poll, ready};
 
+use serde::Serialize;
+
 use super::generator::length;
 use super::parts::{Custom, Measure};
 use super::scene::{Ground, Scene};
@@ -19,7 +21,7 @@ const EDGE: f64 = 5e-4;
 
 /// Reads a number from each point, then filters by it, scores it, or both. With neither, it keeps
 /// the points that read true, which is anything but 0. A point that it can't read is rejected.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Test {
     kind: Kind,
     pub(super) to: Anchor,
@@ -27,7 +29,7 @@ pub struct Test {
     pub(super) factor: Option<Factor>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 enum Kind {
     Navigable,
     Distance,
@@ -38,7 +40,7 @@ enum Kind {
     Custom(Custom<dyn Measure>),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(super) enum Keep {
     Flag(bool),
     Between(f64, f64),

@@ -1,15 +1,15 @@
 //! Response curves.
 
-use std::sync::Arc;
+use serde::Serialize;
 
 use crate::Error;
 use crate::geometry::maths;
 
 /// Shapes a number from 0 to 1 into another from 0 to 1. The default is [`RISING`](Self::RISING).
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Curve(Form);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 enum Form {
     #[default]
     Rising,
@@ -24,7 +24,7 @@ enum Form {
         width: f64,
     },
     Step(f64),
-    Points(Arc<[[f64; 2]]>),
+    Points(Box<[[f64; 2]]>),
 }
 
 impl Curve {
@@ -58,7 +58,7 @@ impl Curve {
     /// Straight lines through two or more `[x, y]` points in order of `x`, and level beyond the
     /// ends. Where two share an `x`, the curve jumps there to the later.
     pub fn points(points: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, Error> {
-        let points: Arc<[[f64; 2]]> = points.into_iter().collect();
+        let points: Box<[[f64; 2]]> = points.into_iter().collect();
         for &coordinate in points.as_flattened() {
             fraction(coordinate, "each number of a curve's points")?;
         }

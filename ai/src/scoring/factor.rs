@@ -1,11 +1,13 @@
 //! From a reading to its part in a score.
 
+use serde::Serialize;
+
 use super::Curve;
 use super::curve::{finite, fraction};
 use crate::Error;
 
 /// Turns a reading into a value from 0 to 1. The default leaves one from 0 to 1 as it is.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Factor {
     low: f64,
     high: f64,

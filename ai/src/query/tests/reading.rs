@@ -73,3 +73,10 @@ tests: {Test: Path-Cost, to: SELF, score: {range: [0, $far], curve: {points: [1,
     let query = Query::from_yaml("test.query.yaml", text, &Parts::default()).unwrap();
     assert_eq!(explain(&query, &Mind::default()).answer().best.unwrap().score, 0.5);
 }
+
+#[test]
+fn a_fingerprint_follows_the_meaning_and_not_the_spelling() {
+    let [plain, spelt_out, wider] = ["extent: 2", "Spacing: 1, extent: 2.0", "extent: 3"]
+        .map(|settings| query(&format!("grid: {{{settings}}}"), ANY).fingerprint());
+    assert!(plain == spelt_out && plain != wider);
+}
