@@ -1,0 +1,153 @@
+//! One actor as an observer: its sensors' progress, its memory and its target.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::crowd::Layers;
+use super::gradual::Gradual;
+use super::kit::Kit;
+use super::memory::Memory;
+use super::roster::Body;
+use super::{Change, Choice, HeardNoise, Loss, PerceptionEvent, TargetPolicy};
+use crate::{ActorId, Tick};
+
+/// How far a sensor has got with its candidates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Progress {
+    #[default]
+    Finished,
+    /// It ran out of candidate tests, and goes on in its next turn.
+    Paused,
+    /// It ran out of rays, and is in the queue for them.
+    Stalled,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct SensorState {
+    /// The tick in which its next look is due.
+    pub(super) due: Tick,
+    /// The tick in which it last ran.
+    pub(super) ran: Option<Tick>,
+    /// The tick since which it has been in the queue for a turn.
+    pub(super) queued: Option<Tick>,
+    /// The tick since which it has been in the queue for rays.
+    pub(super) stalled: Tick,
+    pub(super) progress: Progress,
+    /// The slot of the actor, or the number of the noise, to go on from.
+    pub(super) cursor: u64,
+    /// The slot from which actors have had their test in the tick in which it last ran.
+    pub(super) tested_from: u32,
+    /// The actor that it stalled on, and the sight line to go on from.
+    pub(super) line: Option<(ActorId, u32)>,
+    /// Stands for the agent's `revision` of the roster.
+    #[serde(skip)]
+    pub(super) layers: Option<Layers>,
+    pub(super) gradual: Option<Box<Gradual>>,
+}
+
+/// All that changes in an agent.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Mind {
+    pub(super) sensors: Box<[SensorState]>,
+    pub(super) memory: Memory,
+    pub(super) target: Option<ActorId>,
+    /// Whether the host chooses its target.
+    pub(super) by_hand: bool,
+    pub(super) enabled: bool,
+    /// The tick that it was last brought up to, if it has had one since it was enabled.
+    pub(super) aged: Option<Tick>,
+    /// The revision of the roster that its tracks were last checked against.
+    pub(super) revision: u64,
+    pub(super) noise: Option<HeardNoise>,
+    /// Its first tick.
+    pub(super) born: Option<Tick>,
+    pub(super) stagger: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Agent {
+    pub(super) kit: Arc<Kit>,
+    pub(super) mind: Mind,
+}
+
+impl Agent {
+    /// An agent that will hear the noises from the one numbered `noise` on.
+    pub(super) fn new(kit: Arc<Kit>, stagger: u64, noise: u64) -> Self {
+        let sensors = vec![SensorState::default(); kit.sensors.len()].into();
+        let mut agent = Self { kit, mind: Mind { sensors, stagger, ..Mind::default() } };
+        agent.make_room();
+        agent.restart(true, noise);
+        agent
+    }
+
+    pub(super) fn make_room(&mut self) {
+        let Self { kit, mind } = self;
+        for (state, sensor) in mind.sensors.iter_mut().zip(&kit.sensors) {
+            mind.memory.make_room(kit);
+            if sensor.delay > 0 || sensor.notice > 0 {
+                state.gradual.get_or_insert_default().make_room(sensor, kit.profile.slots);
+            }
+        }
+    }
+
+    /// Abandons all looks under way.
+    pub(super) fn restart(&mut self, enabled: bool, noise: u64) {
+        let Self { kit, mind } = self;
+        (mind.enabled, mind.aged, mind.noise) = (enabled, None, None);
+        for (state, sensor) in mind.sensors.iter_mut().zip(&kit.sensors) {
+            let (cursor, gradual) = (if sensor.listens { noise } else { 0 }, state.gradual.take());
+            *state = SensorState { cursor, gradual, ran: state.ran, ..SensorState::default() };
+        }
+    }
+}
+
+impl Mind {
+    /// Drops all that it has of the `chosen` actors: tracks, awareness and delayed looks.
+    pub(super) fn forget(
+        &mut self,
+        kit: &Kit,
+        cause: Loss,
+        chosen: impl Fn(ActorId) -> bool,
+        emit: &mut impl FnMut(PerceptionEvent),
+    ) {
+        self.memory.forget(kit, cause, &chosen, emit);
+        for gradual in self.sensors.iter_mut().filter_map(|state| state.gradual.as_mut()) {
+            if gradual.forget(&chosen) {
+                self.memory.note(Change::Refreshed);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn choose_target(
+        &mut self,
+        body: &Body,
+        now: Tick,
+        policy: Option<&dyn TargetPolicy>,
+        emit: &mut impl FnMut(PerceptionEvent),
+    ) {
+        let tracks = &self.memory.tracks[..];
+        let choice = Choice { agent: body.id, pose: body.pose, current: self.target, now, tracks };
+        let allowed = |who: &ActorId| choice.hostiles().any(|track| track.who() == *who);
+        let chosen = match policy {
+            _ if self.by_hand || tracks.is_empty() => self.target.filter(allowed),
+            Some(policy) => policy.choose(&choice).filter(allowed),
+            None => choice.usual(),
+        };
+        self.set_target(chosen, emit);
+    }
+
+    #[inline]
+    pub(super) fn set_target(
+        &mut self,
+        to: Option<ActorId>,
+        emit: &mut impl FnMut(PerceptionEvent),
+    ) {
+        if to != self.target {
+            emit(PerceptionEvent::Targeted { from: self.target, to });
+            self.target = to;
+            self.memory.note(Change::Flags);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! What stands between a look and a track, for a sensor with `delay` or `notice`.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::kit::Tuned;
+use super::roster::Percept;
+use super::{Metrics, Miss};
+use crate::base::Bounded;
+use crate::{ActorId, Tick};
+
+/// The most looks that one sensor can have waiting.
+const MAX_DELAYED: u64 = 1 << 18;
+
+/// A look at one actor that was not deferred.
+pub(super) type Finding = Result<Percept, (ActorId, Miss)>;
+
+pub(super) fn subject(finding: &Finding) -> ActorId {
+    finding.map_or_else(|(who, _)| who, |percept| percept.who)
+}
+
+/// How many actors a sensor can have part-way to its agent's `slots` tracks.
+pub(super) fn width(slots: usize) -> usize {
+    2 * slots.max(16)
+}
+
+/// The looks whose results are not yet known.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Delayed {
+    /// With the ticks in which they are due, in order.
+    waiting: VecDeque<(Tick, Finding)>,
+    capacity: usize,
+    /// The actors that the latest look found. Only a miss of one of these is news.
+    pub(super) in_view: Bounded<ActorId>,
+}
+
+impl Delayed {
+    pub(super) fn make_room(&mut self, sensor: &Tuned, slots: usize) {
+        let looks = (sensor.delay / sensor.every).saturating_add(2);
+        self.capacity = looks.saturating_mul(width(slots) as u64).min(MAX_DELAYED) as usize;
+        self.waiting.reserve_exact(self.capacity.saturating_sub(self.waiting.len()));
+        self.in_view.grow_to(width(slots));
+    }
+
+    pub(super) fn push(&mut self, due: Tick, finding: Finding, metrics: &mut Metrics) {
+        let who = subject(&finding);
+        match (finding.is_ok(), self.in_view.iter().position(|&other| other == who)) {
+            (false, None) => return,
+            (false, Some(place)) => _ = self.in_view.remove(place),
+            (true, None) if !self.in_view.push(who) => return metrics.rejected += 1,
+            (true, _) => {}
+        }
+        if self.waiting.len() < self.capacity {
+            self.waiting.push_back((due, finding));
+        } else {
+            metrics.overflowed += 1;
+        }
+    }
+
+    pub(super) fn pop(&mut self, now: Tick) -> Option<Finding> {
+        self.waiting.pop_front_if(|(due, _)| *due <= now).map(|(_, finding)| finding)
+    }
+
+    pub(super) fn forget(&mut self, chosen: impl Fn(ActorId) -> bool) {
+        self.waiting.retain(|(_, finding)| !chosen(subject(finding)));
+        self.in_view.retain(|&who| !chosen(who));
+    }
+}
+
+/// A sensor's growing or dwindling awareness of one actor.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Glimpse {
+    pub(super) percept: Percept,
+    /// Ticks, up to the sensor's `notice`.
+    level: Tick,
+    /// The tick up to which `level` has been worked out.
+    counted: Tick,
+    /// The tick of the last look, if that found the actor.
+    found: Option<Tick>,
+    /// Whether that look has been passed on to the tracks.
+    passed: bool,
+}
+
+impl Glimpse {
+    pub(super) fn is_rising(&self) -> bool {
+        self.found.is_some()
+    }
+
+    pub(super) fn awareness(&self, sensor: &Tuned) -> f64 {
+        self.level as f64 / sensor.notice as f64
+    }
+
+    fn count(&mut self, sensor: &Tuned, until: Tick) {
+        let ticks = until.saturating_sub(self.counted);
+        self.counted += ticks;
+        self.level = match self.found {
+            Some(_) => self.level.saturating_add(ticks).min(sensor.notice),
+            None => self.level.saturating_sub(ticks),
+        };
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Awareness {
+    pub(super) glimpses: Bounded<Glimpse>,
+}
+
+impl Awareness {
+    pub(super) fn look(
+        &mut self,
+        sensor: &Tuned,
+        finding: &Finding,
+        now: Tick,
+        metrics: &mut Metrics,
+    ) {
+        let who = subject(finding);
+        if let Some(glimpse) = self.glimpses.iter_mut().find(|glimpse| glimpse.percept.who == who) {
+            glimpse.count(sensor, now);
+            glimpse.percept = finding.unwrap_or(glimpse.percept);
+            (glimpse.found, glimpse.passed) = (finding.is_ok().then_some(now), false);
+        } else if let Ok(percept) = *finding {
+            let new = Glimpse { percept, level: 0, counted: now, found: Some(now), passed: false };
+            if !self.glimpses.push(new) {
+                let falling = self.glimpses.iter_mut().filter(|glimpse| !glimpse.is_rising());
+                match falling.min_by_key(|glimpse| glimpse.level) {
+                    Some(faintest) => *faintest = new,
+                    None => metrics.rejected += 1,
+                }
+            }
+        }
+    }
+
+    /// Brings each level up to date, and hands over each look at which it stands full.
+    pub(super) fn settle(
+        &mut self,
+        sensor: &Tuned,
+        now: Tick,
+        mut full: impl FnMut(&Percept, Tick),
+    ) {
+        for glimpse in self.glimpses.iter_mut() {
+            // A look vouches only for the time until the next is due. If that one is deferred the
+            // level waits, and catches up if it comes while this one is still fresh.
+            if let Some(found) = glimpse.found {
+                glimpse.count(sensor, now.min(found.saturating_add(sensor.every)));
+                if now.saturating_sub(found) > sensor.fresh {
+                    (glimpse.found, glimpse.counted) = (None, now);
+                } else if glimpse.level == sensor.notice && !glimpse.passed {
+                    glimpse.passed = true;
+                    full(&glimpse.percept, found);
+                }
+            } else {
+                glimpse.count(sensor, now);
+            }
+        }
+        self.glimpses.retain(|glimpse| glimpse.is_rising() || glimpse.level > 0);
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Gradual {
+    pub(super) delayed: Delayed,
+    pub(super) awareness: Awareness,
+}
+
+impl Gradual {
+    pub(super) fn make_room(&mut self, sensor: &Tuned, slots: usize) {
+        if sensor.delay > 0 {
+            self.delayed.make_room(sensor, slots);
+        }
+        if sensor.notice > 0 {
+            self.awareness.glimpses.grow_to(width(slots));
+        }
+    }
+
+    /// The actors that it must be told of if a look misses them.
+    pub(super) fn watched(&self) -> impl Iterator<Item = ActorId> {
+        let rising = self.awareness.glimpses.iter().filter(|glimpse| glimpse.is_rising());
+        self.delayed.in_view.iter().copied().chain(rising.map(|glimpse| glimpse.percept.who))
+    }
+
+    /// Says whether any awareness was dropped.
+    pub(super) fn forget(&mut self, chosen: impl Fn(ActorId) -> bool) -> bool {
+        let before = self.awareness.glimpses.len();
+        self.delayed.forget(&chosen);
+        self.awareness.glimpses.retain(|glimpse| !chosen(glimpse.percept.who));
+        self.awareness.glimpses.len() < before
+    }
+}

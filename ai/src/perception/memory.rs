@@ -1,0 +1,381 @@
+//! An agent's tracks: who it knows of, and by which senses.
+
+use serde::{Deserialize, Serialize};
+
+use super::kit::{Kit, Mask, TOLD, Tuned};
+use super::roster::Percept;
+use super::{Change, Loss, Metrics, Miss, PerceptionEvent, Profile, WhenFull};
+use crate::base::Bounded;
+use crate::{ActorId, Tick, Vec3};
+
+/// What an agent remembers of one actor.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Track {
+    pub(super) percept: Percept,
+    sensed: Tick,
+    pub(super) holds: Holds,
+    /// The holds as events have told of them.
+    reported: Holds,
+    slot: u8,
+    source: Source,
+    pub(super) hostile: bool,
+    seen: bool,
+}
+
+/// The sensors that have a track.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Holds {
+    /// Those that remember it.
+    pub(super) held: Mask,
+    /// Of those, the ones that sense it.
+    pub(super) active: Mask,
+    /// Of those, the ones that found it in this very tick.
+    pub(super) found: Mask,
+}
+
+/// Of two percepts in one tick, the one from the later kind of source gives the position.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+enum Source {
+    Teammate,
+    Sense,
+    Sight,
+}
+
+impl Track {
+    /// The actor.
+    #[inline]
+    pub fn who(&self) -> ActorId {
+        self.percept.who
+    }
+
+    /// Where its feet were when it was last sensed.
+    #[inline]
+    pub fn position(&self) -> Vec3 {
+        self.percept.position
+    }
+
+    /// The tick in which it was last sensed.
+    #[inline]
+    pub fn sensed(&self) -> Tick {
+        self.sensed
+    }
+
+    /// Its priority then.
+    #[inline]
+    pub fn priority(&self) -> f32 {
+        self.percept.priority
+    }
+
+    /// The metres that it had travelled by then.
+    #[inline]
+    pub fn travelled(&self) -> f64 {
+        self.percept.travelled
+    }
+
+    /// A number below the agent's `slots` that stays the track's own for as long as it lasts.
+    #[inline]
+    pub fn slot(&self) -> usize {
+        self.slot.into()
+    }
+
+    /// Whether the agent regards the actor as hostile.
+    #[inline]
+    pub fn is_hostile(&self) -> bool {
+        self.hostile
+    }
+
+    /// Whether the agent sees it.
+    #[inline]
+    pub fn is_seen(&self) -> bool {
+        self.seen
+    }
+
+    /// Tells of every change to the holds since this was last called.
+    fn report(&mut self, kit: &Kit, cause: Loss, emit: &mut impl FnMut(PerceptionEvent)) {
+        let (was, is, who, at) = (self.reported, self.holds, self.who(), self.position());
+        for &(sense, mask) in &kit.senses {
+            let sustained = mask & kit.sustained != 0;
+            let has = |holds: Holds| mask & if sustained { holds.active } else { holds.held } != 0;
+            if has(is) && !has(was) {
+                emit(PerceptionEvent::Noticed { who, sense, at });
+            } else if sustained && has(was) && !has(is) {
+                emit(PerceptionEvent::Lost { who, sense, at, cause });
+            }
+            if was.held & mask != 0 && is.held & mask == 0 {
+                emit(PerceptionEvent::Forgot { who, sense: Some(sense), cause });
+            }
+        }
+        if was.held != 0 && is.held == 0 {
+            emit(PerceptionEvent::Forgot { who, sense: None, cause });
+        }
+        self.reported = is;
+        self.seen = is.active & kit.sight != 0;
+    }
+}
+
+/// The part of a track that is seldom needed.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Notes {
+    /// The tick in which the hold of a teammate's word ends.
+    told_until: Tick,
+    /// What a look of this tick ended a hold's activity with.
+    miss: Option<Miss>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Memory {
+    /// In the order of their actors.
+    pub(super) tracks: Bounded<Track>,
+    /// For each slot that has been used and each sensor, the tick in which it last sensed.
+    last: Bounded<Tick>,
+    /// For each slot that has been used.
+    notes: Bounded<Notes>,
+    /// No hold ends before this tick.
+    fades: Tick,
+    /// Whether any track is active, or has changes that are yet to be reported.
+    lively: bool,
+    /// What has changed since this was last taken.
+    pub(super) change: Option<Change>,
+}
+
+impl Memory {
+    pub(super) fn make_room(&mut self, kit: &Kit) {
+        let slots = kit.profile.slots;
+        self.tracks.grow_to(slots);
+        self.last.grow_to(slots * kit.sensors.len());
+        self.notes.grow_to(slots);
+    }
+
+    #[inline]
+    fn place(&self, who: ActorId) -> Result<usize, usize> {
+        let place = self.tracks.iter().take_while(|track| track.who() < who).count();
+        if self.tracks.get(place).is_some_and(|track| track.who() == who) {
+            Ok(place)
+        } else {
+            Err(place)
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, who: ActorId) -> Option<&Track> {
+        self.place(who).ok().map(|place| &self.tracks[place])
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, who: ActorId) -> Holds {
+        self.get(who).map_or_else(Holds::default, |track| track.holds)
+    }
+
+    #[inline]
+    pub(super) fn note(&mut self, change: Change) {
+        self.change = self.change.max(Some(change));
+    }
+
+    /// Starts a tick: nothing has been found in it yet, and old holds end.
+    #[inline]
+    pub(super) fn age(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
+        if self.lively {
+            for Track { holds, .. } in self.tracks.iter_mut() {
+                holds.found = 0;
+                holds.active &= kit.sustained;
+            }
+        }
+        if now >= self.fades {
+            self.fade(kit, now, emit);
+        }
+    }
+
+    /// The place of the actor's track, which is made if there is room.
+    #[inline]
+    pub(super) fn admit(
+        &mut self,
+        kit: &Kit,
+        percept: &Percept,
+        hostile: impl FnOnce() -> bool,
+        metrics: &mut Metrics,
+        emit: &mut impl FnMut(PerceptionEvent),
+    ) -> Option<usize> {
+        self.place(percept.who).ok().or_else(|| self.insert(kit, percept, hostile(), metrics, emit))
+    }
+
+    #[cold]
+    fn insert(
+        &mut self,
+        kit: &Kit,
+        percept: &Percept,
+        hostile: bool,
+        metrics: &mut Metrics,
+        emit: &mut impl FnMut(PerceptionEvent),
+    ) -> Option<usize> {
+        if self.tracks.is_full() && kit.profile.when_full == WhenFull::Evict {
+            let idle = self.tracks.iter().filter(|track| track.holds.active == 0);
+            if let Some(stalest) = idle.min_by_key(|track| track.sensed).map(Track::who) {
+                self.forget(kit, Loss::Evicted, |who| who == stalest, emit);
+                metrics.evicted += 1;
+            }
+        }
+        let (place, slot) = (self.place(percept.who).err()?, self.free_slot());
+        let (holds, source) = (Holds::default(), Source::Teammate);
+        let track = Track {
+            percept: *percept,
+            sensed: 0,
+            holds,
+            reported: holds,
+            slot: slot as u8,
+            source,
+            hostile,
+            seen: false,
+        };
+        if !self.tracks.push(track) {
+            metrics.rejected += 1;
+            return None;
+        }
+        self.tracks[place..].rotate_right(1);
+        while self.notes.len() <= slot && self.notes.push(Notes::default()) {}
+        while self.last.len() < (slot + 1) * kit.sensors.len() && self.last.push(0) {}
+        self.notes[slot] = Notes::default();
+        Some(place)
+    }
+
+    fn free_slot(&self) -> usize {
+        let mut taken = [false; Profile::MAX_SLOTS];
+        self.tracks.iter().for_each(|track| taken[track.slot()] = true);
+        taken.iter().take_while(|&&taken| taken).count()
+    }
+
+    /// Records that a sensor found the actor of a track in the tick `when`, which may be past.
+    #[inline]
+    pub(super) fn sense(
+        &mut self,
+        kit: &Kit,
+        place: usize,
+        sensor: &Tuned,
+        percept: &Percept,
+        (when, now): (Tick, Tick),
+    ) {
+        let source = if sensor.bit & kit.sight == 0 { Source::Sense } else { Source::Sight };
+        let slot = self.refresh(place, sensor.bit, source, percept, (when, now));
+        self.last[slot * kit.sensors.len() + sensor.index] = when;
+        self.fades = self.fades.min(when.saturating_add(sensor.memory));
+    }
+
+    /// Records a teammate's word about the actor of a track.
+    pub(super) fn tell(&mut self, place: usize, percept: &Percept, now: Tick, memory: Tick) {
+        let slot = self.refresh(place, TOLD, Source::Teammate, percept, (now, now));
+        let until = &mut self.notes[slot].told_until;
+        *until = now.saturating_add(memory).max(*until);
+        self.fades = self.fades.min(*until);
+    }
+
+    #[inline]
+    fn refresh(
+        &mut self,
+        place: usize,
+        bit: Mask,
+        source: Source,
+        percept: &Percept,
+        (when, now): (Tick, Tick),
+    ) -> usize {
+        self.note(Change::Refreshed);
+        self.lively = true;
+        let track = &mut self.tracks[place];
+        if (when, source) >= (track.sensed, track.source) {
+            (track.percept, track.sensed, track.source) = (*percept, when, source);
+        }
+        track.holds.held |= bit;
+        track.holds.active |= bit;
+        track.holds.found |= if when == now { bit } else { 0 };
+        track.slot()
+    }
+
+    /// Records that a sensor's look missed an actor.
+    pub(super) fn miss(&mut self, sensor: &Tuned, who: ActorId, miss: Miss) {
+        let Ok(place) = self.place(who) else { return };
+        let track = &mut self.tracks[place];
+        if track.holds.active & sensor.bit != 0 {
+            track.holds.active &= !sensor.bit;
+            track.holds.found &= !sensor.bit;
+            self.notes[track.slot()].miss = Some(miss);
+        }
+    }
+
+    /// Ends a tick. Changes are reported only now, so that one sensor can take over from another
+    /// with nothing lost in between.
+    #[inline]
+    pub(super) fn settle(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
+        if !std::mem::take(&mut self.lively) {
+            return;
+        }
+        for track in self.tracks.iter_mut() {
+            for sensor in kit.each(track.holds.active & !track.holds.found) {
+                if now - self.last[track.slot() * kit.sensors.len() + sensor.index] > sensor.fresh {
+                    track.holds.active &= !sensor.bit;
+                }
+            }
+            if track.holds != track.reported {
+                let cause = self.notes[track.slot()].miss.take().map_or(Loss::Stale, Loss::Missed);
+                track.report(kit, cause, emit);
+                self.change = Some(Change::Flags);
+            }
+            self.lively |= track.holds.active != 0;
+        }
+        if now >= self.fades {
+            self.fade(kit, now, emit);
+        }
+    }
+
+    /// Ends the holds that are as old as their memory. One that is active stays, however old.
+    #[cold]
+    fn fade(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
+        self.fades = Tick::MAX;
+        for track in self.tracks.iter_mut() {
+            let (slot, held) = (track.slot(), track.holds.held);
+            let last = &self.last[slot * kit.sensors.len()..];
+            let own = kit
+                .each(held)
+                .map(|sensor| (sensor.bit, last[sensor.index].saturating_add(sensor.memory)));
+            let told = (held & TOLD != 0).then(|| (TOLD, self.notes[slot].told_until));
+            for (bit, until) in own.chain(told) {
+                if now >= until && track.holds.active & bit == 0 {
+                    track.holds.held &= !bit;
+                } else {
+                    self.fades = self.fades.min(until);
+                }
+            }
+            if track.holds.held != held {
+                track.report(kit, Loss::Faded, emit);
+                self.change = Some(Change::Flags);
+            }
+        }
+        self.tracks.retain(|track| track.holds.held != 0);
+    }
+
+    /// Drops the tracks of the `chosen` actors.
+    pub(super) fn forget(
+        &mut self,
+        kit: &Kit,
+        cause: Loss,
+        chosen: impl Fn(ActorId) -> bool,
+        emit: &mut impl FnMut(PerceptionEvent),
+    ) {
+        for track in self.tracks.iter_mut().filter(|track| chosen(track.who())) {
+            track.holds = Holds::default();
+            track.report(kit, cause, emit);
+            self.change = Some(Change::Flags);
+        }
+        self.tracks.retain(|track| track.holds.held != 0);
+    }
+
+    /// Whether it fits the kit and holds nothing from after `now`, as after a restore it might not.
+    pub(super) fn is_sound(&self, kit: &Kit, now: Tick) -> bool {
+        let (slots, sensors) = (self.tracks.capacity(), kit.sensors.len());
+        (slots == 0 || slots == kit.profile.slots)
+            && (self.notes.capacity(), self.last.capacity()) == (slots, slots * sensors)
+            && self.last.len() == self.notes.len() * sensors
+            && self.last.iter().all(|&last| last <= now)
+            && self
+                .tracks
+                .iter()
+                .all(|track| track.slot() < self.notes.len() && track.sensed <= now)
+    }
+}

@@ -1,0 +1,41 @@
+//! Senses, memory and the choice of a target, for any number of actors on one budget.
+//!
+//! Describe each actor with a [`Profile`], add it to a [`Perception`], and call
+//! [`tick`](Perception::tick). Read the result through [`Percepts`], or follow the
+//! [`PerceptionEvent`]s. To add a sense, implement [`Sense`].
+
+mod agent;
+mod crowd;
+mod event;
+mod gradual;
+mod grid;
+mod hearing;
+mod kit;
+mod memory;
+mod noises;
+mod percepts;
+mod probe;
+mod profile;
+mod roster;
+mod schedule;
+mod sense;
+mod service;
+mod sight;
+mod snapshot;
+mod survey;
+mod sweep;
+mod target;
+mod tick;
+
+pub use event::{Change, Loss, Metrics, PerceptionEvent};
+pub use hearing::{HeardNoise, Hearing, Noise};
+pub use memory::Track;
+pub use percepts::{Percepts, SensorStatus};
+pub use profile::{Attitude, Profile, Sensor, WhenFull};
+use sense::Presence;
+pub use sense::{Encounter, Look, Miss, Sense};
+pub use service::Perception;
+pub use sight::{Near, Sight};
+pub use snapshot::PerceptionState;
+pub use survey::{Explanation, Pick};
+pub use target::{Choice, TargetPolicy};

@@ -1,0 +1,89 @@
+//! The noises that some listener has yet to test.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::Noise;
+use super::grid::Grid;
+use super::roster::Percept;
+use crate::{Tick, Vec3};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Waiting {
+    pub(super) noise: Noise,
+    /// What the noise gives away about its source, and the source's class when it was made.
+    pub(super) source: Option<(Percept, u32)>,
+    /// The first tick in which it could be heard, once that has come.
+    pub(super) since: Option<Tick>,
+}
+
+/// Noises are numbered as they are made, so a listener needs only the number of its next one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Noises {
+    pub(super) waiting: VecDeque<Waiting>,
+    /// The number of the oldest that is waiting.
+    pub(super) first: u64,
+}
+
+impl Noises {
+    /// The number that the next noise will have.
+    #[inline]
+    pub(super) fn end(&self) -> u64 {
+        self.first + self.waiting.len() as u64
+    }
+
+    /// Says whether the oldest had to make way.
+    pub(super) fn push(&mut self, noise: Waiting, capacity: usize) -> bool {
+        let full = self.waiting.len() >= capacity;
+        if full {
+            self.drop_before(self.first + 1);
+        }
+        self.waiting.push_back(noise);
+        full
+    }
+
+    /// Dates the new noises, drops those as old as `lifetime`, and says how many those were.
+    pub(super) fn age(&mut self, now: Tick, lifetime: Tick) -> u64 {
+        for waiting in self.waiting.iter_mut().rev().take_while(|waiting| waiting.since.is_none()) {
+            waiting.since = Some(now);
+        }
+        let old = |waiting: &&Waiting| waiting.since.is_some_and(|since| now - since >= lifetime);
+        let expired = self.waiting.iter().take_while(old).count() as u64;
+        self.drop_before(self.first + expired);
+        expired
+    }
+
+    pub(super) fn drop_before(&mut self, number: u64) {
+        while self.first < number && self.waiting.pop_front().is_some() {
+            self.first += 1;
+        }
+    }
+}
+
+/// Finds the waiting noises near a point.
+#[derive(Debug, Default)]
+pub(super) struct NoiseIndex {
+    pub(super) grid: Grid,
+    pub(super) current: bool,
+}
+
+impl NoiseIndex {
+    /// Adds to `found` the places in the buffer of the noises within `reach` of `centre`.
+    pub(super) fn gather(
+        &mut self,
+        noises: &Noises,
+        cell: f64,
+        (centre, reach): (Vec3, f64),
+        found: &mut Vec<u32>,
+    ) {
+        if !self.current {
+            self.grid.rebuild(
+                cell,
+                (0..).zip(noises.waiting.iter().map(|waiting| waiting.noise.position)),
+            );
+            self.current = true;
+        }
+        self.grid.within(centre, reach, |place| found.push(place));
+    }
+}

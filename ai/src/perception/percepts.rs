@@ -1,0 +1,231 @@
+//! Reading what one agent senses and knows.
+
+use std::cmp::Reverse;
+
+use super::agent::{Mind, Progress};
+use super::gradual::Glimpse;
+use super::kit::{Kit, Mask, Tuned};
+use super::memory::Holds;
+use super::probe::Probe;
+use super::roster::{Body, Roster};
+use super::{Attitude, HeardNoise, Perception, Sensor, Track};
+use crate::{ActorId, Name, Pose, Tick, Vec3};
+
+/// What one agent senses and knows, as of the last tick. Reading it changes nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Percepts<'a> {
+    pub(super) roster: &'a Roster,
+    pub(super) body: &'a Body,
+    pub(super) kit: &'a Kit,
+    pub(super) mind: &'a Mind,
+    now: Tick,
+}
+
+/// Where a sensor is, and how it is being served.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SensorStatus<'a> {
+    /// Its settings.
+    pub sensor: &'a Sensor,
+    /// Where it is.
+    pub eye: Vec3,
+    /// The way that it points.
+    pub facing: Vec3,
+    /// Whether it ran in the last tick and got through all its candidates.
+    pub finished: bool,
+    /// The ticks since it last ran, or since its agent was added.
+    pub idle: Tick,
+    /// The ticks for which it has been due but has had no turn, if it is waiting for one.
+    pub awaiting_turn: Option<Tick>,
+    /// The ticks for which it has been waiting for a ray, if it is.
+    pub awaiting_ray: Option<Tick>,
+}
+
+impl Perception {
+    /// What an actor senses and knows, unless it is gone.
+    #[inline]
+    pub fn of(&self, id: ActorId) -> Option<Percepts<'_>> {
+        let roster = &self.shared.roster;
+        let (body, agent) = (roster.get(id)?, self.agents[id.slot()].as_ref()?);
+        Some(Percepts {
+            roster,
+            body,
+            kit: &agent.kit,
+            mind: &agent.mind,
+            now: self.shared.now.unwrap_or(0),
+        })
+    }
+}
+
+impl<'a> Percepts<'a> {
+    /// Where it was last said to be.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        self.body.pose
+    }
+
+    /// Its team.
+    pub fn team(&self) -> Option<Name> {
+        self.roster.class(self.body.class).team
+    }
+
+    /// Its groups.
+    pub fn groups(&self) -> &'a [Name] {
+        &self.roster.class(self.body.class).groups
+    }
+
+    /// Whether its senses are running.
+    pub fn is_enabled(&self) -> bool {
+        self.mind.enabled
+    }
+
+    /// How it regards another actor, unless that is gone.
+    pub fn attitude(&self, toward: ActorId) -> Option<Attitude> {
+        Some(self.roster.attitude(self.body.class, self.roster.get(toward)?.class))
+    }
+
+    /// All that it remembers, lowest id first.
+    #[inline]
+    pub fn tracks(&self) -> &'a [Track] {
+        &self.mind.memory.tracks
+    }
+
+    /// What it remembers of an actor.
+    #[inline]
+    pub fn track(&self, who: ActorId) -> Option<&'a Track> {
+        self.mind.memory.get(who)
+    }
+
+    /// The track of its target.
+    #[inline]
+    pub fn target(&self) -> Option<&'a Track> {
+        self.track(self.mind.target?)
+    }
+
+    /// Of the tracks in any of these groups, or of all if there are none: one that is seen, then
+    /// the youngest, then the lowest id.
+    pub fn best_track(&self, groups: &[Name]) -> Option<&'a Track> {
+        let member = |body: &Body| {
+            self.roster.class(body.class).groups.iter().any(|group| groups.contains(group))
+        };
+        let wanted =
+            |track: &&Track| groups.is_empty() || self.roster.get(track.who()).is_some_and(member);
+        self.tracks()
+            .iter()
+            .filter(wanted)
+            .min_by_key(|track| Reverse((track.is_seen(), track.sensed())))
+    }
+
+    /// Whether the last look found the actor, and is still fresh.
+    #[inline]
+    pub fn sees(&self, who: ActorId) -> bool {
+        self.holds(who).active & self.kit.sight != 0
+    }
+
+    /// Whether a look found the actor in this very tick. Ask this before a shot.
+    #[inline]
+    pub fn sees_now(&self, who: ActorId) -> bool {
+        self.holds(who).found & self.kit.sight != 0
+    }
+
+    /// Whether that sense has the actor active.
+    pub fn senses(&self, who: ActorId, sense: Name) -> bool {
+        self.holds(who).active & self.kit.mask(sense) != 0
+    }
+
+    /// Whether it remembers the actor.
+    #[inline]
+    pub fn knows(&self, who: ActorId) -> bool {
+        self.track(who).is_some()
+    }
+
+    /// Whether that sense remembers the actor.
+    pub fn knows_by(&self, who: ActorId, sense: Name) -> bool {
+        self.holds(who).held & self.kit.mask(sense) != 0
+    }
+
+    /// Whether that sense has anything hostile active.
+    pub fn senses_hostile(&self, sense: Name) -> bool {
+        self.of_hostiles(|holds| holds.active) & self.kit.mask(sense) != 0
+    }
+
+    /// Whether that sense remembers anything hostile.
+    pub fn knows_hostile(&self, sense: Name) -> bool {
+        self.of_hostiles(|holds| holds.held) & self.kit.mask(sense) != 0
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, who: ActorId) -> Holds {
+        self.mind.memory.holds(who)
+    }
+
+    fn of_hostiles(&self, part: impl Fn(Holds) -> Mask) -> Mask {
+        let hostiles = self.tracks().iter().filter(|track| track.is_hostile());
+        hostiles.fold(0, |mask, track| mask | part(track.holds))
+    }
+
+    /// How aware it is of an actor, from 0 to 1. With no `notice`, it is 1 just while it sees.
+    pub fn awareness(&self, who: ActorId) -> f64 {
+        if self.sees(who) { 1.0 } else { self.rising(|glimpse| glimpse.percept.who == who) }
+    }
+
+    /// Its highest awareness of any hostile actor, tracked or not.
+    pub fn alertness(&self) -> f64 {
+        if self.of_hostiles(|holds| holds.active) & self.kit.sight != 0 {
+            return 1.0;
+        }
+        self.rising(|glimpse| self.roster.is_hostile(self.body.class, glimpse.percept.who))
+    }
+
+    fn rising(&self, wanted: impl Fn(&Glimpse) -> bool) -> f64 {
+        let mut highest = 0.0_f64;
+        for sensor in self.kit.each(self.kit.gradual) {
+            let Some(gradual) = &self.mind.sensors[sensor.index].gradual else { continue };
+            for glimpse in gradual.awareness.glimpses.iter().filter(|glimpse| wanted(glimpse)) {
+                highest = highest.max(glimpse.awareness(sensor));
+            }
+        }
+        highest
+    }
+
+    /// The latest noise that it heard, while its hearing remembers that.
+    #[inline]
+    pub fn noise(&self) -> Option<&'a HeardNoise> {
+        self.mind.noise.as_ref()
+    }
+
+    /// The ticks since its sight last ran, or since it was added.
+    pub fn waited(&self) -> Tick {
+        self.since(
+            self.kit
+                .each(self.kit.sight)
+                .filter_map(|sensor| self.mind.sensors[sensor.index].ran)
+                .max(),
+        )
+    }
+
+    fn since(&self, tick: Option<Tick>) -> Tick {
+        tick.or(self.mind.born).map_or(0, |tick| self.now.saturating_sub(tick))
+    }
+
+    /// Each of its sensors, in the order of its profile.
+    pub fn sensors(&self) -> impl Iterator<Item = SensorStatus<'a>> + use<'a> {
+        let percepts = *self;
+        self.kit.sensors.iter().map(move |sensor| percepts.status(sensor))
+    }
+
+    pub(super) fn status(&self, sensor: &'a Tuned) -> SensorStatus<'a> {
+        let (state, probe) =
+            (&self.mind.sensors[sensor.index], Probe::new(self.roster, sensor, self.body));
+        SensorStatus {
+            sensor: &sensor.settings,
+            eye: probe.eye,
+            facing: probe.facing,
+            finished: state.ran == Some(self.now) && state.progress == Progress::Finished,
+            idle: self.since(state.ran),
+            awaiting_turn: state.queued.map(|tick| self.since(Some(tick))),
+            awaiting_ray: (state.progress == Progress::Stalled)
+                .then(|| self.since(Some(state.stalled))),
+        }
+    }
+}

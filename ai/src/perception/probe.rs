@@ -1,0 +1,155 @@
+//! One sensor's test of one actor or noise. It changes nothing but the meter, so scheduled looks
+//! and explanations are the same code.
+
+use super::kit::Tuned;
+use super::roster::{Body, Roster};
+use super::sight::level;
+use super::{Encounter, Look, Miss, Noise};
+use crate::geometry::{Channel, Ray, Rays};
+use crate::{Meter, Vec3, Work};
+
+/// A sensor, placed in the world.
+pub(super) struct Probe<'a> {
+    roster: &'a Roster,
+    sensor: &'a Tuned,
+    body: &'a Body,
+    pub(super) eye: Vec3,
+    pub(super) facing: Vec3,
+}
+
+impl<'a> Probe<'a> {
+    #[inline]
+    pub(super) fn new(roster: &'a Roster, sensor: &'a Tuned, body: &'a Body) -> Self {
+        let (mut eye, mut facing) = (body.at_height(body.eye), body.pose.facing());
+        let settings = &sensor.settings;
+        if settings.offset != [0.0; 2] {
+            let ([x, y, z], [fx, _, fz]) = (eye.to_f64(), level(facing).to_f64());
+            let [ahead, right] = settings.offset.map(f64::from);
+            eye = Vec3::from_f64([x + fx * ahead - fz * right, y, z + fz * ahead + fx * right]);
+        }
+        if settings.turn != 0.0 {
+            facing = facing.turned(settings.turn.into());
+        }
+        if settings.planar {
+            facing = level(facing);
+        }
+        Self { roster, sensor, body, eye, facing }
+    }
+
+    /// Whether the sensor's groups and attitudes let it sense an actor of this class.
+    #[inline]
+    pub(super) fn filter(&self, class: u32) -> Result<(), Miss> {
+        self.roster.filter(self.sensor, self.body.class, class)
+    }
+
+    /// The sensor and an actor, which it may be `sensing` already.
+    #[inline]
+    pub(super) fn meet(&self, other: &'a Body, sensing: bool) -> Encounter<'a> {
+        Encounter {
+            subject: Some(other.id),
+            groups: &self.roster.class(other.class).groups,
+            position: other.pose.position(),
+            range: if sensing { self.sensor.lose_range } else { self.sensor.range },
+            explains: sensing,
+            ..self.toward(self.eye, other.at_height(other.eye))
+        }
+    }
+
+    /// The sensor and a noise, whose source has this class.
+    pub(super) fn meet_noise(&self, noise: &'a Noise, class: Option<u32>) -> Encounter<'a> {
+        Encounter {
+            subject: noise.source,
+            groups: class.map_or(&[], |class| &self.roster.class(class).groups),
+            noise: Some(noise),
+            ..self.toward(self.eye.with_y(self.body.pose.position().y), noise.position)
+        }
+    }
+
+    #[inline]
+    fn toward(&self, from: Vec3, position: Vec3) -> Encounter<'a> {
+        let (from, to) = (from.to_f64(), position.to_f64());
+        let rise = if self.sensor.settings.planar { 0.0 } else { to[1] - from[1] };
+        let offset @ [x, y, z] = [to[0] - from[0], rise, to[2] - from[2]];
+        Encounter {
+            observer: self.body.id,
+            eye: self.eye,
+            facing: self.facing,
+            subject: None,
+            groups: &[],
+            position,
+            noise: None,
+            offset,
+            distance: (x * x + y * y + z * z).sqrt(),
+            range: self.sensor.range,
+            explains: false,
+        }
+    }
+
+    /// Every test that needs no ray. The filters are skipped if no `class` is given.
+    #[inline]
+    pub(super) fn screen(&self, encounter: &Encounter<'_>, class: Option<u32>) -> Result<(), Miss> {
+        if encounter.subject == Some(self.body.id) {
+            return Err(Miss::Own);
+        }
+        class.map_or(Ok(()), |class| self.filter(class))?;
+        if let Err(miss) = encounter.within(encounter.range)
+            && self.eye.floor_distance(encounter.position) > self.sensor.close
+        {
+            return Err(miss);
+        }
+        self.sensor.settings.sense().test(encounter)
+    }
+
+    /// Casts rays to each height of an actor that passed the screen, from the one numbered `line`
+    /// on, until one is clear. If the rays run out, `line` is left at the one to go on from.
+    /// The wall that hides it is found only if the encounter `explains`.
+    #[inline]
+    pub(super) fn sight_lines(
+        &self,
+        encounter: &Encounter<'_>,
+        other: &Body,
+        line: &mut usize,
+        meter: &mut Meter,
+        rays: &mut impl Rays,
+    ) -> Look {
+        let Some(channel) = self.sensor.channel else { return Look::Detected };
+        let mut first_hit = None;
+        while *line <= other.seen_at.len() {
+            let height = line.checked_sub(1).map_or(other.eye, |extra| other.seen_at[extra]);
+            let ray = self.ray(encounter, other.at_height(height), channel);
+            if ray.from == ray.to {
+                return Look::Detected;
+            }
+            if meter.left(Work::Rays) == 0 {
+                return Look::Deferred;
+            }
+            meter.charge(Work::Rays, 1);
+            let blocked = if encounter.explains && first_hit.is_none() {
+                first_hit = rays.cast(&ray);
+                first_hit.is_some()
+            } else {
+                rays.is_blocked(&ray)
+            };
+            if !blocked {
+                return Look::Detected;
+            }
+            *line += 1;
+        }
+        if self.sensor.settings.sense().passes_wall(encounter) {
+            return Look::Detected;
+        }
+        Look::Missed(first_hit.map_or(Miss::Sense, Miss::Blocked))
+    }
+
+    /// The level ray that decides whether a noise is muffled, if one is needed.
+    pub(super) fn sound_line(&self, encounter: &Encounter<'_>) -> Option<Ray<'a>> {
+        let ray = self.ray(encounter, encounter.position.with_y(self.eye.y), self.sensor.channel?);
+        (ray.from != ray.to).then_some(ray)
+    }
+
+    #[inline]
+    fn ray(&self, encounter: &Encounter<'_>, to: Vec3, channel: Channel) -> Ray<'a> {
+        let (ignore, observer) = (&self.sensor.settings.ignore[..], Some(self.body.id));
+        Ray { from: self.eye, to, channel, ignore, observer, target: encounter.subject }
+    }
+}

@@ -1,0 +1,171 @@
+//! Whose turn it is.
+//!
+//! Sensors that are due wait in one queue, first in first out, so nobody who arrives later can
+//! push anyone back. A sensor that runs out of rays waits for them in a second queue and keeps
+//! taking its turns in the first. So a shortage of rays holds up no sense that needs none, and
+//! the rays go round fairly too.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::PerceptionEvent;
+use super::agent::{Agent, Progress, SensorState};
+use super::kit::Tuned;
+use super::sweep::Observer;
+use super::tick::Round;
+use crate::geometry::Rays;
+use crate::{ActorId, Work};
+
+/// An agent's slot, and one of its sensors.
+pub(super) type Ticket = (u32, u8);
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Queues {
+    pub(super) turns: VecDeque<Ticket>,
+    pub(super) rays: VecDeque<Ticket>,
+    /// Whether they may hold the tickets of agents since removed or disabled.
+    pub(super) untidy: bool,
+}
+
+impl Queues {
+    /// Drops void tickets. It must come before any is added, or one could be taken for new.
+    pub(super) fn tidy(&mut self, agents: &[Option<Agent>]) {
+        let state = |&(slot, sensor): &Ticket| {
+            agents.get(slot as usize)?.as_ref()?.mind.sensors.get(usize::from(sensor))
+        };
+        self.turns.retain(|ticket| state(ticket).is_some_and(|state| state.queued.is_some()));
+        self.rays.retain(|ticket| {
+            state(ticket).is_some_and(|state| state.progress == Progress::Stalled)
+        });
+        self.untidy = false;
+    }
+
+    pub(super) fn make_room(&mut self, sensors: usize) {
+        for queue in [&mut self.turns, &mut self.rays] {
+            queue.reserve(sensors.saturating_sub(queue.len()));
+        }
+    }
+}
+
+impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
+    #[inline]
+    fn can_visit(&self) -> bool {
+        self.meter.left(Work::Sensors) > 0 && self.meter.left(Work::Candidates) > 0
+    }
+
+    /// Serves those that were kept waiting in earlier ticks.
+    pub(super) fn catch_up(&mut self, agents: &mut [Option<Agent>]) {
+        // Going on with a visit that was cut short by rays costs no second visit.
+        while self.can_visit()
+            && self.meter.left(Work::Rays) > 0
+            && let Some((slot, index)) = self.queues.rays.pop_front()
+            && let Some(mut observer) = self.observer(agents, slot as usize)
+        {
+            let sensor = &observer.kit.sensors[usize::from(index)];
+            self.run(&mut observer, sensor);
+        }
+        while self.can_visit()
+            && let Some((slot, index)) = self.queues.turns.pop_front()
+            && let Some(mut observer) = self.observer(agents, slot as usize)
+        {
+            let sensor = &observer.kit.sensors[usize::from(index)];
+            let since = observer.mind.sensors[sensor.index].queued.take().unwrap_or(self.now);
+            self.metrics.longest_wait = self.metrics.longest_wait.max(self.now - since);
+            self.visit(&mut observer, sensor);
+        }
+    }
+
+    /// Visits each of an agent's sensors that is due, or puts it in the queue.
+    #[inline]
+    pub(super) fn offer_turns(&mut self, observer: &mut Observer<'_>) {
+        for sensor in &observer.kit.sensors {
+            let state = &mut observer.mind.sensors[sensor.index];
+            let ticket = (observer.body.id.slot() as u32, sensor.index as u8);
+            let due = state.due <= self.now || state.progress == Progress::Paused;
+            if !(due && sensor.looks) || state.queued.is_some() || self.paused == Some(ticket) {
+                continue;
+            }
+            if sensor.listens && state.cursor.max(self.noises.first) >= self.noises.end() {
+                state.due = sensor.next_look(self.now.saturating_add(1), observer.mind.stagger);
+                if state.progress == Progress::Paused {
+                    state.progress = Progress::Finished;
+                }
+            } else if self.can_visit() {
+                self.visit(observer, sensor);
+            } else {
+                self.enqueue(state, ticket);
+            }
+        }
+    }
+
+    fn enqueue(&mut self, state: &mut SensorState, ticket: Ticket) {
+        state.queued = Some(self.now);
+        self.queues.turns.push_back(ticket);
+    }
+
+    /// Sends the sensor that used the last candidate test to the very back, and counts all who wait.
+    pub(super) fn close_queues(&mut self, agents: &mut [Option<Agent>]) {
+        if let Some(ticket @ (slot, index)) = self.paused
+            && let Some(agent) = &mut agents[slot as usize]
+        {
+            self.enqueue(&mut agent.mind.sensors[usize::from(index)], ticket);
+        }
+        let (turns, rays) = (self.queues.turns.len() as u64, self.queues.rays.len() as u64);
+        let lacking =
+            if self.meter.left(Work::Sensors) == 0 { Work::Sensors } else { Work::Candidates };
+        self.meter.defer(lacking, turns);
+        self.meter.defer(Work::Rays, rays);
+        self.metrics.deferred += turns + rays;
+    }
+
+    /// Finishes the look under way, and starts the next if that is due.
+    #[inline]
+    fn visit(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+        self.meter.charge(Work::Sensors, 1);
+        let state = &mut observer.mind.sensors[sensor.index];
+        let due = state.due <= self.now;
+        if due {
+            state.due = sensor.next_look(self.now.saturating_add(1), observer.mind.stagger);
+        }
+        let mut progress = state.progress;
+        if progress == Progress::Paused {
+            progress = self.run(observer, sensor);
+        }
+        if progress == Progress::Finished && due {
+            progress = self.run(observer, sensor);
+        }
+        match progress {
+            Progress::Finished => {}
+            Progress::Paused => {
+                self.paused = Some((observer.body.id.slot() as u32, sensor.index as u8))
+            }
+            Progress::Stalled => {
+                observer.mind.sensors[sensor.index].ran = Some(self.now);
+                if !sensor.listens {
+                    self.glance(observer, sensor);
+                }
+            }
+        }
+    }
+
+    /// Goes on from the sensor's cursor, but tests no actor twice in a tick.
+    #[inline]
+    fn run(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) -> Progress {
+        let state = &mut observer.mind.sensors[sensor.index];
+        let end = if state.ran == Some(self.now) { state.tested_from } else { u32::MAX };
+        (state.ran, state.tested_from) = (Some(self.now), state.cursor as u32);
+        let progress = if sensor.listens {
+            self.listen(observer, sensor)
+        } else {
+            self.look(observer, sensor, end)
+        };
+        let state = &mut observer.mind.sensors[sensor.index];
+        state.progress = progress;
+        if progress == Progress::Stalled {
+            state.stalled = self.now;
+            self.queues.rays.push_back((observer.body.id.slot() as u32, sensor.index as u8));
+        }
+        progress
+    }
+}

@@ -1,0 +1,88 @@
+//! Saving and restoring all that changes.
+
+use serde::{Deserialize, Serialize};
+
+use super::agent::{Agent, Mind};
+use super::service::{Shared, Totals};
+use super::tick::Scratch;
+use super::{Perception, Profile};
+use crate::{ActorId, Error};
+
+/// All of a [`Perception`] that changes, to be written with any serde format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PerceptionState {
+    shared: Shared,
+    /// One for each body, in order.
+    minds: Vec<Mind>,
+}
+
+impl Perception {
+    /// Its state between two ticks. Profiles are left out, since they hold a game's own senses.
+    pub fn save(&self) -> PerceptionState {
+        let minds = self.agents.iter().flatten().map(|agent| agent.mind.clone()).collect();
+        PerceptionState { shared: self.shared.clone(), minds }
+    }
+
+    /// Goes back to a saved state, or fails and changes nothing. `profile_of` gives the profile
+    /// that each actor in it was added with.
+    pub fn restore<'p>(
+        &mut self,
+        state: PerceptionState,
+        mut profile_of: impl FnMut(ActorId) -> Option<&'p Profile>,
+    ) -> Result<(), Error> {
+        let damaged = Error::Snapshot { cause: "its perception is damaged, or of other actors" };
+        let PerceptionState { mut shared, minds } = state;
+        let now = shared.now.unwrap_or(0);
+        if !shared.is_sound(now) || shared.roster.bodies.len() > self.capacity {
+            return Err(damaged);
+        }
+        let (mut minds, mut agents) = (minds.into_iter(), Vec::new());
+        for body in &shared.roster.bodies {
+            let Some(body) = body else {
+                agents.push(None);
+                continue;
+            };
+            let profile = profile_of(body.id).ok_or(damaged)?;
+            profile.validate()?;
+            let mut agent = Agent { kit: self.kit(profile), mind: minds.next().ok_or(damaged)? };
+            if !agent.is_sound(now, shared.roster.bodies.len()) {
+                return Err(damaged);
+            }
+            agent.make_room();
+            agents.push(Some(agent));
+        }
+        shared.queues.tidy(&agents);
+        (self.scratch, self.totals) = (Scratch::default(), Totals::default());
+        agents.iter().flatten().for_each(|agent| self.count(&agent.kit, 1));
+        (self.shared, self.agents) = (shared, agents);
+        self.changed.clear();
+        self.make_room();
+        Ok(())
+    }
+}
+
+impl Shared {
+    fn is_sound(&self, now: u64) -> bool {
+        let known = |class: u32| (class as usize) < self.roster.classes.len();
+        self.roster.is_sound()
+            && self.noises.first < u64::MAX / 2
+            && self.noises.waiting.iter().all(|waiting| {
+                waiting.since <= Some(now) && waiting.source.is_none_or(|(_, class)| known(class))
+            })
+    }
+}
+
+impl Agent {
+    fn is_sound(&self, now: u64, slots: usize) -> bool {
+        let Self { kit, mind } = self;
+        let graduals = mind.sensors.iter().filter_map(|state| state.gradual.as_ref());
+        let tracked = mind.memory.tracks.iter().map(|track| track.who());
+        mind.sensors.len() == kit.sensors.len()
+            && mind.sensors.iter().all(|state| state.queued <= Some(now))
+            && mind.memory.is_sound(kit, now)
+            && graduals
+                .flat_map(|gradual| gradual.watched())
+                .chain(tracked)
+                .all(|who| who.slot() < slots)
+    }
+}

@@ -1,0 +1,154 @@
+//! Looks that are asked for rather than scheduled. None changes what an agent knows.
+
+use super::kit::Tuned;
+use super::probe::Probe;
+use super::roster::Body;
+use super::{Encounter, Look, Miss, Noise, Percepts, SensorStatus};
+use crate::geometry::{Hit, Rays};
+use crate::{ActorId, Meter, Work};
+
+/// What one sensor would make of an actor or a noise if it tested that now, and by what margin.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Explanation<'a> {
+    /// The sensor, and whether the schedule or the budget is keeping it from looking.
+    pub status: SensorStatus<'a>,
+    /// The answer, before any `delay` or `notice`. It is never deferred.
+    pub look: Look,
+    /// Metres to the subject.
+    pub distance: f64,
+    /// The sensor's range in force.
+    pub range: f64,
+    /// Degrees between the way that the sensor points and the subject.
+    pub off_axis: f64,
+}
+
+/// The result of [`Percepts::pick_visible`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pick {
+    /// The best of the candidates that were tested.
+    pub best: Option<ActorId>,
+    /// Whether the budget lasted to the end of them.
+    pub complete: bool,
+}
+
+impl<'a> Percepts<'a> {
+    /// What each sensor that looks for actors would make of this one. It spends no budget.
+    pub fn explain(&self, who: ActorId, rays: &mut impl Rays) -> Vec<Explanation<'a>> {
+        let Some(other) = self.roster.get(who) else { return Vec::new() };
+        let explain = |sensor| {
+            let (encounter, look) = self.look_at(sensor, other, &mut Meter::default(), rays);
+            self.explanation(sensor, &encounter, look)
+        };
+        self.kit
+            .sensors
+            .iter()
+            .filter(|sensor| sensor.looks && !sensor.listens)
+            .map(explain)
+            .collect()
+    }
+
+    /// What each sensor that listens would make of this noise. It spends no budget.
+    pub fn explain_noise(&self, noise: &Noise, rays: &mut impl Rays) -> Vec<Explanation<'a>> {
+        let class = noise.source.and_then(|source| self.roster.get(source)).map(|body| body.class);
+        let explain = |sensor: &'a Tuned| {
+            let probe = Probe::new(self.roster, sensor, self.body);
+            let encounter = probe.meet_noise(noise, class);
+            let stops = |_: &Hit| !sensor.settings.sense().passes_wall(&encounter);
+            let miss = probe.screen(&encounter, class).err().or_else(|| {
+                rays.cast(&probe.sound_line(&encounter)?).filter(stops).map(Miss::Blocked)
+            });
+            self.explanation(sensor, &encounter, miss.map_or(Look::Detected, Look::Missed))
+        };
+        self.kit
+            .sensors
+            .iter()
+            .filter(|sensor| sensor.looks && sensor.listens)
+            .map(explain)
+            .collect()
+    }
+
+    fn explanation(
+        &self,
+        sensor: &'a Tuned,
+        encounter: &Encounter<'_>,
+        look: Look,
+    ) -> Explanation<'a> {
+        let Encounter { distance, range, .. } = *encounter;
+        Explanation {
+            status: self.status(sensor),
+            look,
+            distance,
+            range,
+            off_axis: encounter.off_axis(),
+        }
+    }
+
+    /// The actors in its view, walls or no walls, lowest id first. It casts no ray, and tests
+    /// every actor there is.
+    pub fn in_view(&self) -> impl Iterator<Item = ActorId> + use<'a> {
+        let percepts = *self;
+        let shows = move |other: &&'a Body| {
+            percepts.kit.each(percepts.kit.sight).any(|sensor| {
+                let (probe, encounter) = percepts.meet(sensor, other);
+                probe.screen(&Encounter { explains: false, ..encounter }, Some(other.class)).is_ok()
+            })
+        };
+        self.roster.bodies.iter().flatten().filter(shows).map(|body| body.id)
+    }
+
+    /// Of some actors, each with a priority, the one of highest finite priority that it can see
+    /// now; ties go to the lowest id. Each costs a candidate, and rays only if it could win. The
+    /// scan stops at the first deferral, so under a budget the candidates may be endless.
+    pub fn pick_visible(
+        &self,
+        candidates: impl IntoIterator<Item = (ActorId, f32)>,
+        meter: &mut Meter,
+        rays: &mut impl Rays,
+    ) -> Pick {
+        let mut best: Option<(ActorId, f32)> = None;
+        let complete = candidates.into_iter().all(|(who, priority)| {
+            if !meter.spend(Work::Candidates) {
+                return false;
+            }
+            let wins = priority.is_finite()
+                && best.is_none_or(|(id, top)| priority > top || (priority == top && who < id));
+            let Some(other) = self.roster.get(who).filter(|_| wins) else { return true };
+            let mut looks = self
+                .kit
+                .each(self.kit.sight)
+                .map(|sensor| self.look_at(sensor, other, meter, rays).1);
+            match looks.find(|look| !matches!(look, Look::Missed(_))) {
+                Some(Look::Deferred) => {
+                    meter.defer(Work::Rays, 1);
+                    return false;
+                }
+                Some(_) => best = Some((who, priority)),
+                None => {}
+            }
+            true
+        });
+        Pick { best: best.map(|(who, _)| who), complete }
+    }
+
+    fn meet(&self, sensor: &'a Tuned, other: &'a Body) -> (Probe<'a>, Encounter<'a>) {
+        let probe = Probe::new(self.roster, sensor, self.body);
+        let encounter = probe.meet(other, self.holds(other.id).active & sensor.bit != 0);
+        (probe, Encounter { explains: true, ..encounter })
+    }
+
+    fn look_at(
+        &self,
+        sensor: &'a Tuned,
+        other: &'a Body,
+        meter: &mut Meter,
+        rays: &mut impl Rays,
+    ) -> (Encounter<'a>, Look) {
+        let (probe, encounter) = self.meet(sensor, other);
+        match probe.screen(&encounter, Some(other.class)) {
+            Ok(()) => (encounter, probe.sight_lines(&encounter, other, &mut 0, meter, rays)),
+            Err(miss) => (encounter, Look::Missed(miss)),
+        }
+    }
+}

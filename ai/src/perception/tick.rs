@@ -1,0 +1,302 @@
+//! One tick: memories age, sensors sense, stimuli and teammates' words arrive, and each agent
+//! reports what changed and chooses its target.
+
+use serde::{Deserialize, Serialize};
+
+use super::agent::Agent;
+use super::crowd::Crowd;
+use super::kit::TOLD;
+use super::noises::{NoiseIndex, Noises};
+use super::roster::{Percept, Roster};
+use super::schedule::{Queues, Ticket};
+use super::sweep::Observer;
+use super::{Change, Loss, Metrics, Perception, PerceptionEvent, TargetPolicy};
+use crate::geometry::Rays;
+use crate::{ActorId, Meter, Name, Tick, Time, Work};
+
+/// How long a noise waits for listeners that have not had their turn.
+const NOISE_LIFETIME: Time = Time::secs(5);
+
+/// What a tick works out afresh, kept only for its storage.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub(super) crowd: Crowd,
+    pub(super) noises: NoiseIndex,
+    /// The candidates of the sensor in hand.
+    pub(super) near: Vec<u32>,
+}
+
+/// A percept that is on its way to one agent's sense, or from it to the agent's team.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Message {
+    pub(super) agent: ActorId,
+    pub(super) sense: Name,
+    pub(super) percept: Percept,
+}
+
+/// One tick under way.
+pub(super) struct Round<'a, R, E> {
+    pub(super) now: Tick,
+    pub(super) roster: &'a Roster,
+    pub(super) noises: &'a Noises,
+    pub(super) queues: &'a mut Queues,
+    pub(super) scratch: &'a mut Scratch,
+    pub(super) metrics: &'a mut Metrics,
+    pub(super) meter: &'a mut Meter,
+    pub(super) rays: &'a mut R,
+    pub(super) emit: &'a mut E,
+    /// The sensor that was cut short by the last candidate test.
+    pub(super) paused: Option<Ticket>,
+    policy: Option<&'a dyn TargetPolicy>,
+    reports: &'a mut Vec<Message>,
+    changed: &'a mut Vec<(ActorId, Change)>,
+}
+
+impl Perception {
+    /// Runs the tick numbered `now`, within what `meter` has left, and allocates nothing. Ticks
+    /// may be skipped. A tick that is no later than the last is a pause, and changes nothing.
+    pub fn tick(
+        &mut self,
+        now: Tick,
+        meter: &mut Meter,
+        rays: &mut impl Rays,
+        emit: &mut impl FnMut(ActorId, PerceptionEvent),
+    ) {
+        self.changed.clear();
+        if self.shared.now >= Some(now) {
+            return;
+        }
+        self.prepare(now);
+        let Self { shared, agents, scratch, changed, policy, .. } = self;
+        let (checks, cast) = (meter.used(Work::Candidates), meter.used(Work::Rays));
+        let mut round = Round {
+            now,
+            roster: &shared.roster,
+            noises: &shared.noises,
+            queues: &mut shared.queues,
+            scratch,
+            metrics: &mut shared.metrics,
+            meter,
+            rays,
+            emit,
+            paused: None,
+            policy: policy.as_deref(),
+            reports: &mut shared.reports,
+            changed,
+        };
+        round.run_all(agents, &shared.stimuli);
+        shared.stimuli.clear();
+        shared.metrics.checks += meter.used(Work::Candidates) - checks;
+        shared.metrics.rays += meter.used(Work::Rays) - cast;
+        self.drop_tested_noises();
+    }
+
+    #[inline]
+    fn prepare(&mut self, now: Tick) {
+        let shared = &mut self.shared;
+        shared.now = Some(now);
+        self.scratch.crowd.update(&shared.roster);
+        if shared.queues.untidy {
+            shared.queues.tidy(&self.agents);
+        }
+        if !shared.noises.waiting.is_empty() {
+            shared.metrics.expired += shared.noises.age(now, NOISE_LIFETIME.to_ticks(self.rate));
+            self.scratch.noises.current = false;
+        }
+    }
+
+    #[inline]
+    fn drop_tested_noises(&mut self) {
+        let noises = &mut self.shared.noises;
+        if noises.waiting.is_empty() {
+            return;
+        }
+        let agents = self.agents.iter().flatten().filter(|agent| agent.mind.enabled);
+        let sensors = agents.flat_map(|agent| agent.kit.sensors.iter().zip(&agent.mind.sensors));
+        let listeners = sensors.filter(|(sensor, _)| sensor.listens && sensor.looks);
+        noises.drop_before(listeners.map(|(_, state)| state.cursor).min().unwrap_or(u64::MAX));
+    }
+}
+
+impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
+    fn run_all(&mut self, agents: &mut [Option<Agent>], stimuli: &[Message]) {
+        self.catch_up(agents);
+        // With no messages to wait for, an agent is settled while it is still in the cache.
+        let quiet = stimuli.is_empty() && self.reports.is_empty();
+        for slot in 0..agents.len() {
+            if let Some(mut observer) = self.observer(agents, slot) {
+                self.offer_turns(&mut observer);
+                self.mature(&mut observer);
+                if quiet {
+                    self.settle(&mut observer);
+                }
+            }
+        }
+        self.close_queues(agents);
+        if !quiet {
+            stimuli.iter().for_each(|stimulus| self.stimulate(agents, stimulus));
+            self.pass_on_reports(agents);
+            for slot in 0..agents.len() {
+                if let Some(mut observer) = self.observer(agents, slot) {
+                    self.settle(&mut observer);
+                }
+            }
+        }
+    }
+
+    /// The agent in a slot, brought up to this tick, unless it is disabled or can know nothing.
+    #[inline]
+    pub(super) fn observer<'b>(
+        &mut self,
+        agents: &'b mut [Option<Agent>],
+        slot: usize,
+    ) -> Option<Observer<'b>>
+    where
+        'a: 'b,
+    {
+        let Agent { kit, mind } = agents[slot].as_mut()?;
+        if mind.aged.is_none() {
+            mind.born.get_or_insert(self.now);
+            if !mind.enabled || mind.memory.tracks.capacity() == 0 {
+                return None;
+            }
+            for (state, sensor) in mind.sensors.iter_mut().zip(&kit.sensors) {
+                state.due = sensor.next_look(self.now, mind.stagger);
+            }
+        }
+        let mut observer = Observer { body: self.roster.bodies[slot].as_ref()?, kit, mind };
+        if observer.mind.aged != Some(self.now) {
+            self.age(&mut observer);
+        }
+        Some(observer)
+    }
+
+    #[inline]
+    fn age(&mut self, observer: &mut Observer<'_>) {
+        if observer.mind.revision != self.roster.revision {
+            self.review(observer);
+        }
+        let Observer { body, kit, mind } = observer;
+        mind.aged = Some(self.now);
+        mind.memory.age(kit, self.now, &mut |event| (self.emit)(body.id, event));
+        if mind.noise.take_if(|heard| self.now >= heard.until).is_some() {
+            mind.memory.note(Change::Flags);
+        }
+    }
+
+    /// Catches up with who has despawned or changed sides.
+    #[cold]
+    fn review(&mut self, Observer { body, kit, mind }: &mut Observer<'_>) {
+        let roster = self.roster;
+        mind.revision = roster.revision;
+        mind.forget(kit, Loss::Despawned, |who| roster.get(who).is_none(), &mut |event| {
+            (self.emit)(body.id, event)
+        });
+        mind.sensors.iter_mut().for_each(|state| state.layers = None);
+        for place in 0..mind.memory.tracks.len() {
+            let track = &mut mind.memory.tracks[place];
+            if track.hostile != roster.is_hostile(body.class, track.who()) {
+                track.hostile ^= true;
+                mind.memory.note(Change::Flags);
+            }
+        }
+    }
+
+    /// Publishes the delayed looks that are due, and moves awareness on.
+    #[inline]
+    fn mature(&mut self, observer: &mut Observer<'_>) {
+        for sensor in observer.kit.each(observer.kit.gradual) {
+            let index = sensor.index;
+            while let Some(finding) = observer.mind.sensors[index]
+                .gradual
+                .as_mut()
+                .and_then(|gradual| gradual.delayed.pop(self.now))
+            {
+                self.publish(observer, sensor, finding);
+            }
+            let Some(mut gradual) = observer.mind.sensors[index].gradual.take() else { continue };
+            if !gradual.awareness.glimpses.is_empty() {
+                observer.mind.memory.note(Change::Refreshed);
+                gradual.awareness.settle(sensor, self.now, |percept, when| {
+                    self.track(observer, sensor, percept, when)
+                });
+            }
+            observer.mind.sensors[index].gradual = Some(gradual);
+        }
+    }
+
+    fn stimulate(
+        &mut self,
+        agents: &mut [Option<Agent>],
+        &Message { agent, sense, percept }: &Message,
+    ) {
+        let (Some(_), Some(source)) = (self.roster.get(agent), self.roster.get(percept.who)) else {
+            return;
+        };
+        let Some(mut observer) = self.observer(agents, agent.slot()) else { return };
+        for sensor in observer.kit.each(observer.kit.mask(sense)) {
+            if self.roster.filter(sensor, observer.body.class, source.class).is_ok() {
+                self.track(&mut observer, sensor, &percept, self.now);
+            }
+        }
+    }
+
+    /// Tells teammates what was sensed at first hand in the tick before.
+    fn pass_on_reports(&mut self, agents: &mut [Option<Agent>]) {
+        let (roster, mut reports) = (self.roster, std::mem::take(self.reports));
+        for told in reports.chunk_by(|a, b| a.agent == b.agent) {
+            let Some(teller) = roster.get(told[0].agent) else { continue };
+            let Some(kit) = agents[teller.id.slot()].as_ref().map(|agent| agent.kit.clone()) else {
+                continue;
+            };
+            let (Some(range), team @ Some(_)) = (kit.share, roster.class(teller.class).team) else {
+                continue;
+            };
+            let (Scratch { crowd, near, .. }, from) = (&mut *self.scratch, teller.pose.position());
+            let teammate = |class| roster.class(class).team == team;
+            near.clear();
+            crowd.gather(roster, crowd.layers(teammate), (from, range), teammate, near);
+            near.sort_unstable();
+            for index in 0..self.scratch.near.len() {
+                let Some(mut hearer) = self.observer(agents, self.scratch.near[index] as usize)
+                else {
+                    continue;
+                };
+                if hearer.body.id == teller.id || from.distance(hearer.body.pose.position()) > range
+                {
+                    continue;
+                }
+                for Message { sense, percept, .. } in told {
+                    let memory =
+                        hearer.kit.memory(*sense).or_else(|| kit.memory(*sense)).unwrap_or(0);
+                    if percept.who != hearer.body.id
+                        && roster.get(percept.who).is_some()
+                        && let Some(place) = self.admit(&mut hearer, percept)
+                    {
+                        hearer.mind.memory.tell(place, percept, self.now, memory);
+                    }
+                }
+            }
+        }
+        reports.clear();
+        *self.reports = reports;
+    }
+
+    #[inline]
+    fn settle(&mut self, Observer { body, kit, mind }: &mut Observer<'_>) {
+        let emit = &mut |event| (self.emit)(body.id, event);
+        mind.memory.settle(kit, self.now, emit);
+        if mind.memory.change.is_some() || self.policy.is_some() {
+            mind.choose_target(body, self.now, self.policy, emit);
+        }
+        let Some(change) = mind.memory.change.take() else { return };
+        self.changed.push((body.id, change));
+        if kit.share.is_some() {
+            for track in mind.memory.tracks.iter() {
+                let found = kit.each(track.holds.found & !TOLD).max_by_key(|sensor| sensor.memory);
+                let report = |sense| Message { agent: body.id, sense, percept: track.percept };
+                self.reports.extend(found.map(|sensor| report(sensor.settings.name)));
+            }
+        }
+    }
+}
