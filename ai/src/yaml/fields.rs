@@ -142,6 +142,19 @@ impl Fields {
         read(reader, self.get(key)?)
     }
 
+    /// Reads a key that may be left out into a setting that holds its default.
+    pub fn set<'f, T>(
+        &self,
+        reader: &mut Reader<'f>,
+        key: &str,
+        read: impl FnOnce(&mut Reader<'f>, &Node) -> Option<T>,
+        setting: &mut T,
+    ) {
+        if let Some(value) = self.read(reader, key, read) {
+            *setting = value;
+        }
+    }
+
     /// Reads a key that must be given.
     pub fn require<'f, T>(
         &self,
@@ -177,8 +190,9 @@ impl Fields {
         }
     }
 
-    fn missing<T>(&self, reader: &mut Reader<'_>, keys: &str) -> Option<T> {
-        if !self.misspelt {
+    /// Reports that the map needs these keys, which are quoted already.
+    pub fn missing<T>(&self, reader: &mut Reader<'_>, keys: &str) -> Option<T> {
+        if !self.misspelt && !reader.partial {
             reader.error(self, format!("{} needs {keys}", self.what));
         }
         None

@@ -1,7 +1,9 @@
 //! Getting the text of the files that a file names.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::parse::{Tree, parse};
 use super::{MAX_NODES, Node, Place, Reader, Source, decode, grouped, quoted};
@@ -52,7 +54,25 @@ pub fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
-impl Reader<'_> {
+/// The sound files that several readers have parsed, so that none is parsed twice.
+#[derive(Default)]
+pub struct Parsed(Mutex<BTreeMap<PathBuf, Tree>>);
+
+impl Parsed {
+    fn trees(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Tree>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<'f> Reader<'f> {
+    /// Shares the files that it opens with other readers.
+    #[must_use]
+    pub fn sharing(self, parsed: &'f Parsed) -> Self {
+        let mut reader = self;
+        reader.parsed = Some(parsed);
+        reader
+    }
+
     /// The tree of a file's bytes, if they parse.
     pub fn parse(&mut self, path: &Path, bytes: Vec<u8>) -> Option<Node> {
         self.tree(path, bytes).map(|tree| tree.node)
@@ -97,12 +117,22 @@ impl Reader<'_> {
             self.errors += usize::from(tree.is_none());
             return tree.clone();
         }
-        let tree = match self.files.read(path) {
-            Ok(bytes) => self.tree(path, bytes),
-            Err(error) => self.unreadable(node, path, &error),
-        };
+        let shared = self.parsed.and_then(|parsed| parsed.trees().get(path).cloned());
+        let tree = shared.or_else(|| self.read_tree(node, path));
         self.trees.insert(path.to_owned(), tree.clone());
         tree
+    }
+
+    fn read_tree(&mut self, node: &Node, path: &Path) -> Option<Tree> {
+        let errors = self.errors;
+        let tree = match self.files.read(path) {
+            Ok(bytes) => self.tree(path, bytes)?,
+            Err(error) => self.unreadable(node, path, &error)?,
+        };
+        if let Some(parsed) = self.parsed.filter(|_| self.errors == errors) {
+            parsed.trees().insert(path.to_owned(), tree.clone());
+        }
+        Some(tree)
     }
 
     /// Reports that the file that a node names can't be read.

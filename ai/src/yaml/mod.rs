@@ -5,6 +5,7 @@
 mod diagnostic;
 mod fields;
 mod files;
+mod merge;
 mod node;
 mod params;
 mod parse;
@@ -18,7 +19,7 @@ pub use files::{Files, NoFiles};
 pub use {
     crate::words::{closest, grouped, is_name, listed, quoted, same_word, suggest},
     fields::Fields,
-    files::{MAX_FILE_BYTES, MAX_FILE_DEPTH, tidy},
+    files::{MAX_FILE_BYTES, MAX_FILE_DEPTH, Parsed, tidy},
     node::{Entry, Kind, Node},
     params::Params,
     parse::{MAX_DEPTH, MAX_NODES},

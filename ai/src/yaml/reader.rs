@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::parse::Tree;
-use super::{Diagnostic, Diagnostics, Files, Kind, Node, Params, Place, Severity, quoted, suggest};
-use crate::{Error, Vec3};
+use super::{
+    Diagnostic, Diagnostics, Files, Kind, Node, Params, Parsed, Place, Severity, quoted, suggest,
+};
+use crate::{Error, Name, Vec3};
 
 /// Past this many, more reports would only bury the first ones.
 const MAX_DIAGNOSTICS: usize = 200;
@@ -18,7 +20,10 @@ const MAX_DIAGNOSTICS: usize = 200;
 pub struct Reader<'f> {
     pub(super) files: &'f dyn Files,
     pub(super) params: Params,
-    pub(super) places: Arc<BTreeMap<String, Vec3>>,
+    pub(super) places: Arc<BTreeMap<&'static str, Vec3>>,
+    /// What is being read may be completed by something else.
+    pub(super) partial: bool,
+    pub(super) parsed: Option<&'f Parsed>,
     /// Each file asked for, and its tree if it could be read.
     pub(super) trees: BTreeMap<PathBuf, Option<Tree>>,
     /// The files being read, outermost first.
@@ -38,6 +43,8 @@ impl<'f> Reader<'f> {
             files,
             params: Params::default(),
             places: Arc::default(),
+            partial: false,
+            parsed: None,
             trees: BTreeMap::new(),
             chain: Vec::new(),
             brought_in: 0,
@@ -98,7 +105,7 @@ impl<'f> Reader<'f> {
     /// Reports that a value "must be" something else, and gives `None`.
     pub fn expected<T>(&mut self, node: &Node, must_be: &str) -> Option<T> {
         if let Kind::Invalid = node.kind() {
-            self.errors += 1;
+            self.errors += usize::from(!self.partial);
             return None;
         }
         let subject = match node.label() {
@@ -118,6 +125,9 @@ impl<'f> Reader<'f> {
         let Some(typed) = node.text().filter(|text| !text.is_empty()) else {
             return self.expected(node, "a name");
         };
+        if self.partial {
+            return None;
+        }
         let before = self.diagnostics.len();
         self.error(node, format!("there is no {what} called {}", quoted(typed)));
         // The search for a suggestion is slow among many names, so it is made only for a new report.
@@ -142,9 +152,28 @@ impl<'f> Reader<'f> {
         self.errors
     }
 
-    /// Lets [`point`](Self::point) take these names from now on.
-    pub fn set_places(&mut self, places: Arc<BTreeMap<String, Vec3>>) {
-        self.places = places;
+    /// Reads what something else may complete, such as a part or a type: a key or a name that is
+    /// missing from it is no error.
+    pub fn partly<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.partial, true);
+        let value = read(self);
+        self.partial = outer;
+        value
+    }
+
+    /// Whether this is inside [`partly`](Self::partly).
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
+    /// Lets [`point`](Self::point) take this name from now on.
+    pub fn add_place(&mut self, name: Name, point: Vec3) {
+        Arc::make_mut(&mut self.places).insert(name.as_str(), point);
+    }
+
+    /// Forgets the places, before another case is read.
+    pub fn clear_places(&mut self) {
+        self.places = Arc::default();
     }
 
     /// Where the place of that name is.

@@ -186,9 +186,12 @@ impl Reader<'_> {
             return Some(point);
         }
         let is_word = |text: &str| !text.contains([' ', ',']) && node.to_number().is_none();
-        if node.text().is_some_and(is_word) && !node.is_null() && !self.places.is_empty() {
+        if node.text().is_some_and(is_word)
+            && !node.is_null()
+            && (self.partial || !self.places.is_empty())
+        {
             let places = self.places.clone();
-            return self.unknown(&node, "place", places.keys().map(String::as_str));
+            return self.unknown(&node, "place", places.keys().copied());
         }
         if !matches!(node.items(), Some([_, _] | [_, _, _])) {
             return self.expected(&node, "a point, `[x, z]` or `[x, y, z]`");
