@@ -1,0 +1,34 @@
+//! Prints `ratio NAME VALUE` for each row: how many times as fast Stakeout is as a peer, once both
+//! have given the same answers. Name some rows to run only those.
+
+mod sensing;
+
+use std::error::Error;
+use std::process::ExitCode;
+
+type Row = fn() -> Result<f64, Box<dyn Error>>;
+
+const ROWS: &[(&str, Row)] = &[("sensing", sensing::ratio)];
+
+fn main() -> ExitCode {
+    // Cargo adds flags of its own.
+    let names: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let Some(unknown) = names.iter().find(|name| ROWS.iter().all(|(row, _)| row != name)) {
+        let rows: Vec<&str> = ROWS.iter().map(|&(row, _)| row).collect();
+        eprintln!("error: there is no row `{unknown}`; the rows are {}", rows.join(", "));
+        return ExitCode::from(2);
+    }
+    for (row, ratio) in
+        ROWS.iter().filter(|(row, _)| names.is_empty() || names.iter().any(|name| name == row))
+    {
+        match ratio() {
+            Ok(ratio) => println!("ratio {row} {ratio:.2}"),
+            Err(error) => {
+                eprintln!("error: {row}: {error}");
+                return ExitCode::FAILURE;
+            }
+        }
+    }
+    ExitCode::SUCCESS
+}
