@@ -8,6 +8,7 @@ mod base;
 #[doc(hidden)]
 pub mod expression;
 pub mod geometry;
+pub mod navigation;
 pub mod perception;
 pub mod query;
 pub mod scoring;

@@ -43,7 +43,7 @@ impl WallId {
     }
 
     #[inline]
-    pub(super) const fn of_tile(column: usize, row: usize) -> Self {
+    pub(crate) const fn of_tile(column: usize, row: usize) -> Self {
         Self(Kind::Tile { row: row as u32, column: column as u32 })
     }
 

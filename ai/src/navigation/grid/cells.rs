@@ -1,0 +1,246 @@
+//! The grid, and what is kept beside its costs to make searches fast.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::bits::Bits;
+use super::direction::{COLUMNS, ONWARD, ROWS};
+use super::jumps::Jumps;
+use super::landmarks::Landmarks;
+use super::regions::Regions;
+use super::{Cell, Neighbours};
+use crate::Error;
+
+/// Below this many cells a search is over before landmarks could repay their making.
+const WORTH_LANDMARKS: usize = 1 << 14;
+
+/// Cells, each blocked (0) or with a cost to enter (1 to 255).
+///
+/// A large grid measures its distances from a few landmarks when it is made, which shortens
+/// searches for as long as no cell is cheaper than it was then. So make it with its doors open,
+/// and close them with [`edit`](Self::edit).
+#[derive(Clone, Debug)]
+pub struct Grid {
+    pub(super) columns: usize,
+    pub(super) rows: usize,
+    neighbours: Neighbours,
+    pub(super) costs: Vec<u8>,
+    /// The directions in which a step is legal from each cell.
+    pub(super) moves: Vec<u8>,
+    /// The cells whose free neighbours all cost what they do.
+    plain: Bits,
+    /// What each direction adds to a cell's index, wrapping.
+    pub(super) offsets: [usize; 8],
+    pub(super) jumps: Jumps,
+    regions: Regions,
+    landmarks: Option<Arc<Landmarks>>,
+    /// How many cells are cheaper than the landmarks know.
+    undercut: usize,
+    /// How many cells have each cost.
+    tally: [u32; 256],
+    pub(super) cheapest: u8,
+    pub(super) dearest: u8,
+    /// Differs between any two grids that may differ. It never sways a result.
+    pub(super) edition: u64,
+}
+
+impl Grid {
+    /// The most cells that a grid may have.
+    pub const MAX_CELLS: usize = 1 << 22;
+
+    /// The grid with these costs, row by row from the north-west.
+    pub fn new(
+        columns: u32,
+        rows: u32,
+        neighbours: Neighbours,
+        costs: Vec<u8>,
+    ) -> Result<Self, Error> {
+        let (columns, rows) = (columns as usize, rows as usize);
+        let cells = columns.saturating_mul(rows);
+        if cells > Self::MAX_CELLS {
+            return Err(Error::Full { what: "cells", capacity: Self::MAX_CELLS });
+        }
+        if cells == 0 || costs.len() != cells {
+            let must_be = "one for each cell, of which there is at least one";
+            return Err(Error::Invalid { what: "a grid's costs", must_be });
+        }
+        let mut grid = Self {
+            columns,
+            rows,
+            neighbours,
+            moves: vec![0; cells],
+            plain: Bits::new(cells),
+            offsets: std::array::from_fn(|way| {
+                (ROWS[way] as isize * columns as isize + COLUMNS[way] as isize) as usize
+            }),
+            jumps: Jumps::new(columns, rows),
+            regions: Regions::new(columns, &costs),
+            landmarks: None,
+            undercut: 0,
+            tally: [0; 256],
+            cheapest: 1,
+            dearest: 1,
+            edition: 0,
+            costs,
+        };
+        grid.costs.iter().for_each(|&cost| grid.tally[usize::from(cost)] += 1);
+        grid.refresh(0..columns, 0..rows);
+        grid.publish();
+        let featureless = grid.tally[usize::from(grid.cheapest)] as usize == cells;
+        if Self::is_large(cells) && !featureless {
+            grid.prepare();
+        }
+        Ok(grid)
+    }
+
+    pub(in crate::navigation) fn is_large(cells: usize) -> bool {
+        cells >= WORTH_LANDMARKS
+    }
+
+    /// Measures the landmarks anew, whatever the grid's size. No search needs it to be right, but
+    /// it wins back the speed that is lost when a cell becomes cheaper than it first was. It
+    /// allocates, takes about as long as making the grid, and counts as an edit.
+    pub fn prepare(&mut self) {
+        self.landmarks = None;
+        self.landmarks = self.regions.in_largest().map(|seed| Arc::new(Landmarks::new(self, seed)));
+        self.undercut = 0;
+        self.publish();
+    }
+
+    /// How many cells there are from west to east.
+    pub fn columns(&self) -> u32 {
+        self.columns as u32
+    }
+
+    /// How many cells there are from north to south.
+    pub fn rows(&self) -> u32 {
+        self.rows as u32
+    }
+
+    /// The cells that a step may lead to.
+    pub fn neighbours(&self) -> Neighbours {
+        self.neighbours
+    }
+
+    /// The cost of entering the cell, or 0 if it is blocked or off the grid.
+    #[inline]
+    pub fn cost(&self, cell: Cell) -> u8 {
+        self.index(cell).map_or(0, |index| self.costs[index])
+    }
+
+    /// Whether there is a route between the two. It takes no search.
+    pub fn connects(&self, a: Cell, b: Cell) -> bool {
+        self.region(a).is_some_and(|region| self.region(b) == Some(region))
+    }
+
+    /// Gives cells new costs, with no allocation, which makes any search on the grid stale. Make
+    /// related changes in one call: each call that blocks or frees a cell skims the whole grid.
+    pub fn edit(&mut self, changes: &[(Cell, u8)]) -> Result<(), Error> {
+        changes.iter().try_for_each(|&(cell, _)| self.index(cell).map(drop))?;
+        changes.iter().for_each(|&(cell, cost)| self.put(cell, cost));
+        self.publish();
+        Ok(())
+    }
+
+    /// Changes one cell that is on the grid. Nothing may be asked until `publish` is called.
+    pub(in crate::navigation) fn put(&mut self, cell: Cell, cost: u8) {
+        let (column, row) = (cell.column as usize, cell.row as usize);
+        let index = row * self.columns + column;
+        let was = std::mem::replace(&mut self.costs[index], cost);
+        if was == cost {
+            return;
+        }
+        self.tally[usize::from(was)] -= 1;
+        self.tally[usize::from(cost)] += 1;
+        if let Some(landmarks) = &self.landmarks {
+            self.undercut += usize::from(landmarks.is_undercut(index, cost));
+            self.undercut -= usize::from(landmarks.is_undercut(index, was));
+        }
+        self.regions.update(index, &self.costs);
+        let round = |at: usize, end: usize| at.saturating_sub(1)..end.min(at + 2);
+        self.refresh(round(column, self.columns), round(row, self.rows));
+    }
+
+    pub(in crate::navigation) fn publish(&mut self) {
+        static EDITIONS: AtomicU64 = AtomicU64::new(1);
+        self.edition = EDITIONS.fetch_add(1, Ordering::Relaxed);
+        let mut present = (1..=u8::MAX).filter(|&cost| self.tally[usize::from(cost)] > 0);
+        self.cheapest = present.next().unwrap_or(1);
+        self.dearest = present.next_back().unwrap_or(self.cheapest);
+        self.regions.label();
+    }
+
+    /// Works out again all that some cells know of their neighbours.
+    fn refresh(&mut self, columns: std::ops::Range<usize>, rows: std::ops::Range<usize>) {
+        let diagonals = if self.neighbours == Neighbours::Eight { 0xf } else { 0 };
+        for row in rows {
+            let line = |row: usize| match row < self.rows {
+                true => &self.costs[row * self.columns..][..self.columns],
+                false => &[],
+            };
+            let lines = [line(row.wrapping_sub(1)), line(row), line(row + 1)];
+            let slice = |column: usize| lines.map(|line| line.get(column).copied().unwrap_or(0));
+            let (mut west, mut here) = (slice(columns.start.wrapping_sub(1)), slice(columns.start));
+            for column in columns.clone() {
+                let east = slice(column + 1);
+                let round =
+                    [east[1], here[2], west[1], here[0], east[2], west[2], west[0], east[0]];
+                let (mut free, mut plain) = (0_u8, true);
+                for (way, cost) in round.into_iter().enumerate() {
+                    free |= u8::from(cost != 0) << way;
+                    plain &= (cost == 0) | (cost == here[1]);
+                }
+                let sides = free & 0xf;
+                let corners = free >> 4 & sides & (sides >> 1 | sides << 3) & diagonals;
+                let moves = if here[1] == 0 { 0 } else { sides | corners << 4 };
+                let index = row * self.columns + column;
+                self.moves[index] = moves;
+                self.plain.set(index, plain & (diagonals != 0));
+                self.jumps.update(column, row, moves);
+                (west, here) = (here, east);
+            }
+        }
+    }
+
+    /// The directions in which a cheapest route that arrives at a cell might leave it.
+    #[inline]
+    pub(super) fn onward(&self, index: usize, arrival: usize) -> u8 {
+        let moves = self.moves[index];
+        if self.plain.get(index) { ONWARD[arrival][usize::from(moves)] } else { moves }
+    }
+
+    /// Whether a search can jump: all free cells cost the same, and diagonals are allowed.
+    pub(super) fn is_uniform(&self) -> bool {
+        self.cheapest == self.dearest && self.neighbours == Neighbours::Eight
+    }
+
+    pub(in crate::navigation) fn cheapest(&self) -> u8 {
+        self.cheapest
+    }
+
+    pub(super) fn landmarks(&self) -> Option<&Landmarks> {
+        self.landmarks.as_deref().filter(|_| self.undercut == 0)
+    }
+
+    /// A number that two free cells share exactly when there is a route between them.
+    #[inline]
+    pub(in crate::navigation) fn region(&self, cell: Cell) -> Option<u32> {
+        let index = self.index(cell).ok().filter(|&index| self.costs[index] != 0)?;
+        Some(self.regions.of(index))
+    }
+
+    #[inline]
+    pub(super) fn index(&self, cell: Cell) -> Result<usize, Error> {
+        let (column, row) = (cell.column as usize, cell.row as usize);
+        if column < self.columns && row < self.rows {
+            Ok(row * self.columns + column)
+        } else {
+            Err(Error::Invalid { what: "a cell", must_be: "on the grid" })
+        }
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, index: usize) -> Cell {
+        Cell::new(index as u32 % self.columns as u32, index as u32 / self.columns as u32)
+    }
+}

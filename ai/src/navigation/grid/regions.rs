@@ -1,0 +1,102 @@
+//! Which cells are joined, so that a hopeless search ends before it starts.
+
+use super::bits::{Bits, ones};
+
+/// Labels runs of free cells along rows, of which there are far fewer than cells. A diagonal step
+/// needs both cells beside it, so it joins nothing that straight steps don't.
+#[derive(Clone, Debug)]
+pub(super) struct Regions {
+    columns: usize,
+    cells: usize,
+    free: Bits,
+    /// The first cell of each run.
+    heads: Bits,
+    /// How many runs start before each 64 cells.
+    before: Vec<u32>,
+    /// For each run, the first run of its region.
+    labels: Vec<u32>,
+    stale: bool,
+}
+
+impl Regions {
+    pub(super) fn new(columns: usize, costs: &[u8]) -> Self {
+        let cells = costs.len();
+        let (mut free, mut heads) = (Bits::new(cells), Bits::new(cells));
+        for (row, line) in costs.chunks(columns).enumerate() {
+            let mut west = 0;
+            for (index, &cost) in (row * columns..).zip(line) {
+                free.set(index, cost != 0);
+                heads.set(index, (cost != 0) & (west == 0));
+                west = cost;
+            }
+        }
+        let labels = vec![0; columns.div_ceil(2) * (cells / columns)];
+        let before = vec![0; cells.div_ceil(64)];
+        Self { columns, cells, free, heads, before, labels, stale: true }
+    }
+
+    /// Notes a cell's new cost.
+    pub(super) fn update(&mut self, index: usize, costs: &[u8]) {
+        self.stale |= self.free.get(index) != (costs[index] != 0);
+        self.free.set(index, costs[index] != 0);
+        for at in index..self.cells.min(index + 2) {
+            self.heads.set(at, costs[at] != 0 && (at % self.columns == 0 || costs[at - 1] == 0));
+        }
+    }
+
+    /// Brings the labels up to date.
+    pub(super) fn label(&mut self) {
+        if !std::mem::take(&mut self.stale) {
+            return;
+        }
+        let mut runs = 0;
+        for (word, before) in self.before.iter_mut().enumerate() {
+            *before = runs;
+            runs += self.heads.window(word * 64).count_ones();
+        }
+        (0..runs).zip(&mut self.labels).for_each(|(run, label)| *label = run);
+        for above in (0..self.cells - self.columns).step_by(Bits::WINDOW) {
+            let below = above + self.columns;
+            // Where two runs overlap, the overlap begins at the head of one of them.
+            let heads = self.heads.window(above) | self.heads.window(below);
+            let meetings = self.free.window(above) & self.free.window(below) & heads;
+            for bit in ones(meetings & ((1 << Bits::WINDOW) - 1)) {
+                let (a, b) = (self.root(self.run(above + bit)), self.root(self.run(below + bit)));
+                self.labels[a.max(b)] = a.min(b) as u32;
+            }
+        }
+        for run in 0..runs as usize {
+            self.labels[run] = self.labels[self.labels[run] as usize];
+        }
+    }
+
+    fn root(&mut self, mut run: usize) -> usize {
+        while self.labels[run] as usize != run {
+            self.labels[run] = self.labels[self.labels[run] as usize];
+            run = self.labels[run] as usize;
+        }
+        run
+    }
+
+    #[inline]
+    fn run(&self, index: usize) -> usize {
+        let heads = self.heads.window(index / 64 * 64) << (63 - index % 64);
+        (self.before[index / 64] + heads.count_ones() - 1) as usize
+    }
+
+    /// The region of a free cell.
+    #[inline]
+    pub(super) fn of(&self, index: usize) -> u32 {
+        self.labels[self.run(index)]
+    }
+
+    /// The first cell of the region that has the most, if any cell is free.
+    pub(super) fn in_largest(&self) -> Option<usize> {
+        let mut sizes = vec![0_u32; self.labels.len()];
+        let free = || (0..self.cells).filter(|&index| self.free.get(index));
+        // A sample is enough. The stride is prime, so that it keeps step with no pattern of rooms.
+        free().step_by(7).for_each(|index| sizes[self.of(index) as usize] += 1);
+        let (largest, _) = (0..).zip(sizes).max_by_key(|&(_, size)| size)?;
+        free().find(|&index| self.heads.get(index) && self.of(index) == largest)
+    }
+}

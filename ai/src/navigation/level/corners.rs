@@ -1,0 +1,129 @@
+//! The navigator that needs no grid.
+
+use std::task::Poll;
+
+use super::grown::Grown;
+use super::journal::{Journal, Moment, Resumed};
+use super::visibility::{Arena, Visibility};
+use super::{Level, TerrainId};
+use crate::geometry::WallId;
+use crate::navigation::{Failure, Found, Navigator, Request};
+use crate::{Error, Meter, Vec3, Work};
+
+/// Plans from corner to corner, for a small arena. The work grows with the square of the corners.
+///
+/// Walls grow by the clearance and the floor shrinks by it. A route is the shortest that stays out
+/// of the grown walls and turns only 0.08 m outside their corners. Terrain is ignored.
+#[derive(Debug)]
+pub struct CornerNavigator {
+    grown: Grown,
+    now: Moment,
+    /// The walls as they were when the search began.
+    planned: Moment,
+    search: Visibility,
+    /// The search under way, and the steps that it has had.
+    running: Option<(Request, u64)>,
+}
+
+impl CornerNavigator {
+    /// The most corners that a level's walls may have in all. A box has four, and a block of solid
+    /// tiles counts as a box.
+    pub const MAX_CORNERS: usize = 2048;
+
+    /// Grows the walls, or fails if they have too many corners.
+    pub fn new(level: Level) -> Result<Self, Error> {
+        let (grown, now) = (Grown::new(&level, Self::MAX_CORNERS)?, Moment::new(&level));
+        let (planned, search) = (now.clone(), Visibility::new(&grown));
+        Ok(Self { grown, now, planned, search, running: None })
+    }
+
+    /// Says whether [`new`](Self::new) would accept the level.
+    pub fn check(level: &Level) -> Result<(), Error> {
+        Grown::new(level, Self::MAX_CORNERS).map(drop)
+    }
+
+    fn work(&mut self, most: u64) -> (u64, Poll<Result<Found, Failure>>) {
+        let Some((request, steps)) = &mut self.running else {
+            return (0, Poll::Ready(Err(Failure::NoRoute)));
+        };
+        let arena = Arena { grown: &self.grown, moment: &self.planned };
+        let (used, answer) = self.search.work(arena, request, most);
+        *steps += used;
+        (used, answer)
+    }
+}
+
+impl Navigator for CornerNavigator {
+    fn begin(&mut self, request: &Request) {
+        for wall in self.now.wall_ids() {
+            self.planned.match_wall(&self.now, wall);
+        }
+        self.search.begin();
+        self.running = Some((*request, 0));
+    }
+
+    fn step(&mut self, meter: &mut Meter) -> Poll<Result<Found, Failure>> {
+        let (used, answer) = self.work(meter.left(Work::Steps));
+        meter.charge(Work::Steps, used);
+        self.running.take_if(|_| answer.is_ready());
+        answer
+    }
+
+    fn route(&self) -> &[Vec3] {
+        &self.search.route
+    }
+
+    fn cancel(&mut self) {
+        self.running = None;
+    }
+
+    fn is_walkable(&self, point: Vec3) -> bool {
+        self.grown.is_clear(&self.now, point, point)
+    }
+
+    fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        self.now.is_clear(from, to)
+    }
+
+    fn path_cost(&self, from: Vec3, to: Vec3) -> Option<f64> {
+        self.reference_cost(&Request::new(from, to))
+    }
+
+    fn reference_cost(&self, request: &Request) -> Option<f64> {
+        request.validate().ok()?;
+        let arena = Arena { grown: &self.grown, moment: &self.now };
+        match Visibility::new(&self.grown).work(arena, request, u64::MAX) {
+            (_, Poll::Ready(Ok(found))) => found.cost,
+            _ => None,
+        }
+    }
+
+    fn clearance(&self, point: Vec3) -> Option<f64> {
+        self.now.gap(point, f64::INFINITY)
+    }
+
+    fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<bool, Error> {
+        self.now.set_open(wall, open)
+    }
+
+    fn obstructs(&self, wall: WallId, from: Vec3, to: Vec3) -> bool {
+        self.now.obstructs(wall, from, to)
+    }
+
+    fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
+        self.now.set_terrain(terrain, cost)
+    }
+
+    fn save(&self) -> Vec<u8> {
+        Journal::write((), [&self.planned, &self.now], self.running, false)
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Result<(), Error> {
+        let Resumed { planned, now, search, .. } = Journal::read((), &self.now, saved)?;
+        (self.planned, self.now) = (planned, now);
+        self.running = search.map(|(request, _)| (request, 0));
+        self.search.begin();
+        let _ = self.work(search.map_or(0, |(_, steps)| steps));
+        Ok(())
+    }
+}

@@ -1,0 +1,450 @@
+//! One agent's progress toward where it was sent.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::route::{self, between, rounding};
+use super::{
+    Body, Failure, Follower, Found, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status,
+};
+use crate::{ActorId, Rate, Tick, Time, Vec3};
+
+/// Metres that a goal may move before its route is planned again.
+const DRIFT: f64 = 0.5;
+const BETWEEN_PLANS: Time = Time::millis(350);
+/// An agent that gains fewer metres than this in `PATIENCE` has stalled.
+const HEADWAY: f64 = 0.05;
+const PATIENCE: Time = Time::secs(2);
+/// Metres from a point at which a body that physics moves has reached it.
+const REACH: f64 = 0.01;
+
+/// The time, as movers need it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Pace {
+    pub(super) now: Tick,
+    /// Ticks since the call before. The next call is taken to come as late, or else a host that
+    /// always advances two at once would swing round each corner for ever.
+    pub(super) span: Tick,
+    rate: Rate,
+    between_plans: Tick,
+    patience: Tick,
+}
+
+impl Pace {
+    pub(super) fn new(rate: Rate) -> Self {
+        let (between_plans, patience) = (BETWEEN_PLANS.to_ticks(rate), PATIENCE.to_ticks(rate));
+        Self { now: 0, span: 1, rate, between_plans, patience }
+    }
+
+    /// Seconds for which a velocity is expected to stand.
+    pub(super) fn seconds(&self) -> f64 {
+        self.rate.seconds(self.span)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Mover {
+    pub(super) id: ActorId,
+    pub(super) position: Vec3,
+    pub(super) body: Body,
+    pub(super) enabled: bool,
+    pub(super) order: Order,
+    pub(super) status: Status,
+    pub(super) velocity: Vec3,
+    pub(super) heading: Option<Vec3>,
+    pub(super) plans: u64,
+    /// Whether a neighbour pushed it in the last tick.
+    pub(super) pushed: bool,
+    /// Events of this tick that came about where there was no sink: an arrival, then an answer.
+    pub(super) untold: [Option<RouteEvent>; 2],
+    headway: Headway,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Order {
+    None,
+    Go(Trip),
+    Follow(Rail),
+}
+
+/// A journey by planned routes.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Trip {
+    pub(super) goal: Goal,
+    /// Why it must ask for a route at once, if it must.
+    pub(super) due: Option<PlanCause>,
+    /// Why it last asked, where the goal was then, and the tick of that or of the answer.
+    asked: Option<(PlanCause, Vec3, Tick)>,
+    follower: Follower,
+    /// Whether it has had a route since it was last told to drop one. Only then may it walk the
+    /// last stretch to a goal that has drifted without asking for another.
+    under_way: bool,
+    /// The route's end, where that is only as near as the agent can get.
+    settles_for: Option<Vec3>,
+    told_arrival: bool,
+}
+
+/// A journey along a given polyline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Rail {
+    #[serde(with = "shared")]
+    pub(super) route: Arc<Route>,
+    speed: Option<f32>,
+    /// Metres along. Below zero it is still on the straight way from `start` to the first point.
+    along: f64,
+    start: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+struct Headway {
+    /// The point last steered for, and how far off it was.
+    aim: Option<(Vec3, f64)>,
+    gained: f64,
+    ticks: Tick,
+}
+
+/// The move that a mover wants to have made by the next call.
+pub(super) struct Stride {
+    pub(super) offset: [f64; 3],
+    pub(super) speed: f64,
+    /// Metres left, when this leg ends the journey.
+    pub(super) left: Option<f64>,
+}
+
+impl Mover {
+    pub(super) fn new(id: ActorId, position: Vec3, body: Body) -> Self {
+        Self {
+            id,
+            position,
+            body,
+            enabled: true,
+            order: Order::None,
+            status: Status::Idle,
+            velocity: Vec3::ZERO,
+            heading: None,
+            plans: 0,
+            pushed: false,
+            untold: [None; 2],
+            headway: Headway::default(),
+        }
+    }
+
+    /// Whether a tick can pass it by.
+    pub(super) fn is_at_rest(&self) -> bool {
+        matches!(self.order, Order::None)
+            && self.untold == [None; 2]
+            && self.velocity == Vec3::ZERO
+            && !(self.enabled && self.body.separation.is_some())
+    }
+
+    pub(super) fn set_order(&mut self, order: Order, status: Status) {
+        (self.order, self.status, self.headway) = (order, status, Headway::default());
+        (self.velocity, self.heading, self.untold[1]) = (Vec3::ZERO, None, None);
+    }
+
+    pub(super) fn go(&mut self, goal: Goal) {
+        let trip = Trip {
+            goal,
+            due: Some(PlanCause::Order),
+            asked: None,
+            follower: Follower::default(),
+            under_way: false,
+            settles_for: None,
+            told_arrival: false,
+        };
+        self.set_order(Order::Go(trip), Status::Planning);
+        if trip.is_there(self.position) {
+            self.untold[0] = self.arrive();
+        }
+    }
+
+    pub(super) fn follow(&mut self, route: Arc<Route>, speed: Option<f32>) {
+        let along = 0.0 - self.position.distance(route.points()[0]);
+        let rail = Rail { route, speed, along, start: self.position };
+        let done = rail.is_done();
+        self.set_order(Order::Follow(rail), Status::Moving);
+        if done {
+            self.untold[0] = self.arrive();
+        }
+    }
+
+    fn arrive(&mut self) -> Option<RouteEvent> {
+        let event = RouteEvent::Arrived { at: self.position };
+        match &mut self.order {
+            Order::Go(trip) if trip.goal.chase => {
+                (self.status, self.headway) = (Status::Arrived, Headway::default());
+                (!std::mem::replace(&mut trip.told_arrival, true)).then_some(event)
+            }
+            _ => {
+                self.set_order(Order::None, Status::Arrived);
+                Some(event)
+            }
+        }
+    }
+
+    fn fail(&mut self, reason: Failure) -> Option<RouteEvent> {
+        let to = self.order.end()?;
+        self.set_order(Order::None, Status::Failed(reason));
+        Some(RouteEvent::Failed { reason, to })
+    }
+
+    /// Takes in where the body has got to, `elapsed` ticks after it was last steered.
+    pub(super) fn observe(&mut self, pace: &Pace, elapsed: Tick) -> Option<RouteEvent> {
+        let aim = self.headway.aim.take();
+        let mut gained = aim.map(|(aim, was)| was - self.position.floor_distance(aim));
+        let there = match &mut self.order {
+            Order::None => return None,
+            Order::Go(trip) => trip.is_there(self.position),
+            Order::Follow(rail) if aim.is_some() => {
+                let speed = f64::from(rail.speed.unwrap_or(self.body.speed));
+                let metres = speed * pace.rate.seconds(elapsed);
+                let slack = if self.pushed { self.body.room() } else { 0.0 };
+                gained = rail.keep_up(self.position, metres, slack).then_some(metres).or(gained);
+                rail.is_done()
+            }
+            Order::Follow(_) => false,
+        };
+        if there {
+            return self.arrive();
+        }
+        self.headway.gained += gained?;
+        self.headway.ticks = self.headway.ticks.saturating_add(elapsed);
+        if self.headway.gained >= HEADWAY {
+            self.headway = Headway::default();
+        }
+        (self.headway.ticks >= pace.patience).then(|| self.fail(Failure::Stalled))?
+    }
+
+    pub(super) fn teleported(&mut self) {
+        self.headway = Headway::default();
+        self.drop_route(PlanCause::Teleported);
+    }
+
+    /// Stands until it has a new route.
+    pub(super) fn drop_route(&mut self, cause: PlanCause) {
+        if let Order::Go(trip) = &mut self.order {
+            (trip.under_way, trip.settles_for) = (false, None);
+            trip.due = trip.due.or(Some(cause));
+        }
+    }
+
+    /// The legs still to be walked.
+    pub(super) fn way<'a>(&self, route: &'a [Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> + 'a {
+        let ahead = match &self.order {
+            Order::Go(trip) => trip.follower.ahead(route),
+            _ => &[],
+        };
+        std::iter::once(self.position).chain(ahead.iter().copied()).zip(ahead.iter().copied())
+    }
+
+    /// The request to make in this tick, if any. `queued` says whether one is waiting already.
+    pub(super) fn ask(
+        &mut self,
+        pace: &Pace,
+        route: &[Vec3],
+        queued: bool,
+        navigator: Option<&dyn Navigator>,
+    ) -> Option<Request> {
+        let Order::Go(trip) = &mut self.order else { return None };
+        if trip.is_there(self.position) && trip.goal.chase && self.status == Status::Arrived {
+            return None;
+        }
+        let cause = trip.due.take().or_else(|| {
+            let (cause, asked_for, at) = trip.asked?;
+            let drift = asked_for.floor_distance(trip.goal.to);
+            if queued {
+                return (drift > 0.0).then_some(cause);
+            }
+            let rested = pace.now.saturating_sub(at) >= pace.between_plans;
+            let lost = || {
+                trip.follower.ahead(route).is_empty()
+                    && trip.last_stretch(self.position, navigator).is_none()
+            };
+            (rested && (drift > DRIFT || lost())).then_some(PlanCause::GoalMoved)
+        })?;
+        self.plans += u64::from(!queued || trip.asked.is_none());
+        trip.asked = Some((cause, trip.goal.to, pace.now));
+        let Goal { to, nearest, .. } = trip.goal;
+        Some(Request { radius: self.body.radius, nearest, ..Request::new(self.position, to) })
+    }
+
+    /// Takes the planner's answer.
+    pub(super) fn adopt(
+        &mut self,
+        now: Tick,
+        answer: Result<Found, Failure>,
+        route: &[Vec3],
+        navigator: Option<&dyn Navigator>,
+    ) {
+        let Order::Go(trip) = &mut self.order else { return };
+        let Some((cause, asked_for, at)) = &mut trip.asked else { return };
+        let (found, from, to) = match answer {
+            Ok(found) => (found, route[0], route[route.len() - 1]),
+            Err(reason) => return self.untold[1] = self.fail(reason),
+        };
+        // It may have moved on while it waited, and goes back to the start only if it must.
+        let joins = |&next| navigator.is_some_and(|level| level.is_clear(self.position, next));
+        let past_start = from == self.position || route.get(1).is_some_and(joins);
+        trip.follower = Follower::heading_for(past_start.into());
+        trip.settles_for = (trip.goal.nearest && to.floor_distance(*asked_for) > 0.0).then_some(to);
+        (trip.under_way, trip.told_arrival, *at) = (true, false, now);
+        let (length, cost) = (route::length(route), found.cost);
+        self.untold[1] = Some(RouteEvent::Planned { cause: *cause, from, to, length, cost });
+    }
+
+    /// Decides where to be next, leaving others aside.
+    pub(super) fn steer(
+        &mut self,
+        pace: &Pace,
+        route: &[Vec3],
+        navigator: Option<&dyn Navigator>,
+    ) -> Option<Stride> {
+        let (position, body) = (self.position, self.body);
+        let (aim, stride) = match &mut self.order {
+            Order::None => return None,
+            Order::Go(trip) if self.status == Status::Arrived && trip.is_there(position) => {
+                return None;
+            }
+            Order::Go(trip) => {
+                let aim = trip.aim(position, route, self.pushed.then(|| body.room()), navigator);
+                self.status = if aim.is_some() { Status::Moving } else { Status::Planning };
+                let aim = aim?.with_y(position.y);
+                let speed = f64::from(trip.goal.speed.unwrap_or(body.speed));
+                let last = trip.follower.ahead(route).len() <= 1;
+                let metres = (speed * pace.seconds()).min(trip.needed(position, aim));
+                let left = last.then(|| position.floor_distance(aim));
+                (aim, Stride { offset: toward(position, aim, metres), speed, left })
+            }
+            Order::Follow(rail) => {
+                let speed = f64::from(rail.speed.unwrap_or(body.speed));
+                let metres = speed * pace.seconds();
+                let aim = rail.point_at(rail.along + metres);
+                // The slack lets a body make up what rounding has cost it.
+                let offset = toward(position, aim, metres + rounding(position) / 4.0);
+                (aim, Stride { offset, speed, left: Some(rail.route.length() - rail.along) })
+            }
+        };
+        self.headway.aim = Some((aim, position.floor_distance(aim)));
+        Some(stride)
+    }
+}
+
+impl Order {
+    pub(super) fn end(&self) -> Option<Vec3> {
+        match self {
+            Self::None => None,
+            Self::Go(trip) => Some(trip.goal.to),
+            Self::Follow(rail) => rail.route.points().last().copied(),
+        }
+    }
+}
+
+impl Body {
+    /// Metres by which a body in a crowd may miss a corner.
+    fn room(&self) -> f64 {
+        self.separation.map_or(0.0, |apart| apart.distance / 2.0).max(self.radius).into()
+    }
+}
+
+impl Trip {
+    fn is_there(&self, position: Vec3) -> bool {
+        let within = f64::from(self.goal.within).max(rounding(position));
+        let settled = |end: Vec3| {
+            let stays = |(_, asked_for, _)| self.goal.to.floor_distance(asked_for) <= DRIFT;
+            position.floor_distance(end) <= REACH && self.asked.is_some_and(stays)
+        };
+        position.floor_distance(self.goal.to) <= within || self.settles_for.is_some_and(settled)
+    }
+
+    fn aim(
+        &mut self,
+        position: Vec3,
+        route: &[Vec3],
+        room: Option<f64>,
+        navigator: Option<&dyn Navigator>,
+    ) -> Option<Vec3> {
+        // A body in a crowd may never stand on a corner. It goes on once the way on is clear.
+        if let (Some(room), [corner, next, ..]) = (room, self.follower.ahead(route))
+            && position.floor_distance(*corner) <= room
+            && navigator.is_some_and(|level| level.is_clear(position, *next))
+        {
+            self.follower.advance(route, *corner, 0.0);
+        }
+        let last = self.follower.ahead(route).len() <= 1;
+        let reach = rounding(position).max(if last { 0.0 } else { REACH / 10.0 });
+        let next = self.follower.advance(route, position, reach);
+        next.or_else(|| self.last_stretch(position, navigator))
+    }
+
+    /// The point to walk straight to when the route has run out, if there is one.
+    fn last_stretch(&self, position: Vec3, navigator: Option<&dyn Navigator>) -> Option<Vec3> {
+        let to = self.settles_for.unwrap_or(self.goal.to);
+        (self.under_way && navigator?.is_clear(position, to)).then_some(to)
+    }
+
+    /// Metres toward `aim` after which the body is just inside `within`, so that a chase keeps
+    /// pace with a slow target instead of stopping and starting.
+    fn needed(&self, position: Vec3, aim: Vec3) -> f64 {
+        let within = f64::from(self.goal.within) - REACH - rounding(position);
+        let ([x, _, z], [ax, _, az]) = (position.to_f64(), aim.to_f64());
+        let [gx, _, gz] = self.goal.to.to_f64();
+        let (leg, direct) = (position.floor_distance(aim), position.floor_distance(self.goal.to));
+        let along = ((gx - x) * (ax - x) + (gz - z) * (az - z)) / leg;
+        let inside = within * within - (direct * direct - along * along);
+        if within > 0.0 && along > 0.0 && inside > 0.0 {
+            (along - inside.sqrt()).max(0.0)
+        } else {
+            f64::INFINITY
+        }
+    }
+}
+
+impl Rail {
+    fn is_done(&self) -> bool {
+        // Summing many strides may fall short of the length by a hair.
+        self.along >= self.route.length() - 1e-6
+    }
+
+    fn point_at(&self, along: f64) -> Vec3 {
+        let first = self.route.points()[0];
+        if along < 0.0 {
+            between(first, self.start, -along / first.distance(self.start))
+        } else {
+            self.route.point_at(along)
+        }
+    }
+
+    /// Moves on by `metres` if the body has, and says so. One that is held up is waited for.
+    fn keep_up(&mut self, position: Vec3, metres: f64, slack: f64) -> bool {
+        let along = (self.along + metres).min(self.route.length());
+        let slack = slack.max(rounding(position)).max((along - self.along) / 100.0);
+        let kept_up = position.floor_distance(self.point_at(along)) <= slack;
+        if kept_up {
+            self.along = along;
+        }
+        kept_up
+    }
+}
+
+/// The move of `metres` from one point toward the other, and never past it.
+fn toward(from: Vec3, to: Vec3, metres: f64) -> [f64; 3] {
+    let distance = from.distance(to);
+    let part = if metres >= distance { 1.0 } else { metres / distance };
+    let (from, to) = (from.to_f64(), to.to_f64());
+    [0, 1, 2].map(|axis| (to[axis] - from[axis]) * part)
+}
+
+mod shared {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Arc, Route};
+
+    pub(super) fn serialize<S: Serializer>(route: &Arc<Route>, to: S) -> Result<S::Ok, S::Error> {
+        route.points().serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<Route>, D::Error> {
+        Route::deserialize(from).map(Arc::new)
+    }
+}

@@ -1,0 +1,127 @@
+//! The trait behind which any kind of route search stands.
+
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Body, Failure, TerrainId};
+use crate::geometry::WallId;
+use crate::{Error, Meter, Vec3};
+
+/// What a search is asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Request {
+    /// Where the route starts.
+    pub from: Vec3,
+    /// Where it should end.
+    pub to: Vec3,
+    /// The body's radius, in metres, which decides how near a wall it can start and end.
+    pub radius: f32,
+    /// Whether the closest reachable point will do, when `to` can't be reached.
+    pub nearest: bool,
+    /// Whether only the cost is wanted, and no points.
+    pub cost_only: bool,
+}
+
+impl Request {
+    /// Asks for a route for the default [`Body`].
+    pub fn new(from: impl Into<Vec3>, to: impl Into<Vec3>) -> Self {
+        let radius = Body::default().radius;
+        Self { from: from.into(), to: to.into(), radius, nearest: false, cost_only: false }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        self.from.finite("the start")?;
+        self.to.finite("the goal")?;
+        super::order::not_negative(self.radius, "the radius")
+    }
+}
+
+/// What a search found.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Found {
+    /// The cost before smoothing: metres, times the cost of the ground. There is none when the
+    /// straight line was taken with no search, which never answers a request for the cost only.
+    pub cost: Option<f64>,
+}
+
+impl Found {
+    /// A route of this cost.
+    pub fn new(cost: impl Into<Option<f64>>) -> Self {
+        Self { cost: cost.into() }
+    }
+}
+
+/// Finds routes, one at a time and a slice at a time. A game implements it to plan on its own
+/// navmesh. Methods that run in a tick should not allocate.
+pub trait Navigator: Send {
+    /// Starts a search, in place of any under way. The request's points are finite.
+    fn begin(&mut self, request: &Request);
+
+    /// Goes on with the search for as long as the meter has [`Steps`](crate::Work::Steps) to
+    /// [`spend`](Meter::spend).
+    ///
+    /// If a wall changes meanwhile, finish on the level as it was. The planner checks the answer
+    /// against the level as it is, and asks again if need be.
+    fn step(&mut self, meter: &mut Meter) -> Poll<Result<Found, Failure>>;
+
+    /// The points of the route just found, both ends included.
+    fn route(&self) -> &[Vec3];
+
+    /// Drops the search under way.
+    fn cancel(&mut self) {}
+
+    /// Whether a body may stand at the point.
+    fn is_walkable(&self, point: Vec3) -> bool;
+
+    /// Whether a body may walk straight from one point to the other, coming no nearer to a wall
+    /// than a route may or than it is at either end.
+    fn is_clear(&self, from: Vec3, to: Vec3) -> bool;
+
+    /// The cost of the cheapest route before smoothing, if there is one. It is never called in a
+    /// tick, so it may allocate, but it must leave the search under way as it is.
+    fn path_cost(&self, from: Vec3, to: Vec3) -> Option<f64>;
+
+    /// What [`Found::cost`] should be for a route with these ends, by a separate and plain method.
+    /// It is never called in a tick.
+    fn reference_cost(&self, request: &Request) -> Option<f64> {
+        self.path_cost(request.from, request.to)
+    }
+
+    /// Whether a route joins the points, if that is known with no search.
+    fn connects(&self, _from: Vec3, _to: Vec3) -> Option<bool> {
+        None
+    }
+
+    /// Metres from the point to the nearest wall that stops bodies, if there is one.
+    fn clearance(&self, _point: Vec3) -> Option<f64> {
+        None
+    }
+
+    /// Opens or closes a wall, and says whether that can change any route.
+    fn set_wall_open(&mut self, _wall: WallId, _open: bool) -> Result<bool, Error> {
+        Ok(false)
+    }
+
+    /// Whether a wall that has closed is in the way of one leg of a route.
+    fn obstructs(&self, _wall: WallId, from: Vec3, to: Vec3) -> bool {
+        !self.is_clear(from, to)
+    }
+
+    /// Changes the cost of a patch of ground, from 1 to 255.
+    fn set_terrain(&mut self, _terrain: TerrainId, _cost: u8) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// All that has changed since it was made, the search under way included.
+    fn save(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Returns to what was saved, or fails and changes nothing.
+    fn restore(&mut self, _saved: &[u8]) -> Result<(), Error> {
+        Ok(())
+    }
+}

@@ -1,0 +1,402 @@
+//! The queue in front of a navigator.
+
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize};
+
+use super::pool::Pool;
+use super::route::legs;
+use super::{Failure, Found, Navigator, Request, Route, TerrainId};
+use crate::geometry::WallId;
+use crate::{ActorId, Error, Meter, Vec3, Work};
+
+/// Serves agents' requests for routes, first in first out, as fast as the budget allows.
+///
+/// ```
+/// use stakeout_ai::geometry::{Bounds, Walls};
+/// use stakeout_ai::navigation::{GridNavigator, Level, Planner, Request};
+/// use stakeout_ai::{ActorId, Meter};
+///
+/// let level = Level::new(Bounds::new([0.0, 0.0], [10.0, 10.0]), &Walls::default());
+/// let mut planner = Planner::new(Box::new(GridNavigator::new(level, Default::default())?));
+/// let guard = ActorId::new(0, 0);
+/// planner.add(guard)?;
+/// planner.request(guard, Request::new([1.0, 1.0], [9.0, 4.0]))?;
+/// planner.run(&mut Meter::default());
+/// assert!(matches!(planner.acknowledge(guard), Some(Ok(_))));
+/// assert_eq!(planner.route(guard).len(), 2);
+/// # Ok::<(), stakeout_ai::Error>(())
+/// ```
+pub struct Planner {
+    navigator: Option<Box<dyn Navigator>>,
+    capacity: usize,
+    queue: Queue,
+    routes: Pool,
+}
+
+/// Each agent has a place for a route and another for a cost, so that a query never displaces the
+/// agent's own request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Ticket(usize);
+
+impl Ticket {
+    pub(super) fn route(slot: usize) -> Self {
+        Self(slot * 2)
+    }
+
+    pub(super) fn cost(slot: usize) -> Self {
+        Self(slot * 2 + 1)
+    }
+
+    pub(super) fn slot(self) -> usize {
+        self.0 / 2
+    }
+
+    pub(super) fn is_route(self) -> bool {
+        self == Self::route(self.slot())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+enum Place {
+    #[default]
+    Empty,
+    Queued {
+        request: Request,
+        before: Option<u32>,
+        after: Option<u32>,
+    },
+    Answered(Result<Found, Failure>),
+}
+
+/// A list linked through the places, so that leaving it costs the same from anywhere.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Queue {
+    agents: Vec<Option<ActorId>>,
+    places: Vec<Place>,
+    first: Option<u32>,
+    last: Option<u32>,
+    length: usize,
+    /// Whether the navigator is working on the first request.
+    begun: bool,
+    /// Whether that request has been run before, and its answer was stale.
+    again: bool,
+    /// The walls that have closed since it began.
+    closed: Vec<WallId>,
+    /// Whether any has opened.
+    opened: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct PlannerState {
+    navigator: Option<Vec<u8>>,
+    queue: Queue,
+    routes: Vec<Vec<Vec3>>,
+}
+
+impl Planner {
+    /// The most requests that may wait at once.
+    pub const CAPACITY: usize = 1024;
+
+    /// A planner with no agents.
+    pub fn new(navigator: Box<dyn Navigator>) -> Self {
+        Self { navigator: Some(navigator), capacity: Self::CAPACITY, ..Self::unlimited() }
+    }
+
+    /// One in which every agent can wait. Those past a full queue would have to wait in order
+    /// somewhere, and here it costs nothing.
+    pub(super) fn unlimited() -> Self {
+        let (queue, routes) = Default::default();
+        Self { navigator: None, capacity: usize::MAX, queue, routes }
+    }
+
+    pub(super) fn set_navigator(&mut self, navigator: Box<dyn Navigator>) {
+        self.navigator = Some(navigator);
+        self.queue.begun = false;
+    }
+
+    pub(super) fn navigator(&self) -> Option<&dyn Navigator> {
+        self.navigator.as_deref()
+    }
+
+    /// Makes room for an agent's requests. It may allocate.
+    pub fn add(&mut self, actor: ActorId) -> Result<(), Error> {
+        let slot = actor.slot();
+        if self.queue.agents.get(slot).is_some_and(Option::is_some) {
+            return Err(Error::Repeated(actor));
+        }
+        if slot >= MAX_SLOTS {
+            return Err(Error::Full { what: "actors", capacity: MAX_SLOTS });
+        }
+        if slot >= self.queue.agents.len() {
+            self.queue.agents.resize(slot + 1, None);
+            self.queue.places.resize((slot + 1) * 2, Place::Empty);
+            self.routes.grow_to(slot + 1);
+        }
+        self.queue.agents[slot] = Some(actor);
+        Ok(())
+    }
+
+    /// Forgets an agent, with its request, result and route.
+    pub fn remove(&mut self, actor: ActorId) -> Result<(), Error> {
+        let slot = self.slot(actor)?;
+        self.withdraw(Ticket::route(slot));
+        self.withdraw(Ticket::cost(slot));
+        self.drop_route(slot);
+        self.queue.agents[slot] = None;
+        Ok(())
+    }
+
+    fn slot(&self, actor: ActorId) -> Result<usize, Error> {
+        let known = self.queue.agents.get(actor.slot()) == Some(&Some(actor));
+        known.then_some(actor.slot()).ok_or(Error::StaleHandle(actor))
+    }
+
+    /// Asks for a route. It replaces the agent's waiting request and keeps its place. One whose
+    /// search has begun has had its turn, so its replacement goes to the back.
+    pub fn request(&mut self, actor: ActorId, request: Request) -> Result<(), Error> {
+        let ticket = Ticket::route(self.slot(actor)?);
+        request.validate()?;
+        if !self.is_queued(ticket) && self.queue.length >= self.capacity {
+            return Err(Error::Full { what: "route requests", capacity: self.capacity });
+        }
+        self.submit(ticket, request);
+        Ok(())
+    }
+
+    /// Drops the agent's request or result. No more work is spent on it.
+    pub fn cancel(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.slot(actor).map(|slot| self.withdraw(Ticket::route(slot)))
+    }
+
+    /// Works through the queue until it is empty or the meter has no steps left.
+    pub fn run(&mut self, meter: &mut Meter) {
+        while self.serve(meter, |_| None).is_some() {}
+        meter.defer(Work::Steps, self.waiting() as u64);
+    }
+
+    /// How many requests have no answer yet.
+    pub fn waiting(&self) -> usize {
+        self.queue.length
+    }
+
+    /// The answer to the agent's request, which stays until it is acknowledged.
+    pub fn result(&self, actor: ActorId) -> Option<Result<Found, Failure>> {
+        self.answer(Ticket::route(self.slot(actor).ok()?))
+    }
+
+    /// Takes the answer away.
+    pub fn acknowledge(&mut self, actor: ActorId) -> Option<Result<Found, Failure>> {
+        self.take(Ticket::route(self.slot(actor).ok()?))
+    }
+
+    /// The points of the agent's latest answer. There are none if that was a failure.
+    pub fn route(&self, actor: ActorId) -> &[Vec3] {
+        self.slot(actor).map_or(&[], |slot| self.points(slot))
+    }
+
+    /// Opens or closes a wall, and says whether that can change any route. A search under way
+    /// keeps its place, and its answer is checked when it ends.
+    pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<bool, Error> {
+        let Some(navigator) = &mut self.navigator else { return Ok(false) };
+        let changed = navigator.set_wall_open(wall, open)?;
+        if changed && self.queue.begun {
+            self.queue.opened |= open;
+            self.queue.closed.retain(|&other| other != wall);
+            self.queue.closed.extend((!open).then_some(wall));
+        }
+        Ok(changed)
+    }
+
+    /// Changes the cost of a patch of ground, for the searches that have not begun.
+    pub fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
+        self.navigator.as_mut().map_or(Ok(()), |navigator| navigator.set_terrain(terrain, cost))
+    }
+
+    pub(super) fn points(&self, slot: usize) -> &[Vec3] {
+        self.routes.get(slot)
+    }
+
+    pub(super) fn drop_route(&mut self, slot: usize) {
+        self.routes.release(slot);
+    }
+
+    pub(super) fn is_queued(&self, ticket: Ticket) -> bool {
+        matches!(self.queue.places[ticket.0], Place::Queued { .. })
+    }
+
+    pub(super) fn has_begun(&self, ticket: Ticket) -> bool {
+        self.queue.begun && self.queue.first == Some(ticket.0 as u32)
+    }
+
+    pub(super) fn submit(&mut self, ticket: Ticket, new: Request) {
+        if self.has_begun(ticket) {
+            self.withdraw(ticket);
+        }
+        match &mut self.queue.places[ticket.0] {
+            Place::Queued { request, .. } => *request = new,
+            _ => self.queue.push(ticket, new),
+        }
+    }
+
+    pub(super) fn withdraw(&mut self, ticket: Ticket) {
+        if let (true, Some(navigator)) = (self.has_begun(ticket), &mut self.navigator) {
+            navigator.cancel();
+        }
+        self.queue.leave(ticket, Place::Empty);
+    }
+
+    fn answer(&self, ticket: Ticket) -> Option<Result<Found, Failure>> {
+        match self.queue.places[ticket.0] {
+            Place::Answered(answer) => Some(answer),
+            _ => None,
+        }
+    }
+
+    pub(super) fn take(&mut self, ticket: Ticket) -> Option<Result<Found, Failure>> {
+        self.answer(ticket).inspect(|_| self.queue.places[ticket.0] = Place::Empty)
+    }
+
+    /// Works until one request is answered. `start` may say where its agent has got to meanwhile.
+    pub(super) fn serve(
+        &mut self,
+        meter: &mut Meter,
+        start: impl Fn(Ticket) -> Option<Vec3>,
+    ) -> Option<Ticket> {
+        loop {
+            let ticket = Ticket(self.queue.first? as usize);
+            let Place::Queued { request, .. } = &mut self.queue.places[ticket.0] else {
+                unreachable!("the queue links only queued requests");
+            };
+            let Some(navigator) = self.navigator.as_deref_mut() else {
+                return Some(self.deliver(ticket, Err(Failure::NoRoute)));
+            };
+            if meter.left(Work::Steps) == 0 {
+                return None;
+            }
+            if !self.queue.begun {
+                request.from = start(ticket).unwrap_or(request.from);
+                navigator.begin(request);
+                (self.queue.begun, self.queue.opened) = (true, false);
+                self.queue.closed.clear();
+            }
+            let request = *request;
+            let Poll::Ready(answer) = navigator.step(meter) else { return None };
+            let route = if answer.is_ok() && !request.cost_only { navigator.route() } else { &[] };
+            let (route_end, closed) = (route.last().copied(), &self.queue.closed);
+            let fell_short = route_end.is_some_and(|end| end.floor_distance(request.to) > 0.0);
+            let cut = route_end.is_some() && is_cut(navigator, closed);
+            let may_be_better = self.queue.opened && (answer.is_err() || fell_short);
+            self.queue.begun = false;
+            if (cut || may_be_better) && !self.queue.again {
+                self.queue.again = true;
+            } else if cut {
+                // Doors that keep moving could hold the queue for ever, so it lets the rest by.
+                self.queue.leave(ticket, Place::Empty);
+                self.queue.push(ticket, request);
+            } else if request.cost_only {
+                return Some(self.deliver(ticket, answer));
+            } else {
+                let answer = answer.and_then(|found| self.store(ticket).map(|()| found));
+                return Some(self.deliver(ticket, answer));
+            }
+        }
+    }
+
+    fn store(&mut self, ticket: Ticket) -> Result<(), Failure> {
+        let route = self.navigator.as_ref().map_or(&[][..], |navigator| navigator.route());
+        match Route::validate(route) {
+            Ok(()) => self.routes.set(ticket.slot(), route).then_some(()).ok_or(Failure::NoRoom),
+            Err(Error::Full { .. }) => Err(Failure::TooLong),
+            Err(_) => Err(Failure::NoRoute),
+        }
+    }
+
+    fn deliver(&mut self, ticket: Ticket, answer: Result<Found, Failure>) -> Ticket {
+        if answer.is_err() && ticket.is_route() {
+            self.drop_route(ticket.slot());
+        }
+        self.queue.leave(ticket, Place::Answered(answer));
+        ticket
+    }
+
+    pub(super) fn save(&self) -> PlannerState {
+        PlannerState {
+            navigator: self.navigator().map(Navigator::save),
+            queue: self.queue.clone(),
+            routes: (0..self.queue.agents.len()).map(|slot| self.points(slot).to_vec()).collect(),
+        }
+    }
+
+    pub(super) fn restore(&mut self, state: PlannerState, slots: usize) -> Result<(), Error> {
+        let mut routes = Pool::default();
+        routes.grow_to(slots);
+        let whole = state.queue.is_whole(slots)
+            && state.routes.len() == slots
+            && state.routes.iter().enumerate().all(|(slot, route)| routes.set(slot, route));
+        match (&mut self.navigator, &state.navigator) {
+            _ if !whole => return Err(Error::Snapshot { cause: "its route queue is damaged" }),
+            (Some(navigator), Some(saved)) => navigator.restore(saved)?,
+            (None, None) => {}
+            _ => return Err(Error::Snapshot { cause: "it was taken with another navigator" }),
+        }
+        (self.queue, self.routes) = (state.queue, routes);
+        Ok(())
+    }
+}
+
+/// Keeps a stray handle from asking for gigabytes.
+const MAX_SLOTS: usize = 1 << 22;
+
+fn is_cut(navigator: &dyn Navigator, closed: &[WallId]) -> bool {
+    let cuts =
+        |&wall| legs(navigator.route()).any(|(from, to)| navigator.obstructs(wall, from, to));
+    closed.iter().any(cuts)
+}
+
+impl Queue {
+    fn push(&mut self, ticket: Ticket, request: Request) {
+        self.places[ticket.0] = Place::Queued { request, before: self.last, after: None };
+        self.link(self.last, Some(ticket.0 as u32));
+        self.last = Some(ticket.0 as u32);
+        self.length += 1;
+    }
+
+    fn leave(&mut self, ticket: Ticket, left: Place) {
+        let was = std::mem::replace(&mut self.places[ticket.0], left);
+        if let Place::Queued { before, after, .. } = was {
+            self.link(before, after);
+            self.length -= 1;
+            if before.is_none() {
+                (self.begun, self.again) = (false, false);
+            }
+        }
+    }
+
+    fn link(&mut self, earlier: Option<u32>, later: Option<u32>) {
+        match earlier.map(|index| &mut self.places[index as usize]) {
+            Some(Place::Queued { after, .. }) => *after = later,
+            _ => self.first = later,
+        }
+        match later.map(|index| &mut self.places[index as usize]) {
+            Some(Place::Queued { before, .. }) => *before = earlier,
+            _ => self.last = earlier,
+        }
+    }
+
+    /// Whether the links run both ways through exactly the queued places.
+    fn is_whole(&self, slots: usize) -> bool {
+        let (mut previous, mut next) = (None, self.first);
+        for _ in 0..self.length {
+            match next.and_then(|index| self.places.get(index as usize)) {
+                Some(&Place::Queued { before, after, .. }) if before == previous => {
+                    (previous, next) = (next, after);
+                }
+                _ => return false,
+            }
+        }
+        let queued = self.places.iter().filter(|place| matches!(place, Place::Queued { .. }));
+        (previous, next, queued.count()) == (self.last, None, self.length)
+            && (self.agents.len(), self.places.len()) == (slots, slots * 2)
+    }
+}

@@ -1,0 +1,426 @@
+//! The service that moves agents.
+
+use std::sync::Arc;
+use std::task::Poll;
+
+use serde::{Deserialize, Serialize};
+
+use super::mover::{Mover, Order, Pace};
+use super::order::not_negative;
+use super::planner::{Planner, PlannerState, Ticket};
+use super::separation::{self, Crowd};
+use super::{
+    Body, Failure, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status, TerrainId,
+};
+use crate::geometry::WallId;
+use crate::{ActorId, Error, Meter, Rate, Tick, Vec3, Work};
+
+/// Turns orders into routes, and routes into the velocity that each agent wants. It never moves a
+/// body.
+///
+/// In each tick, give it the bodies' positions, call [`observe`](Self::observe), give any orders,
+/// call [`advance`](Self::advance) and read the velocities. None of that allocates. Reading about
+/// an actor that is gone gives what an idle one would.
+pub struct Navigation {
+    planner: Planner,
+    movers: Vec<Option<Mover>>,
+    /// A bit for each mover that a tick must visit.
+    awake: Vec<u64>,
+    /// How many movers keep away from others.
+    separating: usize,
+    crowd: Crowd,
+    pace: Pace,
+    out_of_room: u64,
+}
+
+/// All of a [`Navigation`] that changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct NavigationState {
+    planner: PlannerState,
+    movers: Vec<Option<Mover>>,
+    pace: Pace,
+    out_of_room: u64,
+}
+
+impl Navigation {
+    /// A service with no navigator, where agents can follow given points and keep apart, and any
+    /// other order fails with [`Failure::NoRoute`].
+    pub fn new(rate: Rate) -> Self {
+        Self {
+            planner: Planner::unlimited(),
+            movers: Vec::new(),
+            awake: Vec::new(),
+            separating: 0,
+            crowd: Crowd::default(),
+            pace: Pace::new(rate),
+            out_of_room: 0,
+        }
+    }
+
+    /// Plans with this navigator from now on. Agents on their way plan again.
+    pub fn set_navigator(&mut self, navigator: Box<dyn Navigator>) {
+        self.planner.set_navigator(navigator);
+        for mover in self.movers.iter_mut().flatten() {
+            mover.drop_route(PlanCause::Order);
+            self.planner.drop_route(mover.id.slot());
+        }
+    }
+
+    /// The navigator, which answers questions about the level.
+    pub fn navigator(&self) -> Option<&dyn Navigator> {
+        self.planner.navigator()
+    }
+
+    /// Adds an actor that may be given orders, and that others keep away from. It may allocate.
+    pub fn add(&mut self, actor: ActorId, position: Vec3, body: Body) -> Result<(), Error> {
+        position.finite("the position")?;
+        body.validate()?;
+        self.planner.add(actor)?;
+        if actor.slot() >= self.movers.len() {
+            self.movers.resize(actor.slot() + 1, None);
+        }
+        self.movers[actor.slot()] = Some(Mover::new(actor, position, body));
+        self.separating += usize::from(body.separation.is_some());
+        self.make_room();
+        self.wake(actor.slot());
+        Ok(())
+    }
+
+    fn make_room(&mut self) {
+        self.awake.resize(self.movers.len().div_ceil(64), 0);
+        if self.separating > 0 {
+            self.crowd.grow_to(self.movers.len());
+        }
+    }
+
+    /// Forgets an actor.
+    pub fn remove(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.separating -= usize::from(self.mover_mut(actor)?.body.separation.is_some());
+        self.movers[actor.slot()] = None;
+        self.planner.remove(actor)
+    }
+
+    /// Tells where the actor's body has got to.
+    #[inline]
+    pub fn set_position(&mut self, actor: ActorId, position: Vec3) -> Result<(), Error> {
+        self.mover_mut(actor)?.position = position.finite("the position")?;
+        Ok(())
+    }
+
+    /// Tells that the actor was put somewhere else, so that its route no longer serves.
+    pub fn teleport(&mut self, actor: ActorId, position: Vec3) -> Result<(), Error> {
+        self.set_position(actor, position)?;
+        self.mover_mut(actor)?.teleported();
+        self.planner.drop_route(actor.slot());
+        Ok(())
+    }
+
+    /// Changes the actor's own speed, in metres a second.
+    pub fn set_speed(&mut self, actor: ActorId, speed: f32) -> Result<(), Error> {
+        not_negative(speed, "the speed")?;
+        self.mover_mut(actor)?.body.speed = speed;
+        Ok(())
+    }
+
+    /// A disabled actor drops its order and is not pushed. Others still keep away from it.
+    pub fn set_enabled(&mut self, actor: ActorId, enabled: bool) -> Result<(), Error> {
+        self.mover_mut(actor)?.enabled = enabled;
+        self.wake(actor.slot());
+        if enabled { Ok(()) } else { self.stop(actor) }
+    }
+
+    /// Opens or closes a wall. Only agents whose way it closes plan again.
+    pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {
+        if !self.planner.set_wall_open(wall, open)? || open {
+            return Ok(());
+        }
+        self.visit_awake(|mover, planner| {
+            let slot = mover.id.slot();
+            let cuts =
+                |(from, to)| planner.navigator().is_some_and(|n| n.obstructs(wall, from, to));
+            if mover.way(planner.points(slot)).any(cuts) {
+                mover.drop_route(PlanCause::WallClosed);
+                planner.drop_route(slot);
+            }
+        });
+        Ok(())
+    }
+
+    /// Changes the cost of a patch of ground, from 1 to 255. Routes already planned stand.
+    pub fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
+        self.planner.set_terrain(terrain, cost)
+    }
+
+    /// Sends the agent to a point by a planned route, in place of any other order. The answer is
+    /// [`Status::Arrived`] if it is there already.
+    pub fn go(&mut self, actor: ActorId, goal: Goal) -> Result<Status, Error> {
+        goal.validate()?;
+        self.order(actor, |mover| mover.go(goal))
+    }
+
+    /// Moves the goal of the agent's order, if it has one. A new route is planned once the goal is
+    /// over half a metre from the old one's, at most every 0.35 s.
+    pub fn retarget(&mut self, actor: ActorId, to: Vec3) -> Result<(), Error> {
+        to.finite("the goal")?;
+        if let Order::Go(trip) = &mut self.mover_mut(actor)?.order {
+            trip.goal.to = to;
+        }
+        Ok(())
+    }
+
+    /// Sends the agent straight to the route's first point and along it, by exact distance, in
+    /// place of any other order.
+    pub fn follow(
+        &mut self,
+        actor: ActorId,
+        route: Arc<Route>,
+        speed: Option<f32>,
+    ) -> Result<Status, Error> {
+        not_negative(speed.unwrap_or(0.0), "the speed")?;
+        self.order(actor, |mover| mover.follow(route, speed))
+    }
+
+    /// Drops the agent's order.
+    pub fn stop(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.order(actor, |mover| mover.set_order(Order::None, Status::Idle)).map(drop)
+    }
+
+    fn order(&mut self, actor: ActorId, give: impl FnOnce(&mut Mover)) -> Result<Status, Error> {
+        let mover = self.mover_mut(actor)?;
+        give(mover);
+        let (status, slot) = (mover.status, actor.slot());
+        self.planner.drop_route(slot);
+        if status != Status::Planning || self.planner.has_begun(Ticket::route(slot)) {
+            self.planner.withdraw(Ticket::route(slot));
+        }
+        self.wake(slot);
+        Ok(status)
+    }
+
+    /// Starts a tick: reports who has arrived or stalled.
+    pub fn observe(&mut self, now: Tick, emit: &mut impl FnMut(ActorId, RouteEvent)) {
+        let elapsed = now.saturating_sub(self.pace.now);
+        (self.pace.now, self.pace.span) = (now, elapsed.max(1));
+        let pace = self.pace;
+        self.visit_awake(|mover, planner| {
+            tell(mover, emit);
+            let was = mover.status;
+            if let Some(event) = mover.observe(&pace, elapsed) {
+                emit(mover.id, event);
+            }
+            if mover.status != was {
+                planner.withdraw(Ticket::route(mover.id.slot()));
+                planner.drop_route(mover.id.slot());
+            }
+        });
+    }
+
+    /// Ends a tick: plans routes while the meter has steps, and works out every velocity.
+    pub fn advance(
+        &mut self,
+        now: Tick,
+        meter: &mut Meter,
+        emit: &mut impl FnMut(ActorId, RouteEvent),
+    ) {
+        self.pace.now = now;
+        let pace = self.pace;
+        self.visit_awake(|mover, planner| {
+            let (slot, ticket) = (mover.id.slot(), Ticket::route(mover.id.slot()));
+            // A search under way is left to finish, or a goal that keeps moving would get none.
+            let due = matches!(&mover.order, Order::Go(trip) if trip.due.is_some());
+            if (due || !planner.has_begun(ticket))
+                && let queued = planner.is_queued(ticket)
+                && let Some(request) =
+                    mover.ask(&pace, planner.points(slot), queued, planner.navigator())
+            {
+                planner.submit(ticket, request);
+            }
+        });
+        while self.serve(meter).is_some() {}
+        meter.defer(Work::Steps, self.planner.waiting() as u64);
+        if self.separating > 0 {
+            self.crowd.file(&self.movers);
+        }
+        let crowd = std::mem::take(&mut self.crowd);
+        self.visit_awake(|mover, planner| {
+            tell(mover, emit);
+            set_velocity(mover, &pace, planner, &crowd);
+        });
+        self.crowd = crowd;
+    }
+
+    /// Works until the planner has answered one request, and hands a route to its mover.
+    fn serve(&mut self, meter: &mut Meter) -> Option<Ticket> {
+        let Self { planner, movers, .. } = self;
+        let position = |ticket: Ticket| movers[ticket.slot()].as_ref().map(|mover| mover.position);
+        let ticket =
+            planner.serve(meter, |ticket| position(ticket).filter(|_| ticket.is_route()))?;
+        if ticket.is_route()
+            && let (Some(answer), Some(mover)) = (planner.take(ticket), &mut movers[ticket.slot()])
+        {
+            self.out_of_room += u64::from(answer == Err(Failure::NoRoom));
+            mover.adopt(self.pace.now, answer, planner.points(ticket.slot()), planner.navigator());
+        }
+        Some(ticket)
+    }
+
+    /// Asks for the cost of the cheapest route, which waits its turn among the routes and spends
+    /// the meter's steps. An agent has one such question at a time: call again with the same
+    /// points until it is ready.
+    pub fn poll_cost(
+        &mut self,
+        actor: ActorId,
+        from: Vec3,
+        to: Vec3,
+        meter: &mut Meter,
+    ) -> Poll<Option<f64>> {
+        if self.mover(actor).is_none() || !from.is_finite() || !to.is_finite() {
+            return Poll::Ready(None);
+        }
+        let ticket = Ticket::cost(actor.slot());
+        loop {
+            if let Some(answer) = self.planner.take(ticket) {
+                return Poll::Ready(answer.ok().and_then(|found| found.cost));
+            }
+            if !self.planner.is_queued(ticket) {
+                let request = Request { cost_only: true, ..Request::new(from, to) };
+                self.planner.submit(ticket, request);
+            }
+            if self.serve(meter).is_none() {
+                return Poll::Pending;
+            }
+        }
+    }
+
+    /// Drops the agent's question about a cost, or its answer.
+    pub fn cancel_cost(&mut self, actor: ActorId) {
+        if self.mover(actor).is_some() {
+            self.planner.withdraw(Ticket::cost(actor.slot()));
+        }
+    }
+
+    /// How the agent's latest order stands.
+    #[inline]
+    pub fn status(&self, actor: ActorId) -> Status {
+        self.mover(actor).map_or(Status::Idle, |mover| mover.status)
+    }
+
+    /// The velocity that it wants until the next tick, in metres a second. A body that obeys it
+    /// lands on each corner and on the goal.
+    #[inline]
+    pub fn velocity(&self, actor: ActorId) -> Vec3 {
+        self.mover(actor).map_or(Vec3::ZERO, |mover| mover.velocity)
+    }
+
+    /// The level unit vector along which its order takes it, whatever pushes it aside.
+    #[inline]
+    pub fn heading(&self, actor: ActorId) -> Option<Vec3> {
+        self.mover(actor)?.heading
+    }
+
+    /// The whole of the route that it is on, as planned or given.
+    pub fn route(&self, actor: ActorId) -> Option<&[Vec3]> {
+        match &self.mover(actor)?.order {
+            Order::Follow(rail) => Some(rail.route.points()),
+            _ => Some(self.planner.points(actor.slot())).filter(|points| !points.is_empty()),
+        }
+    }
+
+    /// Where its order sends it.
+    pub fn goal(&self, actor: ActorId) -> Option<Vec3> {
+        self.mover(actor)?.order.end()
+    }
+
+    /// Whether it has asked for a route or a cost, and has no answer yet.
+    pub fn is_waiting(&self, actor: ActorId) -> bool {
+        let tickets = [Ticket::route, Ticket::cost].map(|ticket| ticket(actor.slot()));
+        self.mover(actor).is_some() && tickets.iter().any(|&ticket| self.planner.is_queued(ticket))
+    }
+
+    /// How many routes it has asked for.
+    pub fn plans(&self, actor: ActorId) -> u64 {
+        self.mover(actor).map_or(0, |mover| mover.plans)
+    }
+
+    /// How many routes have failed with [`Failure::NoRoom`].
+    pub fn out_of_room(&self) -> u64 {
+        self.out_of_room
+    }
+
+    #[inline]
+    fn mover(&self, actor: ActorId) -> Option<&Mover> {
+        self.movers.get(actor.slot())?.as_ref().filter(|mover| mover.id == actor)
+    }
+
+    #[inline]
+    fn mover_mut(&mut self, actor: ActorId) -> Result<&mut Mover, Error> {
+        let mover = self.movers.get_mut(actor.slot()).and_then(Option::as_mut);
+        mover.filter(|mover| mover.id == actor).ok_or(Error::StaleHandle(actor))
+    }
+
+    fn wake(&mut self, slot: usize) {
+        self.awake[slot / 64] |= 1 << (slot % 64);
+    }
+
+    /// Visits, by slot, the movers that have anything to do, and lets the others sleep.
+    fn visit_awake(&mut self, mut visit: impl FnMut(&mut Mover, &mut Planner)) {
+        for (word, movers) in self.awake.iter_mut().zip(self.movers.chunks_mut(64)) {
+            let mut bits = *word;
+            while bits != 0 {
+                let bit = bits.trailing_zeros();
+                bits &= bits - 1;
+                match &mut movers[bit as usize] {
+                    Some(mover) if !mover.is_at_rest() => visit(mover, &mut self.planner),
+                    _ => *word &= !(1 << bit),
+                }
+            }
+        }
+    }
+
+    pub(crate) fn save(&self) -> NavigationState {
+        let Self { pace, out_of_room, .. } = *self;
+        let (planner, movers) = (self.planner.save(), self.movers.clone());
+        NavigationState { planner, movers, pace, out_of_room }
+    }
+
+    /// Returns to what was saved, or fails and changes nothing.
+    pub(crate) fn restore(&mut self, state: NavigationState) -> Result<(), Error> {
+        let NavigationState { planner, movers, pace, out_of_room } = state;
+        let fits = |(slot, mover): (usize, &Option<Mover>)| {
+            mover.as_ref().is_none_or(|it| it.id.slot() == slot && it.body.validate().is_ok())
+        };
+        if !movers.iter().enumerate().all(fits) {
+            return Err(Error::Snapshot { cause: "one of its movers is damaged" });
+        }
+        self.planner.restore(planner, movers.len())?;
+        self.separating = movers.iter().flatten().filter(|it| it.body.separation.is_some()).count();
+        (self.movers, self.pace, self.out_of_room) = (movers, pace, out_of_room);
+        self.awake.clear();
+        self.make_room();
+        (0..self.movers.len()).for_each(|slot| self.wake(slot));
+        Ok(())
+    }
+}
+
+fn tell(mover: &mut Mover, emit: &mut impl FnMut(ActorId, RouteEvent)) {
+    for event in mover.untold.iter_mut().filter_map(Option::take) {
+        emit(mover.id, event);
+    }
+}
+
+fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd) {
+    let (navigator, seconds) = (planner.navigator(), pace.seconds());
+    let stride = mover.steer(pace, planner.points(mover.id.slot()), navigator);
+    let push = if mover.enabled { crowd.push(mover, seconds) } else { None };
+    let offset = match (&stride, push, mover.body.separation) {
+        (Some(stride), Some(push), Some(apart)) => {
+            separation::blend(stride, push, apart.distance.into(), seconds)
+        }
+        (Some(stride), ..) => stride.offset,
+        (None, Some([east, south]), _) => [east, 0.0, south],
+        (None, None, _) => [0.0; 3],
+    };
+    mover.pushed = push.is_some();
+    mover.velocity = Vec3::from_f64(offset.map(|metres| metres / seconds));
+    mover.heading = stride.and_then(|it| Vec3::ZERO.heading_to(Vec3::from_f64(it.offset)));
+}
