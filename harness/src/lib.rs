@@ -5,6 +5,7 @@
 
 mod report;
 mod run;
+mod scenario;
 mod simulation;
 mod suite;
 mod text;

@@ -10,12 +10,15 @@ mod event;
 mod gradual;
 mod grid;
 mod hearing;
+mod kind;
 mod kit;
 mod memory;
 mod noises;
 mod percepts;
 mod probe;
 mod profile;
+#[cfg(feature = "yaml")]
+pub(crate) mod read;
 mod roster;
 mod schedule;
 mod sense;
@@ -29,6 +32,7 @@ mod tick;
 
 pub use event::{Change, Loss, Metrics, PerceptionEvent};
 pub use hearing::{HeardNoise, Hearing, Noise};
+pub use kind::SenseKind;
 pub use memory::Track;
 pub use percepts::{Percepts, SensorStatus};
 pub use profile::{Attitude, Profile, Sensor, WhenFull};

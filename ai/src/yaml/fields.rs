@@ -122,6 +122,17 @@ impl Fields {
         self.entries.iter().find(|entry| entry.value.label() == key)
     }
 
+    /// Gives another value to a key that is given, or with `None` takes it out.
+    pub fn replace(&mut self, key: &'static str, value: Option<Node>) {
+        let Some(index) = self.entries.iter().position(|entry| entry.value.label() == key) else {
+            return;
+        };
+        match value {
+            Some(value) => self.entries[index].value = value.labelled(key),
+            None => _ = self.entries.remove(index),
+        }
+    }
+
     /// Whether a key is given.
     pub fn has(&self, key: &str) -> bool {
         self.entry(key).is_some()
@@ -156,11 +167,11 @@ impl Fields {
     }
 
     /// Reads a key that must be given.
-    pub fn require<'f, T>(
-        &self,
+    pub fn require<'s, 'f, T>(
+        &'s self,
         reader: &mut Reader<'f>,
         key: &str,
-        read: impl FnOnce(&mut Reader<'f>, &Node) -> Option<T>,
+        read: impl FnOnce(&mut Reader<'f>, &'s Node) -> Option<T>,
     ) -> Option<T> {
         match self.get(key) {
             Some(node) => read(reader, node),

@@ -1,0 +1,3 @@
+//! From files to validated scenarios.
+
+mod level;
