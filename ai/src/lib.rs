@@ -4,7 +4,10 @@
 #![forbid(unsafe_code)]
 
 mod base;
+mod event;
+mod runtime;
 
+pub mod brain;
 #[doc(hidden)]
 pub mod expression;
 pub mod geometry;
@@ -18,5 +21,8 @@ pub mod words;
 pub mod yaml;
 
 pub use base::{ActorId, Budget, Clock, Error, Meter, Name, Rate, Tick, Time, Work};
+pub use brain::{Brain, Host};
+pub use event::{Event, EventKind};
 pub use expression::Value;
 pub use geometry::{Pose, Vec3};
+pub use runtime::{ActorType, AgentView, Motion, Patrol, Runtime, Settings, Totals};

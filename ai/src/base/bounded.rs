@@ -48,6 +48,10 @@ impl<T> Bounded<T> {
         self.items.remove(index)
     }
 
+    pub(crate) fn remove_first(&mut self, count: usize) {
+        self.items.drain(..count);
+    }
+
     pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
         self.items.retain(keep);
     }

@@ -97,6 +97,12 @@ impl Perception {
         }
     }
 
+    /// An empty service with the settings of another.
+    pub(crate) fn like(other: &Self) -> Self {
+        let (noise_capacity, policy) = (other.noise_capacity, other.policy.clone());
+        Self { noise_capacity, policy, ..Self::new(other.rate, other.capacity) }
+    }
+
     /// Lets this many noises wait for listeners (1,024), and at least one. One more pushes out
     /// the oldest, and is counted as an overflow.
     #[must_use]

@@ -1,0 +1,61 @@
+//! A whole brain: its top task, and what that task refers to.
+
+use super::{Origin, Targeting, Task};
+use crate::brain::compile::compile;
+use crate::brain::{Brain, BrainError, Catalog};
+use crate::query::Query;
+use crate::{Name, Value};
+
+/// A brain that has not been checked yet. [`Brain::builder`] starts one.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct BrainBuilder {
+    pub(in crate::brain) root: Task,
+    pub(in crate::brain) facts: Vec<Fact>,
+    /// A query that could not be read is here with no definition, so that its name is still known.
+    pub(in crate::brain) queries: Vec<(Name, Option<Query>)>,
+    pub(in crate::brain) targeting: Option<Targeting>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::brain) struct Fact {
+    pub(in crate::brain) name: Name,
+    pub(in crate::brain) value: Value,
+    pub(in crate::brain) origin: Origin,
+}
+
+impl BrainBuilder {
+    pub(in crate::brain) fn new(root: Task) -> Self {
+        Self { root, facts: Vec::new(), queries: Vec::new(), targeting: None }
+    }
+
+    /// Declares a fact. Its first value gives its type: a flag, a number or a point. One that
+    /// starts as [`Value::None`] may hold an actor or a point.
+    pub fn fact(mut self, name: &str, first: impl Into<Value>) -> Self {
+        self.facts.push(Fact { name: name.into(), value: first.into(), origin: None });
+        self
+    }
+
+    /// Names a query for [`Task::query`].
+    pub fn query(mut self, name: &str, query: Query) -> Self {
+        self.queries.push((name.into(), Some(query)));
+        self
+    }
+
+    /// Replaces the default choice of target.
+    pub fn targeting(self, targeting: Targeting) -> Self {
+        Self { targeting: Some(targeting), ..self }
+    }
+
+    /// Checks a brain that calls none of the game's own tasks.
+    pub fn build(&self) -> Result<Brain, BrainError> {
+        self.build_with(&Catalog::default())
+    }
+
+    /// Checks the brain, against the tasks that the game has.
+    pub fn build_with(&self, catalog: &Catalog) -> Result<Brain, BrainError> {
+        let (definition, faults) = compile(self, catalog);
+        let errors: Vec<_> = faults.into_iter().filter(|fault| !fault.is_warning).collect();
+        if errors.is_empty() { Ok(Brain::new(definition)) } else { Err(BrainError(errors)) }
+    }
+}

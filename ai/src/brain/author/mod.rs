@@ -1,0 +1,61 @@
+//! A brain as it is written, in Rust or in YAML, before anything in it has been checked.
+
+mod builder;
+mod leaves;
+mod machine;
+mod scored;
+mod task;
+
+pub use builder::BrainBuilder;
+pub(super) use builder::Fact;
+pub use leaves::{GameCall, Travel};
+pub use machine::{Machine, State, Transition};
+pub(super) use scored::Scoring;
+pub use scored::{Targeting, Utility};
+pub use task::Task;
+pub(super) use task::{Kind, Modifiers};
+
+use crate::expression::Parameters;
+use crate::{Name, Vec3};
+
+/// Where something was written: an index into a list that the YAML reader keeps. What was built
+/// in Rust has none.
+pub(super) type Origin = Option<u32>;
+
+/// A name that must turn out to mean something.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reference {
+    pub(super) name: Name,
+    pub(super) origin: Origin,
+}
+
+impl From<&str> for Reference {
+    fn from(name: &str) -> Self {
+        Self { name: name.into(), origin: None }
+    }
+}
+
+/// The text of an expression, with the parameters and places that it mentions.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Text {
+    pub(super) source: String,
+    pub(super) parameters: Vec<(String, String)>,
+    pub(super) places: Vec<(String, Vec3)>,
+    pub(super) origin: Origin,
+}
+
+impl From<&str> for Text {
+    fn from(source: &str) -> Self {
+        Self { source: source.to_owned(), ..Self::default() }
+    }
+}
+
+impl Parameters for Text {
+    fn text(&self, name: &str) -> Option<String> {
+        self.parameters.iter().find(|(key, _)| key == name).map(|(_, text)| text.clone())
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.parameters.iter().map(|(key, _)| key.clone()).collect()
+    }
+}

@@ -1,0 +1,98 @@
+//! Choices that are made by score: among tasks, and among targets.
+
+use super::{Kind, Origin, Task, Text};
+use crate::Time;
+use crate::scoring::Factor;
+
+pub(in crate::brain) const DEFAULT_INERTIA: f64 = 0.1;
+
+#[derive(Clone, Debug)]
+pub(in crate::brain) enum Scoring {
+    Constant(f64),
+    Factors(Vec<(Text, Factor)>),
+}
+
+impl Scoring {
+    pub(super) fn with(before: Option<Self>, of: &str, factor: Factor) -> Self {
+        let mut factors = match before {
+            Some(Self::Factors(factors)) => factors,
+            _ => Vec::new(),
+        };
+        factors.push((of.into(), factor));
+        Self::Factors(factors)
+    }
+}
+
+/// A task that runs whichever option has the highest [`score`](Task::score).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Utility {
+    pub(in crate::brain) options: Vec<Task>,
+    pub(in crate::brain) inertia: f64,
+    pub(in crate::brain) every: Time,
+}
+
+impl Utility {
+    /// A set of these options, scored in every tick.
+    pub fn new(options: impl IntoIterator<Item = Task>) -> Self {
+        Self { options: Vec::from_iter(options), inertia: DEFAULT_INERTIA, every: Time::ZERO }
+    }
+
+    /// What is added to the running option's score (0.1). Raising it makes the agent stubborn.
+    pub fn inertia(self, inertia: f64) -> Self {
+        Self { inertia, ..self }
+    }
+
+    /// Scores only this often.
+    pub fn every(self, every: Time) -> Self {
+        Self { every, ..self }
+    }
+}
+
+impl From<Utility> for Task {
+    fn from(utility: Utility) -> Self {
+        Kind::Utility(utility).into()
+    }
+}
+
+/// A brain's own choice of target. Each hostile track in turn stands as `target` in its
+/// expressions, and the best score above 0 wins.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Targeting {
+    pub(in crate::brain) when: Vec<Text>,
+    pub(in crate::brain) score: Option<Scoring>,
+    pub(in crate::brain) inertia: f64,
+    pub(in crate::brain) every: Time,
+    pub(in crate::brain) origin: Origin,
+}
+
+impl Default for Targeting {
+    fn default() -> Self {
+        let inertia = DEFAULT_INERTIA;
+        Self { when: Vec::new(), score: None, inertia, every: Time::ZERO, origin: None }
+    }
+}
+
+impl Targeting {
+    /// Adds a condition that a target must meet.
+    pub fn when(mut self, condition: &str) -> Self {
+        self.when.push(condition.into());
+        self
+    }
+
+    /// Adds a factor that reads the expression `of`. With none, every target scores 1.
+    pub fn score(self, of: &str, factor: Factor) -> Self {
+        Self { score: Some(Scoring::with(self.score, of, factor)), ..self }
+    }
+
+    /// What is added to the current target's score (0.1).
+    pub fn inertia(self, inertia: f64) -> Self {
+        Self { inertia, ..self }
+    }
+
+    /// Chooses only this often, and as soon as the target is forgotten.
+    pub fn every(self, every: Time) -> Self {
+        Self { every, ..self }
+    }
+}

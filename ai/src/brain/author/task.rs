@@ -1,0 +1,243 @@
+//! Tasks and their modifiers.
+
+use super::{BrainBuilder, GameCall, Machine, Origin, Reference, Scoring, Text, Travel, Utility};
+use crate::scoring::Factor;
+use crate::{Name, Time, Vec3};
+
+/// Something that an agent does. Trees, machines and utility sets are all tasks, so they nest.
+///
+/// Conditions, points and values are written as in a brain file: `"sees_target and ammo > 0"`,
+/// `"noise"`, `"[4, 2]"`. They are checked when the brain is built.
+///
+/// ```
+/// use stakeout_ai::brain::{Brain, Task, Travel};
+///
+/// let tree = Task::priority([
+///     Task::chase(Travel::to("target").within(2.0)).only_while("sees_target"),
+///     Task::move_to("noise").when("heard_noise"),
+///     Task::patrol(),
+/// ]);
+/// assert!(Brain::builder(tree).build().is_ok());
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Task {
+    pub(in crate::brain) kind: Kind,
+    pub(in crate::brain) modifiers: Modifiers,
+    pub(in crate::brain) origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::brain) enum Kind {
+    Idle,
+    Wait(Time),
+    MoveTo(Travel),
+    Chase(Travel),
+    Patrol,
+    Follow { points: Vec<Vec3>, speed: Option<f32> },
+    LookAround(Time),
+    Face { toward: Text, keep: bool },
+    Wander { around: Text, radius: f32 },
+    Flee { from: Text, distance: f32 },
+    Check(Vec<Text>),
+    Set(Vec<(Reference, Text)>),
+    Add(Vec<(Reference, Text)>),
+    Noise { radius: f32, category: Name },
+    Forget(Text),
+    Query { run: Reference, into: Reference, every: Option<Time> },
+    Call(GameCall),
+    Use(Box<BrainBuilder>),
+    Sequence(Vec<Task>),
+    Fallback(Vec<Task>),
+    Priority(Vec<Task>),
+    All(Vec<Task>),
+    Race(Vec<Task>),
+    Random(Vec<Task>),
+    Utility(Utility),
+    Machine(Machine),
+}
+
+impl Kind {
+    /// The key that stands for it in a brain file.
+    pub(in crate::brain) fn word(&self) -> &'static str {
+        match self {
+            Self::Idle => "idle",
+            Self::Wait(_) => "wait",
+            Self::MoveTo(_) => "move_to",
+            Self::Chase(_) => "chase",
+            Self::Patrol => "patrol",
+            Self::Follow { .. } => "follow",
+            Self::LookAround(_) => "look_around",
+            Self::Face { .. } => "face",
+            Self::Wander { .. } => "wander",
+            Self::Flee { .. } => "flee",
+            Self::Check(_) => "check",
+            Self::Set(_) => "set",
+            Self::Add(_) => "add",
+            Self::Noise { .. } => "noise",
+            Self::Forget(_) => "forget",
+            Self::Query { .. } => "query",
+            Self::Call(_) => "call",
+            Self::Use(_) => "use",
+            Self::Sequence(_) => "sequence",
+            Self::Fallback(_) => "fallback",
+            Self::Priority(_) => "priority",
+            Self::All(_) => "all",
+            Self::Race(_) => "race",
+            Self::Random(_) => "random",
+            Self::Utility(_) => "utility",
+            Self::Machine(_) => "states",
+        }
+    }
+
+    /// The tasks directly inside it.
+    pub(in crate::brain) fn children(&self) -> Vec<&Task> {
+        match self {
+            Self::Sequence(children)
+            | Self::Fallback(children)
+            | Self::Priority(children)
+            | Self::All(children)
+            | Self::Race(children)
+            | Self::Random(children)
+            | Self::Utility(Utility { options: children, .. }) => children.iter().collect(),
+            Self::Machine(machine) => {
+                machine.states.iter().filter_map(|state| state.task.as_ref()).collect()
+            }
+            Self::Use(brain) => vec![&brain.root],
+            _ => Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::brain) struct Modifiers {
+    pub(in crate::brain) name: Option<Name>,
+    pub(in crate::brain) when: Vec<Text>,
+    pub(in crate::brain) only_while: Vec<Text>,
+    pub(in crate::brain) cooldown: Option<Time>,
+    /// The inner `None` is for ever.
+    pub(in crate::brain) repeat: Option<Option<u32>>,
+    pub(in crate::brain) retry: Option<u32>,
+    pub(in crate::brain) invert: bool,
+    pub(in crate::brain) optional: bool,
+    pub(in crate::brain) timeout: Option<Time>,
+    pub(in crate::brain) weight: Option<f64>,
+    pub(in crate::brain) score: Option<Scoring>,
+}
+
+impl From<Kind> for Task {
+    fn from(kind: Kind) -> Self {
+        Self { kind, modifiers: Modifiers::default(), origin: None }
+    }
+}
+
+/// Composites.
+impl Task {
+    /// Runs the children in order, until one fails.
+    pub fn sequence(children: impl IntoIterator<Item = Self>) -> Self {
+        Kind::Sequence(Vec::from_iter(children)).into()
+    }
+
+    /// Runs the children in order, until one is done.
+    pub fn fallback(children: impl IntoIterator<Item = Self>) -> Self {
+        Kind::Fallback(Vec::from_iter(children)).into()
+    }
+
+    /// As [`fallback`](Self::fallback), but an earlier child takes over as soon as it can start.
+    pub fn priority(children: impl IntoIterator<Item = Self>) -> Self {
+        Kind::Priority(Vec::from_iter(children)).into()
+    }
+
+    /// Runs the children together, until all are done or one fails.
+    pub fn all(children: impl IntoIterator<Item = Self>) -> Self {
+        Kind::All(Vec::from_iter(children)).into()
+    }
+
+    /// Runs the children together, and ends as the first to end does.
+    pub fn race(children: impl IntoIterator<Item = Self>) -> Self {
+        Kind::Race(Vec::from_iter(children)).into()
+    }
+
+    /// Runs one child, drawn by [`weight`](Self::weight) from the agent's own random stream.
+    pub fn random(children: impl IntoIterator<Item = Self>) -> Self {
+        Kind::Random(Vec::from_iter(children)).into()
+    }
+
+    /// Runs another brain as a part of this one. Its facts become this brain's too.
+    pub fn subtree(brain: BrainBuilder) -> Self {
+        Kind::Use(Box::new(brain)).into()
+    }
+}
+
+/// Modifiers. They apply in the order listed here, outermost first, whatever the order of the calls.
+impl Task {
+    /// Names it for events.
+    pub fn name(self, name: &str) -> Self {
+        self.modified(|it| it.name = Some(name.into()))
+    }
+
+    /// Starts it only when the condition holds.
+    pub fn when(self, condition: &str) -> Self {
+        self.modified(|it| it.when.push(condition.into()))
+    }
+
+    /// Starts it only when the condition holds, and fails it as soon as that stops holding.
+    pub fn only_while(self, condition: &str) -> Self {
+        self.modified(|it| it.only_while.push(condition.into()))
+    }
+
+    /// Keeps it from starting until this long after it last ended, in any way.
+    pub fn cooldown(self, time: Time) -> Self {
+        self.modified(|it| it.cooldown = Some(time))
+    }
+
+    /// Runs it this many times, unless it fails. Each further pass starts in the next tick.
+    pub fn repeat(self, passes: u32) -> Self {
+        self.modified(|it| it.repeat = Some(Some(passes)))
+    }
+
+    /// Runs it again and again, until it fails.
+    pub fn repeat_forever(self) -> Self {
+        self.modified(|it| it.repeat = Some(None))
+    }
+
+    /// Tries it up to this many times in all, until it is done.
+    pub fn retry(self, tries: u32) -> Self {
+        self.modified(|it| it.retry = Some(tries))
+    }
+
+    /// Swaps done and failed.
+    pub fn invert(self) -> Self {
+        self.modified(|it| it.invert = true)
+    }
+
+    /// Counts a failure as done.
+    pub fn optional(self) -> Self {
+        self.modified(|it| it.optional = true)
+    }
+
+    /// Fails it if it has not ended after this long.
+    pub fn timeout(self, time: Time) -> Self {
+        self.modified(|it| it.timeout = Some(time))
+    }
+
+    /// Its share of the draws, as a child of [`random`](Self::random) (1).
+    pub fn weight(self, weight: f64) -> Self {
+        self.modified(|it| it.weight = Some(weight))
+    }
+
+    /// Adds a factor that reads the expression `of` to its score, as an option of a [`Utility`].
+    pub fn score(self, of: &str, factor: Factor) -> Self {
+        self.modified(|it| it.score = Some(Scoring::with(it.score.take(), of, factor)))
+    }
+
+    /// Gives it a score that never changes, as an option of a [`Utility`].
+    pub fn constant_score(self, score: f64) -> Self {
+        self.modified(|it| it.score = Some(Scoring::Constant(score)))
+    }
+
+    fn modified(mut self, change: impl FnOnce(&mut Modifiers)) -> Self {
+        change(&mut self.modifiers);
+        self
+    }
+}

@@ -1,0 +1,144 @@
+//! What a game offers to its brains, which they are checked against when they load.
+
+use crate::Name;
+use crate::expression::Type;
+use crate::query::{self, Query};
+
+/// The game's own tasks, query parts and queries that brains may name.
+///
+/// ```
+/// use stakeout_ai::brain::{Brain, Catalog, GameCall, GameTask, ParameterType, Task};
+///
+/// let shoot = GameTask::new("shoot").parameter("at", ParameterType::Actor).needs("gun");
+/// let catalog = Catalog::default().task(shoot);
+/// let brain = Brain::builder(Task::call(GameCall::new("shoot").with("at", "target")));
+/// assert!(brain.build_with(&catalog).is_ok());
+/// assert!(brain.build().is_err());
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Catalog {
+    pub(super) tasks: Vec<GameTask>,
+    pub(super) queries: Vec<(Name, Query)>,
+    pub(super) parts: query::Parts,
+    pub(super) any_task: bool,
+}
+
+impl Catalog {
+    /// Adds a task, in place of any other with its name.
+    pub fn task(mut self, task: GameTask) -> Self {
+        self.tasks.retain(|other| other.name != task.name);
+        self.tasks.push(task);
+        self
+    }
+
+    /// Adds a query that any brain may run, unless it has its own of that name.
+    pub fn query(mut self, name: &str, query: Query) -> Self {
+        self.queries.insert(0, (name.into(), query));
+        self
+    }
+
+    /// Sets the game's own generators and tests.
+    pub fn query_parts(self, parts: query::Parts) -> Self {
+        Self { parts, ..self }
+    }
+
+    /// The game's own generators and tests.
+    #[doc(hidden)]
+    pub fn parts(&self) -> &query::Parts {
+        &self.parts
+    }
+
+    /// Takes a call of an unknown task on trust: for checking a brain apart from its game.
+    #[doc(hidden)]
+    pub fn with_any_task(self) -> Self {
+        Self { any_task: true, ..self }
+    }
+
+    /// The tasks, in the order added.
+    pub fn tasks(&self) -> &[GameTask] {
+        &self.tasks
+    }
+}
+
+/// A task that the game carries out, through [`Host::start`](super::Host::start).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct GameTask {
+    pub(super) name: Name,
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) any_parameters: bool,
+    pub(super) needs: Vec<Name>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Parameter {
+    pub(super) name: Name,
+    pub(super) kind: ParameterType,
+    pub(super) required: bool,
+}
+
+impl GameTask {
+    /// A task that takes nothing and that any agent can do.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), parameters: Vec::new(), any_parameters: false, needs: Vec::new() }
+    }
+
+    /// Adds a parameter that every call must give.
+    pub fn parameter(mut self, name: &str, kind: ParameterType) -> Self {
+        self.parameters.push(Parameter { name: name.into(), kind, required: true });
+        self
+    }
+
+    /// Adds a parameter that a call may leave out.
+    pub fn optional_parameter(mut self, name: &str, kind: ParameterType) -> Self {
+        self.parameters.push(Parameter { name: name.into(), kind, required: false });
+        self
+    }
+
+    /// Accepts any arguments, as a stand-in does.
+    #[doc(hidden)]
+    pub fn with_any_parameters(self) -> Self {
+        Self { any_parameters: true, ..self }
+    }
+
+    /// Adds a capability that an agent must have. One that lacks it fails with `not_capable`.
+    pub fn needs(mut self, capability: &str) -> Self {
+        self.needs.push(capability.into());
+        self
+    }
+
+    /// What brains call it.
+    pub fn name(&self) -> Name {
+        self.name
+    }
+}
+
+/// The type of a [`GameTask`]'s parameter. An argument of any type may be
+/// [`Value::None`](crate::Value::None), as `target` is when there is none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ParameterType {
+    /// True or false.
+    Flag,
+    /// A number. A time arrives as seconds.
+    Number,
+    /// A point. An actor arrives as its last known position.
+    Point,
+    /// An actor.
+    Actor,
+    /// A word, such as the name of an animation.
+    Name,
+}
+
+impl From<ParameterType> for Type {
+    fn from(kind: ParameterType) -> Self {
+        match kind {
+            ParameterType::Flag => Self::Flag,
+            ParameterType::Number => Self::Number,
+            ParameterType::Point => Self::Point,
+            ParameterType::Actor => Self::Actor,
+            ParameterType::Name => Self::Name,
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Checks a brain as it was written, and flattens it into a [`Definition`].
+//!
+//! A fault never stops the work: something harmless stands in for the part at fault, so that one
+//! pass finds every fault.
+
+mod call;
+mod fault;
+mod leaves;
+mod machine;
+mod tasks;
+mod vocabulary;
+mod warnings;
+
+pub use fault::BrainError;
+pub(super) use fault::Fault;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::author::{self, BrainBuilder, Kind, Origin, Reference, Task, Text};
+use super::condition::{Condition, Expression};
+use super::definition::{Definition, Lasting, Scoring, Span, Targeting};
+use super::{Catalog, Part, PartId, PartKind};
+use crate::expression::Type;
+use crate::{Name, Time, Value};
+use tasks::Slot;
+use vocabulary::Words;
+
+pub(super) fn compile(brain: &BrainBuilder, catalog: &Catalog) -> (Definition, Vec<Fault>) {
+    let definition = Definition::default();
+    let mut compiler = Compiler { catalog, scopes: vec![brain], definition, faults: Vec::new() };
+    compiler.gather_facts(brain);
+    let root = compiler.task(&brain.root, Slot::ROOT);
+    compiler.definition.targeting = targeting_of(brain).map(|it| compiler.targeting(it));
+    let Compiler { definition, faults, .. } = compiler;
+    (Definition { root: root.node, running_words: root.end, ..definition }, faults)
+}
+
+/// A brain that is nothing but another one chooses its targets as that one does.
+fn targeting_of(brain: &BrainBuilder) -> Option<&author::Targeting> {
+    match (&brain.targeting, &brain.root.kind) {
+        (None, Kind::Use(inner)) => targeting_of(inner),
+        (targeting, _) => targeting.as_ref(),
+    }
+}
+
+struct Compiler<'a> {
+    catalog: &'a Catalog,
+    /// The brain being compiled, after those that use it.
+    scopes: Vec<&'a BrainBuilder>,
+    definition: Definition,
+    faults: Vec<Fault>,
+}
+
+impl Compiler<'_> {
+    fn error(&mut self, origin: Origin, message: impl Into<String>) -> &mut Fault {
+        let index = self.faults.len();
+        self.faults.push(Fault::new(origin, message.into()));
+        &mut self.faults[index]
+    }
+
+    fn warn(&mut self, origin: Origin, message: String, help: &str) {
+        let fault = self.error(origin, message);
+        (fault.is_warning, fault.help) = (true, Some(help.to_owned()));
+    }
+
+    /// The place of the name among those known. If it has none, that is reported.
+    fn find(&mut self, wanted: Reference, what: &str, known: &[Name]) -> Option<usize> {
+        let found = known.iter().position(|name| *name == wanted.name);
+        if found.is_none() {
+            self.error(wanted.origin, format!("there is no {what} called `{}`", wanted.name))
+                .suggest(wanted.name, known);
+        }
+        found
+    }
+
+    /// Folds something that was written into the fingerprint.
+    fn note(&mut self, written: impl Serialize) {
+        let bytes = postcard::to_allocvec(&written).unwrap_or_default();
+        self.definition.fingerprint = xxh3_64_with_seed(&bytes, self.definition.fingerprint);
+    }
+
+    /// A brain shares its facts with those that it uses. The outermost gives the first value.
+    fn gather_facts(&mut self, brain: &BrainBuilder) {
+        for fact in &brain.facts {
+            self.declare(fact);
+        }
+        let mut open: Vec<&Task> = vec![&brain.root];
+        while let Some(task) = open.pop() {
+            if let Kind::Use(inner) = &task.kind {
+                inner.facts.iter().for_each(|fact| self.declare(fact));
+            }
+            open.extend(task.kind.children().into_iter().rev());
+        }
+    }
+
+    fn declare(&mut self, fact: &author::Fact) {
+        let is_valid = match fact.value {
+            Value::Number(number) => number.is_finite(),
+            Value::Point(point) => point.is_finite(),
+            value => matches!(value, Value::None | Value::Flag(_)),
+        };
+        if !is_valid {
+            let wanted = "a flag, a finite number, a point or `none`";
+            self.error(fact.origin, format!("the fact `{}` must start as {wanted}", fact.name));
+        }
+        let kind = fact_type(fact.value);
+        match self.definition.facts.iter().find(|(name, _)| *name == fact.name) {
+            Some((name, first)) if fact_type(*first) != kind => {
+                let first = fact_type(*first);
+                let message = format!("the fact `{name}` is {kind} here, but {first} elsewhere");
+                self.error(fact.origin, message);
+            }
+            Some(_) => {}
+            None => {
+                self.note((fact.name, fact.value));
+                self.definition.facts.push((fact.name, fact.value));
+            }
+        }
+    }
+
+    fn fact(&mut self, wanted: Reference) -> Option<(usize, Type)> {
+        let names: Vec<_> = self.definition.facts.iter().map(|(name, _)| *name).collect();
+        self.note(wanted.name);
+        let index = self.find(wanted, "fact", &names)?;
+        Some((index, fact_type(self.definition.facts[index].1)))
+    }
+
+    fn expression(&mut self, text: &Text, wanted: Type) -> Option<Expression> {
+        self.note((&text.source, &text.parameters, &text.places));
+        let mut words = Words::new(&mut self.definition, text);
+        let compiled = Expression::compile(&text.source, text, &mut words, wanted);
+        compiled.map_err(|problem| self.faults.push(Fault::in_text(text, problem))).ok()
+    }
+
+    fn condition<'t>(&mut self, texts: impl IntoIterator<Item = &'t Text>) -> Condition {
+        let all = texts.into_iter().filter_map(|text| self.expression(text, Type::Flag));
+        Condition::new(all.collect())
+    }
+
+    fn span(&mut self, time: Time) -> Span {
+        self.note(time);
+        self.definition.times.push(time);
+        Span(self.definition.times.len() - 1)
+    }
+
+    fn lasting(&mut self) -> Lasting {
+        self.definition.lasting_words += 1;
+        Lasting(self.definition.lasting_words - 1)
+    }
+
+    fn cooldown(&mut self, time: Option<Time>) -> Option<(Span, Lasting)> {
+        time.map(|time| (self.span(time), self.lasting()))
+    }
+
+    /// Checks a number that must be finite and not negative.
+    fn amount<N: Into<f64> + Copy>(&mut self, origin: Origin, key: &str, amount: N) -> N {
+        let value: f64 = amount.into();
+        self.note(value);
+        if !(value.is_finite() && value >= 0.0) {
+            self.error(origin, format!("`{key}` must be finite and zero or more, not {value}"));
+        }
+        amount
+    }
+
+    fn part(
+        &mut self,
+        kind: PartKind,
+        name: Option<Name>,
+        parent: Option<PartId>,
+        origin: Origin,
+    ) -> PartId {
+        self.note((name, parent));
+        self.definition.parts.push(Part {
+            kind,
+            name,
+            parent,
+            condition: None,
+            origin,
+            #[cfg(feature = "yaml")]
+            place: None,
+        });
+        PartId(self.definition.parts.len() as u32 - 1)
+    }
+
+    fn scoring(&mut self, origin: Origin, scoring: &author::Scoring) -> Scoring {
+        let factors = match scoring {
+            author::Scoring::Factors(factors) => factors,
+            author::Scoring::Constant(score) => {
+                return Scoring::Constant(self.amount(origin, "score", *score));
+            }
+        };
+        let factor = |(text, factor): &(Text, crate::scoring::Factor)| {
+            self.note(factor);
+            let of = self.expression(text, Type::Any)?;
+            let kind = of.root().kind;
+            if !(kind.fits(Type::Number) || kind.fits(Type::Flag)) {
+                self.error(text.origin, format!("`of` must be a number or a flag, not {kind}"))
+                    .help = kind.fits(Type::Point).then(|| "add `.distance`".to_owned());
+            }
+            Some((of, factor.clone()))
+        };
+        Scoring::Factors(factors.iter().filter_map(factor).collect())
+    }
+
+    fn targeting(&mut self, targeting: &author::Targeting) -> Targeting {
+        let origin = targeting.origin;
+        let scoring = targeting.score.as_ref().map(|score| self.scoring(origin, score));
+        Targeting {
+            when: self.condition(&targeting.when),
+            scoring: scoring.unwrap_or(Scoring::Constant(1.0)),
+            inertia: self.amount(origin, "inertia", targeting.inertia),
+            every: self.span(targeting.every),
+            due: self.lasting(),
+        }
+    }
+}
+
+/// A fact that starts as `none` holds an actor, which also serves as a point; or a point.
+fn fact_type(first: Value) -> Type {
+    if first.is_none() { Type::Actor } else { first.kind() }
+}

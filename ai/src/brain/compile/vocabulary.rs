@@ -1,0 +1,103 @@
+//! The words of a brain's expressions.
+
+use super::fact_type;
+use crate::Name;
+use crate::brain::author::Text;
+use crate::brain::condition::Term;
+use crate::brain::definition::Definition;
+use crate::expression::{Part, Path, Problem, Type, Vocabulary};
+
+const WORDS: [(&str, Term, Type); 9] = [
+    ("sees_target", Term::SeesTarget, Type::Flag),
+    ("sees_target_now", Term::SeesTargetNow, Type::Flag),
+    ("knows_target", Term::KnowsTarget, Type::Flag),
+    ("heard_noise", Term::HeardNoise, Type::Flag),
+    ("awareness", Term::Awareness, Type::Number),
+    ("target", Term::Target, Type::Actor),
+    ("noise", Term::Noise, Type::Point),
+    ("home", Term::Home, Type::Point),
+    ("self", Term::Myself, Type::Point),
+];
+
+pub(super) struct Words<'a> {
+    definition: &'a mut Definition,
+    text: &'a Text,
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(definition: &'a mut Definition, text: &'a Text) -> Self {
+        Self { definition, text }
+    }
+}
+
+/// The place of the name in the list, which gains it if it is new.
+fn place_in(list: &mut Vec<Name>, name: Name) -> usize {
+    list.iter().position(|known| *known == name).unwrap_or_else(|| {
+        list.push(name);
+        list.len() - 1
+    })
+}
+
+type Found = Result<Option<Part<Term>>, Problem>;
+
+impl Vocabulary for Words<'_> {
+    type Term = Term;
+
+    fn word(&mut self, path: &mut Path<'_>) -> Found {
+        let step = path.step();
+        let term = |term, kind| Ok(Some(Part::term(term, kind, Vec::new())));
+        let facts = &self.definition.facts;
+        let fact = facts.iter().position(|(name, _)| name.as_str() == step.word);
+        if let Some(index) = fact.filter(|_| !step.is_call()) {
+            return term(Term::Fact(index), fact_type(facts[index].1));
+        }
+        let key = step.key();
+        if let Some((_, word, kind)) = WORDS.iter().find(|(word, ..)| *word == key) {
+            return term(*word, *kind);
+        }
+        if key == "senses" || key == "knows" {
+            let sense = path.arguments(1, 1, &format!("{key}(SENSE)"))?[0].name("a sense")?;
+            place_in(&mut self.definition.senses, sense);
+            let word = if key == "senses" { Term::Senses(sense) } else { Term::Knows(sense) };
+            return term(word, Type::Flag);
+        }
+        // A scenario's places come last, so that they can't change what a shipped brain means.
+        let place = self.text.places.iter().find(|(name, _)| *name == step.word);
+        Ok(place.map(|(_, point)| Part::constant((*point).into())))
+    }
+
+    fn member(&mut self, of: &Part<Term>, path: &mut Path<'_>) -> Found {
+        let is_noise = of.as_term() == Some(&Term::Noise);
+        let is_actor = of.kind.fits(Type::Actor);
+        let (term, kind) = match path.step().key().as_str() {
+            "distance" if of.kind.fits(Type::Point) => (Term::Distance, Type::Number),
+            "age" if is_noise => (Term::NoiseAge, Type::Time),
+            "category" if is_noise => (Term::NoiseCategory, Type::Name),
+            "age" if is_actor => (Term::Age, Type::Time),
+            "priority" if is_actor => (Term::Priority, Type::Number),
+            "travelled" if is_actor => (Term::Travelled, Type::Number),
+            "facts" if is_actor => {
+                let name = Name::new(&path.advance("target.facts.NAME")?.word);
+                (Term::FactOf(place_in(&mut self.definition.sensed_facts, name)), Type::Any)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Part::term(term, kind, vec![of.clone()])))
+    }
+
+    fn known(&self, of: Option<&Part<Term>>) -> Vec<String> {
+        let words: Vec<&str> = match of {
+            None => {
+                let facts = self.definition.facts.iter().map(|(name, _)| name.as_str());
+                facts.chain(WORDS.map(|(word, ..)| word)).chain(["senses", "knows"]).collect()
+            }
+            Some(of) if of.as_term() == Some(&Term::Noise) => vec!["distance", "age", "category"],
+            Some(of) if of.kind.fits(Type::Actor) => {
+                vec!["distance", "age", "priority", "travelled", "facts"]
+            }
+            Some(of) if of.kind.fits(Type::Point) => vec!["distance"],
+            Some(_) => Vec::new(),
+        };
+        words.into_iter().map(str::to_owned).collect()
+    }
+}

@@ -1,0 +1,123 @@
+//! What a brain's expressions can say, once checked.
+
+use crate::Name;
+use crate::expression::{self, Op, Part};
+
+pub(super) type Expression = expression::Expression<Term>;
+
+/// A word of a brain's vocabulary.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each is the word of that name in a brain file")]
+pub enum Term {
+    /// By its place among the brain's facts.
+    Fact(usize),
+    SeesTarget,
+    SeesTargetNow,
+    KnowsTarget,
+    HeardNoise,
+    Awareness,
+    Senses(Name),
+    Knows(Name),
+    Target,
+    Noise,
+    NoiseAge,
+    NoiseCategory,
+    Home,
+    Myself,
+    /// From the agent to its operand.
+    Distance,
+    /// This and the rest are of the actor that is their operand, as it was last sensed.
+    Age,
+    Priority,
+    Travelled,
+    /// By its place among the facts of others that the brain reads.
+    FactOf(usize),
+}
+
+/// The flags that are not facts. They have the top bits of a mask, in this order.
+pub(super) const BUILT_IN_FLAGS: [Term; 4] =
+    [Term::SeesTarget, Term::SeesTargetNow, Term::KnowsTarget, Term::HeardNoise];
+
+/// Each of the first so many facts has a bit of a mask.
+pub(super) const FACT_BITS: usize = 64 - BUILT_IN_FLAGS.len();
+
+/// Expressions that must all hold. With none, it always does.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Condition {
+    /// The flags that must be set, and those that must be clear.
+    pub(super) set: u64,
+    pub(super) clear: u64,
+    /// Whether the masks say all of it, so that no expression need be evaluated.
+    pub(super) only_flags: bool,
+    pub(super) all: Box<[Expression]>,
+}
+
+impl Condition {
+    pub(super) fn new(all: Vec<Expression>) -> Self {
+        let mut condition = Self { all: all.into(), only_flags: true, set: 0, clear: 0 };
+        let bits: Vec<_> = condition.conjuncts().into_iter().map(flag_bit).collect();
+        for bit in bits {
+            match bit {
+                Some((bit, true)) => condition.set |= bit,
+                Some((bit, false)) => condition.clear |= bit,
+                None => condition.only_flags = false,
+            }
+        }
+        condition
+    }
+
+    #[inline]
+    pub(super) fn matches(&self, flags: u64) -> bool {
+        flags & self.set == self.set && flags & self.clear == 0
+    }
+
+    /// The parts that are joined by `and`, at any depth.
+    fn conjuncts(&self) -> Vec<&Part<Term>> {
+        let mut open: Vec<_> = self.all.iter().map(Expression::root).collect();
+        let mut conjuncts = Vec::new();
+        while let Some(part) = open.pop() {
+            match part.op {
+                Op::And => open.extend(&part.operands),
+                _ => conjuncts.push(part),
+            }
+        }
+        conjuncts
+    }
+
+    /// Whether `other` is sure to hold when this does. It may miss a case, but is never wrong.
+    pub(super) fn implies(&self, other: &Self) -> bool {
+        let known = self.conjuncts();
+        other.conjuncts().into_iter().all(|wanted| known.iter().any(|part| implies(part, wanted)))
+    }
+
+    /// As it was written.
+    pub(super) fn text(&self) -> Option<String> {
+        let one_of_many = |expression: &Expression| match expression.root().op {
+            Op::Or if self.all.len() > 1 => format!("({})", expression.text()),
+            _ => expression.text().to_owned(),
+        };
+        let texts: Vec<_> = self.all.iter().map(one_of_many).collect();
+        (!texts.is_empty()).then(|| texts.join(" and "))
+    }
+}
+
+fn implies(known: &Part<Term>, wanted: &Part<Term>) -> bool {
+    match (&known.op, &wanted.op) {
+        _ if known.means_the_same(wanted) => true,
+        (_, Op::Constant(value)) => value.holds(),
+        (_, Op::Or) => wanted.operands.iter().any(|wanted| implies(known, wanted)),
+        (Op::Term(Term::SeesTarget | Term::SeesTargetNow), Op::Term(Term::KnowsTarget)) => true,
+        _ => false,
+    }
+}
+
+/// The bit of the flag that the part reads, and whether it wants it set.
+fn flag_bit(part: &Part<Term>) -> Option<(u64, bool)> {
+    let place = match part.op {
+        Op::Not => return flag_bit(&part.operands[0]).map(|(bit, set)| (bit, !set)),
+        Op::Term(Term::Fact(index)) if index < FACT_BITS => index,
+        Op::Term(term) => FACT_BITS + BUILT_IN_FLAGS.iter().position(|flag| *flag == term)?,
+        _ => return None,
+    };
+    Some((1 << place, true))
+}

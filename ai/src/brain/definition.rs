@@ -1,0 +1,254 @@
+//! A checked brain, flattened for the executor.
+//!
+//! An agent's state is a short list of words. Each node owns a few at [`Node::at`], and children
+//! that never run together share theirs, so the list grows with a tree's depth and not its size.
+//! What outlives a run of its task, such as a cooldown, has a word to itself after those.
+
+use std::sync::Arc;
+
+use super::condition::{Condition, Expression};
+use super::{Activity, Part, PartId};
+use crate::expression::Type;
+use crate::navigation::Route;
+use crate::query::Query;
+use crate::scoring::Factor;
+use crate::{Name, Time, Value};
+
+/// A place among [`Definition::nodes`].
+pub(super) type NodeId = usize;
+
+/// A place among [`Definition::times`], which a runtime turns into ticks once.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Span(pub(super) usize);
+
+/// A place among the words that outlive a run of their task.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lasting(pub(super) usize);
+
+#[derive(Debug, Default)]
+pub(super) struct Definition {
+    pub(super) nodes: Vec<Node>,
+    pub(super) root: NodeId,
+    pub(super) times: Vec<Time>,
+    /// How many words the running tasks can need at once.
+    pub(super) running_words: usize,
+    pub(super) lasting_words: usize,
+    pub(super) machines: usize,
+    pub(super) calls: usize,
+    pub(super) most_arguments: usize,
+    pub(super) has_top_machine: bool,
+    pub(super) facts: Vec<(Name, Value)>,
+    /// The facts of other actors that it reads.
+    pub(super) sensed_facts: Vec<Name>,
+    pub(super) senses: Vec<Name>,
+    pub(super) queries: Vec<Search>,
+    pub(super) targeting: Option<Targeting>,
+    pub(super) parts: Vec<Part>,
+    /// A hash of all that was written, by which a snapshot knows its brain.
+    pub(super) fingerprint: u64,
+}
+
+#[derive(Debug)]
+pub(super) struct Node {
+    pub(super) op: Op,
+    /// The first of its own words.
+    pub(super) at: usize,
+    /// What it reports its start and end as, if anything.
+    pub(super) activity: Option<Activity>,
+}
+
+/// What a node does. The comments give its words.
+#[derive(Debug)]
+#[repr(u8)]
+pub(super) enum Op {
+    Idle,
+    /// The deadline.
+    Wait(Span),
+    /// The actor that is followed, if any.
+    MoveTo(Box<Travel>),
+    Chase(Box<Travel>),
+    /// How many points in a row could not be reached, and whether a leg is under way.
+    Patrol,
+    Follow(Box<Path>),
+    /// The deadline.
+    LookAround(Span),
+    Face(Box<Face>),
+    /// The centre (two words), how many draws in a row led nowhere, and whether a leg is under way.
+    Wander(Box<Around>),
+    /// The threat (two words), the next refuge to try, and whether a leg is under way.
+    Flee(Box<Around>),
+    Check(Box<Condition>),
+    Set(Box<[(usize, Expression)]>),
+    Add(Box<[(usize, Expression)]>),
+    Noise(f32, Name),
+    Forget(Box<Expression>),
+    /// The tick at which to ask next.
+    Query(Box<Ask>),
+    Call(Box<Invocation>),
+
+    /// `name`, `when`, `while` and `cooldown`.
+    Guard(Box<Guard>),
+    /// `repeat` or `retry`. The passes made, and whether the next is yet to start.
+    Again(Box<Again>),
+    Invert(NodeId),
+    Optional(NodeId),
+    /// The deadline.
+    Timeout(NodeId, Span),
+
+    /// The running child.
+    Sequence(Box<[NodeId]>),
+    /// The running child.
+    Fallback(Box<[NodeId]>),
+    /// The running child; then for each child the tick until which it may not take over, or 0.
+    Priority(Box<[NodeId]>),
+    /// For each child, whether it is running.
+    All(Box<[NodeId]>),
+    /// For each child, whether it is running.
+    Race(Box<[NodeId]>),
+    /// The running child.
+    Random(Box<[(NodeId, f64)]>),
+    /// The running option, and the tick at which to score next.
+    Utility(Box<Utility>),
+    /// The state, the tick at which it was entered, and its task's phase.
+    Machine(Box<Machine>),
+}
+
+#[derive(Debug)]
+pub(super) struct Travel {
+    pub(super) to: Expression,
+    pub(super) within: f32,
+    pub(super) speed: Option<f32>,
+    pub(super) nearest: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Path {
+    pub(super) points: Arc<Route>,
+    pub(super) speed: Option<f32>,
+}
+
+#[derive(Debug)]
+pub(super) struct Face {
+    pub(super) toward: Expression,
+    pub(super) keep: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Around {
+    pub(super) point: Expression,
+    pub(super) metres: f32,
+}
+
+#[derive(Debug)]
+pub(super) struct Ask {
+    /// A place among [`Definition::queries`].
+    pub(super) query: usize,
+    pub(super) into: usize,
+    pub(super) every: Option<Span>,
+}
+
+/// A query that the brain runs.
+#[derive(Debug)]
+pub(super) struct Search {
+    pub(super) name: Name,
+    pub(super) query: Query,
+}
+
+#[derive(Debug)]
+pub(super) struct Invocation {
+    pub(super) task: Name,
+    pub(super) needs: Vec<Name>,
+    pub(super) arguments: Vec<(Name, Type, Expression)>,
+    /// Its place among the brain's calls.
+    pub(super) index: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Guard {
+    pub(super) part: PartId,
+    pub(super) child: NodeId,
+    /// `when` and `while` together.
+    pub(super) to_start: Condition,
+    pub(super) to_keep: Option<Condition>,
+    /// Its word holds the tick at which it may start again.
+    pub(super) cooldown: Option<(Span, Lasting)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Again {
+    pub(super) child: NodeId,
+    /// `repeat` goes again after done, and `retry` after failed.
+    pub(super) after_done: bool,
+    pub(super) passes: Option<u32>,
+}
+
+#[derive(Debug)]
+pub(super) enum Scoring {
+    Constant(f64),
+    Factors(Vec<(Expression, Factor)>),
+}
+
+#[derive(Debug)]
+pub(super) struct Utility {
+    pub(super) part: PartId,
+    pub(super) options: Vec<Choice>,
+    pub(super) inertia: f64,
+    pub(super) every: Span,
+}
+
+#[derive(Debug)]
+pub(super) struct Choice {
+    pub(super) node: NodeId,
+    pub(super) part: PartId,
+    pub(super) scoring: Scoring,
+    /// Its word holds the last score with every bit flipped, so that 0 is "never scored".
+    pub(super) last_score: Lasting,
+}
+
+#[derive(Debug)]
+pub(super) struct Targeting {
+    pub(super) when: Condition,
+    pub(super) scoring: Scoring,
+    pub(super) inertia: f64,
+    pub(super) every: Span,
+    /// Its word holds the tick at which to choose next.
+    pub(super) due: Lasting,
+}
+
+#[derive(Debug)]
+pub(super) struct Machine {
+    pub(super) states: Vec<State>,
+    pub(super) start: usize,
+    pub(super) transitions: Vec<Transition>,
+    pub(super) top: bool,
+    /// Its place among the brain's machines.
+    pub(super) index: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct State {
+    pub(super) name: Name,
+    pub(super) part: PartId,
+    pub(super) body: Body,
+    pub(super) done: Option<usize>,
+    pub(super) failed: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Body {
+    Task(NodeId),
+    Final { done: bool },
+}
+
+#[derive(Debug)]
+pub(super) struct Transition {
+    pub(super) part: PartId,
+    /// A bit for each state that it matches in.
+    pub(super) from: u64,
+    pub(super) to: usize,
+    pub(super) when: Condition,
+    pub(super) after: Option<Span>,
+    /// Its word holds the tick at which it may fire again.
+    pub(super) cooldown: Option<(Span, Lasting)>,
+    pub(super) restart: bool,
+}

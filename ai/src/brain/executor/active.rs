@@ -1,0 +1,113 @@
+//! Which tasks are running, read from a mind's words.
+
+use super::Mind;
+use super::machine::Position;
+use crate::Name;
+use crate::brain::PartId;
+use crate::brain::definition::{Body, Node, NodeId, Op};
+
+/// A running task's first running child whose place among them is at least `from`, with that place.
+#[inline]
+pub(super) fn next_child(node: &Node, words: &[u64], from: usize) -> Option<(usize, NodeId)> {
+    let current = || words[node.at] as usize;
+    let only = match &node.op {
+        Op::All(children) | Op::Race(children) => {
+            let place = (from..children.len()).find(|place| words[node.at + place] != 0)?;
+            return Some((place, children[place]));
+        }
+        _ if from > 0 => return None,
+        Op::Guard(guard) => guard.child,
+        Op::Again(again) if words[node.at + 1] == 0 => again.child,
+        Op::Invert(child) | Op::Optional(child) | Op::Timeout(child, _) => *child,
+        Op::Sequence(children) | Op::Fallback(children) | Op::Priority(children) => {
+            children[current()]
+        }
+        Op::Random(children) => children[current()].0,
+        Op::Utility(utility) => utility.options[current()].node,
+        Op::Machine(machine) => match machine.states[current()].body {
+            Body::Task(task) if Position::read(words, node.at).is_running() => task,
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some((0, only))
+}
+
+fn children(node: &Node, words: &[u64]) -> impl Iterator<Item = NodeId> {
+    let first = next_child(node, words, 0);
+    std::iter::successors(first, move |(place, _)| next_child(node, words, place + 1))
+        .map(|(_, child)| child)
+}
+
+/// Whether each running task's words name a child that it has. A snapshot's might not.
+pub(super) fn is_sound(nodes: &[Node], id: NodeId, words: &[u64]) -> bool {
+    let node = &nodes[id];
+    let choices = match &node.op {
+        Op::Sequence(children) | Op::Fallback(children) | Op::Priority(children) => {
+            Some(children.len())
+        }
+        Op::Random(children) => Some(children.len()),
+        Op::Utility(utility) => Some(utility.options.len()),
+        Op::Machine(machine) => Some(machine.states.len()),
+        _ => None,
+    };
+    choices.is_none_or(|choices| words[node.at] < choices as u64)
+        && children(node, words).all(|child| is_sound(nodes, child, words))
+}
+
+impl Mind {
+    /// Visits the running tasks, each before those inside it.
+    pub(super) fn visit_running<'m>(&'m self, visit: &mut impl FnMut(&'m Node)) {
+        if self.signals.running {
+            self.visit_from(self.program.definition().root, visit);
+        }
+    }
+
+    fn visit_from<'m>(&'m self, id: NodeId, visit: &mut impl FnMut(&'m Node)) {
+        let node = &self.program.definition().nodes[id];
+        visit(node);
+        children(node, &self.words).for_each(|child| self.visit_from(child, visit));
+    }
+
+    /// Whether a current state or a running task goes by the name.
+    pub(crate) fn is_active(&self, name: Name) -> bool {
+        let mut found = false;
+        self.visit_running(&mut |node| {
+            found |= node.activity.is_some_and(|activity| activity.is(name));
+            if let Op::Machine(machine) = &node.op {
+                found |= machine.states[self.words[node.at] as usize].name == name;
+            }
+        });
+        found
+    }
+
+    /// The current states and running tasks, each before those inside it.
+    pub(crate) fn active_parts(&self) -> Vec<PartId> {
+        let mut parts = Vec::new();
+        self.visit_running(&mut |node| {
+            parts.extend(node.activity.and_then(|activity| activity.part));
+            if let Op::Machine(machine) = &node.op {
+                parts.push(machine.states[self.words[node.at] as usize].part);
+            }
+        });
+        parts.dedup();
+        parts
+    }
+
+    /// What the first utility option that goes by the name, and has been scored, last scored.
+    pub(crate) fn score(&self, name: Name) -> Option<f64> {
+        let definition = self.program.definition();
+        let options = definition.nodes.iter().flat_map(|node| match &node.op {
+            Op::Utility(utility) => utility.options.as_slice(),
+            _ => &[],
+        });
+        options
+            .filter(|option| definition.parts[option.part.index()].names().any(|it| it == name))
+            .find_map(|option| self.last_score(option))
+    }
+
+    pub(super) fn last_score(&self, option: &crate::brain::definition::Choice) -> Option<f64> {
+        let word = self.words[self.program.lasting(option.last_score)];
+        (word != 0).then(|| f64::from_bits(!word))
+    }
+}

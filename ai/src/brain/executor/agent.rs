@@ -1,0 +1,114 @@
+//! What the runtime keeps of an actor, beside what its services and its mind do.
+
+use serde::{Deserialize, Serialize};
+
+use super::Facts;
+use super::call::CallState;
+use super::sensed::Sensed;
+use super::turning::Gaze;
+use crate::base::{Bounded, Random};
+use crate::brain::definition::{Definition, NodeId};
+use crate::brain::{Brain, Entry, Reason};
+use crate::{Name, Pose, Tick, Vec3};
+
+/// How many of an agent's latest transitions are kept.
+const HISTORY: usize = 16;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Agent {
+    pub(crate) key: Box<str>,
+    pub(crate) pose: Pose,
+    pub(crate) travelled: f64,
+    pub(crate) enabled: bool,
+    /// Degrees a second.
+    pub(crate) turn_rate: f32,
+    pub(crate) driver: Driver,
+    pub(super) gaze: Option<(NodeId, Gaze)>,
+    pub(crate) facts: Facts,
+    pub(crate) home: Vec3,
+    pub(crate) patrol: Box<[Vec3]>,
+    /// The patrol point that it is heading for.
+    pub(super) next_post: usize,
+    pub(crate) can: Box<[Name]>,
+    pub(super) random: Random,
+    /// The top machine's state, and the tick at which it was entered.
+    pub(crate) state: Option<(Name, Tick)>,
+    pub(crate) last_failure: Option<Reason>,
+    /// Oldest first.
+    pub(crate) history: Bounded<(Tick, Entry)>,
+    /// For each machine, why its state's task failed, until its `failed` edge is taken.
+    pub(super) failures: Box<[Reason]>,
+    /// For each of the brain's calls, how it stands if it is running.
+    pub(super) calls: Box<[Option<CallState>]>,
+    pub(super) calls_made: u64,
+    /// The `query` task whose request is pending.
+    pub(super) asker: Option<NodeId>,
+    pub(crate) sensed: Sensed,
+    /// Whether the brain's own `targeting` last chose somebody.
+    pub(super) had_target: bool,
+}
+
+/// Who gives the orders that move an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Driver {
+    Nobody,
+    Task(NodeId),
+    /// The host, through `Runtime::walk`.
+    Walk,
+}
+
+impl Agent {
+    pub(crate) fn new(
+        key: &str,
+        pose: Pose,
+        facts: Facts,
+        random: Random,
+        brain: Option<&Brain>,
+        track_slots: usize,
+    ) -> Self {
+        let count = |of: fn(&Definition) -> usize| brain.map_or(0, |brain| of(&brain.0));
+        let (machines, calls) = (count(|it| it.machines), count(|it| it.calls));
+        Self {
+            key: key.into(),
+            pose,
+            travelled: 0.0,
+            enabled: true,
+            turn_rate: 0.0,
+            driver: Driver::Nobody,
+            gaze: None,
+            facts,
+            home: pose.position(),
+            patrol: Box::default(),
+            next_post: 0,
+            can: Box::default(),
+            random,
+            state: None,
+            last_failure: None,
+            history: Bounded::new(if machines + calls > 0 { HISTORY } else { 0 }),
+            failures: vec![Reason::Final; machines].into(),
+            calls: vec![None; calls].into(),
+            calls_made: 0,
+            asker: None,
+            sensed: Sensed::new(track_slots, count(|it| it.sensed_facts.len())),
+            had_target: false,
+        }
+    }
+
+    /// Whether it has the room that this brain's tasks take for granted.
+    pub(super) fn suits(&self, brain: &Definition) -> bool {
+        self.failures.len() == brain.machines
+            && self.calls.len() == brain.calls
+            && self.facts.iter().len() >= brain.facts.len()
+            && self.next_post < self.patrol.len().max(1)
+    }
+
+    pub(super) fn remember(&mut self, now: Tick, entry: Entry) {
+        if self.history.is_full() && !self.history.is_empty() {
+            self.history.remove(0);
+        }
+        let _ = self.history.push((now, entry));
+        if entry.top {
+            self.state = Some((entry.state, now));
+        }
+    }
+}

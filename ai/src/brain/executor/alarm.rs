@@ -1,0 +1,69 @@
+//! What a sleeping brain waits for.
+
+use std::cell::Cell;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Tick;
+
+/// A set of the things, besides time, that can wake a brain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Watch(u8);
+
+impl Watch {
+    pub(crate) const FACTS: Self = Self(1);
+    /// What it sees, knows, has heard or targets.
+    pub(crate) const PERCEPTS: Self = Self(2);
+    /// Anything at all in its tracks, such as a position.
+    pub(crate) const TRACKS: Self = Self(32 | 2);
+    /// The part of that which is not [`PERCEPTS`](Self::PERCEPTS).
+    pub(crate) const NUMBERS: Self = Self(32);
+    /// The agent's own position or facing.
+    pub(crate) const POSE: Self = Self(4);
+    /// An arrival or a failure on its route, or another taking over the body.
+    pub(crate) const ROUTE: Self = Self(8);
+    /// The answer to a call or a query.
+    pub(crate) const ANSWER: Self = Self(16);
+
+    #[inline]
+    pub(crate) fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
+/// Gathers what one decision depended on. Reading an expression adds to it, so it is shared.
+#[derive(Debug)]
+pub(crate) struct Alarm {
+    at: Cell<Tick>,
+    watch: Cell<Watch>,
+}
+
+impl Default for Alarm {
+    #[inline]
+    fn default() -> Self {
+        Self { at: Cell::new(Tick::MAX), watch: Cell::default() }
+    }
+}
+
+impl Alarm {
+    #[inline]
+    pub(super) fn wake_at(&self, tick: Tick) {
+        self.at.set(self.at.get().min(tick));
+    }
+
+    /// The brain must decide in the next tick, whatever happens.
+    #[inline]
+    pub(super) fn stay_awake(&self) {
+        self.at.set(0);
+    }
+
+    #[inline]
+    pub(super) fn watch(&self, watch: Watch) {
+        self.watch.set(Watch(self.watch.get().0 | watch.0));
+    }
+
+    #[inline]
+    pub(super) fn ring(self) -> (Tick, Watch) {
+        (self.at.get(), self.watch.get())
+    }
+}

@@ -1,0 +1,67 @@
+//! Tasks that run their children in order, or together.
+
+use super::{Executor, Status};
+use crate::brain::Reason;
+use crate::brain::definition::NodeId;
+
+impl Executor<'_> {
+    #[inline]
+    pub(super) fn sequence(&mut self, at: usize, children: &[NodeId], fresh: bool) -> Status {
+        let mut place = if fresh { 0 } else { self.words[at] as usize };
+        let mut status = self.resume(children[place], fresh);
+        while status == Status::Done && place + 1 < children.len() {
+            place += 1;
+            status = self.start(children[place]);
+        }
+        self.words[at] = place as u64;
+        status
+    }
+
+    pub(super) fn fallback(&mut self, at: usize, children: &[NodeId], fresh: bool) -> Status {
+        let first = if fresh { 0 } else { self.words[at] as usize };
+        let mut reason = Reason::NoOption;
+        for (place, &child) in children.iter().enumerate().skip(first) {
+            let starts = fresh || place > first;
+            if starts && self.refusal(child).is_some() {
+                continue;
+            }
+            self.words[at] = place as u64;
+            match self.run(child, starts) {
+                Status::Failed => reason = self.reason,
+                status => return status,
+            }
+        }
+        self.reason = reason;
+        Status::Failed
+    }
+
+    /// `all`, or with `first_ends_it`, `race`.
+    pub(super) fn together(
+        &mut self,
+        at: usize,
+        children: &[NodeId],
+        first_ends_it: bool,
+        fresh: bool,
+    ) -> Status {
+        let running = at..at + children.len();
+        if fresh {
+            self.words[running.clone()].fill(0);
+        }
+        for (word, &child) in running.clone().zip(children) {
+            if !fresh && self.words[word] == 0 {
+                continue;
+            }
+            let status = self.resume(child, fresh);
+            self.words[word] = u64::from(status == Status::Running);
+            if status == Status::Failed || (status == Status::Done && first_ends_it) {
+                for (word, &other) in running.zip(children) {
+                    if self.words[word] != 0 {
+                        self.cancel(other);
+                    }
+                }
+                return status;
+            }
+        }
+        if self.words[running].contains(&1) { Status::Running } else { Status::Done }
+    }
+}

@@ -1,0 +1,150 @@
+//! A brain's rules as they stand for one agent, for tools that say why it did what it did.
+//! Nothing here changes the run.
+
+#![expect(missing_docs, reason = "the fields are those of a brain file")]
+
+pub use super::knowledge::Knowledge;
+use super::machine::Position;
+use super::{Agent, Mind, Services};
+use crate::brain::definition::{Lasting, Op, Scoring, Span};
+use crate::brain::{Brain, PartId, Term};
+use crate::expression::Expression;
+use crate::scoring::Factor;
+use crate::{ActorId, Name, Tick};
+
+/// One agent's brain, between ticks.
+#[derive(Clone, Copy)]
+pub struct Inspector<'a> {
+    mind: &'a Mind,
+    knowledge: Knowledge<'a>,
+}
+
+/// A machine that is running.
+pub struct Machine<'a> {
+    pub top: bool,
+    pub state: Name,
+    pub part: PartId,
+    pub since: Tick,
+    /// Whether the state's task is still running.
+    pub busy: bool,
+    /// All of its transitions, in order.
+    pub transitions: Vec<Transition<'a>>,
+}
+
+pub struct Transition<'a> {
+    pub part: PartId,
+    pub to: Name,
+    /// Whether the current state is among its `from`.
+    pub applies: bool,
+    /// Whether it would hold, and not fire.
+    pub holds: bool,
+    pub when: &'a [Expression<Term>],
+    /// The tick at which the state is old enough for it.
+    pub old_enough: Option<Tick>,
+    /// The tick at which its cooldown ends.
+    pub ready: Option<Tick>,
+}
+
+/// The `when`, `while` and `cooldown` of a task.
+pub struct Gate<'a> {
+    pub conditions: &'a [Expression<Term>],
+    /// The tick at which its cooldown ends.
+    pub ready: Option<Tick>,
+}
+
+/// An option of a utility set.
+pub struct Choice<'a> {
+    pub set: PartId,
+    pub part: PartId,
+    pub inertia: f64,
+    pub last_score: Option<f64>,
+    /// There are none if the score is a constant.
+    pub factors: &'a [(Expression<Term>, Factor)],
+}
+
+impl<'a> Inspector<'a> {
+    pub(crate) fn new(
+        id: ActorId,
+        mind: &'a Mind,
+        agent: &'a Agent,
+        services: &'a Services,
+    ) -> Self {
+        let Services { perception, now, rate, .. } = services;
+        let Mind { program, signals, .. } = mind;
+        let (now, rate, alarm, candidate) = (*now, *rate, None, None);
+        let knowledge =
+            Knowledge { id, program, signals, agent, perception, now, rate, alarm, candidate };
+        Self { mind, knowledge }
+    }
+
+    pub fn brain(&self) -> &'a Brain {
+        self.mind.brain()
+    }
+
+    /// Evaluates the brain's expressions, and captures its queries.
+    pub fn knowledge(&self) -> Knowledge<'a> {
+        self.knowledge
+    }
+
+    /// The running machines, outermost first.
+    pub fn machines(&self) -> Vec<Machine<'a>> {
+        let mut machines = Vec::new();
+        self.mind.visit_running(&mut |node| {
+            let Op::Machine(machine) = &node.op else { return };
+            let position = Position::read(&self.mind.words, node.at);
+            let transitions = machine.transitions.iter().map(|it| Transition {
+                part: it.part,
+                to: machine.states[it.to].name,
+                applies: it.from >> position.state & 1 == 1,
+                holds: it.to == position.state && !it.restart,
+                when: &it.when.all,
+                old_enough: (it.after)
+                    .map(|span| position.since.saturating_add(self.mind.program.ticks(span))),
+                ready: self.ready(it.cooldown),
+            });
+            let state = &machine.states[position.state];
+            machines.push(Machine {
+                top: machine.top,
+                state: state.name,
+                part: state.part,
+                since: position.since,
+                busy: position.is_running(),
+                transitions: transitions.collect(),
+            });
+        });
+        machines
+    }
+
+    /// What must hold for a task to start, if anything must.
+    pub fn gate(&self, task: PartId) -> Option<Gate<'a>> {
+        self.mind.program.definition().nodes.iter().find_map(|node| match &node.op {
+            Op::Guard(guard) if guard.part == task => {
+                Some(Gate { conditions: &guard.to_start.all, ready: self.ready(guard.cooldown) })
+            }
+            _ => None,
+        })
+    }
+
+    /// The options of every utility set, running or not.
+    pub fn choices(&self) -> Vec<Choice<'a>> {
+        let mut choices = Vec::new();
+        for node in &self.mind.program.definition().nodes {
+            let Op::Utility(utility) = &node.op else { continue };
+            choices.extend(utility.options.iter().map(|option| Choice {
+                set: utility.part,
+                part: option.part,
+                inertia: utility.inertia,
+                last_score: self.mind.last_score(option),
+                factors: match &option.scoring {
+                    Scoring::Factors(factors) => factors,
+                    Scoring::Constant(_) => &[],
+                },
+            }));
+        }
+        choices
+    }
+
+    fn ready(&self, cooldown: Option<(Span, Lasting)>) -> Option<Tick> {
+        cooldown.map(|(_, word)| self.mind.words[self.mind.program.lasting(word)])
+    }
+}

@@ -1,0 +1,191 @@
+//! What the game does for its agents in a tick.
+
+use serde::{Deserialize, Serialize};
+
+use super::Scope;
+use super::turning::Gaze;
+use crate::brain::definition::{Invocation, NodeId};
+use crate::brain::{CallId, Cause, Decision, Entry};
+use crate::geometry::{Rays, Walls};
+use crate::navigation::{Goal, Status};
+use crate::perception::Perception;
+use crate::{ActorId, Error, Name, Pose, Rate, Tick, Value, Vec3};
+
+/// The game, as a tick sees it. It answers rays, and carries out the tasks of its own that brains
+/// `call`. [`Walls`] are a host for a game that has no such tasks.
+pub trait Host: Rays {
+    /// A brain has called a task.
+    fn start(&mut self, _call: &mut Call<'_>) -> Reply {
+        Reply::Later
+    }
+
+    /// A call that last replied [`Reply::Running`] takes its next step.
+    fn step(&mut self, _call: &mut Call<'_>) -> Reply {
+        Reply::Running
+    }
+
+    /// A call that had not ended is no longer wanted. An answer to it will be dropped.
+    fn cancel(&mut self, _call: CallId, _task: Name) {}
+}
+
+impl Host for Walls {}
+
+impl Host for &Walls {}
+
+/// The host's word on a [`Call`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reply {
+    /// It is done.
+    Done,
+    /// It has failed, for this reason.
+    Failed(Name),
+    /// The answer will come through [`Runtime::answer`](crate::Runtime::answer). The brain can
+    /// sleep until then.
+    Later,
+    /// It goes on, and [`Host::step`] is to be called at each of the agent's decisions.
+    Running,
+}
+
+impl Reply {
+    pub(super) fn is_an_end(self) -> bool {
+        matches!(self, Self::Done | Self::Failed(_))
+    }
+}
+
+/// A call of one of the game's tasks. Through it the task reads what the agent knows, and acts for
+/// it. Whatever it has the body do stops when the call ends.
+pub struct Call<'a> {
+    scope: Scope<'a>,
+    id: CallId,
+    node: NodeId,
+    invocation: &'a Invocation,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn new(
+        scope: Scope<'a>,
+        id: CallId,
+        node: NodeId,
+        invocation: &'a Invocation,
+    ) -> Self {
+        Self { scope, id, node, invocation }
+    }
+
+    /// Tells this call from every other.
+    pub fn id(&self) -> CallId {
+        self.id
+    }
+
+    /// The task that is called.
+    pub fn task(&self) -> Name {
+        self.invocation.task
+    }
+
+    /// The agent that calls it.
+    pub fn actor(&self) -> ActorId {
+        self.scope.id
+    }
+
+    /// The arguments, with the values that they have in this tick.
+    pub fn arguments(&self) -> &[(Name, Value)] {
+        &self.scope.services.arguments
+    }
+
+    /// One argument, or [`Value::None`] if it was not given.
+    pub fn argument(&self, name: &str) -> Value {
+        let found = self.arguments().iter().find(|(given, _)| *given == name);
+        found.map_or(Value::None, |(_, value)| *value)
+    }
+
+    /// The tick under way.
+    pub fn now(&self) -> Tick {
+        self.scope.services.now
+    }
+
+    /// The runtime's rate.
+    pub fn rate(&self) -> Rate {
+        self.scope.services.rate
+    }
+
+    /// Where the agent stands.
+    pub fn pose(&self) -> Pose {
+        self.scope.agent.pose
+    }
+
+    /// What agents sense and remember: ask it about [`actor`](Self::actor).
+    pub fn perception(&self) -> &Perception {
+        &self.scope.services.perception
+    }
+
+    /// The next number of the agent's own random stream, from 0 up to but never 1.
+    pub fn random(&mut self) -> f64 {
+        self.scope.agent.random.fraction()
+    }
+
+    /// One of the agent's facts, if it has it.
+    pub fn fact(&self, name: Name) -> Option<Value> {
+        self.scope.agent.facts.named(name)
+    }
+
+    /// Changes one of the agent's facts.
+    pub fn set_fact(&mut self, name: Name, value: impl Into<Value>) -> Result<(), Error> {
+        self.scope.set_fact(self.scope.agent.facts.index(name)?, value.into())
+    }
+
+    /// Takes the body, as a movement task does, and sends it to the goal by a planned route.
+    pub fn go(&mut self, goal: Goal) -> Result<Status, Error> {
+        let status = self.scope.services.navigation.go(self.scope.id, goal)?;
+        self.scope.take_body(self.node);
+        Ok(status)
+    }
+
+    /// Moves the goal that this call gave. It plans again only as often as a chase does.
+    pub fn retarget(&mut self, to: Vec3) -> Result<(), Error> {
+        if !self.scope.has_body(self.node) {
+            return Ok(());
+        }
+        self.scope.services.navigation.retarget(self.scope.id, to)
+    }
+
+    /// How the goal that this call gave stands. It is idle once another task has taken the body.
+    pub fn movement(&self) -> Status {
+        if !self.scope.has_body(self.node) {
+            return Status::Idle;
+        }
+        self.scope.services.navigation.status(self.scope.id)
+    }
+
+    /// Stops the body, if this call is moving it.
+    pub fn stop(&mut self) {
+        self.scope.release_body(self.node);
+    }
+
+    /// Turns the agent toward a point, or with `None` lets it face its travel again.
+    pub fn face(&mut self, toward: Option<Vec3>) -> Result<(), Error> {
+        match toward {
+            Some(point) => {
+                self.scope.aim(self.node, Gaze::Toward(point.finite("the point")?), true)
+            }
+            None => self.scope.release_gaze(self.node),
+        }
+        Ok(())
+    }
+
+    /// Says which state the task is in. Where the brain has no top machine, that is the agent's
+    /// state, so a game's own AI can be tested as a brain is.
+    pub fn report_state(&mut self, state: Name) {
+        let Some(call) = &mut self.scope.agent.calls[self.invocation.index] else { return };
+        let from = call.reported.replace(state);
+        if from == Some(state) {
+            return;
+        }
+        let top = !self.scope.program.definition().has_top_machine;
+        if let Some(state) = from {
+            self.scope.emit(Decision::Left { state, top });
+        }
+        let cause = if from.is_some() { Cause::Reported } else { Cause::Start };
+        let entry = Entry { state, from, part: None, top, cause };
+        self.scope.emit(Decision::Entered(entry));
+        self.scope.agent.remember(self.scope.services.now, entry);
+    }
+}

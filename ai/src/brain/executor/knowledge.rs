@@ -1,0 +1,209 @@
+//! What an agent knows, as its expressions and queries read it.
+
+use super::mind::Signals;
+use super::{Agent, Alarm, Program, Scope, Watch};
+use crate::brain::condition::{BUILT_IN_FLAGS, Condition, FACT_BITS, Term};
+use crate::brain::definition::Scoring;
+use crate::expression::{Context, Part};
+use crate::perception::{HeardNoise, Perception, Percepts, Track};
+use crate::query::{self, Anchor, Located};
+use crate::scoring::Score;
+use crate::{ActorId, Pose, Rate, Tick, Value, Vec3};
+
+const FACT_MASK: u64 = (1 << FACT_BITS) - 1;
+
+/// One agent's knowledge at one moment. Each reading notes on the alarm what could change it.
+#[derive(Clone, Copy)]
+pub struct Knowledge<'a> {
+    pub(super) id: ActorId,
+    pub(super) program: &'a Program,
+    pub(super) signals: &'a Signals,
+    pub(super) agent: &'a Agent,
+    pub(super) perception: &'a Perception,
+    pub(super) now: Tick,
+    pub(super) rate: Rate,
+    pub(super) alarm: Option<&'a Alarm>,
+    /// The actor that stands as `target` while targets are being scored.
+    pub(super) candidate: Option<ActorId>,
+}
+
+impl Scope<'_> {
+    #[inline]
+    pub(super) fn knowledge(&self) -> Knowledge<'_> {
+        Knowledge {
+            id: self.id,
+            program: self.program,
+            signals: self.signals,
+            agent: self.agent,
+            perception: &self.services.perception,
+            now: self.services.now,
+            rate: self.services.rate,
+            alarm: Some(self.alarm),
+            candidate: None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, condition: &Condition) -> bool {
+        let read = condition.set | condition.clear;
+        if condition.only_flags && read <= FACT_MASK {
+            self.alarm.watch(Watch::FACTS);
+            return condition.matches(self.signals.flags);
+        }
+        self.knowledge().holds(condition)
+    }
+}
+
+impl<'a> Knowledge<'a> {
+    pub(super) fn holds(&self, condition: &Condition) -> bool {
+        if !condition.only_flags {
+            return condition.all.iter().all(|expression| expression.holds(self));
+        }
+        self.watch(Watch::FACTS);
+        let (read, mut flags) = (condition.set | condition.clear, self.signals.flags);
+        for (term, place) in BUILT_IN_FLAGS.iter().zip(FACT_BITS..) {
+            if read >> place & 1 == 1 && self.read(term, &[]).holds() {
+                flags |= 1 << place;
+            }
+        }
+        condition.matches(flags)
+    }
+
+    pub(super) fn score(&self, scoring: &Scoring) -> f64 {
+        let factors = match scoring {
+            Scoring::Constant(score) => return *score,
+            Scoring::Factors(factors) => factors,
+        };
+        let mut score = Score::default();
+        for (of, factor) in factors {
+            score.add(factor.value(of.root().number(self).unwrap_or(f64::NAN)));
+            if score.is_vetoed() {
+                break;
+            }
+        }
+        score.value()
+    }
+
+    /// A point, or an actor's last known position.
+    pub(super) fn point_of(&self, value: Value) -> Option<Vec3> {
+        match value {
+            Value::Point(point) => Some(point),
+            Value::Actor(actor) => self.position(actor),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn watch(&self, watch: Watch) {
+        self.alarm.inspect(|alarm| alarm.watch(watch));
+    }
+
+    #[inline]
+    pub(super) fn percepts(&self, watch: Watch) -> Option<Percepts<'a>> {
+        self.watch(watch);
+        self.perception.of(self.id)
+    }
+
+    fn target(&self) -> Option<&'a Track> {
+        let percepts = self.percepts(Watch::PERCEPTS)?;
+        self.candidate.map_or_else(|| percepts.target(), |who| percepts.track(who))
+    }
+
+    fn track(&self, who: Value) -> Option<&'a Track> {
+        let Value::Actor(who) = who else { return None };
+        self.percepts(Watch::TRACKS)?.track(who)
+    }
+
+    fn noise(&self) -> Option<&'a HeardNoise> {
+        self.percepts(Watch::PERCEPTS)?.noise()
+    }
+
+    fn is(&self, test: impl FnOnce(Percepts<'a>) -> bool) -> Value {
+        self.percepts(Watch::PERCEPTS).is_some_and(test).into()
+    }
+
+    fn of_target(&self, test: fn(&Percepts<'a>, ActorId) -> bool) -> Value {
+        self.is(|percepts| self.target().is_some_and(|target| test(&percepts, target.who())))
+    }
+
+    /// An age changes in every tick.
+    fn age(&self, since: Option<Tick>) -> Value {
+        let Some(since) = since else { return Value::None };
+        self.alarm.inspect(|alarm| alarm.stay_awake());
+        Value::ticks(self.now.saturating_sub(since))
+    }
+
+    fn here(&self) -> Vec3 {
+        self.watch(Watch::POSE);
+        self.agent.pose.position()
+    }
+}
+
+impl Context<Term> for Knowledge<'_> {
+    fn rate(&self) -> Rate {
+        self.rate
+    }
+
+    fn read(&self, term: &Term, operands: &[Part<Term>]) -> Value {
+        let track = || self.track(operands[0].evaluate(self));
+        match *term {
+            Term::Fact(index) => {
+                self.watch(Watch::FACTS);
+                self.agent.facts.get(index)
+            }
+            Term::SeesTarget => self.of_target(Percepts::sees),
+            Term::SeesTargetNow => self.of_target(Percepts::sees_now),
+            Term::KnowsTarget => self.target().is_some().into(),
+            Term::HeardNoise => self.signals.heard.into(),
+            Term::Awareness => {
+                let percepts = self.percepts(Watch::TRACKS);
+                percepts.map_or(0.0, |percepts| percepts.alertness()).into()
+            }
+            Term::Senses(sense) => self.is(|percepts| percepts.senses_hostile(sense)),
+            Term::Knows(sense) => self.is(|percepts| percepts.knows_hostile(sense)),
+            Term::Target => self.target().map(Track::who).into(),
+            Term::Noise => self.noise().map(|heard| heard.noise.position).into(),
+            Term::NoiseAge => self.age(self.noise().map(|heard| heard.tick)),
+            Term::NoiseCategory => self.noise().map(|heard| heard.noise.category).into(),
+            Term::Home => self.agent.home.into(),
+            Term::Myself => self.here().into(),
+            Term::Distance => operands[0].point(self).map(|to| self.here().distance(to)).into(),
+            Term::Age => self.age(track().map(Track::sensed)),
+            Term::Priority => track().map(Track::priority).into(),
+            Term::Travelled => track().map(Track::travelled).into(),
+            Term::FactOf(index) => {
+                let count = self.program.definition().sensed_facts.len();
+                let sensed = |track: &Track| self.agent.sensed.get(track.slot(), count, index);
+                track().map_or(Value::None, sensed)
+            }
+        }
+    }
+
+    fn position(&self, actor: ActorId) -> Option<Vec3> {
+        self.track(actor.into()).map(Track::position)
+    }
+}
+
+impl query::Knowledge for Knowledge<'_> {
+    fn pose(&self) -> Pose {
+        self.agent.pose
+    }
+
+    fn locate(&self, anchor: Anchor) -> Option<Located> {
+        let value = match anchor {
+            Anchor::Target => self.read(&Term::Target, &[]),
+            Anchor::Noise => self.read(&Term::Noise, &[]),
+            Anchor::Home => self.agent.home.into(),
+            Anchor::Named(fact) => self.agent.facts.named(fact)?,
+            Anchor::Agent => self.agent.pose.position().into(),
+            Anchor::Point(point) => point.into(),
+        };
+        let actor = if let Value::Actor(actor) = value { Some(actor) } else { None };
+        Some(Located { point: self.point_of(value)?, actor })
+    }
+
+    fn known(&self, visit: &mut dyn FnMut(ActorId, Vec3)) {
+        let tracks = self.perception.of(self.id).map_or(&[][..], |percepts| percepts.tracks());
+        tracks.iter().for_each(|track| visit(track.who(), track.position()));
+    }
+}

@@ -1,0 +1,92 @@
+//! Modifiers.
+
+use super::{Executor, Status};
+use crate::brain::Reason;
+use crate::brain::definition::{Again, Guard, Node, NodeId, Op, Span};
+
+impl<'a> Executor<'a> {
+    /// The guards that stand right above a task. There are several where one brain uses another.
+    #[inline]
+    pub(super) fn guards(&self, id: NodeId) -> impl Iterator<Item = &'a Guard> + use<'a> {
+        let nodes: &'a [Node] = self.nodes;
+        let guard = move |id: NodeId| match &nodes[id].op {
+            Op::Guard(guard) => Some(&**guard),
+            _ => None,
+        };
+        std::iter::successors(guard(id), move |outer| guard(outer.child))
+    }
+
+    /// What keeps the task from starting, if anything does.
+    #[inline]
+    pub(super) fn refusal(&mut self, mut id: NodeId) -> Option<Reason> {
+        while let Op::Guard(guard) = &self.nodes[id].op {
+            if !self.scope.holds(&guard.to_start) {
+                return Some(Reason::Condition);
+            }
+            if let Some((_, ready)) = guard.cooldown {
+                let ready = *self.lasting(ready);
+                if !self.has_come(ready) {
+                    return Some(Reason::Cooldown);
+                }
+            }
+            id = guard.child;
+        }
+        None
+    }
+
+    #[inline]
+    pub(super) fn guard(&mut self, guard: &Guard, fresh: bool) -> Status {
+        if !fresh && guard.to_keep.as_ref().is_some_and(|keep| !self.scope.holds(keep)) {
+            self.cancel(guard.child);
+            self.reason = Reason::Condition;
+            return Status::Failed;
+        }
+        self.run(guard.child, fresh)
+    }
+
+    pub(super) fn again(&mut self, at: usize, again: &Again, fresh: bool) -> Status {
+        if fresh {
+            self.words[at] = 0;
+        }
+        let starts = fresh || self.words[at + 1] != 0;
+        self.words[at + 1] = 0;
+        let status = self.resume(again.child, starts);
+        if status != if again.after_done { Status::Done } else { Status::Failed } {
+            return status;
+        }
+        self.words[at] = self.words[at].saturating_add(1);
+        if again.passes.is_some_and(|passes| self.words[at] >= passes.into()) {
+            return status;
+        }
+        self.words[at + 1] = 1;
+        self.scope.alarm.stay_awake();
+        Status::Running
+    }
+
+    pub(super) fn invert(&mut self, child: NodeId, fresh: bool) -> Status {
+        match self.resume(child, fresh) {
+            Status::Running => Status::Running,
+            Status::Done => self.fail(Reason::Inverted),
+            Status::Failed => Status::Done,
+        }
+    }
+
+    pub(super) fn optional(&mut self, child: NodeId, fresh: bool) -> Status {
+        match self.resume(child, fresh) {
+            Status::Running => Status::Running,
+            Status::Done | Status::Failed => Status::Done,
+        }
+    }
+
+    pub(super) fn timeout(&mut self, at: usize, child: NodeId, span: Span, fresh: bool) -> Status {
+        if fresh {
+            self.words[at] = self.after(span);
+        }
+        let status = self.resume(child, fresh);
+        if status == Status::Running && self.has_come(self.words[at]) {
+            self.cancel(child);
+            return self.fail(Reason::Timeout);
+        }
+        status
+    }
+}

@@ -1,0 +1,190 @@
+//! The tasks that pick their own places: `patrol`, `wander` and `flee`.
+
+use super::{Executor, Status, Watch};
+use crate::Vec3;
+use crate::brain::Reason;
+use crate::brain::definition::{Around, NodeId};
+use crate::navigation::Goal;
+
+/// How many points one step of `wander` may draw, in search of one that is worth a route.
+const DRAWS_A_STEP: usize = 8;
+/// How many steps in a row `wander` may get nowhere.
+const WANDER_TRIES: u64 = 32;
+/// `flee` tries this many directions, each at these multiples of its distance.
+const DIRECTIONS: u64 = 32;
+const REACHES: [f64; 3] = [1.0, 1.25, 1.5];
+/// Metres past its distance that `flee` aims, so that it is that far once it has arrived.
+const MARGIN: f64 = 0.02;
+
+impl Executor<'_> {
+    pub(super) fn patrol(&mut self, id: NodeId, fresh: bool) -> Status {
+        let (misses, under_way) = (self.nodes[id].at, self.nodes[id].at + 1);
+        let posts = self.scope.agent.patrol.len();
+        if fresh {
+            (self.words[misses], self.words[under_way]) = (0, 0);
+        }
+        if posts == 0 {
+            return Status::Running;
+        }
+        match self.leg(id, under_way, fresh) {
+            Leg::UnderWay => return Status::Running,
+            Leg::Replaced => return self.fail(Reason::Replaced),
+            Leg::None => {}
+            ended => {
+                self.words[misses] =
+                    if ended == Leg::Missed { self.words[misses].saturating_add(1) } else { 0 };
+                self.scope.agent.next_post = (self.scope.agent.next_post + 1) % posts;
+                if self.words[misses] >= posts as u64 {
+                    return Status::Failed;
+                }
+            }
+        }
+        let agent = &mut *self.scope.agent;
+        let here = agent.pose.position();
+        let is_away = |post: &usize| {
+            let goal = Goal::new(agent.patrol[*post]);
+            here.floor_distance(goal.to) > goal.within.into()
+        };
+        let Some(post) = (0..posts).map(|ahead| (agent.next_post + ahead) % posts).find(is_away)
+        else {
+            self.scope.halt();
+            self.scope.alarm.watch(Watch::POSE);
+            return Status::Running;
+        };
+        if post != agent.next_post {
+            // It stands on a post, so they are not all out of reach.
+            (agent.next_post, self.words[misses]) = (post, 0);
+        }
+        let to = agent.patrol[post];
+        self.begin_leg(id, under_way, to)
+    }
+
+    pub(super) fn wander(&mut self, id: NodeId, around: &Around, fresh: bool) -> Status {
+        let at = self.nodes[id].at;
+        let (misses, under_way) = (at + 2, at + 3);
+        if fresh && !self.fix_point(at, around) {
+            return self.fail(Reason::NoPoint);
+        }
+        match self.leg(id, under_way, fresh) {
+            Leg::UnderWay => return Status::Running,
+            Leg::Replaced => return self.fail(Reason::Replaced),
+            Leg::Arrived => self.words[misses] = 0,
+            Leg::None | Leg::Missed => {}
+        }
+        if self.words[misses] >= WANDER_TRIES {
+            return self.fail(Reason::NoRoute);
+        }
+        self.words[misses] += 1;
+        for _ in 0..DRAWS_A_STEP {
+            let random = &mut self.scope.agent.random;
+            let (degrees, area) = (random.fraction() * 360.0, random.fraction());
+            let metres = f64::from(around.metres) * area.sqrt();
+            let to = offset(self.fixed_point(at), Vec3::EAST.turned(degrees), metres);
+            if self.may_reach(to) {
+                return self.begin_leg(id, under_way, to);
+            }
+        }
+        self.scope.alarm.stay_awake();
+        Status::Running
+    }
+
+    pub(super) fn flee(&mut self, id: NodeId, around: &Around, fresh: bool) -> Status {
+        let at = self.nodes[id].at;
+        let (next, under_way) = (at + 2, at + 3);
+        if fresh && !self.fix_point(at, around) {
+            return self.fail(Reason::NoPoint);
+        }
+        let (threat, pose) = (self.fixed_point(at), self.scope.agent.pose);
+        let distance = f64::from(around.metres);
+        if fresh && threat.floor_distance(pose.position()) >= distance {
+            return Status::Done;
+        }
+        match self.leg(id, under_way, fresh) {
+            Leg::UnderWay => return Status::Running,
+            Leg::Replaced => return self.fail(Reason::Replaced),
+            Leg::Arrived => return Status::Done,
+            Leg::None | Leg::Missed => {}
+        }
+        let ahead = || Vec3::ZERO.heading_to(pose.facing());
+        let away = threat.heading_to(pose.position()).or_else(ahead).unwrap_or(Vec3::EAST);
+        while self.words[next] < DIRECTIONS * REACHES.len() as u64 {
+            // Straight away first, and then ever wider to the right and the left.
+            let (direction, reach) = (self.words[next] / 3, self.words[next] as usize % 3);
+            self.words[next] += 1;
+            let side = if direction % 2 == 1 { 1.0 } else { -1.0 };
+            let degrees = side * direction.div_ceil(2) as f64 * 360.0 / DIRECTIONS as f64;
+            let to = offset(threat, away.turned(degrees), distance * REACHES[reach] + MARGIN);
+            if self.may_reach(to) {
+                return self.begin_leg(id, under_way, to);
+            }
+        }
+        self.fail(Reason::NoRoute)
+    }
+
+    /// How the last leg stands. A task that has just started takes the body, and has no leg.
+    fn leg(&mut self, id: NodeId, under_way: usize, fresh: bool) -> Leg {
+        if fresh {
+            self.scope.take_body(id);
+            self.scope.halt();
+        }
+        self.scope.alarm.watch(Watch::ROUTE);
+        if !self.scope.has_body(id) {
+            return Leg::Replaced;
+        }
+        if self.words[under_way] == 0 {
+            return Leg::None;
+        }
+        let leg = match self.progress(id) {
+            Status::Running => return Leg::UnderWay,
+            Status::Done => Leg::Arrived,
+            Status::Failed => Leg::Missed,
+        };
+        self.words[under_way] = 0;
+        leg
+    }
+
+    /// A leg that ends at once is dealt with in the next tick, so a step begins at most one.
+    fn begin_leg(&mut self, id: NodeId, under_way: usize, to: Vec3) -> Status {
+        self.words[under_way] = 1;
+        if self.set_off(id, Goal::new(to)) != Status::Running {
+            self.scope.alarm.stay_awake();
+        }
+        Status::Running
+    }
+
+    /// Reads the task's point into its first two words, and clears the other two.
+    fn fix_point(&mut self, at: usize, around: &Around) -> bool {
+        let Some(point) = around.point.root().point(&self.scope.knowledge()) else { return false };
+        let [x, z] = [point.x, point.z].map(|it| it.to_bits().into());
+        self.words[at..at + 4].copy_from_slice(&[x, z, 0, 0]);
+        true
+    }
+
+    fn fixed_point(&self, at: usize) -> Vec3 {
+        let [x, z] = [at, at + 1].map(|word| f32::from_bits(self.words[word] as u32));
+        Vec3::new(x, self.scope.agent.pose.position().y, z)
+    }
+
+    /// Whether nothing that is known without a search rules the point out.
+    fn may_reach(&self, point: Vec3) -> bool {
+        let here = self.scope.agent.pose.position();
+        point.is_finite()
+            && self.scope.services.navigation.navigator().is_some_and(|navigator| {
+                navigator.is_walkable(point) && navigator.connects(here, point) != Some(false)
+            })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Leg {
+    None,
+    UnderWay,
+    Arrived,
+    Missed,
+    Replaced,
+}
+
+fn offset(from: Vec3, direction: Vec3, metres: f64) -> Vec3 {
+    let (from, direction) = (from.to_f64(), direction.to_f64());
+    Vec3::from_f64([0, 1, 2].map(|axis| from[axis] + direction[axis] * metres))
+}

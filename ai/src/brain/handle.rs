@@ -1,0 +1,101 @@
+//! A checked brain, as a game holds it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::definition::{Definition, Op};
+use super::{BrainBuilder, Part, PartId, Task};
+use crate::{Name, Value};
+
+/// A checked brain. It never changes, and a clone shares it, so any number of agents can run one.
+///
+/// ```
+/// use stakeout_ai::Time;
+/// use stakeout_ai::brain::{Brain, Task};
+///
+/// let reload = Task::sequence([Task::wait(Time::secs(2)), Task::set("ammo", "6")]);
+/// let brain = Brain::builder(reload.when("ammo == 0")).fact("ammo", 6).build()?;
+/// assert_eq!(brain.facts().len(), 1);
+/// # Ok::<(), stakeout_ai::brain::BrainError>(())
+/// ```
+#[derive(Clone)]
+pub struct Brain(pub(super) Arc<Definition>);
+
+impl Brain {
+    pub(super) fn new(definition: Definition) -> Self {
+        Self(Arc::new(definition))
+    }
+
+    /// Starts a brain that runs this task, and runs it again whenever it ends.
+    pub fn builder(task: impl Into<Task>) -> BrainBuilder {
+        BrainBuilder::new(task.into())
+    }
+
+    /// Its facts and their first values.
+    pub fn facts(&self) -> &[(Name, Value)] {
+        &self.0.facts
+    }
+
+    /// Its tasks, states and transitions, each after the one that it stands in.
+    pub fn parts(&self) -> &[Part] {
+        &self.0.parts
+    }
+
+    /// The part that an event of this brain names.
+    pub fn part(&self, id: PartId) -> Option<&Part> {
+        self.0.parts.get(id.index())
+    }
+
+    /// The senses that its conditions name.
+    #[doc(hidden)]
+    pub fn senses(&self) -> &[Name] {
+        &self.0.senses
+    }
+
+    /// The facts of other actors that it reads.
+    #[doc(hidden)]
+    pub fn sensed_facts(&self) -> &[Name] {
+        &self.0.sensed_facts
+    }
+
+    /// The queries that it runs.
+    #[doc(hidden)]
+    pub fn queries(&self) -> impl Iterator<Item = (Name, &crate::query::Query)> {
+        self.0.queries.iter().map(|search| (search.name, &search.query))
+    }
+
+    /// Each call of a game task, with the names of its arguments.
+    #[doc(hidden)]
+    pub fn calls(&self) -> impl Iterator<Item = (Name, Vec<Name>)> {
+        self.0.nodes.iter().filter_map(|node| match &node.op {
+            Op::Call(call) => Some((call.task, call.arguments.iter().map(|it| it.0).collect())),
+            _ => None,
+        })
+    }
+
+    /// Whether any of its own tasks or queries needs a navigator.
+    pub fn needs_routes(&self) -> bool {
+        let plans = |op: &Op| {
+            matches!(op, Op::MoveTo(_) | Op::Chase(_) | Op::Patrol | Op::Wander(_) | Op::Flee(_))
+        };
+        self.0.nodes.iter().any(|node| plans(&node.op))
+            || self.0.queries.iter().any(|search| search.query.needs_routes())
+    }
+
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
+    }
+}
+
+/// Two are equal if they were written alike.
+impl PartialEq for Brain {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint()
+    }
+}
+
+impl fmt::Debug for Brain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Brain({:016x})", self.fingerprint())
+    }
+}

@@ -1,0 +1,32 @@
+//! Decisions: machines, trees and utility sets, all run by one executor.
+//!
+//! A brain is written in Rust ([`Task`], [`Machine`]) or in YAML, and checked once into a
+//! [`Brain`]. That is immutable and shared; each agent holds only a few words of state.
+
+mod author;
+mod catalog;
+mod compile;
+mod condition;
+mod definition;
+pub(crate) mod executor;
+mod handle;
+mod part;
+#[cfg(feature = "yaml")]
+pub(crate) mod read;
+
+pub use crate::event::decision::{
+    Activity, CallId, Cause, Decision, Entry, Outcome, PartId, Reason, Role,
+};
+pub use author::{
+    BrainBuilder, GameCall, Machine, State, Targeting, Task, Transition, Travel, Utility,
+};
+pub use catalog::{Catalog, GameTask, ParameterType};
+pub use compile::BrainError;
+pub use executor::{Call, Host, Reply};
+pub use handle::Brain;
+pub use part::{Part, PartKind};
+#[cfg(feature = "yaml")]
+#[doc(hidden)]
+pub use read::{KEYS, read, read_facts};
+#[doc(hidden)]
+pub use {condition::Term, executor::explain};

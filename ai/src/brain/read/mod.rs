@@ -1,0 +1,214 @@
+//! Brains from YAML. Reading gives the same unchecked tree as Rust's builders do, with a note of
+//! where each part was written, so that the one checker's faults can be shown in place.
+
+mod leaves;
+mod machine;
+mod tasks;
+mod text;
+
+use std::path::Path;
+
+use super::author::{Fact, Origin, Reference};
+use super::compile::{Fault, compile};
+use super::{Brain, BrainBuilder, Catalog, Task};
+use crate::yaml::{Diagnostics, Fields, Files, Node, Params, Reader};
+use crate::{Name, Value, query};
+
+const BRAIN_KEYS: &[&str] =
+    &["params", "facts", "queries", "targeting", "do", "states", "start", "transitions"];
+
+/// The keys of each kind of map in a brain file.
+pub const KEYS: &[(&str, &[&str])] = &[
+    ("brain", BRAIN_KEYS),
+    ("targeting", tasks::TARGETING_KEYS),
+    ("task", tasks::TASK_KEYS),
+    ("utility", tasks::UTILITY_KEYS),
+    ("factor", tasks::FACTOR_KEYS),
+    ("state", machine::STATE_KEYS),
+    ("transition", machine::TRANSITION_KEYS),
+    ("move_to", leaves::MOVE_KEYS),
+    ("chase", leaves::CHASE_KEYS),
+    ("follow", leaves::FOLLOW_KEYS),
+    ("face", leaves::FACE_KEYS),
+    ("wander", leaves::WANDER_KEYS),
+    ("flee", leaves::FLEE_KEYS),
+    ("noise", leaves::NOISE_KEYS),
+    ("query", leaves::QUERY_KEYS),
+    ("call", leaves::CALL_KEYS),
+];
+
+impl Brain {
+    /// Reads a brain file. `path` names it in errors, and `files` supplies those that it names.
+    ///
+    /// ```
+    /// use stakeout_ai::brain::{Brain, Catalog};
+    /// use stakeout_ai::yaml::NoFiles;
+    ///
+    /// let text = "do: {priority: [{while: sees_targt, chase: target}, patrol]}";
+    /// let error = Brain::from_yaml("guard.brain.yaml", text, &NoFiles, &Catalog::default());
+    /// assert_eq!(
+    ///     error.unwrap_err().to_string().trim(),
+    ///     "guard.brain.yaml:1:25: error: nothing is called `sees_targt` (did you mean `sees_target`?)"
+    /// );
+    /// ```
+    pub fn from_yaml(
+        path: impl AsRef<Path>,
+        text: impl AsRef<[u8]>,
+        files: &dyn Files,
+        catalog: &Catalog,
+    ) -> Result<Self, Diagnostics> {
+        Reader::load(path, text, files, |r, root| read(r, root, None, catalog))
+    }
+}
+
+/// Reads a brain that is written in place or named by a path. `given` holds values for its
+/// parameters, which have been filled in themselves.
+pub fn read(
+    r: &mut Reader<'_>,
+    node: &Node,
+    given: Option<&Node>,
+    catalog: &Catalog,
+) -> Option<Brain> {
+    let errors = r.errors();
+    let node = r.resolve(node);
+    let mut reading =
+        Reading { catalog, origins: Vec::new(), points: Vec::new(), in_file: false, depth: 0 };
+    let written = match node.text() {
+        Some(_) if !node.is_null() => r.within_file(&node, |r, root| {
+            reading.in_file = true;
+            r.with_params(Params::default(), |r| reading.brain(r, root, given))
+        }),
+        _ => reading.brain(r, &node, given),
+    }?;
+    let read_well = r.errors() == errors;
+    let (mut definition, faults) = compile(&written, catalog);
+    // A part that could not be read is left out, which may be all that a warning is about.
+    for fault in faults.into_iter().filter(|fault| read_well || !fault.is_warning) {
+        reading.report(r, &node, fault);
+    }
+    for part in &mut definition.parts {
+        part.place = reading.node(part.origin).map(|node| node.place().clone());
+    }
+    (r.errors() == errors).then(|| Brain::new(definition))
+}
+
+/// Reads a map from the names of facts to their values.
+pub fn read_facts(r: &mut Reader<'_>, node: &Node) -> Vec<(Name, Value)> {
+    let entries = r.named(node).into_iter();
+    entries.filter_map(|(name, entry)| Some((name, fact_value(r, &entry.value)?))).collect()
+}
+
+fn fact_value(r: &mut Reader<'_>, node: &Node) -> Option<Value> {
+    if node.is_null() || node.is("none") {
+        Some(Value::None)
+    } else if let Some(flag) = node.to_flag() {
+        Some(flag.into())
+    } else if node.to_number().is_some() {
+        r.number(node).map(Value::from)
+    } else if node.is_list() || node.text().is_some_and(|name| r.place(name).is_some()) {
+        r.point(node).map(Value::from)
+    } else {
+        r.expected(node, "a flag, a number, a point or `none`")
+    }
+}
+
+struct Reading<'c> {
+    catalog: &'c Catalog,
+    origins: Vec<Node>,
+    /// The facts met so far that can hold a point, which a query may name.
+    points: Vec<Name>,
+    /// Whether the text is a file of its own, and so can't name a scenario's places.
+    in_file: bool,
+    /// How many tasks are being read, one inside the other.
+    depth: usize,
+}
+
+impl Reading<'_> {
+    fn origin(&mut self, node: &Node) -> Origin {
+        self.origins.push(node.clone());
+        u32::try_from(self.origins.len() - 1).ok()
+    }
+
+    fn node(&self, origin: Origin) -> Option<&Node> {
+        self.origins.get(origin? as usize)
+    }
+
+    fn reference(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Reference> {
+        Some(Reference { name: r.name(node)?, origin: self.origin(node) })
+    }
+
+    fn report(&self, r: &mut Reader<'_>, whole: &Node, fault: Fault) {
+        let node = self.node(fault.origin).unwrap_or(whole);
+        let place = match fault.within {
+            Some((_, span)) if node.text().is_some() && span.start < span.end => {
+                node.place_of(span.start..span.end)
+            }
+            _ => node.place().clone(),
+        };
+        let report = if fault.is_warning { Reader::warn } else { Reader::error };
+        report(r, place, fault.message).fix(fault.help);
+    }
+
+    fn brain(
+        &mut self,
+        r: &mut Reader<'_>,
+        node: &Node,
+        given: Option<&Node>,
+    ) -> Option<BrainBuilder> {
+        let scope = r.declare(node.get("params"), given);
+        r.with_params(scope, |r| {
+            let fields = r.fields(node, "a brain", BRAIN_KEYS)?;
+            let facts = fields.get("facts").map(|node| self.facts(r, node)).unwrap_or_default();
+            let queries = fields.get("queries").map(|node| self.queries(r, node));
+            let targeting = fields.read(r, "targeting", |r, node| self.targeting(r, node));
+            let root = self.body(r, &fields)?;
+            Some(BrainBuilder { root, facts, queries: queries.unwrap_or_default(), targeting })
+        })
+    }
+
+    /// The task of a brain or a state: that under `do`, or else the machine under `states`.
+    fn body(&mut self, r: &mut Reader<'_>, fields: &Fields) -> Option<Task> {
+        match fields.one_of(r, &["do", "states"])? {
+            ("do", node) => {
+                fields.refuse(r, &["start", "transitions"], "needs `states` beside it");
+                Some(self.task(r, node))
+            }
+            _ => {
+                let origin = self.origin(fields.key("states")?);
+                Some(Task { origin, ..self.machine(r, fields)?.into() })
+            }
+        }
+    }
+
+    fn facts(&mut self, r: &mut Reader<'_>, node: &Node) -> Vec<Fact> {
+        let entries = r.named(node).into_iter();
+        let facts = entries.map(|(name, entry)| {
+            let value = fact_value(r, &entry.value).unwrap_or(Value::Number(0.0));
+            self.points.extend(matches!(value, Value::None | Value::Point(_)).then_some(name));
+            Fact { name, value, origin: self.origin(&entry.key) }
+        });
+        facts.collect()
+    }
+
+    fn queries(&self, r: &mut Reader<'_>, node: &Node) -> Vec<(Name, Option<query::Query>)> {
+        let entries = r.named(node).into_iter();
+        let (parts, names) = (&self.catalog.parts, Some(self.points.as_slice()));
+        entries.map(|(name, entry)| (name, query::read(r, &entry.value, parts, names))).collect()
+    }
+
+    /// A brain that is used takes the outer one's value for each parameter that both have.
+    fn used(&mut self, r: &mut Reader<'_>, path: &Node) -> Option<BrainBuilder> {
+        let was_in_file = std::mem::replace(&mut self.in_file, true);
+        let brain = r.within_file(path, |r, root| {
+            let declared = root.get("params").and_then(Node::entries).unwrap_or_default();
+            let shared = declared.iter().filter_map(|entry| {
+                let value = r.params().get(entry.name())?.clone();
+                Some(crate::yaml::Entry::new(entry.key.clone(), value))
+            });
+            let given = Node::map(root, shared.collect::<Vec<_>>());
+            r.with_params(Params::default(), |r| self.brain(r, root, Some(&given)))
+        });
+        self.in_file = was_in_file;
+        brain
+    }
+}

@@ -1,0 +1,47 @@
+//! Expressions, kept as text until the facts that they may name are all known.
+
+use super::Reading;
+use crate::brain::author::Text;
+use crate::yaml::{Node, Reader};
+
+impl Reading<'_> {
+    /// One expression. A list is a point.
+    pub(super) fn text(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Text> {
+        let node = r.resolve(node);
+        if node.is_map() || node.is_null() || node.is_invalid() {
+            return r.expected(&node, "an expression");
+        }
+        let source = node.to_string();
+        let mentioned = r.params().iter().filter(|(name, _)| source.contains(&format!("${name}")));
+        let mut parameters: Vec<_> =
+            mentioned.map(|(name, value)| (name.to_owned(), value.to_string())).collect();
+        if parameters.len() < source.matches('$').count() {
+            // One may be misspelt, and the suggestion needs the rest.
+            let all = r.params().iter().map(|(name, value)| (name.to_owned(), value.to_string()));
+            parameters = all.collect();
+        }
+        // A file may be shipped, so only a scenario's own text can name a scenario's place.
+        let own = (!self.in_file || self.came_from_outside(&node)).then_some(source.as_str());
+        let texts = own.into_iter().chain(parameters.iter().map(|(_, value)| value.as_str()));
+        let places = texts.flat_map(words).filter_map(|word| Some((word.into(), r.place(word)?)));
+        let places = places.collect();
+        Some(Text { source, parameters, places, origin: self.origin(&node) })
+    }
+
+    /// Whether the node is a parameter's value that was written in another file.
+    fn came_from_outside(&self, node: &Node) -> bool {
+        self.origins.last().is_none_or(|near| near.place().path() != node.place().path())
+    }
+
+    /// A condition, or a list of conditions that must all hold.
+    pub(super) fn condition(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Vec<Text>> {
+        let texts = r.each(node, |r, item| self.text(r, item))?;
+        if texts.is_empty() { r.expected(node, "a condition") } else { Some(texts) }
+    }
+}
+
+/// Every stretch of the text that could be the name of a place: `gate`, `p[0]`.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_break = |c: char| c.is_whitespace() || "().,<>=!~+*/".contains(c);
+    text.split(is_break).filter(|word| !word.is_empty())
+}

@@ -1,0 +1,107 @@
+//! What an actor is like.
+
+use crate::navigation::{Body, Separation};
+use crate::perception::{Profile, Sensor};
+use crate::{Brain, Error, Name, Value, Vec3};
+
+/// All the settings of an actor but where it stands. Any number of actors can spawn from one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ActorType {
+    /// Metres (0.3).
+    pub radius: f32,
+    /// Metres a second (3).
+    pub speed: f32,
+    /// Degrees a second (360).
+    pub turn_rate: f32,
+    /// Its team and groups, how it is sensed, and how it senses.
+    pub profile: Profile,
+    /// What decides for it, if anything does.
+    pub brain: Option<Brain>,
+    /// First values for its brain's facts, and facts of its own for others to sense.
+    pub facts: Vec<(Name, Value)>,
+    /// The points that the task `patrol` visits.
+    pub patrol: Patrol,
+    /// How it keeps away from others, if it does.
+    pub separation: Option<Separation>,
+    /// The capabilities that it has for the game's tasks.
+    pub can: Vec<Name>,
+}
+
+/// An actor's patrol points.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Patrol {
+    /// These points.
+    Points(Vec<Vec3>),
+    /// These offsets from where it spawns.
+    Offsets(Vec<Vec3>),
+}
+
+impl Default for Patrol {
+    fn default() -> Self {
+        Self::Points(Vec::new())
+    }
+}
+
+impl Patrol {
+    /// The points, for an actor that spawns at `home`.
+    pub fn points(&self, home: Vec3) -> impl Iterator<Item = Vec3> {
+        let (points, origin) = match self {
+            Self::Points(points) => (points, Vec3::ZERO),
+            Self::Offsets(offsets) => (offsets, home),
+        };
+        points.iter().map(move |point| origin + *point)
+    }
+}
+
+impl Default for ActorType {
+    fn default() -> Self {
+        let Body { speed, radius, separation, .. } = Body::default();
+        Self {
+            radius,
+            speed,
+            turn_rate: 360.0,
+            profile: Profile::default(),
+            brain: None,
+            facts: Vec::new(),
+            patrol: Patrol::default(),
+            separation,
+            can: Vec::new(),
+        }
+    }
+}
+
+impl ActorType {
+    /// Sets [`brain`](Self::brain).
+    #[must_use]
+    pub fn with_brain(self, brain: Brain) -> Self {
+        Self { brain: Some(brain), ..self }
+    }
+
+    /// Adds a sensor to its [`profile`](Self::profile).
+    #[must_use]
+    pub fn with_sensor(mut self, sensor: Sensor) -> Self {
+        self.profile.sensors.push(sensor);
+        self
+    }
+
+    /// Changes any of its settings.
+    #[must_use]
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
+    pub(super) fn body(&self) -> Result<Body, Error> {
+        let body = Body::new(self.speed, self.radius).with_separation(self.separation);
+        body.validate()?;
+        if !self.turn_rate.is_finite() {
+            return Err(Error::NotFinite { what: "the turn rate" });
+        }
+        if self.turn_rate < 0.0 {
+            return Err(Error::Invalid { what: "the turn rate", must_be: "zero or more" });
+        }
+        Ok(body)
+    }
+}

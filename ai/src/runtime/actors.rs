@@ -1,0 +1,83 @@
+//! The table of actors, by slot.
+
+use crate::brain::executor::{Agent, Mind};
+use crate::{ActorId, Error};
+
+/// Minds stand apart from agents, so that a tick in which brains only wait and branch walks
+/// through little memory.
+#[derive(Debug, Default)]
+pub(super) struct Actors {
+    /// Of the actor in the slot, or of the next one to have it.
+    pub(super) generations: Vec<u32>,
+    pub(super) agents: Vec<Option<Agent>>,
+    pub(super) minds: Vec<Option<Mind>>,
+    /// How many events the actor in each slot could cause in a tick.
+    pub(super) events: Vec<usize>,
+    /// The sum of those.
+    pub(super) all_events: usize,
+    /// No slot below this is free.
+    pub(super) first_free: usize,
+}
+
+impl Actors {
+    /// The handle of the actor in a slot, or of the next one to have it.
+    #[inline]
+    pub(super) fn id(&self, slot: usize) -> ActorId {
+        ActorId::new(slot as u32, self.generations.get(slot).copied().unwrap_or(0))
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = ActorId> {
+        (0..self.agents.len()).filter(|slot| self.is_taken(*slot)).map(|slot| self.id(slot))
+    }
+
+    pub(super) fn is_taken(&self, slot: usize) -> bool {
+        self.agents.get(slot).is_some_and(Option::is_some)
+    }
+
+    pub(super) fn free_slot(&mut self) -> usize {
+        while self.is_taken(self.first_free) {
+            self.first_free += 1;
+        }
+        self.first_free
+    }
+
+    #[inline]
+    pub(super) fn get(&self, id: ActorId) -> Result<&Agent, Error> {
+        let agent = self.agents.get(id.slot()).and_then(Option::as_ref);
+        agent.filter(|_| self.id(id.slot()) == id).ok_or(Error::StaleHandle(id))
+    }
+
+    #[inline]
+    pub(super) fn get_mut(
+        &mut self,
+        id: ActorId,
+    ) -> Result<(&mut Agent, Option<&mut Mind>), Error> {
+        let is_current = self.id(id.slot()) == id;
+        match self.agents.get_mut(id.slot()) {
+            Some(Some(agent)) if is_current => Ok((agent, self.minds[id.slot()].as_mut())),
+            _ => Err(Error::StaleHandle(id)),
+        }
+    }
+
+    pub(super) fn grow_to(&mut self, slots: usize) {
+        if slots > self.agents.len() {
+            self.generations.resize(slots, 0);
+            self.agents.resize_with(slots, || None);
+            self.minds.resize_with(slots, || None);
+            self.events.resize(slots, 0);
+        }
+    }
+
+    pub(super) fn insert(&mut self, slot: usize, agent: Agent, mind: Option<Mind>, events: usize) {
+        self.grow_to(slot + 1);
+        (self.agents[slot], self.minds[slot], self.events[slot]) = (Some(agent), mind, events);
+        self.all_events += events;
+    }
+
+    pub(super) fn remove(&mut self, slot: usize) {
+        (self.agents[slot], self.minds[slot]) = (None, None);
+        self.generations[slot] = self.generations[slot].wrapping_add(1);
+        self.all_events -= std::mem::take(&mut self.events[slot]);
+        self.first_free = self.first_free.min(slot);
+    }
+}

@@ -1,0 +1,166 @@
+//! What a host tells the runtime between ticks.
+
+use std::sync::Arc;
+
+use super::Runtime;
+use crate::brain::executor::Watch;
+use crate::brain::{CallId, Reply};
+use crate::event::EventKind;
+use crate::geometry::WallId;
+use crate::navigation::{Navigator, TerrainId};
+use crate::perception::{Attitude, Noise, TargetPolicy};
+use crate::{ActorId, Budget, Error, Name, Pose, Value, Vec3};
+
+impl Runtime {
+    /// Plans routes with this navigator. With none, every route fails with `no_route`.
+    pub fn set_navigator(&mut self, navigator: Box<dyn Navigator>) {
+        self.services.navigation.set_navigator(navigator);
+    }
+
+    /// Replaces the usual choice of target, for agents whose brain has no `targeting`.
+    pub fn set_target_policy(&mut self, policy: Arc<dyn TargetPolicy>) {
+        self.services.perception.set_target_policy(policy);
+    }
+
+    /// Replaces the budget, from the next tick on.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.settings.budget = budget;
+        self.services.queries.set_budget(&budget);
+    }
+
+    /// Sets how two teams regard each other. By default they are hostile.
+    pub fn set_attitude(&mut self, a: Name, b: Name, attitude: Attitude) {
+        self.services.perception.set_attitude(a, b, attitude);
+    }
+
+    /// Tells where an actor has got to. One that has not moved need not be mentioned.
+    #[inline]
+    pub fn set_pose(&mut self, actor: ActorId, pose: Pose) -> Result<(), Error> {
+        let (agent, _) = self.actors.get_mut(actor)?;
+        if agent.pose == pose {
+            return Ok(());
+        }
+        agent.travelled += agent.pose.position().distance(pose.position());
+        self.services.perception.set_travelled(actor, agent.travelled)?;
+        self.services.navigation.set_position(actor, pose.position())?;
+        self.place(actor, pose)
+    }
+
+    /// Tells that an actor was put somewhere else. That is no travel, and its route is planned again.
+    pub fn teleport(&mut self, actor: ActorId, pose: Pose) -> Result<(), Error> {
+        self.place(actor, pose)?;
+        self.services.navigation.teleport(actor, pose.position())
+    }
+
+    #[inline]
+    fn place(&mut self, actor: ActorId, pose: Pose) -> Result<(), Error> {
+        self.actors.get_mut(actor)?.0.pose = pose;
+        self.wake(actor, Watch::POSE);
+        self.services.perception.set_pose(actor, pose)
+    }
+
+    /// Corrects the metres that an actor has travelled, which otherwise are the sum of the
+    /// straight lines between its poses.
+    pub fn set_travelled(&mut self, actor: ActorId, metres: f64) -> Result<(), Error> {
+        self.services.perception.set_travelled(actor, metres)?;
+        self.actors.get_mut(actor)?.0.travelled = metres;
+        Ok(())
+    }
+
+    /// Changes a fact that the actor's brain or type declares, to a value of the same type.
+    #[inline]
+    pub fn set_fact(
+        &mut self,
+        actor: ActorId,
+        fact: Name,
+        value: impl Into<Value>,
+    ) -> Result<(), Error> {
+        let (agent, mind) = self.actors.get_mut(actor)?;
+        let (index, value) = (agent.facts.index(fact)?, value.into());
+        if agent.facts.set(index, value)?
+            && let Some(mind) = mind
+        {
+            mind.note_fact(index, value);
+            self.wake(actor, Watch::FACTS);
+        }
+        Ok(())
+    }
+
+    /// Moves an actor to another team, or to none.
+    pub fn set_team(&mut self, actor: ActorId, team: Option<Name>) -> Result<(), Error> {
+        self.services.perception.set_team(actor, team)
+    }
+
+    /// Replaces the labels that sensors filter an actor by.
+    pub fn set_groups(&mut self, actor: ActorId, groups: &[Name]) -> Result<(), Error> {
+        self.services.perception.set_groups(actor, groups)
+    }
+
+    /// Changes an actor's rank as a target.
+    pub fn set_priority(&mut self, actor: ActorId, priority: f32) -> Result<(), Error> {
+        self.services.perception.set_priority(actor, priority)
+    }
+
+    /// Changes an actor's own speed, in metres a second.
+    pub fn set_speed(&mut self, actor: ActorId, speed: f32) -> Result<(), Error> {
+        self.services.navigation.set_speed(actor, speed)
+    }
+
+    /// Makes a noise, for listeners to test in the next tick.
+    pub fn make_noise(&mut self, noise: Noise) -> Result<(), Error> {
+        self.services.perception.make_noise(noise)
+    }
+
+    /// Has an actor sense `source` at `position` in the next tick, whatever the range and the
+    /// walls: damage, or a touch.
+    pub fn stimulate(
+        &mut self,
+        actor: ActorId,
+        sense: Name,
+        source: ActorId,
+        position: Vec3,
+    ) -> Result<(), Error> {
+        self.services.perception.stimulate(actor, sense, source, position)
+    }
+
+    /// Drops an actor's track of another.
+    pub fn forget(&mut self, actor: ActorId, about: ActorId) -> Result<(), Error> {
+        let services = &mut self.services;
+        services.log.renew_room();
+        let emit = &mut |actor, event| services.log.push(actor, EventKind::Perception(event));
+        services.perception.forget(actor, about, emit)?;
+        services.log.renew_room();
+        self.wake(actor, Watch::PERCEPTS);
+        Ok(())
+    }
+
+    /// Tells route planning that a wall has opened or closed. The host's own rays should agree.
+    pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {
+        self.services.navigation.set_wall_open(wall, open)
+    }
+
+    /// Changes the cost of a patch of ground, from 1 to 255.
+    pub fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
+        self.services.navigation.set_terrain(terrain, cost)
+    }
+
+    /// Ends a call of a game task: done, or failed for a reason. Says whether the call was still
+    /// waiting. An answer that comes too late is dropped, and counted.
+    pub fn answer(&mut self, call: CallId, result: Result<(), Name>) -> bool {
+        let reply = result.map_or_else(Reply::Failed, |()| Reply::Done);
+        let agent = self.actors.get_mut(call.actor());
+        let was_waiting = agent.is_ok_and(|(agent, _)| agent.answer(call, reply));
+        if was_waiting {
+            self.wake(call.actor(), Watch::ANSWER);
+        } else {
+            self.services.dropped += 1;
+        }
+        was_waiting
+    }
+
+    /// Wakes a living actor's brain, if it is waiting for this.
+    #[inline]
+    pub(super) fn wake(&mut self, actor: ActorId, watch: Watch) {
+        self.schedule.wake_for(&self.actors, actor, watch);
+    }
+}

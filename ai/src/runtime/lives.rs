@@ -1,0 +1,164 @@
+//! Spawning, despawning, disabling and enabling.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{ActorType, Runtime};
+use crate::base::Random;
+use crate::brain::executor::{Agent, Facts, Mind, Program};
+use crate::brain::{CallId, Outcome};
+use crate::event::EventKind;
+use crate::geometry::{Hit, Ray, Rays};
+use crate::{ActorId, Brain, Error, Host, Name, Pose};
+
+/// Stands in for the host between ticks, when a brain can only be cancelled.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Cancelled(pub(super) Vec<(CallId, Name)>);
+
+impl Rays for Cancelled {
+    fn cast(&mut self, _: &Ray<'_>) -> Option<Hit> {
+        None
+    }
+}
+
+impl Host for Cancelled {
+    fn cancel(&mut self, call: CallId, task: Name) {
+        self.0.push((call, task));
+    }
+}
+
+impl Runtime {
+    /// Adds an actor in the lowest free slot.
+    ///
+    /// Its random stream, and the ticks in which its slower sensors look, come from the seed and
+    /// the `key`, so adding an actor changes no other's. Give each its own key, such as its name.
+    pub fn spawn(&mut self, key: &str, kind: &ActorType, pose: Pose) -> Result<ActorId, Error> {
+        let slot = self.actors.free_slot();
+        self.spawn_in(slot, key, kind, pose)
+    }
+
+    /// Adds an actor in a slot of the caller's choice. Ties between actors go to the lowest slot.
+    pub fn spawn_in(
+        &mut self,
+        slot: usize,
+        key: &str,
+        kind: &ActorType,
+        pose: Pose,
+    ) -> Result<ActorId, Error> {
+        if slot >= self.settings.actors {
+            return Err(Error::Full { what: "actors", capacity: self.settings.actors });
+        }
+        let id = self.actors.id(slot);
+        if self.actors.is_taken(slot) {
+            return Err(Error::Repeated(id));
+        }
+        let (agent, body) = (self.new_agent(key, kind, pose)?, kind.body()?);
+        let stagger = xxh3_64_with_seed(key.as_bytes(), self.settings.seed);
+        // This is the last step that can refuse, so a refusal leaves nothing behind.
+        self.services.perception.add(id, stagger, &kind.profile, pose)?;
+        self.services.navigation.add(id, pose.position(), body)?;
+        let mind = kind.brain.as_ref().map(|brain| Mind::new(self.program(brain), &agent));
+        if let Some(brain) = kind.brain.as_ref().filter(|brain| brain.queries().next().is_some()) {
+            let queries = brain.queries().map(|(_, query)| query);
+            self.services.queries.add(id, queries, kind.profile.slots)?;
+        }
+        self.schedule.grow_to(slot + 1);
+        if mind.is_some() {
+            self.schedule.wake(slot);
+        }
+        let events = self.most_events(kind, mind.as_ref());
+        self.actors.insert(slot, agent, mind, events);
+        self.size_log();
+        Ok(id)
+    }
+
+    fn new_agent(&self, key: &str, kind: &ActorType, pose: Pose) -> Result<Agent, Error> {
+        let brain = kind.brain.as_ref();
+        let facts = Facts::new(brain.map_or(&[][..], Brain::facts).iter().chain(&kind.facts))?;
+        let random = Random::new(self.settings.seed, key);
+        let mut agent = Agent::new(key, pose, facts, random, brain, kind.profile.slots);
+        let patrol = kind.patrol.points(pose.position()).map(|it| it.finite("a patrol point"));
+        agent.patrol = patrol.collect::<Result<_, _>>()?;
+        agent.can = kind.can.as_slice().into();
+        agent.turn_rate = kind.turn_rate;
+        Ok(agent)
+    }
+
+    /// The brain at this runtime's rate, shared by all who run it.
+    pub(super) fn program(&mut self, brain: &Brain) -> Arc<Program> {
+        if let Some(program) = self.programs.get(&brain.fingerprint()) {
+            return program.clone();
+        }
+        // Clearing out only as the count doubles keeps a spawn cheap among many brains.
+        if self.programs.len().is_power_of_two() {
+            self.programs.retain(|_, program| Arc::strong_count(program) > 1);
+        }
+        let program = Arc::new(Program::new(brain.clone(), self.settings.rate));
+        self.services.arguments.grow_to(program.most_arguments());
+        self.programs.insert(brain.fingerprint(), program.clone());
+        program
+    }
+
+    /// How many events one actor could cause in a tick.
+    pub(super) fn most_events(&self, kind: &ActorType, mind: Option<&Mind>) -> usize {
+        const OF_ROUTES: usize = 8;
+        let sensors = &kind.profile.sensors;
+        let listeners = sensors.iter().filter(|sensor| sensor.sense().senses_noises()).count();
+        // A track's slot may lose one actor and gain another, by each sense and by a teammate's word.
+        let of_tracks = 4 * kind.profile.slots * (sensors.len() + 1);
+        // A noise may be heard, and its source noticed in place of another.
+        let of_noises = 4 * listeners * self.settings.noises;
+        OF_ROUTES + of_tracks + of_noises + mind.map_or(0, Mind::most_events)
+    }
+
+    pub(super) fn size_log(&mut self) {
+        self.services.log.set_room(self.actors.all_events.min(self.settings.events));
+    }
+
+    /// Removes an actor. Its tasks are cancelled, and others forget it in the next tick.
+    pub fn despawn(&mut self, actor: ActorId) -> Result<(), Error> {
+        self.halt(actor)?;
+        let services = &mut self.services;
+        // Only an actor whose brain has queries is known to that service.
+        let _ = services.queries.remove(actor, &mut services.navigation);
+        services.perception.remove(actor)?;
+        services.navigation.remove(actor)?;
+        self.actors.remove(actor.slot());
+        self.size_log();
+        Ok(())
+    }
+
+    /// Disabling an actor stops its senses, brain and movement, and clears its tracks. It can
+    /// still be sensed. Enabling it starts its brain anew; its facts and cooldowns are kept.
+    pub fn set_enabled(&mut self, actor: ActorId, enabled: bool) -> Result<(), Error> {
+        let (agent, mind) = self.actors.get_mut(actor)?;
+        if std::mem::replace(&mut agent.enabled, enabled) == enabled {
+            return Ok(());
+        }
+        if !enabled {
+            self.halt(actor)?;
+        } else if mind.is_some() {
+            self.schedule.wake(actor.slot());
+        }
+        let services = &mut self.services;
+        let emit = &mut |actor, event| services.log.push(actor, EventKind::Perception(event));
+        services.perception.set_enabled(actor, enabled, emit)?;
+        services.log.renew_room();
+        services.navigation.set_enabled(actor, enabled)
+    }
+
+    /// Cancels all that an actor is doing.
+    fn halt(&mut self, actor: ActorId) -> Result<(), Error> {
+        let (agent, mind) = self.actors.get_mut(actor)?;
+        self.services.log.renew_room();
+        if let Some(mind) = mind {
+            mind.halt(actor, agent, &mut self.services, &mut self.cancelled);
+        }
+        self.end_walk(actor, Outcome::Cancelled);
+        self.services.log.renew_room();
+        self.schedule.remove(actor.slot());
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! Which brains decide in a tick.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Tick;
+
+const NEVER: Tick = Tick::MAX;
+
+/// When each brain is due, and the line in which those that the budget put off wait. The line is
+/// first in, first out, so nobody who spawns or wakes later can keep a brain from its turn.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Schedule {
+    /// By slot.
+    due: Vec<Tick>,
+    /// No brain is due before this.
+    earliest: Tick,
+    line: VecDeque<u32>,
+    /// By slot: the tick at which it joined the line, if it is in it.
+    in_line_since: Vec<Tick>,
+}
+
+impl Schedule {
+    pub(super) const BYTES_A_BRAIN: usize = 2 * size_of::<Tick>() + size_of::<u32>();
+
+    /// It may allocate.
+    pub(super) fn grow_to(&mut self, slots: usize) {
+        let slots = slots.max(self.due.len());
+        self.due.resize(slots, NEVER);
+        self.in_line_since.resize(slots, NEVER);
+        self.line.reserve(slots.saturating_sub(self.line.len()));
+    }
+
+    #[inline]
+    pub(super) fn set_due(&mut self, slot: usize, tick: Tick) {
+        self.due[slot] = tick;
+        self.earliest = self.earliest.min(tick);
+    }
+
+    #[inline]
+    pub(super) fn wake(&mut self, slot: usize) {
+        self.set_due(slot, 0);
+    }
+
+    pub(super) fn remove(&mut self, slot: usize) {
+        self.due[slot] = NEVER;
+        if std::mem::replace(&mut self.in_line_since[slot], NEVER) != NEVER {
+            self.line.retain(|other| *other as usize != slot);
+        }
+    }
+
+    pub(super) fn in_line_since(&self, slot: usize) -> Option<Tick> {
+        Some(self.in_line_since[slot]).filter(|since| *since != NEVER)
+    }
+
+    /// Serves up to `allowance` brains: those in line, and then those that are due, by slot. Each
+    /// says when it is due next. Gives how many were served, and how many wait.
+    #[inline]
+    pub(super) fn serve(
+        &mut self,
+        now: Tick,
+        allowance: u64,
+        mut decide: impl FnMut(usize) -> Tick,
+    ) -> (u64, u64) {
+        if self.line.is_empty() && allowance >= self.due.len() as u64 {
+            let mut served = 0;
+            self.visit_due(now, |_, slot| {
+                served += 1;
+                decide(slot)
+            });
+            return (served, 0);
+        }
+        self.visit_due(now, |this, slot| {
+            if this.in_line_since[slot] == NEVER {
+                this.in_line_since[slot] = now.min(NEVER - 1);
+                this.line.push_back(slot as u32);
+            }
+            NEVER
+        });
+        let mut served = 0;
+        while served < allowance
+            && let Some(slot) = self.line.pop_front()
+        {
+            self.in_line_since[slot as usize] = NEVER;
+            self.set_due(slot as usize, decide(slot as usize));
+            served += 1;
+        }
+        (served, self.line.len() as u64)
+    }
+
+    #[inline]
+    fn visit_due(&mut self, now: Tick, mut visit: impl FnMut(&mut Self, usize) -> Tick) {
+        if self.earliest > now {
+            return;
+        }
+        let (now, mut earliest) = (now.min(NEVER - 1), NEVER);
+        for first in (0..self.due.len()).step_by(64) {
+            let block = first..self.due.len().min(first + 64);
+            // With no branch for each brain, the scan costs the same whichever of them are due.
+            let mut bits = 0_u64;
+            for &due in self.due[block.clone()].iter().rev() {
+                bits = bits << 1 | u64::from(due <= now);
+            }
+            while bits != 0 {
+                let slot = first + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                self.due[slot] = visit(self, slot);
+            }
+            // Once one is due in the next tick, nothing can be earlier.
+            if earliest > now + 1 {
+                earliest = self.due[block].iter().fold(earliest, |least, due| least.min(*due));
+            }
+        }
+        self.earliest = if earliest > now + 1 { earliest } else { 0 };
+    }
+
+    /// Whether it could be the schedule of this many slots.
+    pub(super) fn is_sound(&self, slots: usize) -> bool {
+        let is_in_line = |slot: &u32| {
+            self.in_line_since.get(*slot as usize).is_some_and(|since| *since != NEVER)
+        };
+        self.due.len() == slots
+            && self.in_line_since.len() == slots
+            && self.line.iter().all(is_in_line)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn served(schedule: &mut Schedule, now: Tick, allowance: u64, next: Tick) -> Vec<usize> {
+        let mut slots = Vec::new();
+        schedule.serve(now, allowance, |slot| {
+            slots.push(slot);
+            next
+        });
+        slots
+    }
+
+    #[test]
+    fn a_short_allowance_goes_round_and_a_newcomer_joins_the_back() {
+        let mut schedule = Schedule::default();
+        schedule.grow_to(6);
+        (1..6).for_each(|slot| schedule.wake(slot));
+        assert_eq!(served(&mut schedule, 0, 2, 0), [1, 2]);
+        schedule.wake(0);
+        schedule.remove(4);
+        assert_eq!(served(&mut schedule, 1, 2, 0), [3, 5]);
+        assert_eq!(served(&mut schedule, 2, 0, 0), []);
+        assert_eq!(served(&mut schedule, 3, 9, 0), [0, 1, 2, 3, 5]);
+    }
+
+    #[test]
+    fn a_brain_sleeps_until_its_tick_in_any_block() {
+        let mut schedule = Schedule::default();
+        schedule.grow_to(200);
+        for (slot, tick) in [(3, 5), (64, 7), (199, 6)] {
+            schedule.set_due(slot, tick);
+        }
+        let ticks: Vec<_> = (4..9).map(|now| served(&mut schedule, now, u64::MAX, NEVER)).collect();
+        assert_eq!(ticks, [vec![], vec![3], vec![199], vec![64], vec![]]);
+    }
+}

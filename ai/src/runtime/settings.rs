@@ -1,0 +1,69 @@
+//! What a runtime is built with.
+
+use crate::{Budget, Rate};
+
+/// How a [`Runtime`](crate::Runtime) runs, and how much it can hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Settings {
+    pub(super) rate: Rate,
+    pub(super) seed: u64,
+    pub(super) budget: Budget,
+    pub(super) actors: usize,
+    pub(super) noises: usize,
+    pub(super) events: usize,
+    pub(super) sleep: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rate: Rate::default(),
+            seed: 0,
+            budget: Budget::default(),
+            actors: 100_000,
+            noises: 1024,
+            events: 1 << 21,
+            sleep: true,
+        }
+    }
+}
+
+impl Settings {
+    /// Ticks a second (60).
+    pub fn rate(self, rate: Rate) -> Self {
+        Self { rate, ..self }
+    }
+
+    /// The seed of all randomness (0).
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The work allowed in a tick (no limit).
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// The most actors alive at once (100,000). Storage is taken only as they spawn.
+    pub fn actors(self, actors: usize) -> Self {
+        Self { actors: actors.min(u32::MAX as usize), ..self }
+    }
+
+    /// The most noises that can wait for listeners (1,024). One more pushes out the oldest.
+    pub fn noises(self, noises: usize) -> Self {
+        Self { noises, ..self }
+    }
+
+    /// The most events that one tick can report (2,097,152). Storage is taken only for what the
+    /// actors could cause. Any more are counted in [`Totals::lost_events`](crate::Totals).
+    pub fn events(self, events: usize) -> Self {
+        Self { events, ..self }
+    }
+
+    /// Has every brain decide in every tick, to check that sleeping changes nothing.
+    #[doc(hidden)]
+    pub fn without_sleep(self) -> Self {
+        Self { sleep: false, ..self }
+    }
+}

@@ -1,0 +1,183 @@
+//! The whole runtime as bytes, for save games and rollback.
+//!
+//! The bytes are a mark, the format's version, a checksum, and then [`State`] in postcard. Any
+//! change to a type inside that is a new version, which must come with a reader for the old.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::actors::Actors;
+use super::lives::Cancelled;
+use super::schedule::Schedule;
+use super::view::Tally;
+use super::{ActorType, Runtime};
+use crate::brain::Activity;
+use crate::brain::executor::{Agent, Mind, SavedMind};
+use crate::event::Log;
+use crate::navigation::NavigationState;
+use crate::perception::{Perception, PerceptionState};
+use crate::query::{self, Queries};
+use crate::{ActorId, Budget, Error, Event, Meter, Rate, Tick};
+
+const MARK: &[u8; 8] = b"STAKEOUT";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    rate: Rate,
+    seed: u64,
+    budget: Budget,
+    now: Tick,
+    started: bool,
+    meter: Meter,
+    tally: Tally,
+    dropped: u64,
+    lost_events: u64,
+    /// Those that the next tick will report first.
+    events: Vec<Event>,
+    cancelled: Cancelled,
+    walkers: Vec<(ActorId, Activity)>,
+    schedule: Schedule,
+    slots: Vec<Slot>,
+    perception: PerceptionState,
+    navigation: NavigationState,
+    queries: query::State,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Slot {
+    generation: u32,
+    actor: Option<(Agent, Option<SavedMind>)>,
+}
+
+const fn refused(cause: &'static str) -> Error {
+    Error::Snapshot { cause }
+}
+
+const DAMAGED: Error = refused("it is damaged");
+
+impl Runtime {
+    /// All that has changed since the runtime was built, searches under way included. Brains,
+    /// senses and the level are left out, and so are the [`events`](Self::events) of the last tick.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let Self { settings, services, actors, .. } = self;
+        let slots = actors.agents.iter().zip(&actors.minds).zip(&actors.generations);
+        let slots = slots.map(|((agent, mind), &generation)| Slot {
+            generation,
+            actor: agent.clone().map(|agent| (agent, mind.as_ref().map(Mind::save))),
+        });
+        let state = State {
+            rate: settings.rate,
+            seed: settings.seed,
+            budget: settings.budget,
+            now: services.now,
+            started: self.started,
+            meter: services.meter.clone(),
+            tally: self.tally,
+            dropped: services.dropped,
+            lost_events: services.log.lost(),
+            events: services.log.unpublished().to_vec(),
+            cancelled: self.cancelled.clone(),
+            walkers: self.walkers.clone(),
+            schedule: self.schedule.clone(),
+            slots: slots.collect(),
+            perception: services.perception.save(),
+            navigation: services.navigation.save(),
+            queries: services.queries.save(),
+        };
+        let body = postcard::to_allocvec(&state).expect("every list in it has a known length");
+        [MARK.as_slice(), &VERSION.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
+    }
+
+    /// Goes back to a [`snapshot`](Self::snapshot), and from there runs with the same bits. It is
+    /// all or nothing: a snapshot that is damaged, or was taken with another rate, level or brain,
+    /// is an error.
+    ///
+    /// `type_of` gives the type that the actor with each key spawned from. Handles from before
+    /// the snapshot hold again, and [`actors`](Self::actors) lists them. A checksum finds
+    /// accidents, not forgeries, so don't restore bytes from somebody you don't trust.
+    pub fn restore<'t>(
+        &mut self,
+        snapshot: &[u8],
+        mut type_of: impl FnMut(&str) -> Option<&'t ActorType>,
+    ) -> Result<(), Error> {
+        let mut state = decode(snapshot)?;
+        if state.rate != self.settings.rate {
+            return Err(refused("it was taken at another rate"));
+        }
+        let (actors, types) =
+            self.restore_actors(std::mem::take(&mut state.slots), &mut type_of)?;
+        let is_alive = |(walker, _): &(ActorId, Activity)| actors.get(*walker).is_ok();
+        if !state.schedule.is_sound(actors.agents.len())
+            || !state.walkers.iter().all(is_alive)
+            || !state.walkers.is_sorted_by(|(a, _), (b, _)| a < b)
+        {
+            return Err(DAMAGED);
+        }
+        let kind = |id: ActorId| actors.get(id).ok().and(types.get(id.slot()).copied().flatten());
+        let queries = Queries::restore(state.queries, |id, key| {
+            Some(kind(id)?.brain.as_ref()?.queries().nth(key as usize)?.1.clone())
+        })?;
+        let mut perception = Perception::like(&self.services.perception);
+        perception.restore(state.perception, |id| Some(&kind(id)?.profile))?;
+        // This is the last step that can refuse.
+        self.services.navigation.restore(state.navigation)?;
+
+        let services = &mut self.services;
+        (services.perception, services.queries) = (perception, queries);
+        (services.now, services.meter, services.dropped) = (state.now, state.meter, state.dropped);
+        services.log = Log::restored(&state.events, state.lost_events);
+        (self.settings.seed, self.settings.budget) = (state.seed, state.budget);
+        (self.started, self.tally) = (state.started, state.tally);
+        (self.cancelled, self.walkers) = (state.cancelled, state.walkers);
+        (self.schedule, self.actors) = (state.schedule, actors);
+        self.schedule.grow_to(self.actors.agents.len());
+        self.size_log();
+        Ok(())
+    }
+
+    /// The actors, and the type of each by slot.
+    fn restore_actors<'t>(
+        &mut self,
+        slots: Vec<Slot>,
+        type_of: &mut dyn FnMut(&str) -> Option<&'t ActorType>,
+    ) -> Result<(Actors, Vec<Option<&'t ActorType>>), Error> {
+        if slots.len() > self.settings.actors {
+            return Err(refused("it has more actors than there is room for"));
+        }
+        let (mut actors, mut types) = (Actors::default(), vec![None; slots.len()]);
+        actors.grow_to(slots.len());
+        for (slot, Slot { generation, actor }) in slots.into_iter().enumerate() {
+            actors.generations[slot] = generation;
+            let Some((agent, saved)) = actor else { continue };
+            let kind = type_of(&agent.key).ok_or(refused("one of its actors has no type"))?;
+            let mind = match (saved, &kind.brain) {
+                (None, None) => None,
+                (Some(saved), Some(brain)) if saved.fingerprint == brain.fingerprint() => {
+                    Some(Mind::restore(saved, self.program(brain), &agent).ok_or(DAMAGED)?)
+                }
+                _ => return Err(refused("one of its actors had another brain")),
+            };
+            let events = self.most_events(kind, mind.as_ref());
+            actors.insert(slot, agent, mind, events);
+            types[slot] = Some(kind);
+        }
+        Ok((actors, types))
+    }
+}
+
+fn decode(snapshot: &[u8]) -> Result<State, Error> {
+    let rest = snapshot.strip_prefix(MARK).ok_or(refused("it is not a Stakeout snapshot"))?;
+    let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
+    let (checksum, body) = rest.split_first_chunk().ok_or(DAMAGED)?;
+    if u32::from_le_bytes(*version) != VERSION {
+        return Err(refused("its format is from a later release"));
+    }
+    if u64::from_le_bytes(*checksum) != xxh3_64(body) {
+        return Err(DAMAGED);
+    }
+    match postcard::take_from_bytes(body) {
+        Ok((state, [])) => Ok(state),
+        _ => Err(DAMAGED),
+    }
+}

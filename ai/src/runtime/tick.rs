@@ -1,0 +1,126 @@
+//! One tick: memories age, senses sense, brains decide, routes are planned.
+
+use super::Runtime;
+use super::actors::Actors;
+use super::schedule::Schedule;
+use crate::brain::executor::{Services, Watch};
+use crate::event::{EventKind, Log};
+use crate::navigation::RouteEvent;
+use crate::perception::{Change, PerceptionEvent};
+use crate::{ActorId, Host, Meter, Tick, Work};
+
+impl Runtime {
+    /// Advances by this many ticks, and senses, decides and plans once. The first tick is tick 0.
+    /// Zero ticks are a pause: there are no events, and nothing changes.
+    pub fn tick(&mut self, ticks: u32, host: &mut impl Host) {
+        self.services.log.open();
+        if ticks == 0 {
+            return;
+        }
+        let elapsed = Tick::from(ticks) - Tick::from(!self.started);
+        self.services.now = self.services.now.saturating_add(elapsed);
+        self.services.meter = Meter::new(&self.settings.budget);
+        self.started = true;
+        self.cancelled.0.drain(..).for_each(|(call, task)| host.cancel(call, task));
+
+        self.run_queries(host, true);
+        self.sense(host);
+        let Self { services, schedule, actors, .. } = self;
+        let Services { navigation, log, now, .. } = services;
+        navigation.observe(*now, &mut route_sink(log, schedule, actors));
+        self.settle_walks();
+        self.decide(host);
+        let Self { services, schedule, actors, .. } = self;
+        let Services { navigation, log, meter, now, .. } = services;
+        navigation.advance(*now, meter, &mut route_sink(log, schedule, actors));
+        self.settle_walks();
+        self.run_queries(host, false);
+
+        self.tally.add(&self.services.meter);
+        self.services.log.publish();
+    }
+
+    /// Queries run before the senses with half of the budget, so that neither starves the other,
+    /// and last with whatever is left.
+    fn run_queries(&mut self, host: &mut impl Host, early: bool) {
+        let Self { services, schedule, actors, .. } = self;
+        let Services { queries, navigation, meter, now, .. } = services;
+        let wake = &mut |actor, _| schedule.wake_for(actors, actor, Watch::ANSWER);
+        if early {
+            queries.tick_early(*now, meter, host, navigation, wake);
+        } else {
+            queries.tick(meter, host, navigation, wake);
+        }
+    }
+
+    fn sense(&mut self, host: &mut impl Host) {
+        let Self { services, schedule, actors, .. } = self;
+        let Services { perception, log, meter, now, .. } = services;
+        perception.tick(*now, meter, host, &mut |actor, event| {
+            log.push(actor, EventKind::Perception(event));
+            if let (PerceptionEvent::Heard { .. }, Some(mind)) =
+                (event, &mut actors.minds[actor.slot()])
+            {
+                mind.note_noise();
+                schedule.wake(actor.slot());
+            }
+        });
+        for &(actor, change) in perception.changed() {
+            let watch = if change == Change::Flags { Watch::PERCEPTS } else { Watch::NUMBERS };
+            schedule.wake_for(actors, actor, watch);
+            let Some(mind) = &actors.minds[actor.slot()] else { continue };
+            let facts = mind.brain().sensed_facts();
+            if !facts.is_empty()
+                && let Some(percepts) = perception.of(actor)
+                && let Some(agent) = &mut actors.agents[actor.slot()]
+            {
+                let mut sensed = std::mem::take(&mut agent.sensed);
+                let read = |who, fact| actors.get(who).ok()?.facts.named(fact);
+                sensed.refresh(percepts.tracks(), facts, read);
+                if let Some(agent) = &mut actors.agents[actor.slot()] {
+                    agent.sensed = sensed;
+                }
+            }
+        }
+    }
+
+    // It takes the host by reference to a trait, so that the executor is compiled only once.
+    fn decide(&mut self, host: &mut dyn Host) {
+        let Self { services, schedule, actors, settings, .. } = self;
+        let allowance = services.meter.left(Work::Decisions);
+        let (served, waiting) = schedule.serve(services.now, allowance, |slot| {
+            let id = actors.id(slot);
+            let (Some(mind), Some(agent)) = (&mut actors.minds[slot], &mut actors.agents[slot])
+            else {
+                return Tick::MAX;
+            };
+            let due = mind.decide(id, agent, services, host);
+            if settings.sleep { due } else { 0 }
+        });
+        services.meter.charge(Work::Decisions, served);
+        services.meter.defer(Work::Decisions, waiting);
+    }
+}
+
+fn route_sink<'a>(
+    log: &'a mut Log,
+    schedule: &'a mut Schedule,
+    actors: &'a Actors,
+) -> impl FnMut(ActorId, RouteEvent) + 'a {
+    move |actor, event| {
+        log.push(actor, EventKind::Route(event));
+        if !matches!(event, RouteEvent::Planned { .. }) {
+            schedule.wake_for(actors, actor, Watch::ROUTE);
+        }
+    }
+}
+
+impl Schedule {
+    /// Wakes a living actor's brain, if it is waiting for this.
+    #[inline]
+    pub(super) fn wake_for(&mut self, actors: &Actors, actor: ActorId, watch: Watch) {
+        if actors.minds[actor.slot()].as_ref().is_some_and(|mind| mind.watches(watch)) {
+            self.wake(actor.slot());
+        }
+    }
+}

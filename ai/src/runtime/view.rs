@@ -1,0 +1,270 @@
+//! What a host reads after a tick. None of it changes the run.
+
+use serde::{Deserialize, Serialize};
+
+use super::Runtime;
+use crate::brain::executor::{Agent, Mind};
+use crate::brain::explain::Inspector;
+use crate::brain::{Entry, PartId, Reason};
+use crate::navigation::Navigation;
+use crate::perception::Perception;
+use crate::query::Queries;
+use crate::{
+    ActorId, Brain, Budget, Error, Event, Meter, Name, Pose, Rate, Tick, Value, Vec3, Work,
+};
+
+/// How an agent wants its body to move until the next tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// Metres a second. A body that obeys it never overshoots.
+    pub velocity: Vec3,
+    /// The facing to have in the next tick, if it wants to turn. Its turn rate is allowed for.
+    pub facing: Option<Vec3>,
+}
+
+impl Motion {
+    /// The pose one tick later of a body that obeys, and that nothing is in the way of.
+    #[must_use]
+    pub fn applied_to(self, pose: Pose, rate: Rate) -> Pose {
+        let (from, velocity) = (pose.position().to_f64(), self.velocity.to_f64());
+        let to =
+            Vec3::from_f64([0, 1, 2].map(|axis| from[axis] + velocity[axis] * rate.seconds(1)));
+        Pose::new(to, self.facing.unwrap_or(pose.facing())).unwrap_or(pose)
+    }
+}
+
+/// Counts since a runtime was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    used: [u64; Work::ALL.len()],
+    /// Pieces of work that found their allowance empty, counted in each tick that they waited.
+    pub deferred: u64,
+    /// Tracks given up to make room.
+    pub evicted: u64,
+    /// Sightings of new actors for which there was no room.
+    pub rejected: u64,
+    /// Noises and delayed looks that a full buffer lost.
+    pub overflowed: u64,
+    /// Answers that came for a call that had ended.
+    pub dropped: u64,
+    /// Events that there was no room for. See [`Settings::events`](crate::Settings::events).
+    pub lost_events: u64,
+}
+
+impl Totals {
+    /// The units of this work done.
+    pub fn used(&self, work: Work) -> u64 {
+        self.used[work as usize]
+    }
+}
+
+/// The sum of every tick's meter.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Tally {
+    used: [u64; Work::ALL.len()],
+    deferred: u64,
+}
+
+impl Tally {
+    #[inline]
+    pub(super) fn add(&mut self, meter: &Meter) {
+        for (total, &work) in self.used.iter_mut().zip(Work::ALL) {
+            *total = total.saturating_add(meter.used(work));
+            self.deferred = self.deferred.saturating_add(meter.deferred(work));
+        }
+    }
+}
+
+impl Runtime {
+    /// What happened in the last tick, in order. What the host's own calls caused since the tick
+    /// before, such as the cancelling of a despawned agent's tasks, comes first.
+    #[inline]
+    pub fn events(&self) -> &[Event] {
+        self.services.log.published()
+    }
+
+    /// How an actor wants to move.
+    #[inline]
+    pub fn motion(&self, actor: ActorId) -> Result<Motion, Error> {
+        let (agent, navigation) = (self.actors.get(actor)?, &self.services.navigation);
+        let facing = agent.next_facing(navigation.heading(actor), self.now(), self.rate());
+        Ok(Motion { velocity: navigation.velocity(actor), facing })
+    }
+
+    /// An actor's facts and decisions.
+    #[inline]
+    pub fn agent(&self, actor: ActorId) -> Result<AgentView<'_>, Error> {
+        let agent = self.actors.get(actor)?;
+        let mind = self.actors.minds[actor.slot()].as_ref();
+        Ok(AgentView { runtime: self, id: actor, agent, mind })
+    }
+
+    /// The living actors, lowest id first.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.actors.ids()
+    }
+
+    /// What actors sense and remember.
+    #[inline]
+    pub fn perception(&self) -> &Perception {
+        &self.services.perception
+    }
+
+    /// Actors' routes, and the navigator.
+    #[inline]
+    pub fn navigation(&self) -> &Navigation {
+        &self.services.navigation
+    }
+
+    /// Agents' queries, and their last answers.
+    pub fn queries(&self) -> &Queries {
+        &self.services.queries
+    }
+
+    /// The number of the last tick.
+    #[inline]
+    pub fn now(&self) -> Tick {
+        self.services.now
+    }
+
+    /// Ticks a second.
+    #[inline]
+    pub fn rate(&self) -> Rate {
+        self.settings.rate
+    }
+
+    /// The work allowed in a tick.
+    pub fn budget(&self) -> Budget {
+        self.settings.budget
+    }
+
+    /// The work that the last tick did, and put off.
+    #[inline]
+    pub fn meter(&self) -> &Meter {
+        &self.services.meter
+    }
+
+    /// Counts since it was made.
+    pub fn totals(&self) -> Totals {
+        let metrics = self.services.perception.metrics();
+        Totals {
+            used: self.tally.used,
+            deferred: self.tally.deferred,
+            evicted: metrics.evicted,
+            rejected: metrics.rejected,
+            overflowed: metrics.overflowed,
+            dropped: self.services.dropped,
+            lost_events: self.services.log.lost(),
+        }
+    }
+}
+
+/// One actor's facts and decisions, as of the last tick.
+#[derive(Clone, Copy, Debug)]
+pub struct AgentView<'a> {
+    runtime: &'a Runtime,
+    id: ActorId,
+    agent: &'a Agent,
+    mind: Option<&'a Mind>,
+}
+
+impl<'a> AgentView<'a> {
+    /// The key that it spawned with.
+    pub fn key(&self) -> &'a str {
+        &self.agent.key
+    }
+
+    /// Where it was last said to be.
+    pub fn pose(&self) -> Pose {
+        self.agent.pose
+    }
+
+    /// Where it spawned.
+    pub fn home(&self) -> Vec3 {
+        self.agent.home
+    }
+
+    /// Whether its senses, brain and movement are running.
+    pub fn is_enabled(&self) -> bool {
+        self.agent.enabled
+    }
+
+    /// Its brain, if it has one.
+    pub fn brain(&self) -> Option<&'a Brain> {
+        self.mind.map(Mind::brain)
+    }
+
+    /// One of its facts, if it has it.
+    pub fn fact(&self, name: Name) -> Option<Value> {
+        self.agent.facts.named(name)
+    }
+
+    /// All of its facts.
+    pub fn facts(&self) -> impl Iterator<Item = (Name, Value)> + use<'a> {
+        self.agent.facts.iter()
+    }
+
+    /// The state of its top machine.
+    pub fn state(&self) -> Option<Name> {
+        self.agent.state.map(|(state, _)| state)
+    }
+
+    /// The ticks since it entered that state.
+    pub fn time_in_state(&self) -> Option<Tick> {
+        self.agent.state.map(|(_, since)| self.runtime.now().saturating_sub(since))
+    }
+
+    /// Whether a current state at any depth, or a running task, goes by the name.
+    pub fn is_active(&self, name: Name) -> bool {
+        let is_walk = |(walker, walk): &(ActorId, crate::brain::Activity)| {
+            *walker == self.id && walk.is(name)
+        };
+        let walkers = &self.runtime.walkers;
+        self.mind.is_some_and(|mind| mind.is_active(name))
+            || self.agent.reports(name)
+            || walkers
+                .get(walkers.partition_point(|(other, _)| *other < self.id))
+                .is_some_and(is_walk)
+    }
+
+    /// The current states and running tasks, each before those inside it.
+    pub fn active_parts(&self) -> Vec<PartId> {
+        self.mind.map(Mind::active_parts).unwrap_or_default()
+    }
+
+    /// What a utility option last scored, without inertia.
+    pub fn score(&self, option: Name) -> Option<f64> {
+        self.mind?.score(option)
+    }
+
+    /// Why a task of its last failed. A `when`, `while`, `cooldown`, `invert` or `final` is a
+    /// brain's own choice, and does not count.
+    pub fn last_failure(&self) -> Option<Reason> {
+        self.agent.last_failure
+    }
+
+    /// The last 16 states that its machines entered, oldest first, with the tick and the cause.
+    pub fn history(&self) -> &'a [(Tick, Entry)] {
+        &self.agent.history
+    }
+
+    /// The ticks for which the budget has kept its brain from deciding, if it is waiting.
+    pub fn awaiting_turn(&self) -> Option<Tick> {
+        let since = self.runtime.schedule.in_line_since(self.id.slot())?;
+        Some(self.runtime.now().saturating_sub(since))
+    }
+
+    /// Its brain's rules as they stand, for a tool that explains them.
+    #[doc(hidden)]
+    pub fn inspect(&self) -> Option<Inspector<'a>> {
+        Some(Inspector::new(self.id, self.mind?, self.agent, &self.runtime.services))
+    }
+
+    /// The bytes that the executor and its schedule keep for it.
+    #[doc(hidden)]
+    pub fn executor_bytes(&self) -> usize {
+        self.mind.map_or(0, |mind| mind.bytes() + super::Schedule::BYTES_A_BRAIN)
+    }
+}
