@@ -26,3 +26,6 @@ pub use event::{Event, EventKind};
 pub use expression::Value;
 pub use geometry::{Pose, Vec3};
 pub use runtime::{ActorType, AgentView, Motion, Patrol, Runtime, Settings, Totals};
+#[cfg(feature = "yaml")]
+#[doc(hidden)]
+pub use runtime::read as types;

@@ -1,7 +1,7 @@
 //! Comparing words as people type them, and quoting them back.
 
 const LONGEST_QUOTE: usize = 60;
-const LONGEST_LIST: usize = 24;
+const LONGEST_LIST: usize = 40;
 
 /// Whether `typed` is the key or keyword `word`: in any letter case, with `-` for `_`, and with
 /// `neighbors` for `neighbours`. Either may be the one that was typed.

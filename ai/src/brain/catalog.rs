@@ -2,9 +2,10 @@
 
 use crate::Name;
 use crate::expression::Type;
+use crate::perception::SenseKind;
 use crate::query::{self, Query};
 
-/// The game's own tasks, query parts and queries that brains may name.
+/// The game's own tasks, senses, query parts and queries that its files may name.
 ///
 /// ```
 /// use stakeout_ai::brain::{Brain, Catalog, GameCall, GameTask, ParameterType, Task};
@@ -21,6 +22,7 @@ pub struct Catalog {
     pub(super) tasks: Vec<GameTask>,
     pub(super) queries: Vec<(Name, Query)>,
     pub(super) parts: query::Parts,
+    senses: Vec<SenseKind>,
     pub(super) any_task: bool,
 }
 
@@ -36,6 +38,18 @@ impl Catalog {
     pub fn query(mut self, name: &str, query: Query) -> Self {
         self.queries.insert(0, (name.into(), query));
         self
+    }
+
+    /// Adds a sense that actor types may name, in place of any other with its name.
+    pub fn sense(mut self, sense: SenseKind) -> Self {
+        self.senses.push(sense);
+        self
+    }
+
+    /// The game's own senses, in the order added.
+    #[doc(hidden)]
+    pub fn senses(&self) -> &[SenseKind] {
+        &self.senses
     }
 
     /// Sets the game's own generators and tests.

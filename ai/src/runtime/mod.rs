@@ -4,6 +4,8 @@ mod actor_type;
 mod actors;
 mod inputs;
 mod lives;
+#[cfg(feature = "yaml")]
+pub mod read;
 mod schedule;
 mod settings;
 mod snapshot;

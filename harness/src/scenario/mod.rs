@@ -1,3 +1,15 @@
 //! From files to validated scenarios.
+//!
+//! `loader` opens files and keeps what it has parsed. `read` turns one tree and one case into a
+//! [`Scenario`], and reaches the disk only through the loader.
 
+mod cases;
+mod disk;
+pub(crate) mod expect;
 mod level;
+mod loader;
+mod model;
+mod read;
+
+pub(crate) use loader::{Loader, ScenarioFile};
+pub(crate) use model::*;

@@ -1,0 +1,134 @@
+//! The runs that one file asks for.
+
+use std::collections::BTreeSet;
+
+use stakeout_ai::yaml::{Entry, Kind, Node, Params, Reader, grouped, is_name};
+
+const MAX_CASES: usize = 10_000;
+const LONGEST_VALUE: usize = 60;
+
+/// The parameters of one run.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Case {
+    /// What tells it from the others, if the file has `cases`.
+    pub(crate) label: Option<String>,
+    /// They take the place of the file's defaults.
+    pub(crate) params: Vec<Entry>,
+}
+
+impl Case {
+    /// The file's parameters, with this case's values.
+    pub(super) fn scope(&self, reader: &mut Reader<'_>, root: &Node) -> Params {
+        let defaults =
+            root.get("params").and_then(|node| reader.entries(&node.clone().labelled("params")));
+        let mut entries = defaults.unwrap_or_default();
+        let mut undeclared = Vec::new();
+        for given in &self.params {
+            match entries.iter_mut().find(|entry| entry.name() == given.name()) {
+                Some(entry) => *entry = given.clone(),
+                None => undeclared.push(given.clone()),
+            }
+        }
+        undeclared.append(&mut entries);
+        reader.declare(Some(&Node::map(root, undeclared)), None)
+    }
+}
+
+/// Each case of a file: one with no parameters of its own if it has no `cases`.
+pub(super) fn read(reader: &mut Reader<'_>, root: &Node) -> Vec<Case> {
+    let Some(node) = root.get("cases") else { return vec![Case::default()] };
+    let node = node.clone().labelled("cases");
+    let sets = match node.kind() {
+        Kind::Map(axes @ [_, ..]) => combinations(reader, &node, axes),
+        Kind::List(items @ [_, ..]) => within_limit(reader, &node, items.len() as u128)
+            .map(|()| items.iter().filter_map(|item| reader.entries(item)).collect()),
+        _ => reader.expected(&node, "a list of parameter maps, or a map of lists"),
+    };
+    let Some(sets) = sets.filter(|sets: &Vec<Vec<Entry>>| !sets.is_empty()) else {
+        return vec![Case::default()];
+    };
+    check_names(reader, root, &sets);
+    let mut labels = BTreeSet::new();
+    let case = |(params, number): (Vec<Entry>, usize)| {
+        let mut label = label(&params);
+        if !labels.insert(label.clone()) {
+            label += &format!(" #{number}");
+        }
+        Case { label: Some(label), params }
+    };
+    sets.into_iter().zip(1..).map(case).collect()
+}
+
+fn within_limit(reader: &mut Reader<'_>, node: &Node, count: u128) -> Option<()> {
+    if count <= MAX_CASES as u128 {
+        return Some(());
+    }
+    reader.fail(
+        node,
+        format!("this makes {} cases; the limit is {}", grouped(count), grouped(MAX_CASES)),
+    )
+}
+
+/// One set for each way to pick a value of every parameter. The last changes fastest.
+fn combinations(reader: &mut Reader<'_>, node: &Node, axes: &[Entry]) -> Option<Vec<Vec<Entry>>> {
+    fn values(axis: &Entry) -> &[Node] {
+        axis.value.items().unwrap_or(std::slice::from_ref(&axis.value))
+    }
+    if let Some(empty) = axes.iter().find(|axis| values(axis).is_empty()) {
+        return reader.fail(&empty.value, "a parameter with no values makes no cases");
+    }
+    let count =
+        axes.iter().fold(1_u128, |count, axis| count.saturating_mul(values(axis).len() as u128));
+    within_limit(reader, node, count)?;
+    let size = count * axes.len() as u128;
+    if size > stakeout_ai::yaml::MAX_NODES as u128 {
+        let limit = grouped(stakeout_ai::yaml::MAX_NODES);
+        return reader
+            .fail(node, format!("cases expand to {} nodes; the limit is {limit}", grouped(size)));
+    }
+    let set = |index: usize| {
+        let mut stride = count as usize;
+        let pick = |axis: &Entry| {
+            stride /= values(axis).len();
+            Entry::new(axis.key.clone(), values(axis)[index / stride % values(axis).len()].clone())
+        };
+        axes.iter().map(pick).collect()
+    };
+    Some((0..count as usize).map(set).collect())
+}
+
+/// A case may give a parameter that has no default, but one that nothing uses is a slip.
+fn check_names(reader: &mut Reader<'_>, root: &Node, sets: &[Vec<Entry>]) {
+    let declared = root.get("params").and_then(Node::entries).unwrap_or_default();
+    let mut known: BTreeSet<_> = declared.iter().map(Entry::name).collect();
+    add_mentions(root, &mut known);
+    for entry in sets.iter().flatten().filter(|entry| !known.contains(entry.name())) {
+        reader.unknown::<()>(&entry.key, "parameter", known.iter().copied());
+    }
+}
+
+/// Adds each `$name` in the tree.
+fn add_mentions<'a>(node: &'a Node, names: &mut BTreeSet<&'a str>) {
+    match node.kind() {
+        Kind::Scalar(text) => {
+            let ends_name = |c: char| c != '-' && !is_name(c.encode_utf8(&mut [0; 4]));
+            names.extend(text.split('$').skip(1).filter_map(|rest| rest.split(ends_name).next()));
+        }
+        Kind::List(items) => items.iter().for_each(|item| add_mentions(item, names)),
+        Kind::Map(entries) => entries.iter().for_each(|entry| add_mentions(&entry.value, names)),
+        Kind::Invalid => {}
+    }
+}
+
+fn label(params: &[Entry]) -> String {
+    let part = |entry: &Entry| {
+        let value = entry.value.to_string();
+        let mut words = value.split_whitespace().collect::<Vec<_>>().join(" ");
+        if let Some((end, _)) = words.char_indices().nth(LONGEST_VALUE) {
+            words.replace_range(end.., "…");
+        }
+        format!("{}={words}", entry.name())
+    };
+    let parts: Vec<_> = params.iter().map(part).collect();
+    if parts.is_empty() { "defaults".to_owned() } else { parts.join(", ") }
+}

@@ -1,0 +1,16 @@
+//! What a scenario can ask about its run: the words of its expressions, and the entries of
+//! `expect` and `invariants`.
+
+mod form;
+mod members;
+mod names;
+mod read;
+mod term;
+mod words;
+
+pub(crate) use form::{Expectation, Form, Limits, Moment, Window};
+pub(crate) use names::Names;
+pub(crate) use read::{condition, expression, read};
+pub(crate) use term::{
+    Condition, Group, Happening, Part, Property, Quantifier, Slot, Term, Total, handle,
+};

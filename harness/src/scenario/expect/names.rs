@@ -1,0 +1,205 @@
+//! The names that a scenario's expressions are checked against.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use stakeout_ai::brain::{Brain, Part, PartKind, Reason};
+use stakeout_ai::expression::Type;
+use stakeout_ai::perception::Sensor;
+use stakeout_ai::query::Query;
+use stakeout_ai::{ActorType, Name, Rate, Tick, Vec3};
+
+use super::term::{Group, Slot};
+use crate::scenario::{self, Action, Scenario, Thing};
+
+/// A kind of name that belongs to an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Label {
+    /// At any depth.
+    State,
+    TopState,
+    Task,
+    Option,
+    Reason,
+    Sense,
+    Fact,
+}
+
+impl Label {
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::State | Self::TopState => "state",
+            Self::Task => "task",
+            Self::Option => "option",
+            Self::Reason => "reason",
+            Self::Sense => "sense",
+            Self::Fact => "fact",
+        }
+    }
+
+    /// Those that may be asked of any actor. A `walk` reports as `move_to`.
+    pub(super) fn built_in(self) -> Vec<&'static str> {
+        match self {
+            Self::Task => vec!["move_to"],
+            Self::Reason => Reason::BUILT_IN.iter().map(|reason| reason.name()).collect(),
+            Self::Sense => vec![Sensor::SIGHT, Sensor::HEARING, Sensor::SHARED],
+            _ => Vec::new(),
+        }
+    }
+
+    fn covers(self, part: &Part) -> bool {
+        matches!(
+            (self, &part.kind),
+            (Self::State, PartKind::State { .. })
+                | (Self::TopState, PartKind::State { top: true, .. })
+                | (Self::Task, PartKind::Task { .. })
+                | (Self::Option, PartKind::Task { scored: true, .. })
+        )
+    }
+}
+
+/// What expressions need to know of a scenario. It borrows nothing, so that they can be added to
+/// that scenario as they are read.
+pub(crate) struct Names {
+    pub(super) scenario: scenario::Names,
+    pub(super) places: Vec<Vec3>,
+    pub(super) rate: Rate,
+    pub(super) duration: Tick,
+    pub(super) cases: usize,
+    actors: Vec<(Name, Arc<ActorType>)>,
+    stand_ins: Vec<Name>,
+    queries: Vec<(Name, Query)>,
+    /// The groups that a `set` names, if any `set` changes groups.
+    joined: Option<BTreeSet<Name>>,
+    slots: Cell<usize>,
+    needs_routes: Cell<bool>,
+}
+
+impl Names {
+    pub(crate) fn new(scenario: &Scenario) -> Self {
+        let scripted = scenario.script.iter().map(|entry| &*entry.action);
+        let answering = scenario.tasks.iter().flat_map(|task| &task.then).map(|(_, action)| action);
+        let mut joined: Option<BTreeSet<Name>> = None;
+        for action in scripted.chain(answering) {
+            if let Action::Set { changes: scenario::Changes { groups: Some(groups), .. }, .. } =
+                action
+            {
+                joined.get_or_insert_default().extend(groups);
+            }
+        }
+        Self {
+            scenario: scenario.names.clone(),
+            places: scenario.places.iter().map(|(_, point)| *point).collect(),
+            rate: scenario.rate,
+            duration: scenario.duration,
+            cases: scenario.cases,
+            actors: scenario.actors.iter().map(|actor| (actor.name, actor.kind.clone())).collect(),
+            stand_ins: scenario.tasks.iter().map(|task| task.name).collect(),
+            queries: scenario.queries.clone(),
+            joined,
+            slots: Cell::new(0),
+            needs_routes: Cell::new(false),
+        }
+    }
+
+    /// Whether any expression read so far needs a navigator.
+    pub(crate) fn needs_routes(&self) -> bool {
+        self.needs_routes.get()
+    }
+
+    pub(super) fn need_routes(&self) {
+        self.needs_routes.set(true);
+    }
+
+    pub(super) fn slot(&self) -> Slot {
+        Slot(self.slots.replace(self.slots.get() + 1))
+    }
+
+    pub(super) fn actor(&self, actor: usize) -> Name {
+        self.actors[actor].0
+    }
+
+    pub(super) fn things(&self, wanted: fn(Thing) -> bool) -> impl Iterator<Item = &'static str> {
+        self.scenario.things.iter().filter(move |(_, thing)| wanted(**thing)).map(|(name, _)| *name)
+    }
+
+    pub(super) fn groups(&self) -> impl Iterator<Item = &'static str> {
+        self.scenario.groups.keys().copied()
+    }
+
+    pub(super) fn group(&self, name: Name) -> Option<Group> {
+        let members = self.scenario.group(name.as_str())?;
+        let actors = match &self.joined {
+            Some(joined) if joined.contains(&name) => (0..self.actors.len()).collect(),
+            _ => members.into(),
+        };
+        Some(Group { name, actors, changes: self.joined.is_some() })
+    }
+
+    /// The types of these actors, or of all. A crowd gives its type once.
+    fn kinds(&self, who: Option<&[usize]>) -> Vec<&ActorType> {
+        let mut kinds: Vec<_> = match who {
+            Some(who) if !who.is_empty() => who.iter().map(|&it| &*self.actors[it].1).collect(),
+            _ => self.actors.iter().map(|(_, kind)| &**kind).collect(),
+        };
+        kinds.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        kinds
+    }
+
+    fn brains(&self, who: Option<&[usize]>) -> Vec<&Brain> {
+        let mut brains: Vec<_> =
+            self.kinds(who).iter().filter_map(|it| it.brain.as_ref()).collect();
+        brains.dedup();
+        brains
+    }
+
+    fn facts(&self, who: Option<&[usize]>) -> impl Iterator<Item = (Name, Type)> {
+        let brains = self.brains(who).into_iter().flat_map(Brain::facts);
+        let facts = brains.chain(self.kinds(who).into_iter().flat_map(|kind| &kind.facts));
+        // Only a fact that is an actor can start as `none`.
+        facts.map(|(name, value)| (*name, if value.is_none() { Type::Actor } else { value.kind() }))
+    }
+
+    /// The type of a fact that any of these actors has.
+    pub(super) fn fact_type(&self, who: Option<&[usize]>, fact: Name) -> Option<Type> {
+        let kinds = self.facts(who).filter(|(name, _)| *name == fact).map(|(_, kind)| kind);
+        kinds.reduce(|one, other| if one == other { one } else { Type::Any })
+    }
+
+    /// The names of one kind that these actors, or all, can have. `None` if they can have any, as
+    /// when a task of the game's own reports states and gives reasons.
+    pub(super) fn labels(&self, who: Option<&[usize]>, label: Label) -> Option<Vec<Name>> {
+        let brains = self.brains(who);
+        let mut calls = brains.iter().flat_map(|brain| brain.calls());
+        let is_the_games = matches!(label, Label::State | Label::TopState | Label::Reason);
+        if is_the_games && calls.any(|(task, _)| !self.stand_ins.contains(&task)) {
+            return None;
+        }
+        let mut names: BTreeSet<_> = label.built_in().into_iter().map(Name::new).collect();
+        match label {
+            Label::Reason => names.extend(&self.scenario.reasons),
+            Label::Fact => names.extend(self.facts(who).map(|(name, _)| name)),
+            // A teammate may share what any sense found.
+            Label::Sense => names.extend(self.kinds(None).into_iter().flat_map(senses)),
+            _ => {
+                let parts = brains.iter().flat_map(|brain| brain.parts());
+                names.extend(parts.filter(|part| label.covers(part)).flat_map(Part::names));
+            }
+        }
+        if label == Label::Task {
+            names.extend(&self.stand_ins);
+        }
+        Some(names.into_iter().collect())
+    }
+
+    /// The scenario's queries, and then those of these actors' brains.
+    pub(super) fn queries(&self, who: Option<&[usize]>) -> impl Iterator<Item = (Name, &Query)> {
+        let own = self.queries.iter().map(|(name, query)| (*name, query));
+        own.chain(self.brains(who).into_iter().flat_map(Brain::queries))
+    }
+}
+
+fn senses(kind: &ActorType) -> impl Iterator<Item = Name> {
+    kind.profile.sensors.iter().map(|sensor| sensor.name)
+}

@@ -1,0 +1,256 @@
+//! The words that can start a path: a scenario's own names, and then the built-in ones.
+
+use std::sync::Arc;
+
+use stakeout_ai::expression::{Op, Path, Problem, Syntax, Type, Vocabulary};
+use stakeout_ai::{Name, Value, Work};
+
+use super::members::MEMBERS;
+use super::names::Label;
+use super::term::Group;
+use super::{Names, Part, Property, Quantifier, Term, Total, handle};
+use crate::scenario::Thing;
+
+pub(super) type Resolved = Result<Option<Part>, Problem>;
+
+const BUILT_IN: [&str; 14] = [
+    "time",
+    "tick",
+    "used",
+    "total",
+    "distance",
+    "clearance",
+    "line_of_sight",
+    "reachable",
+    "path_cost",
+    "best",
+    "count",
+    "any",
+    "all",
+    "changed",
+];
+
+const COUNTS: [(&str, Total); 5] = [
+    ("deferred", Total::Deferred),
+    ("evicted", Total::Evicted),
+    ("rejected", Total::Rejected),
+    ("overflowed", Total::Overflowed),
+    ("dropped", Total::Dropped),
+];
+
+/// A scenario's vocabulary, at one place in one expression.
+pub(super) struct Words<'a> {
+    pub(super) names: &'a Names,
+    /// The actors that `it` can stand for here.
+    it: Option<Arc<[usize]>>,
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(names: &'a Names, it: Option<Arc<[usize]>>) -> Self {
+        Self { names, it }
+    }
+
+    /// The names of one kind that the actor could have, or `None` if it could have any.
+    pub(super) fn labels(&self, actor: &Part, label: Label) -> Option<Vec<Name>> {
+        self.names.labels(self.who(actor).as_deref(), label)
+    }
+
+    /// The actors that a part can be, or `None` if it can be any.
+    pub(super) fn who(&self, actor: &Part) -> Option<Arc<[usize]>> {
+        match actor.op {
+            Op::Constant(Value::Actor(actor)) => Some([actor.slot()].into()),
+            Op::Term(Term::It) => self.it.clone(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn region(&self, argument: &Syntax) -> Result<usize, Problem> {
+        let name = argument.name("a region")?;
+        let message = match self.names.scenario.get(name.as_str()) {
+            Some(Thing::Region(region)) => return Ok(region),
+            Some(other) => format!("`{name}` is {}, not a region", other.kind()),
+            None => format!("there is no region called `{name}`"),
+        };
+        let regions = self.names.things(|thing| matches!(thing, Thing::Region(_)));
+        Err(Problem::new(argument.span(), message).suggest(name.as_str(), regions))
+    }
+
+    fn own_name(&self, path: &Path<'_>) -> Resolved {
+        let step = path.step();
+        let word = step.word.as_str();
+        let problem = |message: String| Problem::new(step.span, message);
+        match self.names.scenario.get(word).filter(|_| !step.is_call()) {
+            Some(Thing::Actor(actor)) => Ok(Some(Part::constant(handle(actor).into()))),
+            Some(Thing::Place(place)) => Ok(Some(Part::constant(self.names.places[place].into()))),
+            Some(other) => Err(problem(format!("`{word}` is {}, which is no value", other.kind()))
+                .help(format!("measure to it with `distance(…, {word})`"))),
+            None => Ok(None),
+        }
+    }
+
+    /// What to say of a word that names several things and none in particular.
+    fn several(&self, path: &Path<'_>) -> Resolved {
+        let step = path.step();
+        let word = &step.word;
+        let problem = Problem::new(step.span, format!("`{word}` stands for more than one"));
+        let scenario = &self.names.scenario;
+        match (scenario.get(&format!("{word}[0]")), scenario.group(word)) {
+            _ if step.is_call() => Ok(None),
+            (Some(_), None) => Err(problem.help(format!("pick one, as in `{word}[0]`"))),
+            (_, Some(_)) => Err(problem.help(format!("ask of each, as in `any({word}, it.…)`"))),
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn points(&mut self, path: &mut Path<'_>, usage: &str) -> Result<Vec<Part>, Problem> {
+        let count = usage.split(',').count();
+        let arguments = path.arguments(count, count, usage)?;
+        arguments.iter().map(|argument| argument.check(self, Type::Point)).collect()
+    }
+
+    fn distance(&mut self, path: &mut Path<'_>) -> Result<Part, Problem> {
+        let arguments = path.arguments(2, 2, "distance(a, b)")?;
+        for (point, shape) in [(&arguments[0], &arguments[1]), (&arguments[1], &arguments[0])] {
+            let term = match shape.word().and_then(|word| self.names.scenario.get(word)) {
+                Some(Thing::Wall(wall)) => Term::DistanceToWall(wall),
+                Some(Thing::Region(region)) => Term::DistanceToRegion(region),
+                _ => continue,
+            };
+            return Ok(Part::term(term, Type::Number, vec![point.check(self, Type::Point)?]));
+        }
+        Ok(Part::term(Term::Distance, Type::Number, self.points(path, "distance(a, b)")?))
+    }
+
+    fn best(&mut self, path: &mut Path<'_>) -> Result<Part, Problem> {
+        let arguments = path.arguments(2, 3, "best(query, A)")?;
+        let name = arguments[0].name("a query")?;
+        let actors = arguments[1..].iter().map(|actor| actor.check(self, Type::Actor));
+        let actors: Vec<_> = actors.collect::<Result<_, _>>()?;
+        let queries: Vec<_> = self.names.queries(self.who(&actors[0]).as_deref()).collect();
+        let Some((_, query)) = queries.iter().find(|(known, _)| *known == name) else {
+            return Err(Problem::new(
+                arguments[0].span(),
+                format!("there is no query called `{name}`"),
+            )
+            .suggest(name.as_str(), queries.iter().map(|(name, _)| name.as_str())));
+        };
+        if query.needs_routes() {
+            self.names.need_routes();
+        }
+        Ok(Part::term(Term::Best(name), Type::Point, actors))
+    }
+
+    fn quantified(&mut self, path: &mut Path<'_>, quantifier: Quantifier) -> Result<Part, Problem> {
+        let usage = format!("{}(group, it.exists)", path.step().key());
+        let arguments = path.arguments(2, 2, &usage)?;
+        let name = arguments[0].name("a group")?;
+        let group: Group = self.names.group(name).ok_or_else(|| {
+            Problem::new(arguments[0].span(), format!("there is no group called `{name}`"))
+                .suggest(name.as_str(), self.names.groups())
+        })?;
+        let mut inside = Self::new(self.names, Some(group.actors.clone()));
+        let test = arguments[1].check(&mut inside, Type::Flag)?;
+        let kind = if quantifier == Quantifier::Count { Type::Number } else { Type::Flag };
+        Ok(Part::term(Term::Quantified(quantifier, group, self.names.slot()), kind, vec![test]))
+    }
+
+    fn changed(&mut self, path: &mut Path<'_>) -> Result<Part, Problem> {
+        let value = path.arguments(1, 1, "changed(value)")?[0].check(self, Type::Any)?;
+        let actors = self.it.clone().filter(|_| mentions_it(&value));
+        Ok(Part::term(Term::Changed(actors, self.names.slot()), Type::Flag, vec![value]))
+    }
+
+    fn built_in(&mut self, path: &mut Path<'_>) -> Resolved {
+        let leaf = |term, kind| Part::term(term, kind, Vec::new());
+        let key = path.step().key();
+        if matches!(key.as_str(), "reachable" | "path_cost") {
+            self.names.need_routes();
+        }
+        let mut of_points =
+            |term, kind, usage| Ok(Part::term(term, kind, self.points(path, usage)?));
+        let part = match key.as_str() {
+            "clearance" => of_points(Term::Clearance, Type::Number, "clearance(A)")?,
+            "line_of_sight" => of_points(Term::LineOfSight, Type::Flag, "line_of_sight(a, b)")?,
+            "reachable" => of_points(Term::Reachable, Type::Flag, "reachable(a, b)")?,
+            "path_cost" => of_points(Term::PathCost, Type::Number, "path_cost(a, b)")?,
+            "time" => leaf(Term::Time, Type::Time),
+            "tick" => leaf(Term::Tick, Type::Ticks),
+            "it" if self.it.is_some() => leaf(Term::It, Type::Actor),
+            "it" => {
+                return Err(Problem::new(path.step().span, "`it` stands for nobody here")
+                    .help("it needs `each: GROUP`, or `count`, `any` or `all` round it"));
+            }
+            "used" => leaf(Term::Used(counter(path, works())?), Type::Number),
+            "total" => {
+                let used = works().map(|(word, work)| (word, Total::Used(work)));
+                leaf(Term::Total(counter(path, used.chain(COUNTS))?), Type::Number)
+            }
+            "distance" => self.distance(path)?,
+            "best" => self.best(path)?,
+            "count" => self.quantified(path, Quantifier::Count)?,
+            "any" => self.quantified(path, Quantifier::Any)?,
+            "all" => self.quantified(path, Quantifier::All)?,
+            "changed" => self.changed(path)?,
+            _ => return self.several(path),
+        };
+        Ok(Some(part))
+    }
+}
+
+/// Whether the part's value depends on what `it` stands for outside it.
+fn mentions_it(part: &Part) -> bool {
+    match part.as_term() {
+        Some(Term::It) => true,
+        Some(Term::Quantified(..)) => false,
+        _ => part.operands.iter().any(mentions_it),
+    }
+}
+
+fn works() -> impl Iterator<Item = (&'static str, Work)> + Clone {
+    Work::ALL.iter().map(|work| (work.name(), *work))
+}
+
+/// What stands beside the word after `used.` or `total.`.
+fn counter<T>(
+    path: &mut Path<'_>,
+    choices: impl Iterator<Item = (&'static str, T)> + Clone,
+) -> Result<T, Problem> {
+    let owner = path.step().key();
+    let step = path.advance(&format!("{owner}.rays"))?;
+    let found = choices.clone().find(|(word, _)| *word == step.key());
+    found.map(|(_, choice)| choice).ok_or_else(|| {
+        Problem::new(step.span, format!("`{owner}` has no `{}`", step.word))
+            .suggest(&step.word, choices.map(|(word, _)| word))
+    })
+}
+
+impl Vocabulary for Words<'_> {
+    type Term = Term;
+
+    fn word(&mut self, path: &mut Path<'_>) -> Resolved {
+        match self.own_name(path)? {
+            Some(part) => Ok(Some(part)),
+            None => self.built_in(path),
+        }
+    }
+
+    fn member(&mut self, of: &Part, path: &mut Path<'_>) -> Resolved {
+        if of.kind.fits(Type::Actor) { self.actor_member(of, path) } else { Ok(None) }
+    }
+
+    fn known(&self, of: Option<&Part>) -> Vec<String> {
+        match of {
+            None => self.names.things(|_| true).chain(BUILT_IN).map(String::from).collect(),
+            Some(of) if of.kind.fits(Type::Actor) => MEMBERS.map(String::from).into(),
+            Some(_) => Vec::new(),
+        }
+    }
+
+    fn names(&self, of: &Part) -> Option<Vec<Name>> {
+        match of.as_term()? {
+            Term::Property(Property::State) => self.labels(&of.operands[0], Label::TopState),
+            Term::Property(Property::LastFailure) => self.labels(&of.operands[0], Label::Reason),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Opens scenario files and what they name, and keeps what several of them share.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use stakeout_ai::brain::{self, Catalog};
+use stakeout_ai::query;
+use stakeout_ai::yaml::{Diagnostics, Node, Parsed, Place, Reader};
+
+use super::Scenario;
+use super::cases::{self, Case};
+use super::disk::{Disk, Store};
+use super::level::{self, Choice, Fault, Level};
+use super::read::{self, Sources};
+
+/// The [`weight`] of the cases that a file keeps once they are read. The rest are read again.
+const WEIGHT_KEPT: usize = 20_000;
+/// The [`weight`] of the cases that are validated before any runs: about a second's work.
+const WEIGHT_VALIDATED: usize = 1_000_000;
+/// After this many invalid cases, the rest would only say the same.
+const INVALID_CASES: usize = 20;
+/// The cells of all the levels that are kept.
+const CELLS_KEPT: usize = 1 << 25;
+
+/// Reads files for any number of threads. It never reads a brain or a part twice, so after files
+/// have changed it takes a new one.
+pub(crate) struct Loader<'a> {
+    catalog: &'a Catalog,
+    store: &'a dyn Store,
+    parsed: Parsed,
+    levels: Mutex<BTreeMap<(PathBuf, Choice), Arc<LevelFile>>>,
+}
+
+struct LevelFile {
+    level: Result<Arc<Level>, Fault>,
+    /// The other files that it named.
+    beside: Vec<PathBuf>,
+}
+
+/// A file that has been read.
+pub(crate) struct ScenarioFile {
+    pub(crate) name: String,
+    pub(crate) tags: Vec<String>,
+    pub(crate) diagnostics: Diagnostics,
+    /// Every other file that was asked for, found or not.
+    pub(crate) dependencies: Vec<PathBuf>,
+    /// The file's own tree, if it is a valid scenario.
+    pub(crate) root: Option<Node>,
+    pub(crate) cases: Vec<Case>,
+    /// The first few cases.
+    kept: Vec<Arc<Scenario>>,
+}
+
+impl ScenarioFile {
+    /// How many runs it asks for: none if it is invalid or no scenario.
+    pub(crate) fn cases(&self) -> usize {
+        self.cases.len()
+    }
+}
+
+impl<'a> Loader<'a> {
+    /// A loader of files on disk, which may use the game's own parts in `catalog`.
+    pub(crate) fn new(catalog: &'a Catalog) -> Self {
+        Self::with_store(catalog, &Disk)
+    }
+
+    pub(crate) fn with_store(catalog: &'a Catalog, store: &'a dyn Store) -> Self {
+        Self { catalog, store, parsed: Parsed::default(), levels: Mutex::default() }
+    }
+
+    /// Reads a scenario. Of very many large cases, the later ones are validated only when
+    /// [asked for](Self::case).
+    pub(crate) fn load(&self, path: &Path) -> ScenarioFile {
+        self.open(path, |reading, root, file| reading.scenario(root, file, WEIGHT_VALIDATED))
+    }
+
+    /// Validates a scenario, a brain, a query or a part, whichever the file's name says it is.
+    pub(crate) fn check(&self, path: &Path) -> ScenarioFile {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        self.open(path, |reading, root, file| {
+            let Reading { reader, sources } = reading;
+            if name.contains(".brain.") {
+                brain::read(reader, root, None, &self.catalog.clone().with_any_task());
+            } else if name.contains(".query.") {
+                query::read(reader, root, self.catalog.parts(), None);
+            } else if name.contains(".part.") {
+                reader.partly(|reader| read::case(reader, sources, root, &Case::default(), 1));
+            } else {
+                reading.scenario(root, file, usize::MAX);
+            }
+        })
+    }
+
+    /// One of a valid file's cases.
+    pub(crate) fn case(
+        &self,
+        file: &ScenarioFile,
+        index: usize,
+    ) -> Result<Arc<Scenario>, Diagnostics> {
+        match (file.kept.get(index), &file.root) {
+            (Some(scenario), _) => Ok(Arc::clone(scenario)),
+            (None, Some(root)) => self.read(root, &file.cases[index], file.cases()).map(Arc::new),
+            (None, None) => Err(file.diagnostics.clone()),
+        }
+    }
+
+    /// The scenario that a file's tree makes with a case's parameters, as one of `cases` runs.
+    pub(crate) fn read(
+        &self,
+        root: &Node,
+        case: &Case,
+        cases: usize,
+    ) -> Result<Scenario, Diagnostics> {
+        let Reading { mut reader, sources } = self.reading();
+        read::case(&mut reader, &sources, root, case, cases).ok_or_else(|| reader.finish())
+    }
+
+    fn reading(&self) -> Reading<'_> {
+        let sources = Recorded { loader: self, maps: RefCell::default() };
+        Reading { reader: Reader::new(self.store).sharing(&self.parsed), sources }
+    }
+
+    fn open(
+        &self,
+        path: &Path,
+        read: impl FnOnce(&mut Reading<'_>, &Node, &mut ScenarioFile),
+    ) -> ScenarioFile {
+        let (tags, diagnostics, dependencies, root, cases, kept) = Default::default();
+        let name = read::default_name(path);
+        let mut file = ScenarioFile { name, tags, diagnostics, dependencies, root, cases, kept };
+        let mut reading = self.reading();
+        let root = match self.store.read(path) {
+            Ok(bytes) => reading.reader.parse(path, bytes),
+            Err(error) => {
+                reading.reader.unreadable(&Node::invalid(Place::in_file(path)), path, &error)
+            }
+        };
+        if let Some(root) = root {
+            read(&mut reading, &root, &mut file);
+        }
+        let Reading { reader, sources } = reading;
+        file.dependencies =
+            reader.opened().map(Path::to_owned).chain(sources.maps.take()).collect();
+        file.diagnostics = reader.finish();
+        file
+    }
+
+    fn levels(&self) -> MutexGuard<'_, BTreeMap<(PathBuf, Choice), Arc<LevelFile>>> {
+        self.levels.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn level(&self, path: &Path, choice: &Choice) -> io::Result<Arc<LevelFile>> {
+        let key = (path.to_owned(), choice.clone());
+        if let Some(file) = self.levels().get(&key) {
+            return Ok(Arc::clone(file));
+        }
+        let beside = RefCell::new(Vec::new());
+        let level = level::read(path, self.store.read_map(path)?, choice, &|other| {
+            let other = self.store.locate(&path.parent().unwrap_or(path).join(other));
+            beside.borrow_mut().push(other.clone());
+            self.store.read_map(&other)
+        });
+        let file = Arc::new(LevelFile { level: level.map(Arc::new), beside: beside.take() });
+        let mut levels = self.levels();
+        let cells = levels
+            .values()
+            .flat_map(|file| &file.level)
+            .map(|level| level.costs.len().max(1 << 16));
+        if cells.sum::<usize>() > CELLS_KEPT {
+            levels.clear();
+        }
+        levels.insert(key, Arc::clone(&file));
+        Ok(file)
+    }
+}
+
+/// The reading of one file.
+struct Reading<'a> {
+    reader: Reader<'a>,
+    sources: Recorded<'a>,
+}
+
+impl Reading<'_> {
+    fn scenario(&mut self, root: &Node, file: &mut ScenarioFile, weight_validated: usize) {
+        let reader = &mut self.reader;
+        let merged = read::merged(reader, root, &Case::default());
+        let cases = cases::read(reader, &merged);
+        read::title(reader, &merged, &cases[0], &mut file.name, &mut file.tags);
+        let (mut read_so_far, mut invalid) = (0, 0);
+        for case in &cases {
+            let Some(scenario) = read::case(reader, &self.sources, root, case, cases.len()) else {
+                invalid += 1;
+                if invalid == INVALID_CASES { break } else { continue }
+            };
+            read_so_far += weight(&scenario);
+            if file.kept.is_empty() || read_so_far <= WEIGHT_KEPT {
+                file.kept.push(Arc::new(scenario));
+            }
+            if read_so_far > weight_validated {
+                break;
+            }
+        }
+        match reader.errors() {
+            0 => (file.root, file.cases) = (Some(root.clone()), cases),
+            _ => file.kept.clear(),
+        }
+    }
+}
+
+/// Roughly the microseconds that a case takes to read, and in proportion to its memory.
+fn weight(scenario: &Scenario) -> usize {
+    let walls = &scenario.world.walls;
+    let tiles = walls.tiles().map_or(0, |tiles| tiles.columns() * tiles.rows());
+    let entries = scenario.script.len() + scenario.expect.len() + scenario.invariants.len();
+    50 + scenario.names.things.len() + entries + tiles / 256
+}
+
+/// The loader's sources, with a note of each map that was asked for.
+struct Recorded<'a> {
+    loader: &'a Loader<'a>,
+    maps: RefCell<BTreeSet<PathBuf>>,
+}
+
+impl Sources for Recorded<'_> {
+    fn catalog(&self) -> &Catalog {
+        self.loader.catalog
+    }
+
+    fn level(&self, path: &Path, choice: &Choice) -> io::Result<Result<Arc<Level>, Fault>> {
+        self.maps.borrow_mut().insert(path.to_owned());
+        let file = self.loader.level(path, choice)?;
+        self.maps.borrow_mut().extend(file.beside.iter().cloned());
+        Ok(file.level.clone())
+    }
+}

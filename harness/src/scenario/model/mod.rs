@@ -1,0 +1,100 @@
+//! One validated case of a scenario file: plain data, with every name resolved and every time
+//! turned into ticks.
+
+mod explore;
+mod names;
+mod script;
+mod world;
+
+use std::sync::Arc;
+
+use stakeout_ai::geometry::{Bounds, Shape};
+use stakeout_ai::perception::Attitude;
+use stakeout_ai::query::Query;
+use stakeout_ai::yaml::{Params, Place};
+use stakeout_ai::{ActorType, Budget, Name, Pose, Rate, Tick, Vec3};
+
+pub(crate) use self::{explore::*, names::*, script::*, world::*};
+use super::expect::Expectation;
+
+/// All that one run needs.
+#[derive(Clone, Debug)]
+pub(crate) struct Scenario {
+    pub(crate) name: String,
+    pub(crate) tags: Vec<String>,
+    /// The parameters that tell this case from the others, as in `hz=30, pace=2`.
+    pub(crate) case: Option<String>,
+    /// How many cases the file has: 1 with no `cases`.
+    pub(crate) cases: usize,
+    pub(crate) params: Params,
+    /// The last tick. The run has ticks 0 to this, both included.
+    pub(crate) duration: Tick,
+    pub(crate) rate: Rate,
+    pub(crate) seed: u64,
+    pub(crate) budget: Budget,
+    pub(crate) world: World,
+    /// A map's places first, then the file's.
+    pub(crate) places: Vec<(Name, Vec3)>,
+    pub(crate) regions: Vec<(Name, Shape)>,
+    /// In file order, with crowds spelt out. An actor's index here is its slot in the runtime.
+    pub(crate) actors: Vec<Actor>,
+    /// How the two teams regard each other, where that is not the default.
+    pub(crate) teams: Vec<(Name, Name, Attitude)>,
+    pub(crate) tasks: Vec<StandIn>,
+    pub(crate) queries: Vec<(Name, Query)>,
+    /// In file order, with `each` spelt out.
+    pub(crate) script: Vec<Entry>,
+    pub(crate) expect: Vec<Expectation>,
+    pub(crate) invariants: Vec<Expectation>,
+    /// Where the file says `expect: golden`, so that its trace must exist.
+    pub(crate) golden: Option<Place>,
+    pub(crate) exploring: Exploring,
+    pub(crate) names: Names,
+    /// Whether a brain, an action, a query or an expression needs a navigator.
+    pub(crate) needs_routes: bool,
+}
+
+impl Scenario {
+    /// Every action: those of the script, and then those of stand-in tasks.
+    pub(crate) fn actions(&self) -> impl Iterator<Item = &Action> {
+        let answering = self.tasks.iter().flat_map(|task| &task.then).map(|(_, action)| action);
+        self.script.iter().map(|entry| &*entry.action).chain(answering)
+    }
+
+    /// The box round all that the file places.
+    pub(crate) fn extent(&self) -> Bounds {
+        let terrain = self.world.terrain.iter().map(|terrain| &terrain.shape);
+        let shapes = self.regions.iter().map(|(_, shape)| shape).chain(terrain).map(Shape::bounds);
+        let places = self.places.iter().map(|(_, point)| *point);
+        let actors = self.actors.iter().flat_map(Actor::haunts);
+        let points = places.chain(actors).chain(self.actions().flat_map(Action::points));
+        let boxes = points.map(|point| Bounds::new(point, point)).chain(shapes);
+        boxes
+            .chain(self.world.walls.bounds())
+            .reduce(Bounds::union)
+            .unwrap_or(Bounds::around(Vec3::ZERO, 0.0))
+    }
+}
+
+/// One actor, as it is whenever it spawns.
+#[derive(Clone, Debug)]
+pub(crate) struct Actor {
+    pub(crate) name: Name,
+    /// Where its name is written.
+    pub(crate) place: Place,
+    /// Shared by the members of a crowd.
+    pub(crate) kind: Arc<ActorType>,
+    pub(crate) pose: Pose,
+    /// Whether it is there in tick 0.
+    pub(crate) spawned: bool,
+    /// Facts whose first value is another actor, by index. They are set once both have spawned.
+    pub(crate) actor_facts: Vec<(Name, usize)>,
+}
+
+impl Actor {
+    /// Where it starts, and each point of its patrol.
+    fn haunts(&self) -> impl Iterator<Item = Vec3> {
+        let start = self.pose.position();
+        self.kind.patrol.points(start).chain([start])
+    }
+}

@@ -1,0 +1,56 @@
+//! What each name in a scenario stands for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use stakeout_ai::Name;
+use stakeout_ai::geometry::WallId;
+
+/// A member of the one namespace. Each index is into the scenario's list of that kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Thing {
+    Actor(usize),
+    Place(usize),
+    Wall(WallId),
+    Region(usize),
+}
+
+impl Thing {
+    /// Its kind, with an article.
+    pub(crate) fn kind(self) -> &'static str {
+        match self {
+            Self::Actor(_) => "an actor",
+            Self::Place(_) => "a place",
+            Self::Wall(_) => "a wall",
+            Self::Region(_) => "a region",
+        }
+    }
+}
+
+/// Every name that a scenario gives. One of several is spelt with its number: `guards[3]`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Names {
+    pub(crate) things: BTreeMap<&'static str, Thing>,
+    /// The actors that start in each group, in order. A group that only `set` names has none.
+    pub(crate) groups: BTreeMap<&'static str, Vec<usize>>,
+    /// The `name` of every noise in the script and in stand-in tasks.
+    pub(crate) noises: BTreeSet<Name>,
+    /// Every reason that `finish` or a stand-in task fails with.
+    pub(crate) reasons: BTreeSet<Name>,
+}
+
+impl Names {
+    /// The actor, place, wall or region of that name.
+    pub(crate) fn get(&self, name: &str) -> Option<Thing> {
+        self.things.get(name).copied()
+    }
+
+    /// The members of a group.
+    pub(crate) fn group(&self, name: &str) -> Option<&[usize]> {
+        self.groups.get(name).map(Vec::as_slice)
+    }
+
+    /// `name[0]`, `name[1]` and so on, for as long as there are any.
+    pub(crate) fn numbered(&self, name: &str) -> impl Iterator<Item = Thing> {
+        (0..).map_while(move |index| self.get(&format!("{name}[{index}]")))
+    }
+}

@@ -1,0 +1,385 @@
+//! The keys `types` and `actors`. Names come first, then positions, then all the rest, so that any
+//! actor may name any other.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::ops::Range;
+use std::sync::Arc;
+
+use stakeout_ai::brain::{Brain, Catalog};
+use stakeout_ai::geometry::Bounds;
+use stakeout_ai::types::{PLACEMENT, Types, actor_type, read_brain};
+use stakeout_ai::yaml::{Entry, Fields, Node, Reader, grouped};
+use stakeout_ai::{ActorType, Name, Pose, Vec3};
+
+use super::lookup::{Aim, taken};
+use super::scatter::Ground;
+use crate::scenario::{Actor, Names, Scenario, Thing};
+
+const MAX_ACTORS: usize = 100_000;
+
+/// The actors of a file, with their names given and nothing else read.
+pub(super) struct Declared {
+    types: Types,
+    entries: Vec<Declaration>,
+}
+
+/// One entry of `actors`.
+struct Declaration {
+    name: Name,
+    /// The settings as written, without those of its type.
+    own: Node,
+    fields: Option<Fields>,
+    is_crowd: bool,
+    members: Range<usize>,
+}
+
+/// Adds every actor to the scenario, at the origin and with no settings yet.
+pub(super) fn declare(
+    reader: &mut Reader<'_>,
+    file: &Fields,
+    scenario: &mut Scenario,
+) -> Option<Declared> {
+    let types = Types::read(reader, file.get("types"));
+    let mut entries = Vec::new();
+    let mut keys = Vec::new();
+    let mut total = 0_usize;
+    let listed = file.get("actors").and_then(Node::entries).unwrap_or_default();
+    if let Some(entry) = listed.get(MAX_ACTORS) {
+        return too_many(reader, &entry.key, listed.len());
+    }
+    for (name, entry) in file.get("actors").map_or(Vec::new(), |node| reader.named(node)) {
+        let fields = types.settings(reader, &entry.value);
+        let count = fields.as_ref().and_then(|fields| fields.get("count"));
+        let members = count.map_or(Some(1), |node| match node.to_number() {
+            Some(count) if count.is_finite() && count > MAX_ACTORS as f64 => Some(count as usize),
+            _ => reader.whole(node, 0..=MAX_ACTORS),
+        });
+        let members = total..total.saturating_add(members.unwrap_or(1));
+        total = members.end;
+        if total > MAX_ACTORS {
+            return too_many(reader, count.unwrap_or(&entry.key), total);
+        }
+        entries.push(Declaration {
+            name,
+            own: entry.value,
+            is_crowd: count.is_some(),
+            fields,
+            members,
+        });
+        keys.push(entry.key);
+    }
+    let blank = Arc::new(ActorType::default());
+    scenario.actors.reserve_exact(total);
+    for (entry, key) in entries.iter().zip(&keys) {
+        entry.add(reader, key, &blank, scenario);
+    }
+    Some(Declared { types, entries })
+}
+
+fn too_many<T>(reader: &mut Reader<'_>, at: &Node, count: usize) -> Option<T> {
+    reader.fail(
+        at,
+        format!("this makes {} actors; the limit is {}", grouped(count), grouped(MAX_ACTORS)),
+    )
+}
+
+impl Declaration {
+    fn add(
+        &self,
+        reader: &mut Reader<'_>,
+        key: &Node,
+        blank: &Arc<ActorType>,
+        scenario: &mut Scenario,
+    ) {
+        if self.is_crowd {
+            scenario.names.groups.insert(self.name.as_str(), Vec::new());
+            if let Some(owner) = scenario.names.get(self.name.as_str()) {
+                taken(reader, key, self.name, owner);
+            }
+        }
+        for (number, index) in self.members.clone().enumerate() {
+            let name = if self.is_crowd {
+                Name::new(&format!("{}[{number}]", self.name))
+            } else {
+                self.name
+            };
+            scenario.names.give(reader, key, name, Thing::Actor(index));
+            let (place, kind, pose) = (key.place().clone(), Arc::clone(blank), Pose::default());
+            scenario.actors.push(Actor {
+                name,
+                place,
+                kind,
+                pose,
+                spawned: true,
+                actor_facts: Vec::new(),
+            });
+        }
+    }
+
+    /// Where each member starts.
+    fn starts(
+        &self,
+        reader: &mut Reader<'_>,
+        floor: Option<Bounds>,
+        scenario: &Scenario,
+    ) -> Option<Vec<Start>> {
+        let fields = self.fields.as_ref()?;
+        let node = fields.require(reader, "position", |_, node| Some(node))?;
+        let region = match node.text().and_then(|name| scenario.names.get(name)) {
+            Some(Thing::Region(region)) => &scenario.regions[region].1,
+            _ => return Some(vec![start(reader, node, scenario)?; self.members.len()]),
+        };
+        if reader.errors() > 0 || reader.is_partial() {
+            return None;
+        }
+        let members = &scenario.actors[self.members.clone()];
+        let names: Vec<_> = members.iter().map(|actor| actor.name).collect();
+        let radius =
+            fields.read(reader, "radius", Reader::length).unwrap_or(members.first()?.kind.radius);
+        let ground = Ground { region, walls: &scenario.world.walls, floor, seed: scenario.seed };
+        match ground.scatter(&names, radius, scenario.world.navigation.clearance) {
+            Some(points) => Some(points.into_iter().map(Start::Point).collect()),
+            None => reader
+                .fail(node, format!("`{node}` has no walkable part with room for `{}`", self.name)),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Start {
+    Point(Vec3),
+    /// Where that actor starts.
+    With(usize),
+}
+
+fn start(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<Start> {
+    Some(match scenario.aim(reader, node)? {
+        Aim::Point(point) => Start::Point(point),
+        Aim::Actor(actor) => Start::With(actor),
+    })
+}
+
+impl Declared {
+    /// Gives every actor its pose and settings.
+    pub(super) fn read(
+        self,
+        reader: &mut Reader<'_>,
+        catalog: &Catalog,
+        floor: Option<Bounds>,
+        scenario: &mut Scenario,
+    ) {
+        let positions = self.positions(reader, floor, scenario);
+        let mut kinds = Kinds {
+            catalog,
+            positions: &positions,
+            kinds: BTreeMap::new(),
+            brains: BTreeMap::new(),
+        };
+        for entry in &self.entries {
+            let Some(fields) = &entry.fields else { continue };
+            let (kind, actor_facts) = kinds.of(reader, entry, fields, &scenario.names);
+            let facing =
+                fields.read(reader, "facing", |reader, node| scenario.facing(reader, node));
+            let spawned = fields.read(reader, "spawned", Reader::flag).unwrap_or(true);
+            for index in entry.members.clone() {
+                let position = positions[index];
+                let facing = facing.and_then(|facing| facing.from(position, &positions));
+                let actor = &mut scenario.actors[index];
+                actor.pose = Pose::new(position, facing.unwrap_or(Vec3::EAST)).unwrap_or_default();
+                (actor.kind, actor.spawned) = (Arc::clone(&kind), spawned);
+                actor.actor_facts.clone_from(&actor_facts);
+            }
+            for group in &kind.profile.groups {
+                let members = scenario.names.groups.entry(group.as_str()).or_default();
+                if members.last().is_none_or(|&last| last < entry.members.start) {
+                    members.extend(entry.members.clone());
+                }
+            }
+            scenario.needs_routes |= kind.brain.as_ref().is_some_and(Brain::needs_routes);
+            warn_if_misplaced(reader, entry, fields, floor, scenario);
+        }
+        self.check_unused_types(reader, &mut kinds, &scenario.names);
+    }
+
+    fn positions(
+        &self,
+        reader: &mut Reader<'_>,
+        floor: Option<Bounds>,
+        scenario: &Scenario,
+    ) -> Vec<Vec3> {
+        let mut starts = Vec::with_capacity(scenario.actors.len());
+        for entry in &self.entries {
+            starts.extend(entry.starts(reader, floor, scenario).unwrap_or_default());
+            starts.resize(entry.members.end, Start::Point(Vec3::ZERO));
+        }
+        let position = |first: usize| {
+            let (mut chain, mut at) = (BTreeSet::new(), first);
+            let point = loop {
+                match starts[at] {
+                    Start::Point(point) => break point,
+                    Start::With(other) if chain.insert(at) => at = other,
+                    Start::With(_) => {
+                        let Actor { name, place, .. } = &scenario.actors[at];
+                        reader
+                            .error(place, format!("the position of `{name}` leads back to itself"));
+                        break Vec3::ZERO;
+                    }
+                }
+            };
+            chain.into_iter().for_each(|actor| starts[actor] = Start::Point(point));
+            point
+        };
+        (0..scenario.actors.len()).map(position).collect()
+    }
+
+    /// A type that no actor takes is still checked, as far as it goes.
+    fn check_unused_types(&self, reader: &mut Reader<'_>, kinds: &mut Kinds<'_>, names: &Names) {
+        let taken =
+            self.entries.iter().filter_map(|entry| entry.fields.as_ref()?.get("type")?.text());
+        let taken: BTreeSet<_> = taken.collect();
+        for (_, node) in self.types.iter().filter(|(name, _)| !taken.contains(name.as_str())) {
+            let Some(mut fields) = self.types.settings(reader, node) else { continue };
+            // Its brain may call tasks that only the scenarios that use it stand in for.
+            fields.replace("brain", None);
+            reader.partly(|reader| kinds.read(reader, &fields, names));
+        }
+    }
+}
+
+fn warn_if_misplaced(
+    reader: &mut Reader<'_>,
+    entry: &Declaration,
+    fields: &Fields,
+    floor: Option<Bounds>,
+    scenario: &Scenario,
+) {
+    let first = scenario.actors[entry.members.clone()].first();
+    let (Some(actor), Some(node), 0) = (first, fields.get("position"), reader.errors()) else {
+        return;
+    };
+    let (position, walls) = (actor.pose.position(), &scenario.world.walls);
+    if reader.is_partial() || actor.kind.brain.as_ref().is_none_or(|brain| !brain.needs_routes()) {
+        return;
+    }
+    if floor.is_some_and(|floor| !floor.contains(position)) {
+        reader
+            .warn(node, format!("`{}` starts off the floor, so it will find no route", actor.name));
+    } else if !walls.can_sweep(position, position, 0.0) {
+        reader
+            .warn(node, format!("`{}` starts inside a wall, so it will find no route", actor.name));
+    }
+}
+
+/// An actor's settings, and its facts that are other actors.
+type Kind = (Arc<ActorType>, Vec<(Name, usize)>);
+
+/// Reads settings and brains, once for all the actors that have the same.
+struct Kinds<'a> {
+    catalog: &'a Catalog,
+    positions: &'a [Vec3],
+    kinds: BTreeMap<String, Kind>,
+    brains: BTreeMap<String, Option<Brain>>,
+}
+
+impl Kinds<'_> {
+    fn of(
+        &mut self,
+        reader: &mut Reader<'_>,
+        entry: &Declaration,
+        fields: &Fields,
+        names: &Names,
+    ) -> Kind {
+        if entry.is_crowd {
+            let (mut kind, actor_facts) = self.read(reader, fields, names);
+            kind.profile.team = kind.profile.team.or(Some(entry.name));
+            if !kind.profile.groups.contains(&entry.name) {
+                kind.profile.groups.push(entry.name);
+            }
+            return (Arc::new(kind), actor_facts);
+        }
+        let mut key = String::new();
+        for Entry { key: name, value, .. } in entry.own.entries().unwrap_or_default() {
+            match name.is("brain") {
+                _ if PLACEMENT.iter().any(|placing| name.is(placing)) => {}
+                true => key += &identity(&reader.resolve(value)),
+                false => _ = writeln!(key, "{name}: {value}"),
+            }
+        }
+        if let Some(kind) = self.kinds.get(&key) {
+            return kind.clone();
+        }
+        let errors = reader.errors();
+        let (kind, actor_facts) = self.read(reader, fields, names);
+        let kind = (Arc::new(kind), actor_facts);
+        if reader.errors() == errors {
+            self.kinds.insert(key, kind.clone());
+        }
+        kind
+    }
+
+    /// The runtime's reader knows no actors, so those that settings name are taken out first.
+    fn read(
+        &mut self,
+        reader: &mut Reader<'_>,
+        fields: &Fields,
+        names: &Names,
+    ) -> (ActorType, Vec<(Name, usize)>) {
+        let mut fields = fields.clone();
+        if let Some(node) = fields.get("patrol").filter(|node| !node.is_map()) {
+            let points =
+                names.point_nodes(reader, node).into_iter().map(|item| {
+                    match actor_named(&item, names) {
+                        Some(actor) => {
+                            let number = |value: f64| Node::scalar(&item, &value.to_string());
+                            Node::list(&item, self.positions[actor].to_f64().map(number))
+                        }
+                        None => item,
+                    }
+                });
+            fields.replace("patrol", Some(Node::list(node, points.collect::<Vec<_>>())));
+        }
+        let mut actor_facts = Vec::new();
+        if let Some(node) = fields.get("facts") {
+            let facts = reader.named(node).into_iter().map(|(name, entry)| {
+                match actor_named(&entry.value, names).filter(|_| {
+                    entry.value.to_flag().is_none() && entry.value.to_number().is_none()
+                }) {
+                    Some(actor) => {
+                        actor_facts.push((name, actor));
+                        Entry { value: Node::scalar(&entry.value, "none"), ..entry }
+                    }
+                    None => entry,
+                }
+            });
+            fields.replace("facts", Some(Node::map(node, facts.collect::<Vec<_>>())));
+        }
+        let brain = fields.read(reader, "brain", |reader, node| self.brain(reader, node, &fields));
+        (actor_type(reader, &fields, brain, self.catalog), actor_facts)
+    }
+
+    fn brain(&mut self, reader: &mut Reader<'_>, node: &Node, actor: &Fields) -> Option<Brain> {
+        // What a brain in a part says may rest on the parameters and places of another file.
+        if reader.is_partial() {
+            return None;
+        }
+        let key = identity(node) + &actor.get("params").map_or(String::new(), Node::to_string);
+        self.brains
+            .entry(key)
+            .or_insert_with(|| read_brain(reader, node, actor, self.catalog))
+            .clone()
+    }
+}
+
+/// The same for two nodes that are one brain.
+fn identity(brain: &Node) -> String {
+    let place = brain.place();
+    match brain.text() {
+        Some(path) => format!("{} {path}\n", place.path().display()),
+        None => format!("{} {:?}\n", place.path().display(), place.range()),
+    }
+}
+
+fn actor_named(node: &Node, names: &Names) -> Option<usize> {
+    if let Thing::Actor(actor) = names.get(node.text()?)? { Some(actor) } else { None }
+}

@@ -1,0 +1,167 @@
+//! The keys `map`, `map_file` and `legend`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use stakeout_ai::geometry::Wall;
+use stakeout_ai::yaml::{Fields, Kind, Node, Place, Reader, quoted};
+
+use super::Sources;
+use super::world::{WALL_SETTINGS, cost, wall_settings};
+use crate::scenario::level::{Choice, Fault, Legend, Level, SOLID, Tile, draw};
+
+/// A level, and what the scenario says about it.
+pub(super) struct Map {
+    pub(super) level: Arc<Level>,
+    /// What to point at for whatever comes from the level.
+    pub(super) node: Node,
+    /// The settings of the walls that the legend names, each with no shape yet.
+    pub(super) walls: BTreeMap<String, Wall>,
+}
+
+/// The map of a world that has `map` or `map_file`.
+pub(super) fn read(reader: &mut Reader<'_>, sources: &dyn Sources, world: &Fields) -> Option<Map> {
+    let mut walls = BTreeMap::new();
+    let errors = reader.errors();
+    let legend = world.read(reader, "legend", |reader, node| legend(reader, node, &mut walls));
+    let (key, node) =
+        world.one_of(reader, &["map", "map_file"]).filter(|_| reader.errors() == errors)?;
+    let level = match key {
+        "map" => drawn(reader, node, &legend.unwrap_or_default()).map(Arc::new),
+        _ => file(reader, sources, node, legend.unwrap_or_default()),
+    };
+    Some(Map { level: level?, node: world.key(key)?.clone(), walls })
+}
+
+/// A legend may come from a part that scenarios with no map include too.
+pub(super) fn check_legend_alone(reader: &mut Reader<'_>, world: &Fields) {
+    world.read(reader, "legend", |reader, node| legend(reader, node, &mut BTreeMap::new()));
+}
+
+fn legend(
+    reader: &mut Reader<'_>,
+    node: &Node,
+    walls: &mut BTreeMap<String, Wall>,
+) -> Option<Legend> {
+    let keys = [&["cost", "wall", "place"], WALL_SETTINGS].concat();
+    let mut legend = Legend::new();
+    for entry in reader.entries(node)? {
+        let Some(fields) = reader.fields(&entry.value, "an entry of the legend", &keys) else {
+            continue;
+        };
+        let mut name = |key| fields.read(reader, key, Reader::name).map(|name| name.to_string());
+        let (wall, place) = (name("wall"), name("place"));
+        let is_plain_wall = wall.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("true"));
+        let cost =
+            if is_plain_wall { SOLID } else { fields.read(reader, "cost", cost).unwrap_or(1) };
+        let wall = wall.filter(|_| !is_plain_wall);
+        match &wall {
+            Some(name) => {
+                let wall = walls.entry(name.clone()).or_insert_with(|| Wall::of_shapes([]));
+                wall_settings(reader, &fields, wall);
+            }
+            None => fields.refuse(reader, WALL_SETTINGS, "needs the name of a `wall` beside it"),
+        }
+        match entry.name().parse::<char>() {
+            Ok(character) => _ = legend.insert(character, Tile { cost, wall, place }),
+            Err(_) => _ = reader.expected::<()>(&entry.key, "one character"),
+        }
+    }
+    Some(legend)
+}
+
+fn drawn(reader: &mut Reader<'_>, node: &Node, legend: &Legend) -> Option<Level> {
+    const HELP: &str = "write `map: |`, with the rows indented below it";
+    let items = reader.list(node);
+    let mut rows: Vec<&str> = match node.kind() {
+        Kind::Scalar(text) => text.lines().collect(),
+        Kind::List(_) if items.iter().all(|item| item.text().is_some()) => {
+            items.iter().filter_map(Node::text).collect()
+        }
+        _ => return reader.expected(node, "rows of characters"),
+    };
+    if let Some(blank) = items.iter().find(|item| item.is_null() && item.place().text().is_empty())
+    {
+        reader.error(blank, "this row is empty").fix("quote a row that starts with `#`".to_owned());
+        return None;
+    }
+    // Editors add and strip spaces at the ends of lines unseen, so those can't set the width.
+    if !legend.contains_key(&' ') {
+        rows.iter_mut().for_each(|row| *row = row.trim_end_matches([' ', '\t']));
+    }
+    rows.truncate(rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
+    if rows.is_empty() || (!node.is_list() && is_folded(node)) {
+        let cause =
+            if rows.is_empty() { "the map has no rows" } else { "YAML joins these rows into one" };
+        reader.error(node, cause).fix(HELP.to_owned());
+        return None;
+    }
+    let fault = match draw(&rows, legend) {
+        Ok(level) => return Some(level),
+        Err(fault) => fault,
+    };
+    let at = fault
+        .at
+        .and_then(|[row, column]| character_place(node, &items, &rows, row - 1, column - 1));
+    reader.error(at.unwrap_or_else(|| node.place().clone()), fault.message).fix(fault.help);
+    None
+}
+
+/// Whether rows were written on more lines than YAML kept apart.
+fn is_folded(node: &Node) -> bool {
+    let filled = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
+    let written = node.place().text();
+    let header = usize::from(written.starts_with(['|', '>']));
+    !written.starts_with('"') && filled(written) > header + filled(node.text().unwrap_or_default())
+}
+
+fn character_place(
+    node: &Node,
+    items: &[Node],
+    rows: &[&str],
+    row: usize,
+    column: usize,
+) -> Option<Place> {
+    let (at, character) = rows.get(row)?.char_indices().nth(column)?;
+    let (holder, start) = match node.text() {
+        Some(text) => (node, text.split_inclusive('\n').take(row).map(str::len).sum()),
+        None => (items.get(row)?, 0),
+    };
+    Some(holder.place_of(start + at..start + at + character.len_utf8()))
+}
+
+fn file(
+    reader: &mut Reader<'_>,
+    sources: &dyn Sources,
+    node: &Node,
+    legend: Legend,
+) -> Option<Arc<Level>> {
+    let mut choice = Choice { legend, ..Choice::default() };
+    let errors = reader.errors();
+    let mut path_node = node.clone();
+    if node.is_map() {
+        let fields = reader.fields(node, "`map_file`", &["path", "level", "solid"])?;
+        choice.level = fields.read(reader, "level", Reader::text);
+        choice.solid = fields.read(reader, "solid", |reader, node| reader.each(node, Reader::text));
+        path_node = fields.require(reader, "path", |_, node| Some(node.clone()))?;
+    }
+    let path = reader.path(&path_node).filter(|_| reader.errors() == errors)?;
+    let level = sources.level(&path, &choice);
+    let level = level.map_err(|error| reader.unreadable::<()>(&path_node, &path, &error)).ok()?;
+    let told = |fault: &Fault| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let line = fault.at.map_or(String::new(), |[line, column]| format!(":{line}:{column}"));
+        let message = format!("in {}: {}", quoted(&format!("{name}{line}")), fault.message);
+        (node.get(fault.key).unwrap_or(&path_node), message)
+    };
+    for fault in level.iter().flat_map(|level| &level.warnings) {
+        let (at, message) = told(fault);
+        reader.warn(at, message).fix(fault.help.clone());
+    }
+    level
+        .map_err(|fault| {
+            let (at, message) = told(&fault);
+            reader.error(at, message).fix(fault.help);
+        })
+        .ok()
+}

@@ -1,0 +1,63 @@
+//! Spreads a crowd over the walkable part of a region.
+
+use stakeout_ai::geometry::{Bounds, Shape, Walls};
+use stakeout_ai::{Name, Vec3};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// Draws for one member after which the region is taken to have no room with that margin.
+const PATIENCE: u64 = 100_000;
+/// Draws for each member, on average, after which those that are left share the points found.
+const DRAWS_EACH: u64 = 200;
+
+pub(super) struct Ground<'a> {
+    pub(super) region: &'a Shape,
+    pub(super) walls: &'a Walls,
+    pub(super) floor: Option<Bounds>,
+    pub(super) seed: u64,
+}
+
+impl Ground<'_> {
+    /// A point for each name, or `None` if the region has no room. A point depends on the seed and
+    /// the name, so a larger crowd leaves the others where they were. Points keep `clearance` from
+    /// walls where there is room for that, and otherwise `radius`.
+    pub(super) fn scatter(&self, names: &[Name], radius: f32, clearance: f32) -> Option<Vec<Vec3>> {
+        self.with_margin(names, radius.max(clearance)).or_else(|| self.with_margin(names, radius))
+    }
+
+    fn with_margin(&self, names: &[Name], margin: f32) -> Option<Vec<Vec3>> {
+        let mut left = 20 * PATIENCE + DRAWS_EACH * names.len() as u64;
+        let mut points = Vec::with_capacity(names.len());
+        for name in names {
+            let stream = xxh3_64_with_seed(name.as_str().as_bytes(), self.seed);
+            let draws = (0..left.min(PATIENCE)).inspect(|_| left -= 1);
+            let found =
+                draws.map(|draw| self.draw(stream, draw)).find(|&at| self.has_room(at, margin));
+            points.push(
+                found.or_else(|| {
+                    points.get((stream % points.len().max(1) as u64) as usize).copied()
+                })?,
+            );
+        }
+        Some(points)
+    }
+
+    fn draw(&self, stream: u64, draw: u64) -> Vec3 {
+        let bits = xxh3_64_with_seed(&draw.to_le_bytes(), stream);
+        let Bounds { min, max } = self.region.bounds();
+        let [min, max] =
+            [min, max].map(|corner| self.floor.map_or(corner, |floor| floor.nearest(corner)));
+        let between = |low: f32, high: f32, bits: u64| {
+            f64::from(low) + f64::from(high - low) * f64::from(bits as u32) / f64::from(u32::MAX)
+        };
+        Vec3::from_f64([between(min.x, max.x, bits), 0.0, between(min.z, max.z, bits >> 32)])
+    }
+
+    fn has_room(&self, point: Vec3, margin: f32) -> bool {
+        let around = Bounds::around(point, margin.into());
+        self.region.contains(point)
+            && self
+                .floor
+                .is_none_or(|floor| floor.contains(around.min) && floor.contains(around.max))
+            && self.walls.can_sweep(point, point, margin.into())
+    }
+}

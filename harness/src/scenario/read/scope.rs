@@ -1,0 +1,143 @@
+//! What the names in an action stand for.
+
+use stakeout_ai::brain::Catalog;
+use stakeout_ai::yaml::{Node, Reader};
+use stakeout_ai::{ActorType, Name};
+
+use super::lookup::Aim;
+use crate::scenario::{Given, Scenario, Spot, Who};
+
+/// What the names in one action can stand for.
+pub(super) struct Scope<'a> {
+    pub(super) scenario: &'a Scenario,
+    pub(super) catalog: &'a Catalog,
+    /// The members of the entry's `each`.
+    pub(super) each: Option<&'a [usize]>,
+    /// The stand-in task that it belongs to.
+    pub(super) task: Option<Name>,
+    /// An actor could not be read, so what it lacks may be just that.
+    pub(super) is_damaged: bool,
+}
+
+impl Scope<'_> {
+    pub(super) fn who(&self, r: &mut Reader<'_>, node: &Node) -> Option<Who> {
+        self.pronoun(r, node).unwrap_or_else(|| self.scenario.names.actor(r, node).map(Who::Actor))
+    }
+
+    pub(super) fn spot(&self, r: &mut Reader<'_>, node: &Node) -> Option<Spot> {
+        match self.pronoun(r, node) {
+            Some(who) => who.map(Spot::Actor),
+            None => self.scenario.aim(r, node).map(Spot::from),
+        }
+    }
+
+    /// If the node is `it`, `self` or `with.NAME`, what that stands for here.
+    pub(super) fn pronoun(&self, r: &mut Reader<'_>, node: &Node) -> Option<Option<Who>> {
+        node.text().filter(|word| self.scenario.names.get(word).is_none())?;
+        Some(match (node.is("it"), node.is("self")) {
+            (true, _) if self.each.is_some() => Some(Who::It),
+            (true, _) => r.fail(node, "`it` needs `each: GROUP` in its entry"),
+            (_, true) if self.task.is_some() => Some(Who::Caller),
+            (_, true) => {
+                r.fail(node, "`self` is the caller of a task, and stands only under `then`")
+            }
+            _ => self.argument(r, node)?.map(Who::Argument),
+        })
+    }
+
+    /// If the node is `with.NAME`, that name.
+    pub(super) fn argument(&self, r: &mut Reader<'_>, node: &Node) -> Option<Option<Name>> {
+        let (_, name) =
+            node.text()?.split_once('.').filter(|(word, _)| word.eq_ignore_ascii_case("with"))?;
+        let Some(task) = self.task else {
+            return Some(
+                r.fail(node, "`with` holds the arguments of a task, and stands only under `then`"),
+            );
+        };
+        let given = || self.calls().flatten().map(Name::as_str);
+        Some(match self.is_called() && !given().any(|given| given == name) {
+            true => r.unknown(&Node::scalar(node, name), &format!("argument of `{task}`"), given()),
+            false => Some(name.into()),
+        })
+    }
+
+    pub(super) fn given<'f, T>(
+        &self,
+        r: &mut Reader<'f>,
+        node: &Node,
+        read: impl FnOnce(&mut Reader<'f>, &Node) -> Option<T>,
+    ) -> Option<Given<T>> {
+        match self.argument(r, node) {
+            Some(name) => name.map(Given::Argument),
+            None => read(r, node).map(Given::Fixed),
+        }
+    }
+
+    /// The actors that someone can be, with their settings. Of a crowd only the first is given.
+    pub(super) fn kinds(&self, who: Who) -> impl Iterator<Item = (Name, &ActorType)> {
+        let actors = &self.scenario.actors;
+        let mut possible: Vec<_> = match who {
+            Who::Actor(index) => vec![&actors[index]],
+            Who::It => self.each.into_iter().flatten().map(|&index| &actors[index]).collect(),
+            Who::Caller | Who::Argument(_) => actors.iter().collect(),
+        };
+        possible.dedup_by(|a, b| std::sync::Arc::ptr_eq(&a.kind, &b.kind));
+        possible.into_iter().map(|actor| (actor.name, &*actor.kind))
+    }
+
+    /// The name of something that an actor has, such as a sense or a fact. Where the actor is not
+    /// known until a task is called, it is enough that one has it.
+    pub(super) fn owned_name(
+        &self,
+        r: &mut Reader<'_>,
+        node: &Node,
+        who: Who,
+        what: &str,
+        owned: impl Fn(&ActorType) -> Vec<Name>,
+    ) -> Option<Name> {
+        let name = r.name(node)?;
+        let lacking = self.kinds(who).find(|(_, kind)| !owned(kind).contains(&name));
+        let is_open = matches!(who, Who::Caller | Who::Argument(_));
+        match lacking.filter(|_| !r.is_partial() && !self.is_damaged) {
+            None => Some(name),
+            Some(_) if is_open && self.kinds(who).any(|(_, kind)| owned(kind).contains(&name)) => {
+                Some(name)
+            }
+            Some(_) if is_open && !self.is_called() => Some(name),
+            Some((actor, kind)) => {
+                let message = match is_open {
+                    true => format!("no actor has a {what} called `{name}`"),
+                    false => format!("`{actor}` has no {what} called `{name}`"),
+                };
+                let guess = stakeout_ai::yaml::suggest(
+                    name.as_str(),
+                    owned(kind).into_iter().map(Name::as_str),
+                );
+                r.error(node, message)
+                    .fix(guess.unwrap_or_else(|| format!("add it to the actor's `{what}s`")));
+                None
+            }
+        }
+    }
+
+    /// The names of the arguments of each call of this stand-in task.
+    fn calls(&self) -> impl Iterator<Item = Vec<Name>> {
+        let brains = self.kinds(Who::Caller).flat_map(|(_, kind)| &kind.brain);
+        let calls = brains.flat_map(|brain| brain.calls());
+        calls.filter(|(called, _)| Some(*called) == self.task).map(|(_, arguments)| arguments)
+    }
+
+    /// An included part may hold tasks that this scenario never calls.
+    fn is_called(&self) -> bool {
+        self.calls().next().is_some()
+    }
+}
+
+impl From<Aim> for Spot {
+    fn from(aim: Aim) -> Self {
+        match aim {
+            Aim::Point(point) => Self::Point(point),
+            Aim::Actor(actor) => Self::Actor(Who::Actor(actor)),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The keys `script` and `tasks`.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use stakeout_ai::brain::Catalog;
+use stakeout_ai::yaml::{Fields, MAX_NODES, Node, Reader, grouped};
+use stakeout_ai::{Name, Tick};
+
+use super::actions::ACTIONS;
+use super::scope::Scope;
+use super::ticks;
+use crate::scenario::{Action, Entry, Scenario, StandIn, Trigger, expect};
+
+const TRIGGERS: &[&str] = &["at", "when", "whenever"];
+const TIMING: &[&str] = &["after", "every", "until", "each"];
+
+/// An expression that sets entries off. It may name any noise, so it is read after all actions.
+pub(super) struct Pending {
+    node: Node,
+    is_once: bool,
+    each: Option<Name>,
+    entries: Range<usize>,
+}
+
+/// Adds each stand-in task to the scenario but for its `then`, which it gives back.
+pub(super) fn declare_tasks(
+    reader: &mut Reader<'_>,
+    node: Option<&Node>,
+    scenario: &mut Scenario,
+) -> Vec<Vec<Node>> {
+    let entries = node.map_or(Vec::new(), |node| reader.named(node));
+    let task = |(name, entry): (Name, stakeout_ai::yaml::Entry)| {
+        let mut task = StandIn { name, takes: Some(0), needs: None, fails: None, then: Vec::new() };
+        let fields = reader.fields(&entry.value, "a task", &["takes", "needs", "fails", "then"]);
+        let then = fields.and_then(|fields| {
+            let takes = |reader: &mut Reader<'_>, node: &Node| match node.is("never") {
+                true => Some(None),
+                false => ticks(reader, node, scenario.rate).map(Some),
+            };
+            fields.set(reader, "takes", takes, &mut task.takes);
+            task.needs = fields.read(reader, "needs", Reader::name);
+            task.fails = fields.read(reader, "fails", Reader::name);
+            fields.get("then").map(|node| reader.list(node))
+        });
+        scenario.names.reasons.extend(task.fails);
+        scenario.tasks.push(task);
+        then.unwrap_or_default()
+    };
+    entries.into_iter().map(task).collect()
+}
+
+/// Reads every action: those of the tasks, and then those of the script.
+pub(super) fn read(
+    reader: &mut Reader<'_>,
+    script: Option<&Node>,
+    tasks: &[Vec<Node>],
+    catalog: &Catalog,
+    scenario: &mut Scenario,
+) -> Vec<Pending> {
+    let is_damaged = reader.errors() > 0;
+    for (index, nodes) in tasks.iter().enumerate() {
+        for node in nodes {
+            let scope = Scope {
+                scenario,
+                catalog,
+                each: None,
+                task: Some(scenario.tasks[index].name),
+                is_damaged,
+            };
+            let fields = reader.fields(node, "an action", ACTIONS);
+            if let Some(action) = fields.and_then(|fields| scope.action(reader, &fields)) {
+                note(&action, scenario);
+                scenario.tasks[index].then.push((node.place().clone(), action));
+            }
+        }
+    }
+    let keys = [TRIGGERS, TIMING, ACTIONS].concat();
+    let nodes = script.map_or(Vec::new(), |node| reader.list(node));
+    let entry = |node: &Node| {
+        let fields = reader.fields(node, "a script entry", &keys)?;
+        add_entries(reader, &fields, catalog, is_damaged, scenario)
+    };
+    nodes.iter().filter_map(entry).collect()
+}
+
+/// Adds the names that an action gives.
+fn note(action: &Action, scenario: &mut Scenario) {
+    let names = &mut scenario.names;
+    match action {
+        Action::Noise { name, .. } => names.noises.extend(*name),
+        Action::Finish { fails, .. } => names.reasons.extend(*fails),
+        Action::Walk { .. } => scenario.needs_routes = true,
+        Action::Set { changes, .. } => {
+            for group in changes.groups.iter().flatten() {
+                names.groups.entry(group.as_str()).or_default();
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Adds an entry, or one for each member of its group.
+fn add_entries(
+    reader: &mut Reader<'_>,
+    fields: &Fields,
+    catalog: &Catalog,
+    is_damaged: bool,
+    scenario: &mut Scenario,
+) -> Option<Pending> {
+    let each = match fields.get("each") {
+        Some(node) => Some(scenario.names.group_named(reader, node)?),
+        None => None,
+    };
+    let members = each.and_then(|group| scenario.names.group(group.as_str()));
+    let action =
+        Scope { scenario, catalog, each: members, task: None, is_damaged }.action(reader, fields);
+    let its: Vec<_> =
+        members.map_or(vec![None], |members| members.iter().copied().map(Some).collect());
+    let (first, count) = (scenario.script.len(), scenario.script.len() + its.len());
+    if count > MAX_NODES {
+        let (count, limit) = (grouped(count), grouped(MAX_NODES));
+        return reader
+            .fail(fields, format!("this makes {count} script entries; the limit is {limit}"));
+    }
+    let (trigger, node) = fields.one_of(reader, TRIGGERS).unzip();
+    let at = node.filter(|_| trigger == Some("at")).and_then(|node| start(reader, node, scenario));
+    let (after, every, until) = timing(reader, fields, at, scenario);
+    if let Some(action) = action.map(Arc::new) {
+        note(&action, scenario);
+        let (place, trigger) = (fields.as_ref().clone(), Trigger::At(at.unwrap_or(0)));
+        let entry = Entry { place, trigger, after, every, until, it: None, action };
+        scenario.script.extend(its.into_iter().map(|it| Entry { it, ..entry.clone() }));
+    }
+    let (node, entries) =
+        (node.filter(|_| trigger != Some("at"))?.clone(), first..scenario.script.len());
+    Some(Pending { node, is_once: trigger == Some("when"), each, entries })
+}
+
+fn start(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<Tick> {
+    let tick = ticks(reader, node, scenario.rate)?;
+    if tick > scenario.duration {
+        reader.warn(node, "this is past `duration`, so the action never runs");
+    }
+    Some(tick)
+}
+
+/// `after`, `every` and `until`.
+fn timing(
+    reader: &mut Reader<'_>,
+    fields: &Fields,
+    at: Option<Tick>,
+    scenario: &Scenario,
+) -> (Tick, Option<Tick>, Tick) {
+    let time = |reader: &mut Reader<'_>, node: &Node| ticks(reader, node, scenario.rate);
+    let every = fields.read(reader, "every", |reader, node| match time(reader, node)? {
+        0 => reader.expected(node, "above zero (`1 tick` is every tick)"),
+        every => Some(every),
+    });
+    let until = fields.read(reader, "until", |reader, node| match time(reader, node)? {
+        until if at.is_some_and(|at| until < at) => reader.expected(node, "no earlier than `at`"),
+        until => Some(until),
+    });
+    if !fields.has("every") {
+        fields.refuse(reader, &["until"], "ends the repeats of `every`, and there is none");
+    }
+    let until = until.map_or(scenario.duration, |until| until.min(scenario.duration));
+    (fields.read(reader, "after", time).unwrap_or(0), every, until)
+}
+
+impl Pending {
+    /// Reads the expression, and makes it the trigger of its entries.
+    pub(super) fn resolve(
+        self,
+        reader: &mut Reader<'_>,
+        names: &expect::Names,
+        scenario: &mut Scenario,
+    ) {
+        let members = self.each.and_then(|group| scenario.names.group(group.as_str()));
+        let Some(condition) = expect::condition(reader, &self.node, names, members) else { return };
+        let trigger =
+            if self.is_once { Trigger::When } else { Trigger::Whenever }(Arc::new(condition));
+        scenario.script[self.entries].iter_mut().for_each(|entry| entry.trigger = trigger.clone());
+    }
+}
