@@ -1,8 +1,13 @@
 //! Regression tests for game AI.
+//!
+//! The `stakeout` command runs YAML scenarios against the [`ai`] runtime, and needs no Rust. This
+//! library is for a game that wants its own code in those runs: put that in a [`Registry`], and
+//! hand it to [`test`] for `cargo test` cases, or to [`main`] for a command of your own.
 
 #![forbid(unsafe_code)]
 #![allow(dead_code, unused_imports)]
 
+mod registry;
 mod report;
 mod run;
 mod scenario;
@@ -10,3 +15,9 @@ mod simulation;
 mod suite;
 mod text;
 mod trace;
+
+/// The runtime under test, at the version that this crate uses.
+pub use stakeout_ai as ai;
+
+pub use registry::{Registry, TaskCode};
+pub use simulation::World;

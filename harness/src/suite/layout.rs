@@ -74,6 +74,16 @@ pub(crate) fn golden_path(scenario: &Path) -> PathBuf {
     }
 }
 
+/// Another scenario whose name differs only in its extension, and so has the same trace.
+pub(crate) fn rival(scenario: &Path) -> Option<PathBuf> {
+    let spellings = ["yaml", "yml", "YAML", "YML", "Yaml", "Yml"];
+    let others = spellings.iter().map(|extension| scenario.with_extension(extension));
+    // Where letter case is ignored, two of these are one file.
+    others
+        .filter(|other| other != scenario && other.is_file())
+        .find(|other| !same_file::is_same_file(other, scenario).unwrap_or(true))
+}
+
 /// The shorter way to name a path that is under the current folder.
 fn near_here(path: PathBuf) -> PathBuf {
     let here = std::env::current_dir().unwrap_or_default();

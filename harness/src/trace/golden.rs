@@ -48,6 +48,11 @@ impl Golden {
         Ok(golden)
     }
 
+    /// Whether the file reads the same as a whole trace, first line included.
+    pub(crate) fn is_same(path: &Path, trace: &mut Trace) -> bool {
+        matches!(Self::open_any(path).and_then(|mut file| file.compare(trace, true)), Ok(None))
+    }
+
     /// Takes a line. Blank lines, and the spaces that an editor may leave at an end, don't count.
     fn take(&mut self) -> io::Result<Option<String>> {
         let taken = self.next.take();

@@ -1,9 +1,14 @@
 //! Traces: what happened in a run, in words, and the golden files that keep them.
 
+mod deeds;
 mod diff;
+mod events;
 mod format;
 mod golden;
+mod recorder;
+mod words;
 
 pub(crate) use diff::Difference;
 pub(crate) use format::{HEADER, Trace};
 pub(crate) use golden::{Golden, is_trace, write_whole};
+pub(crate) use recorder::Recorder;

@@ -94,7 +94,7 @@ pub(crate) enum Action {
     Stimulus {
         sense: Name,
         to: Who,
-        by: Option<Who>,
+        by: Who,
         position: Spot,
     },
     /// `to` has a point or more. With `looped` the first follows the last.

@@ -78,7 +78,7 @@ impl Scope<'_> {
         Some(Action::Stimulus {
             sense: sense?,
             to: to?,
-            by,
+            by: by?,
             position: position.or(by.map(Spot::Actor))?,
         })
     }

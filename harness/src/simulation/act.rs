@@ -1,0 +1,188 @@
+//! Carries out script actions.
+
+use stakeout_ai::brain::CallId;
+use stakeout_ai::navigation::{Goal, TerrainId};
+use stakeout_ai::perception::Noise;
+use stakeout_ai::yaml::Place;
+use stakeout_ai::{ActorId, Error, Name, Pose, Runtime, Value};
+
+use super::deed::{Resolver, Scope};
+use super::digest::Record;
+use super::{Body, Deed, Fault, Performed, Setting, Simulation, Skip};
+use crate::scenario::Action;
+
+impl<'s> Simulation<'s> {
+    /// Spawns the actors that are there from the start.
+    pub(super) fn populate(&mut self) -> Result<(), Fault> {
+        let present = self.scenario.actors.iter().enumerate().filter(|(_, actor)| actor.spawned);
+        for (index, actor) in present.clone() {
+            self.spawn(index).map_err(|error| fault(&actor.place, error))?;
+        }
+        for (index, actor) in present {
+            self.introduce(index).map_err(|error| fault(&actor.place, error))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn perform(
+        &mut self,
+        place: &'s Place,
+        action: &'s Action,
+        task: Option<Name>,
+        scope: Scope<'_>,
+    ) -> Result<(), Fault> {
+        let deed = Resolver { simulation: self, scope }.deed(action);
+        match &deed {
+            Ok(deed) => self.apply(deed).map_err(|error| fault(place, error))?,
+            Err(Skip::Fault(cause)) => return Err(fault(place, cause)),
+            Err(_) => {}
+        }
+        self.actions.push(Performed { place, action, task, deed });
+        Ok(())
+    }
+
+    fn apply(&mut self, deed: &Deed) -> Result<(), Error> {
+        let now = self.tick();
+        match *deed {
+            Deed::Noise { position, radius, name, category, by } => {
+                let source = by.map(|by| self.living(by));
+                self.runtime
+                    .make_noise(Noise::new(position, radius, category).by(source).named(name))?;
+            }
+            Deed::Stimulus { sense, to, by, position } => {
+                self.runtime.stimulate(self.living(to), sense, self.living(by), position)?;
+            }
+            Deed::Move { actor, ref line, speed } => {
+                self.runtime.stop(self.living(actor))?;
+                self.reshape(actor, Runtime::set_pose, |body| body.glide(line, speed, now))?;
+            }
+            Deed::Walk { actor, to, speed } => {
+                self.body_mut(actor).halt();
+                self.runtime.walk(self.living(actor), Goal::new(to).with_speed(speed))?;
+            }
+            Deed::Teleport { actor, to } => self.reshape(actor, Runtime::teleport, |body| {
+                body.halt();
+                Pose::new(to, body.pose.facing()).map(|pose| body.pose = pose)
+            })?,
+            Deed::Face { actor, facing } => self.reshape(actor, Runtime::set_pose, |body| {
+                Pose::new(body.position(), facing).map(|pose| body.pose = pose)
+            })?,
+            Deed::Door { wall, open } => {
+                self.walls.set_open(wall, open)?;
+                self.runtime.set_wall_open(wall, open)?;
+            }
+            Deed::Spawn(actor) => self.spawn_late(actor)?,
+            Deed::Despawn { actor, .. } => self.despawn(actor)?,
+            Deed::Enable { actor, enabled } => self.enable(actor, enabled)?,
+            Deed::Set { actor, ref settings } => {
+                settings.iter().try_for_each(|setting| self.set(actor, setting))?;
+            }
+            Deed::Terrain { terrain, cost } => {
+                self.runtime.set_terrain(TerrainId::new(terrain as u32), cost)?
+            }
+            Deed::Forget { actor, about } => {
+                self.runtime.forget(self.living(actor), self.living(about))?
+            }
+            Deed::Finish { actor, task, fails } => {
+                if let Some(call) = self.calls.finish(actor, task, fails.is_none()) {
+                    self.answer(call, fails);
+                }
+            }
+            Deed::Budget(budget) => self.runtime.set_budget(budget),
+        }
+        Ok(())
+    }
+
+    pub(super) fn answer(&mut self, call: CallId, fails: Option<Name>) {
+        self.runtime.answer(call, fails.map_or(Ok(()), Err));
+    }
+
+    /// Changes a body's pose, and tells the runtime in the given way.
+    fn reshape(
+        &mut self,
+        actor: usize,
+        tell: fn(&mut Runtime, ActorId, Pose) -> Result<(), Error>,
+        change: impl FnOnce(&mut Body) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let body = self.body_mut(actor);
+        change(body)?;
+        let (id, pose) = (body.id, body.pose);
+        self.digest.add(self.tick(), Record::Pose(id, pose));
+        tell(&mut self.runtime, id, pose)
+    }
+
+    fn spawn(&mut self, index: usize) -> Result<(), Error> {
+        let actor = &self.scenario.actors[index];
+        let id = self.runtime.spawn_in(index, actor.name.as_str(), &actor.kind, actor.pose)?;
+        self.bodies[index] = Some(Body::new(id, &actor.kind, actor.pose));
+        self.digest.add(self.tick(), Record::Pose(id, actor.pose));
+        Ok(())
+    }
+
+    /// Sets the actor's facts whose first value is another actor.
+    fn introduce(&mut self, actor: usize) -> Result<(), Error> {
+        for &(fact, other) in &self.scenario.actors[actor].actor_facts {
+            self.runtime.set_fact(self.living(actor), fact, self.id(other))?;
+        }
+        Ok(())
+    }
+
+    /// A fact that has waited for this actor now gets it, unless it has been given another value.
+    fn spawn_late(&mut self, actor: usize) -> Result<(), Error> {
+        self.calls.start_afresh(actor);
+        self.spawn(actor)?;
+        self.introduce(actor)?;
+        for (holder, fact) in self.referrers.get(&actor).cloned().unwrap_or_default() {
+            let waits = match self.fact(holder, fact) {
+                Value::Actor(earlier) => earlier.slot() == actor,
+                value => value.is_none(),
+            };
+            if let Some(holder) = self.id(holder).filter(|_| waits) {
+                self.runtime.set_fact(holder, fact, self.id(actor))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn despawn(&mut self, actor: usize) -> Result<(), Error> {
+        let id = self.living(actor);
+        self.bodies[actor] = None;
+        self.digest.add(self.tick(), Record::Gone(id));
+        self.runtime.despawn(id)
+    }
+
+    fn enable(&mut self, actor: usize, enabled: bool) -> Result<(), Error> {
+        let body = self.body_mut(actor);
+        body.enabled = enabled;
+        if !enabled {
+            body.halt();
+        }
+        self.runtime.set_enabled(self.living(actor), enabled)
+    }
+
+    fn set(&mut self, actor: usize, setting: &Setting) -> Result<(), Error> {
+        let (id, now) = (self.living(actor), self.tick());
+        match *setting {
+            Setting::Fact(fact, value) => self.runtime.set_fact(id, fact, value),
+            Setting::Groups(ref groups) => self.runtime.set_groups(id, groups),
+            Setting::Team(team) => self.runtime.set_team(id, Some(team)),
+            Setting::Priority(priority) => self.runtime.set_priority(id, priority),
+            Setting::Speed(speed) => {
+                self.body_mut(actor).set_pace(speed, now);
+                self.runtime.set_speed(id, speed)
+            }
+        }
+    }
+
+    fn living(&self, actor: usize) -> ActorId {
+        self.id(actor).expect("a deed names only actors that are there")
+    }
+
+    fn body_mut(&mut self, actor: usize) -> &mut Body {
+        self.bodies[actor].as_mut().expect("a deed names only actors that are there")
+    }
+}
+
+fn fault(place: &Place, cause: impl ToString) -> Fault {
+    Fault { place: Some(place.clone()), cause: cause.to_string() }
+}

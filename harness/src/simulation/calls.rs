@@ -1,0 +1,254 @@
+//! The game's side of a `call`: stand-in tasks, registered ones, and the calls that wait.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::Range;
+
+use stakeout_ai::brain::{Call, CallId, Decision, Outcome, Reply, Role};
+use stakeout_ai::geometry::{Hit, Ray, Rays, Walls};
+use stakeout_ai::{Event, EventKind, Host, Name, Tick, Value};
+
+use crate::scenario::{Action, Scenario, StandIn};
+use crate::{Registry, TaskCode};
+
+/// A call, from its start until its answer has been acted on.
+struct Open<'s> {
+    id: CallId,
+    stand_in: Option<&'s StandIn>,
+    arguments: Vec<(Name, Value)>,
+}
+
+/// The `then` of a stand-in that is done.
+pub(super) struct Sequel<'s> {
+    pub(super) stand_in: &'s StandIn,
+    pub(super) caller: usize,
+    pub(super) arguments: Vec<(Name, Value)>,
+}
+
+/// What the runtime said in a tick. It is only noted there, and acted on afterwards.
+enum Note {
+    Started { call: CallId, task: Name, arguments: Range<usize> },
+    Replied { call: CallId, task: Name, reply: Reply },
+    Cancelled { call: CallId, task: Name },
+}
+
+/// One actor's calls of one task, oldest first.
+type Queues<'s> = BTreeMap<(usize, Name), VecDeque<Open<'s>>>;
+
+pub(super) struct Calls<'s> {
+    stand_ins: &'s [StandIn],
+    registered: Vec<(Name, Box<dyn TaskCode>)>,
+    /// The tasks that some `finish` names. Only their cancelled calls are worth keeping.
+    finishable: BTreeSet<Name>,
+    notes: Vec<Note>,
+    arguments: Vec<(Name, Value)>,
+    /// Where the arguments of each of the last tick's calls are.
+    started: BTreeMap<CallId, Range<usize>>,
+    unanswered: Queues<'s>,
+    /// Stand-ins' calls that were answered as done. The brain may yet cancel one unread.
+    done: Queues<'s>,
+    /// When each timed stand-in answers, by tick and then by order of calling.
+    timers: BTreeMap<(Tick, u64), (CallId, &'s StandIn)>,
+    timers_set: u64,
+    cancelled: BTreeSet<CallId>,
+    sequels: Vec<Sequel<'s>>,
+}
+
+impl<'s> Calls<'s> {
+    pub(super) fn new(scenario: &'s Scenario, registry: &Registry) -> Self {
+        let finishable = scenario.actions().filter_map(|action| match action {
+            Action::Finish { task, .. } => Some(*task),
+            _ => None,
+        });
+        let mut registered = registry.new_tasks();
+        registered.retain(|(name, _)| scenario.tasks.iter().all(|task| task.name != *name));
+        Self {
+            stand_ins: &scenario.tasks,
+            registered,
+            finishable: finishable.collect(),
+            notes: Vec::new(),
+            arguments: Vec::new(),
+            started: BTreeMap::new(),
+            unanswered: Queues::new(),
+            done: Queues::new(),
+            timers: BTreeMap::new(),
+            timers_set: 0,
+            cancelled: BTreeSet::new(),
+            sequels: Vec::new(),
+        }
+    }
+
+    /// The host for one tick.
+    pub(super) fn host<'a>(&'a mut self, walls: &'a Walls) -> impl Host + use<'a, 's> {
+        if !self.started.is_empty() {
+            self.started.clear();
+            self.arguments.clear();
+        }
+        TickHost { walls, calls: self }
+    }
+
+    /// The arguments of a call that was made in the last tick.
+    pub(super) fn arguments(&self, id: CallId) -> &[(Name, Value)] {
+        &self.arguments[self.started.get(&id).cloned().unwrap_or_default()]
+    }
+
+    /// Acts on what the tick just run has started, ended and cancelled.
+    pub(super) fn settle(&mut self, now: Tick, events: &[Event]) {
+        if self.notes.is_empty() && self.done.is_empty() {
+            return;
+        }
+        let mut notes = std::mem::take(&mut self.notes);
+        for note in notes.drain(..) {
+            match note {
+                Note::Started { call, task, arguments } => self.open(call, task, arguments, now),
+                Note::Replied { call, task, reply } => self.close(call, task, reply == Reply::Done),
+                Note::Cancelled { call, task } if self.finishable.contains(&task) => {
+                    self.cancelled.insert(call);
+                }
+                Note::Cancelled { call, task } => self.close(call, task, false),
+            }
+        }
+        self.notes = notes;
+        for event in events {
+            if let EventKind::Decision(Decision::Ended(task, outcome)) = event.kind
+                && task.role == Role::Call
+                && let Some(call) = take(&mut self.done, (event.actor.slot(), task.name), |_| true)
+                && let (Outcome::Done, Some(stand_in)) = (outcome, call.stand_in)
+            {
+                let (caller, arguments) = (event.actor.slot(), call.arguments);
+                self.sequels.push(Sequel { stand_in, caller, arguments });
+            }
+        }
+    }
+
+    fn open(&mut self, id: CallId, task: Name, arguments: Range<usize>, now: Tick) {
+        let stand_in = self.stand_in(task);
+        if let Some(stand_in @ StandIn { takes: Some(takes @ 1..), .. }) = stand_in {
+            self.timers.insert((now.saturating_add(*takes), self.timers_set), (id, stand_in));
+            self.timers_set += 1;
+        }
+        self.started.insert(id, arguments.clone());
+        let call = Open { id, stand_in, arguments: self.arguments[arguments].to_vec() };
+        self.unanswered.entry((id.actor().slot(), task)).or_default().push_back(call);
+    }
+
+    /// Ends the wait for a call's answer.
+    fn close(&mut self, id: CallId, task: Name, done: bool) {
+        let key = (id.actor().slot(), task);
+        let call = take(&mut self.unanswered, key, |call| call.id == id);
+        let wanted = !self.cancelled.remove(&id) && done;
+        if let Some(call) = call.filter(|call| wanted && call.stand_in.is_some()) {
+            self.done.entry(key).or_default().push_back(call);
+        }
+    }
+
+    /// The next answer of a stand-in whose time is up. A cancelled one gives none.
+    pub(super) fn next_due(&mut self, now: Tick) -> Option<(CallId, Option<Name>)> {
+        loop {
+            let (id, stand_in) =
+                self.timers.first_entry().filter(|due| due.key().0 <= now)?.remove();
+            let mut waiting =
+                self.unanswered.get(&(id.actor().slot(), stand_in.name)).into_iter().flatten();
+            let answers = waiting.any(|call| call.id == id) && !self.cancelled.contains(&id);
+            self.close(id, stand_in.name, stand_in.fails.is_none());
+            if answers {
+                return Some((id, stand_in.fails));
+            }
+        }
+    }
+
+    pub(super) fn awaits(&self, actor: usize, task: Name) -> bool {
+        self.unanswered.contains_key(&(actor, task))
+    }
+
+    /// Takes the oldest unanswered call, for `finish` to answer.
+    pub(super) fn finish(&mut self, actor: usize, task: Name, done: bool) -> Option<CallId> {
+        let id = self.unanswered.get(&(actor, task))?.front()?.id;
+        self.close(id, task, done);
+        Some(id)
+    }
+
+    /// Forgets the calls of an actor's last life.
+    pub(super) fn start_afresh(&mut self, actor: usize) {
+        for task in self.finishable.clone() {
+            while self.finish(actor, task, false).is_some() {}
+        }
+    }
+
+    pub(super) fn take_sequels(&mut self) -> Vec<Sequel<'s>> {
+        std::mem::take(&mut self.sequels)
+    }
+
+    fn stand_in(&self, task: Name) -> Option<&'s StandIn> {
+        self.stand_ins.iter().find(|stand_in| stand_in.name == task)
+    }
+
+    fn code(&mut self, task: Name) -> Option<&mut (dyn TaskCode + 'static)> {
+        self.registered.iter_mut().find(|(name, _)| *name == task).map(|(_, code)| &mut **code)
+    }
+
+    fn note_reply(&mut self, call: &Call<'_>, reply: Reply) -> Reply {
+        if matches!(reply, Reply::Done | Reply::Failed(_)) {
+            self.notes.push(Note::Replied { call: call.id(), task: call.task(), reply });
+        }
+        reply
+    }
+}
+
+/// Takes the first such call out of a queue. No empty queue is left behind.
+fn take<'s>(
+    queues: &mut Queues<'s>,
+    key: (usize, Name),
+    is: impl Fn(&Open) -> bool,
+) -> Option<Open<'s>> {
+    let queue = queues.get_mut(&key)?;
+    let call = queue.remove(queue.iter().position(is)?);
+    if queue.is_empty() {
+        queues.remove(&key);
+    }
+    call
+}
+
+struct TickHost<'a, 's> {
+    walls: &'a Walls,
+    calls: &'a mut Calls<'s>,
+}
+
+impl Rays for TickHost<'_, '_> {
+    fn cast(&mut self, ray: &Ray<'_>) -> Option<Hit> {
+        self.walls.cast(ray)
+    }
+
+    fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
+        self.walls.is_blocked(ray)
+    }
+}
+
+impl Host for TickHost<'_, '_> {
+    fn start(&mut self, call: &mut Call<'_>) -> Reply {
+        let (calls, task) = (&mut *self.calls, call.task());
+        let first = calls.arguments.len();
+        calls.arguments.extend_from_slice(call.arguments());
+        calls.notes.push(Note::Started {
+            call: call.id(),
+            task,
+            arguments: first..calls.arguments.len(),
+        });
+        let reply = match calls.stand_in(task) {
+            Some(StandIn { takes: Some(0), fails, .. }) => fails.map_or(Reply::Done, Reply::Failed),
+            _ => calls.code(task).map_or(Reply::Later, |code| code.start(call)),
+        };
+        calls.note_reply(call, reply)
+    }
+
+    fn step(&mut self, call: &mut Call<'_>) -> Reply {
+        let reply = self.calls.code(call.task()).map_or(Reply::Later, |code| code.step(call));
+        self.calls.note_reply(call, reply)
+    }
+
+    fn cancel(&mut self, call: CallId, task: Name) {
+        self.calls.notes.push(Note::Cancelled { call, task });
+        if let Some(code) = self.calls.code(task) {
+            code.cancel(call);
+        }
+    }
+}

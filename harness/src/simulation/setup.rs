@@ -1,0 +1,78 @@
+//! Builds the runtime that a scenario asks for.
+
+use std::collections::BTreeMap;
+
+use stakeout_ai::navigation::{
+    CornerNavigator, GridNavigator, GridSettings, Level, Navigator, Neighbours,
+};
+use stakeout_ai::{Error, Name, Runtime, Settings};
+
+use crate::Registry;
+use crate::scenario::{Scenario, Search, World};
+
+pub(super) fn runtime(scenario: &Scenario, registry: &Registry) -> Result<Runtime, Error> {
+    let settings = Settings::default()
+        .rate(scenario.rate)
+        .seed(scenario.seed)
+        .actors(scenario.actors.len())
+        .budget(scenario.budget);
+    let mut runtime = Runtime::new(settings);
+    for &(one, other, attitude) in &scenario.teams {
+        runtime.set_attitude(one, other, attitude);
+    }
+    if let Some(policy) = registry.own_target_policy() {
+        runtime.set_target_policy(policy);
+    }
+    // A game's task may ask for a route, and nothing in the file would say so.
+    if scenario.needs_routes || calls_registered_task(scenario, registry) {
+        runtime.set_navigator(navigator(&scenario.world, registry)?);
+    }
+    Ok(runtime)
+}
+
+/// For each actor, the others' facts whose first value it is.
+pub(super) fn referrers(scenario: &Scenario) -> BTreeMap<usize, Vec<(usize, Name)>> {
+    let mut referrers = BTreeMap::<_, Vec<_>>::new();
+    for (holder, actor) in scenario.actors.iter().enumerate() {
+        for &(fact, other) in &actor.actor_facts {
+            referrers.entry(other).or_default().push((holder, fact));
+        }
+    }
+    referrers
+}
+
+fn calls_registered_task(scenario: &Scenario, registry: &Registry) -> bool {
+    let registered = registry.catalog().tasks().iter().map(|task| task.name());
+    let mut in_use = registered.filter(|name| scenario.tasks.iter().all(|task| task.name != *name));
+    in_use.any(|name| {
+        let mut brains = scenario.actors.iter().filter_map(|actor| actor.kind.brain.as_ref());
+        brains.any(|brain| brain.calls().any(|(task, _)| task == name))
+    })
+}
+
+fn navigator(world: &World, registry: &Registry) -> Result<Box<dyn Navigator>, Error> {
+    let wanted = world.navigation;
+    let mut level = Level::new(world.floor, &world.walls);
+    level.clearance = wanted.clearance;
+    level.tile_costs.clone_from(&world.tile_costs);
+    for terrain in &world.terrain {
+        level.add_terrain(terrain.shape.clone(), terrain.cost);
+    }
+    if let Some(own) = registry.own_navigator() {
+        return own(level);
+    }
+    Ok(match wanted.kind {
+        Search::Corners => Box::new(CornerNavigator::new(level)?),
+        Search::Grid => {
+            let settings = GridSettings::default()
+                .with_cell(wanted.cell)
+                .with_neighbours(if wanted.diagonals {
+                    Neighbours::Eight
+                } else {
+                    Neighbours::Four
+                })
+                .with_smoothing(wanted.smooth);
+            Box::new(GridNavigator::new(level, settings)?)
+        }
+    })
+}

@@ -1,0 +1,44 @@
+//! Writes a run's trace as it goes.
+
+use super::words::{Words, direction};
+use super::{Trace, deeds, events};
+use crate::scenario::Scenario;
+use crate::simulation::Simulation;
+
+/// The observer that makes one case's part of a trace.
+pub(crate) struct Recorder(Trace);
+
+impl Recorder {
+    pub(crate) fn new(scenario: &Scenario) -> Self {
+        let mut trace = Trace::new();
+        scenario.case.iter().for_each(|label| trace.case(label));
+        Self(trace)
+    }
+
+    pub(crate) fn observe(&mut self, simulation: &Simulation) {
+        let (scenario, tick) = (simulation.scenario(), simulation.tick());
+        let mut write = |words| self.0.event(tick, scenario.rate, words);
+        simulation
+            .actions()
+            .iter()
+            .map(|action| deeds::words(scenario, action))
+            .for_each(&mut write);
+        let all = simulation.events();
+        (0..all.len()).filter_map(|at| events::words(simulation, &all[at..])).for_each(&mut write);
+        if tick == scenario.duration {
+            (0..scenario.actors.len())
+                .filter_map(|actor| ending(simulation, actor))
+                .for_each(write);
+        }
+    }
+
+    pub(crate) fn finish(self) -> Trace {
+        self.0
+    }
+}
+
+fn ending(simulation: &Simulation, actor: usize) -> Option<Words> {
+    let body = simulation.body(actor)?;
+    let words = Words::new(format!("{} ended", simulation.scenario().actors[actor].name));
+    Some(words.at(body.position()).with(format!("facing {}", direction(body.pose.facing()))))
+}
