@@ -25,7 +25,7 @@ pub use brain::{Brain, Host};
 pub use event::{Event, EventKind};
 pub use expression::Value;
 pub use geometry::{Pose, Vec3};
-pub use runtime::{ActorType, AgentView, Motion, Patrol, Runtime, Settings, Totals};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
 pub use runtime::read as types;
+pub use runtime::{ActorType, AgentView, Motion, Patrol, Runtime, Settings, Totals};

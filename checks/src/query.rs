@@ -249,7 +249,7 @@ fn check_against_naive(report: &Report, rules: &[Rule], mind: &Mind, walls: &Wal
         let mean = maths::pow(factors.iter().product(), 1.0 / factors.len() as f64);
         let score = tried.score.unwrap();
         assert!((score - mean).abs() < 1e-9, "{score} is not {mean}");
-        if score > best.1 {
+        if score > best.1 * (1.0 + 1e-12) {
             best = (Some(tried.point), score);
         }
     }

@@ -95,7 +95,9 @@ impl Report {
     pub fn ranking(&self) -> Vec<&Tried> {
         let score = |tried: &Tried| tried.score.unwrap_or(0.0);
         let mut ranking: Vec<_> = self.points.iter().filter(|tried| score(tried) > 0.0).collect();
-        ranking.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        // The winner may trail a later point by a rounding error.
+        let best = self.answer.best.map_or(0.0, |best| best.score);
+        ranking.sort_by(|a, b| score(b).min(best).total_cmp(&score(a).min(best)));
         ranking
     }
 

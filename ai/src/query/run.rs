@@ -9,7 +9,7 @@ use super::layout::{self, Cursor};
 use super::scene::{Ground, Knowledge, Scene};
 use super::{MAX_POINTS, Query, Reading, Tried};
 use crate::geometry::Rays;
-use crate::scoring::Score;
+use crate::scoring::{Score, beats};
 use crate::{ActorId, Meter, Vec3, Work};
 
 /// A point and its score.
@@ -135,7 +135,7 @@ impl Run {
             if let Some(score) = ready!(trial.judge(query, scene, meter, rays, ground, watch)) {
                 watch.kept(score);
                 self.answer.kept += 1;
-                if score > self.answer.best.map_or(0.0, |best| best.score) {
+                if beats(score, self.answer.best.map_or(0.0, |best| best.score)) {
                     self.answer.best = Some(Choice { point: trial.point, score });
                 }
             }

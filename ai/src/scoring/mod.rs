@@ -22,3 +22,4 @@ mod score;
 pub use curve::Curve;
 pub use factor::Factor;
 pub use score::Score;
+pub(crate) use score::beats;

@@ -77,6 +77,11 @@ impl FromIterator<f64> for Score {
     }
 }
 
+/// Whether a score is higher by more than rounding, so that 0.7 + 0.1 ties with 0.8.
+pub(crate) fn beats(score: f64, best: f64) -> bool {
+    score > best * (1.0 + 1e-12)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

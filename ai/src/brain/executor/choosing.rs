@@ -3,6 +3,7 @@
 use super::{Executor, Status};
 use crate::brain::definition::{NodeId, Utility};
 use crate::brain::{Decision, Reason};
+use crate::scoring::beats;
 
 impl Executor<'_> {
     #[inline]
@@ -148,9 +149,4 @@ impl Executor<'_> {
         }
         best.0
     }
-}
-
-/// Whether a score is higher by more than rounding, so that 0.7 + 0.1 ties with 0.8.
-pub(super) fn beats(score: f64, best: f64) -> bool {
-    score > best * (1.0 + 1e-12)
 }

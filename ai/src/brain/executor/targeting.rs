@@ -1,11 +1,11 @@
 //! A brain's own choice of target.
 
-use super::choosing::beats;
 use super::knowledge::Knowledge;
 use super::{Executor, Watch};
 use crate::ActorId;
 use crate::brain::definition::Targeting;
 use crate::event::EventKind;
+use crate::scoring::beats;
 
 impl Executor<'_> {
     #[inline(never)]

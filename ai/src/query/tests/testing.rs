@@ -38,6 +38,20 @@ fn rounding_neither_breaks_a_tie_nor_pushes_a_point_past_its_bound() {
 }
 
 #[test]
+fn products_that_are_equal_on_paper_tie() {
+    let mut parts = Parts::default();
+    parts.add_test("x", |_: &Question<'_>, point: Vec3| Some(point.x.into()));
+    parts.add_test("z", |_: &Question<'_>, point: Vec3| Some(point.z.into()));
+    let tests = "{test: x, score: {range: [0, 10]}}, {test: z, score: {range: [0, 10]}}";
+    for points in [[[1.0, 9.0], [3.0, 3.0]], [[3.0, 3.0], [1.0, 9.0]]] {
+        let query = query_with(&parts, &format!("points: {points:?}"), tests);
+        let report = explain(&query, &Mind::default());
+        assert_eq!(report.answer().best.unwrap().point, points[0].into());
+        assert_eq!(floor_points(report.ranking()), points);
+    }
+}
+
+#[test]
 fn a_point_that_scores_zero_is_never_best() {
     let query = query("here", "{test: distance, score: {}}");
     assert_eq!(best(&query, &Mind::default()), None);
