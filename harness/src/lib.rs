@@ -7,6 +7,9 @@
 #![forbid(unsafe_code)]
 #![allow(dead_code, unused_imports)]
 
+mod cargo_test;
+mod cli;
+mod judge;
 mod registry;
 mod report;
 mod run;
@@ -19,5 +22,7 @@ mod trace;
 /// The runtime under test, at the version that this crate uses.
 pub use stakeout_ai as ai;
 
+pub use cargo_test::test;
+pub use cli::main;
 pub use registry::{Registry, TaskCode};
 pub use simulation::World;

@@ -1,3 +1,5 @@
 //! The `stakeout` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    stakeout::main(stakeout::Registry::new())
+}

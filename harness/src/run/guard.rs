@@ -2,7 +2,10 @@
 
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 use std::sync::Once;
+
+use super::Problem;
 
 thread_local! {
     /// Some while this thread is inside `guarded`; after a panic, it holds where that was.
@@ -11,8 +14,15 @@ thread_local! {
 
 /// What a panic said, and where in the Rust source.
 pub(crate) struct Panic {
-    pub(crate) message: String,
-    pub(crate) place: String,
+    message: String,
+    place: String,
+}
+
+impl Panic {
+    pub(super) fn problem(self, file: &Path, when: &str) -> Problem {
+        let notes = vec![format!("the panic is at {}", self.place)];
+        Problem { notes, ..Problem::of_file(file, format!("code panicked {when}: {}", self.message)) }
+    }
 }
 
 /// Does the work, and hands back its panic unprinted. What the work changed must then be dropped.

@@ -1,6 +1,14 @@
 //! Runs a scenario file: each case to an [`Outcome`], and the traces against the golden one.
 
+mod case;
+mod filter;
+mod goldens;
 mod guard;
 mod outcome;
+mod runner;
 
+pub(crate) use case::play;
+pub(crate) use filter::Filter;
+pub(crate) use goldens::Goldens;
 pub(crate) use outcome::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
+pub(crate) use runner::Runner;

@@ -4,8 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use stakeout_ai::Tick;
+use stakeout_ai::yaml::{Diagnostic, Place};
 
+use crate::judge::Failure;
 use crate::text::path_text;
+
+/// Bytes. A longer line, as of a file of JSON, is not copied into each of its problems.
+const LONGEST_LINE: usize = 4096;
 
 /// How a run, a file or a whole command ended, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -47,8 +52,35 @@ impl Problem {
         Self { message: message.into(), file: path_text(file), ..Self::default() }
     }
 
+    /// A problem at a place, which is underlined as far as its first line goes.
+    pub(crate) fn at(place: &Place, message: impl Into<String>) -> Self {
+        let line = place.line();
+        let (text, start) = (place.source().text(), place.range().start);
+        let from = text[..start].rfind('\n').map_or(0, |end| end + 1);
+        let excerpt = Excerpt {
+            line,
+            column: place.column(),
+            text: text[from..].lines().next().filter(|text| text.len() <= LONGEST_LINE).map(Into::into),
+            width: place.text().lines().next().map_or(0, |first| first.trim_end().chars().count()),
+        };
+        Self { excerpt: Some(excerpt), ..Self::of_file(place.path(), message) }
+    }
+
     pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+}
+
+impl From<&Diagnostic> for Problem {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        let help = diagnostic.help().map(Into::into);
+        Self { help, ..Self::at(diagnostic.place(), diagnostic.message()) }
+    }
+}
+
+impl From<Failure> for Problem {
+    fn from(Failure { place, tick, message, notes, .. }: Failure) -> Self {
+        Self { tick, notes, ..Self::at(&place, message) }
     }
 }
 

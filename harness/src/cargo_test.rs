@@ -1,0 +1,69 @@
+//! Runs each scenario file as a `cargo test` case.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anstream::adapter::strip_str;
+use libtest_mimic::{Arguments, Failed, Trial};
+
+use crate::Registry;
+use crate::report::render_failures;
+use crate::run::{Goldens, Runner, Status};
+use crate::suite::{absolute, find};
+use crate::text::{io_cause, path_text, printable};
+
+/// The `main` of a test target in which each scenario file under `folder` is one test, named by
+/// its path. A test judges what `stakeout run` does: the expectations, and the golden trace if
+/// there is one. `cargo test` and `cargo nextest` filter and list them as they do any others.
+///
+/// Declare the target in `Cargo.toml`:
+///
+/// ```toml
+/// [[test]]
+/// name = "scenarios"
+/// harness = false
+/// ```
+///
+/// and write `tests/scenarios.rs`:
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     stakeout::test("scenarios", stakeout::Registry::new())
+/// }
+/// ```
+///
+/// Cargo runs a test in its package's folder, so a relative path starts there.
+pub fn test(folder: impl AsRef<Path>, registry: Registry) -> ExitCode {
+    // Tests must own what they use, and these are needed until the process ends.
+    let registry = Box::leak(Box::new(registry));
+    let runner = Box::leak(Box::new(Runner::new(registry).goldens(Goldens::Compare)));
+    libtest_mimic::run(&Arguments::from_args(), trials(folder.as_ref(), runner)).exit_code()
+}
+
+fn trials(folder: &Path, runner: &'static Runner) -> Vec<Trial> {
+    let found = find(&[folder.to_owned()]);
+    let name = |path: &Path| {
+        let (path, folder) = (absolute(path), absolute(folder));
+        let below = folder.parent().and_then(|above| path.strip_prefix(above).ok());
+        printable(&path_text(below.unwrap_or(&path))).into_owned()
+    };
+    let failing = |path, message: String| Trial::test(name(path), move || Err(message.into()));
+    let mut trials = Vec::new();
+    for (path, error) in &found.unreadable {
+        trials.push(failing(path, format!("can't read `{}`: {}", path_text(path), io_cause(error))));
+    }
+    for file in found.scenarios().map(Path::to_owned) {
+        trials.push(Trial::test(name(&file), move || run(runner, file)));
+    }
+    if trials.is_empty() {
+        trials.push(failing(folder, format!("no scenario found in `{}`", path_text(folder))));
+    }
+    trials
+}
+
+fn run(runner: &Runner, file: PathBuf) -> Result<(), Failed> {
+    match runner.run(&file).filter(|outcome| outcome.status() != Status::Passed) {
+        Some(outcome) => Err(strip_str(&render_failures(&outcome)).into()),
+        None => Ok(()),
+    }
+}

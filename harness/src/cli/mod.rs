@@ -1,0 +1,98 @@
+//! The command line. Each command has a file, and says how it went with a [`Status`].
+
+mod bless;
+mod check;
+mod completions;
+mod init;
+mod output;
+mod run;
+mod suite;
+mod trace;
+mod watch;
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::output::{Output, print_error};
+use crate::Registry;
+use crate::run::Status;
+
+/// Regression tests for game AI
+#[derive(Parser)]
+#[command(name = "stakeout", version, after_help = EXIT_STATUS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUS: &str = "\
+Exit status:
+  0  all is well
+  1  an expectation, a golden trace or a lint failed
+  2  invalid input or usage, or no scenario was found";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run scenarios, and compare each with its golden trace
+    Run(run::Arguments),
+    /// Write the golden traces of scenarios whose expectations hold
+    Bless(bless::Arguments),
+    /// Validate scenarios, brains and queries without running them
+    Check(check::Arguments),
+    /// Print a scenario's trace
+    Trace(trace::Arguments),
+    /// Make a small project to start from
+    Init(init::Arguments),
+    /// Print completions for a shell
+    Completions(completions::Arguments),
+}
+
+/// Why a command could not do its work at all.
+struct Refusal(String);
+
+impl<T: Display> From<T> for Refusal {
+    fn from(cause: T) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// Runs the `stakeout` command line with a game's own parts, so that a studio's binary is:
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     stakeout::main(stakeout::Registry::new())
+/// }
+/// ```
+pub fn main(registry: Registry) -> ExitCode {
+    let mut out = Output::new();
+    let result = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli.command, &registry, &mut out),
+        Err(usage) => {
+            let _ = usage.print();
+            Ok(if usage.use_stderr() { Status::Invalid } else { Status::Passed })
+        }
+    };
+    let written = out.finish().map_err(|error| format!("can't write the output: {error}").into());
+    let status = result.and_then(|status| written.map(|()| status)).unwrap_or_else(|Refusal(why)| {
+        print_error(why);
+        Status::Invalid
+    });
+    ExitCode::from(match status {
+        Status::Passed => 0,
+        Status::Failed => 1,
+        Status::Invalid => 2,
+    })
+}
+
+fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<Status, Refusal> {
+    match command {
+        Command::Run(arguments) => run::run(&arguments, registry, out),
+        Command::Bless(arguments) => bless::run(&arguments, registry, out),
+        Command::Check(arguments) => check::run(&arguments, registry, out),
+        Command::Trace(arguments) => trace::run(&arguments, registry, out),
+        Command::Init(arguments) => init::run(&arguments, registry, out),
+        Command::Completions(arguments) => completions::run(&arguments, out),
+    }
+}

@@ -1,0 +1,218 @@
+//! What the commands that take a whole suite share: choosing files, threads, progress and order.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use super::{Output, Refusal};
+use crate::report::{Format, Report, Tally, Wording};
+use crate::run::{FileOutcome, Filter, Problem, Runner, Status};
+use crate::suite::{DEFAULT_FOLDER, Found, find};
+use crate::text::{io_cause, path_text};
+
+const MOST_JOBS: usize = 256;
+const STACK_BYTES: usize = 16 << 20;
+
+/// A quick suite shows no progress bar, and a slow one redraws it this often.
+const REDRAW: Duration = Duration::from_millis(200);
+
+/// Where to look, and how to report.
+#[derive(clap::Args)]
+pub(super) struct Paths {
+    /// Files, and folders to search
+    #[arg(value_name = "PATH", default_value = DEFAULT_FOLDER)]
+    pub(super) paths: Vec<PathBuf>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub(super) format: Format,
+    /// Threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Paths {
+    pub(super) fn find(&self) -> Found {
+        find(&self.paths)
+    }
+
+    pub(super) fn nothing_found(&self) -> Refusal {
+        let paths: Vec<_> = self.paths.iter().map(|path| format!("`{}`", path_text(path))).collect();
+        format!("no scenario found in {}", paths.join(", ")).into()
+    }
+}
+
+/// Which of the scenarios found are meant.
+#[derive(clap::Args)]
+pub(super) struct Selection {
+    /// Only scenarios whose name or path holds this text; repeat it for any of several
+    #[arg(long, value_name = "TEXT")]
+    filter: Vec<String>,
+    /// Only scenarios with this tag; repeat it for any of several
+    #[arg(long, value_name = "TAG")]
+    tag: Vec<String>,
+    /// Only the Kth of N even shares of the files, from 1
+    #[arg(long, value_name = "K/N", default_value = "1/1", hide_default_value = true)]
+    shard: Shard,
+}
+
+impl Selection {
+    pub(super) fn filter(&self) -> Filter {
+        Filter::new(&self.filter, &self.tag)
+    }
+
+    pub(super) fn files<'a>(&self, found: &'a Found) -> Vec<&'a Path> {
+        found.scenarios().skip(self.shard.index).step_by(self.shard.count).collect()
+    }
+
+    /// One shard speaks for what belongs to no scenario, so that it is reported once.
+    pub(super) fn is_first_shard(&self) -> bool {
+        self.shard.index == 0
+    }
+
+    /// Refuses a selection that is empty in every shard: a mistyped filter must not pass.
+    pub(super) fn require_a_match(
+        &self,
+        paths: &Paths,
+        found: &Found,
+        runner: &Runner,
+    ) -> Result<(), Refusal> {
+        match found.scenarios().next() {
+            None => Err(paths.nothing_found()),
+            Some(_) if self.shard.count > 1 && found.scenarios().any(|f| runner.selects(f)) => Ok(()),
+            Some(_) => Err("no scenario matches `--filter` and `--tag`".into()),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(k, n)| (k.trim().parse(), n.trim().parse())) {
+            Some((Ok(k), Ok(count))) if (1..=count).contains(&k) => Ok(Self { index: k - 1, count }),
+            _ => Err("write it like `2/4`, with the first number from 1 to the second"),
+        }
+    }
+}
+
+/// One report, from its first file to its totals.
+pub(super) struct Session<'a> {
+    paths: &'a Paths,
+    report: Box<dyn Report>,
+    tally: Tally,
+    out: &'a mut Output,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn new(paths: &'a Paths, wording: Wording, out: &'a mut Output) -> Self {
+        Self { paths, report: paths.format.report(wording), tally: Tally::default(), out }
+    }
+
+    pub(super) fn add(&mut self, outcome: &FileOutcome) -> Result<(), Refusal> {
+        self.tally.add(outcome);
+        Ok(self.report.file(outcome, self.out)?)
+    }
+
+    pub(super) fn add_unreadable(&mut self, found: &Found) -> Result<(), Refusal> {
+        found.unreadable.iter().try_for_each(|(path, error)| {
+            let message = format!("can't read `{}`: {}", path_text(path), io_cause(error));
+            let mut problem = Problem::of_file(path, message);
+            if path == Path::new(DEFAULT_FOLDER) && !path.exists() {
+                problem = problem.with_help("name a file or a folder, or start one with `stakeout init`");
+            }
+            self.add(&FileOutcome::unrun(path, Status::Invalid, vec![problem]))
+        })
+    }
+
+    /// Works on the files with many threads, and reports them in order as they are ready.
+    pub(super) fn add_each(
+        &mut self,
+        files: &[&Path],
+        runner: &Runner,
+        work: impl Fn(&Path) -> Option<FileOutcome> + Sync,
+    ) -> Result<(), Refusal> {
+        let jobs = self.paths.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS));
+        let pool = threads.stack_size(STACK_BYTES).build()?;
+        let (sender, receiver) = mpsc::channel();
+        pool.in_place_scope(|scope| {
+            scope.spawn(|_| {
+                let queue = files.iter().enumerate().par_bridge();
+                let _ = queue.try_for_each_with(sender, |to, (n, file)| to.send((n, work(file))).ok());
+            });
+            self.drain(&receiver, &mut Progress::new(files.len(), runner))
+        })
+    }
+
+    fn drain(
+        &mut self,
+        receiver: &mpsc::Receiver<(usize, Option<FileOutcome>)>,
+        progress: &mut Progress,
+    ) -> Result<(), Refusal> {
+        let (mut early, mut next) = (BTreeMap::new(), 0);
+        loop {
+            match receiver.recv_timeout(REDRAW) {
+                Ok((index, outcome)) => drop(early.insert(index, outcome)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            }
+            while let Some(outcome) = early.remove(&next) {
+                next += 1;
+                if let Some(outcome) = outcome {
+                    progress.bar.suspend(|| self.add(&outcome))?;
+                }
+            }
+            progress.show(next + early.len());
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.tally.is_empty()
+    }
+
+    pub(super) fn finish(mut self) -> Result<Status, Refusal> {
+        self.report.finish(&self.tally, self.out)?;
+        Ok(self.tally.status())
+    }
+}
+
+/// A bar on standard error, if that is a terminal. It is cleared when dropped.
+struct Progress<'a> {
+    bar: ProgressBar,
+    runner: &'a Runner<'a>,
+    drawn: Instant,
+}
+
+impl<'a> Progress<'a> {
+    fn new(files: usize, runner: &'a Runner) -> Self {
+        let bar = ProgressBar::with_draw_target(Some(files as u64), ProgressDrawTarget::hidden());
+        let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} files, {msg}, {elapsed}");
+        bar.set_style(style.expect("the template is fixed").progress_chars("=> "));
+        Self { bar, runner, drawn: Instant::now() }
+    }
+
+    fn show(&mut self, files: usize) {
+        if self.drawn.elapsed() >= REDRAW {
+            self.drawn = Instant::now();
+            if self.bar.is_hidden() {
+                self.bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            let (done, known) = self.runner.ticks();
+            self.bar.set_position(files as u64);
+            self.bar.set_message(format!("{done} of {known} ticks so far"));
+        }
+    }
+}

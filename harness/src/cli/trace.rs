@@ -1,0 +1,31 @@
+//! `stakeout trace`
+
+use std::io;
+use std::path::PathBuf;
+
+use super::output::remark;
+use super::{Output, Refusal};
+use crate::Registry;
+use crate::report::render_failures;
+use crate::run::{Runner, Status};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The scenario
+    file: PathBuf,
+}
+
+/// The trace goes to standard output whether or not the expectations hold, and any failure to
+/// standard error.
+pub(super) fn run(
+    arguments: &Arguments,
+    registry: &Registry,
+    out: &mut Output,
+) -> Result<Status, Refusal> {
+    let (outcome, trace) = Runner::new(registry).trace(&arguments.file);
+    if let Some(mut trace) = trace {
+        io::copy(&mut trace.read()?, out)?;
+    }
+    remark(render_failures(&outcome));
+    Ok(outcome.status())
+}

@@ -1,0 +1,153 @@
+//! What becomes of a file's traces: compared with the golden one, or gathered to replace it.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use stakeout_ai::yaml::Place;
+
+use super::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
+use crate::suite::{golden_path, rival};
+use crate::text::{io_cause, path_text};
+use crate::trace::{Difference, Golden, HEADER, Trace, write_whole};
+
+/// What a run does about golden traces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Goldens {
+    #[default]
+    Ignore,
+    /// Compares with the trace, if there is one.
+    Compare,
+    /// As `Compare`, and a missing trace fails.
+    Require,
+    /// Writes the trace, if every case passes.
+    Bless,
+}
+
+/// Takes the traces of one file's cases, in order.
+pub(super) enum Traces {
+    Unwanted,
+    Compared { golden: Golden, path: PathBuf, scenario: PathBuf },
+    Gathered(Trace),
+    /// Every case fails with this.
+    Faulty(Status, Box<Problem>),
+}
+
+impl Traces {
+    pub(super) fn gathered() -> Self {
+        let mut trace = Trace::new();
+        trace.line(HEADER);
+        Self::Gathered(trace)
+    }
+
+    /// `demand` is where the scenario says that its trace must exist.
+    pub(super) fn new(goldens: Goldens, scenario: &Path, demand: Option<&Place>) -> Self {
+        if goldens == Goldens::Ignore {
+            return Self::Unwanted;
+        }
+        let path = golden_path(scenario);
+        let faulty = |status, problem| Self::Faulty(status, Box::new(problem));
+        if let Some(rival) = rival(scenario).filter(|_| goldens != Goldens::Compare || path.exists()) {
+            let (rival, path) = (path_text(&rival), path_text(&path));
+            let message = format!("this and `{rival}` would share the golden trace `{path}`");
+            return faulty(Status::Invalid, Problem::of_file(scenario, message).with_help("rename one"));
+        }
+        if goldens == Goldens::Bless {
+            return Self::gathered();
+        }
+        match Golden::open(&path) {
+            Ok(Some(golden)) => Self::Compared { golden, path, scenario: scenario.to_owned() },
+            Ok(None) if goldens == Goldens::Require || demand.is_some() => {
+                let message = format!("the golden trace `{}` is missing", path_text(&path));
+                let problem = match demand {
+                    Some(place) => Problem::at(place, message),
+                    None => Problem::of_file(scenario, message),
+                };
+                faulty(Status::Failed, problem.with_help(format!("{} writes it", bless(scenario))))
+            }
+            Ok(None) => Self::Unwanted,
+            Err(error) => {
+                let (status, problem) = unreadable(&path, scenario, &error);
+                faulty(status, problem)
+            }
+        }
+    }
+
+    pub(super) fn are_wanted(&self) -> bool {
+        matches!(self, Self::Compared { .. } | Self::Gathered(_))
+    }
+
+    pub(super) fn take(&mut self, outcome: &mut Outcome, trace: Option<&mut Trace>, last: bool) {
+        match (self, trace) {
+            (Self::Faulty(status, problem), _) => outcome.add(*status, Problem::clone(problem)),
+            (Self::Gathered(all), Some(trace)) => all.append(trace),
+            (Self::Compared { golden, path, scenario }, Some(trace)) => {
+                match golden.compare(trace, last) {
+                    // A run that broke off has said why, and the rest of its trace is bound to differ.
+                    Ok(Some(difference)) if outcome.digest.is_some() => {
+                        outcome.fail(mismatch(path, scenario, difference));
+                    }
+                    Ok(_) => {}
+                    Err(error) => {
+                        let (status, problem) = unreadable(path, scenario, &error);
+                        outcome.add(status, problem);
+                    }
+                }
+            }
+            // An invalid case has no trace, but its part of the golden one must be passed over.
+            (Self::Compared { golden, .. }, None) => drop(golden.compare(&mut Trace::new(), last)),
+            _ => {}
+        }
+    }
+}
+
+/// Makes the trace the file's golden one, unless that already says the same.
+pub(super) fn bless_file(outcome: &mut FileOutcome, trace: &mut Trace) {
+    let path = golden_path(&outcome.file);
+    match replace(&path, trace) {
+        Ok(change) => outcome.blessed = Some((change, path)),
+        Err(error) => {
+            let message = format!("can't write the golden trace: {}", io_cause(&error));
+            if let Some(run) = outcome.runs.first_mut() {
+                run.add(Status::Invalid, Problem::of_file(&path, message));
+            }
+        }
+    }
+}
+
+fn replace(path: &Path, trace: &mut Trace) -> io::Result<Change> {
+    if Golden::is_same(path, trace) {
+        return Ok(Change::Unchanged);
+    }
+    let change = if path.exists() { Change::Updated } else { Change::Created };
+    write_whole(path, trace.read()?)?;
+    Ok(change)
+}
+
+fn bless(scenario: &Path) -> String {
+    let path = path_text(scenario);
+    let quote = if path.contains(' ') { "\"" } else { "" };
+    format!("`stakeout bless {quote}{path}{quote}`")
+}
+
+fn mismatch(path: &Path, scenario: &Path, difference: Difference) -> Problem {
+    let Difference { line, tick, words, diff } = difference;
+    Problem {
+        excerpt: Some(Excerpt { line, column: 1, text: None, width: 0 }),
+        tick,
+        diff,
+        help: Some(format!("if that is meant, {} accepts it", bless(scenario))),
+        ..Problem::of_file(path, format!("the golden trace differs: {words}"))
+    }
+}
+
+/// A file that is no trace fails like one that differs. One that can't be read is invalid input.
+fn unreadable(path: &Path, scenario: &Path, error: &io::Error) -> (Status, Problem) {
+    let message = format!("can't compare with the golden trace: {}", io_cause(error));
+    let problem = Problem::of_file(path, message);
+    match error.kind() {
+        ErrorKind::InvalidData => {
+            (Status::Failed, problem.with_help(format!("{} writes it anew", bless(scenario))))
+        }
+        _ => (Status::Invalid, problem),
+    }
+}

@@ -1,0 +1,182 @@
+//! Loads a file and runs its cases.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use stakeout_ai::yaml::{Diagnostics, Severity};
+
+use super::case::{Run, Wanted, run_case};
+use super::goldens::{Traces, bless_file};
+use super::guard::guarded;
+use super::{FileOutcome, Filter, Goldens, Outcome, Problem, Status};
+use crate::Registry;
+use crate::judge::{compare, compares};
+use crate::scenario::{Loader, ScenarioFile};
+use crate::suite::{Kind, golden_path};
+use crate::trace::Trace;
+
+/// Cases run this many at a time, which bounds the traces that wait for their turn.
+const CASES_AT_ONCE: usize = 64;
+
+/// Runs files, from any number of threads. It reads each brain and map once.
+pub(crate) struct Runner<'r> {
+    registry: &'r Registry,
+    loader: Loader<'r>,
+    goldens: Goldens,
+    strict: bool,
+    filter: Filter,
+    ticks_done: AtomicU64,
+    ticks_known: AtomicU64,
+}
+
+impl<'r> Runner<'r> {
+    pub(crate) fn new(registry: &'r Registry) -> Self {
+        Self {
+            registry,
+            loader: Loader::new(registry.catalog()),
+            goldens: Goldens::default(),
+            strict: false,
+            filter: Filter::default(),
+            ticks_done: AtomicU64::new(0),
+            ticks_known: AtomicU64::new(0),
+        }
+    }
+
+    pub(crate) fn goldens(self, goldens: Goldens) -> Self {
+        Self { goldens, ..self }
+    }
+
+    /// Whether lints fail a run.
+    pub(crate) fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    pub(crate) fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
+    }
+
+    /// The ticks that have run, and those of all the files that have been started.
+    pub(crate) fn ticks(&self) -> (u64, u64) {
+        let done = self.ticks_done.load(Relaxed);
+        (done, self.ticks_known.load(Relaxed).max(done))
+    }
+
+    /// Validates a file of any kind.
+    pub(crate) fn check(&self, path: &Path) -> FileOutcome {
+        contained(path, || as_read(path, &self.loader.check(path))).unwrap_or_else(|broken| broken)
+    }
+
+    pub(crate) fn selects(&self, path: &Path) -> bool {
+        guarded(|| self.is_chosen(path, &self.loader.load(path))).unwrap_or(true)
+    }
+
+    /// Runs a scenario file, unless the filter leaves it out.
+    pub(crate) fn run(&self, path: &Path) -> Option<FileOutcome> {
+        self.run_noting_inputs(path).0
+    }
+
+    /// The same, with every file that the outcome depends on, whether it exists or not.
+    pub(crate) fn run_noting_inputs(&self, path: &Path) -> (Option<FileOutcome>, Vec<PathBuf>) {
+        let mut inputs = vec![path.to_owned()];
+        inputs.extend((self.goldens != Goldens::Ignore).then(|| golden_path(path)));
+        let outcome = contained(path, || {
+            let file = self.loader.load(path);
+            inputs.extend_from_slice(&file.dependencies);
+            self.is_chosen(path, &file).then(|| self.run_with_golden(path, &file))
+        });
+        (outcome.unwrap_or_else(Some), inputs)
+    }
+
+    /// Runs a scenario file for its trace. An invalid one has none.
+    pub(crate) fn trace(&self, path: &Path) -> (FileOutcome, Option<Trace>) {
+        let mut traces = Traces::gathered();
+        let outcome = contained(path, || self.run_cases(path, &self.loader.load(path), &mut traces));
+        match (outcome, traces) {
+            (Ok(outcome), Traces::Gathered(trace)) if outcome.status() != Status::Invalid => {
+                (outcome, Some(trace))
+            }
+            (Ok(outcome) | Err(outcome), _) => (outcome, None),
+        }
+    }
+
+    fn is_chosen(&self, path: &Path, file: &ScenarioFile) -> bool {
+        self.filter.chooses(path, &file.name, &file.tags)
+    }
+
+    fn run_with_golden(&self, path: &Path, file: &ScenarioFile) -> FileOutcome {
+        let Ok(first) = self.loader.case(file, 0) else { return as_read(path, file) };
+        let mut traces = Traces::new(self.goldens, path, first.golden.as_ref());
+        let mut outcome = self.run_cases(path, file, &mut traces);
+        if let (Traces::Gathered(trace), Status::Passed) = (&mut traces, outcome.status()) {
+            bless_file(&mut outcome, trace);
+        }
+        outcome
+    }
+
+    fn run_cases(&self, path: &Path, file: &ScenarioFile, traces: &mut Traces) -> FileOutcome {
+        let Ok(first) = self.loader.case(file, 0) else { return as_read(path, file) };
+        let cases = file.cases();
+        self.ticks_known.fetch_add((first.duration + 1) * cases as u64, Relaxed);
+        let wanted = Wanted { trace: traces.are_wanted(), lints: self.strict, ticks: &self.ticks_done };
+        let mut outcome = FileOutcome { file: path.to_owned(), ..FileOutcome::default() };
+        for start in (0..cases).step_by(CASES_AT_ONCE) {
+            let batch = (start..cases.min(start + CASES_AT_ONCE)).into_par_iter();
+            let runs: Vec<_> = batch
+                .map(|index| match self.loader.case(file, index) {
+                    Ok(scenario) => run_case(&scenario, path, self.registry, wanted),
+                    Err(diagnostics) => invalid_case(file, index, &diagnostics),
+                })
+                .collect();
+            for mut run in runs {
+                traces.take(&mut run.outcome, run.trace.as_mut(), outcome.runs.len() + 1 == cases);
+                run.warnings.retain(|warning| !outcome.warnings.contains(warning));
+                outcome.warnings.append(&mut run.warnings);
+                outcome.runs.push(run.outcome);
+            }
+        }
+        if compares(&first) && outcome.runs.iter().all(|run| run.digest.is_some()) {
+            let load = |index| self.loader.case(file, index).expect("it has just been run");
+            for (case, failure) in compare(cases, &load, self.registry) {
+                outcome.runs[case].fail(failure.into());
+            }
+        }
+        outcome
+    }
+}
+
+/// What reading alone says of a file.
+fn as_read(path: &Path, file: &ScenarioFile) -> FileOutcome {
+    let of = |severity| problems(&file.diagnostics, severity);
+    let status = if file.diagnostics.has_errors() { Status::Invalid } else { Status::Passed };
+    let mut outcome = FileOutcome::unrun(path, status, of(Severity::Error));
+    outcome.warnings = of(Severity::Warning);
+    if Kind::of(path) == Kind::Scenario {
+        outcome.runs[0].name.clone_from(&file.name);
+    }
+    outcome
+}
+
+/// Of very many cases, a late one is read only when its turn comes.
+fn invalid_case(file: &ScenarioFile, index: usize, diagnostics: &Diagnostics) -> Run {
+    let outcome = Outcome {
+        name: file.name.clone(),
+        case: file.cases[index].label.clone(),
+        status: Status::Invalid,
+        digest: None,
+        failures: problems(diagnostics, Severity::Error),
+    };
+    Run { outcome, warnings: Vec::new(), trace: None }
+}
+
+fn problems(diagnostics: &Diagnostics, severity: Severity) -> Vec<Problem> {
+    diagnostics.iter().filter(|it| it.severity() == severity).map(Problem::from).collect()
+}
+
+/// A panic outside a run, as when a game's code reads its settings, fails only that file.
+fn contained<T>(path: &Path, work: impl FnOnce() -> T) -> Result<T, FileOutcome> {
+    guarded(work).map_err(|panic| {
+        FileOutcome::unrun(path, Status::Failed, vec![panic.problem(path, "outside a run")])
+    })
+}

@@ -1,0 +1,116 @@
+//! Follows each page of the manual from top to bottom, in a project of its own.
+//!
+//! | Block | What is done with it |
+//! |---|---|
+//! | `yaml` | It is a scenario, and must pass. |
+//! | `yaml` that starts `# NAME.yaml` | It is saved under that name, and must be valid. |
+//! | `diff` that starts `--- PATH` | It is applied to that file. |
+//! | `console` | Each `$ stakeout …` is run, and must print what follows it. |
+//!
+//! `INSTA_UPDATE=always` rewrites the `console` blocks, as it does snapshots.
+
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use crate::project::Project;
+
+fn pages() -> Vec<PathBuf> {
+    let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let docs = fs::read_dir(top.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = docs.filter(|page| page.extension().is_some_and(|extension| extension == "md"));
+    docs.chain([top.join("README.md")]).collect()
+}
+
+/// The language of each fenced block, and where its text is.
+fn blocks(page: &str) -> Vec<(&str, Range<usize>)> {
+    let (mut blocks, mut open, mut offset) = (Vec::new(), None, 0);
+    for line in page.split_inclusive('\n') {
+        if let Some(language) = line.strip_prefix("```") {
+            match open.take() {
+                Some((language, start)) => blocks.push((language, start..offset)),
+                None => open = Some((language.trim(), offset + line.len())),
+            }
+        }
+        offset += line.len();
+    }
+    blocks
+}
+
+fn file_named(block: &str) -> Option<&str> {
+    let name = block.lines().next()?.strip_prefix("# ")?.trim();
+    (!name.contains(' ') && (name.ends_with(".yaml") || name.ends_with(".yml"))).then_some(name)
+}
+
+fn apply(project: &Project, diff: &str) {
+    let Some((path, hunk)) = diff.strip_prefix("--- ").and_then(|rest| rest.split_once('\n')) else {
+        return;
+    };
+    let without = |sign| -> String {
+        hunk.split_inclusive('\n').filter(|line| !line.starts_with(sign)).map(|line| &line[1..]).collect()
+    };
+    project.edit(path, &without('+'), &without('-'));
+}
+
+/// The block as it would read if its commands were typed now.
+fn transcript(project: &Project, block: &str) -> String {
+    let mut typed = String::new();
+    for line in block.lines().filter(|line| line.starts_with("$ ")) {
+        let ran = project.run(line.strip_prefix("$ stakeout ").expect("only stakeout can be run"));
+        typed += &format!("{line}\n{}{}", ran.stdout, ran.stderr);
+    }
+    typed.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+}
+
+/// Follows the page, and says what went wrong and how many examples there were.
+fn follow(path: &Path) -> (Vec<String>, usize) {
+    let page = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let (project, mut faults) = (Project::new(&[]), Vec::new());
+    let (mut commands, mut stale) = (Vec::new(), Vec::new());
+    for (language, range) in blocks(&page) {
+        let (block, line) = (&page[range.clone()], page[..range.start].lines().count());
+        match (language, file_named(block)) {
+            ("yaml", Some(name)) => {
+                project.write(name, block);
+                // A workflow is YAML, but none of ours.
+                commands.extend((!name.starts_with(".github/")).then(|| format!("check {name}")));
+            }
+            ("yaml", None) => {
+                project.write(&format!("line-{line}.yaml"), block);
+                commands.push(format!("run --no-golden line-{line}.yaml"));
+            }
+            ("diff", _) => apply(&project, block),
+            ("console", _) => stale.push((transcript(&project, block), range, line)),
+            _ => {}
+        }
+    }
+    let examples = commands.len() + stale.len();
+    let failed = commands.iter().map(|command| project.run(command)).filter(|ran| ran.status != 0);
+    faults.extend(failed.map(|ran| format!("{}:\n{}{}", path.display(), ran.stdout, ran.stderr)));
+    stale.retain(|(now, range, _)| *now != page[range.clone()]);
+    if !stale.is_empty() && std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+        let mut page = page.clone();
+        stale.drain(..).rev().for_each(|(now, range, _)| page.replace_range(range, &now));
+        fs::write(path, page).unwrap();
+    }
+    faults.extend(stale.iter().map(|(now, _, line)| format!("{}:{line} now prints:\n{now}", path.display())));
+    (faults, examples)
+}
+
+#[test]
+fn every_example_does_what_its_page_says() {
+    let (faults, examples): (Vec<_>, Vec<_>) = pages().iter().map(|page| follow(page)).unzip();
+    assert!(faults.concat().is_empty(), "{}", faults.concat().join("\n"));
+    assert!(examples.iter().sum::<usize>() >= 10, "the blocks were not found");
+}
+
+#[test]
+fn every_link_between_pages_leads_somewhere() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for link in links.filter(|link| !link.contains([':', ' ', ','])) {
+            assert!(page.parent().unwrap().join(link).exists(), "{}: {link}", page.display());
+        }
+    }
+}
