@@ -50,7 +50,8 @@ fn trials(folder: &Path, runner: &'static Runner) -> Vec<Trial> {
     let failing = |path, message: String| Trial::test(name(path), move || Err(message.into()));
     let mut trials = Vec::new();
     for (path, error) in &found.unreadable {
-        trials.push(failing(path, format!("can't read `{}`: {}", path_text(path), io_cause(error))));
+        trials
+            .push(failing(path, format!("can't read `{}`: {}", path_text(path), io_cause(error))));
     }
     for file in found.scenarios().map(Path::to_owned) {
         trials.push(Trial::test(name(&file), move || run(runner, file)));

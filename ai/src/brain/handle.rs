@@ -41,6 +41,11 @@ impl Brain {
         &self.0.parts
     }
 
+    /// The id of each of its [`parts`](Self::parts), in order.
+    pub fn part_ids(&self) -> impl Iterator<Item = PartId> + use<> {
+        (0..self.0.parts.len() as u32).map(PartId)
+    }
+
     /// The part that an event of this brain names.
     pub fn part(&self, id: PartId) -> Option<&Part> {
         self.0.parts.get(id.index())

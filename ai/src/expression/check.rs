@@ -111,7 +111,6 @@ fn point<T>(operands: Vec<Part<T>>, span: Span) -> Result<Part<T>, Problem> {
     };
     Ok(match operands.iter().map(number).collect::<Option<Vec<_>>>().as_deref() {
         Some(&[x, z]) => constant(Vec3::from_f64([x, 0.0, z]).into(), span),
-        Some(&[x, y, z]) => constant(Vec3::from_f64([x, y, z]).into(), span),
         _ => Part { op: Op::Point, operands, kind: Type::Point, span },
     })
 }

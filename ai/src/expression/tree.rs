@@ -86,6 +86,11 @@ impl<T> Part<T> {
         }
     }
 
+    /// Whether it is a point written as `[x, y, z]`, even with a height of zero.
+    pub fn has_height(&self) -> bool {
+        matches!(self.op, Op::Point) && self.operands.len() == 3
+    }
+
     /// Visits itself and every part inside it, outermost first and from left to right.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);

@@ -42,8 +42,9 @@ impl WallId {
         Self(Kind::Listed(index))
     }
 
+    /// The solid tile in this column and row.
     #[inline]
-    pub(crate) const fn of_tile(column: usize, row: usize) -> Self {
+    pub const fn of_tile(column: usize, row: usize) -> Self {
         Self(Kind::Tile { row: row as u32, column: column as u32 })
     }
 

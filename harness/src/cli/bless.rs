@@ -43,7 +43,9 @@ pub(super) fn run(
 
 fn remove(orphan: PathBuf) -> FileOutcome {
     match prune(&orphan) {
-        Ok(()) => FileOutcome { blessed: Some((Change::Removed, orphan)), ..FileOutcome::default() },
+        Ok(()) => {
+            FileOutcome { blessed: Some((Change::Removed, orphan)), ..FileOutcome::default() }
+        }
         Err(error) => {
             let message = format!("can't remove this orphaned trace: {}", io_cause(&error));
             FileOutcome::unrun(&orphan, Status::Invalid, vec![Problem::of_file(&orphan, message)])

@@ -9,6 +9,7 @@ mod run;
 mod suite;
 mod trace;
 mod watch;
+mod why;
 
 use std::fmt::Display;
 use std::process::ExitCode;
@@ -43,6 +44,8 @@ enum Command {
     Check(check::Arguments),
     /// Print a scenario's trace
     Trace(trace::Arguments),
+    /// Give the value of an expression at some time, and its cause
+    Why(why::Arguments),
     /// Make a small project to start from
     Init(init::Arguments),
     /// Print completions for a shell
@@ -75,10 +78,11 @@ pub fn main(registry: Registry) -> ExitCode {
         }
     };
     let written = out.finish().map_err(|error| format!("can't write the output: {error}").into());
-    let status = result.and_then(|status| written.map(|()| status)).unwrap_or_else(|Refusal(why)| {
-        print_error(why);
-        Status::Invalid
-    });
+    let status =
+        result.and_then(|status| written.map(|()| status)).unwrap_or_else(|Refusal(why)| {
+            print_error(why);
+            Status::Invalid
+        });
     ExitCode::from(match status {
         Status::Passed => 0,
         Status::Failed => 1,
@@ -92,6 +96,7 @@ fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<S
         Command::Bless(arguments) => bless::run(&arguments, registry, out),
         Command::Check(arguments) => check::run(&arguments, registry, out),
         Command::Trace(arguments) => trace::run(&arguments, registry, out),
+        Command::Why(arguments) => why::run(&arguments, registry, out),
         Command::Init(arguments) => init::run(&arguments, registry, out),
         Command::Completions(arguments) => completions::run(&arguments, out),
     }

@@ -43,7 +43,8 @@ impl Paths {
     }
 
     pub(super) fn nothing_found(&self) -> Refusal {
-        let paths: Vec<_> = self.paths.iter().map(|path| format!("`{}`", path_text(path))).collect();
+        let paths: Vec<_> =
+            self.paths.iter().map(|path| format!("`{}`", path_text(path))).collect();
         format!("no scenario found in {}", paths.join(", ")).into()
     }
 }
@@ -85,7 +86,9 @@ impl Selection {
     ) -> Result<(), Refusal> {
         match found.scenarios().next() {
             None => Err(paths.nothing_found()),
-            Some(_) if self.shard.count > 1 && found.scenarios().any(|f| runner.selects(f)) => Ok(()),
+            Some(_) if self.shard.count > 1 && found.scenarios().any(|f| runner.selects(f)) => {
+                Ok(())
+            }
             Some(_) => Err("no scenario matches `--filter` and `--tag`".into()),
         }
     }
@@ -102,7 +105,9 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.split_once('/').map(|(k, n)| (k.trim().parse(), n.trim().parse())) {
-            Some((Ok(k), Ok(count))) if (1..=count).contains(&k) => Ok(Self { index: k - 1, count }),
+            Some((Ok(k), Ok(count))) if (1..=count).contains(&k) => {
+                Ok(Self { index: k - 1, count })
+            }
             _ => Err("write it like `2/4`, with the first number from 1 to the second"),
         }
     }
@@ -131,7 +136,8 @@ impl<'a> Session<'a> {
             let message = format!("can't read `{}`: {}", path_text(path), io_cause(error));
             let mut problem = Problem::of_file(path, message);
             if path == Path::new(DEFAULT_FOLDER) && !path.exists() {
-                problem = problem.with_help("name a file or a folder, or start one with `stakeout init`");
+                problem =
+                    problem.with_help("name a file or a folder, or start one with `stakeout init`");
             }
             self.add(&FileOutcome::unrun(path, Status::Invalid, vec![problem]))
         })
@@ -151,7 +157,8 @@ impl<'a> Session<'a> {
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {
                 let queue = files.iter().enumerate().par_bridge();
-                let _ = queue.try_for_each_with(sender, |to, (n, file)| to.send((n, work(file))).ok());
+                let _ =
+                    queue.try_for_each_with(sender, |to, (n, file)| to.send((n, work(file))).ok());
             });
             self.drain(&receiver, &mut Progress::new(files.len(), runner))
         })

@@ -111,7 +111,11 @@ fn rerun(
 }
 
 /// Folders are watched, not files, since saving often replaces a file with another.
-fn watch_folders(watcher: &mut RecommendedWatcher, roots: &[PathBuf], seen: &BTreeMap<PathBuf, Seen>) {
+fn watch_folders(
+    watcher: &mut RecommendedWatcher,
+    roots: &[PathBuf],
+    seen: &BTreeMap<PathBuf, Seen>,
+) {
     let inputs = seen.values().flat_map(|seen| &seen.inputs).filter_map(|(path, _)| path.parent());
     let folders: BTreeSet<_> = inputs.chain(roots.iter().map(PathBuf::as_path)).collect();
     for folder in folders {

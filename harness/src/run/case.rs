@@ -68,7 +68,12 @@ pub(super) struct Run {
     pub(super) trace: Option<Trace>,
 }
 
-pub(super) fn run_case(scenario: &Scenario, path: &Path, registry: &Registry, wanted: Wanted) -> Run {
+pub(super) fn run_case(
+    scenario: &Scenario,
+    path: &Path,
+    registry: &Registry,
+    wanted: Wanted,
+) -> Run {
     let mut judge = Judge::new(scenario, Checks { expect: true, lints: wanted.lints });
     let mut recorder = wanted.trace.then(|| Recorder::new(scenario));
     let (mut untold, stride) = (0, (PROGRESS_EVERY / scenario.actors.len().max(1)) as u64);
@@ -89,8 +94,8 @@ pub(super) fn run_case(scenario: &Scenario, path: &Path, registry: &Registry, wa
         Ok(simulation) => {
             outcome.digest = Some(simulation.digest());
             for failure in judge.finish(&simulation, registry) {
-outcome.fail(failure.into());
-}
+                outcome.fail(failure.into());
+            }
             warnings.extend(simulation.overflows().map(|words| Problem::of_file(path, words)));
         }
         Err(problem) => outcome.fail(*problem),

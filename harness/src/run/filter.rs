@@ -23,6 +23,7 @@ impl Filter {
                 || path_text(path).to_lowercase().contains(&text.replace('\\', "/"))
         };
         (self.texts.is_empty() || self.texts.iter().any(named))
-            && (self.tags.is_empty() || tags.iter().any(|tag| self.tags.contains(&tag.to_lowercase())))
+            && (self.tags.is_empty()
+                || tags.iter().any(|tag| self.tags.contains(&tag.to_lowercase())))
     }
 }

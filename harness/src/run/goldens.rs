@@ -26,7 +26,11 @@ pub(crate) enum Goldens {
 /// Takes the traces of one file's cases, in order.
 pub(super) enum Traces {
     Unwanted,
-    Compared { golden: Golden, path: PathBuf, scenario: PathBuf },
+    Compared {
+        golden: Golden,
+        path: PathBuf,
+        scenario: PathBuf,
+    },
     Gathered(Trace),
     /// Every case fails with this.
     Faulty(Status, Box<Problem>),
@@ -46,10 +50,15 @@ impl Traces {
         }
         let path = golden_path(scenario);
         let faulty = |status, problem| Self::Faulty(status, Box::new(problem));
-        if let Some(rival) = rival(scenario).filter(|_| goldens != Goldens::Compare || path.exists()) {
+        if let Some(rival) =
+            rival(scenario).filter(|_| goldens != Goldens::Compare || path.exists())
+        {
             let (rival, path) = (path_text(&rival), path_text(&path));
             let message = format!("this and `{rival}` would share the golden trace `{path}`");
-            return faulty(Status::Invalid, Problem::of_file(scenario, message).with_help("rename one"));
+            return faulty(
+                Status::Invalid,
+                Problem::of_file(scenario, message).with_help("rename one"),
+            );
         }
         if goldens == Goldens::Bless {
             return Self::gathered();

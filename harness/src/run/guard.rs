@@ -21,7 +21,10 @@ pub(crate) struct Panic {
 impl Panic {
     pub(super) fn problem(self, file: &Path, when: &str) -> Problem {
         let notes = vec![format!("the panic is at {}", self.place)];
-        Problem { notes, ..Problem::of_file(file, format!("code panicked {when}: {}", self.message)) }
+        Problem {
+            notes,
+            ..Problem::of_file(file, format!("code panicked {when}: {}", self.message))
+        }
     }
 }
 

@@ -60,7 +60,11 @@ impl Problem {
         let excerpt = Excerpt {
             line,
             column: place.column(),
-            text: text[from..].lines().next().filter(|text| text.len() <= LONGEST_LINE).map(Into::into),
+            text: text[from..]
+                .lines()
+                .next()
+                .filter(|text| text.len() <= LONGEST_LINE)
+                .map(Into::into),
             width: place.text().lines().next().map_or(0, |first| first.trim_end().chars().count()),
         };
         Self { excerpt: Some(excerpt), ..Self::of_file(place.path(), message) }

@@ -92,7 +92,8 @@ impl<'r> Runner<'r> {
     /// Runs a scenario file for its trace. An invalid one has none.
     pub(crate) fn trace(&self, path: &Path) -> (FileOutcome, Option<Trace>) {
         let mut traces = Traces::gathered();
-        let outcome = contained(path, || self.run_cases(path, &self.loader.load(path), &mut traces));
+        let outcome =
+            contained(path, || self.run_cases(path, &self.loader.load(path), &mut traces));
         match (outcome, traces) {
             (Ok(outcome), Traces::Gathered(trace)) if outcome.status() != Status::Invalid => {
                 (outcome, Some(trace))
@@ -119,7 +120,8 @@ impl<'r> Runner<'r> {
         let Ok(first) = self.loader.case(file, 0) else { return as_read(path, file) };
         let cases = file.cases();
         self.ticks_known.fetch_add((first.duration + 1) * cases as u64, Relaxed);
-        let wanted = Wanted { trace: traces.are_wanted(), lints: self.strict, ticks: &self.ticks_done };
+        let wanted =
+            Wanted { trace: traces.are_wanted(), lints: self.strict, ticks: &self.ticks_done };
         let mut outcome = FileOutcome { file: path.to_owned(), ..FileOutcome::default() };
         for start in (0..cases).step_by(CASES_AT_ONCE) {
             let batch = (start..cases.min(start + CASES_AT_ONCE)).into_par_iter();

@@ -36,7 +36,9 @@ fn running_nothing_is_never_a_pass() {
 #[test]
 fn bad_usage_is_status_two() {
     let project = Project::new(&[("scenarios/a.yaml", PASSES)]);
-    for arguments in ["", "walk", "run --shard 0/2", "run --shard 3/2", "run --jobs 0", "run --ci --no-golden"] {
+    for arguments in
+        ["", "walk", "run --shard 0/2", "run --shard 3/2", "run --jobs 0", "run --ci --no-golden"]
+    {
         assert_eq!(project.run(arguments).status, 2, "{arguments}");
     }
 }
@@ -119,12 +121,18 @@ fn colour_is_for_those_who_want_it() {
 #[test]
 fn a_closed_pipe_is_quiet_and_hides_no_failure() {
     let project = Project::new(&[("scenarios/a.yaml", PASSES), ("scenarios/b.yaml", FAILS)]);
-    for (arguments, status) in
-        [("run", 1), ("run --format junit", 1), ("trace scenarios/a.yaml", 0), ("completions bash", 0)]
-    {
+    for (arguments, status) in [
+        ("run", 1),
+        ("run --format junit", 1),
+        ("trace scenarios/a.yaml", 0),
+        ("completions bash", 0),
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        assert_eq!(Ran::of(project.command(arguments).stdout(Stdio::from(writer))).exits(status), "");
+        assert_eq!(
+            Ran::of(project.command(arguments).stdout(Stdio::from(writer))).exits(status),
+            ""
+        );
     }
 }
 
@@ -138,7 +146,8 @@ fn a_report_that_cannot_be_written_is_an_error() {
 
 #[test]
 fn check_reads_brains_too_and_runs_nothing() {
-    let project = Project::new(&[("scenarios/a.yaml", FAILS), ("scenarios/a.brain.yaml", "do: idle")]);
+    let project =
+        Project::new(&[("scenarios/a.yaml", FAILS), ("scenarios/a.brain.yaml", "do: idle")]);
     project.run("check").says(0, "2 valid");
     project.write("scenarios/a.brain.yaml", "do: idel\n");
     assert_snapshot!(project.run("check").exits(2));
@@ -160,7 +169,8 @@ fn trace_prints_what_bless_would_write_and_failures_apart() {
 fn init_makes_a_project_that_passes_and_overwrites_nothing() {
     let project = Project::new(&[("used/scenarios/noise.yaml", "mine")]);
     assert_snapshot!(project.run("init 'new game'").exits(0));
-    Ran::of(project.command("run --ci --strict").current_dir(project.path("new game"))).says(0, "2 passed");
+    Ran::of(project.command("run --ci --strict").current_dir(project.path("new game")))
+        .says(0, "2 passed");
     project.run("init used").says(2, "`used/scenarios/noise.yaml` already exists");
     assert_eq!(project.files("used"), ["used/scenarios/noise.yaml"]);
     assert_eq!(project.read("used/scenarios/noise.yaml"), "mine");

@@ -42,10 +42,15 @@ fn json_has_an_entry_for_each_run() {
 
 #[test]
 fn a_digest_follows_poses_and_events_and_nothing_else() {
-    let digest = |scenario: &str| json(&Project::new(&[("scenarios/a.yaml", scenario)]))[0]["digest"].clone();
+    let digest = |scenario: &str| {
+        json(&Project::new(&[("scenarios/a.yaml", scenario)]))[0]["digest"].clone()
+    };
     let plain = digest(PASSES);
     assert_eq!(plain.as_str().unwrap().len(), 16);
-    assert_eq!(plain, digest(&format!("name: other\n{PASSES}  - always: reachable(guard, thief)\n")));
+    assert_eq!(
+        plain,
+        digest(&format!("name: other\n{PASSES}  - always: reachable(guard, thief)\n"))
+    );
     assert_ne!(plain, digest(&PASSES.replace("to: [7, 0]", "to: [7.000001, 0]")));
     assert_ne!(plain, digest(&PASSES.replace("range: 8", "range: 9")));
 }

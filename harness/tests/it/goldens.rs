@@ -60,7 +60,9 @@ fn a_trace_saved_on_windows_still_matches_and_is_left_alone() {
 fn a_damaged_trace_fails_until_it_is_blessed() {
     let project = blessed();
     let whole = project.read(TRACE);
-    for damaged in ["", "stakeout trace 0\n", "stakeout trace 1\n", &whole[..whole.len() - 5], "\0\u{1}"] {
+    for damaged in
+        ["", "stakeout trace 0\n", "stakeout trace 1\n", &whole[..whole.len() - 5], "\0\u{1}"]
+    {
         project.write(TRACE, damaged);
         project.run("run").says(1, TRACE);
         project.run("bless").exits(0);
@@ -119,7 +121,8 @@ fn prune_takes_orphans_and_no_trace_of_a_filtered_sharded_or_broken_scenario() {
     project.write("scenarios/c.yaml", INVALID);
     project.run("bless --prune scenarios/a.yaml").exits(0);
     assert_eq!(project.files("golden").len(), 7);
-    let wanted = ["README.md", "a.trace", "b.trace", "c.trace", "d.trace"].map(|name| format!("golden/{name}"));
+    let wanted = ["README.md", "a.trace", "b.trace", "c.trace", "d.trace"]
+        .map(|name| format!("golden/{name}"));
     for (arguments, status) in [("--filter a.yaml", 0), ("--shard 2/4", 1), ("", 2), (".", 2)] {
         project.run(&format!("bless --prune {arguments}")).exits(status);
         assert_eq!(project.files("golden"), wanted, "{arguments}");
@@ -128,7 +131,8 @@ fn prune_takes_orphans_and_no_trace_of_a_filtered_sharded_or_broken_scenario() {
 
 #[test]
 fn prune_leaves_other_tools_files_and_a_suite_that_is_not_checked_out() {
-    let project = Project::new(&[("t/a.yaml", PASSES), ("t/b.yaml", PASSES), ("t/gpu.trace", "frames")]);
+    let project =
+        Project::new(&[("t/a.yaml", PASSES), ("t/b.yaml", PASSES), ("t/gpu.trace", "frames")]);
     project.run("bless t").exits(0);
     project.write("golden/kept.trace", project.read("t/a.trace"));
     fs::remove_file(project.path("t/b.yaml")).unwrap();
@@ -141,8 +145,11 @@ fn prune_leaves_other_tools_files_and_a_suite_that_is_not_checked_out() {
 
 #[test]
 fn a_trace_that_cannot_be_written_is_reported_and_the_rest_are_written() {
-    let project =
-        Project::new(&[(SCENARIO, PASSES), ("scenarios/b.yaml", PASSES), ("golden/yard", "a file")]);
+    let project = Project::new(&[
+        (SCENARIO, PASSES),
+        ("scenarios/b.yaml", PASSES),
+        ("golden/yard", "a file"),
+    ]);
     project.run("bless").says(2, "can't write the golden trace");
     assert_eq!(project.files("golden"), ["golden/b.trace", "golden/yard"]);
 }
@@ -186,7 +193,8 @@ fn two_blesses_at_once_both_succeed_and_no_reader_sees_a_part() {
     let (project, versions) = about_to_change();
     let traces = project.files("golden");
     project.write("golden/orphan.trace", &versions[0]);
-    let mut both = [(); 2].map(|()| project.command("bless --prune").stdout(Stdio::null()).spawn().unwrap());
+    let mut both =
+        [(); 2].map(|()| project.command("bless --prune").stdout(Stdio::null()).spawn().unwrap());
     while both.iter_mut().any(|bless| bless.try_wait().unwrap().is_none()) {
         assert!(traces.iter().all(|trace| versions.contains(&project.read(trace))));
     }

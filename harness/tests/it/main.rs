@@ -1,8 +1,10 @@
 //! Tests of the real binary, in temporary projects.
 
 mod commands;
+mod expectations;
 mod formats;
 mod goldens;
 mod manual;
+mod oracle;
 mod project;
 mod watch;

@@ -43,11 +43,15 @@ fn file_named(block: &str) -> Option<&str> {
 }
 
 fn apply(project: &Project, diff: &str) {
-    let Some((path, hunk)) = diff.strip_prefix("--- ").and_then(|rest| rest.split_once('\n')) else {
+    let Some((path, hunk)) = diff.strip_prefix("--- ").and_then(|rest| rest.split_once('\n'))
+    else {
         return;
     };
     let without = |sign| -> String {
-        hunk.split_inclusive('\n').filter(|line| !line.starts_with(sign)).map(|line| &line[1..]).collect()
+        hunk.split_inclusive('\n')
+            .filter(|line| !line.starts_with(sign))
+            .map(|line| &line[1..])
+            .collect()
     };
     project.edit(path, &without('+'), &without('-'));
 }
@@ -93,7 +97,9 @@ fn follow(path: &Path) -> (Vec<String>, usize) {
         stale.drain(..).rev().for_each(|(now, range, _)| page.replace_range(range, &now));
         fs::write(path, page).unwrap();
     }
-    faults.extend(stale.iter().map(|(now, _, line)| format!("{}:{line} now prints:\n{now}", path.display())));
+    faults.extend(
+        stale.iter().map(|(now, _, line)| format!("{}:{line} now prints:\n{now}", path.display())),
+    );
     (faults, examples)
 }
 

@@ -84,7 +84,9 @@ impl Project {
         let mut files = Vec::new();
         walk(&self.path(folder), &mut files);
         files.sort();
-        let name = |file: &PathBuf| file.strip_prefix(&self.0).unwrap().to_str().unwrap().replace('\\', "/");
+        let name = |file: &PathBuf| {
+            file.strip_prefix(&self.0).unwrap().to_str().unwrap().replace('\\', "/")
+        };
         files.iter().map(name).collect()
     }
 

@@ -21,9 +21,12 @@ impl Watch {
 
     /// The next report's line for each file.
     fn round(&self) -> Vec<String> {
-        let lines = std::iter::repeat_with(|| self.1.recv_timeout(Duration::from_secs(60)).unwrap());
+        let lines =
+            std::iter::repeat_with(|| self.1.recv_timeout(Duration::from_secs(60)).unwrap());
         let report = lines.take_while(|line| !line.contains(" passed"));
-        report.filter(|line| line.get(8..).is_some_and(|rest| rest.starts_with("scenarios/"))).collect()
+        report
+            .filter(|line| line.get(8..).is_some_and(|rest| rest.starts_with("scenarios/")))
+            .collect()
     }
 }
 

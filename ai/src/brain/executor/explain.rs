@@ -62,6 +62,23 @@ pub struct Choice<'a> {
     pub factors: &'a [(Expression<Term>, Factor)],
 }
 
+/// What a brain's own `targeting` makes of one track.
+pub struct Candidate<'a> {
+    /// With that track standing as `target`.
+    pub knowledge: Knowledge<'a>,
+    pub when: &'a [Expression<Term>],
+    pub score: f64,
+    pub inertia: f64,
+    pub factors: &'a [(Expression<Term>, Factor)],
+}
+
+fn factors(scoring: &Scoring) -> &[(Expression<Term>, Factor)] {
+    match scoring {
+        Scoring::Factors(factors) => factors,
+        Scoring::Constant(_) => &[],
+    }
+}
+
 impl<'a> Inspector<'a> {
     pub(crate) fn new(
         id: ActorId,
@@ -135,13 +152,23 @@ impl<'a> Inspector<'a> {
                 part: option.part,
                 inertia: utility.inertia,
                 last_score: self.mind.last_score(option),
-                factors: match &option.scoring {
-                    Scoring::Factors(factors) => factors,
-                    Scoring::Constant(_) => &[],
-                },
+                factors: factors(&option.scoring),
             }));
         }
         choices
+    }
+
+    /// How the brain's `targeting`, if it has one, rates an actor.
+    pub fn candidate(&self, who: ActorId) -> Option<Candidate<'a>> {
+        let targeting = self.mind.program.definition().targeting.as_ref()?;
+        let knowledge = Knowledge { candidate: Some(who), ..self.knowledge };
+        Some(Candidate {
+            knowledge,
+            when: &targeting.when.all,
+            score: knowledge.score(&targeting.scoring),
+            inertia: targeting.inertia,
+            factors: factors(&targeting.scoring),
+        })
     }
 
     fn ready(&self, cooldown: Option<(Span, Lasting)>) -> Option<Tick> {

@@ -1,0 +1,133 @@
+//! `stakeout why`
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use stakeout_ai::Time;
+use stakeout_ai::expression::Type;
+use stakeout_ai::yaml::{Diagnostics, NoFiles, Node, Place, Reader, Severity, Source};
+
+use super::output::remark;
+use super::{Output, Refusal};
+use crate::Registry;
+use crate::judge::why;
+use crate::report::render_failures;
+use crate::run::{FileOutcome, Problem, Status, play};
+use crate::scenario::expect::{self, Condition, Names};
+use crate::scenario::{Loader, Scenario};
+use crate::simulation::Simulation;
+use crate::text::{counted, path_text, printable};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The scenario
+    file: PathBuf,
+    /// What to explain, such as "guard.sees(player)" or "guard.state"
+    #[arg(allow_hyphen_values = true)]
+    expression: String,
+    /// When, such as 1.5s or "90 ticks" [default: the last tick]
+    #[arg(long, value_name = "TIME")]
+    at: Option<Time>,
+    /// Which of the file's cases, from 1 [default: each]
+    #[arg(long, value_name = "N")]
+    case: Option<usize>,
+}
+
+/// It ends well whatever the value is, and whether or not the file's expectations hold.
+pub(super) fn run(
+    arguments: &Arguments,
+    registry: &Registry,
+    out: &mut Output,
+) -> Result<Status, Refusal> {
+    let loader = Loader::new(registry.catalog());
+    let file = loader.load(&arguments.file);
+    if file.diagnostics.has_errors() {
+        return Ok(arguments.refuse(&file.diagnostics));
+    }
+    let cases = match arguments.case {
+        _ if file.cases() == 0 => {
+            return Err(format!("{} is not a scenario", path_text(&arguments.file)).into());
+        }
+        None => 0..file.cases(),
+        Some(case) if (1..=file.cases()).contains(&case) => case - 1..case,
+        Some(case) => {
+            return Err(format!(
+                "there is no case {case}: the file has {}",
+                counted(file.cases(), "case")
+            )
+            .into());
+        }
+    };
+    for case in cases {
+        let asked = loader.case(&file, case).and_then(|scenario| arguments.ask(&scenario));
+        let status = match asked {
+            Ok((scenario, condition)) => {
+                arguments.answer(&scenario, &condition, case, registry, out)?
+            }
+            Err(diagnostics) => arguments.refuse(&diagnostics),
+        };
+        if status != Status::Passed || out.is_closed() {
+            return Ok(status);
+        }
+    }
+    Ok(Status::Passed)
+}
+
+impl Arguments {
+    /// Reads the expression, and gives the scenario with a navigator if it needs one.
+    fn ask(&self, scenario: &Scenario) -> Result<(Scenario, Condition), Diagnostics> {
+        let text = self.expression.replace(['\r', '\n'], " ");
+        let node = Node::scalar(
+            Place::new(&Source::new("expression", text.as_str()), 0..text.len()),
+            &text,
+        );
+        let (mut reader, names) = (Reader::new(&NoFiles), Names::new(scenario));
+        let read =
+            |reader: &mut Reader<'_>| expect::expression(reader, &node, &names, None, Type::Any);
+        let condition =
+            reader.with_params(scenario.params.clone(), read).ok_or_else(|| reader.finish())?;
+        let needs_routes = scenario.needs_routes || names.needs_routes();
+        Ok((Scenario { needs_routes, ..scenario.clone() }, condition))
+    }
+
+    fn answer(
+        &self,
+        scenario: &Scenario,
+        condition: &Condition,
+        case: usize,
+        registry: &Registry,
+        out: &mut Output,
+    ) -> Result<Status, Refusal> {
+        let (last, tick) =
+            (scenario.duration, self.at.map_or(scenario.duration, |at| at.to_ticks(scenario.rate)));
+        if tick > last {
+            return Err(format!("`--at` is tick {tick}, past the run's last tick, {last}").into());
+        }
+        // A run that stops, or a game's code that panics, is reported as `run` reports it.
+        let reaches = |simulation: &Simulation<'_>| match simulation.tick() < tick {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        if let Err(problem) = play(scenario, &self.file, registry, reaches) {
+            return Ok(self.report(Status::Failed, vec![*problem]));
+        }
+        if let Some(parameters) = &scenario.case {
+            writeln!(out, "case {}: {}", case + 1, printable(parameters))?;
+        }
+        for (index, line) in why(scenario, registry, condition, tick).iter().flatten().enumerate() {
+            writeln!(out, "{}{}", if index == 0 { "" } else { "  " }, printable(line))?;
+        }
+        Ok(Status::Passed)
+    }
+
+    fn refuse(&self, diagnostics: &Diagnostics) -> Status {
+        let errors = diagnostics.iter().filter(|it| it.severity() == Severity::Error);
+        self.report(Status::Invalid, errors.map(Problem::from).collect())
+    }
+
+    fn report(&self, status: Status, problems: Vec<Problem>) -> Status {
+        remark(render_failures(&FileOutcome::unrun(&self.file, status, problems)));
+        status
+    }
+}

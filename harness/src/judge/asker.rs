@@ -1,0 +1,88 @@
+//! `best(…)`: a query, asked at once on an actor's behalf.
+
+use stakeout_ai::expression::Context;
+use stakeout_ai::query::{Anchor, Knowledge, Located, Query, Report};
+use stakeout_ai::{ActorId, Name, Pose, Value, Vec3};
+
+use super::Scene;
+use crate::scenario::Thing;
+use crate::scenario::expect::Part;
+use crate::simulation::Body;
+
+pub(super) struct Asker<'a> {
+    scene: Scene<'a>,
+    query: &'a Query,
+    body: &'a Body,
+    target: Option<Located>,
+}
+
+impl<'a> Asker<'a> {
+    /// A target that is named is where it really is. Otherwise it is the actor's own, where the
+    /// actor last knew it to be.
+    pub(super) fn new(scene: Scene<'a>, name: Name, actors: &[Part]) -> Option<Self> {
+        let (scenario, actor) = (scene.scenario(), scene.actor(&actors[0])?);
+        let shared = scenario.queries.iter().map(|(name, query)| (*name, query));
+        let own = scenario.actors[actor].kind.brain.iter().flat_map(|brain| brain.queries());
+        let (_, query) = shared.chain(own).find(|(known, _)| *known == name)?;
+        let target = match actors.get(1) {
+            Some(named) => scene.actor(named).and_then(|target| live(scene, target)),
+            None => (scene.percepts(actor)?.target())
+                .map(|track| Located { point: track.position(), actor: Some(track.who()) }),
+        };
+        Some(Self { scene, query, body: scene.body(actor)?, target })
+    }
+
+    pub(super) fn best(&self) -> Option<Vec3> {
+        let (mut walls, ground) = (self.scene.simulation.walls(), self.scene.navigation());
+        Some(self.query.run(self.body.id, self, &mut walls, ground).best?.point)
+    }
+
+    pub(super) fn report(&self) -> Report {
+        let (mut walls, ground) = (self.scene.simulation.walls(), self.scene.navigation());
+        self.query.explain(self.body.id, self, &mut walls, ground)
+    }
+
+    /// A fact of the actor's, or else one of the scenario's actors or places.
+    fn named(&self, name: Name) -> Option<Located> {
+        let (scene, actor) = (self.scene, self.body.id.slot());
+        match (scene.simulation.fact(actor, name), scene.scenario().names.get(name.as_str())) {
+            (Value::Point(point), _) => Some(point.into()),
+            (Value::Actor(who), _) => Some(Located {
+                point: scene.percepts(actor)?.track(who)?.position(),
+                actor: Some(who),
+            }),
+            (_, Some(Thing::Actor(other))) => live(scene, other),
+            (_, Some(Thing::Place(place))) => Some(scene.scenario().places[place].1.into()),
+            _ => None,
+        }
+    }
+}
+
+fn live(scene: Scene<'_>, actor: usize) -> Option<Located> {
+    let id = scene.id(actor)?;
+    Some(Located { point: scene.position(id)?, actor: Some(id) })
+}
+
+impl Knowledge for Asker<'_> {
+    fn pose(&self) -> Pose {
+        self.body.pose
+    }
+
+    fn locate(&self, anchor: Anchor) -> Option<Located> {
+        let actor = self.body.id.slot();
+        match anchor {
+            Anchor::Target => self.target,
+            Anchor::Noise => Some(self.scene.percepts(actor)?.noise()?.noise.position.into()),
+            Anchor::Home => Some(self.scene.scenario().actors[actor].pose.position().into()),
+            Anchor::Named(name) => self.named(name),
+            _ => None,
+        }
+    }
+
+    fn known(&self, visit: &mut dyn FnMut(ActorId, Vec3)) {
+        let percepts = self.scene.percepts(self.body.id.slot());
+        for track in percepts.iter().flat_map(|percepts| percepts.tracks()) {
+            visit(track.who(), track.position());
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Why an expression has its value, in the game's terms.
+//!
+//! A run is the same every time, so nothing is kept for explanations while it is judged. When one
+//! is wanted the scenario runs again: once to find the nearest miss, and once to look at that tick.
+//! All that is said comes from the runtime's own events and its own explanations.
+
+mod brain;
+mod conditions;
+mod nearness;
+mod parts;
+mod past;
+mod route;
+mod scores;
+mod senses;
+
+use stakeout_ai::Tick;
+
+pub(super) use self::brain::cause_of_entry;
+use self::past::Past;
+pub(super) use self::route::obstacle;
+use super::Scene;
+use super::playback::Playback;
+use super::verdict::Miss;
+use crate::Registry;
+use crate::scenario::Scenario;
+use crate::scenario::expect::{Condition, Part};
+
+/// Something to find out about a failure.
+#[derive(Clone, Copy)]
+pub(super) struct Inquiry<'s> {
+    pub(super) condition: &'s Condition,
+    pub(super) part: &'s Part,
+    pub(super) it: Option<usize>,
+    pub(super) question: Question,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    /// Why it has its value in that tick.
+    At(Tick),
+    /// When, in those ticks, it came nearest to holding, and what kept it from that.
+    Nearest([Tick; 2]),
+    /// Why the actor that it stands for is in its state.
+    State(Tick),
+    /// How that actor's route stands.
+    Route(Tick),
+}
+
+/// A tick to explain, and what has led up to it.
+#[derive(Clone, Copy)]
+struct Witness<'a> {
+    scene: Scene<'a>,
+    past: &'a Past<'a>,
+}
+
+/// The value of an expression in one tick, and then its cause, a line each. `None` if the run does
+/// not get that far.
+pub(crate) fn why(
+    scenario: &Scenario,
+    registry: &Registry,
+    condition: &Condition,
+    tick: Tick,
+) -> Option<Vec<String>> {
+    let inquiry =
+        Inquiry { condition, part: condition.root(), it: None, question: Question::At(tick) };
+    let mut answer = None;
+    replay(scenario, registry, &[inquiry], tick, |witness| {
+        let scene = witness.scene;
+        if scene.tick() == tick {
+            let (text, value) = (scene.quote(condition, inquiry.part), condition.evaluate(&scene));
+            let heading = format!("{text} is {} at {}", scene.show(value), scene.instant(tick));
+            answer = Some([vec![heading], inquiry.answer(witness)].concat());
+        }
+    });
+    answer
+}
+
+/// Adds its cause to each failure.
+pub(super) fn annotate<'s>(scenario: &'s Scenario, registry: &Registry, misses: &mut [Miss<'s>]) {
+    let asked = misses.iter_mut().filter_map(|miss| Some((miss.inquiry?, &mut miss.failure)));
+    let (inquiries, mut failures): (Vec<_>, Vec<_>) = asked.unzip();
+    let moments = moments(scenario, registry, &inquiries);
+    let Some(last) = moments.iter().map(|moment| moment.tick).max() else { return };
+    replay(scenario, registry, &inquiries, last, |witness| {
+        for ((inquiry, moment), failure) in inquiries.iter().zip(&moments).zip(&mut failures) {
+            if moment.tick == witness.scene.tick() {
+                failure.notes.extend(moment.introduce(
+                    inquiry,
+                    inquiry.answer(witness),
+                    witness.scene,
+                ));
+            }
+        }
+    });
+}
+
+fn replay(
+    scenario: &Scenario,
+    registry: &Registry,
+    inquiries: &[Inquiry<'_>],
+    last: Tick,
+    mut look: impl FnMut(Witness<'_>),
+) {
+    let conditions = inquiries.iter().map(|inquiry| inquiry.condition);
+    let Some(mut playback) = Playback::new(scenario, registry, conditions) else { return };
+    let mut past = Past::new(inquiries);
+    for _ in 0..=last {
+        let Some(scene) = playback.step() else { return };
+        past.observe(scene);
+        look(Witness { scene, past: &past });
+    }
+}
+
+/// The tick at which an inquiry is best answered.
+struct Moment {
+    tick: Tick,
+    /// How near to holding the expression came then, if some other tick was farther.
+    gap: Option<f64>,
+}
+
+fn moments(scenario: &Scenario, registry: &Registry, inquiries: &[Inquiry<'_>]) -> Vec<Moment> {
+    let window = |inquiry: &Inquiry<'_>| match inquiry.question {
+        Question::Nearest(ticks) => ticks,
+        Question::At(tick) | Question::State(tick) | Question::Route(tick) => [tick; 2],
+    };
+    let windows: Vec<_> = inquiries.iter().map(window).collect();
+    // For each: the least gap and its first tick, and the greatest gap.
+    let mut ranges = vec![(f64::INFINITY, 0, 0.0_f64); inquiries.len()];
+    if let Some(end) =
+        windows.iter().filter(|[first, last]| first < last).map(|[_, last]| *last).max()
+    {
+        replay(scenario, registry, inquiries, end, |witness| {
+            let now = witness.scene.tick();
+            for ((inquiry, [first, last]), range) in inquiries.iter().zip(&windows).zip(&mut ranges)
+            {
+                if first < last && (first..=last).contains(&&now) {
+                    let gap = witness.with(inquiry.it).gap(inquiry.part, true);
+                    let (least, tick) = if gap < range.0 { (gap, now) } else { (range.0, range.1) };
+                    *range = (least, tick, range.2.max(gap));
+                }
+            }
+        });
+    }
+    let moment = |((least, tick, most), [_, last]): ((f64, Tick, f64), [Tick; 2])| match least {
+        _ if least < most || least == 0.0 => Moment { tick, gap: Some(least) },
+        _ => Moment { tick: last, gap: None },
+    };
+    ranges.into_iter().zip(windows).map(moment).collect()
+}
+
+impl Moment {
+    /// Says which tick the lines are about, where the failure's title does not.
+    fn introduce(
+        &self,
+        inquiry: &Inquiry<'_>,
+        mut lines: Vec<String>,
+        scene: Scene<'_>,
+    ) -> Vec<String> {
+        let at = scene.time(self.tick);
+        let heading = match (inquiry.question, self.gap) {
+            (_, Some(0.0)) => {
+                return vec![format!(
+                    "it held at {at}, but to occur it must turn true: it held already"
+                )];
+            }
+            (_, Some(_)) => format!("nearest miss at {at}"),
+            (Question::Nearest([first, last]), _) if first < last => format!("at {at}"),
+            _ => return lines,
+        };
+        if let Some(first) = lines.first_mut() {
+            *first = format!("{heading}: {first}");
+        }
+        lines
+    }
+}
+
+impl Inquiry<'_> {
+    fn answer(&self, witness: Witness<'_>) -> Vec<String> {
+        let witness = witness.with(self.it);
+        let actor = || witness.scene.actor(self.part);
+        match self.question {
+            Question::At(_) | Question::Nearest(_) => {
+                parts::explain(witness, self.condition, self.part)
+            }
+            Question::State(_) => actor().map(|actor| witness.decisions(actor)).unwrap_or_default(),
+            Question::Route(_) => actor().map(|actor| witness.journey(actor)).unwrap_or_default(),
+        }
+    }
+}
+
+impl Witness<'_> {
+    fn with(self, it: Option<usize>) -> Self {
+        Self { scene: self.scene.with(it), ..self }
+    }
+}
+
+/// The lines, set in under the one before them.
+fn indented(lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
+    lines.into_iter().map(|line| format!("  {line}"))
+}

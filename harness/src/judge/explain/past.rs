@@ -1,0 +1,168 @@
+//! The little of a run's past that an explanation needs.
+
+use std::collections::BTreeMap;
+
+use stakeout_ai::brain::{Decision, Outcome};
+use stakeout_ai::expression::Op;
+use stakeout_ai::navigation::RouteEvent;
+use stakeout_ai::perception::{Noise, PerceptionEvent};
+use stakeout_ai::query::Report;
+use stakeout_ai::{Event, EventKind, Name, Tick, Value};
+
+use super::{Inquiry, route, senses};
+use crate::judge::Scene;
+use crate::scenario::expect::{Part, Term};
+use crate::simulation::Deed;
+
+/// The members of a quantifier whose past is followed.
+const MOST_MEMBERS: usize = 64;
+
+/// A kind of event, of which an actor's latest is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Topic {
+    Lost(usize),
+    Forgot(usize),
+    Route,
+    Failure,
+    Ended(Name),
+}
+
+/// A noise that an actor was there for, and what it made of it.
+pub(super) struct Overheard {
+    pub(super) tick: Tick,
+    pub(super) noise: Noise,
+    pub(super) cause: String,
+}
+
+/// What is kept of one actor that an inquiry names.
+#[derive(Default)]
+struct Diary {
+    latest: BTreeMap<Topic, (Tick, EventKind)>,
+    /// The latest of each name and source.
+    noises: BTreeMap<(Option<Name>, Option<usize>), Overheard>,
+    /// Why its route last failed, as the walls stood then.
+    setback: Vec<String>,
+    /// Its latest query, by name.
+    answer: Option<(Tick, Name, Report)>,
+}
+
+pub(super) struct Past<'s> {
+    diaries: BTreeMap<usize, Diary>,
+    /// Each event that an inquiry names, whom `it` is there, and when it last happened.
+    happenings: Vec<(&'s Part, Option<usize>, Option<Tick>)>,
+    /// The noises that are first heard in this tick, and those that brains made for the next.
+    pub(super) sounding: Vec<Noise>,
+    coming: Vec<Noise>,
+}
+
+impl<'s> Past<'s> {
+    pub(super) fn new(inquiries: &[Inquiry<'s>]) -> Self {
+        let (mut actors, mut happenings) = (Vec::new(), Vec::new());
+        for inquiry in inquiries {
+            actors.extend(inquiry.it);
+            inquiry.part.walk(&mut |part| match &part.op {
+                Op::Constant(Value::Actor(actor)) => actors.push(actor.slot()),
+                Op::Term(Term::Quantified(_, group, _)) => {
+                    actors.extend(group.actors.iter().take(MOST_MEMBERS))
+                }
+                Op::Term(Term::Event(_)) => happenings.push((part, inquiry.it, None)),
+                _ => {}
+            });
+        }
+        let diaries = actors.into_iter().map(|actor| (actor, Diary::default())).collect();
+        Self { diaries, happenings, sounding: Vec::new(), coming: Vec::new() }
+    }
+
+    pub(super) fn observe(&mut self, scene: Scene<'_>) {
+        let now = scene.tick();
+        self.sounding = std::mem::take(&mut self.coming);
+        for deed in scene.simulation.actions().iter().flat_map(|action| &action.deed) {
+            if let Deed::Noise { position, radius, name, category, by } = *deed {
+                let source = by.and_then(|by| scene.id(by));
+                self.sounding.push(Noise::new(position, radius, category).named(name).by(source));
+            }
+        }
+        for (&actor, diary) in &mut self.diaries {
+            for &noise in &self.sounding {
+                let overheard =
+                    Overheard { tick: now, noise, cause: senses::hearing(scene, actor, &noise) };
+                diary.noises.insert((noise.name, noise.source.map(|it| it.slot())), overheard);
+            }
+        }
+        scene.simulation.events().iter().for_each(|event| self.take_in(event, scene));
+        for (part, it, last) in &mut self.happenings {
+            *last = part.holds(&scene.with(*it)).then_some(now).or(*last);
+        }
+    }
+
+    fn take_in(&mut self, event: &Event, scene: Scene<'_>) {
+        if let EventKind::Decision(Decision::Noise { at, radius, category }) = event.kind {
+            self.coming.push(Noise::new(at, radius, category).by(event.actor));
+        }
+        let Some(diary) = self.diaries.get_mut(&event.actor.slot()) else { return };
+        let mut keep = |topic| _ = diary.latest.insert(topic, (scene.tick(), event.kind));
+        match event.kind {
+            EventKind::Perception(PerceptionEvent::Lost { who, .. }) => {
+                keep(Topic::Lost(who.slot()))
+            }
+            EventKind::Perception(PerceptionEvent::Forgot { who, .. }) => {
+                keep(Topic::Forgot(who.slot()))
+            }
+            EventKind::Decision(Decision::Ended(task, outcome)) => {
+                keep(Topic::Ended(task.name));
+                // Of a tick's failures the first is the innermost, which the rest pass on.
+                let is_new =
+                    diary.latest.get(&Topic::Failure).is_none_or(|(tick, _)| *tick < scene.tick());
+                if is_new && matches!(outcome, Outcome::Failed(_)) {
+                    diary.latest.insert(Topic::Failure, (scene.tick(), event.kind));
+                }
+            }
+            EventKind::Decision(Decision::Answered { query, .. }) => {
+                let (runtime, mut walls) = (scene.simulation.runtime(), scene.simulation.walls());
+                let report =
+                    runtime.queries().explain(event.actor, &mut walls, runtime.navigation());
+                diary.answer = report.map(|report| (scene.tick(), query, report));
+            }
+            EventKind::Route(happened) => {
+                keep(Topic::Route);
+                if let RouteEvent::Failed { reason, to, .. } = happened {
+                    diary.setback = route::setback(scene, event.actor.slot(), reason, to);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn follows(&self, actor: usize) -> bool {
+        self.diaries.contains_key(&actor)
+    }
+
+    pub(super) fn latest(&self, actor: usize, topic: Topic) -> Option<(Tick, EventKind)> {
+        self.diaries.get(&actor)?.latest.get(&topic).copied()
+    }
+
+    /// The latest noise that passes the test.
+    pub(super) fn overheard(
+        &self,
+        actor: usize,
+        test: impl Fn(&Noise) -> bool,
+    ) -> Option<&Overheard> {
+        let noises = self.diaries.get(&actor)?.noises.values();
+        noises.filter(|it| test(&it.noise)).max_by_key(|it| it.tick)
+    }
+
+    pub(super) fn setback(&self, actor: usize) -> &[String] {
+        self.diaries.get(&actor).map_or(&[], |diary| &diary.setback)
+    }
+
+    pub(super) fn answer(&self, actor: usize) -> Option<&(Tick, Name, Report)> {
+        self.diaries.get(&actor)?.answer.as_ref()
+    }
+
+    /// When an event of an inquiry's last happened.
+    pub(super) fn last_time(&self, part: &Part, it: Option<usize>) -> Option<Tick> {
+        let is_it =
+            |(known, member, _): &&(&Part, _, _)| std::ptr::eq(*known, part) && *member == it;
+        self.happenings.iter().find(is_it)?.2
+    }
+}

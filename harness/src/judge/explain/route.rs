@@ -1,0 +1,187 @@
+//! Why a route failed, and how one stands.
+
+use stakeout_ai::geometry::{Channel, WallId};
+use stakeout_ai::navigation::{Failure, PlanCause, RouteEvent};
+use stakeout_ai::{EventKind, Vec3, Work};
+
+use super::past::Topic;
+use super::{Witness, indented};
+use crate::judge::Scene;
+use crate::judge::wording::rounded;
+use crate::simulation::{Body, Simulation};
+use crate::text::{Point, counted};
+
+/// Metres from a wall at which a body counts as pressed against it.
+const TOUCH: f64 = 0.02;
+
+const MOST_POINTS: usize = 8;
+
+/// The nearest wall that stops bodies, if one is that near, and its distance.
+fn nearest(simulation: &Simulation<'_>, point: Vec3, within: f64) -> Option<(WallId, f64)> {
+    let walls = simulation.walls();
+    walls.nearest(point, within, |wall| walls.blocks(wall, Channel::Movement))
+}
+
+/// The wall that a body is pressed against.
+pub(in crate::judge) fn obstacle(simulation: &Simulation<'_>, body: &Body) -> Option<String> {
+    let scenario = simulation.scenario();
+    let radius = f64::from(scenario.actors[body.id.slot()].kind.radius);
+    let (wall, _) = nearest(simulation, body.position(), radius + TOUCH)?;
+    let is_unmapped = wall.index().is_some_and(|index| scenario.world.walls.list()[index].unmapped);
+    let unknown = if is_unmapped { ", which is `unmapped`, so routes lead through it" } else { "" };
+    Some(format!("it is pressed against {}{unknown}", scenario.world.describe(wall)))
+}
+
+/// Why no route can end at a point, if the level shows why.
+fn unwalkable(scene: Scene<'_>, point: Vec3) -> Option<String> {
+    let (world, at) = (&scene.scenario().world, Point(point));
+    if !world.floor.contains(point) {
+        return Some(format!(
+            "{at} is off the floor, which runs from {} to {}",
+            Point(world.floor.min),
+            Point(world.floor.max)
+        ));
+    }
+    if scene.navigation().navigator()?.is_walkable(point) {
+        return None;
+    }
+    let reach = f64::from(world.navigation.clearance + world.navigation.cell);
+    Some(match nearest(scene.simulation, point, reach) {
+        Some((wall, 0.0)) => format!("{at} is inside {}", world.describe(wall)),
+        Some((wall, metres)) => format!(
+            "{at} is {} m from {}, and routes keep a `clearance` of {} m",
+            rounded(metres, 2),
+            world.describe(wall),
+            world.navigation.clearance
+        ),
+        None => format!("{at} is too near the floor's edge"),
+    })
+}
+
+fn no_way(scene: Scene<'_>, from: Vec3, to: Vec3) -> Vec<String> {
+    let hit = scene.simulation.walls().first_hit(from, to, Channel::Movement, &[]);
+    let hit = hit.map(|hit| {
+        format!(
+            "the straight line meets {} at {}",
+            scene.scenario().world.describe(hit.wall),
+            Point(hit.at)
+        )
+    });
+    let clearance = scene.scenario().world.navigation.clearance;
+    let apart = format!(
+        "no way from {} to {} keeps the `clearance` of {clearance} m from walls",
+        Point(from),
+        Point(to)
+    );
+    [apart].into_iter().chain(hit).collect()
+}
+
+/// Why the actor's route has failed in this tick.
+pub(super) fn setback(scene: Scene<'_>, actor: usize, reason: Failure, to: Vec3) -> Vec<String> {
+    let Some(body) = scene.body(actor) else { return Vec::new() };
+    let here = body.position();
+    match reason {
+        Failure::StartBlocked => unwalkable(scene, here).into_iter().collect(),
+        Failure::GoalBlocked => unwalkable(scene, to).into_iter().collect(),
+        Failure::NoRoute => no_way(scene, here, to),
+        Failure::Stalled => {
+            let stalled = format!("it made no headway for 2 s at {}", Point(here));
+            [stalled].into_iter().chain(obstacle(scene.simulation, body)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl Witness<'_> {
+    /// Whether a route joins two points, and why not.
+    pub(super) fn way(self, from: Vec3, to: Vec3) -> Vec<String> {
+        let scene = self.scene;
+        if let Some(cost) = scene.path_cost(from, to) {
+            let (cost, straight) = (rounded(cost, 4), rounded(from.floor_distance(to), 4));
+            return vec![format!(
+                "the cheapest route from {} to {} costs {cost}; they are {straight} m apart",
+                Point(from),
+                Point(to)
+            )];
+        }
+        let ends: Vec<_> =
+            [from, to].into_iter().filter_map(|end| unwalkable(scene, end)).collect();
+        if ends.is_empty() { no_way(scene, from, to) } else { ends }
+    }
+
+    pub(super) fn nearest_wall(self, point: Vec3) -> Vec<String> {
+        let walls = self.scene.simulation.walls();
+        vec![match walls.nearest(point, f64::INFINITY, |wall| !walls.is_open(wall)) {
+            Some((wall, _)) => format!(
+                "the nearest to {} is {}",
+                Point(point),
+                self.scene.scenario().world.describe(wall)
+            ),
+            None => "there is no closed wall".to_owned(),
+        }]
+    }
+
+    /// Where the actor is bound, or how its last journey ended.
+    pub(super) fn journey(self, actor: usize) -> Vec<String> {
+        let (scene, navigation) = (self.scene, self.scene.navigation());
+        let (name, Some(body)) = (scene.name(actor), scene.body(actor)) else {
+            return vec![format!("{} does not exist", scene.name(actor))];
+        };
+        let mut lines = Vec::new();
+        if navigation.is_waiting(body.id) {
+            let limit = scene
+                .simulation
+                .budget()
+                .limit(Work::Steps)
+                .map(|limit| format!(" (`steps: {limit}`)"));
+            lines.push(format!("{name} is waiting for the planner{}", limit.unwrap_or_default()));
+        }
+        if let Some(route) = scene.route(actor) {
+            let points: Vec<_> =
+                route.iter().take(MOST_POINTS).map(|&it| Point(it).to_string()).collect();
+            let more = if route.len() > MOST_POINTS {
+                format!(", and {}", counted(route.len() - MOST_POINTS, "more point"))
+            } else {
+                String::new()
+            };
+            lines.push(format!(
+                "{name} is at {} on the route {}{more}",
+                Point(body.position()),
+                points.join(", ")
+            ));
+            lines.extend(obstacle(scene.simulation, body));
+        }
+        lines.extend(self.last_leg(actor));
+        if lines.is_empty() && self.past.follows(actor) {
+            lines.push(format!("{name} has not been sent anywhere"));
+        }
+        lines
+    }
+
+    /// The latest thing that happened to the actor's route.
+    pub(super) fn last_leg(self, actor: usize) -> Vec<String> {
+        let Some((tick, EventKind::Route(event))) = self.past.latest(actor, Topic::Route) else {
+            return Vec::new();
+        };
+        let (name, when) = (self.scene.name(actor), self.scene.instant(tick));
+        match event {
+            RouteEvent::Planned { cause, .. } => {
+                let cause = match cause {
+                    PlanCause::GoalMoved => ", because its goal had moved",
+                    PlanCause::WallClosed => ", because a wall had closed across the last",
+                    PlanCause::Teleported => ", because it had been teleported",
+                    _ => "",
+                };
+                vec![format!("its latest route was planned at {when}{cause}")]
+            }
+            RouteEvent::Arrived { at, .. } => {
+                vec![format!("{name} arrived at {} at {when}", Point(at))]
+            }
+            RouteEvent::Failed { reason, to, .. } => {
+                let failed = format!("its route to {} failed with `{reason}` at {when}", Point(to));
+                [failed].into_iter().chain(indented(self.past.setback(actor).to_vec())).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,447 @@
+//! Why an agent does or does not see, hear or know something.
+
+use stakeout_ai::geometry::{Channel, Hit};
+use stakeout_ai::perception::{
+    Attitude, Explanation, Hearing, Look, Loss, Miss, Noise, PerceptionEvent, Sensor, SensorStatus,
+    Sight, Track,
+};
+use stakeout_ai::{ActorId, EventKind, Name, Time, Vec3, Work};
+
+use super::Witness;
+use super::nearness::margin;
+use super::past::Topic;
+use crate::judge::Scene;
+use crate::judge::wording::{apart, rounded};
+use crate::text::{Point, counted};
+
+/// The tracks that a line each is given to.
+const MOST_TRACKS: usize = 6;
+
+/// What each sensor of that sense, or of any, would make of the other actor now.
+pub(super) fn looks<'a>(
+    scene: Scene<'a>,
+    actor: usize,
+    other: usize,
+    sense: Option<Name>,
+) -> Vec<Explanation<'a>> {
+    let Some((percepts, other)) = scene.percepts(actor).zip(scene.id(other)) else {
+        return Vec::new();
+    };
+    let mut looks = percepts.explain(other, &mut scene.simulation.walls());
+    looks.retain(|look| sense.is_none_or(|sense| look.status.sensor.name == sense));
+    looks
+}
+
+/// What each of the actor's ears would make of the noise now.
+pub(super) fn tests_of<'a>(scene: Scene<'a>, actor: usize, noise: &Noise) -> Vec<Explanation<'a>> {
+    let test = |percepts: stakeout_ai::perception::Percepts<'a>| {
+        percepts.explain_noise(noise, &mut scene.simulation.walls())
+    };
+    scene.percepts(actor).map(test).unwrap_or_default()
+}
+
+/// Whether the noise has that name, or that source.
+pub(super) fn is_noise(noise: &Noise, name: Option<Name>, source: Option<usize>) -> bool {
+    (name.is_some() && noise.name == name)
+        || (source.is_some() && noise.source.map(|it| it.slot()) == source)
+}
+
+/// Why the actor does or does not hear a noise of this tick.
+pub(super) fn hearing(scene: Scene<'_>, actor: usize, noise: &Noise) -> String {
+    let tests = tests_of(scene, actor, noise);
+    let best = tests.iter().min_by(|a, b| margin(a).total_cmp(&margin(b)));
+    let (None, Some(test)) = (inability(scene, actor), best) else {
+        return inability(scene, actor)
+            .unwrap_or_else(|| format!("{} has no hearing", scene.name(actor)));
+    };
+    let (radius, ear) = (f64::from(noise.radius), test.status.sensor.sense_as::<Hearing>());
+    let [distance, reach] = apart(test.distance, test.range.min(radius), 1);
+    match (test.look, ear) {
+        (Look::Missed(Miss::Range { .. }), _) if radius < test.range => {
+            format!("too far for the noise's radius ({distance} of {reach} m)")
+        }
+        (Look::Missed(Miss::Range { .. }), _) => {
+            format!("out of hearing range ({distance} of {reach} m)")
+        }
+        (Look::Missed(Miss::Category), Some(ear)) => {
+            format!(
+                "its category is `{}`, and {} hears only {}",
+                noise.category,
+                scene.name(actor),
+                names(ear.categories())
+            )
+        }
+        (Look::Missed(Miss::Blocked(hit)), Some(ear)) => {
+            let [distance, left] = apart(test.distance, radius * f64::from(ear.occlusion()), 1);
+            let (wall, at) = (scene.scenario().world.describe(hit.wall), Point(hit.at.with_y(0.0)));
+            format!(
+                "{distance} m away, but {wall} at {at} muffles its radius from {} to {left} m",
+                rounded(radius, 2)
+            )
+        }
+        (Look::Missed(miss), _) => missed(scene, miss, Some(test.status.sensor)),
+        _ => format!(
+            "within earshot ({distance} of {reach} m){}",
+            delay(scene, &test.status).unwrap_or_default()
+        ),
+    }
+}
+
+fn names(names: &[Name]) -> String {
+    stakeout_ai::words::listed(names.iter().map(|name| name.as_str()), "and")
+}
+
+fn inability(scene: Scene<'_>, actor: usize) -> Option<String> {
+    match scene.body(actor) {
+        None => Some(format!("{} does not exist", scene.name(actor))),
+        Some(body) => (!body.enabled).then(|| format!("{} is disabled", scene.name(actor))),
+    }
+}
+
+fn blocked(scene: Scene<'_>, hit: Hit) -> String {
+    format!(
+        "{} blocks the line at {}",
+        scene.scenario().world.describe(hit.wall),
+        Point(hit.at.with_y(0.0))
+    )
+}
+
+fn missed(scene: Scene<'_>, miss: Miss, sensor: Option<&Sensor>) -> String {
+    match (miss, sensor) {
+        (Miss::Own, _) => "nobody senses itself or its own noise".to_owned(),
+        (Miss::Group, Some(sensor)) => {
+            format!("it is in none of the sensor's `groups` ({})", names(&sensor.groups))
+        }
+        (Miss::Group, None) => "it is in none of the sensor's `groups`".to_owned(),
+        (Miss::Attitude(attitude), _) => {
+            format!("it is {}, which the sensor's `attitudes` leave out", word(attitude))
+        }
+        (Miss::Range { distance, range }, _) => {
+            let [distance, range] = apart(distance.into(), range.into(), 1);
+            format!("out of range ({distance} of {range} m)")
+        }
+        (Miss::Cone { off_axis, limit }, _) => {
+            let [angle, limit] = apart(off_axis.into(), limit.into(), 0);
+            format!("outside the cone ({angle}° of {limit}°)")
+        }
+        (Miss::Blocked(hit), _) => blocked(scene, hit),
+        _ => "the sense's own rule turns it down".to_owned(),
+    }
+}
+
+fn word(attitude: Attitude) -> &'static str {
+    match attitude {
+        Attitude::Hostile => "hostile",
+        Attitude::Neutral => "neutral",
+        Attitude::Friendly => "friendly",
+    }
+}
+
+/// The tests that a look passed, and the one that it failed.
+fn describe(scene: Scene<'_>, look: &Explanation<'_>) -> String {
+    let sensor = look.status.sensor;
+    let [distance, range] = apart(look.distance, look.range, 1);
+    let limit = sensor
+        .sense_as::<Sight>()
+        .map(|sight| f64::from(sight.fov()) / 2.0)
+        .filter(|it| *it < 180.0);
+    let in_range = format!("in range ({distance} of {range} m)");
+    let in_view = match limit {
+        _ if look.distance > look.range + 0.001 => format!("in the `near` zone ({distance} m)"),
+        Some(limit) if look.off_axis > limit + 0.5 && look.distance > 0.0 => {
+            format!("in the `near` zone ({distance} m)")
+        }
+        Some(limit) => {
+            let [angle, limit] = apart(look.off_axis.min(limit), limit, 0);
+            format!("{in_range} and in the cone ({angle}° of {limit}°)")
+        }
+        None => in_range.clone(),
+    };
+    match look.look {
+        Look::Missed(miss @ Miss::Cone { .. }) => {
+            format!("{in_range}, but {}", missed(scene, miss, None))
+        }
+        Look::Missed(Miss::Blocked(hit)) => format!("{in_view}, but {}", blocked(scene, hit)),
+        Look::Missed(miss) => missed(scene, miss, Some(sensor)),
+        _ if sensor.through_walls => in_view,
+        _ => format!("{in_view}, with no wall in the way"),
+    }
+}
+
+/// What keeps a sensor from looking in this tick, to follow what a look would find.
+fn delay(scene: Scene<'_>, status: &SensorStatus<'_>) -> Option<String> {
+    let meter = scene.simulation.runtime().meter();
+    let lacking = match (status.awaiting_ray, status.awaiting_turn) {
+        (Some(_), _) => Work::Rays,
+        (_, Some(_)) if meter.left(Work::Sensors) == 0 => Work::Sensors,
+        (_, Some(_)) => Work::Candidates,
+        _ if status.sensor.every == Time::ZERO || status.idle == 0 => return None,
+        _ => {
+            return Some(format!(
+                ", but it runs only `every` {}, and last ran {} ago",
+                status.sensor.every,
+                scene.span(status.idle)
+            ));
+        }
+    };
+    let limit = scene.simulation.budget().limit(lacking)?;
+    Some(format!(", but the budget ran out first (`{}: {limit}`)", lacking.name()))
+}
+
+impl Witness<'_> {
+    /// Why a sense, or any, does or does not have the other actor.
+    pub(super) fn sensing(self, actor: usize, other: usize, sense: Option<Name>) -> Vec<String> {
+        let scene = self.scene;
+        if let Some(inability) = inability(scene, actor) {
+            return vec![inability];
+        }
+        let looks = looks(scene, actor, other, sense);
+        let sensors = &scene.scenario().actors[actor].kind.profile.sensors;
+        let mut sensors =
+            sensors.iter().filter(|sensor| sense.is_none_or(|sense| sensor.name == sense));
+        let mut lines: Vec<_> = looks
+            .iter()
+            .enumerate()
+            .map(|(index, look)| {
+                let name = look.status.sensor.name;
+                let label = match looks.iter().filter(|it| it.status.sensor.name == name).count() {
+                    1 if sense.is_some() => String::new(),
+                    1 => format!("{name}: "),
+                    _ => format!("{name} {}: ", index + 1),
+                };
+                format!(
+                    "{label}{}{}",
+                    describe(scene, look),
+                    self.lag(actor, other, look).unwrap_or_default()
+                )
+            })
+            .collect();
+        if sensors.clone().any(|sensor| sensor.sense().senses_noises()) {
+            let has_noise =
+                self.past.overheard(actor, |noise| is_noise(noise, None, Some(other))).is_some();
+            lines.extend(
+                (has_noise || lines.is_empty())
+                    .then(|| self.noise(actor, None, Some(other)))
+                    .into_iter()
+                    .flatten(),
+            );
+        }
+        if lines.is_empty() {
+            lines.push(match (sensors.next(), sense) {
+                (Some(sensor), _) => {
+                    format!("`{}` has no `range`, so it senses only a `stimulus`", sensor.name)
+                }
+                (None, Some(sense)) if sense == Sensor::SHARED => {
+                    "only a teammate's `share` gives this".to_owned()
+                }
+                (None, Some(sense)) => format!("{} has no {sense}", scene.name(actor)),
+                (None, None) => format!("{} has no senses", scene.name(actor)),
+            });
+        }
+        lines
+    }
+
+    /// Why what the agent has differs from what a look would find now.
+    fn lag(self, actor: usize, other: usize, look: &Explanation<'_>) -> Option<String> {
+        let (scene, sensor) = (self.scene, look.status.sensor);
+        let (percepts, who) = (scene.percepts(actor)?, scene.id(other)?);
+        let (has, finds) = (percepts.senses(who, sensor.name), look.look == Look::Detected);
+        if has && finds {
+            return delay(scene, &look.status).filter(|_| !percepts.sees_now(who));
+        }
+        if has == finds {
+            return None;
+        }
+        let slots = scene.scenario().actors[actor].kind.profile.slots;
+        if finds && sensor.notice != Time::ZERO && percepts.awareness(who) > 0.0 {
+            let awareness = rounded(percepts.awareness(who), 3);
+            Some(format!(", but awareness is only {awareness}: `notice` takes {}", sensor.notice))
+        } else if finds && !percepts.knows(who) && percepts.tracks().len() >= slots {
+            Some(format!(", but it has {} and none is free", counted(slots, "track slot")))
+        } else {
+            let late = (sensor.delay != Time::ZERO)
+                .then(|| format!(", but a look counts only after its `delay` of {}", sensor.delay));
+            delay(scene, &look.status).or(late)
+        }
+    }
+
+    /// What became of the latest noise with that name or that source; or of any, with neither.
+    pub(super) fn noise(
+        self,
+        actor: usize,
+        name: Option<Name>,
+        source: Option<usize>,
+    ) -> Vec<String> {
+        let scene = self.scene;
+        let is_it =
+            |noise: &Noise| (name.is_none() && source.is_none()) || is_noise(noise, name, source);
+        let called = |noise: &Noise| match (noise.name, noise.source) {
+            (Some(name), _) => format!("`{name}`"),
+            (None, Some(source)) => format!("a noise by {}", scene.name(source.slot())),
+            (None, None) => "a noise".to_owned(),
+        };
+        let now = self.past.sounding.iter().filter(|noise| is_it(noise)).take(MOST_TRACKS);
+        let now = now.map(|noise| {
+            format!(
+                "{} is made at {}: {}",
+                called(noise),
+                Point(noise.position),
+                hearing(scene, actor, noise)
+            )
+        });
+        let mut lines: Vec<_> = now.collect();
+        if lines.is_empty() {
+            lines.push(match self.past.overheard(actor, is_it) {
+                Some(it) => format!(
+                    "{} was made at {}: {}",
+                    called(&it.noise),
+                    scene.instant(it.tick),
+                    it.cause
+                ),
+                None if !self.past.follows(actor) => {
+                    "no such noise is made in this tick".to_owned()
+                }
+                None if name.is_none() && source.is_none() => "no noise has been made".to_owned(),
+                None => "no such noise has been made".to_owned(),
+            });
+        }
+        lines
+    }
+
+    /// What the agent remembers of the other actor, or why it remembers nothing.
+    pub(super) fn memory(self, actor: usize, other: usize, sense: Option<Name>) -> Vec<String> {
+        let scene = self.scene;
+        let track = scene.percepts(actor).zip(scene.id(other)).and_then(|(it, who)| it.track(who));
+        let (mut lines, is_current) = match track {
+            Some(track) => (vec![self.track(actor, track)], track.sensed() == scene.tick()),
+            None => (self.recalled(actor, Topic::Forgot(other)), false),
+        };
+        if !is_current || sense.is_some() {
+            lines.extend(self.sensing(actor, other, sense));
+        }
+        lines
+    }
+
+    fn track(self, actor: usize, track: &Track) -> String {
+        let (scene, who) = (self.scene, track.who());
+        let sensors = scene.scenario().actors[actor].kind.profile.sensors.iter();
+        let mut holds: Vec<_> = sensors
+            .map(|sensor| (sensor.name, format!("{} (`memory` {})", sensor.name, sensor.memory)))
+            .chain([(Sensor::SHARED.into(), "a teammate's word".to_owned())])
+            .filter(|(sense, _)| scene.percepts(actor).is_some_and(|it| it.knows_by(who, *sense)))
+            .map(|(_, words)| words)
+            .collect();
+        holds.dedup();
+        let when = match scene.tick() - track.sensed() {
+            0 => "is sensed".to_owned(),
+            age => format!("was last sensed {} ago", scene.span(age)),
+        };
+        format!(
+            "{} {when} at {}, and is held by {}",
+            scene.name(who.slot()),
+            Point(track.position()),
+            holds.join(" and ")
+        )
+    }
+
+    /// What the choice of target has to go by.
+    pub(super) fn tracks(self, actor: usize) -> Vec<String> {
+        let scene = self.scene;
+        let Some(percepts) = scene.percepts(actor) else { return Vec::new() };
+        let line = |track: &Track| {
+            let attitude = percepts.attitude(track.who()).map_or("gone", word);
+            let seen = match track.is_seen() {
+                true => "seen".to_owned(),
+                false => format!("last sensed {} ago", scene.span(scene.tick() - track.sensed())),
+            };
+            let (metres, priority) = (
+                rounded(percepts.pose().position().distance(track.position()), 1),
+                track.priority(),
+            );
+            format!(
+                "it knows of {}: {attitude}, {seen}, {metres} m away, priority {priority}",
+                scene.name(track.who().slot())
+            )
+        };
+        let rated =
+            |track| [line(track)].into_iter().chain(super::indented(self.rating(actor, track)));
+        let mut lines: Vec<_> =
+            percepts.tracks().iter().take(MOST_TRACKS).flat_map(rated).collect();
+        match percepts.tracks().len() {
+            0 => lines.push(
+                inability(scene, actor)
+                    .unwrap_or_else(|| format!("{} knows of nobody", scene.name(actor))),
+            ),
+            count if count > MOST_TRACKS => {
+                lines.push(format!("and of {} more", count - MOST_TRACKS))
+            }
+            _ => {}
+        }
+        lines
+    }
+
+    /// The agent's target, or else the hostile actor that is nearest to being seen, and how near.
+    pub(super) fn quarry(self, actor: usize) -> Option<(f64, usize)> {
+        let (scene, percepts) = (self.scene, self.scene.percepts(actor)?);
+        let rate = |other| {
+            let looks = looks(scene, actor, other, Some(Sensor::SIGHT.into()));
+            (looks.iter().map(margin).fold(1.0, f64::min), other)
+        };
+        let is_hostile = |id: Option<ActorId>| {
+            id != scene.id(actor)
+                && id.and_then(|id| percepts.attitude(id)) == Some(Attitude::Hostile)
+        };
+        let hostiles =
+            (0..scene.scenario().actors.len()).filter(|&other| is_hostile(scene.id(other)));
+        let target = percepts.target().map(|track| rate(track.who().slot()));
+        target.or_else(|| hostiles.map(rate).min_by(|a, b| a.0.total_cmp(&b.0)))
+    }
+
+    /// What the agent's sight makes of its [`quarry`](Self::quarry).
+    pub(super) fn nearest_quarry(self, actor: usize) -> String {
+        let Some((_, other)) = self.quarry(actor) else { return "nobody is hostile".to_owned() };
+        format!(
+            "{}: {}",
+            self.scene.name(other),
+            self.sensing(actor, other, Some(Sensor::SIGHT.into())).join("; ")
+        )
+    }
+
+    /// The latest time that the agent lost or forgot an actor.
+    pub(super) fn recalled(self, actor: usize, topic: Topic) -> Vec<String> {
+        let scene = self.scene;
+        let (tick, verb, who, cause) = match self.past.latest(actor, topic) {
+            Some((tick, EventKind::Perception(PerceptionEvent::Lost { who, cause, .. }))) => {
+                (tick, "lost", who, cause)
+            }
+            Some((tick, EventKind::Perception(PerceptionEvent::Forgot { who, cause, .. }))) => {
+                (tick, "forgot", who, cause)
+            }
+            _ => return Vec::new(),
+        };
+        let cause = match cause {
+            Loss::Missed(miss) => missed(scene, miss, None),
+            Loss::Stale => "its last look was no longer `fresh`".to_owned(),
+            Loss::Faded => "its `memory` ran out".to_owned(),
+            Loss::Despawned => "that actor despawned".to_owned(),
+            Loss::Evicted => "its track slot was needed for another".to_owned(),
+            Loss::Disabled => "it was disabled".to_owned(),
+            _ => "it was told to `forget`".to_owned(),
+        };
+        vec![format!(
+            "{} {verb} {} at {}: {cause}",
+            scene.name(actor),
+            scene.name(who.slot()),
+            scene.instant(tick)
+        )]
+    }
+
+    /// What lies between two points.
+    pub(super) fn line(self, from: Vec3, to: Vec3) -> Vec<String> {
+        let line = format!("from {} to {}", Point(from), Point(to));
+        vec![match self.scene.simulation.walls().first_hit(from, to, Channel::Sight, &[]) {
+            Some(hit) => format!("{line}, {}", blocked(self.scene, hit)),
+            None => format!("no wall is in the way {line}"),
+        }]
+    }
+}

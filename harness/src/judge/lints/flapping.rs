@@ -1,0 +1,114 @@
+//! `flapping`: a state, an option or a target that keeps going A, B, A.
+
+use std::collections::VecDeque;
+
+use stakeout_ai::brain::{Brain, Cause, Decision, PartId};
+use stakeout_ai::perception::PerceptionEvent;
+use stakeout_ai::{ActorId, Event, EventKind, Name, Tick};
+
+use super::{Finding, Lives, View, Watch};
+use crate::judge::explain::cause_of_entry;
+use crate::judge::wording::often;
+
+#[derive(Default)]
+pub(super) struct Flapping(Lives<Vec<Habit>>);
+
+/// Something that an agent chooses. A machine and a set are known by the part that they stand in.
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    State(Option<PartId>),
+    Option(PartId),
+    Target,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Chosen {
+    State(Name),
+    Option(PartId),
+    Target(Option<ActorId>),
+}
+
+struct Habit {
+    choice: Choice,
+    /// The one before, and the one now, each with the event that made it so.
+    last: [Option<(Chosen, EventKind)>; 2],
+    /// When it lately went back to the one before.
+    returns: VecDeque<Tick>,
+}
+
+impl Watch for Flapping {
+    fn observe(&mut self, view: View<'_>) -> Option<Finding> {
+        view.events.iter().find_map(|event| self.take_in(event, view))
+    }
+}
+
+impl Flapping {
+    fn take_in(&mut self, event: &Event, view: View<'_>) -> Option<Finding> {
+        let brain = view.scenario.actors[event.actor.slot()].kind.brain.as_ref();
+        let (choice, chosen, is_restart) = match event.kind {
+            EventKind::Decision(Decision::Entered(entry)) => {
+                let machine = entry.part.and_then(|state| brain?.part(state)?.parent);
+                (Choice::State(machine), Chosen::State(entry.state), entry.cause == Cause::Start)
+            }
+            EventKind::Decision(Decision::Chose { set, option, .. }) => {
+                (Choice::Option(set), Chosen::Option(option), false)
+            }
+            EventKind::Perception(PerceptionEvent::Targeted { to, .. }) => {
+                (Choice::Target, Chosen::Target(to), false)
+            }
+            _ => return None,
+        };
+        let habits = self.0.of(event.actor);
+        let index = habits.iter().position(|habit| habit.choice == choice).unwrap_or_else(|| {
+            habits.push(Habit { choice, last: [None; 2], returns: VecDeque::new() });
+            habits.len() - 1
+        });
+        let habit = &mut habits[index];
+        let [before, current] = if is_restart { [None; 2] } else { habit.last };
+        if current.is_some_and(|(current, _)| current == chosen) {
+            return None;
+        }
+        habit.last = [current, Some((chosen, event.kind))];
+        before.filter(|(before, _)| *before == chosen)?;
+        let (now, limits) = (view.tick(), &view.scenario.exploring);
+        habit.returns.push_back(now);
+        while habit.returns.pop_front_if(|then| now - *then >= limits.flapping_per).is_some() {}
+        (habit.returns.len() > limits.flapping_at_most as usize)
+            .then(|| habit.finding(event.actor, brain, view))
+    }
+}
+
+impl Habit {
+    fn finding(&self, actor: ActorId, brain: Option<&Brain>, view: View<'_>) -> Finding {
+        let last = self.last.iter().flatten();
+        let names = last.clone().map(|(chosen, _)| match *chosen {
+            Chosen::State(state) => format!("`{state}`"),
+            Chosen::Option(option) => {
+                let name = brain.and_then(|brain| brain.part(option)?.names().next());
+                name.map_or("an option".to_owned(), |name| format!("`{name}`"))
+            }
+            Chosen::Target(target) => {
+                target.map_or("none".to_owned(), |it| view.name(it).to_string())
+            }
+        });
+        let (noun, cure) = match self.choice {
+            Choice::State(_) => ("state", "an `after` or a `cooldown` on a transition"),
+            Choice::Option(_) => ("option", "more `inertia`"),
+            Choice::Target => ("target", "more `inertia`, a longer `memory` or a `lose_range`"),
+        };
+        let message = format!(
+            "the {noun} of {} went back and forth between {} {} in under {}",
+            view.name(actor),
+            names.collect::<Vec<_>>().join(" and "),
+            often(self.returns.len() as u64),
+            view.span(view.scenario.exploring.flapping_per),
+        );
+        let causes = last.filter_map(|(_, event)| match event {
+            EventKind::Decision(Decision::Entered(entry)) => {
+                Some(format!("it enters `{}` {}", entry.state, cause_of_entry(brain?, entry)))
+            }
+            _ => None,
+        });
+        Finding::about(actor, message).noting(causes).noting([format!("{cure} may settle it")])
+    }
+}

@@ -1,0 +1,89 @@
+//! `omniscient`: a remembered position that changes with no stimulus.
+
+use std::collections::BTreeSet;
+
+use stakeout_ai::perception::{Loss, PerceptionEvent, Percepts, Sensor};
+use stakeout_ai::{ActorId, EventKind, Vec3};
+
+use super::{Finding, Lives, View, Watch};
+use crate::simulation::Deed;
+use crate::text::Point;
+
+#[derive(Default)]
+pub(super) struct Omniscient {
+    /// Each agent's tracks in the tick before, in order.
+    remembered: Lives<Vec<(ActorId, Vec3)>>,
+    /// Those whom an agent that shares has just sensed, and so may tell of in the next tick.
+    told: BTreeSet<ActorId>,
+}
+
+impl Watch for Omniscient {
+    fn observe(&mut self, view: View<'_>) -> Option<Finding> {
+        let (handed, told) = (handed(view), std::mem::take(&mut self.told));
+        // A brain may drop a track in the tick in which it was sensed, and it is shared all the same.
+        self.told.extend(view.events.iter().filter_map(|event| match event.kind {
+            EventKind::Perception(PerceptionEvent::Forgot {
+                who, cause: Loss::Dropped, ..
+            }) => Some(who),
+            _ => None,
+        }));
+        view.bodies().find_map(|body| {
+            let percepts = view.simulation.runtime().perception().of(body.id)?;
+            let (remembered, shares) = (
+                self.remembered.of(body.id),
+                view.scenario.actors[body.id.slot()].kind.profile.share,
+            );
+            let is_sensed = |who: ActorId| {
+                has_found(&percepts, who) || handed.contains(&(body.id.slot(), who.slot()))
+            };
+            let is_told =
+                |who| percepts.knows_by(who, Sensor::SHARED.into()) && told.contains(&who);
+            let finding = percepts.tracks().iter().find_map(|track| {
+                let (who, now) = (track.who(), track.position());
+                let (_, before) =
+                    remembered[remembered.binary_search_by_key(&who, |it| it.0).ok()?];
+                (before != now && !is_sensed(who) && !is_told(who)).then(|| {
+                    let (name, whom) = (view.name(body.id), view.name(who));
+                    Finding::about(
+                        body.id,
+                        format!("{name} learnt where {whom} is, and sensed nothing"),
+                    )
+                    .noting([format!(
+                        "its track moved from {} to {}",
+                        Point(before),
+                        Point(now)
+                    )])
+                })
+            });
+            remembered.clear();
+            remembered
+                .extend(percepts.tracks().iter().map(|track| (track.who(), track.position())));
+            let passed_on =
+                remembered.iter().filter(|(who, _)| shares.is_some() && is_sensed(*who));
+            self.told.extend(passed_on.map(|(who, _)| *who));
+            finding
+        })
+    }
+}
+
+/// Whether a sense that looks for actors has this one now.
+fn has_found(percepts: &Percepts<'_>, who: ActorId) -> bool {
+    let looks = |sensor: &&Sensor| sensor.name != Sensor::SIGHT && !sensor.sense().senses_noises();
+    let mut others = percepts.sensors().map(|status| status.sensor).filter(looks);
+    percepts.sees_now(who) || others.any(|sensor| percepts.senses(who, sensor.name))
+}
+
+/// Each agent, and an actor whose noise it heard or whose stimulus it was handed in this tick.
+fn handed(view: View<'_>) -> BTreeSet<(usize, usize)> {
+    let heard = view.events.iter().filter_map(|event| match event.kind {
+        EventKind::Perception(PerceptionEvent::Heard { noise, .. }) => {
+            Some((event.actor.slot(), noise.source?.slot()))
+        }
+        _ => None,
+    });
+    let stimuli = view.deeds().filter_map(|deed| match *deed {
+        Deed::Stimulus { to, by, .. } => Some((to, by)),
+        _ => None,
+    });
+    heard.chain(stimuli).collect()
+}

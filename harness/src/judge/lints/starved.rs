@@ -1,0 +1,139 @@
+//! `starved`: work that waits past its turn, or for too long.
+
+use stakeout_ai::brain::Decision;
+use stakeout_ai::navigation::RouteEvent;
+use stakeout_ai::{ActorId, EventKind, Tick, Work};
+
+use super::{Finding, Lives, View, Watch};
+use crate::text::counted;
+
+#[derive(Default)]
+pub(super) struct Starved(Lives<Waits>);
+
+#[derive(Default)]
+struct Waits {
+    /// For each sensor: for its turn, and for a ray.
+    sensors: Vec<[Wait; 2]>,
+    brain: Wait,
+    route: Wait,
+    query: Wait,
+}
+
+/// One piece of work's present wait.
+#[derive(Clone, Copy, Default)]
+struct Wait {
+    /// Those in which its allowance was above zero.
+    ticks: Tick,
+    /// The turns that others have had since it began.
+    passed: u64,
+}
+
+/// What a wait is for.
+#[derive(Clone, Copy)]
+struct Queue {
+    what: &'static str,
+    /// It is nobody's fault while any of these is zero.
+    needs: &'static [Work],
+    /// The work whose turns go round, and how many there can be in a round.
+    round: Option<(Work, usize)>,
+}
+
+impl Watch for Starved {
+    fn observe(&mut self, view: View<'_>) -> Option<Finding> {
+        for event in view.events {
+            match event.kind {
+                EventKind::Route(RouteEvent::Planned { .. } | RouteEvent::Failed { .. }) => {
+                    self.0.of(event.actor).route = Wait::default();
+                }
+                EventKind::Decision(Decision::Answered { .. }) => {
+                    let waits = self.0.of(event.actor);
+                    (waits.query, waits.route) = Default::default();
+                }
+                _ => {}
+            }
+        }
+        let kinds = view.scenario.actors.iter().map(|actor| &actor.kind);
+        let sensors = kinds.clone().map(|kind| kind.profile.sensors.len()).sum();
+        let brains = kinds.filter(|kind| kind.brain.is_some()).count();
+        view.bodies().find_map(|body| self.0.of(body.id).observe(body.id, sensors, brains, view))
+    }
+}
+
+impl Waits {
+    fn observe(
+        &mut self,
+        id: ActorId,
+        sensors: usize,
+        brains: usize,
+        view: View<'_>,
+    ) -> Option<Finding> {
+        use Work::{Candidates, Decisions, Rays, Sensors, Steps};
+        let runtime = view.simulation.runtime();
+        let queue = |what, needs, round| Queue { what, needs, round };
+        let turn = queue("a sensor's turn", &[Sensors, Candidates], Some((Sensors, sensors)));
+        let ray = queue("a ray", &[Sensors, Candidates, Rays], None);
+        for (index, status) in runtime.perception().of(id)?.sensors().enumerate() {
+            self.sensors.resize(self.sensors.len().max(index + 1), Default::default());
+            let [for_turn, for_ray] = &mut self.sensors[index];
+            let finding = for_turn.observe(status.awaiting_turn, turn, id, view);
+            if let found @ Some(_) =
+                finding.or_else(|| for_ray.observe(status.awaiting_ray, ray, id, view))
+            {
+                return found;
+            }
+        }
+        let deciding = runtime.agent(id).ok().and_then(|agent| agent.awaiting_turn());
+        let planning = runtime.navigation().is_waiting(id).then_some(Tick::MAX);
+        let asking =
+            (runtime.queries().is_pending(id) && view.budget.queries() > 0).then_some(Tick::MAX);
+        [
+            (
+                &mut self.brain,
+                deciding,
+                queue("a decision", &[Decisions], Some((Decisions, brains))),
+            ),
+            (&mut self.route, planning, queue("a route", &[Steps], None)),
+            (&mut self.query, asking, queue("a query", &[Candidates, Rays, Steps], None)),
+        ]
+        .into_iter()
+        .find_map(|(wait, waited, queue)| wait.observe(waited, queue, id, view))
+    }
+}
+
+impl Wait {
+    /// `waited` is the ticks since the runtime says that the wait began, if it goes on.
+    fn observe(
+        &mut self,
+        waited: Option<Tick>,
+        queue: Queue,
+        id: ActorId,
+        view: View<'_>,
+    ) -> Option<Finding> {
+        if waited.unwrap_or(0) == 0 {
+            *self = Self::default();
+            return None;
+        }
+        let meter = view.simulation.runtime().meter();
+        self.ticks +=
+            Tick::from(queue.needs.iter().all(|work| view.budget.limit(*work) != Some(0)));
+        self.passed += queue.round.map_or(0, |(work, _)| meter.used(work));
+        let (name, what, span) = (view.name(id), queue.what, || view.span(self.ticks));
+        let message = match queue.round {
+            Some((_, round)) if self.passed >= round as u64 => {
+                format!(
+                    "{name} has waited for {what} while others had {}",
+                    counted(self.passed, "turn")
+                )
+            }
+            _ if self.ticks > view.scenario.exploring.starved_longer_than => {
+                format!("{name} has waited {} for {what}", span())
+            }
+            _ => return None,
+        };
+        let limits =
+            queue.needs.iter().filter_map(|&work| Some((work.name(), view.budget.limit(work)?)));
+        let limits =
+            limits.map(|(work, limit)| format!("the budget allows `{work}: {limit}` a tick"));
+        Some(Finding::about(id, message).noting(limits))
+    }
+}

@@ -1,0 +1,129 @@
+//! What expressions need beyond the present tick, and what is worth working out only once.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
+
+use stakeout_ai::{Event, Tick, Value, Vec3};
+
+use super::Scene;
+use crate::scenario::expect::{Condition, Part, Slot, Term};
+use crate::simulation::{Deed, Simulation};
+
+/// Route costs are remembered up to this many, so that those of a moving actor don't pile up.
+const MOST_COSTS: usize = 4096;
+
+/// A tick with more events than this has them sorted by actor.
+const FEW_EVENTS: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Memory<'s> {
+    /// Each `changed`, after any that is inside it.
+    watches: Vec<Watch<'s>>,
+    /// By slot: the index of its watch.
+    watch_of: Vec<Option<usize>>,
+    /// By slot: a quantifier's latest value and its tick. It never depends on an outer `it`.
+    quantified: Vec<Cell<Option<(Tick, Value)>>>,
+    by_actor: OnceCell<Vec<Event>>,
+    costs: RefCell<BTreeMap<[u32; 4], Option<f64>>>,
+}
+
+/// The operand of a `changed`.
+struct Watch<'s> {
+    value: &'s Part,
+    members: Option<&'s [usize]>,
+    /// For each member: its value in the tick before, and in this one.
+    readings: Vec<[Value; 2]>,
+}
+
+impl<'s> Memory<'s> {
+    pub(super) fn new(conditions: impl Iterator<Item = &'s Condition>) -> Self {
+        let mut memory = Self::default();
+        conditions.for_each(|condition| memory.register(condition.root()));
+        memory
+    }
+
+    fn register(&mut self, part: &'s Part) {
+        part.operands.iter().for_each(|operand| self.register(operand));
+        let Some(term @ (Term::Changed(_, Slot(slot)) | Term::Quantified(.., Slot(slot)))) =
+            part.as_term()
+        else {
+            return;
+        };
+        if *slot >= self.watch_of.len() {
+            self.watch_of.resize(slot + 1, None);
+            self.quantified.resize(slot + 1, Cell::new(None));
+        }
+        if let (Term::Changed(members, _), None) = (term, self.watch_of[*slot]) {
+            let readings = vec![[Value::None; 2]; members.as_ref().map_or(1, |it| it.len())];
+            self.watch_of[*slot] = Some(self.watches.len());
+            self.watches.push(Watch {
+                value: &part.operands[0],
+                members: members.as_deref(),
+                readings,
+            });
+        }
+    }
+
+    /// Moves on to the tick that the simulation has just run.
+    #[inline]
+    pub(super) fn observe(&mut self, simulation: &Simulation<'_>) {
+        self.by_actor.take();
+        let alters_routes = |deed: &Deed| matches!(deed, Deed::Door { .. } | Deed::Terrain { .. });
+        if simulation.actions().iter().flat_map(|action| &action.deed).any(alters_routes) {
+            self.costs.get_mut().clear();
+        }
+        for index in 0..self.watches.len() {
+            let mut readings = std::mem::take(&mut self.watches[index].readings);
+            let (Watch { value, members, .. }, scene) =
+                (&self.watches[index], Scene::new(simulation, self));
+            for (member, reading) in readings.iter_mut().enumerate() {
+                let now = value.evaluate(&scene.with(members.map(|members| members[member])));
+                *reading = [if simulation.tick() == 0 { now } else { reading[1] }, now];
+            }
+            self.watches[index].readings = readings;
+        }
+    }
+
+    /// The value of a `changed`'s operand in the tick before, and now.
+    pub(super) fn readings(&self, slot: Slot, it: Option<usize>) -> Option<[Value; 2]> {
+        let watch = &self.watches[(*self.watch_of.get(slot.0)?)?];
+        let member = watch.members.map_or(Some(0), |members| members.binary_search(&it?).ok())?;
+        Some(watch.readings[member])
+    }
+
+    pub(super) fn quantified(&self, slot: Slot, now: Tick, work: impl FnOnce() -> Value) -> Value {
+        let Some(kept) = self.quantified.get(slot.0) else { return work() };
+        let value =
+            kept.get().filter(|(tick, _)| *tick == now).map_or_else(work, |(_, value)| value);
+        kept.set(Some((now, value)));
+        value
+    }
+
+    /// A short run of this tick's events that has all of the actor's, in their order.
+    #[inline]
+    pub(super) fn events_around<'a>(&'a self, actor: usize, events: &'a [Event]) -> &'a [Event] {
+        if events.len() <= FEW_EVENTS {
+            return events;
+        }
+        let sorted = self.by_actor.get_or_init(|| {
+            let mut sorted = events.to_vec();
+            sorted.sort_by_key(|event| event.actor.slot());
+            sorted
+        });
+        let from = &sorted[sorted.partition_point(|event| event.actor.slot() < actor)..];
+        &from[..from.partition_point(|event| event.actor.slot() == actor)]
+    }
+
+    pub(super) fn cost(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        search: impl FnOnce() -> Option<f64>,
+    ) -> Option<f64> {
+        let mut costs = self.costs.borrow_mut();
+        if costs.len() == MOST_COSTS {
+            costs.clear();
+        }
+        *costs.entry([from.x, from.z, to.x, to.z].map(f32::to_bits)).or_insert_with(search)
+    }
+}

@@ -1,0 +1,182 @@
+//! Judges a run as it goes: expectations, the script's triggers, lints, and why things happened.
+//!
+//! Each is an observer that is shown every tick once, and keeps no more for a long run than for a
+//! short one. A failure is explained afterwards, by running the scenario again.
+
+mod asker;
+mod blanks;
+mod check;
+mod explain;
+mod lints;
+mod memory;
+mod playback;
+mod progress;
+mod readings;
+mod routes;
+mod same;
+mod scene;
+mod triggers;
+mod verdict;
+mod window;
+mod wording;
+
+use stakeout_ai::Tick;
+use stakeout_ai::yaml::Place;
+
+use self::blanks::Blanks;
+use self::check::Check;
+pub(crate) use self::explain::why;
+use self::lints::Lints;
+use self::memory::Memory;
+pub(crate) use self::same::{compare, compares};
+use self::scene::Scene;
+pub(crate) use self::triggers::Triggers;
+use self::verdict::Miss;
+use crate::Registry;
+use crate::scenario::expect::{Expectation, Form};
+use crate::scenario::{Lint, Scenario};
+use crate::simulation::Simulation;
+use crate::text::counted;
+
+/// What is judged, beside a scenario's `invariants`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Checks {
+    pub(crate) expect: bool,
+    pub(crate) lints: bool,
+}
+
+/// Why a run did not pass.
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    pub(crate) kind: Kind,
+    pub(crate) place: Place,
+    pub(crate) tick: Option<Tick>,
+    pub(crate) message: String,
+    /// One line each.
+    pub(crate) notes: Vec<String>,
+}
+
+/// What a [`Failure`] is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// The run went against an expectation.
+    Broken,
+    /// The run never put an expectation to the test.
+    Untested,
+    Lint(Lint),
+}
+
+/// Checks one run.
+pub(crate) struct Judge<'s> {
+    memory: Memory<'s>,
+    entries: Vec<Entry<'s>>,
+    lints: Option<Box<Lints<'s>>>,
+}
+
+/// One expectation, checked for each member of its `each`.
+struct Entry<'s> {
+    expectation: &'s Expectation,
+    blanks: Blanks<'s>,
+    /// Those that later ticks can still change.
+    open: Vec<Check<'s>>,
+    /// The earliest miss, with any that is broken before any that is untested.
+    worst: Option<Miss<'s>>,
+    misses: usize,
+}
+
+impl<'s> Judge<'s> {
+    pub(crate) fn new(scenario: &'s Scenario, checks: Checks) -> Self {
+        let listed = scenario.expect.iter().filter(|_| checks.expect).chain(&scenario.invariants);
+        let listed = listed.filter(|expectation| !matches!(expectation.form, Form::Same(..)));
+        Self {
+            memory: Memory::new(listed.clone().flat_map(Expectation::conditions)),
+            entries: listed.map(Entry::new).collect(),
+            lints: checks.lints.then(|| Box::new(Lints::new(scenario))),
+        }
+    }
+
+    /// Takes in the tick that the simulation has just run.
+    pub(crate) fn observe(&mut self, simulation: &Simulation<'_>) {
+        self.memory.observe(simulation);
+        let scene = Scene::new(simulation, &self.memory);
+        for entry in &mut self.entries {
+            entry.observe(scene);
+        }
+        if let Some(lints) = &mut self.lints {
+            lints.observe(simulation);
+        }
+    }
+
+    /// The failures of a run that has ended, each with its cause. Finding that runs it again.
+    pub(crate) fn finish(self, simulation: &Simulation<'_>, registry: &Registry) -> Vec<Failure> {
+        let (mut misses, lints) = self.conclude(simulation);
+        explain::annotate(simulation.scenario(), registry, &mut misses);
+        misses.into_iter().map(|miss| miss.failure).chain(lints).collect()
+    }
+
+    /// The same failures with no causes, and so with no second run.
+    pub(crate) fn verdicts(self, simulation: &Simulation<'_>) -> Vec<Failure> {
+        let (misses, lints) = self.conclude(simulation);
+        misses.into_iter().map(|miss| miss.failure).chain(lints).collect()
+    }
+
+    fn conclude(self, simulation: &Simulation<'_>) -> (Vec<Miss<'s>>, Vec<Failure>) {
+        let scene = Scene::new(simulation, &self.memory);
+        let misses = self.entries.into_iter().filter_map(|entry| entry.conclude(scene)).collect();
+        (misses, self.lints.map(|lints| lints.finish(simulation)).unwrap_or_default())
+    }
+}
+
+impl<'s> Entry<'s> {
+    fn new(expectation: &'s Expectation) -> Self {
+        let blanks = Blanks::new(expectation);
+        let open = members(expectation).map(|it| Check::new(expectation, it, &blanks)).collect();
+        Self { expectation, blanks, open, worst: None, misses: 0 }
+    }
+
+    #[inline]
+    fn observe(&mut self, scene: Scene<'_>) {
+        let Self { open, blanks, worst, misses, .. } = self;
+        open.retain_mut(|check| {
+            let is_open = check.observe(scene, blanks);
+            if !is_open && let Some(miss) = check.conclude(scene, blanks) {
+                keep_worse(worst, miss);
+                *misses += 1;
+            }
+            is_open
+        });
+    }
+
+    fn conclude(mut self, scene: Scene<'_>) -> Option<Miss<'s>> {
+        for miss in self.open.iter().filter_map(|check| check.conclude(scene, &self.blanks)) {
+            keep_worse(&mut self.worst, miss);
+            self.misses += 1;
+        }
+        let members = self.expectation.each.as_ref().map_or(1, |members| members.len());
+        if members == 0 {
+            self.worst = Some(Miss::untested(self.expectation, "`each` has no member to check"));
+        }
+        let mut miss = self.worst?;
+        if self.misses > 1 {
+            let members = counted(members, "member");
+            miss.failure.notes.push(format!("it fails for {} of the {members}", self.misses));
+        }
+        miss.failure.notes.extend(wording::note(self.expectation));
+        Some(miss)
+    }
+}
+
+/// What `it` stands for in each check of an expectation.
+fn members(expectation: &Expectation) -> impl Iterator<Item = Option<usize>> {
+    let each = expectation.each.iter().flat_map(|members| members.iter().copied().map(Some));
+    each.chain(expectation.each.is_none().then_some(None))
+}
+
+fn keep_worse<'s>(worst: &mut Option<Miss<'s>>, miss: Miss<'s>) {
+    let rank = |miss: &Miss<'_>| {
+        (miss.failure.kind != Kind::Broken, miss.failure.tick.unwrap_or(Tick::MAX))
+    };
+    if worst.as_ref().is_none_or(|worst| rank(&miss) < rank(worst)) {
+        *worst = Some(miss);
+    }
+}

@@ -1,0 +1,235 @@
+//! The value of each word of a scenario's expressions. Reading one changes nothing in the run.
+
+use stakeout_ai::brain::{Cause, Decision, Outcome};
+use stakeout_ai::expression::Context;
+use stakeout_ai::geometry::{Channel, Shape};
+use stakeout_ai::navigation::RouteEvent;
+use stakeout_ai::perception::{PerceptionEvent, Profile};
+use stakeout_ai::{ActorId, EventKind, Name, Rate, Value, Vec3};
+
+use super::Scene;
+use super::asker::Asker;
+use crate::scenario::expect::{Group, Happening, Part, Property, Quantifier, Term, Total, handle};
+use crate::simulation::Body;
+
+impl Context<Term> for Scene<'_> {
+    #[inline]
+    fn rate(&self) -> Rate {
+        self.scenario().rate
+    }
+
+    #[inline]
+    fn read(&self, term: &Term, operands: &[Part]) -> Value {
+        let other = || operands.get(1).and_then(|other| self.actor(other));
+        match term {
+            Term::Event(_) if self.simulation.events().is_empty() => false.into(),
+            Term::Event(happening) => {
+                let (actor, other) = (self.actor(&operands[0]), other());
+                let mut events = actor.into_iter().flat_map(|actor| self.events(actor));
+                events.any(|event| is(*happening, other, event)).into()
+            }
+            Term::Property(property) => {
+                let value =
+                    self.actor(&operands[0]).and_then(|it| self.property(*property, it, other()));
+                value.unwrap_or_else(|| absent(*property))
+            }
+            _ => self.measure(term, operands).unwrap_or_default(),
+        }
+    }
+
+    #[inline]
+    fn position(&self, actor: ActorId) -> Option<Vec3> {
+        self.body(actor.slot()).map(Body::position)
+    }
+}
+
+/// What a property is when the actor, or the other, does not exist.
+fn absent(property: Property) -> Value {
+    use Property as P;
+    match property {
+        P::Exists | P::Inside(_) | P::Sees | P::SeesNow | P::Senses(_) | P::Knows(_) => {
+            false.into()
+        }
+        P::Active(_) | P::RouteCrosses(_) => false.into(),
+        P::Awareness => 0.into(),
+        _ => Value::None,
+    }
+}
+
+/// Whether the event is the happening, with `other` as the actor that it names.
+fn is(happening: Happening, other: Option<usize>, event: &EventKind) -> bool {
+    use {Happening as H, PerceptionEvent as P};
+    let is_other = |who: ActorId| Some(who.slot()) == other;
+    match (happening, *event) {
+        (H::Noticed(wanted), EventKind::Perception(P::Noticed { who, sense, .. }))
+        | (H::Lost(wanted), EventKind::Perception(P::Lost { who, sense, .. })) => {
+            is_other(who) && wanted.is_none_or(|wanted| wanted == sense)
+        }
+        (H::Forgot(wanted), EventKind::Perception(P::Forgot { who, sense, .. })) => {
+            is_other(who) && wanted == sense
+        }
+        (H::Heard(name), EventKind::Perception(P::Heard { noise, .. })) => {
+            (name.is_some() && name == noise.name) || noise.source.is_some_and(is_other)
+        }
+        (H::Planned, EventKind::Route(RouteEvent::Planned { .. }))
+        | (H::Arrived, EventKind::Route(RouteEvent::Arrived { .. })) => true,
+        (_, EventKind::Decision(decision)) => is_decision(happening, decision),
+        _ => false,
+    }
+}
+
+fn is_decision(happening: Happening, decision: Decision) -> bool {
+    match (happening, decision) {
+        (Happening::Entered(wanted), Decision::Entered(entry)) => entry.state == wanted,
+        (Happening::Left(wanted), Decision::Left { state, .. }) => state == wanted,
+        (Happening::Transitioned, Decision::Entered(entry)) => {
+            entry.cause != Cause::Start && entry.from.is_some()
+        }
+        (Happening::Started(name), Decision::Started(task))
+        | (Happening::Done(name), Decision::Ended(task, Outcome::Done))
+        | (Happening::Cancelled(name), Decision::Ended(task, Outcome::Cancelled)) => task.is(name),
+        (Happening::Failed(name), Decision::Ended(task, Outcome::Failed(reason))) => {
+            task.is(name) || name == reason.name()
+        }
+        _ => false,
+    }
+}
+
+impl<'a> Scene<'a> {
+    fn region(self, index: usize) -> &'a Shape {
+        &self.scenario().regions[index].1
+    }
+
+    #[inline]
+    fn property(self, property: Property, actor: usize, other: Option<usize>) -> Option<Value> {
+        let body = self.body(actor)?;
+        let (percepts, agent) = (|| self.percepts(actor), || self.agent(actor));
+        let other = || self.id(other?);
+        Some(match property {
+            Property::Exists => true.into(),
+            Property::Position => body.position().into(),
+            Property::Facing => body.pose.facing().into(),
+            Property::Speed => body.speed.into(),
+            Property::Travelled => body.travelled.into(),
+            Property::Inside(region) => self.region(region).contains(body.position()).into(),
+            Property::Fact(fact) => match self.simulation.fact(actor, fact) {
+                Value::Actor(id) => self.id(id.slot()).filter(|now| *now == id).map(lasting).into(),
+                value => value,
+            },
+            Property::Sees => percepts()?.sees(other()?).into(),
+            Property::SeesNow => percepts()?.sees_now(other()?).into(),
+            Property::Senses(sense) => percepts()?.senses(other()?, sense).into(),
+            Property::Knows(None) => percepts()?.knows(other()?).into(),
+            Property::Knows(Some(sense)) => percepts()?.knows_by(other()?, sense).into(),
+            Property::LastKnown => percepts()?.track(other()?)?.position().into(),
+            Property::Age => Value::ticks(self.tick() - percepts()?.track(other()?)?.sensed()),
+            Property::Awareness => percepts()?.awareness(other()?).into(),
+            Property::Target => lasting(percepts()?.target()?.who()).into(),
+            Property::Tracks => (percepts()?.tracks().len() as f64).into(),
+            Property::Waited => Value::ticks(percepts()?.waited()),
+            Property::State => agent()?.state().into(),
+            Property::TimeInState => Value::ticks(agent()?.time_in_state()?),
+            Property::Active(name) => agent()?.is_active(name).into(),
+            Property::Score(option) => agent()?.score(option).into(),
+            Property::LastFailure => Name::new(agent()?.last_failure()?.name()).into(),
+            Property::RouteLength => {
+                legs(self.route(actor)?).map(|(a, b)| a.distance(b)).sum::<f64>().into()
+            }
+            Property::RouteEnd => self.route(actor)?.last().copied().into(),
+            Property::RouteCrosses(region) => legs(self.route(actor)?)
+                .any(|(a, b)| self.region(region).touches_segment(a, b))
+                .into(),
+            Property::Plans => (self.navigation().plans(body.id) as f64).into(),
+        })
+    }
+
+    fn measure(self, term: &Term, operands: &[Part]) -> Option<Value> {
+        let point = |index: usize| operands[index].point(&self);
+        let cost = || self.path_cost(point(0)?, point(1)?);
+        let walls = self.simulation.walls();
+        Some(match *term {
+            Term::Time => Value::ticks(self.tick()),
+            Term::Tick => (self.tick() as f64).into(),
+            Term::It => handle(self.it()?).into(),
+            Term::Used(work) => (self.simulation.runtime().meter().used(work) as f64).into(),
+            Term::Total(total) => (self.total(total) as f64).into(),
+            Term::Distance => point(0)?.distance(point(1)?).into(),
+            Term::DistanceToRegion(region) => self.region(region).distance(point(0)?).into(),
+            Term::DistanceToWall(wall) => {
+                let (shapes, point) = (&walls.list()[wall.index()?].shapes, point(0)?);
+                shapes.iter().map(|shape| shape.distance(point)).reduce(f64::min).into()
+            }
+            Term::Clearance => walls.clearance(point(0)?).into(),
+            Term::LineOfSight => {
+                let ends = self.eye(&operands[0]).zip(self.eye(&operands[1]));
+                ends.is_some_and(|(a, b)| !walls.any_hit(a, b, Channel::Sight, &[])).into()
+            }
+            Term::Reachable => cost().is_some().into(),
+            Term::PathCost => cost().into(),
+            Term::Best(query) => Asker::new(self, query, operands)?.best().into(),
+            Term::Quantified(quantifier, ref group, slot) => {
+                let work = || self.quantify(quantifier, group, &operands[0]);
+                self.memory.quantified(slot, self.tick(), work)
+            }
+            Term::Changed(_, slot) => {
+                self.memory.readings(slot, self.it()).is_some_and(|[was, is]| was != is).into()
+            }
+            Term::Property(_) | Term::Event(_) => self.read(term, operands),
+        })
+    }
+
+    fn total(self, total: Total) -> u64 {
+        let totals = self.simulation.runtime().totals();
+        match total {
+            Total::Used(work) => totals.used(work),
+            Total::Deferred => totals.deferred,
+            Total::Evicted => totals.evicted,
+            Total::Rejected => totals.rejected,
+            Total::Overflowed => totals.overflowed,
+            Total::Dropped => totals.dropped,
+        }
+    }
+
+    pub(super) fn path_cost(self, from: Vec3, to: Vec3) -> Option<f64> {
+        self.memory.cost(from, to, || self.navigation().navigator()?.path_cost(from, to))
+    }
+
+    /// Where a line of sight to or from the part ends. What lies on the floor is raised.
+    pub(super) fn eye(self, part: &Part) -> Option<Vec3> {
+        let point = part.point(&self)?;
+        let raised = match self.actor(part) {
+            Some(actor) => self.scenario().actors[actor].kind.profile.eye,
+            None if point.y != 0.0 || part.has_height() => 0.0,
+            None => Profile::default().eye,
+        };
+        Some(point.with_y(point.y + raised))
+    }
+
+    /// Those who are in the group now. One that is absent is in the groups that it would spawn in.
+    pub(super) fn members(self, group: &Group) -> impl Iterator<Item = usize> {
+        group.actors.iter().copied().filter(move |&actor| {
+            let first = || &self.scenario().actors[actor].kind.profile.groups[..];
+            !group.changes
+                || self.percepts(actor).map_or_else(first, |it| it.groups()).contains(&group.name)
+        })
+    }
+
+    fn quantify(self, quantifier: Quantifier, group: &Group, test: &Part) -> Value {
+        let mut results = self.members(group).map(|actor| test.holds(&self.with(Some(actor))));
+        match quantifier {
+            Quantifier::Count => (results.filter(|held| *held).count() as f64).into(),
+            Quantifier::Any => results.any(|held| held).into(),
+            Quantifier::All => results.all(|held| held).into(),
+        }
+    }
+}
+
+/// The actor as an expression holds it.
+fn lasting(id: ActorId) -> ActorId {
+    handle(id.slot())
+}
+
+fn legs(route: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> {
+    let only = (route.len() == 1).then(|| (route[0], route[0]));
+    route.windows(2).map(|leg| (leg[0], leg[1])).chain(only)
+}

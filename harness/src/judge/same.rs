@@ -1,0 +1,240 @@
+//! `same`: a value that is equal in all of a file's cases.
+//!
+//! The cases are run side by side, so that nothing has to be recorded.
+
+use std::sync::Arc;
+
+use stakeout_ai::{Tick, Value};
+
+use super::blanks::Blanks;
+use super::playback::Playback;
+use super::progress::difference;
+use super::verdict::{Miss, Verdict, never_opened};
+use super::window::Gate;
+use super::{Failure, Scene, members, wording};
+use crate::Registry;
+use crate::scenario::Scenario;
+use crate::scenario::expect::{Condition, Expectation, Form};
+
+/// How many cases run beside the first at once. It bounds the memory that a file needs.
+const BATCH: usize = 255;
+
+/// Whether the scenario has anything to [`compare`].
+pub(crate) fn compares(scenario: &Scenario) -> bool {
+    listed(scenario).next().is_some()
+}
+
+/// Checks each `same` of a file, and gives each failure with the case that it belongs to.
+pub(crate) fn compare(
+    cases: usize,
+    load: &dyn Fn(usize) -> Arc<Scenario>,
+    registry: &Registry,
+) -> Vec<(usize, Failure)> {
+    let first = load(0);
+    let shared_rate = (0..cases).map(|case| load(case).rate.hertz()).fold(0, greatest_divisor);
+    let mut failures: Vec<(usize, Failure)> = Vec::new();
+    for batch in (1..cases).collect::<Vec<_>>().chunks(BATCH) {
+        let others = batch.iter().map(|&case| (case, load(case)));
+        let scenarios: Vec<_> = [(0, first.clone())].into_iter().chain(others).collect();
+        for (case, failure) in compare_batch(&scenarios, shared_rate, registry).unwrap_or_default()
+        {
+            if failures.iter().all(|(_, known)| known.place != failure.place) {
+                failures.push((case, failure));
+            }
+        }
+    }
+    failures
+}
+
+fn greatest_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { greatest_divisor(b, a % b) }
+}
+
+fn listed(scenario: &Scenario) -> impl Iterator<Item = (&Expectation, &Condition, f64)> {
+    scenario.expect.iter().chain(&scenario.invariants).filter_map(|entry| match &entry.form {
+        Form::Same(value, tolerance) => Some((entry, value, *tolerance)),
+        _ => None,
+    })
+}
+
+/// One case, and its view of each `same`.
+struct Lane<'s> {
+    case: usize,
+    playback: Playback<'s>,
+    /// Its ticks from one time that all cases have a tick at to the next.
+    stride: Tick,
+    entries: Vec<(Blanks<'s>, Vec<Probe<'s>>)>,
+}
+
+/// One `same`, for one member in one case.
+struct Probe<'s> {
+    expectation: &'s Expectation,
+    value: &'s Condition,
+    tolerance: f64,
+    it: Option<usize>,
+    gate: Gate,
+    inside: bool,
+    blank: Vec<usize>,
+}
+
+impl<'s> Lane<'s> {
+    fn new(case: usize, scenario: &'s Scenario, rate: u32, registry: &'s Registry) -> Option<Self> {
+        let conditions = listed(scenario).flat_map(|(entry, ..)| entry.conditions());
+        let entries = listed(scenario).map(|(expectation, value, tolerance)| {
+            let (blanks, gate) = (Blanks::new(expectation), Gate::default());
+            let probe = |it| Probe {
+                expectation,
+                value,
+                tolerance,
+                it,
+                gate,
+                inside: false,
+                blank: blanks.all(),
+            };
+            let probes = members(expectation).map(probe).collect();
+            (blanks, probes)
+        });
+        Some(Self {
+            case,
+            playback: Playback::new(scenario, registry, conditions)?,
+            stride: (scenario.rate.hertz() / rate).into(),
+            entries: entries.collect(),
+        })
+    }
+
+    /// Runs up to the next shared time, and says whether the run lasts that long.
+    fn advance(&mut self) -> bool {
+        while let Some(scene) = self.playback.step() {
+            for (blanks, probes) in &mut self.entries {
+                for probe in probes {
+                    let scene = scene.with(probe.it);
+                    probe.inside = probe.gate.admits(&probe.expectation.window, scene);
+                    if probe.inside {
+                        blanks.strike(&mut probe.blank, scene);
+                    }
+                }
+            }
+            if scene.tick() % self.stride == 0 {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn probe(&self, entry: usize, member: usize) -> Option<(&Probe<'s>, Scene<'_>)> {
+        let probe = self.entries.get(entry)?.1.get(member)?;
+        Some((probe, self.playback.scene().with(probe.it)))
+    }
+}
+
+fn compare_batch(
+    scenarios: &[(usize, Arc<Scenario>)],
+    rate: u32,
+    registry: &Registry,
+) -> Option<Vec<(usize, Failure)>> {
+    let lanes = scenarios.iter().map(|(case, it)| Lane::new(*case, it, rate, registry));
+    let mut lanes: Vec<_> = lanes.collect::<Option<_>>()?;
+    let expectations: Vec<_> = listed(&scenarios[0].1).map(|(entry, ..)| entry).collect();
+    // For each entry: which members have been compared, and the first difference.
+    let mut results: Vec<_> =
+        lanes[0].entries.iter().map(|(_, probes)| (vec![false; probes.len()], None)).collect();
+    while lanes.iter_mut().all(Lane::advance) {
+        for (entry, (compared, miss)) in results.iter_mut().enumerate() {
+            for (member, compared) in compared.iter_mut().enumerate() {
+                if miss.is_none()
+                    && let Some(differs) = sample(&lanes, entry, member)
+                {
+                    (*compared, *miss) = (true, differs);
+                }
+            }
+        }
+    }
+    let failures = results.into_iter().enumerate().filter_map(|(entry, (compared, miss))| {
+        let expectation = expectations[entry];
+        let (case, miss) = miss.or_else(|| untested(&lanes, expectation, entry, &compared))?;
+        Some((case, miss.noting(wording::note(expectation)).failure))
+    });
+    Some(failures.collect())
+}
+
+/// `None` unless the window is open in every case that has this member; then any difference.
+fn sample<'s>(
+    lanes: &[Lane<'s>],
+    entry: usize,
+    member: usize,
+) -> Option<Option<(usize, Miss<'s>)>> {
+    let views: Vec<_> =
+        lanes.iter().filter_map(|lane| Some((lane.case, lane.probe(entry, member)?))).collect();
+    if views.iter().any(|(_, (probe, _))| !probe.inside) {
+        return None;
+    }
+    let values: Vec<_> = views
+        .iter()
+        .map(|(_, (probe, scene))| portable(probe.value.evaluate(scene), *scene))
+        .collect();
+    let (first, scene) = views[0].1;
+    let apart = |a: usize, b: usize| difference(values[a], values[b], scene);
+    // Two that are each within half the tolerance of the first are within it of each other.
+    let mut outliers = (1..values.len()).filter(|&case| apart(0, case) > first.tolerance / 2.0);
+    let pair = outliers.find_map(|one| {
+        Some((one, (0..values.len()).find(|&other| apart(one, other) > first.tolerance)?))
+    });
+    Some(pair.map(|(one, other)| {
+        let ((case, (probe, scene)), (_, (_, beside))) = (views[one], views[other]);
+        let [here, there] = scene.contrast(values[one], values[other]);
+        let (text, at) =
+            (scene.quote(probe.value, probe.value.root()), scene.instant(scene.tick()));
+        let other_case = beside.scenario().case.as_deref().unwrap_or_default();
+        let gap = Some(apart(one, other)).filter(|gap| gap.is_finite());
+        let gap = gap.map(|gap| {
+            format!(
+                "they are {} apart, and `tolerance` is {}",
+                wording::number(gap),
+                first.tolerance
+            )
+        });
+        let miss = Miss::broken(
+            probe.expectation,
+            scene.tick(),
+            format!("{text} differs between cases at {at}"),
+        );
+        (
+            case,
+            miss.noting(format!("it is {here} here, and {there} in the case {other_case}"))
+                .noting(gap),
+        )
+    }))
+}
+
+/// The value in terms that hold in any case, whatever its rate and its actors.
+fn portable(value: Value, scene: Scene<'_>) -> Value {
+    match value {
+        Value::Time(_) => value.to_number(scene.scenario().rate).into(),
+        Value::Actor(actor) => scene.name(actor.slot()).into(),
+        _ => value,
+    }
+}
+
+fn untested<'s>(
+    lanes: &[Lane<'s>],
+    expectation: &'s Expectation,
+    entry: usize,
+    compared: &[bool],
+) -> Option<(usize, Miss<'s>)> {
+    for lane in lanes {
+        let (blanks, probes) = lane.entries.get(entry)?;
+        for probe in probes {
+            let (expectation, scene) = (probe.expectation, lane.playback.scene().with(probe.it));
+            let miss = match probe.gate.ticks {
+                None => Some(never_opened(expectation, scene)),
+                Some(ticks) => Verdict { expectation, scene, ticks }.blank(blanks, &probe.blank),
+            };
+            if let Some(miss) = miss {
+                return Some((lane.case, miss));
+            }
+        }
+    }
+    let message = "the cases have no tick of the window in common, so nothing was compared";
+    (compared.is_empty() || compared.contains(&false))
+        .then(|| (0, Miss::untested(expectation, message)))
+}

@@ -1,0 +1,109 @@
+//! A run at one tick, as expressions see it.
+
+use stakeout_ai::brain::Decision;
+use stakeout_ai::navigation::{Navigation, RouteEvent};
+use stakeout_ai::perception::Percepts;
+use stakeout_ai::{ActorId, AgentView, EventKind, Name, Tick, Value, Vec3};
+
+use super::Memory;
+use crate::scenario::Scenario;
+use crate::scenario::expect::Part;
+use crate::simulation::{Body, Simulation};
+
+/// The tick that was just run, and whom `it` stands for. An actor is its index in the scenario.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub(super) simulation: &'a Simulation<'a>,
+    pub(super) memory: &'a Memory<'a>,
+    it: Option<usize>,
+}
+
+impl<'a> Scene<'a> {
+    #[inline]
+    pub(super) fn new(simulation: &'a Simulation<'a>, memory: &'a Memory<'a>) -> Self {
+        Self { simulation, memory, it: None }
+    }
+
+    #[inline]
+    pub(super) fn with(self, it: Option<usize>) -> Self {
+        Self { it, ..self }
+    }
+
+    pub(super) fn it(self) -> Option<usize> {
+        self.it
+    }
+
+    #[inline]
+    pub(super) fn tick(self) -> Tick {
+        self.simulation.tick()
+    }
+
+    #[inline]
+    pub(super) fn scenario(self) -> &'a Scenario {
+        self.simulation.scenario()
+    }
+
+    pub(super) fn name(self, actor: usize) -> Name {
+        self.scenario().actors[actor].name
+    }
+
+    /// The actor that a part stands for now, whether or not it exists.
+    #[inline]
+    pub(super) fn actor(self, part: &Part) -> Option<usize> {
+        match part.evaluate(&self) {
+            Value::Actor(actor) => Some(actor.slot()),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn id(self, actor: usize) -> Option<ActorId> {
+        self.simulation.id(actor)
+    }
+
+    #[inline]
+    pub(super) fn body(self, actor: usize) -> Option<&'a Body> {
+        self.simulation.body(actor)
+    }
+
+    #[inline]
+    pub(super) fn percepts(self, actor: usize) -> Option<Percepts<'a>> {
+        self.simulation.runtime().perception().of(self.id(actor)?)
+    }
+
+    #[inline]
+    pub(super) fn agent(self, actor: usize) -> Option<AgentView<'a>> {
+        self.simulation.runtime().agent(self.id(actor)?).ok()
+    }
+
+    pub(super) fn navigation(self) -> &'a Navigation {
+        self.simulation.runtime().navigation()
+    }
+
+    pub(super) fn route(self, actor: usize) -> Option<&'a [Vec3]> {
+        self.navigation().route(self.id(actor)?)
+    }
+
+    /// What happened to the actor in this tick, in this life or the one that has just ended.
+    #[inline]
+    pub(super) fn events(self, actor: usize) -> impl Iterator<Item = &'a EventKind> {
+        let events = self.memory.events_around(actor, self.simulation.events()).iter();
+        events.filter(move |event| event.actor.slot() == actor).map(|event| &event.kind)
+    }
+
+    /// The states that its top machine entered in this tick.
+    #[inline]
+    pub(super) fn entered(self, actor: usize) -> impl Iterator<Item = Name> {
+        self.events(actor).filter_map(|event| match event {
+            EventKind::Decision(Decision::Entered(entry)) if entry.top => Some(entry.state),
+            _ => None,
+        })
+    }
+
+    /// The route that was planned for it in this tick.
+    pub(super) fn planned(self, actor: usize) -> Option<&'a [Vec3]> {
+        let is_plan =
+            |event: &&EventKind| matches!(event, EventKind::Route(RouteEvent::Planned { .. }));
+        self.events(actor).find(is_plan).and_then(|_| self.route(actor))
+    }
+}
