@@ -1,5 +1,6 @@
 //! Workloads that the benchmarks share.
 
+pub mod decisions;
 pub mod sensing;
 
 use std::time::{Duration, Instant};

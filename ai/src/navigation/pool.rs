@@ -49,6 +49,10 @@ impl Pool {
     #[must_use]
     pub(super) fn set(&mut self, owner: usize, route: &[Vec3]) -> bool {
         self.release(owner);
+        if route.is_empty() {
+            // Closing gaps would leave an empty span behind, past the end.
+            return true;
+        }
         if self.live + route.len() > self.capacity() {
             return false;
         }

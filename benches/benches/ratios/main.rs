@@ -1,6 +1,7 @@
 //! Prints `ratio NAME VALUE` for each row: how many times as fast Stakeout is as a peer, once both
 //! have given the same answers. Name some rows to run only those.
 
+mod decisions;
 mod sensing;
 
 use std::error::Error;
@@ -8,7 +9,7 @@ use std::process::ExitCode;
 
 type Row = fn() -> Result<f64, Box<dyn Error>>;
 
-const ROWS: &[(&str, Row)] = &[("sensing", sensing::ratio)];
+const ROWS: &[(&str, Row)] = &[("sensing", sensing::ratio), ("decisions", decisions::reactive), ("decisions_tuned", decisions::tuned)];
 
 fn main() -> ExitCode {
     // Cargo adds flags of its own.
