@@ -3,6 +3,7 @@
 
 pub mod brain;
 pub mod query;
+pub mod scenario;
 
 /// Runs a check on `cases` inputs, each made from up to `bytes` seeded random bytes.
 #[cfg(test)]

@@ -10,10 +10,12 @@
 mod cargo_test;
 mod cli;
 mod judge;
+mod probe;
 mod registry;
 mod report;
 mod run;
 mod scenario;
+mod schema;
 mod simulation;
 mod suite;
 mod text;
@@ -24,5 +26,7 @@ pub use stakeout_ai as ai;
 
 pub use cargo_test::test;
 pub use cli::main;
+#[doc(hidden)]
+pub use probe::probe;
 pub use registry::{Registry, TaskCode};
 pub use simulation::World;

@@ -1,6 +1,6 @@
 //! Maps and lists: those with fixed keys, and those whose keys are a user's names.
 
-use super::{Entry, Kind, Node, Place, Reader, listed, quoted, same_word, suggest};
+use super::{Entry, Kind, Node, Place, Reader, closest, listed, quoted, same_word, suggest};
 use crate::Name;
 
 /// A map whose keys are fixed, checked against them. Its values have their parameters filled in.
@@ -10,8 +10,8 @@ pub struct Fields {
     what: &'static str,
     /// Each value is labelled with its key as the reader spells it.
     entries: Vec<Entry>,
-    /// A key was unknown, so one that is missing has most likely been reported as that.
-    misspelt: bool,
+    /// The keys that were reported. One that is missing has most likely been reported as one of them.
+    unknown: Vec<Node>,
 }
 
 impl Reader<'_> {
@@ -26,11 +26,11 @@ impl Reader<'_> {
         let node = self.resolve(node);
         let written = self.as_map(&node)?;
         let entries = Vec::with_capacity(written.len());
-        let mut fields = Fields { place: node.place().clone(), what, entries, misspelt: false };
+        let mut fields = Fields { place: node.place().clone(), what, entries, unknown: Vec::new() };
         for entry in written {
             let Some(key) = keys.iter().find(|key| same_word(entry.name(), key)) else {
                 self.unknown_key(entry, what, keys);
-                fields.misspelt = true;
+                fields.unknown.push(entry.key.clone());
                 continue;
             };
             match fields.entries.iter().position(|kept| kept.value.label() == *key) {
@@ -133,6 +133,11 @@ impl Fields {
         }
     }
 
+    /// Whether an unknown key has been reported that is likely a slip for this one.
+    pub fn may_have(&self, key: &str) -> bool {
+        self.unknown.iter().any(|typed| closest(&typed.to_string(), [key]).is_some())
+    }
+
     /// Whether a key is given.
     pub fn has(&self, key: &str) -> bool {
         self.entry(key).is_some()
@@ -203,7 +208,7 @@ impl Fields {
 
     /// Reports that the map needs these keys, which are quoted already.
     pub fn missing<T>(&self, reader: &mut Reader<'_>, keys: &str) -> Option<T> {
-        if !self.misspelt && !reader.partial {
+        if self.unknown.is_empty() && !reader.partial {
             reader.error(self, format!("{} needs {keys}", self.what));
         }
         None

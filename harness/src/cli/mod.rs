@@ -6,6 +6,7 @@ mod completions;
 mod init;
 mod output;
 mod run;
+mod schema;
 mod suite;
 mod trace;
 mod watch;
@@ -48,6 +49,8 @@ enum Command {
     Why(why::Arguments),
     /// Make a small project to start from
     Init(init::Arguments),
+    /// Print a JSON Schema, for completion and hover text in an editor
+    Schema(schema::Arguments),
     /// Print completions for a shell
     Completions(completions::Arguments),
 }
@@ -98,6 +101,7 @@ fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<S
         Command::Trace(arguments) => trace::run(&arguments, registry, out),
         Command::Why(arguments) => why::run(&arguments, registry, out),
         Command::Init(arguments) => init::run(&arguments, registry, out),
+        Command::Schema(arguments) => schema::run(&arguments, registry, out),
         Command::Completions(arguments) => completions::run(&arguments, out),
     }
 }

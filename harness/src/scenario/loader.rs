@@ -186,7 +186,7 @@ struct Reading<'a> {
 impl Reading<'_> {
     fn scenario(&mut self, root: &Node, file: &mut ScenarioFile, weight_validated: usize) {
         let reader = &mut self.reader;
-        let merged = read::merged(reader, root, &Case::default());
+        let merged = reader.partly(|reader| read::merged(reader, root, &Case::default()));
         let cases = cases::read(reader, &merged);
         read::title(reader, &merged, &cases[0], &mut file.name, &mut file.tags);
         let (mut read_so_far, mut invalid) = (0, 0);

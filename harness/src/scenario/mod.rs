@@ -10,6 +10,8 @@ mod level;
 mod loader;
 mod model;
 mod read;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use loader::{Loader, ScenarioFile};
 pub(crate) use model::*;

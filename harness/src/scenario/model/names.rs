@@ -36,6 +36,8 @@ pub(crate) struct Names {
     pub(crate) noises: BTreeSet<Name>,
     /// Every reason that `finish` or a stand-in task fails with.
     pub(crate) reasons: BTreeSet<Name>,
+    /// The actors whose settings have an error. What one of them seems to lack is no second error.
+    pub(crate) faulty: BTreeSet<usize>,
 }
 
 impl Names {

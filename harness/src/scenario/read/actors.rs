@@ -31,6 +31,7 @@ struct Declaration {
     own: Node,
     fields: Option<Fields>,
     is_crowd: bool,
+    is_faulty: bool,
     members: Range<usize>,
 }
 
@@ -49,6 +50,7 @@ pub(super) fn declare(
         return too_many(reader, &entry.key, listed.len());
     }
     for (name, entry) in file.get("actors").map_or(Vec::new(), |node| reader.named(node)) {
+        let errors = reader.errors();
         let fields = types.settings(reader, &entry.value);
         let count = fields.as_ref().and_then(|fields| fields.get("count"));
         let members = count.map_or(Some(1), |node| match node.to_number() {
@@ -64,6 +66,7 @@ pub(super) fn declare(
             name,
             own: entry.value,
             is_crowd: count.is_some(),
+            is_faulty: reader.errors() > errors,
             fields,
             members,
         });
@@ -126,7 +129,13 @@ impl Declaration {
     ) -> Option<Vec<Start>> {
         let fields = self.fields.as_ref()?;
         let node = fields.require(reader, "position", |_, node| Some(node))?;
-        let region = match node.text().and_then(|name| scenario.names.get(name)) {
+        let thing = match scenario.names.is_word(node) {
+            true => Some(scenario.names.find(reader, node, "place, region or actor", |thing| {
+                (!matches!(thing, Thing::Wall(_))).then_some(thing)
+            })?),
+            false => None,
+        };
+        let region = match thing {
             Some(Thing::Region(region)) => &scenario.regions[region].1,
             _ => return Some(vec![start(reader, node, scenario)?; self.members.len()]),
         };
@@ -177,8 +186,18 @@ impl Declared {
             brains: BTreeMap::new(),
         };
         for entry in &self.entries {
-            let Some(fields) = &entry.fields else { continue };
-            let (kind, actor_facts) = kinds.of(reader, entry, fields, &scenario.names);
+            let errors = reader.errors();
+            let kind = entry
+                .fields
+                .as_ref()
+                .map(|fields| (fields, kinds.of(reader, entry, fields, &scenario.names)));
+            let lost_brain = kind
+                .as_ref()
+                .is_some_and(|(fields, kind)| fields.has("brain") && kind.0.brain.is_none());
+            if entry.is_faulty || lost_brain || reader.errors() > errors {
+                scenario.names.faulty.extend(entry.members.clone());
+            }
+            let Some((fields, (kind, actor_facts))) = kind else { continue };
             let facing =
                 fields.read(reader, "facing", |reader, node| scenario.facing(reader, node));
             let spawned = fields.read(reader, "spawned", Reader::flag).unwrap_or(true);
@@ -347,6 +366,9 @@ impl Kinds<'_> {
                 }) {
                     Some(actor) => {
                         actor_facts.push((name, actor));
+                        Entry { value: Node::scalar(&entry.value, "none"), ..entry }
+                    }
+                    None if reader.is_partial() && names.is_word(&entry.value) => {
                         Entry { value: Node::scalar(&entry.value, "none"), ..entry }
                     }
                     None => entry,

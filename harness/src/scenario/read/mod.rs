@@ -307,7 +307,7 @@ fn expectations(
 ) {
     let [expect, invariants] = ["expect", "invariants"]
         .map(|key| fields.get(key).map_or(Vec::new(), |node| reader.list(node)));
-    if expect.is_empty() && invariants.is_empty() {
+    if expect.is_empty() && invariants.is_empty() && !fields.may_have("expect") {
         let at = fields.key("expect").map_or(fields.as_ref(), Node::place);
         let first_line = at.text().find('\n').unwrap_or(at.text().len());
         let at = stakeout_ai::yaml::Place::new(

@@ -15,8 +15,6 @@ pub(super) struct Scope<'a> {
     pub(super) each: Option<&'a [usize]>,
     /// The stand-in task that it belongs to.
     pub(super) task: Option<Name>,
-    /// An actor could not be read, so what it lacks may be just that.
-    pub(super) is_damaged: bool,
 }
 
 impl Scope<'_> {
@@ -98,7 +96,7 @@ impl Scope<'_> {
         let name = r.name(node)?;
         let lacking = self.kinds(who).find(|(_, kind)| !owned(kind).contains(&name));
         let is_open = matches!(who, Who::Caller | Who::Argument(_));
-        match lacking.filter(|_| !r.is_partial() && !self.is_damaged) {
+        match lacking.filter(|_| !r.is_partial() && !self.may_be_faulty(who)) {
             None => Some(name),
             Some(_) if is_open && self.kinds(who).any(|(_, kind)| owned(kind).contains(&name)) => {
                 Some(name)
@@ -117,6 +115,14 @@ impl Scope<'_> {
                     .fix(guess.unwrap_or_else(|| format!("add it to the actor's `{what}s`")));
                 None
             }
+        }
+    }
+
+    fn may_be_faulty(&self, who: Who) -> bool {
+        let faulty = &self.scenario.names.faulty;
+        match who {
+            Who::Actor(actor) => faulty.contains(&actor),
+            _ => !faulty.is_empty(),
         }
     }
 

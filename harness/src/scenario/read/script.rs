@@ -58,16 +58,10 @@ pub(super) fn read(
     catalog: &Catalog,
     scenario: &mut Scenario,
 ) -> Vec<Pending> {
-    let is_damaged = reader.errors() > 0;
     for (index, nodes) in tasks.iter().enumerate() {
         for node in nodes {
-            let scope = Scope {
-                scenario,
-                catalog,
-                each: None,
-                task: Some(scenario.tasks[index].name),
-                is_damaged,
-            };
+            let scope =
+                Scope { scenario, catalog, each: None, task: Some(scenario.tasks[index].name) };
             let fields = reader.fields(node, "an action", ACTIONS);
             if let Some(action) = fields.and_then(|fields| scope.action(reader, &fields)) {
                 note(&action, scenario);
@@ -79,7 +73,7 @@ pub(super) fn read(
     let nodes = script.map_or(Vec::new(), |node| reader.list(node));
     let entry = |node: &Node| {
         let fields = reader.fields(node, "a script entry", &keys)?;
-        add_entries(reader, &fields, catalog, is_damaged, scenario)
+        add_entries(reader, &fields, catalog, scenario)
     };
     nodes.iter().filter_map(entry).collect()
 }
@@ -105,7 +99,6 @@ fn add_entries(
     reader: &mut Reader<'_>,
     fields: &Fields,
     catalog: &Catalog,
-    is_damaged: bool,
     scenario: &mut Scenario,
 ) -> Option<Pending> {
     let each = match fields.get("each") {
@@ -113,8 +106,7 @@ fn add_entries(
         None => None,
     };
     let members = each.and_then(|group| scenario.names.group(group.as_str()));
-    let action =
-        Scope { scenario, catalog, each: members, task: None, is_damaged }.action(reader, fields);
+    let action = Scope { scenario, catalog, each: members, task: None }.action(reader, fields);
     let its: Vec<_> =
         members.map_or(vec![None], |members| members.iter().copied().map(Some).collect());
     let (first, count) = (scenario.script.len(), scenario.script.len() + its.len());
