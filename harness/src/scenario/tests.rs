@@ -368,3 +368,12 @@ expect: [always: thief.exists]";
     assert!(messages(&[("a.brain.yaml", "do: patrl")]).contains("`patrol`"));
     assert!(messages(&[("a.query.yaml", "generate: here")]).contains("`score`"));
 }
+
+#[test]
+fn what_is_expected_of_a_brain_that_could_not_be_read_is_no_second_error() {
+    let text = "
+duration: 1s
+actors: {a: {position: [0, 0], brain: absent.brain.yaml}}
+expect: [states: {a: [idle]}, never: a.entered(alert) or a.facts.alarm]";
+    assert_eq!(messages(&[("a.yaml", text)]).lines().count(), 1);
+}

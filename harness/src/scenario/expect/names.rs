@@ -164,7 +164,13 @@ impl Names {
     /// The type of a fact that any of these actors has.
     pub(super) fn fact_type(&self, who: Option<&[usize]>, fact: Name) -> Option<Type> {
         let kinds = self.facts(who).filter(|(name, _)| *name == fact).map(|(_, kind)| kind);
-        kinds.reduce(|one, other| if one == other { one } else { Type::Any })
+        let kind = kinds.reduce(|one, other| if one == other { one } else { Type::Any });
+        kind.or(self.has_faulty(who).then_some(Type::Any))
+    }
+
+    fn has_faulty(&self, who: Option<&[usize]>) -> bool {
+        let faulty = &self.scenario.faulty;
+        !faulty.is_empty() && who.is_none_or(|who| who.iter().any(|actor| faulty.contains(actor)))
     }
 
     /// The names of one kind that these actors, or all, can have. `None` if they can have any, as
@@ -173,7 +179,9 @@ impl Names {
         let brains = self.brains(who);
         let mut calls = brains.iter().flat_map(|brain| brain.calls());
         let is_the_games = matches!(label, Label::State | Label::TopState | Label::Reason);
-        if is_the_games && calls.any(|(task, _)| !self.stand_ins.contains(&task)) {
+        if self.has_faulty(who)
+            || is_the_games && calls.any(|(task, _)| !self.stand_ins.contains(&task))
+        {
             return None;
         }
         let mut names: BTreeSet<_> = label.built_in().into_iter().map(Name::new).collect();
