@@ -68,7 +68,8 @@ impl Forest {
         let kinds = kinds.collect::<Result<Vec<_>, Box<dyn Error>>>()?;
         let (mut runtime, mut agents) = (Runtime::new(Settings::default()), Vec::new());
         for (index, bits) in flags.of.iter().enumerate() {
-            let agent = runtime.spawn(&index.to_string(), &kinds[index % KINDS], Pose::default())?;
+            let agent =
+                runtime.spawn(&index.to_string(), &kinds[index % KINDS], Pose::default())?;
             for (branch, fact) in facts.into_iter().enumerate() {
                 runtime.set_fact(agent, fact, bits >> branch & 1 == 1)?;
             }

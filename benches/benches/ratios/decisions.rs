@@ -83,7 +83,8 @@ fn run_ours() -> Result<(Duration, Vec<Vec<Start>>), Box<dyn Error>> {
 
 fn run_theirs(tree: &Behavior<Leaf>) -> (Duration, Vec<Vec<Start>>) {
     let mut flags = Flags::new(AGENTS);
-    let mut trees: Vec<BT<Leaf, Progress>> = (0..AGENTS).map(|_| BT::new(tree.clone(), None)).collect();
+    let mut trees: Vec<BT<Leaf, Progress>> =
+        (0..AGENTS).map(|_| BT::new(tree.clone(), None)).collect();
     let (mut total, mut starts) = (Duration::ZERO, Vec::new());
     let (mut started, update) = (Vec::with_capacity(AGENTS), Event::from(UpdateArgs { dt: 1.0 }));
     for now in 0..TICKS {
@@ -120,7 +121,9 @@ impl Step<'_> {
                 *progress = None;
                 Status::Running
             }
-            Leaf::Chosen(branch) if (self.flags | 1 << BRANCHES).trailing_zeros() == branch.into() => {
+            Leaf::Chosen(branch)
+                if (self.flags | 1 << BRANCHES).trailing_zeros() == branch.into() =>
+            {
                 Status::Running
             }
             Leaf::Chosen(_) => {

@@ -9,7 +9,11 @@ use std::process::ExitCode;
 
 type Row = fn() -> Result<f64, Box<dyn Error>>;
 
-const ROWS: &[(&str, Row)] = &[("sensing", sensing::ratio), ("decisions", decisions::reactive), ("decisions_tuned", decisions::tuned)];
+const ROWS: &[(&str, Row)] = &[
+    ("sensing", sensing::ratio),
+    ("decisions", decisions::reactive),
+    ("decisions_tuned", decisions::tuned),
+];
 
 fn main() -> ExitCode {
     // Cargo adds flags of its own.

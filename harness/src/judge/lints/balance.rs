@@ -28,7 +28,12 @@ impl Watch for Balance {
                     return Some(finding(event.actor, task, "started again before it ended", view));
                 }
                 (None, false) => {
-                    return Some(finding(event.actor, task, "ended while it was not running", view));
+                    return Some(finding(
+                        event.actor,
+                        task,
+                        "ended while it was not running",
+                        view,
+                    ));
                 }
             }
             if running.is_empty() {
