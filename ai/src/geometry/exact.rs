@@ -36,9 +36,23 @@ pub(super) fn encloses(edges: impl Iterator<Item = (Vec3, Vec3)>, point: Vec3) -
 }
 
 /// Whether the endless line through two points touches the box.
-#[inline]
+#[inline(always)]
 pub(super) fn line_touches(bounds: &Bounds, from: Vec3, to: Vec3) -> bool {
-    let Bounds { min, max } = *bounds;
+    let ([x, _, z], [to_x, _, to_z]) = (from.to_f64(), to.to_f64());
+    let ([west, _, north], [east, _, south]) = (bounds.min.to_f64(), bounds.max.to_f64());
+    let (dx, dz) = (to_x - x, to_z - z);
+    let (a, b, c, d) = (dx * (north - z), dx * (south - z), dz * (west - x), dz * (east - x));
+    // Twice the line's length times: how far the box's centre is from it, less how far the box
+    // reaches that way. Only a line that all but grazes a corner needs more than this.
+    let gap = ((a + b) - (c + d)).abs() - ((a - b).abs() + (c - d).abs());
+    if gap.abs() > 1e-14 * ((a.abs() + b.abs()) + (c.abs() + d.abs())) {
+        return gap < 0.0;
+    }
+    line_grazes(bounds, from, to)
+}
+
+#[cold]
+fn line_grazes(&Bounds { min, max }: &Bounds, from: Vec3, to: Vec3) -> bool {
     // Of the four corners, these two lie farthest to either side.
     let (west, east) =
         if (to.x > from.x) == (to.z > from.z) { (max.z, min.z) } else { (min.z, max.z) };

@@ -2,76 +2,95 @@
 
 use std::ops::Range;
 
-use super::Bounds;
+use wide::f32x8;
+
+use super::lanes::{LANES, any_passing, load};
 use super::lattice::Lattice;
+use super::{Bounds, Vec3};
 
-/// One box, as it is filed in each cell that it touches.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
-    pub(super) bounds: Bounds,
-    pub(super) item: u32,
-}
-
+/// Each box is filed, with its item, in every cell that it touches.
 #[derive(Debug)]
-pub(super) struct Index {
+pub(super) struct Index<T> {
     pub(super) lattice: Lattice,
     /// Where each cell's entries start, in reading order, so that a run of cells is one slice.
     starts: Vec<u32>,
-    entries: Vec<Entry>,
+    /// The west, north, east and south side of each entry's box.
+    sides: [Vec<f32>; 4],
+    items: Vec<T>,
 }
 
-impl Index {
-    pub(super) fn new(boxes: &[Bounds]) -> Self {
+impl<T: Copy> Index<T> {
+    /// Indexes boxes, each with the item that `item` makes of its number.
+    pub(super) fn new(boxes: &[Bounds], item: impl Fn(usize) -> T) -> Self {
         let lattice = fit(boxes);
         let cells = |bounds| {
             let (columns, rows) = lattice.cover(bounds, 0.0);
             rows.flat_map(move |row| columns.clone().map(move |at| row * lattice.columns + at))
         };
         let mut filed = Vec::new();
-        for (item, bounds) in (0..).zip(boxes) {
-            filed.extend(cells(bounds).map(|cell| (cell, item)));
+        for (number, bounds) in boxes.iter().enumerate() {
+            filed.extend(cells(bounds).map(|cell| (cell, number)));
         }
         filed.sort_unstable();
         let starts = (0..=lattice.columns * lattice.rows)
             .map(|cell| filed.partition_point(|&(other, _)| other < cell) as u32);
-        let entries = filed.iter().map(|&(_, item)| Entry { bounds: boxes[item as usize], item });
-        Self { lattice, starts: starts.collect(), entries: entries.collect() }
+        let column = |side: fn(&Bounds) -> f32| {
+            filed.iter().map(|&(_, number)| side(&boxes[number])).chain([0.0; LANES]).collect()
+        };
+        let sides =
+            [column(|b| b.min.x), column(|b| b.min.z), column(|b| b.max.x), column(|b| b.max.z)];
+        let items = filed.iter().map(|&(_, number)| item(number)).collect();
+        Self { lattice, starts: starts.collect(), sides, items }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.entries.is_empty()
-    }
-
-    /// What is filed in some cells of a row. A box comes once for each of them that it touches.
-    #[inline]
-    pub(super) fn run(&self, row: usize, columns: Range<usize>) -> &[Entry] {
+    /// Offers `visit` the boxes in some cells of a row that touch `area`, until it answers true.
+    /// A box comes once for each such cell.
+    #[inline(always)]
+    pub(super) fn any(
+        &self,
+        row: usize,
+        columns: Range<usize>,
+        area: &Bounds,
+        mut visit: impl FnMut(Bounds, T) -> bool,
+    ) -> bool {
         let start = |column| self.starts[row * self.lattice.columns + column] as usize;
-        &self.entries[start(columns.start)..start(columns.end)]
+        let ([west, north, east, south], all) = (&self.sides, f32x8::splat);
+        let touching = |at| {
+            let across =
+                load(west, at).simd_le(all(area.max.x)) & all(area.min.x).simd_le(load(east, at));
+            let along =
+                load(north, at).simd_le(all(area.max.z)) & all(area.min.z).simd_le(load(south, at));
+            (across & along).to_bitmask()
+        };
+        any_passing(start(columns.start)..start(columns.end), touching, |at| {
+            let (min, max) = (Vec3::xz(west[at], north[at]), Vec3::xz(east[at], south[at]));
+            visit(Bounds { min, max }, self.items[at])
+        })
     }
 
     /// Visits each box that touches `area`, once.
-    pub(super) fn touching(&self, area: &Bounds, mut visit: impl FnMut(u32)) {
+    pub(super) fn touching(&self, area: &Bounds, mut visit: impl FnMut(T)) {
         let (columns, rows) = self.lattice.cover(area, 0.0);
         for row in rows.clone() {
             for column in columns.clone() {
-                let cell = self.run(row, column..column + 1);
-                for entry in cell.iter().filter(|entry| entry.bounds.touches(area)) {
-                    let (own_columns, own_rows) = self.lattice.cover(&entry.bounds, 0.0);
+                self.any(row, column..column + 1, area, |bounds, item| {
+                    let (own_columns, own_rows) = self.lattice.cover(&bounds, 0.0);
                     if column == own_columns.start.max(columns.start)
                         && row == own_rows.start.max(rows.start)
                     {
-                        visit(entry.item);
+                        visit(item);
                     }
-                }
+                    false
+                });
             }
         }
     }
 }
 
-/// About two cells a box, and fewer if long boxes would be filed too many times.
+/// About two boxes a cell, and fewer if long boxes would be filed too many times.
 fn fit(boxes: &[Bounds]) -> Lattice {
     let area = crowded_part(boxes);
-    let ([width, depth], wanted) = (area.size(), 2.0 * boxes.len().max(1) as f64);
+    let ([width, depth], wanted) = (area.size(), boxes.len() as f64 / 2.0 + 1.0);
     let mut cell = (width * depth / wanted).sqrt().max(width.max(depth) / wanted).max(0.25);
     loop {
         let count = |length: f64| (length / cell) as usize + 1;

@@ -35,7 +35,7 @@ impl Lattice {
     }
 
     /// The columns and the rows within `margin` metres of a box.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cover(&self, bounds: &Bounds, margin: f64) -> (Range<usize>, Range<usize>) {
         let (min, max, pad) = (self.place(bounds.min), self.place(bounds.max), margin * self.scale);
         (

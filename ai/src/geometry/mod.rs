@@ -2,6 +2,7 @@
 
 mod exact;
 mod index;
+pub(crate) mod lanes;
 mod lattice;
 pub mod maths;
 mod rays;

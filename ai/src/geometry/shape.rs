@@ -21,10 +21,9 @@ impl Bounds {
     #[inline]
     pub fn new(a: impl Into<Vec3>, b: impl Into<Vec3>) -> Self {
         let (a, b) = (a.into(), b.into());
-        Self {
-            min: Vec3::xz(a.x.min(b.x) + 0.0, a.z.min(b.z) + 0.0),
-            max: Vec3::xz(a.x.max(b.x) + 0.0, a.z.max(b.z) + 0.0),
-        }
+        let sorted = |a: f32, b: f32| (if a < b { a } else { b }, if a > b { a } else { b });
+        let ((west, east), (north, south)) = (sorted(a.x, b.x), sorted(a.z, b.z));
+        Self { min: Vec3::xz(west + 0.0, north + 0.0), max: Vec3::xz(east + 0.0, south + 0.0) }
     }
 
     /// A box that holds everything within `radius` of `centre`.

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::lattice::Lattice;
-use super::{Bounds, Vec3};
+use super::lattice::{Lattice, Run};
+use super::{Bounds, Vec3, exact};
 use crate::Error;
 
 /// A map of square tiles, each solid or not, at one bit a tile. A solid tile is a wall of
@@ -85,6 +85,23 @@ impl Tiles {
     #[inline]
     pub fn tile(&self, column: usize, row: usize) -> Bounds {
         Bounds { min: self.corner(column, row), max: self.corner(column + 1, row + 1) }
+    }
+
+    /// Whether a line touches any solid tile.
+    #[inline(never)]
+    pub(super) fn any_along(&self, from: Vec3, to: Vec3) -> bool {
+        self.lattice
+            .walk((from, to), self.slack)
+            .any(|run| self.touched(&run, from, to).next().is_some())
+    }
+
+    /// The columns of the solid tiles in a run that a line touches.
+    #[inline]
+    pub(super) fn touched(&self, run: &Run, from: Vec3, to: Vec3) -> impl Iterator<Item = usize> {
+        self.solid_in(run.row, run.columns.clone()).filter(move |&column| {
+            let tile = self.tile(column, run.row);
+            tile.touches(&Bounds::new(from, to)) && exact::line_touches(&tile, from, to)
+        })
     }
 
     /// The solid ones among some columns of a row.

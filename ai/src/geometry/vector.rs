@@ -229,13 +229,19 @@ impl Pose {
     /// The pose at `position`, with a `facing` of any length but zero.
     #[inline]
     pub fn new(position: impl Into<Vec3>, facing: impl Into<Vec3>) -> Result<Self, Error> {
-        let position = position.into().finite("the position")? + Vec3::ZERO;
-        let facing = facing.into().finite("the facing")? + Vec3::ZERO;
+        let (position, facing) = (position.into() + Vec3::ZERO, facing.into() + Vec3::ZERO);
         // A facing that is already a unit keeps its bits, so that a pose can be handed back as is.
+        // A coordinate that is not finite turns the sum into NaN.
         let squared = facing.x * facing.x + facing.y * facing.y + facing.z * facing.z;
-        if (squared - 1.0).abs() <= 2.0 * f32::EPSILON {
+        let taint = position.x * 0.0 + position.y * 0.0 + position.z * 0.0;
+        if (squared - 1.0 + taint).abs() <= 2.0 * f32::EPSILON {
             return Ok(Self { position, facing });
         }
+        Self::scaled(position, facing)
+    }
+
+    fn scaled(position: Vec3, facing: Vec3) -> Result<Self, Error> {
+        let (position, facing) = (position.finite("the position")?, facing.finite("the facing")?);
         let zero = Error::Invalid { what: "the facing", must_be: "other than zero" };
         Ok(Self { position, facing: Vec3::ZERO.direction_to(facing).ok_or(zero)? })
     }

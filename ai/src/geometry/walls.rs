@@ -1,10 +1,11 @@
 //! The set of a level's walls.
 
 use std::cell::Cell;
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::index::Index;
+use super::lattice::Run;
 use super::{Bounds, Channel, Hit, Shape, Tiles, Vec3, Wall, WallId, exact};
 use crate::{Error, Name};
 
@@ -39,9 +40,18 @@ const OPEN: u8 = 1 << 7;
 struct Fixed {
     walls: Vec<Wall>,
     parts: Vec<Part>,
-    index: Index,
+    index: Index<Label>,
     tiles: Option<Tiles>,
     bounds: Option<Bounds>,
+}
+
+/// What a ray needs to know of a part, so that most rays never read the part itself.
+#[derive(Clone, Copy, Debug)]
+struct Label {
+    part: u32,
+    wall: u32,
+    /// Whether it is a box of unlimited height, and so fills its bounds.
+    plain: bool,
 }
 
 /// One shape of a wall.
@@ -50,6 +60,15 @@ struct Part {
     wall: u32,
     height: f32,
     shape: Shape,
+}
+
+/// A ray, and the box round it.
+struct Line<'a> {
+    from: Vec3,
+    to: Vec3,
+    span: Bounds,
+    channel: Channel,
+    ignore: &'a [Name],
 }
 
 impl Default for Walls {
@@ -82,7 +101,10 @@ impl Walls {
             parts.extend(shapes.iter().cloned().map(|shape| Part { wall, height: *height, shape }));
         }
         let boxes: Vec<Bounds> = parts.iter().map(|part| part.shape.bounds()).collect();
-        let index = Index::new(&boxes);
+        let index = Index::new(&boxes, |part| {
+            let Part { wall, height, ref shape } = parts[part];
+            Label { part: part as u32, wall, plain: shape.is_rect() && height == f32::INFINITY }
+        });
         let bounds = boxes.into_iter().chain(tiles.iter().map(Tiles::bounds)).reduce(Bounds::union);
         let state = |wall: &Wall| {
             let open = if wall.open { OPEN } else { 0 };
@@ -152,12 +174,27 @@ impl Walls {
     }
 
     /// Whether a wall that has none of the `ignore` tags blocks the line.
-    #[inline]
     pub fn any_hit(&self, from: Vec3, to: Vec3, channel: Channel, ignore: &[Name]) -> bool {
-        self.hits((from, to), channel, ignore, |_| false, |_, _, _| Break(())).is_break()
+        let Fixed { index, tiles, .. } = &*self.fixed;
+        let line = Line { from, to, span: Bounds::new(from, to), channel, ignore };
+        let (columns, mut rows) = index.lattice.cover(&line.span, 0.0);
+        // A short line has few cells beside it, and they cost less to test than to leave out.
+        let walled = if columns.len() <= 3 && rows.len() <= 3 {
+            rows.any(|row| self.any_blocker(&line, row, columns.clone(), |_| true))
+        } else {
+            self.any_along(&line)
+        };
+        walled || tiles.as_ref().is_some_and(|tiles| tiles.any_along(from, to))
+    }
+
+    #[inline(never)]
+    fn any_along(&self, line: &Line<'_>) -> bool {
+        let mut runs = self.fixed.index.lattice.walk((line.from, line.to), 0.0);
+        runs.any(|run| self.any_blocker(line, run.row, run.columns, |_| true))
     }
 
     /// The first such wall along the line. Of two that it meets at once, the lower id.
+    #[inline]
     pub fn first_hit(
         &self,
         from: Vec3,
@@ -165,71 +202,70 @@ impl Walls {
         channel: Channel,
         ignore: &[Name],
     ) -> Option<Hit> {
-        let first: Cell<Option<(f64, WallId)>> = Cell::new(None);
-        let too_far = |reached| first.get().is_some_and(|(part, _)| part < reached);
-        let _ = self.hits((from, to), channel, ignore, too_far, |wall, shape, height| {
-            let hit = (exact::entry(shape, height, from, to), wall);
-            if first.get().is_none_or(|first| hit < first) {
-                first.set(Some(hit));
-            }
-            Continue(())
-        });
-        first.get().map(|(part, wall)| Hit { wall, at: exact::along(from, to, part) })
+        if !self.any_hit(from, to, channel, ignore) {
+            return None;
+        }
+        let (part, wall) =
+            self.first_along(&Line { from, to, span: Bounds::new(from, to), channel, ignore })?;
+        Some(Hit { wall, at: exact::along(from, to, part) })
     }
 
-    /// Visits what blocks a line, some of it more than once, until it is `too_far` along.
-    #[inline]
-    fn hits(
+    /// How far along the line, from 0 to 1, the first wall is.
+    fn first_along(&self, line: &Line<'_>) -> Option<(f64, WallId)> {
+        let (Fixed { parts, index, tiles, .. }, &Line { from, to, .. }) = (&*self.fixed, line);
+        let first: Cell<Option<(f64, WallId)>> = Cell::new(None);
+        let may_be_first = |run: &Run| first.get().is_none_or(|(part, _)| run.reached <= part);
+        let offer = |wall, shape: &Shape, height| {
+            let hit = (exact::entry(shape, height, from, to), wall);
+            first.set(first.get().filter(|&first| first < hit).or(Some(hit)));
+        };
+        for run in index.lattice.walk((from, to), 0.0).take_while(may_be_first) {
+            self.any_blocker(line, run.row, run.columns, |label| {
+                let part = &parts[label.part as usize];
+                offer(WallId::new(part.wall), &part.shape, part.height);
+                false
+            });
+        }
+        if let Some(tiles) = tiles {
+            for run in tiles.lattice.walk((from, to), tiles.slack).take_while(may_be_first) {
+                for column in tiles.touched(&run, from, to) {
+                    let tile = Shape::of_bounds(tiles.tile(column, run.row));
+                    offer(WallId::of_tile(column, run.row), &tile, f32::INFINITY);
+                }
+            }
+        }
+        first.get()
+    }
+
+    /// Offers `visit` the parts in some cells of a row that block a line, until it answers true.
+    #[inline(always)]
+    fn any_blocker(
         &self,
-        (from, to): (Vec3, Vec3),
-        channel: Channel,
-        ignore: &[Name],
-        too_far: impl Fn(f64) -> bool,
-        mut visit: impl FnMut(WallId, &Shape, f32) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let Fixed { walls, parts, index, tiles, .. } = &*self.fixed;
-        let span = Bounds::new(from, to);
-        let crosses =
-            |bounds: &Bounds| bounds.touches(&span) && exact::line_touches(bounds, from, to);
-        if !index.is_empty() {
-            for run in index.lattice.walk((from, to), 0.0).take_while(|run| !too_far(run.reached)) {
-                for entry in index.run(run.row, run.columns) {
-                    if !crosses(&entry.bounds) {
-                        continue;
-                    }
-                    let Part { wall, height, ref shape } = parts[entry.item as usize];
-                    if self.blocks(WallId::new(wall), channel)
-                        && !ignore.iter().any(|tag| walls[wall as usize].tags.contains(tag))
-                        && exact::touches_within_bounds(shape, height, from, to)
-                    {
-                        visit(WallId::new(wall), shape, height)?;
-                    }
-                }
-            }
-        }
-        let Some(tiles) = tiles else { return Continue(()) };
-        let runs = tiles.lattice.walk((from, to), tiles.slack);
-        for run in runs.take_while(|run| !too_far(run.reached)) {
-            for column in tiles.solid_in(run.row, run.columns) {
-                let tile = tiles.tile(column, run.row);
-                if crosses(&tile) {
-                    visit(
-                        WallId::of_tile(column, run.row),
-                        &Shape::of_bounds(tile),
-                        f32::INFINITY,
-                    )?;
-                }
-            }
-        }
-        Continue(())
+        line: &Line<'_>,
+        row: usize,
+        columns: Range<usize>,
+        mut visit: impl FnMut(Label) -> bool,
+    ) -> bool {
+        self.fixed.index.any(row, columns, &line.span, |bounds, label| {
+            exact::line_touches(&bounds, line.from, line.to)
+                && self.blocks(WallId::new(label.wall), line.channel)
+                && ((label.plain && line.ignore.is_empty()) || self.part_blocks(line, label.part))
+                && visit(label)
+        })
+    }
+
+    fn part_blocks(&self, line: &Line<'_>, part: u32) -> bool {
+        let Part { wall, height, ref shape } = self.fixed.parts[part as usize];
+        !line.ignore.iter().any(|tag| self.fixed.walls[wall as usize].tags.contains(tag))
+            && exact::touches_within_bounds(shape, height, line.from, line.to)
     }
 
     /// Visits, once each, every solid tile and every shape of a wall whose bounds touch `area`.
     /// Open walls come too: ask [`blocks`](Self::blocks).
     pub fn visit_near(&self, area: Bounds, mut visit: impl FnMut(WallId, &Shape)) {
         let Fixed { parts, index, tiles, .. } = &*self.fixed;
-        index.touching(&area, |item| {
-            let part = &parts[item as usize];
+        index.touching(&area, |label| {
+            let part = &parts[label.part as usize];
             visit(WallId::new(part.wall), &part.shape);
         });
         let Some(tiles) = tiles else { return };
@@ -287,8 +323,8 @@ impl Walls {
             }
         };
         let walled = index.lattice.walk((from, to), radius).any(|run| {
-            index.run(run.row, run.columns).iter().any(|entry| {
-                let part = &parts[entry.item as usize];
+            index.any(run.row, run.columns, &span, |_, label| {
+                let part = &parts[label.part as usize];
                 self.blocks(WallId::new(part.wall), Channel::Movement) && stops(&part.shape)
             })
         });

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::crowd::Layers;
 use super::gradual::Gradual;
+use super::inline::Inline;
 use super::kit::Kit;
 use super::memory::Memory;
 use super::roster::Body;
@@ -46,26 +47,31 @@ pub(super) struct SensorState {
     pub(super) gradual: Option<Box<Gradual>>,
 }
 
-/// All that changes in an agent.
+/// The first is kept in place, since most agents look with no other.
+pub(super) type SensorStates = Inline<SensorState>;
+
+/// All that changes in an agent. What every tick reads comes first, to share cache lines.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub(super) struct Mind {
-    pub(super) sensors: Box<[SensorState]>,
+    /// The tick that it was last brought up to, if it has had one since it was enabled.
+    pub(super) aged: Option<Tick>,
+    /// The revision of the roster that its tracks were last checked against.
+    pub(super) revision: u64,
+    pub(super) stagger: u64,
+    pub(super) sensors: SensorStates,
     pub(super) memory: Memory,
     pub(super) target: Option<ActorId>,
     /// Whether the host chooses its target.
     pub(super) by_hand: bool,
     pub(super) enabled: bool,
-    /// The tick that it was last brought up to, if it has had one since it was enabled.
-    pub(super) aged: Option<Tick>,
-    /// The revision of the roster that its tracks were last checked against.
-    pub(super) revision: u64,
-    pub(super) noise: Option<HeardNoise>,
     /// Its first tick.
     pub(super) born: Option<Tick>,
-    pub(super) stagger: u64,
+    pub(super) noise: Option<HeardNoise>,
 }
 
 #[derive(Debug)]
+#[repr(C)]
 pub(super) struct Agent {
     pub(super) kit: Arc<Kit>,
     pub(super) mind: Mind,
@@ -74,7 +80,7 @@ pub(super) struct Agent {
 impl Agent {
     /// An agent that will hear the noises from the one numbered `noise` on.
     pub(super) fn new(kit: Arc<Kit>, stagger: u64, noise: u64) -> Self {
-        let sensors = vec![SensorState::default(); kit.sensors.len()].into();
+        let sensors = Inline::new(kit.sensors.len());
         let mut agent = Self { kit, mind: Mind { sensors, stagger, ..Mind::default() } };
         agent.make_room();
         agent.restart(true, noise);

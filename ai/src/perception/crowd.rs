@@ -1,9 +1,10 @@
 //! Finds the actors near a point. The commonest classes each have a layer of their own, so a
 //! thousand guards who look for one intruder never pass over each other. Layers affect only speed.
 
-use super::grid::{Grid, make_room};
+use super::grid::{Grid, Sector, make_room};
 use super::roster::Roster;
 use crate::Vec3;
+use crate::geometry::lanes::ones;
 
 /// The last layer holds every class that has none of its own.
 const OWN_LAYERS: usize = 3;
@@ -24,7 +25,7 @@ pub(super) struct Crowd {
     layers: [Layer; OWN_LAYERS + 1],
     /// The revision of the roster that the layers were dealt from.
     revision: u64,
-    /// The sum of the binary exponents of all sensors' reaches, and how many there are.
+    /// The sum of the bits of all sensors' reaches, and how many there are.
     reaches: (i64, i64),
 }
 
@@ -41,15 +42,15 @@ impl Crowd {
     }
 
     /// Counts a sensor's reach in, with a `weight` of 1, or out again with -1.
-    pub(super) fn weigh(&mut self, reach: f64, weight: i64) {
-        self.reaches.0 += weight * i64::from(libm::ilogb(reach.clamp(0.5, 1024.0)));
+    pub(super) fn weigh(&mut self, reach: f32, weight: i64) {
+        self.reaches.0 += weight * i64::from(reach.clamp(0.5, 1024.0).to_bits());
         self.reaches.1 += weight;
     }
 
-    /// A cell's width: about the typical reach.
-    pub(super) fn cell(&self) -> f64 {
+    /// A float's bits grow as its logarithm does, so this is near the geometric mean.
+    pub(super) fn typical_reach(&self) -> f32 {
         let (sum, count) = self.reaches;
-        f64::from(1_u32 << (sum / count.max(1) + 1))
+        sum.checked_div(count).map_or(8.0, |bits| f32::from_bits(bits as u32))
     }
 
     /// Notes that actors may have moved. A layer is indexed again only when it is next searched.
@@ -82,24 +83,22 @@ impl Crowd {
         self.layers.iter().rev().fold(0, |bits, layer| bits << 1 | Layers::from(searched(layer)))
     }
 
-    /// Adds to `found` the slots of the actors of `wanted` classes within `reach` of `centre`.
-    #[inline]
+    /// Adds to `found` the slots of the actors of `wanted` classes in a sector.
+    #[inline(always)]
     pub(super) fn gather(
         &mut self,
         roster: &Roster,
-        mut layers: Layers,
-        (centre, reach): (Vec3, f64),
+        layers: Layers,
+        sector: &Sector,
         wanted: impl Fn(u32) -> bool,
         found: &mut Vec<u32>,
     ) {
-        while layers != 0 {
-            let index = layers.trailing_zeros() as usize;
-            layers &= layers - 1;
+        for index in ones(layers.into()) {
             if !self.layers[index].current {
                 self.index(index, roster);
             }
             let layer = &self.layers[index];
-            layer.grid.within(centre, reach, |slot| {
+            layer.grid.within(sector, |slot| {
                 let body = || roster.bodies[slot as usize].as_ref();
                 if layer.class.is_some() || body().is_some_and(|body| wanted(body.class)) {
                     found.push(slot);
@@ -108,12 +107,14 @@ impl Crowd {
         }
     }
 
+    #[cold]
     fn index(&mut self, layer: usize, roster: &Roster) {
-        let cell = self.cell();
+        let reach = self.typical_reach();
         let Layer { slots, grid, current, .. } = &mut self.layers[layer];
-        let place =
-            |&slot: &u32| Some((slot, roster.bodies[slot as usize].as_ref()?.pose.position()));
-        grid.rebuild(cell, slots.iter().filter_map(place));
+        let place = |slot: u32| {
+            roster.bodies[slot as usize].as_ref().map_or(Vec3::ZERO, |body| body.pose.position())
+        };
+        grid.rebuild(reach, slots.iter().map(|&slot| (slot, place(slot))));
         *current = true;
     }
 }

@@ -78,9 +78,10 @@ pub enum Loss {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Change {
-    /// Only numbers: a track's position, age, priority or distance travelled, or an awareness.
+    /// Only numbers: a track's position, age or distance travelled, or an awareness.
     Refreshed,
-    /// What it sees, sees now, senses, knows, regards as hostile, has heard or targets.
+    /// What it sees, sees now, senses, knows, regards as hostile, has heard or targets; or a
+    /// track's priority.
     Flags,
 }
 

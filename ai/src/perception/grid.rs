@@ -1,64 +1,150 @@
 //! An index of moving points, cheap enough to rebuild in every tick.
 
+use std::ops::Range;
+
+use wide::f32x8;
+
 use crate::Vec3;
+use crate::geometry::lanes::{LANES, any_passing, load};
 
 /// With no more points than this, testing each is quicker than looking any up.
-const FEW: usize = 12;
+const FEW: usize = 2 * LANES;
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Spot {
-    x: f32,
-    z: f32,
-    row: u32,
-    item: u32,
+/// A row is as high as this many columns are wide.
+const COLUMNS_A_ROW: f64 = 4.0;
+
+/// A disc on the floor, or a slice of one. It is a first sieve, and errs only by being too large.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sector {
+    pub(super) centre: Vec3,
+    pub(super) reach: f32,
+    /// A level unit vector; or zero, for the whole disc.
+    pub(super) facing: Vec3,
+    /// The squared cosine of half the slice's angle; or zero, for the whole disc.
+    pub(super) narrowness: f32,
+    /// Metres by which the slice's edges are moved back.
+    pub(super) margin: f32,
 }
 
-/// An endless grid, wrapped onto a ring of buckets so that empty space costs nothing. The cells
-/// of a row fall in consecutive buckets.
+impl Sector {
+    /// All that is within `radius` metres.
+    pub(super) fn disc(centre: Vec3, radius: f64) -> Self {
+        Self {
+            centre,
+            reach: Self::reach(radius),
+            facing: Vec3::ZERO,
+            narrowness: 0.0,
+            margin: 0.0,
+        }
+    }
+
+    /// A radius, widened by more than rounding can take away.
+    pub(super) fn reach(radius: f64) -> f32 {
+        (radius * (1.0 + 1e-6)) as f32
+    }
+}
+
+#[derive(Debug, Default)]
+struct Points {
+    x: Vec<f32>,
+    z: Vec<f32>,
+    items: Vec<u32>,
+}
+
+impl Points {
+    fn reserve(&mut self, count: usize) {
+        make_room(&mut self.x, count + LANES);
+        make_room(&mut self.z, count + LANES);
+        make_room(&mut self.items, count);
+    }
+
+    fn resize(&mut self, count: usize) {
+        self.x.resize(count + LANES, 0.0);
+        self.z.resize(count + LANES, 0.0);
+        self.items.resize(count, 0);
+    }
+
+    #[inline(always)]
+    fn inside(&self, places: Range<usize>, sector: &Sector, mut visit: impl FnMut(usize)) {
+        let all = f32x8::splat;
+        let test = |start| {
+            let dx = load(&self.x, start) - all(sector.centre.x);
+            let dz = load(&self.z, start) - all(sector.centre.z);
+            let squared = dx * dx + dz * dz;
+            let ahead = dx * all(sector.facing.x) + dz * all(sector.facing.z) + all(sector.margin);
+            // Asking what is outside lets through whatever overflows into NaN.
+            let far = all(sector.reach * sector.reach).simd_lt(squared);
+            let aside = (ahead * ahead.abs()).simd_lt(squared * all(sector.narrowness));
+            !(far | aside).to_bitmask()
+        };
+        any_passing(places, test, |place| {
+            visit(place);
+            false
+        });
+    }
+}
+
+/// An endless grid, wrapped onto a ring of buckets so that empty space costs nothing.
+///
+/// Each pair of neighbouring rows is a band, so a point is filed in two. The columns of a band
+/// fall in consecutive buckets, so a typical search reads just one short run of points.
 #[derive(Debug, Default)]
 pub(super) struct Grid {
-    spots: Vec<Spot>,
-    unsorted: Vec<Spot>,
-    /// Where each bucket's spots start. It is empty while there are few.
+    given: Points,
+    filed: Points,
+    /// The band that each point of `filed` is filed in.
+    bands: Vec<u32>,
+    /// Where each bucket's points start. It is empty while there are few.
     starts: Vec<u32>,
-    /// Cells a metre.
+    /// Rows a metre.
     scale: f64,
     /// One less than the number of buckets, which is a power of two.
     mask: u32,
-    /// Buckets from one row to the next.
+    /// Buckets from one band to the next.
     stride: u32,
 }
 
 impl Grid {
     /// Makes room, so that rebuilding with this many points allocates nothing.
     pub(super) fn reserve(&mut self, points: usize) {
-        make_room(&mut self.spots, points);
+        self.given.reserve(points);
         if points > FEW {
-            make_room(&mut self.unsorted, points);
+            self.filed.reserve(2 * points);
+            make_room(&mut self.bands, 2 * points);
             make_room(&mut self.starts, buckets(points) + 2);
         }
     }
 
-    pub(super) fn rebuild(&mut self, cell: f64, points: impl Iterator<Item = (u32, Vec3)>) {
-        self.spots.clear();
+    /// Indexes items at these points, for searches that mostly reach `reach` metres.
+    pub(super) fn rebuild(
+        &mut self,
+        reach: f32,
+        points: impl ExactSizeIterator<Item = (u32, Vec3)>,
+    ) {
+        self.given.resize(points.len());
+        for (place, (item, at)) in points.enumerate() {
+            (self.given.items[place], self.given.x[place], self.given.z[place]) =
+                (item, at.x, at.z);
+        }
         self.starts.clear();
-        self.scale = 1.0 / cell;
-        for (item, Vec3 { x, z, .. }) in points {
-            self.spots.push(Spot { x, z, row: self.cell(z.into()), item });
+        if self.given.items.len() > FEW {
+            self.scale = 1.0 / (2.01 * f64::from(reach));
+            self.file();
         }
-        if self.spots.len() <= FEW {
-            return;
-        }
-        let buckets = buckets(self.spots.len());
+    }
+
+    fn file(&mut self) {
+        let (count, buckets) = (self.given.items.len(), buckets(self.given.items.len()));
         self.mask = buckets as u32 - 1;
-        // The golden ratio spreads any run of rows evenly round the ring.
+        // The golden ratio spreads any run of bands evenly round the ring.
         self.stride = (buckets as f64 * 0.618_033_988_7) as u32 | 1;
-        self.unsorted.clear();
-        self.unsorted.extend_from_slice(&self.spots);
         self.starts.resize(buckets + 2, 0);
-        for spot in &self.unsorted {
-            let bucket = self.bucket(self.cell(spot.x.into()), spot.row);
-            self.starts[bucket + 2] += 1;
+        self.filed.resize(2 * count);
+        self.bands.resize(2 * count, 0);
+        for place in 0..count {
+            for (_, bucket) in self.homes(place) {
+                self.starts[bucket + 2] += 1;
+            }
         }
         let mut sum = 0;
         for start in &mut self.starts {
@@ -66,53 +152,80 @@ impl Grid {
             *start = sum;
         }
         // Filling a bucket moves its entry from its start to its end, which is the next one's start.
-        for spot in &self.unsorted {
-            let bucket = self.bucket(self.cell(spot.x.into()), spot.row);
-            self.spots[self.starts[bucket + 1] as usize] = *spot;
-            self.starts[bucket + 1] += 1;
-        }
-    }
-
-    /// Visits, once each, the items within `reach` metres of `centre` over the floor.
-    #[inline]
-    pub(super) fn within(&self, centre: Vec3, reach: f64, mut visit: impl FnMut(u32)) {
-        let [x, _, z] = centre.to_f64();
-        let near = |spot: &Spot| {
-            let (dx, dz) = (f64::from(spot.x) - x, f64::from(spot.z) - z);
-            dx * dx + dz * dz <= reach * reach
-        };
-        let (west, north) = (self.cell(x - reach), self.cell(z - reach));
-        let (columns, rows) = (self.cell(x + reach) - west, self.cell(z + reach) - north);
-        if self.starts.is_empty() || columns >= self.mask || rows as usize >= self.spots.len() / 2 {
-            return self.spots.iter().filter(|spot| near(spot)).for_each(|spot| visit(spot.item));
-        }
-        let ring = self.mask as usize + 1;
-        for row in (0..rows + 1).map(|step| north + step) {
-            let mut scan = |first: usize, end: usize| {
-                for spot in &self.spots[self.starts[first] as usize..self.starts[end] as usize] {
-                    if near(spot) & (spot.row == row) {
-                        visit(spot.item);
-                    }
-                }
-            };
-            let first = self.bucket(west, row);
-            let end = first + columns as usize + 1;
-            scan(first, end.min(ring));
-            if end > ring {
-                scan(0, end - ring);
+        for place in 0..count {
+            for (band, bucket) in self.homes(place) {
+                let (given, filed, to) =
+                    (&self.given, &mut self.filed, self.starts[bucket + 1] as usize);
+                (filed.items[to], filed.x[to], filed.z[to]) =
+                    (given.items[place], given.x[place], given.z[place]);
+                self.bands[to] = band;
+                self.starts[bucket + 1] += 1;
             }
         }
     }
 
-    /// It never falls as the coordinate rises, which is all that a search relies on.
-    #[inline]
-    fn cell(&self, coordinate: f64) -> u32 {
-        (coordinate * self.scale + f64::from(1_u32 << 31)) as u32
+    /// The two bands that a given point is filed in, and its bucket in each.
+    #[inline(always)]
+    fn homes(&self, place: usize) -> [(u32, usize); 2] {
+        let (column, row) = self.cell(self.given.x[place].into(), self.given.z[place].into());
+        [row, row.wrapping_sub(1)].map(|band| (band, self.bucket(column, band)))
     }
 
-    #[inline]
-    fn bucket(&self, column: u32, row: u32) -> usize {
-        (row.wrapping_mul(self.stride).wrapping_add(column) & self.mask) as usize
+    /// Visits, once each, the items in a sector.
+    #[inline(always)]
+    pub(super) fn within(&self, sector: &Sector, mut visit: impl FnMut(u32)) {
+        let ([x, _, z], reach) = (sector.centre.to_f64(), f64::from(sector.reach) * (1.0 + 1e-5));
+        let ((west, north), (east, south)) =
+            (self.cell(x - reach, z - reach), self.cell(x + reach, z + reach));
+        let (first, columns) = (self.bucket(west, north), (east - west) as usize + 1);
+        if south - north < 2 && first + columns + 1 < self.starts.len() {
+            self.scan(first..first + columns, north, sector, &mut visit);
+        } else {
+            self.scan_wide((west, columns), (north, south), sector, &mut visit);
+        }
+    }
+
+    #[inline(never)]
+    fn scan_wide(
+        &self,
+        (west, columns): (u32, usize),
+        (north, south): (u32, u32),
+        sector: &Sector,
+        visit: &mut impl FnMut(u32),
+    ) {
+        let (count, ring) = (self.given.items.len(), self.mask as usize + 1);
+        if self.starts.is_empty()
+            || columns.saturating_mul((south - north) as usize / 2 + 1) >= count
+        {
+            return self.given.inside(0..count, sector, |place| visit(self.given.items[place]));
+        }
+        for band in (north..=south).step_by(2) {
+            let first = self.bucket(west, band);
+            self.scan(first..ring.min(first + columns), band, sector, visit);
+            self.scan(0..(first + columns).saturating_sub(ring), band, sector, visit);
+        }
+    }
+
+    #[inline(always)]
+    fn scan(&self, buckets: Range<usize>, band: u32, sector: &Sector, visit: &mut impl FnMut(u32)) {
+        let places = self.starts[buckets.start] as usize..self.starts[buckets.end] as usize;
+        self.filed.inside(places, sector, |place| {
+            if self.bands[place] == band {
+                visit(self.filed.items[place]);
+            }
+        });
+    }
+
+    /// A column and a row. Neither falls as its coordinate rises, which is all that a search needs.
+    #[inline(always)]
+    fn cell(&self, x: f64, z: f64) -> (u32, u32) {
+        let count = |cells: f64| (cells + f64::from(1_u32 << 31)) as u32;
+        (count(x * (self.scale * COLUMNS_A_ROW)), count(z * self.scale))
+    }
+
+    #[inline(always)]
+    fn bucket(&self, column: u32, band: u32) -> usize {
+        (band.wrapping_mul(self.stride).wrapping_add(column) & self.mask) as usize
     }
 }
 

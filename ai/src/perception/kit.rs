@@ -1,9 +1,13 @@
 //! A profile as a tick reads it: times in ticks, and senses as masks. Like actors share one.
 
+use super::grid::Sector;
+use super::roster::Body;
 use super::sense::SLACK;
-use super::{Attitude, Profile, Sensor};
-use crate::geometry::Channel;
-use crate::{Name, Rate, Tick, Time};
+use super::sight::level;
+use super::{Attitude, Profile, Sense, Sensor};
+use crate::geometry::lanes::ones;
+use crate::geometry::{Channel, maths};
+use crate::{Name, Rate, Tick, Time, Vec3};
 
 /// A set of an agent's sensors, one bit each.
 pub(super) type Mask = u32;
@@ -20,6 +24,10 @@ pub(super) struct Kit {
     pub(super) senses: Vec<(Name, Mask)>,
     pub(super) sight: Mask,
     pub(super) sustained: Mask,
+    /// The sensors that look for actors by themselves.
+    pub(super) lookers: Mask,
+    /// The sensors that test noises by themselves.
+    pub(super) listeners: Mask,
     /// The sensors with `delay` or `notice`.
     pub(super) gradual: Mask,
     /// Metres within which teammates are told, slack included.
@@ -38,8 +46,10 @@ pub(super) struct Tuned {
     pub(super) lose_range: f64,
     /// Metres over the floor within which its sense is asked, in range or not.
     pub(super) close: f64,
-    /// Metres over the floor beyond which it senses nothing new.
-    pub(super) reach: f64,
+    /// Outside this it senses nothing new, once it is put at the sensor and turned with it.
+    pub(super) sector: Sector,
+    /// Whether it sits at the eye and points the way that the actor faces.
+    pub(super) centred: bool,
     pub(super) channel: Option<Channel>,
     /// At least 1.
     pub(super) every: Tick,
@@ -67,8 +77,22 @@ impl Kit {
         let sight = mask(&|sensor| sensor.name == Sensor::SIGHT);
         let sustained = mask(&|sensor| sensor.sustained);
         let gradual = mask(&|sensor| sensor.delay + sensor.notice != Time::ZERO);
+        let seeking = |noises| {
+            mask(&|sensor| sensor.range.is_some() && sensor.sense().senses_noises() == noises)
+        };
+        let (lookers, listeners) = (seeking(false), seeking(true));
         let share = profile.share.map(|range| f64::from(range) + SLACK);
-        Self { profile: profile.clone(), sensors, senses, sight, sustained, gradual, share }
+        Self {
+            profile: profile.clone(),
+            sensors,
+            senses,
+            sight,
+            sustained,
+            lookers,
+            listeners,
+            gradual,
+            share,
+        }
     }
 
     /// Whether an actor with that profile can use this kit.
@@ -100,13 +124,18 @@ impl Kit {
     /// The sensors in a mask.
     #[inline]
     pub(super) fn each(&self, mask: Mask) -> impl Iterator<Item = &Tuned> {
-        let mut left = mask & !TOLD;
-        std::iter::from_fn(move || {
-            let sensor = self.sensors.get(left.trailing_zeros() as usize)?;
-            left &= left - 1;
-            Some(sensor)
-        })
+        ones(mask & !TOLD).map_while(|index| self.sensors.get(index))
     }
+}
+
+fn sector(sense: &dyn Sense, range: f64, close: f64) -> Sector {
+    let disc = Sector::disc(Vec3::ZERO, range.max(close) + SLACK);
+    if !(0.0..=180.0).contains(&sense.cone()) {
+        return disc;
+    }
+    let (_, cos) = maths::sin_cos_degrees(sense.cone() / 2.0);
+    let margin = 2.0 * (close + 2.0 * SLACK) + 1e-5 * range;
+    Sector { narrowness: (cos * cos) as f32, margin: margin as f32, ..disc }
 }
 
 impl Tuned {
@@ -123,7 +152,8 @@ impl Tuned {
             range,
             lose_range: sensor.lose_range.map_or(range, f64::from),
             close: if close > 0.0 { close + SLACK } else { f64::NEG_INFINITY },
-            reach: (range.max(close) + SLACK) * (1.0 + 1e-6),
+            sector: sector(sensor.sense(), range, close),
+            centred: sensor.offset == [0.0; 2] && sensor.turn == 0.0,
             channel: sensor.sense().channel().filter(|_| !sensor.through_walls),
             every: sensor.every.to_ticks(rate).max(1),
             memory: sensor.memory.to_ticks(rate),
@@ -134,6 +164,33 @@ impl Tuned {
                 .attitudes
                 .iter()
                 .fold(0, |bits, &attitude| bits | 1 << attitude as u8),
+        }
+    }
+
+    /// Where it is on a body, and the way that it points.
+    #[inline(always)]
+    pub(super) fn mount(&self, body: &Body) -> (Vec3, Vec3) {
+        let (eye, facing) = (body.at_height(body.eye), body.pose.facing());
+        if self.centred && facing.y == 0.0 { (eye, facing) } else { self.mount_aside(eye, facing) }
+    }
+
+    fn mount_aside(&self, eye: Vec3, facing: Vec3) -> (Vec3, Vec3) {
+        let Sensor { offset, turn, planar, .. } = self.settings;
+        let ([x, y, z], [fx, _, fz]) = (eye.to_f64(), level(facing).to_f64());
+        let [ahead, right] = offset.map(f64::from);
+        let eye = Vec3::from_f64([x + fx * ahead - fz * right, y, z + fz * ahead + fx * right]);
+        let facing = if turn == 0.0 { facing } else { facing.turned(turn.into()) };
+        (eye, if planar { level(facing) } else { facing })
+    }
+
+    /// The part of the floor in which it can sense something new. A tilted cone counts as a disc.
+    #[inline(always)]
+    pub(super) fn sector(&self, body: &Body) -> Sector {
+        let (centre, facing) = self.mount(body);
+        if self.sector.margin > 0.0 && facing.y == 0.0 {
+            Sector { centre, facing, ..self.sector }
+        } else {
+            Sector { centre, narrowness: 0.0, ..self.sector }
         }
     }
 

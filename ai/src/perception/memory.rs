@@ -1,5 +1,7 @@
 //! An agent's tracks: who it knows of, and by which senses.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::kit::{Kit, Mask, TOLD, Tuned};
@@ -13,6 +15,8 @@ use crate::{ActorId, Tick, Vec3};
 pub struct Track {
     pub(super) percept: Percept,
     sensed: Tick,
+    /// The tick in which the agent's first sensor last sensed it.
+    last: Tick,
     pub(super) holds: Holds,
     /// The holds as events have told of them.
     reported: Holds,
@@ -90,7 +94,17 @@ impl Track {
         self.seen
     }
 
+    /// The tick in which a sensor last sensed it, given the memory's table of those.
+    #[inline]
+    fn last(&self, kit: &Kit, sensor: &Tuned, table: &[Tick]) -> Tick {
+        sensor
+            .index
+            .checked_sub(1)
+            .map_or(self.last, |other| table[self.slot() * others(kit) + other])
+    }
+
     /// Tells of every change to the holds since this was last called.
+    #[cold]
     fn report(&mut self, kit: &Kit, cause: Loss, emit: &mut impl FnMut(PerceptionEvent)) {
         let (was, is, who, at) = (self.reported, self.holds, self.who(), self.position());
         for &(sense, mask) in &kit.senses {
@@ -113,6 +127,11 @@ impl Track {
     }
 }
 
+/// How many sensors there are besides the first.
+fn others(kit: &Kit) -> usize {
+    kit.sensors.len().saturating_sub(1)
+}
+
 /// The part of a track that is seldom needed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct Notes {
@@ -122,33 +141,40 @@ struct Notes {
     miss: Option<Miss>,
 }
 
+/// What every tick reads comes first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub(super) struct Memory {
+    /// No hold ends before this tick.
+    fades: Tick,
+    /// The tracks that may be active or have changes to report: those from one place up to another.
+    lively: (u16, u16),
+    /// What has changed since this was last taken.
+    pub(super) change: Option<Change>,
     /// In the order of their actors.
     pub(super) tracks: Bounded<Track>,
-    /// For each slot that has been used and each sensor, the tick in which it last sensed.
+    /// For each slot that has been used and each sensor but the first, the tick in which it last
+    /// sensed.
     last: Bounded<Tick>,
     /// For each slot that has been used.
     notes: Bounded<Notes>,
-    /// No hold ends before this tick.
-    fades: Tick,
-    /// Whether any track is active, or has changes that are yet to be reported.
-    lively: bool,
-    /// What has changed since this was last taken.
-    pub(super) change: Option<Change>,
 }
 
 impl Memory {
     pub(super) fn make_room(&mut self, kit: &Kit) {
         let slots = kit.profile.slots;
         self.tracks.grow_to(slots);
-        self.last.grow_to(slots * kit.sensors.len());
+        self.last.grow_to(slots * others(kit));
         self.notes.grow_to(slots);
     }
 
-    #[inline]
+    #[inline(always)]
     fn place(&self, who: ActorId) -> Result<usize, usize> {
-        let place = self.tracks.iter().take_while(|track| track.who() < who).count();
+        // A look mostly finds what it found before, so the search starts there if it can.
+        let start = self.span().start;
+        let start = if self.is_lively() && self.tracks[start].who() <= who { start } else { 0 };
+        let place =
+            start + self.tracks[start..].iter().take_while(|track| track.who() < who).count();
         if self.tracks.get(place).is_some_and(|track| track.who() == who) {
             Ok(place)
         } else {
@@ -171,14 +197,49 @@ impl Memory {
         self.change = self.change.max(Some(change));
     }
 
+    #[inline(always)]
+    fn span(&self) -> Range<usize> {
+        self.lively.0.into()..self.lively.1.into()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_lively(&self) -> bool {
+        self.lively.0 != self.lively.1
+    }
+
+    /// Reads the tracks that a look will, for the sake of the cache.
+    #[inline(always)]
+    pub(super) fn touch(&self) -> u64 {
+        let span = self.span();
+        let ends = [span.start, span.end - 1].map(|place| &self.tracks[place]);
+        ends.iter().fold(0, |sum, track| sum ^ track.who().slot() as u64 ^ u64::from(track.slot))
+    }
+
+    /// Tracks among which are all that are active.
+    #[inline(always)]
+    pub(super) fn lively(&self) -> impl Iterator<Item = &Track> {
+        self.span().map(|place| &self.tracks[place])
+    }
+
+    #[inline(always)]
+    fn enliven(&mut self, place: usize) {
+        let (place, (start, end)) = (place as u16, self.lively);
+        self.lively = (if start == end { place } else { start.min(place) }, end.max(place + 1));
+    }
+
+    /// Drops the tracks that nothing holds.
+    fn sweep(&mut self) {
+        self.tracks.retain(|track| track.holds.held != 0);
+        self.lively = (0, self.tracks.len() as u16);
+    }
+
     /// Starts a tick: nothing has been found in it yet, and old holds end.
-    #[inline]
+    #[inline(always)]
     pub(super) fn age(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
-        if self.lively {
-            for Track { holds, .. } in self.tracks.iter_mut() {
-                holds.found = 0;
-                holds.active &= kit.sustained;
-            }
+        for place in self.span() {
+            let holds = &mut self.tracks[place].holds;
+            holds.found = 0;
+            holds.active &= kit.sustained;
         }
         if now >= self.fades {
             self.fade(kit, now, emit);
@@ -186,7 +247,7 @@ impl Memory {
     }
 
     /// The place of the actor's track, which is made if there is room.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admit(
         &mut self,
         kit: &Kit,
@@ -219,6 +280,7 @@ impl Memory {
         let track = Track {
             percept: *percept,
             sensed: 0,
+            last: 0,
             holds,
             reported: holds,
             slot: slot as u8,
@@ -231,8 +293,9 @@ impl Memory {
             return None;
         }
         self.tracks[place..].rotate_right(1);
+        self.lively = (0, self.tracks.len() as u16);
         while self.notes.len() <= slot && self.notes.push(Notes::default()) {}
-        while self.last.len() < (slot + 1) * kit.sensors.len() && self.last.push(0) {}
+        while self.last.len() < (slot + 1) * others(kit) && self.last.push(0) {}
         self.notes[slot] = Notes::default();
         Some(place)
     }
@@ -244,7 +307,7 @@ impl Memory {
     }
 
     /// Records that a sensor found the actor of a track in the tick `when`, which may be past.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sense(
         &mut self,
         kit: &Kit,
@@ -255,7 +318,10 @@ impl Memory {
     ) {
         let source = if sensor.bit & kit.sight == 0 { Source::Sense } else { Source::Sight };
         let slot = self.refresh(place, sensor.bit, source, percept, (when, now));
-        self.last[slot * kit.sensors.len() + sensor.index] = when;
+        match sensor.index.checked_sub(1) {
+            None => self.tracks[place].last = when,
+            Some(other) => self.last[slot * others(kit) + other] = when,
+        }
         self.fades = self.fades.min(when.saturating_add(sensor.memory));
     }
 
@@ -267,7 +333,7 @@ impl Memory {
         self.fades = self.fades.min(*until);
     }
 
-    #[inline]
+    #[inline(always)]
     fn refresh(
         &mut self,
         place: usize,
@@ -276,8 +342,9 @@ impl Memory {
         percept: &Percept,
         (when, now): (Tick, Tick),
     ) -> usize {
-        self.note(Change::Refreshed);
-        self.lively = true;
+        let reranked = self.tracks[place].priority() != percept.priority;
+        self.note(if reranked { Change::Flags } else { Change::Refreshed });
+        self.enliven(place);
         let track = &mut self.tracks[place];
         if (when, source) >= (track.sensed, track.source) {
             (track.percept, track.sensed, track.source) = (*percept, when, source);
@@ -301,14 +368,17 @@ impl Memory {
 
     /// Ends a tick. Changes are reported only now, so that one sensor can take over from another
     /// with nothing lost in between.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
-        if !std::mem::take(&mut self.lively) {
+        let span = self.span();
+        if span.is_empty() {
             return;
         }
-        for track in self.tracks.iter_mut() {
+        self.lively = (0, 0);
+        for place in span {
+            let track = &mut self.tracks[place];
             for sensor in kit.each(track.holds.active & !track.holds.found) {
-                if now - self.last[track.slot() * kit.sensors.len() + sensor.index] > sensor.fresh {
+                if now - track.last(kit, sensor, &self.last) > sensor.fresh {
                     track.holds.active &= !sensor.bit;
                 }
             }
@@ -317,7 +387,9 @@ impl Memory {
                 track.report(kit, cause, emit);
                 self.change = Some(Change::Flags);
             }
-            self.lively |= track.holds.active != 0;
+            if track.holds.active != 0 {
+                self.enliven(place);
+            }
         }
         if now >= self.fades {
             self.fade(kit, now, emit);
@@ -330,10 +402,10 @@ impl Memory {
         self.fades = Tick::MAX;
         for track in self.tracks.iter_mut() {
             let (slot, held) = (track.slot(), track.holds.held);
-            let last = &self.last[slot * kit.sensors.len()..];
-            let own = kit
-                .each(held)
-                .map(|sensor| (sensor.bit, last[sensor.index].saturating_add(sensor.memory)));
+            let known = track.clone();
+            let own = kit.each(held).map(|sensor| {
+                (sensor.bit, known.last(kit, sensor, &self.last).saturating_add(sensor.memory))
+            });
             let told = (held & TOLD != 0).then(|| (TOLD, self.notes[slot].told_until));
             for (bit, until) in own.chain(told) {
                 if now >= until && track.holds.active & bit == 0 {
@@ -347,7 +419,7 @@ impl Memory {
                 self.change = Some(Change::Flags);
             }
         }
-        self.tracks.retain(|track| track.holds.held != 0);
+        self.sweep();
     }
 
     /// Drops the tracks of the `chosen` actors.
@@ -363,19 +435,20 @@ impl Memory {
             track.report(kit, cause, emit);
             self.change = Some(Change::Flags);
         }
-        self.tracks.retain(|track| track.holds.held != 0);
+        self.sweep();
     }
 
     /// Whether it fits the kit and holds nothing from after `now`, as after a restore it might not.
     pub(super) fn is_sound(&self, kit: &Kit, now: Tick) -> bool {
-        let (slots, sensors) = (self.tracks.capacity(), kit.sensors.len());
-        (slots == 0 || slots == kit.profile.slots)
+        let (slots, sensors) = (self.tracks.capacity(), others(kit));
+        self.tracks.get(self.span()).is_some()
+            && (slots == 0 || slots == kit.profile.slots)
             && (self.notes.capacity(), self.last.capacity()) == (slots, slots * sensors)
             && self.last.len() == self.notes.len() * sensors
             && self.last.iter().all(|&last| last <= now)
             && self
                 .tracks
                 .iter()
-                .all(|track| track.slot() < self.notes.len() && track.sensed <= now)
+                .all(|track| track.slot() < self.notes.len() && track.sensed.max(track.last) <= now)
     }
 }

@@ -10,6 +10,7 @@ mod event;
 mod gradual;
 mod grid;
 mod hearing;
+mod inline;
 mod kind;
 mod kit;
 mod memory;

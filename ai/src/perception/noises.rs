@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::Noise;
-use super::grid::Grid;
+use super::grid::{Grid, Sector};
 use super::roster::Percept;
-use crate::{Tick, Vec3};
+use crate::Tick;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Waiting {
@@ -24,6 +24,8 @@ pub(super) struct Noises {
     pub(super) waiting: VecDeque<Waiting>,
     /// The number of the oldest that is waiting.
     pub(super) first: u64,
+    /// The tick since which some noise has always been waiting.
+    pub(super) since: Tick,
 }
 
 impl Noises {
@@ -45,6 +47,9 @@ impl Noises {
 
     /// Dates the new noises, drops those as old as `lifetime`, and says how many those were.
     pub(super) fn age(&mut self, now: Tick, lifetime: Tick) -> u64 {
+        if self.waiting.front().is_some_and(|oldest| oldest.since.is_none()) {
+            self.since = now;
+        }
         for waiting in self.waiting.iter_mut().rev().take_while(|waiting| waiting.since.is_none()) {
             waiting.since = Some(now);
         }
@@ -69,21 +74,14 @@ pub(super) struct NoiseIndex {
 }
 
 impl NoiseIndex {
-    /// Adds to `found` the places in the buffer of the noises within `reach` of `centre`.
-    pub(super) fn gather(
-        &mut self,
-        noises: &Noises,
-        cell: f64,
-        (centre, reach): (Vec3, f64),
-        found: &mut Vec<u32>,
-    ) {
+    /// Adds to `found` the places in the buffer of the noises in a sector.
+    pub(super) fn gather(&mut self, noises: &Noises, sector: &Sector, found: &mut Vec<u32>) {
         if !self.current {
-            self.grid.rebuild(
-                cell,
-                (0..).zip(noises.waiting.iter().map(|waiting| waiting.noise.position)),
-            );
+            let points = noises.waiting.iter().enumerate();
+            let points = points.map(|(place, waiting)| (place as u32, waiting.noise.position));
+            self.grid.rebuild(sector.reach.clamp(4.0, 64.0), points);
             self.current = true;
         }
-        self.grid.within(centre, reach, |place| found.push(place));
+        self.grid.within(sector, |place| found.push(place));
     }
 }

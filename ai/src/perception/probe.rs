@@ -3,7 +3,6 @@
 
 use super::kit::Tuned;
 use super::roster::{Body, Roster};
-use super::sight::level;
 use super::{Encounter, Look, Miss, Noise};
 use crate::geometry::{Channel, Ray, Rays};
 use crate::{Meter, Vec3, Work};
@@ -18,32 +17,20 @@ pub(super) struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(roster: &'a Roster, sensor: &'a Tuned, body: &'a Body) -> Self {
-        let (mut eye, mut facing) = (body.at_height(body.eye), body.pose.facing());
-        let settings = &sensor.settings;
-        if settings.offset != [0.0; 2] {
-            let ([x, y, z], [fx, _, fz]) = (eye.to_f64(), level(facing).to_f64());
-            let [ahead, right] = settings.offset.map(f64::from);
-            eye = Vec3::from_f64([x + fx * ahead - fz * right, y, z + fz * ahead + fx * right]);
-        }
-        if settings.turn != 0.0 {
-            facing = facing.turned(settings.turn.into());
-        }
-        if settings.planar {
-            facing = level(facing);
-        }
+        let (eye, facing) = sensor.mount(body);
         Self { roster, sensor, body, eye, facing }
     }
 
     /// Whether the sensor's groups and attitudes let it sense an actor of this class.
-    #[inline]
+    #[inline(always)]
     pub(super) fn filter(&self, class: u32) -> Result<(), Miss> {
         self.roster.filter(self.sensor, self.body.class, class)
     }
 
     /// The sensor and an actor, which it may be `sensing` already.
-    #[inline]
+    #[inline(always)]
     pub(super) fn meet(&self, other: &'a Body, sensing: bool) -> Encounter<'a> {
         Encounter {
             subject: Some(other.id),
@@ -65,7 +52,7 @@ impl<'a> Probe<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn toward(&self, from: Vec3, position: Vec3) -> Encounter<'a> {
         let (from, to) = (from.to_f64(), position.to_f64());
         let rise = if self.sensor.settings.planar { 0.0 } else { to[1] - from[1] };
@@ -86,7 +73,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Every test that needs no ray. The filters are skipped if no `class` is given.
-    #[inline]
+    #[inline(always)]
     pub(super) fn screen(&self, encounter: &Encounter<'_>, class: Option<u32>) -> Result<(), Miss> {
         if encounter.subject == Some(self.body.id) {
             return Err(Miss::Own);
@@ -103,7 +90,7 @@ impl<'a> Probe<'a> {
     /// Casts rays to each height of an actor that passed the screen, from the one numbered `line`
     /// on, until one is clear. If the rays run out, `line` is left at the one to go on from.
     /// The wall that hides it is found only if the encounter `explains`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sight_lines(
         &self,
         encounter: &Encounter<'_>,
@@ -147,7 +134,7 @@ impl<'a> Probe<'a> {
         (ray.from != ray.to).then_some(ray)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ray(&self, encounter: &Encounter<'_>, to: Vec3, channel: Channel) -> Ray<'a> {
         let (ignore, observer) = (&self.sensor.settings.ignore[..], Some(self.body.id));
         Ray { from: self.eye, to, channel, ignore, observer, target: encounter.subject }

@@ -32,7 +32,7 @@ impl Queues {
     /// Drops void tickets. It must come before any is added, or one could be taken for new.
     pub(super) fn tidy(&mut self, agents: &[Option<Agent>]) {
         let state = |&(slot, sensor): &Ticket| {
-            agents.get(slot as usize)?.as_ref()?.mind.sensors.get(usize::from(sensor))
+            agents.get(slot as usize)?.as_ref()?.mind.sensors.iter().nth(sensor.into())
         };
         self.turns.retain(|ticket| state(ticket).is_some_and(|state| state.queued.is_some()));
         self.rays.retain(|ticket| {
@@ -77,25 +77,48 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Visits each of an agent's sensors that is due, or puts it in the queue.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer_turns(&mut self, observer: &mut Observer<'_>) {
-        for sensor in &observer.kit.sensors {
+        for sensor in observer.kit.each(observer.kit.lookers) {
+            self.offer_turn(observer, sensor);
+        }
+        if !self.noises.waiting.is_empty() {
+            self.offer_noises(observer);
+        }
+    }
+
+    /// A listener takes a turn only when there is a noise that it has not tested.
+    #[inline(never)]
+    fn offer_noises(&mut self, observer: &mut Observer<'_>) {
+        for sensor in observer.kit.each(observer.kit.listeners) {
             let state = &mut observer.mind.sensors[sensor.index];
-            let ticket = (observer.body.id.slot() as u32, sensor.index as u8);
-            let due = state.due <= self.now || state.progress == Progress::Paused;
-            if !(due && sensor.looks) || state.queued.is_some() || self.paused == Some(ticket) {
-                continue;
+            let untested = state.cursor < self.noises.end();
+            let from = if untested { self.noises.since } else { self.now.saturating_add(1) };
+            state.due = state.due.max(sensor.next_look(from, observer.mind.stagger));
+            if untested {
+                self.offer_turn(observer, sensor);
             }
-            if sensor.listens && state.cursor.max(self.noises.first) >= self.noises.end() {
-                state.due = sensor.next_look(self.now.saturating_add(1), observer.mind.stagger);
-                if state.progress == Progress::Paused {
-                    state.progress = Progress::Finished;
-                }
-            } else if self.can_visit() {
-                self.visit(observer, sensor);
-            } else {
+        }
+    }
+
+    #[inline(always)]
+    fn offer_turn(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+        let state = &mut observer.mind.sensors[sensor.index];
+        let ticket = (observer.body.id.slot() as u32, sensor.index as u8);
+        if state.queued.is_some() || (state.due > self.now && state.progress != Progress::Paused) {
+            return;
+        }
+        if !self.can_visit() {
+            if self.paused != Some(ticket) {
                 self.enqueue(state, ticket);
             }
+        } else if state.progress == Progress::Finished
+            && state.ran != Some(self.now)
+            && !sensor.listens
+        {
+            self.visit_afresh(observer, sensor);
+        } else {
+            self.visit(observer, sensor);
         }
     }
 
@@ -119,8 +142,25 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         self.metrics.deferred += turns + rays;
     }
 
+    /// The commonest visit, to a sensor that looks for actors and has no look under way.
+    #[inline(always)]
+    fn visit_afresh(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+        self.meter.charge(Work::Sensors, 1);
+        let state = &mut observer.mind.sensors[sensor.index];
+        state.due = sensor.next_look(self.now.saturating_add(1), observer.mind.stagger);
+        (state.ran, state.tested_from) = (Some(self.now), 0);
+        self.gather(observer, sensor);
+        if !self.scratch.near.is_empty() {
+            let progress = self.look(observer, sensor, u32::MAX);
+            if progress != Progress::Finished {
+                self.record(observer, sensor, progress);
+                self.leave(observer, sensor, progress);
+            }
+        }
+    }
+
     /// Finishes the look under way, and starts the next if that is due.
-    #[inline]
+    #[inline(never)]
     fn visit(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
         self.meter.charge(Work::Sensors, 1);
         let state = &mut observer.mind.sensors[sensor.index];
@@ -135,6 +175,11 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         if progress == Progress::Finished && due {
             progress = self.run(observer, sensor);
         }
+        self.leave(observer, sensor, progress);
+    }
+
+    /// Ends a visit.
+    fn leave(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, progress: Progress) {
         match progress {
             Progress::Finished => {}
             Progress::Paused => {
@@ -150,7 +195,6 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Goes on from the sensor's cursor, but tests no actor twice in a tick.
-    #[inline]
     fn run(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) -> Progress {
         let state = &mut observer.mind.sensors[sensor.index];
         let end = if state.ran == Some(self.now) { state.tested_from } else { u32::MAX };
@@ -158,14 +202,19 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         let progress = if sensor.listens {
             self.listen(observer, sensor)
         } else {
+            self.gather(observer, sensor);
             self.look(observer, sensor, end)
         };
+        self.record(observer, sensor, progress);
+        progress
+    }
+
+    fn record(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, progress: Progress) {
         let state = &mut observer.mind.sensors[sensor.index];
         state.progress = progress;
         if progress == Progress::Stalled {
             state.stalled = self.now;
             self.queues.rays.push_back((observer.body.id.slot() as u32, sensor.index as u8));
         }
-        progress
     }
 }

@@ -53,6 +53,12 @@ pub trait Sense: Any + Debug + Send + Sync {
         0.0
     }
 
+    /// Degrees across the cone outside which it senses nothing beyond its `reach`. It is only a
+    /// hint, which may spare it some of the questions that it would say no to.
+    fn cone(&self) -> f64 {
+        360.0
+    }
+
     /// Whether it is asked once about each noise, instead of again and again about actors.
     fn senses_noises(&self) -> bool {
         false

@@ -175,7 +175,7 @@ impl Perception {
             *total = total.saturating_add_signed(weight * part as isize)
         };
         for sensor in kit.sensors.iter().filter(|sensor| sensor.looks) {
-            self.scratch.crowd.weigh(sensor.reach, weight as i64);
+            self.scratch.crowd.weigh(sensor.sector.reach, weight as i64);
             add(&mut self.totals.sensors, 1);
             add(&mut self.totals.listeners, sensor.listens.into());
         }

@@ -114,6 +114,10 @@ impl Sense for Sight {
         Err(Miss::Cone { off_axis, limit: self.fov / 2.0 })
     }
 
+    fn cone(&self) -> f64 {
+        self.fov.into()
+    }
+
     fn reach(&self) -> f64 {
         match &self.near {
             None => 0.0,

@@ -77,7 +77,7 @@ impl Agent {
         let Self { kit, mind } = self;
         let graduals = mind.sensors.iter().filter_map(|state| state.gradual.as_ref());
         let tracked = mind.memory.tracks.iter().map(|track| track.who());
-        mind.sensors.len() == kit.sensors.len()
+        mind.sensors.iter().count() == kit.sensors.len().max(1)
             && mind.sensors.iter().all(|state| state.queued <= Some(now))
             && mind.memory.is_sound(kit, now)
             && graduals

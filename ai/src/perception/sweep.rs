@@ -5,7 +5,7 @@ use super::gradual::Finding;
 use super::kit::{Kit, Tuned};
 use super::probe::Probe;
 use super::roster::{Body, Percept};
-use super::tick::Round;
+use super::tick::{Round, Scratch};
 use super::{Change, HeardNoise, Look, PerceptionEvent};
 use crate::geometry::Rays;
 use crate::{ActorId, Tick, Work};
@@ -18,8 +18,9 @@ pub(super) struct Observer<'a> {
 }
 
 impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
-    /// Tests the actors from the sensor's cursor up to the slot `end`, while the budget lasts.
-    #[inline]
+    /// Tests the actors just gathered, from the sensor's cursor up to the slot `end`, while the
+    /// budget lasts.
+    #[inline(never)]
     pub(super) fn look(
         &mut self,
         observer: &mut Observer<'_>,
@@ -27,7 +28,6 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         end: u32,
     ) -> Progress {
         let probe = Probe::new(self.roster, sensor, observer.body);
-        self.gather(observer, sensor, &probe);
         let state = &mut observer.mind.sensors[sensor.index];
         let (start, stalled_on) = (std::mem::take(&mut state.cursor), state.line.take());
         for index in 0..self.scratch.near.len() {
@@ -75,15 +75,15 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Lists, in order, the slots of the actors within reach and of those that it would miss.
-    #[inline]
-    fn gather(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, probe: &Probe<'_>) {
-        let (crowd, wanted) = (&mut self.scratch.crowd, |class| probe.filter(class).is_ok());
-        let layers =
-            *observer.mind.sensors[sensor.index].layers.get_or_insert_with(|| crowd.layers(wanted));
-        let near = &mut self.scratch.near;
+    #[inline(always)]
+    pub(super) fn gather(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+        let (Scratch { crowd, near, .. }, Observer { body, mind, .. }) =
+            (&mut *self.scratch, observer);
+        let wanted = |class| self.roster.filter(sensor, body.class, class).is_ok();
+        let layers = *mind.sensors[sensor.index].layers.get_or_insert_with(|| crowd.layers(wanted));
         near.clear();
-        crowd.gather(self.roster, layers, (probe.eye, sensor.reach), wanted, near);
-        watched(observer.mind, sensor, near);
+        crowd.gather(self.roster, layers, &sensor.sector(body), wanted, near);
+        watched(mind, sensor, near);
     }
 
     /// While a sensor waits for rays, it can still lose what has left its range or its cone.
@@ -113,12 +113,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         let (noises, scratch) = (self.noises, &mut *self.scratch);
         let start = observer.mind.sensors[sensor.index].cursor;
         scratch.near.clear();
-        scratch.noises.gather(
-            noises,
-            scratch.crowd.cell(),
-            (probe.eye, sensor.reach),
-            &mut scratch.near,
-        );
+        scratch.noises.gather(noises, &sensor.sector(observer.body), &mut scratch.near);
         scratch.near.retain(|&place| noises.first + u64::from(place) >= start);
         scratch.near.sort_unstable();
         for index in 0..self.scratch.near.len() {
@@ -155,13 +150,13 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         Progress::Finished
     }
 
-    #[inline]
+    #[inline(always)]
     fn spend_candidate(&mut self) -> bool {
         self.meter.left(Work::Candidates) > 0 && self.meter.spend(Work::Candidates)
     }
 
     /// Takes the result of a look, which may have to wait before it is known.
-    #[inline]
+    #[inline(always)]
     fn find(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, finding: Finding) {
         match &mut observer.mind.sensors[sensor.index].gradual {
             Some(gradual) if sensor.delay > 0 => {
@@ -171,7 +166,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn publish(
         &mut self,
         observer: &mut Observer<'_>,
@@ -191,7 +186,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Makes or refreshes a track for what a sensor found in the tick `when`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn track(
         &mut self,
         observer: &mut Observer<'_>,
@@ -204,7 +199,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn admit(
         &mut self,
         observer: &mut Observer<'_>,
@@ -218,16 +213,20 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 }
 
 /// Adds the slots of the actors that the sensor would miss, and puts the list in order.
-#[inline]
+#[inline(always)]
 fn watched(mind: &Mind, sensor: &Tuned, slots: &mut Vec<u32>) {
-    for track in mind.memory.tracks.iter().filter(|track| track.holds.active & sensor.bit != 0) {
-        slots.push(track.who().slot() as u32);
-    }
-    if let Some(gradual) = &mind.sensors[sensor.index].gradual {
-        slots.extend(gradual.watched().map(|who| who.slot() as u32));
-    }
     if slots.len() > 1 {
         slots.sort_unstable();
-        slots.dedup();
+    }
+    let mut add = |who: ActorId| {
+        if let Err(place) = slots.binary_search(&(who.slot() as u32)) {
+            slots.insert(place, who.slot() as u32);
+        }
+    };
+    for track in mind.memory.lively().filter(|track| track.holds.active & sensor.bit != 0) {
+        add(track.who());
+    }
+    if let Some(gradual) = &mind.sensors[sensor.index].gradual {
+        gradual.watched().for_each(add);
     }
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::agent::Agent;
 use super::crowd::Crowd;
+use super::grid::Sector;
 use super::kit::TOLD;
 use super::noises::{NoiseIndex, Noises};
 use super::roster::{Percept, Roster};
@@ -16,6 +17,9 @@ use crate::{ActorId, Meter, Name, Tick, Time, Work};
 
 /// How long a noise waits for listeners that have not had their turn.
 const NOISE_LIFETIME: Time = Time::secs(5);
+
+/// How many agents are brought into the cache together.
+const BATCH: usize = 128;
 
 /// What a tick works out afresh, kept only for its storage.
 #[derive(Debug, Default)]
@@ -91,7 +95,7 @@ impl Perception {
         self.drop_tested_noises();
     }
 
-    #[inline]
+    #[inline(always)]
     fn prepare(&mut self, now: Tick) {
         let shared = &mut self.shared;
         shared.now = Some(now);
@@ -105,17 +109,34 @@ impl Perception {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn drop_tested_noises(&mut self) {
         let noises = &mut self.shared.noises;
         if noises.waiting.is_empty() {
             return;
         }
         let agents = self.agents.iter().flatten().filter(|agent| agent.mind.enabled);
-        let sensors = agents.flat_map(|agent| agent.kit.sensors.iter().zip(&agent.mind.sensors));
+        let sensors =
+            agents.flat_map(|agent| agent.kit.sensors.iter().zip(agent.mind.sensors.iter()));
         let listeners = sensors.filter(|(sensor, _)| sensor.listens && sensor.looks);
         noises.drop_before(listeners.map(|(_, state)| state.cursor).min().unwrap_or(u64::MAX));
     }
+}
+
+/// Reads what the first [`BATCH`] agents are about to need. With no branch between the reads, the
+/// CPU waits for all their cache misses at once instead of for each in turn.
+#[inline(never)]
+fn warm(agents: &[Option<Agent>]) {
+    let (mut lively, mut count, mut sum) = ([None; BATCH + 1], 0, 0);
+    for Agent { mind, .. } in agents.iter().take(BATCH).flatten() {
+        lively[count] = Some(&mind.memory);
+        count += usize::from(mind.memory.is_lively());
+        sum ^= mind.revision ^ mind.sensors[0].due;
+    }
+    for memory in lively[..count].iter().flatten() {
+        sum ^= memory.touch();
+    }
+    std::hint::black_box(sum);
 }
 
 impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
@@ -124,9 +145,14 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         // With no messages to wait for, an agent is settled while it is still in the cache.
         let quiet = stimuli.is_empty() && self.reports.is_empty();
         for slot in 0..agents.len() {
+            if slot % BATCH == 0 && agents.len() > BATCH {
+                warm(&agents[slot..]);
+            }
             if let Some(mut observer) = self.observer(agents, slot) {
                 self.offer_turns(&mut observer);
-                self.mature(&mut observer);
+                if observer.kit.gradual != 0 {
+                    self.mature(&mut observer);
+                }
                 if quiet {
                     self.settle(&mut observer);
                 }
@@ -145,7 +171,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     }
 
     /// The agent in a slot, brought up to this tick, unless it is disabled or can know nothing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn observer<'b>(
         &mut self,
         agents: &'b mut [Option<Agent>],
@@ -171,7 +197,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         Some(observer)
     }
 
-    #[inline]
+    #[inline(always)]
     fn age(&mut self, observer: &mut Observer<'_>) {
         if observer.mind.revision != self.roster.revision {
             self.review(observer);
@@ -179,7 +205,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         let Observer { body, kit, mind } = observer;
         mind.aged = Some(self.now);
         mind.memory.age(kit, self.now, &mut |event| (self.emit)(body.id, event));
-        if mind.noise.take_if(|heard| self.now >= heard.until).is_some() {
+        if kit.listeners != 0 && mind.noise.take_if(|heard| self.now >= heard.until).is_some() {
             mind.memory.note(Change::Flags);
         }
     }
@@ -203,7 +229,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     }
 
     /// Publishes the delayed looks that are due, and moves awareness on.
-    #[inline]
+    #[inline(never)]
     fn mature(&mut self, observer: &mut Observer<'_>) {
         for sensor in observer.kit.each(observer.kit.gradual) {
             let index = sensor.index;
@@ -255,7 +281,13 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             let (Scratch { crowd, near, .. }, from) = (&mut *self.scratch, teller.pose.position());
             let teammate = |class| roster.class(class).team == team;
             near.clear();
-            crowd.gather(roster, crowd.layers(teammate), (from, range), teammate, near);
+            crowd.gather(
+                roster,
+                crowd.layers(teammate),
+                &Sector::disc(from, range),
+                teammate,
+                near,
+            );
             near.sort_unstable();
             for index in 0..self.scratch.near.len() {
                 let Some(mut hearer) = self.observer(agents, self.scratch.near[index] as usize)
@@ -282,11 +314,11 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         *self.reports = reports;
     }
 
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, Observer { body, kit, mind }: &mut Observer<'_>) {
         let emit = &mut |event| (self.emit)(body.id, event);
         mind.memory.settle(kit, self.now, emit);
-        if mind.memory.change.is_some() || self.policy.is_some() {
+        if mind.memory.change == Some(Change::Flags) || self.policy.is_some() {
             mind.choose_target(body, self.now, self.policy, emit);
         }
         let Some(change) = mind.memory.change.take() else { return };

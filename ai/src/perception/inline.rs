@@ -1,0 +1,45 @@
+//! A list whose first item needs no visit to the heap.
+
+use std::iter::once;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+/// A list of fixed length, which is at least one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Inline<T> {
+    first: T,
+    rest: Box<[T]>,
+}
+
+impl<T: Default> Inline<T> {
+    pub(super) fn new(len: usize) -> Self {
+        Self { first: T::default(), rest: (1..len).map(|_| T::default()).collect() }
+    }
+}
+
+impl<T> Inline<T> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
+        once(&self.first).chain(&self.rest)
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        once(&mut self.first).chain(&mut self.rest)
+    }
+}
+
+impl<T> Index<usize> for Inline<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        index.checked_sub(1).map_or(&self.first, |index| &self.rest[index])
+    }
+}
+
+impl<T> IndexMut<usize> for Inline<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        if index == 0 { &mut self.first } else { &mut self.rest[index - 1] }
+    }
+}
