@@ -2,8 +2,10 @@
 //! any bytes can make, and a `check` that panics if the property fails on it.
 
 pub mod brain;
+pub mod perception;
 pub mod query;
 pub mod scenario;
+pub mod walls;
 
 /// Runs a check on `cases` inputs, each made from up to `bytes` seeded random bytes.
 #[cfg(test)]

@@ -30,6 +30,8 @@ pub(super) struct SensorState {
     pub(super) due: Tick,
     /// The tick in which it last ran.
     pub(super) ran: Option<Tick>,
+    /// The tick in which it last got through its candidates.
+    pub(super) finished: Option<Tick>,
     /// The tick since which it has been in the queue for a turn.
     pub(super) queued: Option<Tick>,
     /// The tick since which it has been in the queue for rays.

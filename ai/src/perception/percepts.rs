@@ -33,6 +33,8 @@ pub struct SensorStatus<'a> {
     pub facing: Vec3,
     /// Whether it ran in the last tick and got through all its candidates.
     pub finished: bool,
+    /// The ticks since it last got through all its candidates, if it ever has.
+    pub looked: Option<Tick>,
     /// The ticks since it last ran, or since its agent was added.
     pub idle: Tick,
     /// The ticks for which it has been due but has had no turn, if it is waiting for one.
@@ -222,6 +224,7 @@ impl<'a> Percepts<'a> {
             eye: probe.eye,
             facing: probe.facing,
             finished: state.ran == Some(self.now) && state.progress == Progress::Finished,
+            looked: state.finished.map(|tick| self.since(Some(tick))),
             idle: self.since(state.ran),
             awaiting_turn: state.queued.map(|tick| self.since(Some(tick))),
             awaiting_ray: (state.progress == Progress::Stalled)

@@ -154,9 +154,10 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             let progress = self.look(observer, sensor, u32::MAX);
             if progress != Progress::Finished {
                 self.record(observer, sensor, progress);
-                self.leave(observer, sensor, progress);
+                return self.leave(observer, sensor, progress);
             }
         }
+        observer.mind.sensors[sensor.index].finished = Some(self.now);
     }
 
     /// Finishes the look under way, and starts the next if that is due.
@@ -212,7 +213,9 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     fn record(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, progress: Progress) {
         let state = &mut observer.mind.sensors[sensor.index];
         state.progress = progress;
-        if progress == Progress::Stalled {
+        if progress == Progress::Finished {
+            state.finished = Some(self.now);
+        } else if progress == Progress::Stalled {
             state.stalled = self.now;
             self.queues.rays.push_back((observer.body.id.slot() as u32, sensor.index as u8));
         }

@@ -105,8 +105,8 @@ impl Perception {
         }
         if !shared.noises.waiting.is_empty() {
             shared.metrics.expired += shared.noises.age(now, NOISE_LIFETIME.to_ticks(self.rate));
-            self.scratch.noises.current = false;
         }
+        self.scratch.noises.current = false;
     }
 
     #[inline(always)]
