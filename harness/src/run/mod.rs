@@ -12,3 +12,6 @@ pub(crate) use filter::Filter;
 pub(crate) use goldens::Goldens;
 pub(crate) use outcome::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
 pub(crate) use runner::Runner;
+
+#[cfg(test)]
+mod tests;

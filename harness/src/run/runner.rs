@@ -102,8 +102,9 @@ impl<'r> Runner<'r> {
         }
     }
 
+    /// A file that can't show its name and tags may be one that is wanted.
     fn is_chosen(&self, path: &Path, file: &ScenarioFile) -> bool {
-        self.filter.chooses(path, &file.name, &file.tags)
+        !file.parsed || self.filter.chooses(path, &file.name, &file.tags)
     }
 
     fn run_with_golden(&self, path: &Path, file: &ScenarioFile) -> FileOutcome {

@@ -44,6 +44,8 @@ struct LevelFile {
 pub(crate) struct ScenarioFile {
     pub(crate) name: String,
     pub(crate) tags: Vec<String>,
+    /// Whether its YAML parsed, so that its name and tags are its own.
+    pub(crate) parsed: bool,
     pub(crate) diagnostics: Diagnostics,
     /// Every other file that was asked for, found or not.
     pub(crate) dependencies: Vec<PathBuf>,
@@ -130,7 +132,16 @@ impl<'a> Loader<'a> {
     ) -> ScenarioFile {
         let (tags, diagnostics, dependencies, root, cases, kept) = Default::default();
         let name = read::default_name(path);
-        let mut file = ScenarioFile { name, tags, diagnostics, dependencies, root, cases, kept };
+        let mut file = ScenarioFile {
+            name,
+            tags,
+            parsed: false,
+            diagnostics,
+            dependencies,
+            root,
+            cases,
+            kept,
+        };
         let mut reading = self.reading();
         let root = match self.store.read(path) {
             Ok(bytes) => reading.reader.parse(path, bytes),
@@ -139,6 +150,7 @@ impl<'a> Loader<'a> {
             }
         };
         if let Some(root) = root {
+            file.parsed = true;
             read(&mut reading, &root, &mut file);
         }
         let Reading { reader, sources } = reading;

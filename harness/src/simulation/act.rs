@@ -37,7 +37,7 @@ impl<'s> Simulation<'s> {
             Err(Skip::Fault(cause)) => return Err(fault(place, cause)),
             Err(_) => {}
         }
-        self.actions.push(Performed { place, action, task, deed });
+        self.actions.push(Performed { action, task, deed });
         Ok(())
     }
 

@@ -1,7 +1,6 @@
 //! A script action as it comes out in one tick: every actor, point and argument made definite.
 
 use stakeout_ai::geometry::WallId;
-use stakeout_ai::yaml::Place;
 use stakeout_ai::{Budget, Name, Value, Vec3};
 
 use super::Simulation;
@@ -11,7 +10,6 @@ use crate::scenario::{Action, Changes, FactValue, Given, Spot, Thing, Toward, Wh
 /// An action that was due, and what came of it.
 #[derive(Clone, Debug)]
 pub(crate) struct Performed<'s> {
-    pub(crate) place: &'s Place,
     pub(crate) action: &'s Action,
     /// The stand-in task whose `then` it is in.
     pub(crate) task: Option<Name>,

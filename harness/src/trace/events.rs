@@ -50,7 +50,7 @@ impl Teller<'_> {
             PerceptionEvent::Lost { who, sense, at, cause } => self
                 .did(format!("lost {}", self.name(who)))
                 .with(format!("by {sense}"))
-                .at(at)
+                .with(format!("last at {}", Point(at)))
                 .with(self.loss(cause)),
             PerceptionEvent::Forgot { who, sense: Some(_), .. } if self.forgets_wholly(who) => {
                 return None;
@@ -176,7 +176,7 @@ impl Teller<'_> {
             }
             RouteEvent::Arrived { at, .. } => self.did("arrived").at(at),
             RouteEvent::Failed { reason, to, .. } => {
-                self.did("gave up its way").along(&[to]).with(reason.to_string())
+                self.did(format!("could not reach {}", Point(to))).with(reason.to_string())
             }
             _ => return None,
         })
@@ -204,7 +204,7 @@ fn transition(part: &Part) -> String {
         after.map(|after| format!("after {after}")),
     ];
     let causes = causes.into_iter().flatten().collect::<Vec<_>>().join(", ");
-    if causes.is_empty() { "as no earlier transition held".to_owned() } else { causes }
+    if causes.is_empty() { "by default".to_owned() } else { causes }
 }
 
 /// The points at which a route turns, and its end.

@@ -31,10 +31,10 @@ impl Words {
         self.with(format!("at {}", Point(point)))
     }
 
-    /// `by (1, 2) (3, 4) to (5, 6)`
+    /// `via (1, 2) (3, 4) to (5, 6)`
     pub(super) fn along(self, points: &[Vec3]) -> Self {
         let Some((end, between)) = points.split_last() else { return self };
-        let mut text = String::from(if between.is_empty() { "" } else { "by " });
+        let mut text = String::from(if between.is_empty() { "" } else { "via " });
         text.extend(between.iter().take(POINTS_SHOWN).map(|&point| format!("{} ", Point(point))));
         if between.len() > POINTS_SHOWN {
             text += &format!("and {} more ", between.len() - POINTS_SHOWN);

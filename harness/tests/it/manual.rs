@@ -63,7 +63,12 @@ fn transcript(project: &Project, block: &str) -> String {
         let ran = project.run(line.strip_prefix("$ stakeout ").expect("only stakeout can be run"));
         typed += &format!("{line}\n{}{}", ran.stdout, ran.stderr);
     }
-    typed.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+    // A digest holds only within one release, so a page shows none.
+    let shown = |line: &str| match line.split_once(r#""digest": ""#) {
+        Some((indent, _)) => format!("{indent}\"digest\": \"…\",\n"),
+        None => format!("{}\n", line.trim_end()),
+    };
+    typed.lines().map(shown).collect()
 }
 
 /// Follows the page, and says what went wrong and how many examples there were.
