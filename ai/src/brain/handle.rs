@@ -78,6 +78,11 @@ impl Brain {
         })
     }
 
+    /// Whether it has its own `targeting`.
+    pub(crate) fn chooses_target(&self) -> bool {
+        self.0.targeting.is_some()
+    }
+
     /// Whether any of its own tasks or queries needs a navigator.
     pub fn needs_routes(&self) -> bool {
         let plans = |op: &Op| {

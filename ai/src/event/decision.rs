@@ -49,6 +49,9 @@ pub enum Decision {
     Started(Activity),
     /// A task ended.
     Ended(Activity, Outcome),
+    /// A task's `timeout` passed. It has just been cancelled, and its `name` and its parent see
+    /// a failure.
+    TimedOut(Activity),
     /// A game task was called. It follows that task's `Started`.
     Called {
         /// The game task.

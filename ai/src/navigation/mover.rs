@@ -169,6 +169,16 @@ impl Mover {
         }
     }
 
+    /// Metres of polyline, beyond the straight line, that a body has covered if it is now at `to`.
+    pub(super) fn corner_cut(&self, to: Vec3, pace: &Pace) -> f64 {
+        let (Order::Follow(rail), Some((aim, chord))) = (&self.order, self.headway.aim) else {
+            return 0.0;
+        };
+        let stride = f64::from(rail.speed.unwrap_or(self.body.speed)) * pace.seconds();
+        let cut = stride.min(rail.route.length() - rail.along) - chord;
+        if cut > rounding(to) && to.floor_distance(aim) <= rounding(to) { cut } else { 0.0 }
+    }
+
     fn arrive(&mut self) -> Option<RouteEvent> {
         let event = RouteEvent::Arrived { at: self.position };
         match &mut self.order {

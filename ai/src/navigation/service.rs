@@ -299,6 +299,13 @@ impl Navigation {
         }
     }
 
+    /// Metres that an agent on a polyline has travelled round corners, beyond the straight line
+    /// from its last position to `to`.
+    #[inline]
+    pub(crate) fn corner_cut(&self, actor: ActorId, to: Vec3) -> f64 {
+        self.mover(actor).map_or(0.0, |mover| mover.corner_cut(to, &self.pace))
+    }
+
     /// How the agent's latest order stands.
     #[inline]
     pub fn status(&self, actor: ActorId) -> Status {

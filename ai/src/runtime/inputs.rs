@@ -41,6 +41,7 @@ impl Runtime {
             return Ok(());
         }
         agent.travelled += agent.pose.position().distance(pose.position());
+        agent.travelled += self.services.navigation.corner_cut(actor, pose.position());
         self.services.perception.set_travelled(actor, agent.travelled)?;
         self.services.navigation.set_position(actor, pose.position())?;
         self.place(actor, pose)

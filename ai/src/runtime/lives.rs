@@ -64,6 +64,10 @@ impl Runtime {
             let queries = brain.queries().map(|(_, query)| query);
             self.services.queries.add(id, queries, kind.profile.slots)?;
         }
+        if kind.brain.as_ref().is_some_and(Brain::chooses_target) {
+            // Or else the usual policy would choose first, and its choice would get the inertia.
+            self.services.perception.set_target(id, None, &mut |_, _| {})?;
+        }
         self.schedule.grow_to(slot + 1);
         if mind.is_some() {
             self.schedule.wake(slot);

@@ -181,6 +181,12 @@ impl<'a> AgentView<'a> {
         self.agent.pose
     }
 
+    /// The metres that it has travelled since it spawned.
+    #[inline]
+    pub fn travelled(&self) -> f64 {
+        self.agent.travelled
+    }
+
     /// Where it spawned.
     pub fn home(&self) -> Vec3 {
         self.agent.home

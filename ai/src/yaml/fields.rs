@@ -51,6 +51,9 @@ impl Reader<'_> {
     fn unknown_key(&mut self, entry: &Entry, what: &str, keys: &[&str]) {
         let help = match entry.name().split_once(':') {
             Some((key, value)) => Some(format!("put a space after the colon: `{key}: {value}`")),
+            None if entry.value.is_null() && entry.name().contains(' ') => {
+                Some("inside `{…}` a comma ends a value, so quote text that has one".into())
+            }
             None => suggest(entry.name(), keys.iter().copied()),
         };
         self.error(&entry.key, format!("{what} has no key {}", quoted(entry.name()))).fix(help);

@@ -1,6 +1,6 @@
 //! The value of each word of a scenario's expressions. Reading one changes nothing in the run.
 
-use stakeout_ai::brain::{Cause, Decision, Outcome};
+use stakeout_ai::brain::{Cause, Decision, Outcome, Reason};
 use stakeout_ai::expression::Context;
 use stakeout_ai::geometry::{Channel, Shape};
 use stakeout_ai::navigation::RouteEvent;
@@ -91,6 +91,7 @@ fn is_decision(happening: Happening, decision: Decision) -> bool {
         (Happening::Failed(name), Decision::Ended(task, Outcome::Failed(reason))) => {
             task.is(name) || name == reason.name()
         }
+        (Happening::Failed(name), Decision::TimedOut(_)) => name == Reason::Timeout.name(),
         _ => false,
     }
 }

@@ -112,6 +112,11 @@ impl<'s> Simulation<'s> {
             // A scripted move may have turned corners between the two poses.
             if body.speed > 0.0 && body.sweep.is_none() {
                 self.runtime.set_travelled(body.id, body.travelled)?;
+            } else if body.sweep.is_some() {
+                // So may a `follow`, which the runtime allows for.
+                let travelled = self.runtime.agent(body.id)?.travelled();
+                body.speed += (travelled - body.travelled) * f64::from(self.scenario.rate.hertz());
+                body.travelled = travelled;
             }
         }
         Ok(())

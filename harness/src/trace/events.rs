@@ -110,6 +110,9 @@ impl Teller<'_> {
                 Some(self.did(format!("started {name}")))
             }
             Decision::Ended(activity, outcome) => self.result(activity, outcome),
+            Decision::TimedOut(task) => {
+                Some(self.did(format!("ran out of time for {}", task.name)))
+            }
             Decision::Called { task, call } => {
                 let scenario = self.simulation.scenario();
                 let given = self.simulation.arguments(call).iter();

@@ -1,8 +1,8 @@
 //! Modifiers.
 
 use super::{Executor, Status};
-use crate::brain::Reason;
 use crate::brain::definition::{Again, Guard, Node, NodeId, Op, Span};
+use crate::brain::{Activity, Decision, Reason};
 
 impl<'a> Executor<'a> {
     /// The guards that stand right above a task. There are several where one brain uses another.
@@ -78,6 +78,19 @@ impl<'a> Executor<'a> {
         }
     }
 
+    /// The outermost name of a task. Only the top task of a brain that is used has modifiers here.
+    fn activity_within(&self, id: NodeId) -> Option<Activity> {
+        let node = &self.nodes[id];
+        node.activity.or_else(|| match &node.op {
+            Op::Guard(guard) => self.activity_within(guard.child),
+            Op::Again(again) => self.activity_within(again.child),
+            Op::Invert(child) | Op::Optional(child) | Op::Timeout(child, _) => {
+                self.activity_within(*child)
+            }
+            _ => None,
+        })
+    }
+
     pub(super) fn timeout(&mut self, at: usize, child: NodeId, span: Span, fresh: bool) -> Status {
         if fresh {
             self.words[at] = self.after(span);
@@ -85,6 +98,9 @@ impl<'a> Executor<'a> {
         let status = self.resume(child, fresh);
         if status == Status::Running && self.has_come(self.words[at]) {
             self.cancel(child);
+            if let Some(activity) = self.activity_within(child) {
+                self.scope.emit(Decision::TimedOut(activity));
+            }
             return self.fail(Reason::Timeout);
         }
         status

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use stakeout_ai::brain::{Decision, Outcome};
+use stakeout_ai::brain::{Decision, Outcome, Reason};
 use stakeout_ai::expression::Op;
 use stakeout_ai::navigation::RouteEvent;
 use stakeout_ai::perception::{Noise, PerceptionEvent};
@@ -116,6 +116,10 @@ impl<'s> Past<'s> {
                 if is_new && matches!(outcome, Outcome::Failed(_)) {
                     diary.latest.insert(Topic::Failure, (scene.tick(), event.kind));
                 }
+            }
+            EventKind::Decision(Decision::TimedOut(task)) => {
+                let failure = Decision::Ended(task, Outcome::Failed(Reason::Timeout));
+                diary.latest.insert(Topic::Failure, (scene.tick(), EventKind::Decision(failure)));
             }
             EventKind::Decision(Decision::Answered { query, .. }) => {
                 let (runtime, mut walls) = (scene.simulation.runtime(), scene.simulation.walls());
