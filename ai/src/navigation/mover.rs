@@ -226,6 +226,15 @@ impl Mover {
         (self.headway.ticks >= pace.patience).then(|| self.fail(Failure::Stalled))?
     }
 
+    pub(super) fn is_chasing(&self) -> bool {
+        matches!(&self.order, Order::Go(trip) if trip.goal.chase)
+    }
+
+    /// Waiting behind others is not stalling.
+    pub(super) fn wait_in_line(&mut self) {
+        self.headway.ticks = 0;
+    }
+
     pub(super) fn teleported(&mut self) {
         self.headway = Headway::default();
         self.drop_route(PlanCause::Teleported);

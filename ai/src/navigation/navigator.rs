@@ -5,7 +5,7 @@ use std::task::Poll;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Failure, TerrainId};
-use crate::geometry::WallId;
+use crate::geometry::{Bounds, WallId};
 use crate::{Error, Meter, Vec3};
 
 /// What a search is asked for.
@@ -88,6 +88,11 @@ pub trait Navigator: Send {
     /// It is never called in a tick.
     fn reference_cost(&self, request: &Request) -> Option<f64> {
         self.path_cost(request.from, request.to)
+    }
+
+    /// The box that all routes lie in, if there is one. Separation pushes nobody out of it.
+    fn floor(&self) -> Option<Bounds> {
+        None
     }
 
     /// Whether a route joins the points, if that is known with no search.

@@ -418,16 +418,23 @@ fn tell(mover: &mut Mover, emit: &mut impl FnMut(ActorId, RouteEvent)) {
 fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd) {
     let (navigator, seconds) = (planner.navigator(), pace.seconds());
     let stride = mover.steer(pace, planner.points(mover.id.slot()), navigator);
+    mover.heading = stride.as_ref().and_then(|it| Vec3::ZERO.heading_to(Vec3::from_f64(it.offset)));
     let push = if mover.enabled { crowd.push(mover, seconds) } else { None };
-    let offset = match (&stride, push, mover.body.separation) {
+    let mut offset = match (&stride, push, mover.body.separation) {
         (Some(stride), Some(push), Some(apart)) => {
             separation::blend(stride, push, apart.distance.into(), seconds)
         }
         (Some(stride), ..) => stride.offset,
-        (None, Some([east, south]), _) => [east, 0.0, south],
+        (None, Some(push), _) => [push.offset[0], 0.0, push.offset[1]],
         (None, None, _) => [0.0; 3],
     };
+    if let Some(floor) = push.and(navigator).and_then(|navigator| navigator.floor()) {
+        let own = stride.map_or([0.0; 3], |stride| stride.offset);
+        offset = separation::confined(offset, own, mover, floor);
+    }
+    if push.is_some_and(|push| push.yielded > 0.0) {
+        mover.wait_in_line();
+    }
     mover.pushed = push.is_some();
     mover.velocity = Vec3::from_f64(offset.map(|metres| metres / seconds));
-    mover.heading = stride.and_then(|it| Vec3::ZERO.heading_to(Vec3::from_f64(it.offset)));
 }

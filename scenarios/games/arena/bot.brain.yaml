@@ -30,18 +30,17 @@ states:
     do:
       all:
         - face: {toward: target, keep: true}
-        - states:
-            aim: {}
-            shoot:
-              do:
-                sequence:
-                  - call: {task: fire, with: {at: target}}
-                  - add: {ammo: -1}
-                  - noise: {radius: 20, category: shot}
-              done: aim
-          transitions:
-            # `sees_target` may rest on an old look. A shot needs one from this very tick.
-            - {from: aim, to: shoot, after: $aim_time, when: sees_target_now}
+        - repeat: forever
+          sequence:
+            - {name: aim, wait: $aim_time}
+            - priority:
+                # `sees_target` may rest on an old look. A shot needs one from this very tick.
+                - when: sees_target_now
+                  sequence:
+                    - call: {task: fire, with: {at: target}}
+                    - add: {ammo: -1}
+                    - noise: {radius: 20, category: shot}
+                - idle
 
   reload:
     do:

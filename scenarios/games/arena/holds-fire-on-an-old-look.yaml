@@ -8,5 +8,5 @@ script:
   - {at: 0.3s, budget: {sensors: 3, candidates: 64, rays: 0, steps: 128}}
   - {at: 0.5s, budget: {sensors: 3, candidates: 64, rays: 16, steps: 128}}
 expect:
-  - {always: red.sees(dummy) and red.active(aim), from: 0.3s, until: 29 ticks}
+  - {always: red.sees(dummy) and red.state == engage, from: 0.3s, until: 29 ticks}
   - {first: red.started(fire), at: 0.5s, note: its aim was ready at 0.42 s}

@@ -16,3 +16,7 @@ expect:
   - that: count(swarm, it.active(hunt) and distance(it, survivor) < 5) == 64
   - always: count(swarm, it.waited > 16 ticks) == 0
     note: 64 sensors share 4 visits a tick
+  - always: count(swarm, distance(it, survivor) < 1.6) <= 37
+    note: a circle of 1.6 m holds about 37 who are 0.5 m apart
+  - that: count(swarm, distance(it, third[0]) < 0.5) == 1
+  - never: any(swarm, it.failed(chase))

@@ -6,7 +6,7 @@ use super::grown::Grown;
 use super::journal::{Journal, Moment, Resumed};
 use super::visibility::{Arena, Visibility};
 use super::{Level, TerrainId};
-use crate::geometry::WallId;
+use crate::geometry::{Bounds, WallId};
 use crate::navigation::{Failure, Found, Navigator, Request};
 use crate::{Error, Meter, Vec3, Work};
 
@@ -79,6 +79,10 @@ impl Navigator for CornerNavigator {
 
     fn is_walkable(&self, point: Vec3) -> bool {
         self.grown.is_clear(&self.now, point, point)
+    }
+
+    fn floor(&self) -> Option<Bounds> {
+        Some(self.now.floor)
     }
 
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {

@@ -12,7 +12,7 @@ use crate::{Error, Vec3};
 pub(super) struct Moment {
     pub(super) walls: Walls,
     pub(super) terrain: Vec<u8>,
-    floor: Bounds,
+    pub(super) floor: Bounds,
     keep: f64,
     slack: f64,
 }

@@ -8,7 +8,7 @@ use super::job::Job;
 use super::journal::{Journal, Moment, Resumed};
 use super::map::Map;
 use super::{GridSettings, Level, TerrainId};
-use crate::geometry::WallId;
+use crate::geometry::{Bounds, WallId};
 use crate::navigation::grid::{self, Cell, Search};
 use crate::navigation::{Failure, Found, Navigator, Request};
 use crate::{Error, Meter, Vec3, Work};
@@ -101,6 +101,10 @@ impl Navigator for GridNavigator {
             false => self.map.grid.cost(cell) != 0,
         };
         self.cell(point).is_some_and(is_free) && self.now.keeps_clear(point, point)
+    }
+
+    fn floor(&self) -> Option<Bounds> {
+        Some(self.now.floor)
     }
 
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
