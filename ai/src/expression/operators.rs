@@ -134,9 +134,10 @@ fn against<V: Vocabulary>(vocabulary: &mut V, other: &Part<V::Term>, side: &Synt
         Some(names) if names.iter().any(|name| *name == word) => Ok(name),
         _ if word.eq_ignore_ascii_case("none") => Ok(constant(Value::None, side.span)),
         None => Ok(name),
-        Some(names) => {
-            Err(Problem::new(side.span, format!("the other side can never be `{word}`"))
-                .suggest(word, names.iter().map(|name| name.as_str())))
-        }
+        Some(names) => Err(Problem::new(
+            side.span,
+            format!("what this is compared with can never be `{word}`"),
+        )
+        .suggest(word, names.iter().map(|name| name.as_str()))),
     }
 }

@@ -236,10 +236,11 @@ impl<'s> Verdict<'s, '_> {
             (Some(_), Some(most)) => format!("at most {}", often(most)),
             _ => format!("at least {}", often(limits.at_least)),
         };
-        let message = format!("{}{span}, not {wanted}", self.clause(condition).occurred(count));
+        let message =
+            format!("{}{span}; expected {wanted}", self.clause(condition).occurred(count));
         let more = if count > ticks.len() as u64 { ", …" } else { "" };
         let times: Vec<_> = ticks.iter().map(|&tick| scene.time(tick)).collect();
-        let times = (count > 0).then(|| format!("at {}{more}", times.join(", ")));
+        let times = (count > 0).then(|| format!("that was at {}{more}", times.join(", ")));
         let miss = self.broken(tally.excess.unwrap_or(self.ticks[1]), message).noting(times);
         Some(match (tally.excess, count) {
             (Some(tick), _) => miss.asking(condition, scene, Question::At(tick)),

@@ -2,6 +2,7 @@
 
 mod commands;
 mod expectations;
+mod explanations;
 mod formats;
 mod goldens;
 mod manual;

@@ -6,6 +6,8 @@ mod machine;
 mod tasks;
 mod text;
 
+pub use tasks::TASK_KINDS;
+
 use std::path::Path;
 
 use super::author::{Fact, Origin, Reference};

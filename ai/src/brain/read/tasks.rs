@@ -8,6 +8,9 @@ use crate::yaml::{Fields, MAX_DEPTH, Node, Reader, quoted, same_word, suggest};
 
 const KINDS: usize = 26;
 
+/// The word for each kind of task.
+pub const TASK_KINDS: &[&str] = TASK_KEYS.split_at(KINDS).0;
+
 /// The kinds, and then what may stand beside one.
 #[rustfmt::skip]
 pub(super) const TASK_KEYS: &[&str] = &[

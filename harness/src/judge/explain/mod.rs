@@ -149,28 +149,29 @@ fn moments(scenario: &Scenario, registry: &Registry, inquiries: &[Inquiry<'_>]) 
 }
 
 impl Moment {
-    /// Says which tick the lines are about, where the failure's title does not.
+    /// Says which tick the lines are about, unless they are about the one tick that was asked for.
     fn introduce(
         &self,
         inquiry: &Inquiry<'_>,
-        mut lines: Vec<String>,
+        lines: Vec<String>,
         scene: Scene<'_>,
     ) -> Vec<String> {
         let at = scene.time(self.tick);
         let heading = match (inquiry.question, self.gap) {
             (_, Some(0.0)) => {
                 return vec![format!(
-                    "it held at {at}, but to occur it must turn true: it held already"
+                    "it held at {at}, but had turned true earlier: only turning true counts"
                 )];
             }
-            (_, Some(_)) => format!("nearest miss at {at}"),
-            (Question::Nearest([first, last]), _) if first < last => format!("at {at}"),
+            (_, Some(_)) => format!("nearest miss at {at}:"),
+            (Question::Nearest(_), _) => format!("at {at}:"),
             _ => return lines,
         };
-        if let Some(first) = lines.first_mut() {
-            *first = format!("{heading}: {first}");
+        match lines.as_slice() {
+            [] => lines,
+            [only] => vec![format!("{heading} {only}")],
+            _ => [heading].into_iter().chain(indented(lines)).collect(),
         }
-        lines
     }
 }
 

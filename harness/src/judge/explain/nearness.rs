@@ -82,7 +82,6 @@ impl Witness<'_> {
                 let age = scene.tick() - scene.percepts(actor)?.track(scene.id(other?)?)?.sensed();
                 Some(FAR - squeezed(age as f64)).filter(|_| age > 0)
             }
-            Term::Event(H::Arrived) => Some(squeezed(here.distance(*scene.route(actor)?.last()?))),
             _ => None,
         }
     }

@@ -422,12 +422,15 @@ impl Witness<'_> {
         let cause = match cause {
             Loss::Missed(miss) => missed(scene, miss, None),
             Loss::Stale => "its last look was no longer `fresh`".to_owned(),
-            Loss::Faded => "its `memory` ran out".to_owned(),
+            Loss::Faded => "the sense's `memory` ran out".to_owned(),
             Loss::Despawned => "that actor despawned".to_owned(),
             Loss::Evicted => "its track slot was needed for another".to_owned(),
             Loss::Disabled => "it was disabled".to_owned(),
             _ => "it was told to `forget`".to_owned(),
         };
+        if tick == scene.tick() {
+            return vec![cause];
+        }
         vec![format!(
             "{} {verb} {} at {}: {cause}",
             scene.name(actor),

@@ -9,6 +9,8 @@ mod omniscient;
 mod plan;
 mod starved;
 
+#[cfg(test)]
+mod tests;
 mod x_ray;
 
 use stakeout_ai::yaml::Place;

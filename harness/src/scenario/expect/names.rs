@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use stakeout_ai::brain::{Brain, Part, PartKind, Reason};
+use stakeout_ai::brain::{self, Brain, Part, PartKind, Reason};
 use stakeout_ai::expression::Type;
 use stakeout_ai::perception::Sensor;
 use stakeout_ai::query::Query;
@@ -38,10 +38,10 @@ impl Label {
         }
     }
 
-    /// Those that may be asked of any actor. A `walk` reports as `move_to`.
+    /// Those that may be asked of any actor.
     pub(super) fn built_in(self) -> Vec<&'static str> {
         match self {
-            Self::Task => vec!["move_to"],
+            Self::Task => brain::TASK_KINDS.to_vec(),
             Self::Reason => Reason::BUILT_IN.iter().map(|reason| reason.name()).collect(),
             Self::Sense => vec![Sensor::SIGHT, Sensor::HEARING, Sensor::SHARED],
             _ => Vec::new(),
@@ -72,6 +72,8 @@ pub(crate) struct Names {
     queries: Vec<(Name, Query)>,
     /// The groups that a `set` names, if any `set` changes groups.
     joined: Option<BTreeSet<Name>>,
+    /// Some part of the file could not be read, so a missing query proves nothing.
+    pub(super) is_damaged: bool,
     slots: Cell<usize>,
     needs_routes: Cell<bool>,
 }
@@ -98,9 +100,15 @@ impl Names {
             stand_ins: scenario.tasks.iter().map(|task| task.name).collect(),
             queries: scenario.queries.clone(),
             joined,
+            is_damaged: false,
             slots: Cell::new(0),
             needs_routes: Cell::new(false),
         }
+    }
+
+    /// Takes any query on trust, since one that could not be read is not in the scenario.
+    pub(crate) fn after_errors(self, is_damaged: bool) -> Self {
+        Self { is_damaged, ..self }
     }
 
     /// Whether any expression read so far needs a navigator.
@@ -157,8 +165,7 @@ impl Names {
     fn facts(&self, who: Option<&[usize]>) -> impl Iterator<Item = (Name, Type)> {
         let brains = self.brains(who).into_iter().flat_map(Brain::facts);
         let facts = brains.chain(self.kinds(who).into_iter().flat_map(|kind| &kind.facts));
-        // Only a fact that is an actor can start as `none`.
-        facts.map(|(name, value)| (*name, if value.is_none() { Type::Actor } else { value.kind() }))
+        facts.map(|(name, value)| (*name, if value.is_none() { Type::Any } else { value.kind() }))
     }
 
     /// The type of a fact that any of these actors has.

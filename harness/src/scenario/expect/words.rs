@@ -127,15 +127,16 @@ impl<'a> Words<'a> {
         let actors = arguments[1..].iter().map(|actor| actor.check(self, Type::Actor));
         let actors: Vec<_> = actors.collect::<Result<_, _>>()?;
         let queries: Vec<_> = self.names.queries(self.who(&actors[0]).as_deref()).collect();
-        let Some((_, query)) = queries.iter().find(|(known, _)| *known == name) else {
-            return Err(Problem::new(
-                arguments[0].span(),
-                format!("there is no query called `{name}`"),
-            )
-            .suggest(name.as_str(), queries.iter().map(|(name, _)| name.as_str())));
-        };
-        if query.needs_routes() {
-            self.names.need_routes();
+        match queries.iter().find(|(known, _)| *known == name) {
+            Some((_, query)) if query.needs_routes() => self.names.need_routes(),
+            None if !self.names.is_damaged => {
+                let message = format!("there is no query called `{name}`");
+                let known = queries.iter().map(|(name, _)| name.as_str());
+                return Err(
+                    Problem::new(arguments[0].span(), message).suggest(name.as_str(), known)
+                );
+            }
+            _ => {}
         }
         Ok(Part::term(Term::Best(name), Type::Point, actors))
     }

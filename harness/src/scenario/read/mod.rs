@@ -215,7 +215,7 @@ fn cast(
     if reader.is_partial() {
         return;
     }
-    let names = expect::Names::new(scenario);
+    let names = expect::Names::new(scenario).after_errors(reader.errors() > 0);
     triggers.into_iter().for_each(|trigger| trigger.resolve(reader, &names, scenario));
     expectations(reader, fields, &names, scenario);
     scenario.needs_routes |= names.needs_routes();

@@ -1,0 +1,78 @@
+//! The words of each kind of failure, and of `why`. Every entry of the files in `failing` fails.
+
+use insta::assert_snapshot;
+
+use crate::project::Project;
+
+fn project() -> Project {
+    Project::new(&[
+        ("forms.yaml", include_str!("failing/forms.yaml")),
+        ("cases.yaml", include_str!("failing/cases.yaml")),
+        ("senses.yaml", include_str!("failing/senses.yaml")),
+        ("brains.yaml", include_str!("failing/brains.yaml")),
+        ("lints.yaml", include_str!("failing/lints.yaml")),
+    ])
+}
+
+#[test]
+fn each_form_says_when_and_by_how_much_it_missed() {
+    assert_snapshot!(project().run("run forms.yaml cases.yaml").exits(1));
+}
+
+#[test]
+fn a_sense_says_which_of_its_tests_failed() {
+    assert_snapshot!(project().run("run senses.yaml").exits(1));
+}
+
+#[test]
+fn a_decision_says_what_caused_it_and_what_blocks_the_rest() {
+    assert_snapshot!(project().run("run brains.yaml").exits(1));
+}
+
+#[test]
+fn lints_fail_only_a_strict_run() {
+    project().run("run lints.yaml").exits(0);
+    assert_snapshot!(project().run("run --strict lints.yaml").exits(1));
+}
+
+#[test]
+fn why_gives_any_value_and_its_cause() {
+    let project = project();
+    let answers = [
+        "senses.yaml --at 3.15s guard.sees(player)",
+        "senses.yaml --at 1s guard.sees(near)",
+        "brains.yaml --at 2s guard.state",
+        "brains.yaml guard.last_failure",
+        "brains.yaml sim.score(eat)",
+        "senses.yaml 'path_cost([0.5, 4.5], [0.5, 7.5])'",
+        "cases.yaml --at '30 ticks' 'ball.x > $pace / 2.5 + 0.15'",
+        "cases.yaml --case 2 -ball.x",
+    ];
+    let answers = answers
+        .map(|asked| format!("$ why {asked}\n{}", project.run(&format!("why {asked}")).exits(0)));
+    assert_snapshot!(answers.join("\n"));
+}
+
+#[test]
+fn why_refuses_what_it_cannot_answer() {
+    let project = project();
+    project.run("why senses.yaml guard.sees(playr)").says(2, "did you mean `player`?");
+    project.run("why senses.yaml --at 7s time").says(2, "past the run's last tick");
+    project.run("why senses.yaml --at soon time").says(2, "written like `1.5s`");
+    project.run("why cases.yaml --case 3 time").says(2, "the file has 2 cases");
+    project.run("why nothing.yaml time").says(2, "nothing.yaml");
+}
+
+#[test]
+fn a_brain_or_a_query_that_cannot_be_read_is_the_only_error() {
+    let text = "
+duration: 1s
+queries: {cover: {generate: here}}
+actors: {bot: {position: [0, 0], brain: {facts: {n: 1}, states: {rest: {do: {wiat: 1s}}}}}}
+expect:
+  - that: bot.state == rest and bot.facts.n > 0 and best(cover, bot) != none
+  - states: {bot: rest}
+";
+    let output = Project::new(&[("a.yaml", text)]).run("check a.yaml").exits(2);
+    assert_eq!(output.matches("error:").count(), 2, "{output}");
+}
