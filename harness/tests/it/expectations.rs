@@ -150,6 +150,20 @@ script:
 }
 
 #[test]
+fn quantifiers_nest_to_the_limit_at_no_more_cost_than_side_by_side() {
+    let nested = |inside| {
+        format!(
+            "eventually: '{}{inside}{}'",
+            "any(crowd, it.exists and ".repeat(63),
+            ")".repeat(63)
+        )
+    };
+    let scenario = "duration: 2 ticks\nactors: {crowd: {count: 50, position: [0, 0]}}";
+    all_hold(scenario, &[&nested("it.x == 0")]);
+    none_holds(scenario, 1, &[&nested("it.x > 0")]);
+}
+
+#[test]
 fn nothing_passes_by_default() {
     none_holds(
         YARD,

@@ -59,7 +59,7 @@ impl Conditions<'_> {
             Op::Term(Term::SeesTarget | Term::SeesTargetNow | Term::KnowsTarget) => {
                 Some(witness.nearest_quarry(actor))
             }
-            Op::Term(Term::HeardNoise) => witness.noise(actor, None, None).into_iter().next(),
+            Op::Term(Term::HeardNoise) => witness.last_noise(actor),
             Op::Compare(_) => {
                 let [left, right] =
                     [0, 1].map(|side| part.operands[side].evaluate(&self.knowledge));

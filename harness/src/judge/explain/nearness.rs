@@ -19,6 +19,10 @@ pub(super) fn squeezed(amount: f64) -> f64 {
     HAIR + amount.max(0.0) / (amount.max(0.0) + 1.0) * (1.0 - 2.0 * HAIR)
 }
 
+pub(super) fn is_quantified(part: &Part) -> bool {
+    part.has_term(&|term| matches!(term, Term::Quantified(..)))
+}
+
 impl Witness<'_> {
     /// Zero if the flag is as wanted.
     pub(super) fn gap(self, part: &Part, wanted: bool) -> f64 {
@@ -40,6 +44,8 @@ impl Witness<'_> {
                 let is_state = wanted && state.as_term() == Some(&Term::Property(Property::State));
                 self.way_to(scene.actor(state.operands.first()?).filter(|_| is_state)?, name)
             }),
+            // One inside another would be gone through once for every member of the outer.
+            Op::Term(Term::Quantified(..)) if is_quantified(&part.operands[0]) => None,
             Op::Term(Term::Quantified(quantifier, group, _)) => {
                 let gaps = scene
                     .members(group)

@@ -4,6 +4,7 @@ use stakeout_ai::Value;
 use stakeout_ai::expression::{Comparison, Op};
 use stakeout_ai::perception::Sensor;
 
+use super::nearness::is_quantified;
 use super::past::Topic;
 use super::{Witness, indented};
 use crate::judge::asker::Asker;
@@ -153,6 +154,7 @@ impl Parts<'_> {
         let gap = |member: &&usize| self.witness.with(Some(**member)).gap(test, true);
         let example = match (quantifier, passing.first()) {
             (Quantifier::Any, Some(member)) => Some(member),
+            _ if is_quantified(test) => failing.first(),
             _ => failing.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))),
         };
         let example =

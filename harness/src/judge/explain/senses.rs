@@ -308,6 +308,18 @@ impl Witness<'_> {
         lines
     }
 
+    /// Why a brain's `heard_noise` is as it is.
+    pub(super) fn last_noise(self, actor: usize) -> Option<String> {
+        let made = self.past.overheard(actor, |_| true).map(|it| it.tick);
+        match self.scene.percepts(actor)?.noise().filter(|heard| Some(heard.tick) >= made) {
+            Some(heard) => Some(format!(
+                "the last was heard at {}, and counts for one decision",
+                self.scene.time(heard.tick)
+            )),
+            None => self.noise(actor, None, None).into_iter().next(),
+        }
+    }
+
     /// What the agent remembers of the other actor, or why it remembers nothing.
     pub(super) fn memory(self, actor: usize, other: usize, sense: Option<Name>) -> Vec<String> {
         let scene = self.scene;

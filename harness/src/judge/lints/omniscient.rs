@@ -73,11 +73,17 @@ fn has_found(percepts: &Percepts<'_>, who: ActorId) -> bool {
     percepts.sees_now(who) || others.any(|sensor| percepts.senses(who, sensor.name))
 }
 
-/// Each agent, and an actor whose noise it heard or whose stimulus it was handed in this tick.
+/// Each agent, and an actor that it came to see, heard or was handed a stimulus by in this tick.
 fn handed(view: View<'_>) -> BTreeSet<(usize, usize)> {
     let heard = view.events.iter().filter_map(|event| match event.kind {
         EventKind::Perception(PerceptionEvent::Heard { noise, .. }) => {
             Some((event.actor.slot(), noise.source?.slot()))
+        }
+        // Awareness may reach 1 between two looks.
+        EventKind::Perception(PerceptionEvent::Noticed { who, sense, .. })
+            if sense == Sensor::SIGHT =>
+        {
+            Some((event.actor.slot(), who.slot()))
         }
         _ => None,
     });

@@ -229,6 +229,31 @@ script:
 }
 
 #[test]
+fn a_full_memory_and_a_slow_eye_are_no_faults() {
+    let forgetful = "
+duration: 1s
+allow: flapping
+actors:
+  guard: {position: [0, 0], sight: {range: 9}, tracks: {slots: 1}, brain: {do: {forget: target}}}
+  crowd: {count: 2, position: [5, 0]}
+";
+    is_sound(forgetful);
+    let slow = "
+duration: 2s
+actors:
+  guard:
+    position: [0, 0]
+    sight: {range: 9, every: 0.2s, notice: 0.3s}
+    hearing: {range: 9}
+  thief: {position: [5, 0]}
+script:
+  - {at: 0s, noise: {by: thief, radius: 9}}
+  - {at: 0s, move: {actor: thief, to: [8, 0]}}
+";
+    is_sound(slow);
+}
+
+#[test]
 fn in_wall_fires_on_a_body_that_enters_a_wall_or_jumps_one() {
     let text = "
 duration: 1s

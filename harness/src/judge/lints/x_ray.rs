@@ -18,6 +18,8 @@ const DOUBT: f64 = 0.002;
 pub(super) struct XRay {
     /// Whether looks were put off in the tick before, so that one ending now may be partial.
     was_short: bool,
+    /// The sightings so far for which there was no room.
+    rejected: u64,
     /// Each actor, from west to east.
     by_x: Vec<(f32, usize)>,
 }
@@ -28,6 +30,8 @@ impl Watch for XRay {
         let is_short =
             [Work::Sensors, Work::Candidates, Work::Rays].iter().any(|it| meter.deferred(*it) > 0);
         let is_whole = !std::mem::replace(&mut self.was_short, is_short) && !is_short;
+        let rejected = view.simulation.runtime().totals().rejected;
+        let any_rejected = std::mem::replace(&mut self.rejected, rejected) < rejected;
         self.by_x.clear();
         self.by_x.extend(view.bodies().map(|body| (body.position().x, body.id.slot())));
         self.by_x.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
@@ -36,7 +40,7 @@ impl Watch for XRay {
             let observer = Observer { view, id: body.id, percepts };
             observer
                 .sees_too_much()
-                .or_else(|| is_whole.then(|| observer.sees_too_little(&self.by_x))?)
+                .or_else(|| is_whole.then(|| observer.sees_too_little(&self.by_x, any_rejected))?)
         })
     }
 }
@@ -91,10 +95,13 @@ impl<'a> Observer<'a> {
         })
     }
 
-    fn sees_too_little(self, by_x: &[(f32, usize)]) -> Option<Finding> {
+    fn sees_too_little(self, by_x: &[(f32, usize)], any_rejected: bool) -> Option<Finding> {
         let (view, percepts) = (self.view, self.percepts);
-        let is_full =
-            percepts.tracks().len() >= view.scenario.actors[self.id.slot()].kind.profile.slots;
+        // An agent that had no room may have made some later in the tick, or found it by another sense.
+        let slots = view.scenario.actors[self.id.slot()].kind.profile.slots;
+        if any_rejected && slots < by_x.len() {
+            return None;
+        }
         let is_prompt = |eye: &SensorStatus<'_>| {
             eye.finished && eye.sensor.delay + eye.sensor.notice == Time::ZERO
         };
@@ -107,7 +114,6 @@ impl<'a> Observer<'a> {
                 (other.position().z - eye.eye.z).abs() <= range
                     && other.id != self.id
                     && !percepts.sees_now(other.id)
-                    && (!is_full || percepts.knows(other.id))
                     && self.looks_for(eye.sensor, other.id)
                     && hidden(view, &eye, sight, range, other, -DOUBT).is_none()
                     && !self.was_told_to_forget(other.id)
