@@ -36,3 +36,6 @@ invariants:
     always: it.facts.ammo >= 0 and clearance(it) >= 0.299
   - each: bots
     always: it.facts.health > 0 or it.state == dead
+  - each: bots
+    never: it.started(fire) and it.target.facts.health <= 0
+    note: the dead are left alone

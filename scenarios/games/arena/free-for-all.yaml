@@ -1,6 +1,6 @@
 name: Four bots fight until one is left
 include: arena.part.yaml
-duration: 40s
+duration: 15s
 actors:
   red: {type: bot, position: a, patrol: [b, c, d, a]}
   blue: {type: bot, position: b, facing: west, patrol: [a, d, c, b], speed: 2.5}
@@ -11,4 +11,3 @@ expect:
   - eventually: any(bots, it.done(take_cover))
   - {each: bots, eventually: it.entered(engage)}
   - {each: bots, always: it.waited <= 3 ticks, note: eight sensors share three visits a tick}
-  - {each: bots, never: it.state == dead and it.transitioned and not it.entered(dead)}

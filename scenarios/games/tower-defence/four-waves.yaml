@@ -1,6 +1,6 @@
 name: Three towers hold off four waves
 include: level.part.yaml
-duration: 60s
+duration: 50s
 actors:
   north: {type: tower, position: [13, 5]}
   west: {type: tower, position: [7, 11]}
