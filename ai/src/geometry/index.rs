@@ -51,9 +51,9 @@ impl<T: Copy> Index<T> {
         row: usize,
         columns: Range<usize>,
         area: &Bounds,
-        mut visit: impl FnMut(Bounds, T) -> bool,
+        mut visit: impl FnMut(Bounds, &T) -> bool,
     ) -> bool {
-        let start = |column| self.starts[row * self.lattice.columns + column] as usize;
+        let start = |column| self.starts[row * self.lattice.columns + column];
         let ([west, north, east, south], all) = (&self.sides, f32x8::splat);
         let touching = |at| {
             let across =
@@ -64,7 +64,7 @@ impl<T: Copy> Index<T> {
         };
         any_passing(start(columns.start)..start(columns.end), touching, |at| {
             let (min, max) = (Vec3::xz(west[at], north[at]), Vec3::xz(east[at], south[at]));
-            visit(Bounds { min, max }, self.items[at])
+            visit(Bounds { min, max }, &self.items[at])
         })
     }
 
@@ -73,7 +73,7 @@ impl<T: Copy> Index<T> {
         let (columns, rows) = self.lattice.cover(area, 0.0);
         for row in rows.clone() {
             for column in columns.clone() {
-                self.any(row, column..column + 1, area, |bounds, item| {
+                self.any(row, column..column + 1, area, |bounds, &item| {
                     let (own_columns, own_rows) = self.lattice.cover(&bounds, 0.0);
                     if column == own_columns.start.max(columns.start)
                         && row == own_rows.start.max(rows.start)

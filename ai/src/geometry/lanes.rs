@@ -10,17 +10,18 @@ pub(crate) const LANES: usize = 8;
 /// The items of a column from `start` on.
 #[inline(always)]
 pub(crate) fn load(column: &[f32], start: usize) -> f32x8 {
-    f32x8::new(*column[start..].first_chunk().expect("a column ends in spare items"))
+    f32x8::from_array(column[start..start + LANES].try_into().unwrap_or_default())
 }
 
 /// Offers `visit` each place in a range that passes a test, until it answers true. Given the first
 /// of several places, `test` answers with a bit for each.
 #[inline(always)]
 pub(crate) fn any_passing(
-    Range { mut start, end }: Range<usize>,
+    places: Range<u32>,
     test: impl Fn(usize) -> u32,
     mut visit: impl FnMut(usize) -> bool,
 ) -> bool {
+    let (mut start, end) = (places.start as usize, places.end as usize);
     loop {
         let left = end - start;
         for lane in ones(test(start) & ((1 << left.min(LANES)) - 1)) {

@@ -37,7 +37,8 @@ impl Lattice {
     /// The columns and the rows within `margin` metres of a box.
     #[inline(always)]
     pub(super) fn cover(&self, bounds: &Bounds, margin: f64) -> (Range<usize>, Range<usize>) {
-        let (min, max, pad) = (self.place(bounds.min), self.place(bounds.max), margin * self.scale);
+        let (min, max) = (self.place(bounds.min), self.place(bounds.max));
+        let pad = if margin == 0.0 { 0.0 } else { margin * self.scale };
         (
             span(min[0] - pad, max[0] + pad, self.columns),
             span(min[1] - pad, max[1] + pad, self.rows),
@@ -56,7 +57,7 @@ impl Lattice {
         } else {
             span(bz - pad, az + pad, self.rows)
         };
-        let (pace, last) = (1.0 / (bz - az).abs(), rows.len() - 1);
+        let (pace, last) = (1.0 / (bz - az).abs(), rows.len().saturating_sub(1));
         // How many rows the line has gone when it meets the far edge of the row in hand.
         let mut gone =
             if southward { (rows.start + 1) as f64 - az } else { az - (rows.end - 1) as f64 };
@@ -79,7 +80,7 @@ impl Lattice {
 /// The cells from one coordinate to another, of which there is always at least one.
 #[inline]
 fn span(low: f64, high: f64, count: usize) -> Range<usize> {
-    let cell = |at: f64| (at as u32 as usize).min(count - 1);
-    let first = cell(low);
-    first..cell(high).max(first) + 1
+    let last = f64::from(count as i32 - 1);
+    let cell = |at: f64| (if at > last { last } else { at }) as u32 as usize;
+    cell(low)..cell(high) + 1
 }

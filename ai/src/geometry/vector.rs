@@ -227,7 +227,7 @@ impl Default for Pose {
 
 impl Pose {
     /// The pose at `position`, with a `facing` of any length but zero.
-    #[inline]
+    #[inline(always)]
     pub fn new(position: impl Into<Vec3>, facing: impl Into<Vec3>) -> Result<Self, Error> {
         let (position, facing) = (position.into() + Vec3::ZERO, facing.into() + Vec3::ZERO);
         // A facing that is already a unit keeps its bits, so that a pose can be handed back as is.
@@ -237,13 +237,16 @@ impl Pose {
         if (squared - 1.0 + taint).abs() <= 2.0 * f32::EPSILON {
             return Ok(Self { position, facing });
         }
-        Self::scaled(position, facing)
+        let length = Self::check(position.into(), facing.into())?;
+        Ok(Self { position, facing: Vec3::from_f64(facing.to_f64().map(|part| part / length)) })
     }
 
-    fn scaled(position: Vec3, facing: Vec3) -> Result<Self, Error> {
-        let (position, facing) = (position.finite("the position")?, facing.finite("the facing")?);
+    /// The length of the facing, if the pose is valid.
+    fn check(position: [f32; 3], facing: [f32; 3]) -> Result<f64, Error> {
+        Vec3::from(position).finite("the position")?;
+        let length = Vec3::from(facing).finite("the facing")?.length();
         let zero = Error::Invalid { what: "the facing", must_be: "other than zero" };
-        Ok(Self { position, facing: Vec3::ZERO.direction_to(facing).ok_or(zero)? })
+        if length > 0.0 { Ok(length) } else { Err(zero) }
     }
 
     /// Where its feet are.

@@ -48,10 +48,19 @@ struct Fixed {
 /// What a ray needs to know of a part, so that most rays never read the part itself.
 #[derive(Clone, Copy, Debug)]
 struct Label {
+    /// The part's number, doubled; and one more if it is a box of unlimited height.
     part: u32,
     wall: u32,
-    /// Whether it is a box of unlimited height, and so fills its bounds.
-    plain: bool,
+}
+
+impl Label {
+    fn part(self) -> usize {
+        self.part as usize / 2
+    }
+
+    fn fills_its_bounds(self) -> bool {
+        self.part % 2 == 1
+    }
 }
 
 /// One shape of a wall.
@@ -103,7 +112,8 @@ impl Walls {
         let boxes: Vec<Bounds> = parts.iter().map(|part| part.shape.bounds()).collect();
         let index = Index::new(&boxes, |part| {
             let Part { wall, height, ref shape } = parts[part];
-            Label { part: part as u32, wall, plain: shape.is_rect() && height == f32::INFINITY }
+            let plain = shape.is_rect() && height == f32::INFINITY;
+            Label { part: 2 * part as u32 + u32::from(plain), wall }
         });
         let bounds = boxes.into_iter().chain(tiles.iter().map(Tiles::bounds)).reduce(Bounds::union);
         let state = |wall: &Wall| {
@@ -221,7 +231,7 @@ impl Walls {
         };
         for run in index.lattice.walk((from, to), 0.0).take_while(may_be_first) {
             self.any_blocker(line, run.row, run.columns, |label| {
-                let part = &parts[label.part as usize];
+                let part = &parts[label.part()];
                 offer(WallId::new(part.wall), &part.shape, part.height);
                 false
             });
@@ -249,13 +259,14 @@ impl Walls {
         self.fixed.index.any(row, columns, &line.span, |bounds, label| {
             exact::line_touches(&bounds, line.from, line.to)
                 && self.blocks(WallId::new(label.wall), line.channel)
-                && ((label.plain && line.ignore.is_empty()) || self.part_blocks(line, label.part))
-                && visit(label)
+                && ((label.fills_its_bounds() && line.ignore.is_empty())
+                    || self.part_blocks(line, label.part()))
+                && visit(*label)
         })
     }
 
-    fn part_blocks(&self, line: &Line<'_>, part: u32) -> bool {
-        let Part { wall, height, ref shape } = self.fixed.parts[part as usize];
+    fn part_blocks(&self, line: &Line<'_>, part: usize) -> bool {
+        let Part { wall, height, ref shape } = self.fixed.parts[part];
         !line.ignore.iter().any(|tag| self.fixed.walls[wall as usize].tags.contains(tag))
             && exact::touches_within_bounds(shape, height, line.from, line.to)
     }
@@ -265,7 +276,7 @@ impl Walls {
     pub fn visit_near(&self, area: Bounds, mut visit: impl FnMut(WallId, &Shape)) {
         let Fixed { parts, index, tiles, .. } = &*self.fixed;
         index.touching(&area, |label| {
-            let part = &parts[label.part as usize];
+            let part = &parts[label.part()];
             visit(WallId::new(part.wall), &part.shape);
         });
         let Some(tiles) = tiles else { return };
@@ -324,7 +335,7 @@ impl Walls {
         };
         let walled = index.lattice.walk((from, to), radius).any(|run| {
             index.any(run.row, run.columns, &span, |_, label| {
-                let part = &parts[label.part as usize];
+                let part = &parts[label.part()];
                 self.blocks(WallId::new(part.wall), Channel::Movement) && stops(&part.shape)
             })
         });

@@ -24,7 +24,9 @@ pub(super) enum Progress {
     Stalled,
 }
 
+/// What every tick reads comes first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub(super) struct SensorState {
     /// The tick in which its next look is due.
     pub(super) due: Tick,
@@ -32,20 +34,20 @@ pub(super) struct SensorState {
     pub(super) ran: Option<Tick>,
     /// The tick in which it last got through its candidates.
     pub(super) finished: Option<Tick>,
+    /// Stands for the agent's `revision` of the roster.
+    #[serde(skip)]
+    pub(super) layers: Option<Layers>,
+    pub(super) progress: Progress,
+    /// The slot from which actors have had their test in the tick in which it last ran.
+    pub(super) tested_from: u32,
     /// The tick since which it has been in the queue for a turn.
     pub(super) queued: Option<Tick>,
     /// The tick since which it has been in the queue for rays.
     pub(super) stalled: Tick,
-    pub(super) progress: Progress,
     /// The slot of the actor, or the number of the noise, to go on from.
     pub(super) cursor: u64,
-    /// The slot from which actors have had their test in the tick in which it last ran.
-    pub(super) tested_from: u32,
     /// The actor that it stalled on, and the sight line to go on from.
     pub(super) line: Option<(ActorId, u32)>,
-    /// Stands for the agent's `revision` of the roster.
-    #[serde(skip)]
-    pub(super) layers: Option<Layers>,
     pub(super) gradual: Option<Box<Gradual>>,
 }
 
@@ -56,12 +58,14 @@ pub(super) type SensorStates = Inline<SensorState>;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C)]
 pub(super) struct Mind {
-    /// The tick that it was last brought up to, if it has had one since it was enabled.
-    pub(super) aged: Option<Tick>,
+    /// The first tick in which it no longer [rests](super::rest).
+    pub(super) rests_until: Tick,
     /// The revision of the roster that its tracks were last checked against.
     pub(super) revision: u64,
     pub(super) stagger: u64,
     pub(super) sensors: SensorStates,
+    /// The tick that it was last brought up to, if it has had one since it was enabled.
+    pub(super) aged: Option<Tick>,
     pub(super) memory: Memory,
     pub(super) target: Option<ActorId>,
     /// Whether the host chooses its target.
@@ -73,7 +77,7 @@ pub(super) struct Mind {
 }
 
 #[derive(Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(super) struct Agent {
     pub(super) kit: Arc<Kit>,
     pub(super) mind: Mind,
@@ -103,6 +107,7 @@ impl Agent {
     pub(super) fn restart(&mut self, enabled: bool, noise: u64) {
         let Self { kit, mind } = self;
         (mind.enabled, mind.aged, mind.noise) = (enabled, None, None);
+        mind.rests_until = 0;
         for (state, sensor) in mind.sensors.iter_mut().zip(&kit.sensors) {
             let (cursor, gradual) = (if sensor.listens { noise } else { 0 }, state.gradual.take());
             *state = SensorState { cursor, gradual, ran: state.ran, ..SensorState::default() };
@@ -119,6 +124,7 @@ impl Mind {
         chosen: impl Fn(ActorId) -> bool,
         emit: &mut impl FnMut(PerceptionEvent),
     ) {
+        self.rests_until = 0;
         self.memory.forget(kit, cause, &chosen, emit);
         for gradual in self.sensors.iter_mut().filter_map(|state| state.gradual.as_mut()) {
             if gradual.forget(&chosen) {
@@ -154,7 +160,7 @@ impl Mind {
     ) {
         if to != self.target {
             emit(PerceptionEvent::Targeted { from: self.target, to });
-            self.target = to;
+            (self.target, self.rests_until) = (to, 0);
             self.memory.note(Change::Flags);
         }
     }

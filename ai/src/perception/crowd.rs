@@ -83,15 +83,15 @@ impl Crowd {
         self.layers.iter().rev().fold(0, |bits, layer| bits << 1 | Layers::from(searched(layer)))
     }
 
-    /// Adds to `found` the slots of the actors of `wanted` classes in a sector.
+    /// Visits the slots of the actors of `wanted` classes in a sector.
     #[inline(always)]
-    pub(super) fn gather(
+    pub(super) fn visit(
         &mut self,
         roster: &Roster,
         layers: Layers,
         sector: &Sector,
         wanted: impl Fn(u32) -> bool,
-        found: &mut Vec<u32>,
+        mut visit: impl FnMut(u32),
     ) {
         for index in ones(layers.into()) {
             if !self.layers[index].current {
@@ -101,7 +101,7 @@ impl Crowd {
             layer.grid.within(sector, |slot| {
                 let body = || roster.bodies[slot as usize].as_ref();
                 if layer.class.is_some() || body().is_some_and(|body| wanted(body.class)) {
-                    found.push(slot);
+                    visit(slot);
                 }
             });
         }

@@ -173,6 +173,12 @@ impl Gradual {
         }
     }
 
+    pub(super) fn is_idle(&self) -> bool {
+        self.delayed.waiting.is_empty()
+            && self.delayed.in_view.is_empty()
+            && self.awareness.glimpses.is_empty()
+    }
+
     /// The actors that it must be told of if a look misses them.
     pub(super) fn watched(&self) -> impl Iterator<Item = ActorId> {
         let rising = self.awareness.glimpses.iter().filter(|glimpse| glimpse.is_rising());

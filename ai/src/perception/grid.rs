@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wide::f32x8;
+use wide::{f32x4, f32x8};
 
 use crate::Vec3;
 use crate::geometry::lanes::{LANES, any_passing, load};
@@ -11,7 +11,7 @@ use crate::geometry::lanes::{LANES, any_passing, load};
 const FEW: usize = 2 * LANES;
 
 /// A row is as high as this many columns are wide.
-const COLUMNS_A_ROW: f64 = 4.0;
+const COLUMNS_A_ROW: f32 = 4.0;
 
 /// A disc on the floor, or a slice of one. It is a first sieve, and errs only by being too large.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +65,7 @@ impl Points {
     }
 
     #[inline(always)]
-    fn inside(&self, places: Range<usize>, sector: &Sector, mut visit: impl FnMut(usize)) {
+    fn inside(&self, places: Range<u32>, sector: &Sector, mut visit: impl FnMut(usize)) {
         let all = f32x8::splat;
         let test = |start| {
             let dx = load(&self.x, start) - all(sector.centre.x);
@@ -96,8 +96,8 @@ pub(super) struct Grid {
     bands: Vec<u32>,
     /// Where each bucket's points start. It is empty while there are few.
     starts: Vec<u32>,
-    /// Rows a metre.
-    scale: f64,
+    /// Columns and rows a metre, twice over.
+    scale: [f32; 4],
     /// One less than the number of buckets, which is a power of two.
     mask: u32,
     /// Buckets from one band to the next.
@@ -121,6 +121,7 @@ impl Grid {
         reach: f32,
         points: impl ExactSizeIterator<Item = (u32, Vec3)>,
     ) {
+        self.scale = [1.0; 4];
         self.given.resize(points.len());
         for (place, (item, at)) in points.enumerate() {
             (self.given.items[place], self.given.x[place], self.given.z[place]) =
@@ -128,7 +129,8 @@ impl Grid {
         }
         self.starts.clear();
         if self.given.items.len() > FEW {
-            self.scale = 1.0 / (2.01 * f64::from(reach));
+            self.scale =
+                [COLUMNS_A_ROW, 1.0, COLUMNS_A_ROW, 1.0].map(|cells| cells / (2.01 * reach));
             self.file();
         }
     }
@@ -167,21 +169,20 @@ impl Grid {
     /// The two bands that a given point is filed in, and its bucket in each.
     #[inline(always)]
     fn homes(&self, place: usize) -> [(u32, usize); 2] {
-        let (column, row) = self.cell(self.given.x[place].into(), self.given.z[place].into());
+        let [column, row, ..] = self.cells([self.given.x[place], self.given.z[place], 0.0, 0.0]);
         [row, row.wrapping_sub(1)].map(|band| (band, self.bucket(column, band)))
     }
 
     /// Visits, once each, the items in a sector.
     #[inline(always)]
     pub(super) fn within(&self, sector: &Sector, mut visit: impl FnMut(u32)) {
-        let ([x, _, z], reach) = (sector.centre.to_f64(), f64::from(sector.reach) * (1.0 + 1e-5));
-        let ((west, north), (east, south)) =
-            (self.cell(x - reach, z - reach), self.cell(x + reach, z + reach));
+        let (Vec3 { x, z, .. }, reach) = (sector.centre, sector.reach * (1.0 + 1e-5));
+        let [west, north, east, south] = self.cells([x - reach, z - reach, x + reach, z + reach]);
         let (first, columns) = (self.bucket(west, north), (east - west) as usize + 1);
         if south - north < 2 && first + columns + 1 < self.starts.len() {
             self.scan(first..first + columns, north, sector, &mut visit);
         } else {
-            self.scan_wide((west, columns), (north, south), sector, &mut visit);
+            self.scan_wide((west, columns), (north, south), &{ *sector }, &mut visit);
         }
     }
 
@@ -197,7 +198,9 @@ impl Grid {
         if self.starts.is_empty()
             || columns.saturating_mul((south - north) as usize / 2 + 1) >= count
         {
-            return self.given.inside(0..count, sector, |place| visit(self.given.items[place]));
+            return self
+                .given
+                .inside(0..count as u32, sector, |place| visit(self.given.items[place]));
         }
         for band in (north..=south).step_by(2) {
             let first = self.bucket(west, band);
@@ -208,7 +211,7 @@ impl Grid {
 
     #[inline(always)]
     fn scan(&self, buckets: Range<usize>, band: u32, sector: &Sector, visit: &mut impl FnMut(u32)) {
-        let places = self.starts[buckets.start] as usize..self.starts[buckets.end] as usize;
+        let places = self.starts[buckets.start]..self.starts[buckets.end];
         self.filed.inside(places, sector, |place| {
             if self.bands[place] == band {
                 visit(self.filed.items[place]);
@@ -216,11 +219,18 @@ impl Grid {
         });
     }
 
-    /// A column and a row. Neither falls as its coordinate rises, which is all that a search needs.
+    /// The column and the row of two points. Neither falls as its coordinate rises, which is all
+    /// that a search needs.
     #[inline(always)]
-    fn cell(&self, x: f64, z: f64) -> (u32, u32) {
-        let count = |cells: f64| (cells + f64::from(1_u32 << 31)) as u32;
-        (count(x * (self.scale * COLUMNS_A_ROW)), count(z * self.scale))
+    fn cells(&self, coordinates: [f32; 4]) -> [u32; 4] {
+        const LIMIT: i32 = 1 << 29;
+        let (cells, limit) = (
+            f32x4::from_array(coordinates) * f32x4::from_array(self.scale),
+            f32x4::splat(LIMIT as f32),
+        );
+        (cells.fast_min(limit).fast_max(-limit).fast_round_int() + LIMIT)
+            .to_array()
+            .map(i32::cast_unsigned)
     }
 
     #[inline(always)]

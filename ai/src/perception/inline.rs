@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A list of fixed length, which is at least one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub(super) struct Inline<T> {
     first: T,
     rest: Box<[T]>,

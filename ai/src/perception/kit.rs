@@ -171,16 +171,23 @@ impl Tuned {
     #[inline(always)]
     pub(super) fn mount(&self, body: &Body) -> (Vec3, Vec3) {
         let (eye, facing) = (body.at_height(body.eye), body.pose.facing());
-        if self.centred && facing.y == 0.0 { (eye, facing) } else { self.mount_aside(eye, facing) }
+        if self.centred && facing.y == 0.0 {
+            return (eye, facing);
+        }
+        // Taken apart, so that the common case above stays in registers.
+        let [x, y, z, fx, fy, fz] = self.mount_aside(body);
+        (Vec3::new(x, y, z), Vec3::new(fx, fy, fz))
     }
 
-    fn mount_aside(&self, eye: Vec3, facing: Vec3) -> (Vec3, Vec3) {
+    fn mount_aside(&self, body: &Body) -> [f32; 6] {
+        let (eye, facing) = (body.at_height(body.eye), body.pose.facing());
         let Sensor { offset, turn, planar, .. } = self.settings;
         let ([x, y, z], [fx, _, fz]) = (eye.to_f64(), level(facing).to_f64());
         let [ahead, right] = offset.map(f64::from);
         let eye = Vec3::from_f64([x + fx * ahead - fz * right, y, z + fz * ahead + fx * right]);
         let facing = if turn == 0.0 { facing } else { facing.turned(turn.into()) };
-        (eye, if planar { level(facing) } else { facing })
+        let facing = if planar { level(facing) } else { facing };
+        [eye.x, eye.y, eye.z, facing.x, facing.y, facing.z]
     }
 
     /// The part of the floor in which it can sense something new. A tilted cone counts as a disc.

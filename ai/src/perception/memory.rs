@@ -170,11 +170,7 @@ impl Memory {
 
     #[inline(always)]
     fn place(&self, who: ActorId) -> Result<usize, usize> {
-        // A look mostly finds what it found before, so the search starts there if it can.
-        let start = self.span().start;
-        let start = if self.is_lively() && self.tracks[start].who() <= who { start } else { 0 };
-        let place =
-            start + self.tracks[start..].iter().take_while(|track| track.who() < who).count();
+        let place = self.tracks.partition_point(|track| track.who() < who);
         if self.tracks.get(place).is_some_and(|track| track.who() == who) {
             Ok(place)
         } else {
@@ -210,9 +206,30 @@ impl Memory {
     /// Reads the tracks that a look will, for the sake of the cache.
     #[inline(always)]
     pub(super) fn touch(&self) -> u64 {
-        let span = self.span();
-        let ends = [span.start, span.end - 1].map(|place| &self.tracks[place]);
-        ends.iter().fold(0, |sum, track| sum ^ track.who().slot() as u64 ^ u64::from(track.slot))
+        let (Range { start, end }, read) =
+            (self.span(), |track: &Track| track.who().slot() as u64 ^ u64::from(track.slot));
+        self.tracks.get(start).map_or(0, read)
+            ^ self.tracks.get(end.saturating_sub(1)).map_or(0, read)
+    }
+
+    /// Whether it has itself sensed an actor in that tick or since.
+    pub(super) fn knows_since(&self, who: ActorId, tick: Tick) -> bool {
+        self.get(who).is_some_and(|track| track.sensed >= tick && track.source != Source::Teammate)
+    }
+
+    /// No hold ends before this tick.
+    #[inline(always)]
+    pub(super) fn fades(&self) -> Tick {
+        self.fades
+    }
+
+    /// The place of the track of the actor in a slot, if a sensor has it active.
+    #[inline(always)]
+    pub(super) fn sensed_by(&self, sensor: &Tuned, slot: u32) -> Option<usize> {
+        self.span().find(|&place| {
+            let track = &self.tracks[place];
+            (track.who().slot() == slot as usize) & (track.holds.active & sensor.bit != 0)
+        })
     }
 
     /// Tracks among which are all that are active.

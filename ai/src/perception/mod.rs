@@ -20,6 +20,7 @@ mod probe;
 mod profile;
 #[cfg(feature = "yaml")]
 pub(crate) mod read;
+mod rest;
 mod roster;
 mod schedule;
 mod sense;
@@ -29,6 +30,8 @@ mod snapshot;
 mod survey;
 mod sweep;
 mod target;
+#[cfg(test)]
+mod tests;
 mod tick;
 
 pub use event::{Change, Loss, Metrics, PerceptionEvent};

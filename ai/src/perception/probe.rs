@@ -87,10 +87,21 @@ impl<'a> Probe<'a> {
         self.sensor.settings.sense().test(encounter)
     }
 
-    /// Casts rays to each height of an actor that passed the screen, from the one numbered `line`
-    /// on, until one is clear. If the rays run out, `line` is left at the one to go on from.
-    /// The wall that hides it is found only if the encounter `explains`.
+    /// Casts the ray to the eye of an actor that passed the screen. The wall that hides it is
+    /// found only if the encounter `explains`.
     #[inline(always)]
+    pub(super) fn sight_line(
+        &self,
+        encounter: &Encounter<'_>,
+        other: &Body,
+        meter: &mut Meter,
+        rays: &mut impl Rays,
+    ) -> Look {
+        self.line_to(encounter, other.at_height(other.eye), meter, rays)
+    }
+
+    /// The same for each of its heights, from the one numbered `line` on, until one is clear. If
+    /// the rays run out, `line` is left at the one to go on from.
     pub(super) fn sight_lines(
         &self,
         encounter: &Encounter<'_>,
@@ -99,33 +110,44 @@ impl<'a> Probe<'a> {
         meter: &mut Meter,
         rays: &mut impl Rays,
     ) -> Look {
-        let Some(channel) = self.sensor.channel else { return Look::Detected };
-        let mut first_hit = None;
-        while *line <= other.seen_at.len() {
-            let height = line.checked_sub(1).map_or(other.eye, |extra| other.seen_at[extra]);
-            let ray = self.ray(encounter, other.at_height(height), channel);
-            if ray.from == ray.to {
-                return Look::Detected;
-            }
-            if meter.left(Work::Rays) == 0 {
-                return Look::Deferred;
-            }
-            meter.charge(Work::Rays, 1);
-            let blocked = if encounter.explains && first_hit.is_none() {
-                first_hit = rays.cast(&ray);
-                first_hit.is_some()
-            } else {
-                rays.is_blocked(&ray)
-            };
-            if !blocked {
-                return Look::Detected;
+        let mut first_miss = None;
+        for &height in std::iter::once(&other.eye).chain(&other.seen_at).skip(*line) {
+            match self.line_to(encounter, other.at_height(height), meter, rays) {
+                Look::Missed(miss) => first_miss = first_miss.or(Some(miss)),
+                look => return look,
             }
             *line += 1;
         }
-        if self.sensor.settings.sense().passes_wall(encounter) {
+        Look::Missed(first_miss.unwrap_or(Miss::Sense))
+    }
+
+    #[inline(always)]
+    fn line_to(
+        &self,
+        encounter: &Encounter<'_>,
+        to: Vec3,
+        meter: &mut Meter,
+        rays: &mut impl Rays,
+    ) -> Look {
+        let Some(channel) = self.sensor.channel.filter(|_| to != self.eye) else {
             return Look::Detected;
+        };
+        if meter.left(Work::Rays) == 0 {
+            return Look::Deferred;
         }
-        Look::Missed(first_hit.map_or(Miss::Sense, Miss::Blocked))
+        meter.charge(Work::Rays, 1);
+        let ray = self.ray(encounter, to, channel);
+        let miss = if encounter.explains {
+            rays.cast(&ray).map(Miss::Blocked)
+        } else {
+            rays.is_blocked(&ray).then_some(Miss::Sense)
+        };
+        match miss {
+            Some(miss) if !self.sensor.settings.sense().passes_wall(encounter) => {
+                Look::Missed(miss)
+            }
+            _ => Look::Detected,
+        }
     }
 
     /// The level ray that decides whether a noise is muffled, if one is needed.

@@ -8,9 +8,35 @@ use super::crowd::Crowd;
 use super::kit::Kit;
 use super::roster::Roster;
 use crate::Tick;
+use crate::geometry::lanes::ones;
 
 /// How many agents are sorted out together.
 pub(super) const BATCH: usize = 128;
+
+/// The slots that a tick need look at: all but those found to hold an actor that can know nothing.
+#[derive(Debug, Default)]
+pub(super) struct Roll(Vec<u32>);
+
+impl Roll {
+    pub(super) fn insert(&mut self, slot: usize) {
+        self.0.resize(self.0.len().max(slot / 32 + 1), 0);
+        self.0[slot / 32] |= 1 << (slot % 32);
+    }
+
+    pub(super) fn remove(&mut self, slot: usize) {
+        self.0[slot / 32] &= !(1 << (slot % 32));
+    }
+
+    /// Those of the batch that begins at the slot `start`.
+    #[inline(always)]
+    fn visit(&self, start: usize, mut visit: impl FnMut(usize)) {
+        for (word, &bits) in self.0.iter().enumerate().skip(start / 32).take(BATCH / 32) {
+            for bit in ones(bits) {
+                visit(word * 32 + bit);
+            }
+        }
+    }
+}
 
 impl Mind {
     /// The first tick in which it needs more than that, unless something comes near or is done to it.
@@ -50,17 +76,21 @@ impl Calm<'_> {
     pub(super) fn sort_out(
         &mut self,
         agents: &mut [Option<Agent>],
-        start: usize,
+        (roll, start): (&Roll, usize),
         busy: &mut Vec<u32>,
     ) {
+        let many = agents.len() > BATCH;
+        if many {
+            warm_heads(agents, roll, start);
+        }
         busy.clear();
-        for (slot, agent) in agents.iter_mut().enumerate().skip(start).take(BATCH) {
-            if agent.as_mut().is_some_and(|agent| !self.rests(agent, slot)) {
+        roll.visit(start, |slot| {
+            if agents[slot].as_mut().is_some_and(|agent| !self.rests(agent, slot)) {
                 busy.push(slot as u32);
             }
-        }
-        if agents.len() > BATCH {
-            warm(agents, busy);
+        });
+        if many {
+            warm_tracks(agents, busy);
         }
     }
 
@@ -97,11 +127,24 @@ impl Calm<'_> {
     }
 }
 
-/// Reads what busy agents are about to need. With no branch to wait on between the reads, the CPU
-/// waits for all their cache misses at once instead of for each in turn.
-fn warm(agents: &[Option<Agent>], busy: &[u32]) {
+/// Reads what a batch of agents are about to need. With no work between the reads, the CPU waits
+/// for all their cache misses at once instead of for each in turn.
+fn warm_heads(agents: &[Option<Agent>], roll: &Roll, start: usize) {
+    let mut sum = 0;
+    roll.visit(start, |slot| {
+        if let Some(Agent { mind, .. }) = &agents[slot] {
+            sum ^= mind.rests_until ^ u64::from(mind.sensors[0].tested_from);
+        }
+    });
+    std::hint::black_box(sum);
+}
+
+/// The same for the rest of those that are busy.
+fn warm_tracks(agents: &[Option<Agent>], busy: &[u32]) {
     let minds =
         || busy.iter().filter_map(|&slot| agents[slot as usize].as_ref()).map(|agent| &agent.mind);
-    let heads = minds().fold(0, |sum, mind| sum ^ mind.memory.fades() ^ mind.sensors[0].cursor);
+    let heads = minds().fold(0, |sum, mind| {
+        sum ^ mind.memory.fades() ^ mind.sensors[0].cursor ^ mind.memory.tracks.len() as u64
+    });
     std::hint::black_box(minds().fold(heads, |sum, mind| sum ^ mind.memory.touch()));
 }

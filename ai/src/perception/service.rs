@@ -11,11 +11,15 @@ use super::grid::make_room;
 use super::kit::Kit;
 use super::noises::{Noises, Waiting};
 use super::profile::{finite, length};
+use super::rest::BATCH;
 use super::roster::{Body, Percept, Roster};
 use super::schedule::Queues;
 use super::tick::{Message, Scratch};
 use super::{Attitude, Change, Loss, Metrics, Noise, PerceptionEvent, Profile, TargetPolicy};
 use crate::{ActorId, Error, Name, Pose, Rate, Tick, Vec3};
+
+/// Slots are packed into 31 bits.
+const MAX_ACTORS: usize = (1 << 31) - 1;
 
 /// How many of the latest kits are kept for new actors to share.
 const RECENT_KITS: usize = 16;
@@ -85,7 +89,7 @@ impl Perception {
     pub fn new(rate: Rate, capacity: usize) -> Self {
         Self {
             rate,
-            capacity,
+            capacity: capacity.min(MAX_ACTORS),
             noise_capacity: 1024,
             shared: Shared::default(),
             agents: Vec::new(),
@@ -139,6 +143,7 @@ impl Perception {
         }
         self.count(&agent.kit, 1);
         self.agents[slot] = Some(agent);
+        self.scratch.roll.insert(slot);
         let class = self.shared.roster.join(profile.team, &profile.groups);
         let (eye, priority, seen_at) =
             (profile.eye, profile.priority + 0.0, profile.seen_at[..].into());
@@ -192,6 +197,7 @@ impl Perception {
         self.scratch.crowd.reserve(actors);
         let watched = 3 * width(Profile::MAX_SLOTS).min(actors);
         make_room(&mut self.scratch.near, noises.max(actors + watched));
+        make_room(&mut self.scratch.busy, actors.min(BATCH));
         make_room(&mut self.changed, actors);
         make_room(&mut self.shared.reports, totals.reports);
         self.shared.queues.make_room(totals.sensors);
@@ -226,6 +232,7 @@ impl Perception {
         let class = self.shared.roster.get_mut(id)?.class;
         let Agent { kit, mind } = self.agent_mut(id)?;
         mind.memory.make_room(kit);
+        self.scratch.roll.insert(id.slot());
         self.reclass(id, team, &self.shared.roster.class(class).groups.clone())
     }
 
@@ -262,6 +269,7 @@ impl Perception {
             agent.mind.forget(&agent.kit, Loss::Disabled, |_| true, emit);
             agent.mind.set_target(None, emit);
             agent.restart(enabled, noise);
+            self.scratch.roll.insert(id.slot());
             self.shared.stimuli.retain(|stimulus| stimulus.agent != id);
             self.shared.queues.untidy = true;
         }
@@ -327,6 +335,7 @@ impl Perception {
     /// Replaces the [usual](super::Choice::usual) choice of target, for all agents.
     pub fn set_target_policy(&mut self, policy: Arc<dyn TargetPolicy>) {
         self.policy = Some(policy);
+        self.agents.iter_mut().flatten().for_each(|agent| agent.mind.rests_until = 0);
     }
 
     /// Chooses an agent's target by hand, from its hostile tracks. From then on no policy chooses

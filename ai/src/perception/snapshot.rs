@@ -54,6 +54,7 @@ impl Perception {
         shared.queues.tidy(&agents);
         (self.scratch, self.totals) = (Scratch::default(), Totals::default());
         agents.iter().flatten().for_each(|agent| self.count(&agent.kit, 1));
+        (0..agents.len()).for_each(|slot| self.scratch.roll.insert(slot));
         (self.shared, self.agents) = (shared, agents);
         self.changed.clear();
         self.make_room();

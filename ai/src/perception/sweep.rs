@@ -6,7 +6,7 @@ use super::kit::{Kit, Tuned};
 use super::probe::Probe;
 use super::roster::{Body, Percept};
 use super::tick::{Round, Scratch};
-use super::{Change, HeardNoise, Look, PerceptionEvent};
+use super::{Change, Encounter, HeardNoise, Look, PerceptionEvent};
 use crate::geometry::Rays;
 use crate::{ActorId, Tick, Work};
 
@@ -17,61 +17,125 @@ pub(super) struct Observer<'a> {
     pub(super) mind: &'a mut Mind,
 }
 
+/// An actor's slot, and in the lowest bit whether it is yet to pass the sensor's filters.
+#[derive(Clone, Copy)]
+struct Candidate(u32);
+
+impl Candidate {
+    #[inline(always)]
+    fn filtered(slot: u32) -> Self {
+        Self(slot << 1)
+    }
+
+    #[inline(always)]
+    fn slot(self) -> u32 {
+        self.0 >> 1
+    }
+
+    #[inline(always)]
+    fn is_filtered(self) -> bool {
+        self.0 & 1 == 0
+    }
+}
+
 impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     /// Tests the actors just gathered, from the sensor's cursor up to the slot `end`, while the
     /// budget lasts.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn look(
         &mut self,
         observer: &mut Observer<'_>,
         sensor: &Tuned,
         end: u32,
     ) -> Progress {
-        let probe = Probe::new(self.roster, sensor, observer.body);
-        let state = &mut observer.mind.sensors[sensor.index];
-        let (start, stalled_on) = (std::mem::take(&mut state.cursor), state.line.take());
+        let start = std::mem::take(&mut observer.mind.sensors[sensor.index].cursor);
         for index in 0..self.scratch.near.len() {
-            let slot = self.scratch.near[index];
-            let wanted =
-                u64::from(slot) >= start && slot < end && slot as usize != observer.body.id.slot();
-            let Some(other) = self.roster.bodies[slot as usize].as_ref().filter(|_| wanted) else {
+            let candidate = Candidate(self.scratch.near[index]);
+            if !(start..end.into()).contains(&candidate.slot().into()) {
                 continue;
-            };
-            if !self.spend_candidate() {
-                observer.mind.sensors[sensor.index].cursor = slot.into();
-                return Progress::Paused;
             }
-            let sensing = observer.mind.memory.holds(other.id).active & sensor.bit != 0;
-            let mut encounter = probe.meet(other, sensing);
-            let watched = sensing || observer.mind.sensors[sensor.index].gradual.is_some();
-            encounter.explains = watched;
-            // What the index found has passed the filters; what is merely watched may not have.
-            let screened = probe.screen(&encounter, watched.then_some(other.class));
-            let mut line = match stalled_on {
-                Some((who, line))
-                    if who == other.id
-                        && self.meter.left(Work::Rays) <= other.seen_at.len() as u64 =>
-                {
-                    line as usize
-                }
-                _ => 0,
-            };
-            let look = match screened {
-                Ok(()) => probe.sight_lines(&encounter, other, &mut line, self.meter, self.rays),
-                Err(miss) => Look::Missed(miss),
-            };
-            match look {
-                Look::Detected => self.find(observer, sensor, Ok(other.percept())),
-                Look::Missed(miss) if watched => self.find(observer, sensor, Err((other.id, miss))),
-                Look::Missed(_) => {}
-                Look::Deferred => {
-                    let state = &mut observer.mind.sensors[sensor.index];
-                    (state.cursor, state.line) = (slot.into(), Some((other.id, line as u32)));
-                    return Progress::Stalled;
-                }
+            let progress = self.test(observer, sensor, candidate);
+            if progress != Progress::Finished {
+                observer.mind.sensors[sensor.index].cursor = candidate.slot().into();
+                return progress;
             }
         }
         Progress::Finished
+    }
+
+    #[inline(never)]
+    fn test(
+        &mut self,
+        observer: &mut Observer<'_>,
+        sensor: &Tuned,
+        candidate: Candidate,
+    ) -> Progress {
+        let Some(other) = &self.roster.bodies[candidate.slot() as usize] else {
+            return Progress::Finished;
+        };
+        if !self.spend_candidate() {
+            return Progress::Paused;
+        }
+        let (probe, sensed) = (
+            Probe::new(self.roster, sensor, observer.body),
+            observer.mind.memory.sensed_by(sensor, candidate.slot()),
+        );
+        let direct = sensor.bit & observer.kit.gradual == 0;
+        let mut encounter = probe.meet(other, sensed.is_some());
+        encounter.explains |= !direct;
+        let look = match probe.screen(&encounter, (!candidate.is_filtered()).then_some(other.class))
+        {
+            Ok(()) if other.seen_at.is_empty() => {
+                probe.sight_line(&encounter, other, self.meter, self.rays)
+            }
+            Ok(()) => self.test_heights(
+                &mut observer.mind.sensors[sensor.index].line,
+                &probe,
+                &encounter,
+                other,
+            ),
+            Err(miss) => Look::Missed(miss),
+        };
+        match (look, sensed) {
+            (Look::Deferred, _) => return Progress::Stalled,
+            (Look::Detected, Some(place)) if direct => {
+                observer.mind.memory.sense(
+                    observer.kit,
+                    place,
+                    sensor,
+                    &other.percept(),
+                    (self.now, self.now),
+                );
+            }
+            (Look::Detected, _) => self.find(observer, sensor, Ok(other.percept())),
+            (Look::Missed(miss), _) if encounter.explains => {
+                self.find(observer, sensor, Err((other.id, miss)))
+            }
+            (Look::Missed(_), _) => {}
+        }
+        Progress::Finished
+    }
+
+    /// Casts the rays to an actor that has several heights. If there are too few rays for them
+    /// all, it goes on from where it `stalled`, or it might never get past the first.
+    #[inline(never)]
+    fn test_heights(
+        &mut self,
+        stalled: &mut Option<(ActorId, u32)>,
+        probe: &Probe<'_>,
+        encounter: &Encounter<'_>,
+        other: &Body,
+    ) -> Look {
+        let short = self.meter.left(Work::Rays) <= other.seen_at.len() as u64;
+        let mut line = stalled
+            .take()
+            .filter(|&(who, _)| who == other.id && short)
+            .map_or(0, |(_, line)| line as usize);
+        let look = probe.sight_lines(encounter, other, &mut line, self.meter, self.rays);
+        if look == Look::Deferred {
+            *stalled = Some((other.id, line as u32));
+        }
+        look
     }
 
     /// Lists, in order, the slots of the actors within reach and of those that it would miss.
@@ -82,7 +146,11 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         let wanted = |class| self.roster.filter(sensor, body.class, class).is_ok();
         let layers = *mind.sensors[sensor.index].layers.get_or_insert_with(|| crowd.layers(wanted));
         near.clear();
-        crowd.gather(self.roster, layers, &sensor.sector(body), wanted, near);
+        crowd.visit(self.roster, layers, &sensor.sector(body), wanted, |slot| {
+            if slot as usize != body.id.slot() {
+                near.push(Candidate::filtered(slot).0);
+            }
+        });
         watched(mind, sensor, near);
     }
 
@@ -93,7 +161,9 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         self.scratch.near.clear();
         watched(observer.mind, sensor, &mut self.scratch.near);
         for index in 0..self.scratch.near.len() {
-            let Some(other) = &self.roster.bodies[self.scratch.near[index] as usize] else {
+            let Some(other) =
+                &self.roster.bodies[Candidate(self.scratch.near[index]).slot() as usize]
+            else {
                 continue;
             };
             let holds = observer.mind.memory.holds(other.id);
@@ -156,7 +226,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Takes the result of a look, which may have to wait before it is known.
-    #[inline(always)]
+    #[inline(never)]
     fn find(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, finding: Finding) {
         match &mut observer.mind.sensors[sensor.index].gradual {
             Some(gradual) if sensor.delay > 0 => {
@@ -219,8 +289,11 @@ fn watched(mind: &Mind, sensor: &Tuned, slots: &mut Vec<u32>) {
         slots.sort_unstable();
     }
     let mut add = |who: ActorId| {
-        if let Err(place) = slots.binary_search(&(who.slot() as u32)) {
-            slots.insert(place, who.slot() as u32);
+        let filtered = Candidate::filtered(who.slot() as u32).0;
+        if slots.first() != Some(&filtered)
+            && let Err(place) = slots.binary_search_by_key(&filtered, |candidate| candidate & !1)
+        {
+            slots.insert(place, filtered | 1);
         }
     };
     for track in mind.memory.lively().filter(|track| track.holds.active & sensor.bit != 0) {

@@ -8,6 +8,7 @@ use super::crowd::Crowd;
 use super::grid::Sector;
 use super::kit::TOLD;
 use super::noises::{NoiseIndex, Noises};
+use super::rest::{BATCH, Calm, Roll};
 use super::roster::{Percept, Roster};
 use super::schedule::{Queues, Ticket};
 use super::sweep::Observer;
@@ -18,16 +19,16 @@ use crate::{ActorId, Meter, Name, Tick, Time, Work};
 /// How long a noise waits for listeners that have not had their turn.
 const NOISE_LIFETIME: Time = Time::secs(5);
 
-/// How many agents are brought into the cache together.
-const BATCH: usize = 128;
-
 /// What a tick works out afresh, kept only for its storage.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     pub(super) crowd: Crowd,
     pub(super) noises: NoiseIndex,
+    pub(super) roll: Roll,
     /// The candidates of the sensor in hand.
     pub(super) near: Vec<u32>,
+    /// The slots of the agents of the batch in hand that do not rest.
+    pub(super) busy: Vec<u32>,
 }
 
 /// A percept that is on its way to one agent's sense, or from it to the agent's team.
@@ -41,6 +42,8 @@ pub(super) struct Message {
 /// One tick under way.
 pub(super) struct Round<'a, R, E> {
     pub(super) now: Tick,
+    /// The tick that ran last.
+    before: Tick,
     pub(super) roster: &'a Roster,
     pub(super) noises: &'a Noises,
     pub(super) queues: &'a mut Queues,
@@ -70,11 +73,13 @@ impl Perception {
         if self.shared.now >= Some(now) {
             return;
         }
+        let before = self.shared.now.unwrap_or(now);
         self.prepare(now);
         let Self { shared, agents, scratch, changed, policy, .. } = self;
         let (checks, cast) = (meter.used(Work::Candidates), meter.used(Work::Rays));
         let mut round = Round {
             now,
+            before,
             roster: &shared.roster,
             noises: &shared.noises,
             queues: &mut shared.queues,
@@ -123,39 +128,15 @@ impl Perception {
     }
 }
 
-/// Reads what the first [`BATCH`] agents are about to need. With no branch between the reads, the
-/// CPU waits for all their cache misses at once instead of for each in turn.
-#[inline(never)]
-fn warm(agents: &[Option<Agent>]) {
-    let (mut lively, mut count, mut sum) = ([None; BATCH + 1], 0, 0);
-    for Agent { mind, .. } in agents.iter().take(BATCH).flatten() {
-        lively[count] = Some(&mind.memory);
-        count += usize::from(mind.memory.is_lively());
-        sum ^= mind.revision ^ mind.sensors[0].due;
-    }
-    for memory in lively[..count].iter().flatten() {
-        sum ^= memory.touch();
-    }
-    std::hint::black_box(sum);
-}
-
 impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     fn run_all(&mut self, agents: &mut [Option<Agent>], stimuli: &[Message]) {
         self.catch_up(agents);
         // With no messages to wait for, an agent is settled while it is still in the cache.
         let quiet = stimuli.is_empty() && self.reports.is_empty();
-        for slot in 0..agents.len() {
-            if slot % BATCH == 0 && agents.len() > BATCH {
-                warm(&agents[slot..]);
-            }
-            if let Some(mut observer) = self.observer(agents, slot) {
-                self.offer_turns(&mut observer);
-                if observer.kit.gradual != 0 {
-                    self.mature(&mut observer);
-                }
-                if quiet {
-                    self.settle(&mut observer);
-                }
+        for start in (0..agents.len()).step_by(BATCH) {
+            self.sort_out(agents, start);
+            for index in 0..self.scratch.busy.len() {
+                self.attend(agents, self.scratch.busy[index] as usize, quiet);
             }
         }
         self.close_queues(agents);
@@ -163,10 +144,36 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             stimuli.iter().for_each(|stimulus| self.stimulate(agents, stimulus));
             self.pass_on_reports(agents);
             for slot in 0..agents.len() {
-                if let Some(mut observer) = self.observer(agents, slot) {
+                if agents[slot].as_ref().is_some_and(|agent| agent.mind.aged == Some(self.now))
+                    && let Some(mut observer) = self.observer(agents, slot)
+                {
                     self.settle(&mut observer);
                 }
             }
+        }
+    }
+
+    #[inline(always)]
+    fn sort_out(&mut self, agents: &mut [Option<Agent>], start: usize) {
+        let Scratch { crowd, roll, busy, .. } = self.scratch;
+        let plenty = |work| self.meter.left(work) > u32::MAX.into();
+        let (noisy, unhurried) =
+            (!self.noises.waiting.is_empty(), plenty(Work::Sensors) && plenty(Work::Candidates));
+        let mut calm =
+            Calm { now: self.now, roster: self.roster, crowd, noisy, unhurried, visits: 0 };
+        calm.sort_out(agents, (roll, start), busy);
+        self.meter.charge(Work::Sensors, calm.visits);
+    }
+
+    #[inline(always)]
+    fn attend(&mut self, agents: &mut [Option<Agent>], slot: usize, settles: bool) {
+        let Some(mut observer) = self.observer(agents, slot) else { return };
+        self.offer_turns(&mut observer);
+        if observer.kit.gradual != 0 {
+            self.mature(&mut observer);
+        }
+        if settles {
+            self.settle(&mut observer);
         }
     }
 
@@ -184,6 +191,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         if mind.aged.is_none() {
             mind.born.get_or_insert(self.now);
             if !mind.enabled || mind.memory.tracks.capacity() == 0 {
+                self.scratch.roll.remove(slot);
                 return None;
             }
             for (state, sensor) in mind.sensors.iter_mut().zip(&kit.sensors) {
@@ -203,7 +211,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             self.review(observer);
         }
         let Observer { body, kit, mind } = observer;
-        mind.aged = Some(self.now);
+        (mind.aged, mind.rests_until) = (Some(self.now), 0);
         mind.memory.age(kit, self.now, &mut |event| (self.emit)(body.id, event));
         if kit.listeners != 0 && mind.noise.take_if(|heard| self.now >= heard.until).is_some() {
             mind.memory.note(Change::Flags);
@@ -281,13 +289,8 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             let (Scratch { crowd, near, .. }, from) = (&mut *self.scratch, teller.pose.position());
             let teammate = |class| roster.class(class).team == team;
             near.clear();
-            crowd.gather(
-                roster,
-                crowd.layers(teammate),
-                &Sector::disc(from, range),
-                teammate,
-                near,
-            );
+            let (layers, earshot) = (crowd.layers(teammate), Sector::disc(from, range));
+            crowd.visit(roster, layers, &earshot, teammate, |slot| near.push(slot));
             near.sort_unstable();
             for index in 0..self.scratch.near.len() {
                 let Some(mut hearer) = self.observer(agents, self.scratch.near[index] as usize)
@@ -302,6 +305,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                     let memory =
                         hearer.kit.memory(*sense).or_else(|| kit.memory(*sense)).unwrap_or(0);
                     if percept.who != hearer.body.id
+                        && !hearer.mind.memory.knows_since(percept.who, self.before)
                         && roster.get(percept.who).is_some()
                         && let Some(place) = self.admit(&mut hearer, percept)
                     {
@@ -320,6 +324,9 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         mind.memory.settle(kit, self.now, emit);
         if mind.memory.change == Some(Change::Flags) || self.policy.is_some() {
             mind.choose_target(body, self.now, self.policy, emit);
+        }
+        if self.policy.is_none() || mind.memory.tracks.is_empty() {
+            mind.rests_until = mind.rest(kit);
         }
         let Some(change) = mind.memory.change.take() else { return };
         self.changed.push((body.id, change));
