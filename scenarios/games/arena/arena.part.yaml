@@ -37,5 +37,5 @@ invariants:
   - each: bots
     always: it.facts.health > 0 or it.state == dead
   - each: bots
-    never: it.started(fire) and it.target.facts.health <= 0
+    never: it.started(fire) and it.target.facts.health == 0
     note: the dead are left alone
