@@ -9,6 +9,7 @@
 
 mod cargo_test;
 mod cli;
+mod explore;
 mod judge;
 mod probe;
 mod registry;
@@ -26,7 +27,8 @@ pub use stakeout_ai as ai;
 
 pub use cargo_test::test;
 pub use cli::main;
-#[doc(hidden)]
-pub use probe::probe;
+pub use explore::FuzzTarget;
 pub use registry::{Registry, TaskCode};
 pub use simulation::World;
+#[doc(hidden)]
+pub use {explore::rewrite, probe::probe};

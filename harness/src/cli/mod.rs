@@ -3,6 +3,7 @@
 mod bless;
 mod check;
 mod completions;
+mod explore;
 mod init;
 mod output;
 mod run;
@@ -47,6 +48,8 @@ enum Command {
     Trace(trace::Arguments),
     /// Give the value of an expression at some time, and its cause
     Why(why::Arguments),
+    /// Search variations of a scenario, and write each finding as a short scenario
+    Explore(explore::Arguments),
     /// Make a small project to start from
     Init(init::Arguments),
     /// Print a JSON Schema, for completion and hover text in an editor
@@ -100,6 +103,7 @@ fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<S
         Command::Check(arguments) => check::run(&arguments, registry, out),
         Command::Trace(arguments) => trace::run(&arguments, registry, out),
         Command::Why(arguments) => why::run(&arguments, registry, out),
+        Command::Explore(arguments) => explore::run(&arguments, registry, out),
         Command::Init(arguments) => init::run(&arguments, registry, out),
         Command::Schema(arguments) => schema::run(&arguments, registry, out),
         Command::Completions(arguments) => completions::run(&arguments, out),

@@ -23,6 +23,13 @@ const STACK_BYTES: usize = 16 << 20;
 /// A quick suite shows no progress bar, and a slow one redraws it this often.
 const REDRAW: Duration = Duration::from_millis(200);
 
+/// That many threads, or one for each core.
+pub(super) fn pool(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool, Refusal> {
+    let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS));
+    Ok(threads.stack_size(STACK_BYTES).build()?)
+}
+
 /// Where to look, and how to report.
 #[derive(clap::Args)]
 pub(super) struct Paths {
@@ -150,9 +157,7 @@ impl<'a> Session<'a> {
         runner: &Runner,
         work: impl Fn(&Path) -> Option<FileOutcome> + Sync,
     ) -> Result<(), Refusal> {
-        let jobs = self.paths.jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS));
-        let pool = threads.stack_size(STACK_BYTES).build()?;
+        let pool = pool(self.paths.jobs)?;
         let (sender, receiver) = mpsc::channel();
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {

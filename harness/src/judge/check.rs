@@ -9,7 +9,7 @@ use crate::scenario::expect::Expectation;
 
 pub(super) struct Check<'s> {
     expectation: &'s Expectation,
-    it: Option<usize>,
+    pub(super) it: Option<usize>,
     gate: Gate,
     progress: Progress,
     /// Whether a later tick could change `progress`.

@@ -63,6 +63,8 @@ pub(crate) enum Kind {
     Broken,
     /// The run never put an expectation to the test.
     Untested,
+    /// The run ended before the deadline of a `whenever`.
+    CutShort,
     Lint(Lint),
 }
 
@@ -104,6 +106,26 @@ impl<'s> Judge<'s> {
         }
         if let Some(lints) = &mut self.lints {
             lints.observe(simulation);
+        }
+    }
+
+    /// How near the tick just observed came to breaking each `always` and `never` that still
+    /// holds, or to setting off each `whenever`. Less is nearer.
+    pub(crate) fn gaps(&self, simulation: &Simulation<'_>, mut tell: impl FnMut(&Place, f64)) {
+        let scene = Scene::new(simulation, &self.memory);
+        for Entry { expectation, open, .. } in &self.entries {
+            let (condition, wanted) = match &expectation.form {
+                Form::Always(condition) => (condition, false),
+                Form::Never(condition) | Form::Whenever { cause: condition, .. } => {
+                    (condition, true)
+                }
+                _ => continue,
+            };
+            let gaps =
+                open.iter().map(|check| explain::gap(scene.with(check.it), condition, wanted));
+            if let Some(least) = gaps.reduce(f64::min) {
+                tell(&expectation.place, least);
+            }
         }
     }
 

@@ -195,7 +195,10 @@ impl<'s> Verdict<'s, '_> {
         let cut_short = (deadline > end)
             .then(|| format!("the run ends {} before the deadline", scene.span(deadline - end)));
         let ticks = [since, deadline.min(end)];
-        let miss = self.broken(ticks[1], message).noting(cut_short);
+        let mut miss = self.broken(ticks[1], message).noting(cut_short);
+        if deadline > end {
+            miss.failure.kind = Kind::CutShort;
+        }
         Some(miss.asking(then, scene, Question::Nearest(ticks)))
     }
 

@@ -120,6 +120,16 @@ impl<'a> Loader<'a> {
         read::case(&mut reader, &sources, root, case, cases).ok_or_else(|| reader.finish())
     }
 
+    /// A valid file's tree, with what it includes in that case merged in.
+    pub(crate) fn merged(&self, root: &Node, case: &Case) -> Node {
+        read::merged(&mut self.reading().reader, root, case)
+    }
+
+    /// The tree of another file, or nothing if it does not parse.
+    pub(crate) fn tree(&self, path: &Path) -> Option<Node> {
+        self.reading().reader.parse(path, self.store.read(path).ok()?)
+    }
+
     fn reading(&self) -> Reading<'_> {
         let sources = Recorded { loader: self, maps: RefCell::default() };
         Reading { reader: Reader::new(self.store).sharing(&self.parsed), sources }

@@ -13,5 +13,6 @@ mod read;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use cases::Case;
 pub(crate) use loader::{Loader, ScenarioFile};
 pub(crate) use model::*;

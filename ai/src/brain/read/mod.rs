@@ -200,16 +200,19 @@ impl Reading<'_> {
 
     /// A brain that is used takes the outer one's value for each parameter that both have.
     fn used(&mut self, r: &mut Reader<'_>, path: &Node) -> Option<BrainBuilder> {
-        let was_in_file = std::mem::replace(&mut self.in_file, true);
-        let brain = r.within_file(path, |r, root| {
+        let (was_in_file, is_in_place) = (self.in_file, path.is_map());
+        self.in_file |= !is_in_place;
+        let mut read = |r: &mut Reader<'_>, root: &Node| {
             let declared = root.get("params").and_then(Node::entries).unwrap_or_default();
             let shared = declared.iter().filter_map(|entry| {
                 let value = r.params().get(entry.name())?.clone();
                 Some(crate::yaml::Entry::new(entry.key.clone(), value))
             });
             let given = Node::map(root, shared.collect::<Vec<_>>());
-            r.with_params(Params::default(), |r| self.brain(r, root, Some(&given)))
-        });
+            let scope = if is_in_place { r.params().clone() } else { Params::default() };
+            r.with_params(scope, |r| self.brain(r, root, Some(&given)))
+        };
+        let brain = if is_in_place { read(r, path) } else { r.within_file(path, read) };
         self.in_file = was_in_file;
         brain
     }

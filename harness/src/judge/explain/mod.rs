@@ -75,6 +75,11 @@ pub(crate) fn why(
     answer
 }
 
+/// How near a condition is to the wanted value, by this tick alone.
+pub(super) fn gap(scene: Scene<'_>, condition: &Condition, wanted: bool) -> f64 {
+    Witness { scene, past: &Past::new(&[]) }.gap(condition.root(), wanted)
+}
+
 /// Adds its cause to each failure.
 pub(super) fn annotate<'s>(scenario: &'s Scenario, registry: &Registry, misses: &mut [Miss<'s>]) {
     let asked = misses.iter_mut().filter_map(|miss| Some((miss.inquiry?, &mut miss.failure)));

@@ -1,0 +1,175 @@
+//! `stakeout explore`
+
+use std::io::Write;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use stakeout_ai::yaml::{Diagnostics, Severity, grouped};
+
+use super::suite::pool;
+use super::{Output, Refusal};
+use crate::Registry;
+use crate::explore::{Limits, Search, Subject, Summary};
+use crate::report::render_failures;
+use crate::run::{FileOutcome, Problem, Status};
+use crate::scenario::expect::Form;
+use crate::text::{counted, io_cause, path_text, printable};
+
+const DEFAULT_RUNS: u64 = 1000;
+/// Shrinking may take as long as the search was given, or else this.
+const LEAST_SHRINKING: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The scenario
+    file: PathBuf,
+    /// How many variations to run [default: 1000, or no end with a time limit]
+    #[arg(long, value_name = "N")]
+    runs: Option<NonZeroU64>,
+    /// One seed gives the same findings with any number of threads
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+    /// Where findings are written
+    #[arg(long, value_name = "DIR", default_value = "findings")]
+    out: PathBuf,
+    /// Stop searching after this long, such as 30s or 10m; shrinking may take as long again
+    #[arg(long, alias = "time", value_name = "TIME", value_parser = time_limit)]
+    time_limit: Option<Duration>,
+    /// Stop searching at the first finding
+    #[arg(long)]
+    first: bool,
+    /// Draw each variation uniformly, with no steering and no liking for edges
+    #[arg(long)]
+    blind: bool,
+    /// Threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+fn time_limit(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 0.001), ("s", 1.0), ("min", 60.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = units.into_iter().find_map(|(unit, seconds)| {
+        Some(text.trim().strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds)
+    });
+    let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    limit
+        .filter(|limit| !limit.is_zero())
+        .ok_or("write a time above zero, like `30s`, `10m` or `2h`")
+}
+
+pub(super) fn run(
+    arguments: &Arguments,
+    registry: &Registry,
+    out: &mut Output,
+) -> Result<Status, Refusal> {
+    if arguments.out.exists() && !arguments.out.is_dir() {
+        return Err(format!("`{}` is not a folder", path_text(&arguments.out)).into());
+    }
+    let pool = pool(arguments.jobs)?;
+    let subject = match pool.install(|| Subject::load(&arguments.file, registry)) {
+        Ok(subject) => subject,
+        Err(diagnostics) => return arguments.show(&diagnostics, out).map(|()| Status::Invalid),
+    };
+    arguments.show(subject.warnings(), out)?;
+    let mut search = Search::new(&subject, arguments.seed, !arguments.blind);
+    let findings = pool.install(|| arguments.search(&mut search));
+    for (finding, number) in findings.iter().zip(1..) {
+        let saved = finding.save(&subject, &arguments.out).map_err(|error| {
+            format!("can't write to `{}`: {}", path_text(&arguments.out), io_cause(&error))
+        })?;
+        let (path, times) = (path_text(&saved.path), runs(finding.times));
+        writeln!(
+            out,
+            "finding {number}: {} (in {times}, first in run {})\n",
+            printable(&path),
+            finding.run
+        )?;
+        write!(
+            out,
+            "{}",
+            render_failures(&FileOutcome::unrun(&saved.path, Status::Failed, vec![saved.problem]))
+        )?;
+    }
+    if let Some((count, diagnostics)) = &search.summary.invalid {
+        writeln!(out, "{} made no valid scenario; the first had this:\n", runs(*count))?;
+        arguments.show(diagnostics, out)?;
+    }
+    summarise(&subject, &search.summary, out)?;
+    let Summary { runs, invalid, .. } = &search.summary;
+    let varied = runs.saturating_sub(subject.cases() as u64);
+    match invalid {
+        _ if !findings.is_empty() => Ok(Status::Failed),
+        _ if *runs == 0 => Err("the time limit passed before the first run ended".into()),
+        Some((count, _)) if *count >= varied => Err("no variation was valid".into()),
+        _ => Ok(Status::Passed),
+    }
+}
+
+impl Arguments {
+    /// The bar shows only on a terminal.
+    fn search(&self, search: &mut Search<'_>) -> Vec<crate::explore::Finding> {
+        let from_now = |limit| Instant::now().checked_add(limit);
+        let runs = self.runs.map(u64::from).or(self.time_limit.is_none().then_some(DEFAULT_RUNS));
+        let deadline = self.time_limit.and_then(from_now);
+        let limits =
+            Limits { runs: runs.unwrap_or(u64::MAX), deadline, stops_at_first: self.first };
+        let count = if runs.is_some() { "[{bar:24}] {pos}/{len}" } else { "{pos}" };
+        let style = ProgressStyle::with_template(&format!("{count} runs, {{msg}}, {{elapsed}}"));
+        let bar = ProgressBar::new(limits.runs)
+            .with_style(style.expect("it is fixed").progress_chars("=> "));
+        bar.set_message("starting");
+        bar.enable_steady_tick(Duration::from_millis(200));
+        while search.round(limits) {
+            let Summary { runs, behaviours, findings, .. } = search.summary;
+            bar.set_position(runs);
+            bar.set_message(format!(
+                "{}, {}",
+                counted(behaviours, "behaviour"),
+                counted(findings, "finding")
+            ));
+        }
+        bar.set_position(search.summary.runs);
+        bar.set_message(format!("shrinking {}", counted(search.summary.findings, "finding")));
+        let findings =
+            search.findings(self.time_limit.and_then(|it| from_now(it.max(LEAST_SHRINKING))));
+        bar.finish_and_clear();
+        findings
+    }
+
+    fn show(&self, diagnostics: &Diagnostics, out: &mut Output) -> Result<(), Refusal> {
+        let of = |severity| {
+            diagnostics.iter().filter(move |it| it.severity() == severity).map(Problem::from)
+        };
+        let outcome =
+            FileOutcome::unrun(&self.file, Status::Invalid, of(Severity::Error).collect());
+        let outcome = FileOutcome { warnings: of(Severity::Warning).collect(), ..outcome };
+        Ok(write!(out, "{}", render_failures(&outcome))?)
+    }
+}
+
+fn runs(count: u64) -> String {
+    format!("{} run{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+fn summarise(subject: &Subject<'_>, summary: &Summary, out: &mut Output) -> Result<(), Refusal> {
+    for (invariant, &tested) in subject.first.invariants.iter().zip(&summary.tested) {
+        let place = &invariant.place;
+        let verdict = match invariant.form {
+            Form::Same(..) => "compares cases, so only `run` checks it".to_owned(),
+            _ if tested == 0 => "was never put to the test".to_owned(),
+            _ => format!("was put to the test in {} of {}", grouped(tested), runs(summary.runs)),
+        };
+        let text = place.text().lines().next().unwrap_or_default();
+        let line = format!("{}:{}: `{text}` {verdict}", path_text(place.path()), place.line());
+        writeln!(out, "{}", printable(&line))?;
+    }
+    if !subject.varies() {
+        writeln!(out, "the file has neither `vary` nor `disturb`, so it was run only as written")?;
+    }
+    let end = if summary.ran_out_of_time { " before the time limit" } else { "" };
+    let [behaviours, findings] = [(summary.behaviours, "behaviour"), (summary.findings, "finding")]
+        .map(|(count, noun)| counted(count, noun));
+    Ok(writeln!(out, "{}{end}, {behaviours}, {findings}", runs(summary.runs))?)
+}

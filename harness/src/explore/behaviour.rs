@@ -1,0 +1,174 @@
+//! What a run was seen to do: the coverage that steers the search.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::mem::{Discriminant, discriminant};
+use std::sync::Arc;
+
+use stakeout_ai::brain::{Cause, Decision, Outcome};
+use stakeout_ai::navigation::RouteEvent;
+use stakeout_ai::perception::{Look, Loss, Miss, PerceptionEvent};
+use stakeout_ai::{EventKind, Pose, Tick};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::judge::Judge;
+use crate::scenario::Scenario;
+use crate::simulation::Simulation;
+
+/// How many times in a run the senses are asked why they miss what they miss.
+const SURVEYS: Tick = 8;
+/// The actors that look, and that are looked at, in a survey.
+const SURVEYED: usize = 5;
+/// How many times in a run the invariants are asked how near they are to failing.
+const SOUNDINGS: Tick = 64;
+const MOMENTS_KEPT: usize = 48;
+
+/// The hash of something that can happen, such as one brain's transition. Only whether two are
+/// equal may matter, since the number differs from one compiler to the next.
+pub(super) type Feature = u64;
+
+/// An actor, in a tick in which it did something for the first time.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Moment {
+    pub(super) tick: Tick,
+    pub(super) actor: usize,
+    pub(super) pose: Pose,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Behaviour {
+    counts: BTreeMap<Feature, u32>,
+    pub(super) moments: Vec<Moment>,
+    /// For each invariant, the nearest that it came to failing.
+    pub(super) gaps: Vec<f64>,
+    /// For each actor, the first of its run of actors with the same settings.
+    roles: Vec<usize>,
+}
+
+fn feature(what: impl Hash) -> Feature {
+    let mut hasher = Xxh3Default::new();
+    what.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Sorts amounts by their order of magnitude, from a thousandth up.
+fn magnitude(amount: f64) -> u32 {
+    ((amount.abs() * 1000.0) as u64).checked_ilog(4).unwrap_or(0)
+}
+
+impl Behaviour {
+    pub(super) fn new(scenario: &Scenario) -> Self {
+        let mut roles = Vec::with_capacity(scenario.actors.len());
+        for alike in scenario.actors.chunk_by(|a, b| Arc::ptr_eq(&a.kind, &b.kind)) {
+            roles.resize(roles.len() + alike.len(), roles.len());
+        }
+        Self { roles, gaps: vec![f64::INFINITY; scenario.invariants.len()], ..Self::default() }
+    }
+
+    /// Each feature, with roughly how often it came up.
+    pub(super) fn features(&self) -> impl Iterator<Item = (Feature, u32)> {
+        self.counts.iter().map(|(feature, count)| (*feature, count.ilog2().min(3)))
+    }
+
+    /// Whether it is the first time in this run.
+    fn note(&mut self, what: impl Hash) -> bool {
+        let count = self.counts.entry(feature(what)).or_default();
+        *count = count.saturating_add(1);
+        *count == 1
+    }
+
+    pub(super) fn observe(&mut self, simulation: &Simulation<'_>, judge: &Judge<'_>) {
+        let (tick, scenario) = (simulation.tick(), simulation.scenario());
+        let mut is_news = false;
+        for event in simulation.events() {
+            let actor = event.actor.slot();
+            let state = simulation.runtime().agent(event.actor).ok().and_then(|it| it.state());
+            if self.note((self.roles[actor], state.map(|it| it.as_str()), of_event(&event.kind))) {
+                is_news = true;
+                let body = simulation.body(actor).filter(|_| self.moments.len() < MOMENTS_KEPT);
+                self.moments.extend(body.map(|body| Moment { tick, actor, pose: body.pose }));
+            }
+        }
+        let is_due = |times: Tick| tick.is_multiple_of(scenario.duration / times + 1);
+        if is_due(SURVEYS) {
+            self.survey(simulation);
+        }
+        if is_news || is_due(SOUNDINGS) {
+            judge.gaps(simulation, |place, gap| {
+                if let Some(index) = scenario.invariants.iter().position(|it| it.place == *place) {
+                    self.gaps[index] = self.gaps[index].min(gap);
+                }
+            });
+        }
+    }
+
+    fn survey(&mut self, simulation: &Simulation<'_>) {
+        let present = || (0..simulation.scenario().actors.len()).filter_map(|it| simulation.id(it));
+        let percepts =
+            present().filter_map(|id| Some((id, simulation.runtime().perception().of(id)?)));
+        for (id, percepts) in
+            percepts.filter(|(_, it)| it.sensors().next().is_some()).take(SURVEYED)
+        {
+            for other in present().filter(|other| *other != id).take(SURVEYED) {
+                for look in percepts.explain(other, &mut simulation.walls()) {
+                    let outcome = match look.look {
+                        Look::Missed(miss) => of_miss(miss),
+                        _ => feature(magnitude(look.range - look.distance)),
+                    };
+                    let pair = [id, other].map(|it| self.roles[it.slot()]);
+                    self.counts
+                        .insert(feature((pair, look.status.sensor.name.as_str(), outcome)), 1);
+                }
+            }
+        }
+    }
+}
+
+/// Its reason, and its margin or its wall.
+fn of_miss(miss: Miss) -> Feature {
+    let detail = match miss {
+        Miss::Range { distance, range } => magnitude((distance - range).into()) as usize,
+        Miss::Cone { off_axis, limit } => magnitude((off_axis - limit).into()) as usize,
+        Miss::Blocked(hit) => hit.wall.index().unwrap_or(usize::MAX),
+        _ => 0,
+    };
+    feature((discriminant(&miss), detail))
+}
+
+fn of_loss(loss: &Loss) -> (Discriminant<Loss>, Option<Discriminant<Miss>>) {
+    (
+        discriminant(loss),
+        if let Loss::Missed(miss) = loss { Some(discriminant(miss)) } else { None },
+    )
+}
+
+/// What an event says, less its numbers.
+fn of_event(kind: &EventKind) -> Feature {
+    use {Decision as D, PerceptionEvent as P, RouteEvent as R};
+    match kind {
+        EventKind::Perception(event) => match event {
+            P::Noticed { sense, .. } => feature(("noticed", sense.as_str())),
+            P::Lost { cause, .. } => feature(("lost", of_loss(cause))),
+            P::Forgot { cause, .. } => feature(("forgot", of_loss(cause))),
+            P::Heard { muffled, .. } => feature(("heard", muffled)),
+            P::Targeted { from, to } => feature(("targeted", from.is_some(), to.is_some())),
+            _ => feature(("perception", discriminant(event))),
+        },
+        EventKind::Decision(decision) => match decision {
+            D::Entered(entry) => {
+                let by = if let Cause::Transition(part) = entry.cause { Some(part) } else { None };
+                let states = (entry.from.map(|it| it.as_str()), entry.state.as_str());
+                feature(("entered", states, discriminant(&entry.cause), by))
+            }
+            D::Ended(task, Outcome::Failed(reason)) => {
+                feature(("failed", task.part, reason.name()))
+            }
+            D::Ended(task, outcome) => feature(("ended", task.part, discriminant(outcome))),
+            D::Chose { option, .. } => feature(("chose", option)),
+            _ => feature(("decision", discriminant(decision))),
+        },
+        EventKind::Route(R::Planned { cause, .. }) => feature(("planned", discriminant(cause))),
+        EventKind::Route(R::Failed { reason, .. }) => feature(("gave up", reason.name())),
+        _ => feature(discriminant(kind)),
+    }
+}

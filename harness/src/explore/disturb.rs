@@ -1,0 +1,159 @@
+//! Draws the actions that `disturb` allows.
+
+use stakeout_ai::geometry::WallId;
+use stakeout_ai::perception::Hearing;
+use stakeout_ai::{Budget, Name, Tick, Value, Work};
+
+use super::draw::{Draw, Site};
+use super::variation::{Act, Added, Choice, DECIMALS, rounded};
+use crate::scenario::{Action, Actor, Disturbance, Thing};
+
+const ANYWHERE: Site<'_> = Site { region: None, room: None };
+/// Kinds drawn before concluding that none applies: there may be no wall to open.
+const KINDS_TRIED: usize = 24;
+
+/// Where a teleport may put the actor.
+pub(super) fn footing(actor: &Actor) -> Site<'static> {
+    Site { region: None, room: Some(actor.kind.radius) }
+}
+
+impl<'a> Draw<'a> {
+    pub(super) fn disturbance(&mut self) -> Option<Added> {
+        let act = (0..KINDS_TRIED).find_map(|_| {
+            match self.dice.pick(&self.scenario.exploring.disturb)? {
+                Disturbance::Noise => self.noise(),
+                Disturbance::Doors => self.door(),
+                Disturbance::Despawn => {
+                    let actor = self.actor()?;
+                    Some(Act::Presence {
+                        actor: actor.name,
+                        present: !actor.spawned && self.dice.chance(0.7),
+                    })
+                }
+                Disturbance::Teleport => {
+                    let actor = self.actor()?;
+                    Some(Act::Teleport { actor: actor.name, to: self.point(footing(actor))? })
+                }
+                Disturbance::Budget => self.budget(),
+                Disturbance::Facts => self.fact(),
+            }
+        })?;
+        Some(Added { at: self.tick(), lasts: self.lasts(&act), act })
+    }
+
+    /// A squeeze of the budget always ends in time, or `starved` would report the squeeze itself.
+    fn lasts(&mut self, act: &Act) -> Option<Tick> {
+        let longest = match act {
+            Act::Budget(_) => self.scenario.exploring.starved_longer_than / 4,
+            Act::Door { .. } | Act::Presence { .. } if self.dice.chance(0.6) => {
+                self.scenario.duration / 2
+            }
+            _ => return None,
+        };
+        Some(if self.wants_edge() {
+            self.dice.step(longest as f64).abs() as Tick
+        } else {
+            self.dice.whole(0, longest)
+        })
+    }
+
+    /// Moves a disturbance a little, in time or in space.
+    pub(super) fn adjust(&mut self, added: &mut Added) {
+        match &mut added.act {
+            _ if self.dice.chance(0.3) => {
+                added.at = self.tick_near(added.at, [0, self.scenario.duration])
+            }
+            Act::Noise { position, .. } => {
+                *position = self.point_near(*position, ANYWHERE).unwrap_or(*position)
+            }
+            Act::Teleport { actor, to } => {
+                if let Some(Thing::Actor(actor)) = self.scenario.names.get(actor.as_str()) {
+                    *to =
+                        self.point_near(*to, footing(&self.scenario.actors[actor])).unwrap_or(*to);
+                }
+            }
+            Act::Fact { value: Choice::Number(number), .. } => {
+                *number = rounded(*number + self.dice.step(number.abs()), DECIMALS);
+            }
+            act => added.lasts = self.lasts(act),
+        }
+    }
+
+    fn actor(&mut self) -> Option<&'a Actor> {
+        self.dice.pick(&self.scenario.actors)
+    }
+
+    fn noise(&mut self) -> Option<Act> {
+        let (position, scenario) = (self.point(ANYWHERE)?, self.scenario);
+        let [width, depth] = scenario.world.floor.size();
+        let radius = match self.moment() {
+            Some(moment) if self.wants_edge() && self.dice.chance(0.3) => {
+                moment.pose.position().distance(position.position()) + self.dice.hair()
+            }
+            _ => self.dice.between(0.0, width + depth),
+        };
+        let sensors = self.actor()?.kind.profile.sensors.iter();
+        let heeded =
+            sensors.filter_map(|it| it.sense_as::<Hearing>()).flat_map(Hearing::categories);
+        let made = scenario.actions().filter_map(|action| match action {
+            Action::Noise { category, .. } => Some(category),
+            _ => None,
+        });
+        let plain = Name::new("noise");
+        let categories: Vec<_> = heeded.chain(made).copied().chain([plain]).collect();
+        let category = self.dice.pick(&categories).copied().filter(|it| *it != plain);
+        let by = Some(self.actor()?.name).filter(|_| self.dice.chance(0.3));
+        Some(Act::Noise { position, radius: rounded(radius.max(0.0), DECIMALS), category, by })
+    }
+
+    /// The doors are the walls tagged `door`, or if there are none, all that have a name.
+    fn door(&mut self) -> Option<Act> {
+        let (world, names) = (&self.scenario.world, &self.scenario.names);
+        let is_named = |&index: &usize| {
+            names.get(world.wall_names[index].as_str())
+                == Some(Thing::Wall(WallId::new(index as u32)))
+        };
+        let named = (0..world.wall_names.len()).filter(is_named);
+        let (tagged, others): (Vec<_>, Vec<_>) = named
+            .partition(|&index| world.walls.list()[index].tags.iter().any(|tag| *tag == "door"));
+        let index = *self.dice.pick(if tagged.is_empty() { &others } else { &tagged })?;
+        // Mostly the opposite of how it starts, but the script may have moved it since.
+        let open = world.walls.list()[index].open != self.dice.chance(0.8);
+        Some(Act::Door { wall: world.wall_names[index], open })
+    }
+
+    fn budget(&mut self) -> Option<Act> {
+        let usual = self.scenario.budget;
+        let limit = *self.dice.pick(&[0, 1, 1, 2, 3, 8, 64])?;
+        let squeezed = match Work::ALL.get(self.dice.below(Work::ALL.len() + 1)) {
+            Some(&work) => usual.with(work, limit),
+            None => usual.with_queries(limit),
+        };
+        Some(Act::Budget([squeezed, usual].map(|budget| {
+            let limits =
+                Work::ALL.iter().filter_map(|&work| Some((work.name(), budget.limit(work)?)));
+            let queries = Some(budget.queries()).filter(|it| *it != Budget::default().queries());
+            limits.chain(queries.map(|limit| ("queries", limit))).collect()
+        })))
+    }
+
+    fn fact(&mut self) -> Option<Act> {
+        let Actor { name, kind, .. } = self.actor()?;
+        let facts: Vec<_> =
+            kind.brain.iter().flat_map(|it| it.facts()).chain(&kind.facts).collect();
+        let &&(fact, first) = self.dice.pick(&facts)?;
+        let value = match first {
+            Value::Flag(first) => Choice::Flag(first != self.dice.chance(0.7)),
+            Value::Number(first) => {
+                let most =
+                    self.subject.thresholds.last().map_or(1.0, |it| it.max(1.0)).max(first.abs());
+                let number = self.number([if first < 0.0 { -2.0 * most } else { 0.0 }, 2.0 * most]);
+                Choice::Number(if self.dice.chance(0.5) { number.round() + 0.0 } else { number })
+            }
+            Value::Point(_) => Choice::Point(self.point(ANYWHERE)?),
+            // Nothing says what kind of value it is meant to hold.
+            _ => return None,
+        };
+        Some(Act::Fact { actor: *name, fact, value })
+    }
+}

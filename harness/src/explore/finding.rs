@@ -1,0 +1,182 @@
+//! A finding, and the files that it becomes.
+
+use std::collections::BTreeSet;
+use std::fmt::Write as _;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use super::Subject;
+use super::draft::{Draft, in_order};
+use super::search::Found;
+use super::trial::{Broke, Symptom, Wanted};
+use super::variation::Variation;
+use super::yaml::Yaml;
+use crate::run::Problem;
+use crate::text::printable;
+
+/// Bytes of the explored file's name that go into a finding's.
+const LONGEST_STEM: usize = 120;
+
+/// A distinct fault, shrunk.
+pub(crate) struct Finding {
+    /// The first run that showed it, from 1.
+    pub(crate) run: u64,
+    /// How many runs showed it.
+    pub(crate) times: u64,
+    /// As the shrunk scenario has it, or else as the search met it.
+    symptom: Symptom,
+    first: Symptom,
+    tree: Yaml,
+    copied: BTreeSet<PathBuf>,
+}
+
+/// A finding on disk.
+pub(crate) struct Saved {
+    pub(crate) path: PathBuf,
+    /// What `run --strict` says of that file.
+    pub(crate) problem: Problem,
+}
+
+impl Finding {
+    pub(super) fn new(
+        found: &Found,
+        draft: &Draft,
+        variation: &Variation,
+        symptom: Option<Symptom>,
+    ) -> Self {
+        let (first, tree) = (found.symptom.clone(), draft.varied(variation));
+        let symptom = symptom.unwrap_or_else(|| first.clone());
+        Self {
+            run: found.run,
+            times: found.times,
+            symptom,
+            first,
+            tree,
+            copied: draft.copied.clone(),
+        }
+    }
+
+    /// The scenario, with each path that is left in it changed by `locate`.
+    pub(super) fn text(&self, subject: &Subject<'_>, locate: impl Fn(&Path) -> PathBuf) -> String {
+        let name = |path: &Path| {
+            printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
+        };
+        let mut tree = self.tree.clone();
+        tree.walk(&mut |part| {
+            if let Yaml::Path(path) = part {
+                *path = locate(path);
+            }
+        });
+        tree.set("name", Yaml::text(&self.symptom.problem.message));
+        in_order(&mut tree);
+        let mut text = format!(
+            "# Found by exploring {}; `stakeout run --strict` shows it.\n",
+            name(&subject.path)
+        );
+        if !self.copied.is_empty() {
+            let files: Vec<_> = self.copied.iter().map(|path| name(path)).collect();
+            let _ = writeln!(
+                text,
+                "# Copied in from {}. To test a fix, put the path back.",
+                files.join(", ")
+            );
+        }
+        text + &tree.to_string()
+    }
+
+    /// Writes it into the folder, under a name that no other text has there, and runs that file.
+    pub(crate) fn save(&self, subject: &Subject<'_>, folder: &Path) -> io::Result<Saved> {
+        fs::create_dir_all(folder)?;
+        let needed = self.files_needed(subject)?;
+        let mut number = 1;
+        let path = loop {
+            let stem = self.stem(subject)
+                + &if number == 1 { String::new() } else { format!("-{number}") };
+            let beside =
+                |path: &Path| Path::new(&format!("{stem}.files")).join(needed.within(path));
+            let mut files = Vec::new();
+            for path in &needed.files {
+                files.push((folder.join(beside(path)), fs::read(path)?));
+            }
+            let path = folder.join(format!("{stem}.yaml"));
+            files.push((path.clone(), self.text(subject, beside).into_bytes()));
+            if files.iter().all(|(path, bytes)| {
+                !path.exists() || fs::read(path).is_ok_and(|old| old == *bytes)
+            }) {
+                files.iter().try_for_each(|(path, bytes)| create(path, bytes))?;
+                break path;
+            }
+            number += 1;
+        };
+        let problem = self.rerun(subject, &path).unwrap_or_else(|| {
+            let help =
+                "the file written does not show it; `stakeout audit` tells whether runs differ";
+            self.first.problem.clone().with_help(help)
+        });
+        Ok(Saved { path, problem })
+    }
+
+    fn rerun(&self, subject: &Subject<'_>, path: &Path) -> Option<Problem> {
+        let scenario = subject.loader.case(&subject.loader.load(path), 0).ok()?;
+        let symptoms = subject.trial(&scenario, false, Wanted::Causes, None)?.symptoms;
+        Some(symptoms.into_iter().find(|it| it.reads_as(&self.symptom))?.problem)
+    }
+
+    /// It has no dot, with which it might pass for a brain or a part.
+    fn stem(&self, subject: &Subject<'_>) -> String {
+        let stem = subject.path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem.replace(|it: char| !it.is_alphanumeric() && it != '_', "-");
+        let what = match self.first.broke {
+            Broke::Invariant(index) => format!("invariant-{}", index + 1),
+            Broke::Lint(lint) => lint.name().to_owned(),
+            Broke::Run => "stopped".to_owned(),
+        };
+        format!("{}-{what}", &stem[..stem.floor_char_boundary(LONGEST_STEM)])
+    }
+
+    /// The files that could not be put in place, and those that they may name in turn.
+    fn files_needed(&self, subject: &Subject<'_>) -> io::Result<Needed> {
+        let mut named = Vec::new();
+        self.tree.clone().walk(&mut |part| {
+            if let Yaml::Path(path) = part {
+                named.push(path.clone());
+            }
+        });
+        let is_part = |path: &Path| {
+            path.file_name().is_some_and(|it| it.to_string_lossy().contains(".part."))
+        };
+        let others = subject.file.dependencies.iter();
+        let others = others.filter(|it| {
+            !named.is_empty() && it.is_file() && !is_part(it) && !self.copied.contains(*it)
+        });
+        let files: BTreeSet<_> =
+            named.iter().chain(others).map(fs::canonicalize).collect::<Result<_, _>>()?;
+        let mut folders = files.first().into_iter().flat_map(|first| first.ancestors().skip(1));
+        let root = folders.find(|folder| files.iter().all(|file| file.starts_with(folder)));
+        Ok(Needed { root: root.map(Path::to_owned).unwrap_or_default(), files })
+    }
+}
+
+struct Needed {
+    files: BTreeSet<PathBuf>,
+    /// The innermost folder that holds them all.
+    root: PathBuf,
+}
+
+impl Needed {
+    fn within(&self, path: &Path) -> PathBuf {
+        let whole = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let inner = whole.strip_prefix(&self.root).ok().filter(|inner| inner.is_relative());
+        inner.unwrap_or(whole.file_name().unwrap_or_default().as_ref()).to_owned()
+    }
+}
+
+/// Never replaces a file.
+fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    match File::create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_file() => Ok(()),
+        file => file?.write_all(bytes),
+    }
+}

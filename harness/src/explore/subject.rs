@@ -1,0 +1,147 @@
+//! The file that is explored, and the scenario that each variation makes of it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use stakeout_ai::geometry::Bounds;
+use stakeout_ai::yaml::{Diagnostics, Entry, Node};
+use stakeout_ai::{Name, Rate};
+
+use super::variation::{Choice, Point, Variation};
+use crate::Registry;
+use crate::scenario::{Case, Loader, Range, Scenario, ScenarioFile};
+
+pub(crate) struct Subject<'r> {
+    pub(super) path: PathBuf,
+    pub(super) registry: &'r Registry,
+    pub(super) loader: Loader<'r>,
+    pub(super) file: ScenarioFile,
+    pub(super) root: Node,
+    /// The first case, as written.
+    pub(crate) first: Arc<Scenario>,
+    /// The parameters that must be whole numbers, such as a `count`.
+    pub(super) whole: BTreeSet<Name>,
+    /// The parameters at which an actor starts, each with its radius.
+    starts: Vec<(Name, f32)>,
+    /// The ranges of senses, and the numbers in brains' conditions.
+    pub(super) thresholds: Vec<f64>,
+}
+
+impl<'r> Subject<'r> {
+    pub(crate) fn load(path: &Path, registry: &'r Registry) -> Result<Self, Diagnostics> {
+        let loader = Loader::new(registry.catalog());
+        let file = loader.load(path);
+        let Some(root) = file.root.clone() else { return Err(file.diagnostics) };
+        let first = loader.case(&file, 0)?;
+        let (path, thresholds) = (path.to_owned(), thresholds(&first));
+        let (whole, starts) = Default::default();
+        let mut subject =
+            Self { path, registry, loader, file, root, first, whole, starts, thresholds };
+        subject.probe();
+        Ok(subject)
+    }
+
+    /// Learns what each parameter is used for, by giving it an odd value.
+    fn probe(&mut self) {
+        let first = Arc::clone(&self.first);
+        for (name, range) in &first.exploring.vary {
+            let with = |value| {
+                self.read(&Variation { values: vec![(*name, value)], ..Variation::default() })
+            };
+            match range {
+                &Range::Between([low, high]) if high.floor() > low.ceil() => {
+                    let is_refused = |number: f64| with(Choice::Number(number)).is_err();
+                    if is_refused(high.floor() - 0.5) && !is_refused(high.floor()) {
+                        self.whole.insert(*name);
+                    }
+                }
+                Range::Inside(region) => {
+                    let Bounds { min, max } = region.bounds();
+                    let point = Point::from(min + (max - min) * 0.4321);
+                    let actors = with(Choice::Point(point)).map(|it| it.actors).unwrap_or_default();
+                    let there = actors.iter().filter(|it| it.pose.position() == point.position());
+                    self.starts.extend(
+                        there.map(|it| it.kind.radius).reduce(f32::max).map(|it| (*name, it)),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn cases(&self) -> usize {
+        self.file.cases()
+    }
+
+    pub(crate) fn warnings(&self) -> &Diagnostics {
+        &self.file.diagnostics
+    }
+
+    /// Whether a run can differ from one of the file's cases.
+    pub(crate) fn varies(&self) -> bool {
+        !(self.first.exploring.vary.is_empty() && self.first.exploring.disturb.is_empty())
+    }
+
+    /// The room that a parameter's point needs, if an actor starts there.
+    pub(super) fn room(&self, parameter: Name) -> Option<f32> {
+        self.starts.iter().find(|(name, _)| *name == parameter).map(|(_, radius)| *radius)
+    }
+
+    /// A case as it is written. One that proves invalid says so when it is run.
+    pub(super) fn written(&self, case: usize) -> Arc<Scenario> {
+        self.loader.case(&self.file, case).unwrap_or_else(|_| Arc::clone(&self.first))
+    }
+
+    pub(super) fn rate(&self, variation: &Variation) -> Rate {
+        if self.cases() == 1 { self.first.rate } else { self.written(variation.case).rate }
+    }
+
+    /// The variation's case, with its values.
+    pub(super) fn case(&self, variation: &Variation) -> Case {
+        let (mut case, place) = (self.file.cases[variation.case].clone(), self.root.place());
+        let rate = self.rate(variation);
+        for (name, choice) in &variation.values {
+            let value = match choice {
+                Choice::Written(node) => node.clone(),
+                _ => choice.to_yaml(rate).to_node(place),
+            };
+            case.params.retain(|entry| entry.name() != name.as_str());
+            case.params.push(Entry::new(Node::scalar(place, name.as_str()), value));
+        }
+        case
+    }
+
+    pub(super) fn read(&self, variation: &Variation) -> Result<Scenario, Diagnostics> {
+        let case = self.case(variation);
+        let (root, place) = (self.loader.merged(&self.root, &case), self.root.place());
+        let script = root.get("script").filter(|script| !script.is_null());
+        let named = script.and_then(|it| self.first.params.get(it.text()?.strip_prefix('$')?));
+        let script = named.or(script).map(|it| it.items().unwrap_or(std::slice::from_ref(it)));
+        let added = variation.script(self.rate(variation));
+        let added = added.iter().map(|entry| entry.to_node(place));
+        let script: Vec<_> = script.unwrap_or_default().iter().cloned().chain(added).collect();
+        let kept = root.entries().unwrap_or_default().iter().cloned();
+        let entries = kept.filter(|entry| !entry.key.is("script") && !entry.key.is("include"));
+        let script = Entry::new(Node::scalar(place, "script"), Node::list(place, script));
+        let root = Node::map(place, entries.chain([script]).collect::<Vec<_>>());
+        self.loader.read(&root, &case, self.cases())
+    }
+}
+
+fn thresholds(scenario: &Scenario) -> Vec<f64> {
+    let mut numbers = Vec::new();
+    for kinds in scenario.actors.chunk_by(|a, b| Arc::ptr_eq(&a.kind, &b.kind)) {
+        let kind = &kinds[0].kind;
+        let ranges = kind.profile.sensors.iter().flat_map(|it| [it.range, it.lose_range]);
+        numbers.extend(ranges.chain([kind.profile.share]).flatten().map(f64::from));
+        let conditions = kind.brain.iter().flat_map(|it| it.parts()).flat_map(|it| &it.condition);
+        let words =
+            conditions.flat_map(|text| text.split(|it: char| !it.is_alphanumeric() && it != '.'));
+        numbers.extend(words.filter_map(|word| word.parse::<f64>().ok()));
+    }
+    numbers.retain(|number| number.abs() < 1e9);
+    numbers.sort_by(f64::total_cmp);
+    numbers.dedup();
+    numbers
+}

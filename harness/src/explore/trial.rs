@@ -1,0 +1,149 @@
+//! Runs one scenario against its invariants and the lints.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use stakeout_ai::Tick;
+
+use super::Subject;
+use super::behaviour::Behaviour;
+use crate::judge::{Checks, Failure, Judge, Kind};
+use crate::run::{Problem, play};
+use crate::scenario::{Lint, Scenario};
+
+/// The clock is read after about this many actors have had a tick.
+const CLOCK_EVERY: usize = 4096;
+
+/// What went wrong in a run.
+#[derive(Clone, Debug)]
+pub(super) struct Symptom {
+    pub(super) broke: Broke,
+    /// The words of its message, less numbers and actors' names.
+    gist: BTreeSet<String>,
+    pub(super) problem: Problem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Broke {
+    /// By its index.
+    Invariant(usize),
+    Lint(Lint),
+    /// An action was refused, or some code panicked.
+    Run,
+}
+
+/// What is wanted of a run beside its verdicts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    Verdicts,
+    Behaviour,
+    /// The cause of each failure, which takes a second run.
+    Causes,
+}
+
+pub(super) struct Trial {
+    pub(super) symptoms: Vec<Symptom>,
+    /// For each invariant, whether the run put it to the test.
+    pub(super) tested: Vec<bool>,
+    pub(super) behaviour: Behaviour,
+}
+
+impl Symptom {
+    fn new(broke: Broke, problem: Problem, scenario: &Scenario) -> Self {
+        let actor =
+            |word: &str| scenario.names.get(word).is_some() || scenario.names.group(word).is_some();
+        Self { broke, gist: words(&problem.message, actor), problem }
+    }
+
+    /// Whether a person would count the two, from runs of one file, as one finding.
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        self.broke == other.broke
+            && (matches!(self.broke, Broke::Invariant(_)) || self.gist == other.gist)
+    }
+
+    /// Whether the two say the same but for their numbers.
+    pub(super) fn reads_as(&self, other: &Self) -> bool {
+        std::mem::discriminant(&self.broke) == std::mem::discriminant(&other.broke)
+            && self.gist == other.gist
+    }
+
+    /// Whether they also come in one tick, and for one cause.
+    pub(super) fn is_explained_as(&self, other: &Self) -> bool {
+        let cause = |it: &Self| {
+            let notes = it.problem.notes.iter().filter(|note| !note.starts_with("it fails for"));
+            notes.flat_map(|note| words(note, |_| false)).collect::<BTreeSet<_>>()
+        };
+        self.reads_as(other)
+            && self.problem.tick == other.problem.tick
+            && cause(self).is_subset(&cause(other))
+    }
+
+    pub(super) fn tick(&self) -> Tick {
+        self.problem.tick.unwrap_or_default()
+    }
+}
+
+/// The words of a message, in the singular, with no numbers and no paths.
+fn words(text: &str, is_left_out: impl Fn(&str) -> bool) -> BTreeSet<String> {
+    let stretches =
+        text.split_whitespace().filter(|it| !it.contains(".yaml") && !it.contains(".yml"));
+    let words =
+        stretches.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it)));
+    let words = words.filter(|word| word.starts_with(char::is_alphabetic) && !is_left_out(word));
+    words
+        .map(|word| word.trim_end_matches('s').to_owned())
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+impl Subject<'_> {
+    /// Nothing if the deadline passes first. Where disturbances were added, a `whenever` that the
+    /// end of the run cuts short is no fault of the AI: one may have come in the last tick.
+    pub(super) fn trial(
+        &self,
+        scenario: &Scenario,
+        is_disturbed: bool,
+        wanted: Wanted,
+        deadline: Option<Instant>,
+    ) -> Option<Trial> {
+        let mut judge = Judge::new(scenario, Checks { expect: false, lints: true });
+        let (mut behaviour, mut is_late) = (Behaviour::new(scenario), false);
+        let stride = (CLOCK_EVERY / scenario.actors.len().max(1)) as Tick + 1;
+        let played = play(scenario, &self.path, self.registry, |simulation| {
+            judge.observe(simulation);
+            if wanted == Wanted::Behaviour {
+                behaviour.observe(simulation, &judge);
+            }
+            is_late = simulation.tick().is_multiple_of(stride)
+                && deadline.is_some_and(|it| Instant::now() >= it);
+            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let tested = vec![played.is_ok(); scenario.invariants.len()];
+        let mut trial = Trial { symptoms: Vec::new(), tested, behaviour };
+        let failures = match played {
+            _ if is_late => return None,
+            Ok(simulation) if wanted == Wanted::Causes => judge.finish(&simulation, self.registry),
+            Ok(simulation) => judge.verdicts(&simulation),
+            Err(problem) => {
+                trial.symptoms.push(Symptom::new(Broke::Run, *problem, scenario));
+                Vec::new()
+            }
+        };
+        failures.into_iter().for_each(|failure| trial.add(failure, scenario, is_disturbed));
+        Some(trial)
+    }
+}
+
+impl Trial {
+    fn add(&mut self, failure: Failure, scenario: &Scenario, is_disturbed: bool) {
+        let index = scenario.invariants.iter().position(|it| it.place == failure.place);
+        let broke = match (failure.kind, index) {
+            (Kind::Lint(lint), _) => Broke::Lint(lint),
+            (Kind::Untested, Some(index)) => return self.tested[index] = false,
+            (Kind::CutShort, Some(index)) if is_disturbed => return self.tested[index] = false,
+            (_, index) => index.map_or(Broke::Run, Broke::Invariant),
+        };
+        self.symptoms.push(Symptom::new(broke, failure.into(), scenario));
+    }
+}

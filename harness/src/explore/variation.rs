@@ -1,0 +1,165 @@
+//! One way to run a scenario.
+
+use stakeout_ai::yaml::Node;
+use stakeout_ai::{Name, Rate, Tick, Vec3};
+
+use super::yaml::Yaml;
+
+/// The decimals of a number that is drawn. A tenth of a millimetre is finer than any rule.
+pub(super) const DECIMALS: u32 = 4;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Variation {
+    /// Which of the file's cases it starts from.
+    pub(super) case: usize,
+    /// Parameters that are not here have the case's values.
+    pub(super) values: Vec<(Name, Choice)>,
+    pub(super) added: Vec<Added>,
+}
+
+/// The value of a parameter or a fact.
+#[derive(Clone, Debug)]
+pub(super) enum Choice {
+    Point(Point),
+    Number(f64),
+    Time(Tick),
+    Flag(bool),
+    Written(Node),
+}
+
+/// `[x, z]`, in the numbers that a file would hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Point(pub(super) [f64; 2]);
+
+/// A disturbance.
+#[derive(Clone, Debug)]
+pub(super) struct Added {
+    pub(super) at: Tick,
+    pub(super) act: Act,
+    /// Ticks until it is undone.
+    pub(super) lasts: Option<Tick>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Act {
+    Noise {
+        position: Point,
+        radius: f64,
+        category: Option<Name>,
+        by: Option<Name>,
+    },
+    Door {
+        wall: Name,
+        open: bool,
+    },
+    Presence {
+        actor: Name,
+        present: bool,
+    },
+    Teleport {
+        actor: Name,
+        to: Point,
+    },
+    /// The limits that it sets, and those of the scenario.
+    Budget([Vec<(&'static str, u32)>; 2]),
+    Fact {
+        actor: Name,
+        fact: Name,
+        value: Choice,
+    },
+}
+
+pub(super) fn rounded(number: f64, decimals: u32) -> f64 {
+    let scale = f64::from(10_u32.pow(decimals));
+    (number * scale).round() / scale + 0.0
+}
+
+impl Point {
+    pub(super) fn rounded(self, decimals: u32) -> Self {
+        Self(self.0.map(|coordinate| rounded(coordinate, decimals)))
+    }
+
+    pub(super) fn position(self) -> Vec3 {
+        Vec3::from_f64([self.0[0], 0.0, self.0[1]])
+    }
+
+    fn to_yaml(self) -> Yaml {
+        Yaml::List(self.0.map(Yaml::text).into())
+    }
+}
+
+impl From<Vec3> for Point {
+    fn from(position: Vec3) -> Self {
+        Self([position.x.into(), position.z.into()]).rounded(DECIMALS)
+    }
+}
+
+/// In seconds if that is short and exact, and otherwise in ticks.
+pub(super) fn time(ticks: Tick, rate: Rate) -> Yaml {
+    match ticks {
+        _ if (u128::from(ticks) * 100).is_multiple_of(rate.hertz().into()) => {
+            Yaml::text(format_args!("{}s", rate.seconds(ticks)))
+        }
+        _ => Yaml::text(crate::text::counted(ticks, "tick")),
+    }
+}
+
+impl Choice {
+    pub(super) fn to_yaml(&self, rate: Rate) -> Yaml {
+        match self {
+            Self::Point(point) => point.to_yaml(),
+            Self::Number(number) => Yaml::text(number),
+            Self::Time(ticks) => time(*ticks, rate),
+            Self::Flag(flag) => Yaml::text(flag),
+            Self::Written(node) => node.into(),
+        }
+    }
+}
+
+impl Variation {
+    /// The entries that it adds to the script, in order of time.
+    pub(super) fn script(&self, rate: Rate) -> Vec<Yaml> {
+        let mut entries = Vec::new();
+        for Added { at, act, lasts } in &self.added {
+            entries.push((*at, act.to_yaml(false, rate)));
+            entries.extend(lasts.map(|lasts| (at + lasts, act.to_yaml(true, rate))));
+        }
+        entries.sort_by_key(|(tick, _)| *tick);
+        entries
+            .into_iter()
+            .map(|(at, action)| Yaml::map([("at", time(at, rate)), action]))
+            .collect()
+    }
+}
+
+impl Act {
+    /// The key and the value of its action, or of the one that undoes it.
+    fn to_yaml(&self, undo: bool, rate: Rate) -> (&'static str, Yaml) {
+        match self {
+            Self::Noise { position, radius, category, by } => {
+                let named = [("category", category), ("by", by)];
+                let named =
+                    named.into_iter().filter_map(|(key, it)| Some((key, Yaml::text((*it)?))));
+                let given = [("position", position.to_yaml()), ("radius", Yaml::text(radius))];
+                ("noise", Yaml::map(given.into_iter().chain(named)))
+            }
+            Self::Door { wall, open } => {
+                (if *open != undo { "open" } else { "close" }, Yaml::text(wall))
+            }
+            Self::Presence { actor, present } => {
+                (if *present != undo { "spawn" } else { "despawn" }, Yaml::text(actor))
+            }
+            Self::Teleport { actor, to } => {
+                ("teleport", Yaml::map([("actor", Yaml::text(actor)), ("to", to.to_yaml())]))
+            }
+            Self::Budget(limits) => {
+                let limits = limits[usize::from(undo)].iter();
+                ("budget", Yaml::map(limits.map(|(work, limit)| (*work, Yaml::text(limit)))))
+            }
+            Self::Fact { actor, fact, value } => {
+                let facts = Yaml::map([(fact.as_str(), value.to_yaml(rate))]);
+                ("set", Yaml::map([("actor", Yaml::text(actor)), ("facts", facts)]))
+            }
+        }
+    }
+}
