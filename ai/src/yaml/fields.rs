@@ -30,6 +30,9 @@ impl Reader<'_> {
         for entry in written {
             let Some(key) = keys.iter().find(|key| same_word(entry.name(), key)) else {
                 self.unknown_key(entry, what, keys);
+                if self.has_enough_errors() {
+                    return None;
+                }
                 fields.unknown.push(entry.key.clone());
                 continue;
             };

@@ -56,11 +56,11 @@ impl Reader<'_> {
             let given = named(given);
             let mut unused: BTreeMap<_, _> =
                 given.iter().map(|(name, entry)| (*name, entry)).collect();
-            let mut declared = Vec::new();
+            let (mut declared, mut left) = (Vec::new(), MAX_NODES);
             for entry in defaults.and_then(|node| reader.entries(node)).unwrap_or_default() {
                 let Some(name) = reader.name(&entry.key) else { continue };
                 let value = unused.remove(&name).map_or(&entry.value, |given| &given.value);
-                let value = reader.filled(value);
+                let value = reader.filled_within(value, &mut left);
                 reader.params.set(name, value);
                 declared.push(name.as_str());
             }
@@ -85,8 +85,15 @@ impl Reader<'_> {
 
     /// The node with its parameters filled in at every depth, to be handed to another scope.
     pub fn filled(&mut self, node: &Node) -> Node {
-        let mut left = MAX_NODES;
-        self.fill(node, 0, &mut left).unwrap_or_else(|| {
+        self.filled_within(node, &mut { MAX_NODES })
+    }
+
+    /// `left` is how many more nodes parameters may bring in.
+    fn filled_within(&mut self, node: &Node, left: &mut usize) -> Node {
+        if !mentions_parameter(node) {
+            return node.clone();
+        }
+        self.fill(node, 0, left).unwrap_or_else(|| {
             let limit = grouped(MAX_NODES);
             let past = format!("the limit of {limit} nodes or {MAX_DEPTH} levels of nesting");
             self.error(node, format!("parameters expand this past {past}"));
@@ -110,5 +117,14 @@ impl Reader<'_> {
             }
             Kind::Scalar(_) | Kind::Invalid => node.clone(),
         })
+    }
+}
+
+fn mentions_parameter(node: &Node) -> bool {
+    match node.kind() {
+        Kind::Scalar(text) => text.starts_with('$'),
+        Kind::List(items) => items.iter().any(mentions_parameter),
+        Kind::Map(entries) => entries.iter().any(|entry| mentions_parameter(&entry.value)),
+        Kind::Invalid => false,
     }
 }

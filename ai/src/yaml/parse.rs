@@ -257,7 +257,14 @@ impl<'a> Builder<'a, '_> {
         let indent = &line[..line.len() - line.trim_start().len()];
         let tab =
             |at: usize| (at, "a tab is used as indent".to_owned(), Some("indent with spaces"));
+        // A pasted no-break space joins its key to its value, which trips the parser further down.
+        let pasted = text[..line_start + line.len()].find(":\u{A0}").map(|colon| colon + 1);
         let (at, message, help) = match (error.kind(), indent.find('\t')) {
+            _ if pasted.is_some() => (
+                pasted.unwrap_or(at),
+                "this is a no-break space".to_owned(),
+                Some("type a plain one"),
+            ),
             (ErrorKind::RecursionLimitExceeded, _) => {
                 (at, format!("this has too many levels of nesting; the limit is {MAX_DEPTH}"), None)
             }

@@ -12,6 +12,8 @@ use crate::{Error, Name, Vec3};
 
 /// Past this many, more reports would only bury the first ones.
 const MAX_DIAGNOSTICS: usize = 200;
+/// How many known words are compared for all of a reading's suggestions.
+const WORDS_COMPARED: usize = 300_000;
 
 /// Turns nodes into values and gathers every mistake on the way.
 ///
@@ -32,6 +34,9 @@ pub struct Reader<'f> {
     pub(super) brought_in: usize,
     pub(super) errors: usize,
     diagnostics: Vec<Diagnostic>,
+    /// How many of those are errors.
+    errors_kept: usize,
+    words_compared: usize,
     /// Takes the help of a report that is not kept.
     discarded: Option<Diagnostic>,
 }
@@ -50,6 +55,8 @@ impl<'f> Reader<'f> {
             brought_in: 0,
             errors: 0,
             diagnostics: Vec::new(),
+            errors_kept: 0,
+            words_compared: 0,
             discarded: None,
         }
     }
@@ -87,10 +94,14 @@ impl<'f> Reader<'f> {
         let same = |kept: &Diagnostic| {
             kept.place() == diagnostic.place() && kept.message() == diagnostic.message()
         };
-        let alike = self.diagnostics.iter().filter(|kept| kept.severity() == severity).count();
+        let alike = match severity {
+            Severity::Error => self.errors_kept,
+            Severity::Warning => self.diagnostics.len() - self.errors_kept,
+        };
         if alike >= MAX_DIAGNOSTICS || self.diagnostics.iter().any(same) {
             return self.discarded.insert(diagnostic);
         }
+        self.errors_kept += usize::from(severity == Severity::Error);
         let index = self.diagnostics.len();
         self.diagnostics.push(diagnostic);
         &mut self.diagnostics[index]
@@ -132,7 +143,8 @@ impl<'f> Reader<'f> {
         self.error(node, format!("there is no {what} called {}", quoted(typed)));
         // The search for a suggestion is slow among many names, so it is made only for a new report.
         if let Some(diagnostic) = self.diagnostics.get_mut(before) {
-            diagnostic.fix(suggest(typed, known));
+            let known = known.into_iter().take(WORDS_COMPARED - self.words_compared);
+            diagnostic.fix(suggest(typed, known.inspect(|_| self.words_compared += 1)));
         }
         None
     }
@@ -145,6 +157,11 @@ impl<'f> Reader<'f> {
     /// Reports what a constructor refused, at the node that it was given.
     pub fn check<T>(&mut self, at: impl AsRef<Place>, result: Result<T, Error>) -> Option<T> {
         result.map_err(|error| self.error(at, error.to_string())).ok()
+    }
+
+    /// Whether no more errors will be kept, so that there is no use in looking for them.
+    pub fn has_enough_errors(&self) -> bool {
+        self.errors_kept >= MAX_DIAGNOSTICS
     }
 
     /// How many errors have been met, repeats included. Compare it before and after reading a part.

@@ -41,6 +41,7 @@ fn what_is_off_gets_its_place_and_cause() {
         (b"a\0:\0", "a.yaml:1:2: error: the file is not UTF-8"),
         (b"a:\n\tb: 1", "a.yaml:2:1: error: a tab is used as indent"),
         (b"a: 1\n\tb: 1", "a.yaml:2:1: error: a tab is used as indent"),
+        (b"a:\xC2\xA01\nb: 2", "a.yaml:1:3: error: this is a no-break space"),
         (b"a: 1\nb: 2\na: 3", "a.yaml:3:1: error: `a` is repeated"),
         (b"a: 1\n---\nb: 2", "a.yaml:3:1: error: a second YAML document"),
         (b"a: {b: f(x, y, z) < 1, c: 2}", "a.yaml:1:8: error: a comma splits"),
@@ -120,4 +121,14 @@ fn files_that_loop_or_multiply_are_refused() {
             .unwrap()
             .contains("1,000,000 nodes")
     );
+}
+
+#[test]
+fn parameters_that_each_double_another_share_one_limit() {
+    let doubled = (1..17).map(|n| format!("p{n}: [$p{0}, $p{0}]\n", n - 1));
+    let copies = (0..9).map(|n| format!("q{n}: $p16\n"));
+    let text: String = ["p0: 1\n".to_owned()].into_iter().chain(doubled).chain(copies).collect();
+    let errors =
+        read(text, |reader, node| Some(reader.declare(Some(node), None).names().collect()));
+    assert!(errors.contains("the limit of 1,000,000 nodes"), "{errors}");
 }

@@ -34,7 +34,8 @@ impl Case {
     }
 }
 
-/// Each case of a file: one with no parameters of its own if it has no `cases`.
+/// Each case of a file: one with no parameters of its own if it has no `cases`, and none if
+/// they are invalid.
 pub(super) fn read(reader: &mut Reader<'_>, root: &Node) -> Vec<Case> {
     let Some(node) = root.get("cases") else { return vec![Case::default()] };
     let node = node.clone().labelled("cases");
@@ -44,9 +45,7 @@ pub(super) fn read(reader: &mut Reader<'_>, root: &Node) -> Vec<Case> {
             .map(|()| items.iter().filter_map(|item| reader.entries(item)).collect()),
         _ => reader.expected(&node, "a list of parameter maps, or a map of lists"),
     };
-    let Some(sets) = sets.filter(|sets: &Vec<Vec<Entry>>| !sets.is_empty()) else {
-        return vec![Case::default()];
-    };
+    let sets: Vec<Vec<Entry>> = sets.unwrap_or_default();
     check_names(reader, root, &sets);
     let mut labels = BTreeSet::new();
     let case = |(params, number): (Vec<Entry>, usize)| {

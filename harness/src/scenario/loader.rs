@@ -20,6 +20,8 @@ use super::read::{self, Sources};
 const WEIGHT_KEPT: usize = 20_000;
 /// The [`weight`] of the cases that are validated before any runs: about a second's work.
 const WEIGHT_VALIDATED: usize = 1_000_000;
+/// The same for `check`, which has no run in which to validate the rest.
+const WEIGHT_CHECKED: usize = 5 * WEIGHT_VALIDATED;
 /// After this many invalid cases, the rest would only say the same.
 const INVALID_CASES: usize = 20;
 /// The cells of all the levels that are kept.
@@ -91,7 +93,7 @@ impl<'a> Loader<'a> {
             } else if name.contains(".part.") {
                 reader.partly(|reader| read::case(reader, sources, root, &Case::default(), 1));
             } else {
-                reading.scenario(root, file, usize::MAX);
+                reading.scenario(root, file, WEIGHT_CHECKED);
             }
         })
     }
@@ -210,9 +212,14 @@ impl Reading<'_> {
         let reader = &mut self.reader;
         let merged = reader.partly(|reader| read::merged(reader, root, &Case::default()));
         let cases = cases::read(reader, &merged);
-        read::title(reader, &merged, &cases[0], &mut file.name, &mut file.tags);
+        let Some(first) = cases.first() else {
+            // The parameters that its cases would have given are not missing too.
+            reader.partly(|reader| read::case(reader, &self.sources, root, &Case::default(), 1));
+            return;
+        };
+        read::title(reader, &merged, first, &mut file.name, &mut file.tags);
         let (mut read_so_far, mut invalid) = (0, 0);
-        for case in &cases {
+        for (case, number) in cases.iter().zip(1..) {
             let Some(scenario) = read::case(reader, &self.sources, root, case, cases.len()) else {
                 invalid += 1;
                 if invalid == INVALID_CASES { break } else { continue }
@@ -221,7 +228,14 @@ impl Reading<'_> {
             if file.kept.is_empty() || read_so_far <= WEIGHT_KEPT {
                 file.kept.push(Arc::new(scenario));
             }
-            if read_so_far > weight_validated {
+            if read_so_far > weight_validated && number < cases.len() {
+                if weight_validated == WEIGHT_CHECKED {
+                    let message =
+                        format!("only the first {number} of these large cases are validated ahead");
+                    reader
+                        .warn(merged.get("cases").unwrap_or(root), message)
+                        .fix("`run` validates each as it comes to it".to_owned());
+                }
                 break;
             }
         }

@@ -248,7 +248,10 @@ fn limits_are_refused_with_their_names_and_values() {
             "120,000 actors; the limit is 100,000",
         ),
         ("actors: {a: {count: 1e12, position: [0, 0]}}".into(), "1,000,000,000,000 actors"),
-        (format!("cases: {{a: {hundred}, b: {hundred}}}"), "10,201 cases; the limit is 10,000"),
+        (
+            format!("cases: {{a: {hundred}, b: {hundred}}}\nseed: $a"),
+            "10,201 cases; the limit is 10,000",
+        ),
         ("rate: 1001".into(), "`rate` must be a whole number from 1 to 1,000, not `1001`"),
         ("places: {far: [8192.5, 0]}".into(), "±8,192, the limit of a coordinate, not `8192.5`"),
         (
@@ -258,7 +261,8 @@ fn limits_are_refused_with_their_names_and_values() {
         ("world: {tile: 5000, map: '...'}".into(), "coordinate of 15000"),
         ("include: a.yaml".into(), "make a loop"),
     ] {
-        assert!(told(&text).contains(cause), "{}", told(&text));
+        let told = told(&text);
+        assert!(told.contains(cause) && told.lines().count() == 1, "{told}");
     }
     let lasting =
         |ticks| messages(&[("a.yaml", &format!("duration: {ticks} ticks\nexpect: golden"))]);

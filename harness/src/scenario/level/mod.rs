@@ -166,6 +166,9 @@ fn text(bytes: Vec<u8>) -> Result<String> {
             .help("save it as UTF-8")
             .at_byte(&before, before.len())
     })?;
+    if text.trim().is_empty() {
+        return Err(Fault::new("the file is empty"));
+    }
     if text.starts_with("version https://git-lfs") {
         return Err(Fault::new("the file is only a Git LFS pointer").help("run `git lfs pull`"));
     }
@@ -180,6 +183,14 @@ fn text_beside(path: &str, beside: Beside) -> Result<String> {
         Fault::new(format!("can't read `{path}`: {cause}"))
     })?;
     text(bytes).map_err(|fault| fault.in_file(path))
+}
+
+/// A count in JSON. A script that writes levels may spell it `8.0`.
+fn whole<'de, D: serde::Deserializer<'de>>(json: D) -> std::result::Result<u64, D::Error> {
+    match <f64 as serde::Deserialize>::deserialize(json)? {
+        number if number >= 0.0 && number.fract() == 0.0 => Ok(number as u64),
+        number => Err(serde::de::Error::custom(format!("{number} is not a whole number"))),
+    }
 }
 
 /// How many cells a grid of that size has, if it is within the limit.

@@ -82,7 +82,7 @@ fn every_encoding_of_a_tile_layer_gives_the_same_tiles() {
     let mut maps = vec![
         tmx(&tile_layer(&format!("<data encoding=\"csv\">\n{CSV}\n</data>"))),
         tmx(&tile_layer(&format!("<data>{tiles}</data>"))),
-        layer(json!({"data": [1, 0, 0x8000_0002_u32, 0, 0xE000_0000_u32, 7]})),
+        layer(json!({"width": 3.0, "data": [1.0, 0, 0x8000_0002_u32, 0, 0xE000_0000_u32, 7]})),
     ];
     for (compression, data) in PACKED {
         let attributes = format!(r#"encoding="base64" compression="{compression}""#);

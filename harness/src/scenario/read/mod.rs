@@ -285,7 +285,7 @@ fn teams(
         let is_one_set = items.iter().all(|item| !item.is_list()) && !items.is_empty();
         for pair in if is_one_set { vec![node.clone()] } else { items } {
             let team = |reader: &mut Reader<'_>, node: &Node| match reader.name(node)? {
-                name if known.contains(&name) => Some(name),
+                name if known.contains(&name) || !scenario.names.faulty.is_empty() => Some(name),
                 _ => reader.unknown(node, "team", known.iter().map(|name| name.as_str())),
             };
             let Some([a, b]) = reader.pair(&pair, "two teams, as in `[red, blue]`", team) else {
@@ -321,7 +321,13 @@ fn expectations(
     let (golden, expect): (Vec<_>, Vec<_>) = expect.into_iter().partition(|node| node.is("golden"));
     scenario.golden = golden.first().map(|node| node.place().clone());
     let mut read = |nodes: Vec<Node>| {
-        nodes.iter().filter_map(|node| expect::read(reader, node, names)).collect()
+        nodes
+            .iter()
+            .filter_map(|node| match reader.has_enough_errors() {
+                true => None,
+                false => expect::read(reader, node, names),
+            })
+            .collect()
     };
     (scenario.expect, scenario.invariants) = (read(expect), read(invariants));
 }

@@ -168,6 +168,9 @@ impl Pending {
         names: &expect::Names,
         scenario: &mut Scenario,
     ) {
+        if reader.has_enough_errors() {
+            return;
+        }
         let members = self.each.and_then(|group| scenario.names.group(group.as_str()));
         let Some(condition) = expect::condition(reader, &self.node, names, members) else { return };
         let trigger =

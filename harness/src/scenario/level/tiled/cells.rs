@@ -58,7 +58,7 @@ impl Chunk {
         let cells: Vec<bool> = match self.packing {
             Packing::Csv => {
                 let ids = self.data.split([',', '\n']).map(str::trim).filter(|id| !id.is_empty());
-                let has_tile = |id: &str| match id.parse::<u32>() {
+                let has_tile = |id: &str| match id.strip_suffix(".0").unwrap_or(id).parse::<u32>() {
                     Ok(id) => Ok(id & TILE_BITS != 0),
                     Err(_) => {
                         Err(Fault::new(format!("{} is not the number of a tile", quoted(id))))

@@ -5,7 +5,7 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use stakeout_ai::yaml::grouped;
 
-use super::super::MAX_PARTS;
+use super::super::{MAX_PARTS, whole};
 use super::cells::{Chunk, Packing};
 use super::object::{Form, Object, Tileset};
 use super::{Document, Fault, Layer, Map, Point, Result};
@@ -14,7 +14,9 @@ use super::{Document, Fault, Layer, Map, Point, Result};
 #[serde(default)]
 struct Root {
     orientation: Option<String>,
+    #[serde(deserialize_with = "whole")]
     width: u64,
+    #[serde(deserialize_with = "whole")]
     height: u64,
     tilewidth: f64,
     tileheight: f64,
@@ -44,7 +46,9 @@ struct JsonLayer {
     name: String,
     offsetx: f64,
     offsety: f64,
+    #[serde(deserialize_with = "whole")]
     width: u64,
+    #[serde(deserialize_with = "whole")]
     height: u64,
     encoding: String,
     compression: String,
@@ -58,7 +62,9 @@ struct JsonLayer {
 struct JsonChunk {
     x: i32,
     y: i32,
+    #[serde(deserialize_with = "whole")]
     width: u64,
+    #[serde(deserialize_with = "whole")]
     height: u64,
     data: Box<RawValue>,
 }
@@ -125,9 +131,9 @@ fn layers(json: Vec<JsonLayer>) -> Result<Vec<Layer>> {
 fn layer(json: JsonLayer) -> Result<Layer> {
     let packing = Packing::new(&json.encoding, &json.compression)?;
     let (width, height) = (json.width, json.height);
-    let whole = json.data.map(|data| JsonChunk { x: 0, y: 0, width, height, data });
+    let fixed = json.data.map(|data| JsonChunk { x: 0, y: 0, width, height, data });
     let chunks =
-        json.chunks.into_iter().chain(whole).map(|JsonChunk { x, y, width, height, data }| {
+        json.chunks.into_iter().chain(fixed).map(|JsonChunk { x, y, width, height, data }| {
             // An array of numbers is CSV between brackets.
             let as_csv = |_| data.get().trim_matches(['[', ']']).to_owned();
             let data = serde_json::from_str(data.get()).unwrap_or_else(as_csv);
