@@ -21,7 +21,7 @@ pub mod words;
 pub mod yaml;
 
 pub use base::{ActorId, Budget, Clock, Error, Meter, Name, Rate, Tick, Time, Work};
-pub use brain::{Brain, Host};
+pub use brain::{Brain, Host, Phase};
 pub use event::{Event, EventKind};
 pub use expression::Value;
 pub use geometry::{Pose, Vec3};

@@ -4,9 +4,11 @@
 //! library is for a game that wants its own code in those runs: put that in a [`Registry`], and
 //! hand it to [`test`] for `cargo test` cases, or to [`main`] for a command of your own.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![allow(dead_code, unused_imports)]
 
+mod allocator;
+mod assess;
 mod cargo_test;
 mod cli;
 mod explore;
@@ -25,6 +27,7 @@ mod trace;
 /// The runtime under test, at the version that this crate uses.
 pub use stakeout_ai as ai;
 
+pub use allocator::Audited;
 pub use cargo_test::test;
 pub use cli::main;
 pub use explore::FuzzTarget;

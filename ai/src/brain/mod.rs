@@ -22,7 +22,7 @@ pub use author::{
 };
 pub use catalog::{Catalog, GameTask, ParameterType};
 pub use compile::BrainError;
-pub use executor::{Call, Host, Reply};
+pub use executor::{Call, Host, Phase, Reply};
 pub use handle::Brain;
 pub use part::{Part, PartKind};
 #[cfg(feature = "yaml")]

@@ -3,13 +3,14 @@
 use crate::brain::executor::{Agent, Mind};
 use crate::{ActorId, Error};
 
-/// Minds stand apart from agents, so that a tick in which brains only wait and branch walks
-/// through little memory.
+/// Minds stand apart from agents, and an empty slot has an agent too, so that a decision which only
+/// waits or branches never reads one.
 #[derive(Debug, Default)]
 pub(super) struct Actors {
     /// Of the actor in the slot, or of the next one to have it.
     pub(super) generations: Vec<u32>,
-    pub(super) agents: Vec<Option<Agent>>,
+    taken: Vec<bool>,
+    pub(super) agents: Vec<Agent>,
     pub(super) minds: Vec<Option<Mind>>,
     /// How many events the actor in each slot could cause in a tick.
     pub(super) events: Vec<usize>,
@@ -31,7 +32,7 @@ impl Actors {
     }
 
     pub(super) fn is_taken(&self, slot: usize) -> bool {
-        self.agents.get(slot).is_some_and(Option::is_some)
+        self.taken.get(slot) == Some(&true)
     }
 
     pub(super) fn free_slot(&mut self) -> usize {
@@ -43,8 +44,13 @@ impl Actors {
 
     #[inline]
     pub(super) fn get(&self, id: ActorId) -> Result<&Agent, Error> {
-        let agent = self.agents.get(id.slot()).and_then(Option::as_ref);
-        agent.filter(|_| self.id(id.slot()) == id).ok_or(Error::StaleHandle(id))
+        self.slot_of(id).map(|slot| &self.agents[slot])
+    }
+
+    #[inline]
+    fn slot_of(&self, id: ActorId) -> Result<usize, Error> {
+        let is_alive = self.is_taken(id.slot()) && self.id(id.slot()) == id;
+        if is_alive { Ok(id.slot()) } else { Err(Error::StaleHandle(id)) }
     }
 
     #[inline]
@@ -52,17 +58,15 @@ impl Actors {
         &mut self,
         id: ActorId,
     ) -> Result<(&mut Agent, Option<&mut Mind>), Error> {
-        let is_current = self.id(id.slot()) == id;
-        match self.agents.get_mut(id.slot()) {
-            Some(Some(agent)) if is_current => Ok((agent, self.minds[id.slot()].as_mut())),
-            _ => Err(Error::StaleHandle(id)),
-        }
+        let slot = self.slot_of(id)?;
+        Ok((&mut self.agents[slot], self.minds[slot].as_mut()))
     }
 
     pub(super) fn grow_to(&mut self, slots: usize) {
         if slots > self.agents.len() {
             self.generations.resize(slots, 0);
-            self.agents.resize_with(slots, || None);
+            self.taken.resize(slots, false);
+            self.agents.resize_with(slots, Agent::nobody);
             self.minds.resize_with(slots, || None);
             self.events.resize(slots, 0);
         }
@@ -70,12 +74,13 @@ impl Actors {
 
     pub(super) fn insert(&mut self, slot: usize, agent: Agent, mind: Option<Mind>, events: usize) {
         self.grow_to(slot + 1);
-        (self.agents[slot], self.minds[slot], self.events[slot]) = (Some(agent), mind, events);
+        (self.agents[slot], self.minds[slot], self.events[slot]) = (agent, mind, events);
+        self.taken[slot] = true;
         self.all_events += events;
     }
 
     pub(super) fn remove(&mut self, slot: usize) {
-        (self.agents[slot], self.minds[slot]) = (None, None);
+        (self.taken[slot], self.agents[slot], self.minds[slot]) = (false, Agent::nobody(), None);
         self.generations[slot] = self.generations[slot].wrapping_add(1);
         self.all_events -= std::mem::take(&mut self.events[slot]);
         self.first_free = self.first_free.min(slot);

@@ -61,10 +61,10 @@ impl Runtime {
     /// senses and the level are left out, and so are the [`events`](Self::events) of the last tick.
     pub fn snapshot(&self) -> Vec<u8> {
         let Self { settings, services, actors, .. } = self;
-        let slots = actors.agents.iter().zip(&actors.minds).zip(&actors.generations);
-        let slots = slots.map(|((agent, mind), &generation)| Slot {
-            generation,
-            actor: agent.clone().map(|agent| (agent, mind.as_ref().map(Mind::save))),
+        let slots = actors.agents.iter().zip(&actors.minds).enumerate();
+        let slots = slots.map(|(slot, (agent, mind))| Slot {
+            generation: actors.generations[slot],
+            actor: actors.is_taken(slot).then(|| (agent.clone(), mind.as_ref().map(Mind::save))),
         });
         let state = State {
             rate: settings.rate,
@@ -93,7 +93,8 @@ impl Runtime {
     /// all or nothing: a snapshot that is damaged, or was taken with another rate, level or brain,
     /// is an error.
     ///
-    /// `type_of` gives the type that the actor with each key spawned from. Handles from before
+    /// `type_of` is asked, in the order of their slots, for the type of the actor with each key.
+    /// Handles from before
     /// the snapshot hold again, and [`actors`](Self::actors) lists them. A checksum finds
     /// accidents, not forgeries, so don't restore bytes from somebody you don't trust.
     pub fn restore<'t>(

@@ -7,7 +7,7 @@ use crate::brain::executor::{Services, Watch};
 use crate::event::{EventKind, Log};
 use crate::navigation::RouteEvent;
 use crate::perception::{Change, PerceptionEvent};
-use crate::{ActorId, Host, Meter, Tick, Work};
+use crate::{ActorId, Host, Meter, Phase, Tick, Work};
 
 impl Runtime {
     /// Advances by this many ticks, and senses, decides and plans once. The first tick is tick 0.
@@ -21,17 +21,21 @@ impl Runtime {
         self.services.now = self.services.now.saturating_add(elapsed);
         self.services.meter = Meter::new(&self.settings.budget);
         self.started = true;
+        host.phase(Phase::Decisions);
         self.cancelled.0.drain(..).for_each(|(call, task)| host.cancel(call, task));
 
         self.run_queries(host, true);
         self.sense(host);
         let Self { services, schedule, actors, .. } = self;
         let Services { navigation, log, now, .. } = services;
+        host.phase(Phase::Navigation);
         navigation.observe(*now, &mut route_sink(log, schedule, actors));
         self.settle_walks();
+        host.phase(Phase::Decisions);
         self.decide(host);
         let Self { services, schedule, actors, .. } = self;
         let Services { navigation, log, meter, now, .. } = services;
+        host.phase(Phase::Navigation);
         navigation.advance(*now, meter, &mut route_sink(log, schedule, actors));
         self.settle_walks();
         self.run_queries(host, false);
@@ -46,6 +50,7 @@ impl Runtime {
         let Self { services, schedule, actors, .. } = self;
         let Services { queries, navigation, meter, now, .. } = services;
         let wake = &mut |actor, _| schedule.wake_for(actors, actor, Watch::ANSWER);
+        host.phase(Phase::Queries);
         if early {
             queries.tick_early(*now, meter, host, navigation, wake);
         } else {
@@ -56,6 +61,7 @@ impl Runtime {
     fn sense(&mut self, host: &mut impl Host) {
         let Self { services, schedule, actors, .. } = self;
         let Services { perception, log, meter, now, .. } = services;
+        host.phase(Phase::Perception);
         perception.tick(*now, meter, host, &mut |actor, event| {
             log.push(actor, EventKind::Perception(event));
             if let (PerceptionEvent::Heard { .. }, Some(mind)) =
@@ -72,14 +78,11 @@ impl Runtime {
             let facts = mind.brain().sensed_facts();
             if !facts.is_empty()
                 && let Some(percepts) = perception.of(actor)
-                && let Some(agent) = &mut actors.agents[actor.slot()]
             {
-                let mut sensed = std::mem::take(&mut agent.sensed);
+                let mut sensed = std::mem::take(&mut actors.agents[actor.slot()].sensed);
                 let read = |who, fact| actors.get(who).ok()?.facts.named(fact);
                 sensed.refresh(percepts.tracks(), facts, read);
-                if let Some(agent) = &mut actors.agents[actor.slot()] {
-                    agent.sensed = sensed;
-                }
+                actors.agents[actor.slot()].sensed = sensed;
             }
         }
     }
@@ -90,11 +93,10 @@ impl Runtime {
         let allowance = services.meter.left(Work::Decisions);
         let (served, waiting) = schedule.serve(services.now, allowance, |slot| {
             let id = actors.id(slot);
-            let (Some(mind), Some(agent)) = (&mut actors.minds[slot], &mut actors.agents[slot])
-            else {
+            let Some(mind) = &mut actors.minds[slot] else {
                 return Tick::MAX;
             };
-            let due = mind.decide(id, agent, services, host);
+            let due = mind.decide(id, &mut actors.agents[slot], services, host);
             if settings.sleep { due } else { 0 }
         });
         services.meter.charge(Work::Decisions, served);

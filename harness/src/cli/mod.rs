@@ -1,10 +1,13 @@
 //! The command line. Each command has a file, and says how it went with a [`Status`].
 
+mod audit;
 mod bless;
 mod check;
 mod completions;
+mod coverage;
 mod explore;
 mod init;
+mod mutate;
 mod output;
 mod run;
 mod schema;
@@ -33,7 +36,7 @@ struct Cli {
 const EXIT_STATUS: &str = "\
 Exit status:
   0  all is well
-  1  an expectation, a golden trace or a lint failed
+  1  an expectation, a golden trace, a lint or an audit failed, or a change to a brain went unnoticed
   2  invalid input or usage, or no scenario was found";
 
 #[derive(Subcommand)]
@@ -50,6 +53,12 @@ enum Command {
     Why(why::Arguments),
     /// Search variations of a scenario, and write each finding as a short scenario
     Explore(explore::Arguments),
+    /// Check that no tick allocates, and that every run gives the same bits
+    Audit(audit::Arguments),
+    /// List the states, transitions and tasks of each brain that no scenario reaches
+    Coverage(coverage::Arguments),
+    /// List the changes to each brain that no scenario notices
+    Mutate(mutate::Arguments),
     /// Make a small project to start from
     Init(init::Arguments),
     /// Print a JSON Schema, for completion and hover text in an editor
@@ -70,6 +79,10 @@ impl<T: Display> From<T> for Refusal {
 /// Runs the `stakeout` command line with a game's own parts, so that a studio's binary is:
 ///
 /// ```no_run
+/// // Only `audit` needs this.
+/// #[global_allocator]
+/// static ALLOCATOR: stakeout::Audited = stakeout::Audited::SYSTEM;
+///
 /// fn main() -> std::process::ExitCode {
 ///     stakeout::main(stakeout::Registry::new())
 /// }
@@ -104,6 +117,9 @@ fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<S
         Command::Trace(arguments) => trace::run(&arguments, registry, out),
         Command::Why(arguments) => why::run(&arguments, registry, out),
         Command::Explore(arguments) => explore::run(&arguments, registry, out),
+        Command::Audit(arguments) => audit::run(&arguments, registry, out),
+        Command::Coverage(arguments) => coverage::run(&arguments, registry, out),
+        Command::Mutate(arguments) => mutate::run(&arguments, registry, out),
         Command::Init(arguments) => init::run(&arguments, registry, out),
         Command::Schema(arguments) => schema::run(&arguments, registry, out),
         Command::Completions(arguments) => completions::run(&arguments, out),

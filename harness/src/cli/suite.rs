@@ -49,6 +49,10 @@ impl Paths {
         find(&self.paths)
     }
 
+    pub(super) fn pool(&self) -> Result<rayon::ThreadPool, Refusal> {
+        pool(self.jobs)
+    }
+
     pub(super) fn nothing_found(&self) -> Refusal {
         let paths: Vec<_> =
             self.paths.iter().map(|path| format!("`{}`", path_text(path))).collect();
@@ -157,7 +161,7 @@ impl<'a> Session<'a> {
         runner: &Runner,
         work: impl Fn(&Path) -> Option<FileOutcome> + Sync,
     ) -> Result<(), Refusal> {
-        let pool = pool(self.paths.jobs)?;
+        let pool = self.paths.pool()?;
         let (sender, receiver) = mpsc::channel();
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {

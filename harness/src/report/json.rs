@@ -23,6 +23,8 @@ struct Run {
     status: Status,
     digest: Option<String>,
     failures: Vec<Failure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -56,6 +58,7 @@ impl Report for Json {
             case: run.case.clone(),
             status: run.status,
             digest: run.digest.map(|digest| format!("{digest:016x}")),
+            summary: outcome.summary.clone(),
             failures: run.failures.iter().map(Failure::from).collect(),
         }));
         Ok(())

@@ -16,11 +16,12 @@ const BAD: Style = AnsiColor::Red.on_default();
 /// The failed cases of one file that are shown in full.
 const CASES_SHOWN: usize = 5;
 
-/// Whether scenarios were run or only read.
+/// Whether scenarios were run or only read, or brains measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wording {
     Run,
     Check,
+    Coverage,
 }
 
 impl Wording {
@@ -28,6 +29,7 @@ impl Wording {
         match self {
             Self::Run => "passed",
             Self::Check => "valid",
+            Self::Coverage => "measured",
         }
     }
 }
@@ -45,6 +47,7 @@ impl Report for Text {
             (Status::Invalid, _) => (BAD.bold(), "INVALID", &outcome.file),
         };
         write!(out, "{style}{word:<7}{style:#} {}", printable(&path_text(path)))?;
+        outcome.summary.iter().try_for_each(|summary| write!(out, ": {summary}"))?;
         let failed = outcome.runs.iter().filter(|run| run.status != Status::Passed).count();
         match (outcome.runs.len(), failed) {
             (0 | 1, _) => writeln!(out)?,

@@ -19,7 +19,7 @@ pub(crate) struct Panic {
 }
 
 impl Panic {
-    pub(super) fn problem(self, file: &Path, when: &str) -> Problem {
+    pub(crate) fn problem(self, file: &Path, when: &str) -> Problem {
         let notes = vec![format!("the panic is at {}", self.place)];
         Problem {
             notes,

@@ -10,6 +10,7 @@ mod runner;
 pub(crate) use case::play;
 pub(crate) use filter::Filter;
 pub(crate) use goldens::Goldens;
+pub(crate) use guard::guarded;
 pub(crate) use outcome::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
 pub(crate) use runner::Runner;
 

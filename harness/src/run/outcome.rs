@@ -134,6 +134,8 @@ pub(crate) struct FileOutcome {
     pub(crate) file: PathBuf,
     pub(crate) runs: Vec<Outcome>,
     pub(crate) warnings: Vec<Problem>,
+    /// What a command that measures the file found, in a line.
+    pub(crate) summary: Option<String>,
     pub(crate) blessed: Option<(Change, PathBuf)>,
 }
 

@@ -13,7 +13,7 @@ use super::guard::guarded;
 use super::{FileOutcome, Filter, Goldens, Outcome, Problem, Status};
 use crate::Registry;
 use crate::judge::{compare, compares};
-use crate::scenario::{Loader, ScenarioFile};
+use crate::scenario::{Loader, Scenario, ScenarioFile, Store};
 use crate::suite::{Kind, golden_path};
 use crate::trace::Trace;
 
@@ -42,6 +42,38 @@ impl<'r> Runner<'r> {
             ticks_done: AtomicU64::new(0),
             ticks_known: AtomicU64::new(0),
         }
+    }
+
+    /// Gets scenarios and what they name from somewhere other than the disk.
+    pub(crate) fn with_store(self, store: &'r dyn Store) -> Self {
+        Self { loader: Loader::with_store(self.registry.catalog(), store), ..self }
+    }
+
+    /// Shows each case of a file to `visit`, unless the filter leaves the file out.
+    pub(crate) fn each_case(
+        &self,
+        path: &Path,
+        mut visit: impl FnMut(&Scenario, &mut Outcome),
+    ) -> Option<FileOutcome> {
+        let outcome = contained(path, || {
+            let file = self.loader.load(path);
+            let case = |index| match self.loader.case(&file, index) {
+                Ok(scenario) => {
+                    let (name, case) = (scenario.name.clone(), scenario.case.clone());
+                    let mut outcome = Outcome { name, case, ..Outcome::default() };
+                    visit(&scenario, &mut outcome);
+                    outcome
+                }
+                Err(diagnostics) => invalid_case(&file, index, &diagnostics).outcome,
+            };
+            self.is_chosen(path, &file).then(|| {
+                match (0..file.cases()).map(case).collect::<Vec<_>>() {
+                    runs if runs.is_empty() => as_read(path, &file),
+                    runs => FileOutcome { file: path.to_owned(), runs, ..FileOutcome::default() },
+                }
+            })
+        });
+        outcome.unwrap_or_else(Some)
     }
 
     pub(crate) fn goldens(self, goldens: Goldens) -> Self {

@@ -19,7 +19,7 @@ pub(crate) trait Store: Files + Sync {
 impl<F: Fn(&Path) -> io::Result<Vec<u8>> + Sync> Store for F {}
 
 /// The file system.
-pub(super) struct Disk;
+pub(crate) struct Disk;
 
 impl Store for Disk {
     fn read_map(&self, path: &Path) -> io::Result<Vec<u8>> {

@@ -14,5 +14,6 @@ mod read;
 mod tests;
 
 pub(crate) use cases::Case;
+pub(crate) use disk::{Disk, Store};
 pub(crate) use loader::{Loader, ScenarioFile};
 pub(crate) use model::*;

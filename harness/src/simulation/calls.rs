@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use stakeout_ai::brain::{Call, CallId, Decision, Outcome, Reply, Role};
 use stakeout_ai::geometry::{Hit, Ray, Rays, Walls};
-use stakeout_ai::{Event, EventKind, Host, Name, Tick, Value};
+use stakeout_ai::{Event, EventKind, Host, Name, Phase, Tick, Value};
 
+use crate::allocator::{Suspect, suspect, turn_to};
 use crate::scenario::{Action, Scenario, StandIn};
 use crate::{Registry, TaskCode};
 
@@ -223,8 +224,15 @@ impl Rays for TickHost<'_, '_> {
     }
 }
 
+/// Runs a game's task, whose allocations are its own. Those of the notes round it are nobody's.
+fn as_task<T>(task: Name, work: impl FnOnce() -> T) -> T {
+    let _task = suspect(Some(Suspect::Task(task)));
+    work()
+}
+
 impl Host for TickHost<'_, '_> {
     fn start(&mut self, call: &mut Call<'_>) -> Reply {
+        let _own = suspect(None);
         let (calls, task) = (&mut *self.calls, call.task());
         let first = calls.arguments.len();
         calls.arguments.extend_from_slice(call.arguments());
@@ -235,20 +243,28 @@ impl Host for TickHost<'_, '_> {
         });
         let reply = match calls.stand_in(task) {
             Some(StandIn { takes: Some(0), fails, .. }) => fails.map_or(Reply::Done, Reply::Failed),
-            _ => calls.code(task).map_or(Reply::Later, |code| code.start(call)),
+            _ => calls.code(task).map_or(Reply::Later, |code| as_task(task, || code.start(call))),
         };
         calls.note_reply(call, reply)
     }
 
     fn step(&mut self, call: &mut Call<'_>) -> Reply {
-        let reply = self.calls.code(call.task()).map_or(Reply::Later, |code| code.step(call));
+        let _own = suspect(None);
+        let task = call.task();
+        let reply =
+            self.calls.code(task).map_or(Reply::Later, |code| as_task(task, || code.step(call)));
         self.calls.note_reply(call, reply)
     }
 
     fn cancel(&mut self, call: CallId, task: Name) {
+        let _own = suspect(None);
         self.calls.notes.push(Note::Cancelled { call, task });
         if let Some(code) = self.calls.code(task) {
-            code.cancel(call);
+            as_task(task, || code.cancel(call));
         }
+    }
+
+    fn phase(&mut self, phase: Phase) {
+        turn_to(Suspect::Phase(phase));
     }
 }

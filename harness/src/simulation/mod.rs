@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use stakeout_ai::brain::CallId;
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::yaml::Place;
-use stakeout_ai::{ActorId, Budget, Error, Event, Name, Runtime, Tick, Value};
+use stakeout_ai::{ActorId, Budget, Error, Event, Name, Phase, Runtime, Tick, Value};
 
 pub(crate) use self::body::Body;
 use self::calls::Calls;
@@ -26,6 +26,7 @@ use self::digest::{Digest, Record};
 use self::schedule::Schedule;
 pub use self::world::World;
 use crate::Registry;
+use crate::allocator::{Suspect, suspect};
 use crate::registry::FactSource;
 use crate::scenario::Scenario;
 
@@ -88,7 +89,10 @@ impl<'s> Simulation<'s> {
         }
         self.run_script(now)?;
         self.gather_facts(now)?;
-        self.runtime.tick(1, &mut self.calls.host(&self.walls));
+        let mut host = self.calls.host(&self.walls);
+        let ticking = suspect(Some(Suspect::Phase(Phase::Decisions)));
+        self.runtime.tick(1, &mut host);
+        drop((ticking, host));
         self.calls.settle(now, self.runtime.events());
         for event in self.runtime.events() {
             self.digest.add(now, Record::Event(event));
@@ -99,6 +103,18 @@ impl<'s> Simulation<'s> {
     /// Sets off a script entry whose expression has occurred in the tick just run.
     pub(crate) fn fire(&mut self, entry: usize) {
         self.schedule.fire(entry, self.tick() + 1);
+    }
+
+    /// Goes on from a snapshot, in the `spare` runtime of the same scenario, and leaves the old one
+    /// there. Whatever a snapshot misses is then out of date, and shows.
+    pub(crate) fn pass_through_snapshot(&mut self, spare: &mut Self) -> Result<(), Error> {
+        let runtime = &self.runtime;
+        let mut kinds = runtime.actors().map(|id| &*self.scenario.actors[id.slot()].kind);
+        // Actors are restored in the order of their slots.
+        spare.runtime.restore(&runtime.snapshot(), |_| kinds.next())?;
+        drop(kinds);
+        std::mem::swap(&mut self.runtime, &mut spare.runtime);
+        Ok(())
     }
 
     fn move_bodies(&mut self, now: Tick) -> Result<(), Error> {

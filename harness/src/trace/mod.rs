@@ -11,4 +11,4 @@ mod words;
 pub(crate) use diff::Difference;
 pub(crate) use format::{HEADER, Trace};
 pub(crate) use golden::{Golden, is_trace, write_whole};
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Recorder, describe};

@@ -23,8 +23,7 @@ impl Recorder {
             .iter()
             .map(|action| deeds::words(scenario, action))
             .for_each(&mut write);
-        let all = simulation.events();
-        (0..all.len()).filter_map(|at| events::words(simulation, &all[at..])).for_each(&mut write);
+        told(simulation).for_each(&mut write);
         if tick == scenario.duration {
             (0..scenario.actors.len())
                 .filter_map(|actor| ending(simulation, actor))
@@ -35,6 +34,16 @@ impl Recorder {
     pub(crate) fn finish(self) -> Trace {
         self.0
     }
+}
+
+/// The last tick's events, each as a trace would put it.
+pub(crate) fn describe(simulation: &Simulation) -> impl Iterator<Item = String> {
+    told(simulation).map(|words| words.to_string())
+}
+
+fn told(simulation: &Simulation) -> impl Iterator<Item = Words> {
+    let all = simulation.events();
+    (0..all.len()).filter_map(|at| events::words(simulation, &all[at..]))
 }
 
 fn ending(simulation: &Simulation, actor: usize) -> Option<Words> {

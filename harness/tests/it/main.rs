@@ -1,5 +1,6 @@
 //! Tests of the real binary, in temporary projects.
 
+mod assess;
 mod commands;
 mod expectations;
 mod explanations;

@@ -94,6 +94,11 @@ impl Agent {
         }
     }
 
+    /// What stands in an empty slot.
+    pub(crate) fn nobody() -> Self {
+        Self::new("", Pose::default(), Facts::default(), Random::new(0, ""), None, 0)
+    }
+
     /// Whether it has the room that this brain's tasks take for granted.
     pub(super) fn suits(&self, brain: &Definition) -> bool {
         self.failures.len() == brain.machines

@@ -26,6 +26,23 @@ pub trait Host: Rays {
 
     /// A call that had not ended is no longer wanted. An answer to it will be dropped.
     fn cancel(&mut self, _call: CallId, _task: Name) {}
+
+    /// The tick turns to another part of its work: a place to start a profiler's zone.
+    fn phase(&mut self, _phase: Phase) {}
+}
+
+/// A part of a tick's work. A tick turns to some of them twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Senses, memory and the choice of targets.
+    Perception,
+    /// Brains, with the game's tasks and any query that they can answer at once.
+    Decisions,
+    /// Route planning and steering.
+    Navigation,
+    /// Queries that wait their turn.
+    Queries,
 }
 
 impl Host for Walls {}

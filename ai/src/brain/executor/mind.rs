@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
 
 use super::{Agent, Alarm, Executor, Host, Scope, Services, Status, Watch};
 use crate::brain::condition::FACT_BITS;
@@ -73,7 +74,8 @@ impl Signals {
 #[derive(Debug)]
 pub(crate) struct Mind {
     pub(super) program: Arc<Program>,
-    pub(super) words: Box<[u64]>,
+    /// A small brain's are in place, which spares each of its decisions a cache miss.
+    pub(super) words: SmallVec<[u64; 7]>,
     pub(super) signals: Signals,
 }
 
@@ -91,7 +93,7 @@ impl Mind {
         for (index, (_, value)) in agent.facts.iter().enumerate() {
             signals.note_fact(index, value);
         }
-        Self { words: vec![0; program.words()].into(), program, signals }
+        Self { words: smallvec![0; program.words()], program, signals }
     }
 
     pub(crate) fn brain(&self) -> &Brain {
@@ -119,7 +121,7 @@ impl Mind {
 
     /// The bytes that it takes, in itself and on the heap.
     pub(crate) fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.words)
+        size_of::<Self>() + if self.words.spilled() { size_of_val(&*self.words) } else { 0 }
     }
 
     /// Decides once, and gives the tick by which it must decide again.
@@ -182,7 +184,7 @@ impl Mind {
 
     pub(crate) fn save(&self) -> SavedMind {
         let fingerprint = self.brain().fingerprint();
-        SavedMind { fingerprint, words: self.words.clone(), signals: self.signals }
+        SavedMind { fingerprint, words: self.words.as_slice().into(), signals: self.signals }
     }
 
     /// The mind that was saved, unless it could not have come from this program and agent.
@@ -192,7 +194,11 @@ impl Mind {
             && agent.suits(definition)
             && (!saved.signals.running
                 || super::active::is_sound(&definition.nodes, definition.root, &saved.words));
-        is_sound.then_some(Self { program, words: saved.words, signals: saved.signals })
+        is_sound.then_some(Self {
+            program,
+            words: SmallVec::from_slice(&saved.words),
+            signals: saved.signals,
+        })
     }
 }
 

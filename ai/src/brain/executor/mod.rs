@@ -28,7 +28,7 @@ mod turning;
 pub(crate) use agent::{Agent, Driver};
 pub(crate) use alarm::{Alarm, Watch};
 pub(crate) use facts::Facts;
-pub use host::{Call, Host, Reply};
+pub use host::{Call, Host, Phase, Reply};
 pub(crate) use mind::{Mind, Program, SavedMind};
 
 use super::definition::{Lasting, Node, NodeId, Op, Span};

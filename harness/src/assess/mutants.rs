@@ -1,0 +1,205 @@
+//! The mistakes that could be made in a brain, one at a time.
+
+use std::collections::BTreeMap;
+
+use stakeout_ai::Time;
+use stakeout_ai::brain::{Part, PartKind};
+use stakeout_ai::yaml::{Entry, Kind, Node, Place, same_word};
+
+use super::edit::Edit;
+
+const CONDITIONS: &[&str] = &["when", "while", "check"];
+const TIMES: &[&str] = &["wait", "look_around", "timeout", "cooldown", "after", "every"];
+const AMOUNTS: &[&str] = &["within", "radius", "distance", "speed", "repeat", "retry"];
+/// The settings of these are a task's own, and no other part's.
+const NESTED: &[&str] =
+    &["move_to", "chase", "follow", "wander", "flee", "noise", "query", "utility", "score"];
+
+/// One change to one file.
+pub(super) struct Mutant {
+    pub(super) place: Place,
+    /// To follow "when": "this transition is dropped".
+    pub(super) change: String,
+    pub(super) edit: Edit,
+}
+
+/// The mutants of the parts that stand in one file, in the order of its lines.
+pub(super) fn mutants<'p>(root: &Node, parts: impl Iterator<Item = &'p Part>) -> Vec<Mutant> {
+    let parts = parts.filter_map(|part| Some((span(part.place.as_ref()?), part))).collect();
+    let mut finder = Finder { parts, found: Vec::new() };
+    finder.visit(root, None);
+    let mut found: Vec<Mutant> = Vec::new();
+    for mutant in finder.found {
+        if found.iter().all(|other| other.edit != mutant.edit) {
+            found.push(mutant);
+        }
+    }
+    found.sort_by_key(|mutant| mutant.place.range().start);
+    found
+}
+
+fn span(place: &Place) -> (usize, usize) {
+    (place.range().start, place.range().end)
+}
+
+fn is_among(entry: &Entry, keys: &[&str]) -> bool {
+    keys.iter().any(|key| same_word(entry.name(), key))
+}
+
+struct Finder<'p> {
+    parts: BTreeMap<(usize, usize), &'p Part>,
+    found: Vec<Mutant>,
+}
+
+impl<'p> Finder<'p> {
+    fn kind(&self, node: &Node) -> Option<&'p PartKind> {
+        self.parts.get(&span(node.place())).map(|part| &part.kind)
+    }
+
+    fn add(&mut self, at: &Node, change: impl Into<String>, edit: Edit) {
+        self.found.push(Mutant { place: at.place().clone(), change: change.into(), edit });
+    }
+
+    /// `params` are those of the nearest brain round the node.
+    fn visit(&mut self, node: &Node, params: Option<&Node>) {
+        let is_brain =
+            self.kind(node).is_none() && ["do", "states"].iter().any(|key| node.get(key).is_some());
+        let params = node.get("params").filter(|_| is_brain).or(params);
+        match self.kind(node) {
+            Some(PartKind::Transition { .. }) => {
+                self.add(node, "this transition is dropped", Edit::Remove(node.place().range()));
+                self.settings(node, params);
+            }
+            Some(PartKind::Task { .. }) => self.settings(node, params),
+            _ => node
+                .get("targeting")
+                .filter(|_| is_brain)
+                .into_iter()
+                .for_each(|it| self.settings(it, params)),
+        }
+        match node.kind() {
+            Kind::List(items) => {
+                items.windows(2).for_each(|pair| self.swap_transitions(&pair[0], &pair[1]));
+                items.iter().for_each(|item| self.visit(item, params));
+            }
+            Kind::Map(entries) => {
+                for entry in entries {
+                    if let Some(PartKind::State { .. }) = self.kind(&entry.key) {
+                        self.edges(&entry.value);
+                    }
+                    self.visit(&entry.value, params);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Where two can't match in one state, or lead to the same, their order can't matter.
+    fn swap_transitions(&mut self, first: &Node, second: &Node) {
+        use PartKind::Transition;
+        if let (Some(Transition { from, to, .. }), Some(Transition { from: also, to: other, .. })) =
+            (self.kind(first), self.kind(second))
+            && to != other
+            && (from.is_empty() || also.is_empty() || from.iter().any(|state| also.contains(state)))
+        {
+            let change = "this transition is swapped with the next";
+            self.add(first, change, Edit::Swap(first.place().range()));
+        }
+    }
+
+    fn edges(&mut self, state: &Node) {
+        let entries = state.entries().unwrap_or_default();
+        for Entry { key, .. } in entries.iter().filter(|entry| is_among(entry, &["done", "failed"]))
+        {
+            self.add(key, "this edge is dropped", Edit::Remove(key.place().range()));
+        }
+    }
+
+    fn settings(&mut self, node: &Node, params: Option<&Node>) {
+        for entry in node.entries().unwrap_or_default() {
+            let value = &entry.value;
+            let items = value.items().unwrap_or(std::slice::from_ref(value));
+            if is_among(entry, CONDITIONS) {
+                items.iter().for_each(|condition| self.condition(condition, params));
+            } else if is_among(entry, TIMES) || is_among(entry, AMOUNTS) {
+                self.double(value, params);
+            } else if is_among(entry, &["range"]) {
+                items.last().into_iter().for_each(|high| self.double(high, params));
+            } else if is_among(entry, &["restart"]) && value.to_flag() == Some(true) {
+                self.add(
+                    &entry.key,
+                    "`restart` is dropped",
+                    Edit::Remove(entry.key.place().range()),
+                );
+            } else if is_among(entry, &["priority"]) {
+                for pair in items.windows(2) {
+                    let change = "this task is swapped with the next";
+                    self.add(&pair[0], change, Edit::Swap(pair[0].place().range()));
+                }
+            } else if is_among(entry, NESTED) {
+                items.iter().for_each(|inner| self.settings(inner, params));
+            }
+        }
+    }
+
+    fn condition(&mut self, node: &Node, params: Option<&Node>) {
+        let Some(text) = node.text() else { return };
+        let replace = |text| Edit::Replace(node.place().range(), text);
+        self.add(node, "this condition is negated", replace(format!("not ({text})")));
+        for word in text.split(|c: char| c.is_whitespace() || "()<>=!~*/+,".contains(c)) {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            if let Some(default) = default_of(word, params) {
+                self.double(default, None);
+            } else if let Some(twice) = doubled(word) {
+                let changed = [&text[..start], &twice, &text[start + word.len()..]].concat();
+                self.add(
+                    node,
+                    format!("{word} becomes {twice} in this condition"),
+                    replace(changed),
+                );
+            }
+        }
+    }
+
+    /// A parameter is changed where it gets its default.
+    fn double(&mut self, node: &Node, params: Option<&Node>) {
+        let node = node.text().and_then(|text| default_of(text, params)).unwrap_or(node);
+        if let Some((text, twice)) = node.text().and_then(|text| Some((text, doubled(text)?))) {
+            self.add(
+                node,
+                format!("{text} becomes {twice}"),
+                Edit::Replace(node.place().range(), twice),
+            );
+        }
+    }
+}
+
+fn default_of<'n>(word: &str, params: Option<&'n Node>) -> Option<&'n Node> {
+    let name = word.strip_prefix('$')?;
+    params?.entries()?.iter().find(|entry| entry.name() == name).map(|entry| &entry.value)
+}
+
+/// Twice a number or a time, in the same unit; or one, for zero.
+fn doubled(text: &str) -> Option<String> {
+    text.trim_start_matches('-').parse::<Time>().ok()?;
+    let number = text.trim_end_matches(|c: char| c.is_alphabetic() || c.is_whitespace());
+    let value: f64 = number.parse().ok()?;
+    Some(format!("{}{}", if value == 0.0 { 1.0 } else { 2.0 * value }, &text[number.len()..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_numbers_and_times_are_doubled() {
+        for (text, twice) in
+            [("1.5s", "3s"), ("90 ticks", "180 ticks"), ("0", "1"), ("-0.25", "-0.5")]
+        {
+            assert_eq!(doubled(text).as_deref(), Some(twice));
+        }
+        for text in ["", "forever", "inf", "p[0]", "guard2", "home.distance", "-"] {
+            assert_eq!(doubled(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! `stakeout mutate`
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::suite::{Paths, Session};
+use super::{Output, Refusal};
+use crate::Registry;
+use crate::assess::Mutation;
+use crate::report::Wording;
+use crate::run::{Goldens, Runner, Status};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    paths: Paths,
+}
+
+/// A scenario that fails as it is would seem to catch every change, so it is reported instead.
+pub(super) fn run(
+    Arguments { paths }: &Arguments,
+    registry: &Registry,
+    out: &mut Output,
+) -> Result<Status, Refusal> {
+    let found = paths.find();
+    let (runner, mutation) = (Runner::new(registry).goldens(Goldens::Compare), Mutation::default());
+    let mut session = Session::new(paths, Wording::Run, out);
+    session.add_unreadable(&found)?;
+    let files: Vec<_> = found.scenarios().collect();
+    if files.is_empty() && session.is_empty() {
+        return Err(paths.nothing_found());
+    }
+    session.add_each(&files, &runner, |file| {
+        let unsound = runner.run(file).filter(|outcome| outcome.status() != Status::Passed);
+        if unsound.is_none() {
+            runner.each_case(file, |scenario, _| mutation.add(scenario, file));
+        }
+        unsound
+    })?;
+    let (trials, pool) = (mutation.trials(), paths.pool()?);
+    let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} changes, {elapsed}")?;
+    let bar = ProgressBar::new(trials.iter().map(|trial| trial.mutants() as u64).sum())
+        .with_style(style.progress_chars("=> "))
+        .with_finish(ProgressFinish::AndClear);
+    for trial in &trials {
+        let outcome = pool.install(|| trial.run(registry, &|| bar.inc(1)));
+        bar.suspend(|| session.add(&outcome))?;
+    }
+    drop(bar);
+    session.finish()
+}
