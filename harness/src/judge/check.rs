@@ -1,11 +1,13 @@
 //! One expectation, followed through a run for one member of its `each`.
 
+use stakeout_ai::Tick;
+
 use super::Scene;
 use super::blanks::Blanks;
 use super::progress::{Progress, Response};
 use super::verdict::{Miss, Verdict, never_opened};
 use super::window::Gate;
-use crate::scenario::expect::Expectation;
+use crate::scenario::expect::{Expectation, Form, Moment, Term};
 
 pub(super) struct Check<'s> {
     expectation: &'s Expectation,
@@ -16,6 +18,15 @@ pub(super) struct Check<'s> {
     undecided: bool,
     /// The operands that have had no value yet.
     blank: Vec<usize>,
+    rest: Rest,
+}
+
+/// The ticks that a check can pass over, since they could not change it.
+#[derive(Clone, Copy, Default)]
+struct Rest {
+    until: Tick,
+    /// Whether a tick with any event in it must be looked at all the same.
+    wakes_for_events: bool,
 }
 
 impl<'s> Check<'s> {
@@ -32,13 +43,18 @@ impl<'s> Check<'s> {
             progress,
             undecided: true,
             blank: blanks.all(),
+            rest: Rest::default(),
         }
     }
 
     /// Takes in a tick, and says whether a later one could matter.
     #[inline]
     pub(super) fn observe(&mut self, scene: Scene<'_>, blanks: &Blanks<'_>) -> bool {
-        let scene = scene.with(self.it);
+        let is_woken = self.rest.wakes_for_events && !scene.simulation.events().is_empty();
+        (scene.tick() < self.rest.until && !is_woken) || self.look(scene.with(self.it), blanks)
+    }
+
+    fn look(&mut self, scene: Scene<'_>, blanks: &Blanks<'_>) -> bool {
         let inside = self.gate.admits(&self.expectation.window, scene);
         // What closes the window, or answers a `whenever` after it, is put to the test too.
         let is_read = inside
@@ -49,7 +65,30 @@ impl<'s> Check<'s> {
         }
         self.undecided =
             self.undecided && self.progress.observe(self.expectation, &self.gate, inside, scene);
+        if inside && self.blank.is_empty() {
+            self.rest = self.rest(scene.scenario().duration).unwrap_or_default();
+        }
         self.undecided || !(self.blank.is_empty() || self.gate.closed)
+    }
+
+    /// It always ends by the window's last tick, which the gate must see.
+    fn rest(&self, duration: Tick) -> Option<Rest> {
+        let Expectation { form, window, .. } = self.expectation;
+        if matches!(window.until, Some(Moment::When(_))) {
+            return None;
+        }
+        let last = self.gate.limit(window).min(duration);
+        let wakes_for_events = Rest { until: last, wakes_for_events: true };
+        match form {
+            Form::That(_, at) => {
+                Some(Rest { until: last.min(at.unwrap_or(last)), wakes_for_events: false })
+            }
+            Form::States(_) | Form::Route(_) => Some(wakes_for_events),
+            Form::Never(it) | Form::Eventually(it) | Form::First(it, _) | Form::Count(it, _) => {
+                matches!(it.root().as_term(), Some(Term::Event(_))).then_some(wakes_for_events)
+            }
+            _ => None,
+        }
     }
 
     /// What is wrong, once no tick is left that could matter.

@@ -3,6 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
+use stakeout_ai::geometry::Walls;
 use stakeout_ai::{Event, Tick, Value, Vec3};
 
 use super::Scene;
@@ -25,6 +26,8 @@ pub(super) struct Memory<'s> {
     quantified: Vec<Cell<Option<(Tick, Value)>>>,
     by_actor: OnceCell<Vec<Event>>,
     costs: RefCell<BTreeMap<[u32; 4], Option<f64>>>,
+    /// The point whose clearance was asked last, and the answer.
+    clearance: Cell<Option<(Vec3, Option<f64>)>>,
 }
 
 /// The operand of a `changed`.
@@ -71,6 +74,7 @@ impl<'s> Memory<'s> {
         let alters_routes = |deed: &Deed| matches!(deed, Deed::Door { .. } | Deed::Terrain { .. });
         if simulation.actions().iter().flat_map(|action| &action.deed).any(alters_routes) {
             self.costs.get_mut().clear();
+            self.clearance.take();
         }
         for index in 0..self.watches.len() {
             let mut readings = std::mem::take(&mut self.watches[index].readings);
@@ -112,6 +116,13 @@ impl<'s> Memory<'s> {
         });
         let from = &sorted[sorted.partition_point(|event| event.actor.slot() < actor)..];
         &from[..from.partition_point(|event| event.actor.slot() == actor)]
+    }
+
+    pub(super) fn clearance(&self, point: Vec3, walls: &Walls) -> Option<f64> {
+        let kept = self.clearance.get().filter(|(asked, _)| *asked == point);
+        let (_, clearance) = kept.unwrap_or_else(|| (point, walls.clearance(point)));
+        self.clearance.set(Some((point, clearance)));
+        clearance
     }
 
     pub(super) fn cost(

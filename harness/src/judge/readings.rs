@@ -160,7 +160,7 @@ impl<'a> Scene<'a> {
                 let (shapes, point) = (&walls.list()[wall.index()?].shapes, point(0)?);
                 shapes.iter().map(|shape| shape.distance(point)).reduce(f64::min).into()
             }
-            Term::Clearance => walls.clearance(point(0)?).into(),
+            Term::Clearance => self.memory.clearance(point(0)?, walls).into(),
             Term::LineOfSight => {
                 let ends = self.eye(&operands[0]).zip(self.eye(&operands[1]));
                 ends.is_some_and(|(a, b)| !walls.any_hit(a, b, Channel::Sight, &[])).into()

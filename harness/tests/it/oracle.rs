@@ -20,6 +20,8 @@ enum Ask {
     Flag(usize),
     Both,
     Changed(usize),
+    /// A noise is made in each tick in which the third flag is set.
+    Heard,
 }
 
 #[derive(Clone, Debug)]
@@ -54,6 +56,7 @@ impl Ask {
     fn text(self) -> String {
         match self {
             Self::Flag(flag) => format!("bot.facts.f{flag}"),
+            Self::Heard => "bot.heard(bang)".into(),
             Self::Both => "bot.facts.f0 and not bot.facts.f1".into(),
             Self::Changed(flag) => format!("changed(bot.facts.f{flag})"),
         }
@@ -62,6 +65,7 @@ impl Ask {
     fn holds(self, table: &Table, tick: usize) -> bool {
         match self {
             Self::Flag(flag) => table[tick][flag],
+            Self::Heard => table[tick][2],
             Self::Both => table[tick][0] && !table[tick][1],
             Self::Changed(flag) => tick > 0 && table[tick][flag] != table[tick - 1][flag],
         }
@@ -69,7 +73,7 @@ impl Ask {
 
     fn occurs(self, table: &Table, tick: usize) -> bool {
         let is_new = tick == 0 || !self.holds(table, tick - 1);
-        self.holds(table, tick) && (is_new || matches!(self, Self::Changed(_)))
+        self.holds(table, tick) && (is_new || matches!(self, Self::Changed(_) | Self::Heard))
     }
 }
 
@@ -173,6 +177,7 @@ fn ask() -> impl Strategy<Value = Ask> {
     prop_oneof![
         (0..3_usize).prop_map(Ask::Flag),
         Just(Ask::Both),
+        Just(Ask::Heard),
         (0..3_usize).prop_map(Ask::Changed)
     ]
 }
@@ -201,11 +206,16 @@ fn entry() -> impl Strategy<Value = Entry> {
 fn scenario(table: &Table, entries: &[Entry]) -> String {
     let mut text = String::from("expect:\n");
     entries.iter().for_each(|entry| writeln!(text, "  - {{{}}}", entry.text()).unwrap());
-    text +=
-        "actors: {bot: {position: [0, 0], facts: {f0: false, f1: false, f2: false}}}\nscript:\n";
+    text += "actors:\n  bot:\n    position: [0, 0]\n    hearing: {range: 1}\n";
+    text += "    facts: {f0: false, f1: false, f2: false}\nscript:\n";
+    let bang = "noise: {name: bang, position: bot, radius: 1}";
+    writeln!(text, "  - {{when: false, {bang}}}").unwrap();
     for (tick, [a, b, c]) in table.iter().enumerate() {
         let facts = format!("{{f0: {a}, f1: {b}, f2: {c}}}");
         writeln!(text, "  - {{at: {tick}, set: {{actor: bot, facts: {facts}}}}}").unwrap();
+        if *c {
+            writeln!(text, "  - {{at: {tick}, {bang}}}").unwrap();
+        }
     }
     text + &format!("rate: 1\nduration: {LAST}\n")
 }

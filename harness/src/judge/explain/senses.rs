@@ -364,6 +364,7 @@ impl Witness<'_> {
             let attitude = percepts.attitude(track.who()).map_or("gone", word);
             let seen = match track.is_seen() {
                 true => "seen".to_owned(),
+                false if track.sensed() == scene.tick() => "sensed now".to_owned(),
                 false => format!("last sensed {} ago", scene.span(scene.tick() - track.sensed())),
             };
             let (metres, priority) = (

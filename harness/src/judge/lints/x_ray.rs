@@ -21,7 +21,7 @@ pub(super) struct XRay {
     /// The sightings so far for which there was no room.
     rejected: u64,
     /// Each actor, from west to east.
-    by_x: Vec<(f32, usize)>,
+    by_x: Vec<(Vec3, usize)>,
 }
 
 impl Watch for XRay {
@@ -33,8 +33,8 @@ impl Watch for XRay {
         let rejected = view.simulation.runtime().totals().rejected;
         let any_rejected = std::mem::replace(&mut self.rejected, rejected) < rejected;
         self.by_x.clear();
-        self.by_x.extend(view.bodies().map(|body| (body.position().x, body.id.slot())));
-        self.by_x.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        self.by_x.extend(view.bodies().map(|body| (body.position(), body.id.slot())));
+        self.by_x.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.1.cmp(&b.1)));
         view.bodies().find_map(|body| {
             let percepts = view.simulation.runtime().perception().of(body.id)?;
             let observer = Observer { view, id: body.id, percepts };
@@ -95,7 +95,7 @@ impl<'a> Observer<'a> {
         })
     }
 
-    fn sees_too_little(self, by_x: &[(f32, usize)], any_rejected: bool) -> Option<Finding> {
+    fn sees_too_little(self, by_x: &[(Vec3, usize)], any_rejected: bool) -> Option<Finding> {
         let (view, percepts) = (self.view, self.percepts);
         // An agent that had no room may have made some later in the tick, or found it by another sense.
         let slots = view.scenario.actors[self.id.slot()].kind.profile.slots;
@@ -107,12 +107,12 @@ impl<'a> Observer<'a> {
         };
         self.eyes().filter(is_prompt).find_map(|eye| {
             let (range, sight) = (eye.sensor.range?, eye.sensor.sense_as()?);
-            let near = &by_x[by_x.partition_point(|(x, _)| *x < eye.eye.x - range)..];
-            let near = near.iter().take_while(|(x, _)| *x <= eye.eye.x + range);
+            let near = &by_x[by_x.partition_point(|(at, _)| at.x < eye.eye.x - range)..];
+            let near = near.iter().take_while(|(at, _)| at.x <= eye.eye.x + range);
+            let near = near.filter(|(at, _)| (at.z - eye.eye.z).abs() <= range);
             let mut others = near.filter_map(|(_, actor)| view.simulation.body(*actor));
             let missed = others.find(|other| {
-                (other.position().z - eye.eye.z).abs() <= range
-                    && other.id != self.id
+                other.id != self.id
                     && !percepts.sees_now(other.id)
                     && self.looks_for(eye.sensor, other.id)
                     && hidden(view, &eye, sight, range, other, -DOUBT).is_none()
@@ -175,7 +175,7 @@ fn hidden(
     if !is_near && distance > f64::from(range) + ease {
         return Some(Hidden::Range(distance));
     }
-    if !is_near && distance > DOUBT && sight.fov() < 360.0 {
+    if !is_near && distance > ease && sight.fov() < 360.0 {
         let cosine = (x * fx + y * fy + z * fz) / (distance * eye.facing.length());
         let angle = maths::acos(cosine.clamp(-1.0, 1.0));
         if (angle - maths::radians(f64::from(sight.fov()) / 2.0)) * distance > 2.0 * ease {
