@@ -19,7 +19,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     no_golden: bool,
     /// Also fail on a missing or orphaned golden trace
-    #[arg(long, conflicts_with = "no_golden")]
+    #[arg(long)]
     ci: bool,
     /// Also fail on lints
     #[arg(long)]
@@ -61,7 +61,7 @@ impl Arguments {
     }
 
     pub(super) fn add_orphans(&self, found: &Found, session: &mut Session) -> Result<(), Refusal> {
-        if !self.ci || !self.selection.is_first_shard() {
+        if !self.ci || self.no_golden || !self.selection.is_first_shard() {
             return Ok(());
         }
         orphans(found).iter().try_for_each(|trace| session.add(&orphaned(trace)))

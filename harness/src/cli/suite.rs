@@ -67,7 +67,7 @@ pub(super) struct Selection {
     #[arg(long, value_name = "TEXT")]
     filter: Vec<String>,
     /// Only scenarios with this tag; repeat it for any of several
-    #[arg(long, value_name = "TAG")]
+    #[arg(long, value_name = "TAG", value_delimiter = ',')]
     tag: Vec<String>,
     /// Only the Kth of N even shares of the files, from 1
     #[arg(long, value_name = "K/N", default_value = "1/1", hide_default_value = true)]

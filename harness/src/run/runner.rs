@@ -143,6 +143,13 @@ impl<'r> Runner<'r> {
         let Ok(first) = self.loader.case(file, 0) else { return as_read(path, file) };
         let mut traces = Traces::new(self.goldens, path, first.golden.as_ref());
         let mut outcome = self.run_cases(path, file, &mut traces);
+        if let (Goldens::Ignore, Some(place)) = (self.goldens, &first.golden)
+            && first.expect.is_empty()
+            && first.invariants.is_empty()
+        {
+            let message = "nothing was checked: this has only a golden trace, which was not read";
+            outcome.warnings.push(Problem::at(place, message));
+        }
         if let (Traces::Gathered(trace), Status::Passed) = (&mut traces, outcome.status()) {
             bless_file(&mut outcome, trace);
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
-use stakeout_ai::brain::{Call, CallId, Decision, Outcome, Reply, Role};
+use stakeout_ai::brain::{Activity, Call, CallId, Decision, Outcome, PartId, Reply, Role};
 use stakeout_ai::geometry::{Hit, Ray, Rays, Walls};
 use stakeout_ai::{Event, EventKind, Host, Name, Phase, Tick, Value};
 
@@ -47,6 +47,8 @@ pub(super) struct Calls<'s> {
     unanswered: Queues<'s>,
     /// Stand-ins' calls that were answered as done. The brain may yet cancel one unread.
     done: Queues<'s>,
+    /// The call that each `call` task of each actor made last: events name a task, not a call.
+    latest: BTreeMap<(usize, Option<PartId>), CallId>,
     /// When each timed stand-in answers, by tick and then by order of calling.
     timers: BTreeMap<(Tick, u64), (CallId, &'s StandIn)>,
     timers_set: u64,
@@ -71,6 +73,7 @@ impl<'s> Calls<'s> {
             started: BTreeMap::new(),
             unanswered: Queues::new(),
             done: Queues::new(),
+            latest: BTreeMap::new(),
             timers: BTreeMap::new(),
             timers_set: 0,
             cancelled: BTreeSet::new(),
@@ -109,15 +112,29 @@ impl<'s> Calls<'s> {
             }
         }
         self.notes = notes;
+        let mut starting = None;
         for event in events {
-            if let EventKind::Decision(Decision::Ended(task, outcome)) = event.kind
-                && task.role == Role::Call
-                && let Some(call) = take(&mut self.done, (event.actor.slot(), task.name), |_| true)
-                && let (Outcome::Done, Some(stand_in)) = (outcome, call.stand_in)
-            {
-                let (caller, arguments) = (event.actor.slot(), call.arguments);
-                self.sequels.push(Sequel { stand_in, caller, arguments });
+            let EventKind::Decision(decision) = event.kind else { continue };
+            let caller = event.actor.slot();
+            match decision {
+                Decision::Started(task) => starting = task.part,
+                Decision::Called { call, .. } => drop(self.latest.insert((caller, starting), call)),
+                Decision::Ended(task, outcome) if task.role == Role::Call => {
+                    self.conclude(caller, task, outcome);
+                }
+                _ => {}
             }
+        }
+    }
+
+    /// The brain has ended a call. If it took a stand-in's answer as done, the `then` is due.
+    fn conclude(&mut self, caller: usize, task: Activity, outcome: Outcome) {
+        let id = self.latest.remove(&(caller, task.part));
+        let call = take(&mut self.done, (caller, task.name), |call| Some(call.id) == id);
+        if let (Some(Open { stand_in: Some(stand_in), arguments, .. }), Outcome::Done) =
+            (call, outcome)
+        {
+            self.sequels.push(Sequel { stand_in, caller, arguments });
         }
     }
 

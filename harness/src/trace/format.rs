@@ -54,7 +54,7 @@ impl Trace {
     /// All that has been written, from the start.
     pub(crate) fn read(&mut self) -> io::Result<impl BufRead> {
         if let Some(error) = &self.error {
-            return Err(io::Error::new(error.kind(), error.to_string()));
+            return Err(io::Error::other(format!("a long trace needs a temporary file: {error}")));
         }
         self.text.rewind()?;
         Ok(BufReader::new(self.text.get_mut()))

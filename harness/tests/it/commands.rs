@@ -37,7 +37,7 @@ fn running_nothing_is_never_a_pass() {
 fn bad_usage_is_status_two() {
     let project = Project::new(&[("scenarios/a.yaml", PASSES)]);
     for arguments in
-        ["", "walk", "run --shard 0/2", "run --shard 3/2", "run --jobs 0", "run --ci --no-golden"]
+        ["", "walk", "run --shard 0/2", "run --shard 3/2", "run --jobs 0", "run --format yaml"]
     {
         assert_eq!(project.run(arguments).status, 2, "{arguments}");
     }

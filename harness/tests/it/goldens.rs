@@ -77,6 +77,7 @@ fn a_missing_trace_fails_only_where_it_is_demanded() {
     project.run("run a.yaml").exits(0);
     project.run("run a.yaml --ci").says(1, "`a.trace` is missing");
     project.run("run b.yaml").says(1, "b.yaml:3");
+    project.run("run b.yaml --no-golden").says(0, "nothing was checked");
     project.run("bless .").exits(0);
     project.run("run . --ci").exits(0);
 }
