@@ -5,6 +5,7 @@ pub mod sensing;
 
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -32,6 +33,14 @@ impl Dice {
 /// How long some work takes.
 pub fn time(work: impl FnOnce()) -> Duration {
     let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+/// How long some work keeps this thread on a CPU, which other processes disturb far less. Reading
+/// that clock takes about a microsecond, so it suits only longer work.
+pub fn cpu_time(work: impl FnOnce()) -> Duration {
+    let start = ThreadTime::now();
     work();
     start.elapsed()
 }

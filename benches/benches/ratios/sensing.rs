@@ -9,7 +9,7 @@ use parry2d::query::{Ray, RayCast};
 use stakeout_ai::geometry::{Shape, maths};
 use stakeout_ai::{Meter, Vec3};
 use stakeout_benches::sensing::{FOV, Floor, RANGE, Walker, Watch, eye};
-use stakeout_benches::{percentile, time};
+use stakeout_benches::{cpu_time, percentile};
 
 const OBSERVERS: usize = 10_000;
 const TICKS: u32 = 300;
@@ -21,8 +21,8 @@ pub(crate) fn ratio() -> Result<f64, Box<dyn Error>> {
     for tick in 0..TICKS {
         floor.advance();
         let mut result = Ok(());
-        ours.push(time(|| result = watch.tick(&floor, &mut Meter::default())));
-        theirs.push(time(|| peer.tick(&floor, tick)));
+        ours.push(cpu_time(|| result = watch.tick(&floor, &mut Meter::default())));
+        theirs.push(cpu_time(|| peer.tick(&floor, tick)));
         result?;
         let (agreed, tied) = compare(&floor, &watch, &peer, tick)?;
         (sightings, ties) = (sightings + agreed, ties + tied);
