@@ -381,3 +381,17 @@ actors: {a: {position: [0, 0], brain: absent.brain.yaml}}
 expect: [states: {a: [idle]}, never: a.entered(alert) or a.facts.alarm]";
     assert_eq!(messages(&[("a.yaml", text)]).lines().count(), 1);
 }
+
+#[test]
+fn a_floor_with_no_size_holds_the_goals_of_a_brain_written_in_place() {
+    let scenario = read(
+        "
+params: {x: 30}
+actors:
+  chase:
+    position: [0, 0]
+    sight: {range: 1, offset: [90, 90]}
+    brain: {do: {sequence: [{move_to: [$x, 0]}, {follow: {points: [[0, 0], [0, -20]]}}]}}",
+    );
+    assert_eq!(scenario.world.floor, Bounds::new(Vec3::xz(-10.0, -30.0), Vec3::xz(40.0, 10.0)));
+}

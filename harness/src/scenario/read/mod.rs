@@ -5,6 +5,7 @@ mod actions;
 mod actors;
 mod explore;
 mod facts;
+mod floor;
 mod lookup;
 mod map;
 mod scatter;
@@ -192,7 +193,7 @@ fn contents(
     };
     let sound_world = reader.errors() == errors;
     cast(reader, sources, fields, scenario, floor.fixed.filter(|_| sound_world));
-    floor.finish(reader, scenario);
+    floor.finish(reader, fields, scenario);
 }
 
 /// Reads all that lives in the world, and what is expected of it.
@@ -204,7 +205,9 @@ fn cast(
     floor: Option<stakeout_ai::geometry::Bounds>,
 ) {
     let Some(declared) = actors::declare(reader, fields, scenario) else { return };
-    fields.read(reader, "queries", |reader, node| Some(queries(reader, node, sources, scenario)));
+    if let Some(node) = fields.get("queries") {
+        queries(reader, node, sources, scenario);
+    }
     let tasks = script::declare_tasks(reader, fields.get("tasks"), scenario);
     let catalog = catalog(sources.catalog(), scenario);
     declared.read(reader, &catalog, floor, scenario);

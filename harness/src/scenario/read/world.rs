@@ -1,11 +1,11 @@
 //! The keys `world`, `places` and `regions`.
 
 use stakeout_ai::geometry::{Bounds, Channel, Shape, Tiles, Wall, WallId, Walls};
-use stakeout_ai::navigation::{self, CornerNavigator, GridSettings};
 use stakeout_ai::yaml::{Entry, Fields, MAX_COORDINATE, Node, Reader, grouped};
 use stakeout_ai::{Name, Vec3};
 
 use super::Sources;
+use super::floor::Floor;
 use super::map::{self, Map};
 use crate::scenario::level::{MAX_WALLS, Outline, Point, SOLID, numbered};
 use crate::scenario::{Navigation, Scenario, Search, Terrain, Thing};
@@ -15,18 +15,8 @@ const KEYS: &[&str] =
 const SHAPE: &[&str] = &["min", "max", "polygon"];
 pub(super) const WALL_SETTINGS: &[&str] = &["height", "blocks", "tags", "open", "unmapped"];
 
-/// Metres of floor round all that a file places, when it gives no size.
-const MARGIN: f32 = 10.0;
 /// Half the thickness of a wall that a level draws as a line, in metres.
 const HALF_LINE: f32 = 0.005;
-
-/// What is left to settle about the floor once everything stands on it.
-pub(super) struct Floor {
-    /// The floor, if a size or a map sets it.
-    pub(super) fixed: Option<Bounds>,
-    /// What to point at when the floor is too much for its navigator.
-    node: Node,
-}
 
 /// Reads all but the size of a floor that has none. `None` means that its map is unreadable.
 pub(super) fn read(
@@ -66,7 +56,9 @@ pub(super) fn read(
     let is_whole = tiles.is_some() == has_map;
     let mut rest = |reader: &mut Reader<'_>| {
         places(reader, file, scenario);
-        fields.read(reader, "terrain", |reader, node| Some(terrain(reader, node, scenario)));
+        if let Some(node) = fields.get("terrain") {
+            terrain(reader, node, scenario);
+        }
         fields.read(reader, "walls", |reader, node| own_walls(reader, node, &mut walls, scenario));
     };
     if is_whole {
@@ -323,58 +315,4 @@ pub(super) fn wall_settings(reader: &mut Reader<'_>, fields: &Fields, wall: &mut
     fields.set(reader, "tags", Reader::names, &mut wall.tags);
     fields.set(reader, "open", Reader::flag, &mut wall.open);
     fields.set(reader, "unmapped", Reader::flag, &mut wall.unmapped);
-}
-
-impl Floor {
-    /// Sets the floor, and checks that routes can be planned on it if any are needed.
-    pub(super) fn finish(self, reader: &mut Reader<'_>, scenario: &mut Scenario) {
-        scenario.world.floor = self.fixed.unwrap_or_else(|| {
-            let Bounds { min, max } = scenario.extent().grown(MARGIN);
-            Bounds::new(
-                Vec3::xz(min.x.floor(), min.z.floor()),
-                Vec3::xz(max.x.ceil(), max.z.ceil()),
-            )
-        });
-        if !scenario.needs_routes || reader.is_partial() {
-            return;
-        }
-        let world = &scenario.world;
-        let Navigation { kind, cell, clearance, .. } = world.navigation;
-        if kind == Search::Corners {
-            let mut level = navigation::Level::new(world.floor, &world.walls);
-            level.clearance = clearance;
-            if let Err(error) = CornerNavigator::check(&level) {
-                let message = format!("corner search can't hold this world: {error}");
-                reader.error(&self.node, message).fix("use `kind: grid`".to_owned());
-            }
-        } else if GridSettings::default().with_cell(cell).size(world.floor).is_err() {
-            let [columns, rows] =
-                world.floor.size().map(|side| (side / f64::from(cell)).round().max(1.0));
-            let [columns, rows, cells] =
-                [columns, rows, columns * rows].map(|count| grouped(count as u128));
-            let limit = grouped(Tiles::MAX);
-            reader
-                .error(
-                    &self.node,
-                    format!(
-                        "the grid is {columns} by {rows}, or {cells} cells; the limit is {limit}"
-                    ),
-                )
-                .fix("raise `world.navigation.cell`, or make the floor smaller".to_owned());
-        }
-        if let Some(actor) = scenario.actors.iter().find(|actor| actor.kind.radius > clearance) {
-            let (name, radius) = (actor.name, actor.kind.radius);
-            reader
-                .warn(
-                    &actor.place,
-                    format!(
-                        "`{name}` has a radius of {radius}, above the clearance of {clearance}"
-                    ),
-                )
-                .fix(
-                    "routes may lead where it doesn't fit; raise `world.navigation.clearance`"
-                        .to_owned(),
-                );
-        }
-    }
 }

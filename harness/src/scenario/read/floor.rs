@@ -1,0 +1,97 @@
+//! The floor's size, and whether routes can be planned on it.
+
+use stakeout_ai::Vec3;
+use stakeout_ai::geometry::{Bounds, Tiles};
+use stakeout_ai::navigation::{self, CornerNavigator, GridSettings};
+use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
+
+use crate::scenario::{Navigation, Scenario, Search};
+
+/// Metres of floor round all that a file places, when it gives no size.
+const MARGIN: f32 = 10.0;
+
+/// What is left to settle about the floor once everything stands on it.
+pub(super) struct Floor {
+    /// The floor, if a size or a map sets it.
+    pub(super) fixed: Option<Bounds>,
+    /// What to point at when the floor is too much for its navigator.
+    pub(super) node: Node,
+}
+
+impl Floor {
+    /// Sets the floor, and checks that routes can be planned on it if any are needed.
+    pub(super) fn finish(self, reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
+        scenario.world.floor = self.fixed.unwrap_or_else(|| {
+            let mut extent = scenario.extent();
+            for node in ["actors", "types"].into_iter().filter_map(|key| file.get(key)) {
+                // A brain's own parameters are not in scope here, and its reader has told what is wrong.
+                reader.partly(|reader| add_goals(reader, node, false, &mut extent));
+            }
+            let Bounds { min, max } = extent.grown(MARGIN);
+            Bounds::new(
+                Vec3::xz(min.x.floor(), min.z.floor()),
+                Vec3::xz(max.x.ceil(), max.z.ceil()),
+            )
+        });
+        if !scenario.needs_routes || reader.is_partial() {
+            return;
+        }
+        let world = &scenario.world;
+        let Navigation { kind, cell, clearance, .. } = world.navigation;
+        if kind == Search::Corners {
+            let mut level = navigation::Level::new(world.floor, &world.walls);
+            level.clearance = clearance;
+            if let Err(error) = CornerNavigator::check(&level) {
+                let message = format!("corner search can't hold this world: {error}");
+                reader.error(&self.node, message).fix("use `kind: grid`".to_owned());
+            }
+        } else if GridSettings::default().with_cell(cell).size(world.floor).is_err() {
+            let [columns, rows] =
+                world.floor.size().map(|side| (side / f64::from(cell)).round().max(1.0));
+            let [columns, rows, cells] =
+                [columns, rows, columns * rows].map(|count| grouped(count as u128));
+            let limit = grouped(Tiles::MAX);
+            reader
+                .error(
+                    &self.node,
+                    format!(
+                        "the grid is {columns} by {rows}, or {cells} cells; the limit is {limit}"
+                    ),
+                )
+                .fix("raise `world.navigation.cell`, or make the floor smaller".to_owned());
+        }
+        if let Some(actor) = scenario.actors.iter().find(|actor| actor.kind.radius > clearance) {
+            let (name, radius) = (actor.name, actor.kind.radius);
+            reader
+                .warn(
+                    &actor.place,
+                    format!(
+                        "`{name}` has a radius of {radius}, above the clearance of {clearance}"
+                    ),
+                )
+                .fix(
+                    "routes may lead where it doesn't fit; raise `world.navigation.clearance`"
+                        .to_owned(),
+                );
+        }
+    }
+}
+
+/// Grows `extent` round each point to which a brain written in the node sends its agent.
+/// `is_goal` says whether the node is part of such a task.
+fn add_goals(reader: &mut Reader<'_>, node: &Node, is_goal: bool, extent: &mut Bounds) {
+    let node = if is_goal { reader.resolve(node) } else { node.clone() };
+    for entry in node.entries().unwrap_or_default() {
+        // An actor or a state may be called `chase` too, so only a task's own keys go on.
+        let sends = ["move_to", "chase", "follow"].iter().any(|task| entry.key.is(task))
+            || (is_goal && (entry.key.is("to") || entry.key.is("points")));
+        add_goals(reader, &entry.value, sends, extent);
+    }
+    let items = node.items().unwrap_or_default();
+    let is_number = |item: &Node| reader.resolve(item).to_number().is_some();
+    if !(is_goal && matches!(items.len(), 2 | 3) && items.iter().all(is_number)) {
+        items.iter().for_each(|item| add_goals(reader, item, is_goal, extent));
+    } else if let Some(point) = reader.point(&node) {
+        *extent = extent.union(Bounds::new(point, point));
+    }
+}
