@@ -15,6 +15,7 @@ mod explore;
 mod judge;
 mod probe;
 mod registry;
+mod replay;
 mod report;
 mod run;
 mod scenario;

@@ -176,7 +176,11 @@ fn first_difference(first: &Simulation<'_>, other: &Simulation<'_>) -> [String; 
         let places = actors.filter_map(|(index, actor)| {
             Some(format!("{} is at {}", actor.name, Point(run.body(index)?.position())))
         });
-        describe(run).chain(["nothing more happens".to_owned()]).chain(places).collect()
+        describe(run)
+            .map(|(_, words)| words)
+            .chain(["nothing more happens".to_owned()])
+            .chain(places)
+            .collect()
     };
     let in_full = |run: &Simulation<'_>| {
         let poses = (0..run.scenario().actors.len()).filter_map(|actor| run.body(actor));

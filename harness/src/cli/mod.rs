@@ -9,6 +9,7 @@ mod explore;
 mod init;
 mod mutate;
 mod output;
+mod replay;
 mod run;
 mod schema;
 mod suite;
@@ -51,6 +52,8 @@ enum Command {
     Trace(trace::Arguments),
     /// Give the value of an expression at some time, and its cause
     Why(why::Arguments),
+    /// Write a page that plays a run, or a still picture of it
+    Replay(replay::Arguments),
     /// Search variations of a scenario, and write each finding as a short scenario
     Explore(explore::Arguments),
     /// Check that no tick allocates, and that every run gives the same bits
@@ -116,6 +119,7 @@ fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<S
         Command::Check(arguments) => check::run(&arguments, registry, out),
         Command::Trace(arguments) => trace::run(&arguments, registry, out),
         Command::Why(arguments) => why::run(&arguments, registry, out),
+        Command::Replay(arguments) => replay::run(&arguments, registry, out),
         Command::Explore(arguments) => explore::run(&arguments, registry, out),
         Command::Audit(arguments) => audit::run(&arguments, registry, out),
         Command::Coverage(arguments) => coverage::run(&arguments, registry, out),

@@ -1,13 +1,15 @@
 //! `stakeout run`
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::suite::{Paths, Selection, Session};
 use super::{Output, Refusal, watch};
 use crate::Registry;
+use crate::replay::Gallery;
 use crate::report::Wording;
 use crate::run::{FileOutcome, Goldens, Problem, Runner, Status};
 use crate::suite::{Found, orphans};
+use crate::text::{io_cause, path_text};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -27,6 +29,9 @@ pub(super) struct Arguments {
     /// Keep going, and rerun the scenarios that each change to a file touches
     #[arg(long)]
     watch: bool,
+    /// Also write a folder with an index of the runs, and a replay page for each failure
+    #[arg(long, value_name = "DIR", conflicts_with = "watch")]
+    report: Option<PathBuf>,
 }
 
 pub(super) fn run(
@@ -42,12 +47,23 @@ pub(super) fn run(
     let mut session = Session::new(&arguments.paths, Wording::Run, out);
     session.add_unreadable(&found)?;
     let files = arguments.selection.files(&found);
-    session.add_each(&files, &runner, |file| runner.run(file))?;
+    let gallery = arguments.report.as_deref().map(Gallery::new).transpose();
+    let gallery = gallery.map_err(|error| arguments.unwritable(&error))?;
+    session.add_each(&files, &runner, |file| {
+        let outcome = runner.run(file)?;
+        gallery.iter().for_each(|gallery| gallery.add(&outcome, &runner, registry));
+        Some(outcome)
+    })?;
     if session.is_empty() {
         arguments.selection.require_a_match(&arguments.paths, &found, &runner)?;
     }
-    arguments.add_orphans(&found, &mut session)?;
-    session.finish()
+    for orphan in arguments.orphans(&found) {
+        gallery.iter().for_each(|gallery| gallery.add(&orphan, &runner, registry));
+        session.add(&orphan)?;
+    }
+    let status = session.finish()?;
+    gallery.map_or(Ok(()), Gallery::finish).map_err(|error| arguments.unwritable(&error))?;
+    Ok(status)
 }
 
 impl Arguments {
@@ -60,11 +76,16 @@ impl Arguments {
         Runner::new(registry).goldens(goldens).strict(self.strict).filter(self.selection.filter())
     }
 
-    pub(super) fn add_orphans(&self, found: &Found, session: &mut Session) -> Result<(), Refusal> {
+    pub(super) fn orphans(&self, found: &Found) -> Vec<FileOutcome> {
         if !self.ci || self.no_golden || !self.selection.is_first_shard() {
-            return Ok(());
+            return Vec::new();
         }
-        orphans(found).iter().try_for_each(|trace| session.add(&orphaned(trace)))
+        orphans(found).iter().map(|trace| orphaned(trace)).collect()
+    }
+
+    fn unwritable(&self, error: &std::io::Error) -> Refusal {
+        let folder = path_text(self.report.as_deref().unwrap_or(Path::new("")));
+        format!("can't write the report in `{folder}`: {}", io_cause(error)).into()
     }
 }
 

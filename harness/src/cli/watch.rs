@@ -105,7 +105,7 @@ fn rerun(
     if seen.is_empty() && session.is_empty() {
         print_error(arguments.paths.nothing_found().0);
     }
-    arguments.add_orphans(found, &mut session)?;
+    arguments.orphans(found).iter().try_for_each(|orphan| session.add(orphan))?;
     session.finish()?;
     Ok(out.flush()?)
 }

@@ -1,6 +1,7 @@
 //! Loads a file and runs its cases.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -47,6 +48,12 @@ impl<'r> Runner<'r> {
     /// Gets scenarios and what they name from somewhere other than the disk.
     pub(crate) fn with_store(self, store: &'r dyn Store) -> Self {
         Self { loader: Loader::with_store(self.registry.catalog(), store), ..self }
+    }
+
+    /// One case of a file, if it is valid.
+    pub(crate) fn case(&self, path: &Path, index: usize) -> Option<Arc<Scenario>> {
+        let file = guarded(|| self.loader.load(path)).ok().filter(|file| index < file.cases())?;
+        self.loader.case(&file, index).ok()
     }
 
     /// Shows each case of a file to `visit`, unless the filter leaves the file out.

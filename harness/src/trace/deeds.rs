@@ -89,7 +89,7 @@ fn setting(scenario: &Scenario, setting: &Setting) -> String {
     }
 }
 
-pub(super) fn value(scenario: &Scenario, value: Value) -> String {
+pub(crate) fn value(scenario: &Scenario, value: Value) -> String {
     match value {
         Value::Flag(flag) => flag.to_string(),
         Value::Point(point) => Point(point).to_string(),

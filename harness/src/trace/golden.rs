@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::diff::{CONTEXT, Difference};
 use super::format::{CASE, FORMAT_NAME, HEADER, Trace};
+use crate::text::printable;
 
 /// The lines of each side that are kept from the first difference on.
 const WINDOW: usize = 2000;
@@ -64,6 +65,16 @@ impl Golden {
             bytes.clear();
         }
         Ok(taken)
+    }
+
+    /// The events of the case with this label, or with none, of the only run.
+    pub(crate) fn case(mut self, label: Option<&str>) -> impl Iterator<Item = String> + use<> {
+        let heading = label.map(|label| format!("{CASE}{}", printable(label).trim_end()));
+        let mut lines = std::iter::from_fn(move || self.take().ok()?);
+        if let Some(heading) = heading {
+            lines.find(|line| *line == heading);
+        }
+        lines.take_while(|line| !line.starts_with(CASE))
     }
 
     /// Compares the next case with a run's trace. The last run answers for all that is left.

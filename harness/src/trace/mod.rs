@@ -8,6 +8,7 @@ mod golden;
 mod recorder;
 mod words;
 
+pub(crate) use deeds::value;
 pub(crate) use diff::Difference;
 pub(crate) use format::{HEADER, Trace};
 pub(crate) use golden::{Golden, is_trace, write_whole};

@@ -18,12 +18,7 @@ impl Recorder {
     pub(crate) fn observe(&mut self, simulation: &Simulation) {
         let (scenario, tick) = (simulation.scenario(), simulation.tick());
         let mut write = |words| self.0.event(tick, scenario.rate, words);
-        simulation
-            .actions()
-            .iter()
-            .map(|action| deeds::words(scenario, action))
-            .for_each(&mut write);
-        told(simulation).for_each(&mut write);
+        told(simulation).map(|(_, words)| words).for_each(&mut write);
         if tick == scenario.duration {
             (0..scenario.actors.len())
                 .filter_map(|actor| ending(simulation, actor))
@@ -36,14 +31,18 @@ impl Recorder {
     }
 }
 
-/// The last tick's events, each as a trace would put it.
-pub(crate) fn describe(simulation: &Simulation) -> impl Iterator<Item = String> {
-    told(simulation).map(|words| words.to_string())
+/// The last tick's script actions and events as a trace puts them, each with its actor if it is
+/// an event.
+pub(crate) fn describe(simulation: &Simulation) -> impl Iterator<Item = (Option<usize>, String)> {
+    told(simulation).map(|(actor, words)| (actor, words.to_string()))
 }
 
-fn told(simulation: &Simulation) -> impl Iterator<Item = Words> {
-    let all = simulation.events();
-    (0..all.len()).filter_map(|at| events::words(simulation, &all[at..]))
+fn told(simulation: &Simulation) -> impl Iterator<Item = (Option<usize>, Words)> {
+    let (actions, all) = (simulation.actions().iter(), simulation.events());
+    let event =
+        |at: usize| Some((Some(all[at].actor.slot()), events::words(simulation, &all[at..])?));
+    let actions = actions.map(|action| (None, deeds::words(simulation.scenario(), action)));
+    actions.chain((0..all.len()).filter_map(event))
 }
 
 fn ending(simulation: &Simulation, actor: usize) -> Option<Words> {

@@ -1,0 +1,75 @@
+//! `stakeout replay`
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use stakeout_ai::Time;
+
+use super::output::remark;
+use super::{Output, Refusal};
+use crate::Registry;
+use crate::replay::{Subject, page, still};
+use crate::report::render_failures;
+use crate::run::{Goldens, Runner, Status};
+use crate::text::{counted, io_cause, path_text, printable};
+use crate::trace::write_whole;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// The scenario
+    file: PathBuf,
+    /// What to write: a page (.html) or a still picture (.svg)
+    #[arg(long, short, value_name = "FILE")]
+    out: PathBuf,
+    /// The time to show, such as 1.5s [default: the first failure]
+    #[arg(long, value_name = "TIME")]
+    at: Option<Time>,
+    /// Which of the file's cases, from 1 [default: the first that fails]
+    #[arg(long, value_name = "N")]
+    case: Option<usize>,
+}
+
+/// It ends well whether or not the file's expectations hold.
+pub(super) fn run(
+    arguments: &Arguments,
+    registry: &Registry,
+    out: &mut Output,
+) -> Result<Status, Refusal> {
+    let Arguments { file: path, out: target, .. } = arguments;
+    let is_page = is_page(target)?;
+    let runner = Runner::new(registry).goldens(Goldens::Compare);
+    let file = runner.run(path).unwrap_or_default();
+    let case = match arguments.case {
+        None => file.runs.iter().position(|run| run.status != Status::Passed).unwrap_or(0),
+        Some(case) => case.wrapping_sub(1),
+    };
+    if file.runs.get(case).is_none() && file.status() != Status::Invalid {
+        let cases = counted(file.runs.len(), "case");
+        return Err(
+            format!("there is no case {}: the file has {cases}", case.wrapping_add(1)).into()
+        );
+    }
+    let (Some(scenario), Some(outcome)) = (runner.case(path, case), file.runs.get(case)) else {
+        remark(render_failures(&file));
+        return Ok(Status::Invalid);
+    };
+    let at = arguments.at.map(|time| time.to_ticks(scenario.rate));
+    if at > Some(scenario.duration) {
+        let seconds = scenario.rate.seconds(scenario.duration);
+        return Err(format!("`--at` is past the end of the run, at {seconds:.3} s").into());
+    }
+    let subject = Subject { scenario: &scenario, path, registry, outcome, at };
+    let text = if is_page { page(subject)? } else { still(subject) };
+    write_whole(target, text.as_bytes())
+        .map_err(|error| format!("can't write `{}`: {}", path_text(target), io_cause(&error)))?;
+    writeln!(out, "wrote {}", printable(&path_text(target)))?;
+    Ok(Status::Passed)
+}
+
+fn is_page(path: &Path) -> Result<bool, Refusal> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("html" | "htm") => Ok(true),
+        Some("svg") => Ok(false),
+        _ => Err("`--out` must end in `.html` or `.svg`".into()),
+    }
+}

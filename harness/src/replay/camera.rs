@@ -1,0 +1,283 @@
+//! Records a film, within a bound on its size.
+
+use std::ops::ControlFlow;
+
+use stakeout_ai::brain::{Decision, Part, PartKind};
+use stakeout_ai::{AgentView, EventKind, Tick, Vec3};
+
+use super::film::{Actor, Failure, Film, Presence, Series, Track, centimetres, spot};
+use super::{Subject, set};
+use crate::run::{Problem, play};
+use crate::simulation::{Body, Deed, Simulation};
+use crate::text::path_text;
+use crate::trace::{Recorder, Trace, describe, value};
+
+/// Past this many ticks of all actors together, paths are coarser, and what agents know is read
+/// only every so many ticks and when they have an event.
+const FINE_TICKS: u64 = 100_000;
+/// Roughly the items that a film keeps of each kind: keys of paths, details of agents, and events.
+/// Near the moment that it opens at, it keeps as many again.
+const ROOM: usize = 200_000;
+/// Seconds either side of that moment.
+const NEAR: u64 = 2;
+
+/// What has been kept of one kind, away from the moment and near it.
+#[derive(Default)]
+struct Allowance {
+    kept: [usize; 2],
+    /// The first tick in which there was no room.
+    ran_out: Option<Tick>,
+}
+
+impl Allowance {
+    fn has_room(&mut self, (tick, is_near): (Tick, bool)) -> bool {
+        let has_room = self.kept[usize::from(is_near)] < ROOM;
+        self.ran_out = self.ran_out.or((!has_room).then_some(tick));
+        has_room
+    }
+
+    fn spend(&mut self, (_, is_near): (Tick, bool), items: usize) {
+        self.kept[usize::from(is_near)] += items;
+    }
+}
+
+struct Camera {
+    film: Film,
+    /// How many ticks apart the details of agents are read.
+    stride: u64,
+    paths: Allowance,
+    details: Allowance,
+    events: Allowance,
+    /// By actor, whether it has had an event in this tick.
+    eventful: Vec<bool>,
+}
+
+/// Runs up to a tick, and shows that one to `last`. Gives the film, and the trace so far.
+pub(super) fn record(
+    subject: Subject<'_>,
+    until: Tick,
+    mut last: impl FnMut(&Simulation<'_>),
+) -> (Film, Trace) {
+    let mut camera = Camera::new(subject);
+    let mut recorder = Recorder::new(subject.scenario);
+    // A run that breaks off has said why among the outcome's failures, and is shown up to there.
+    let _ = play(subject.scenario, subject.path, subject.registry, |simulation| {
+        camera.observe(simulation);
+        recorder.observe(simulation);
+        if simulation.tick() < until {
+            return ControlFlow::Continue(());
+        }
+        last(simulation);
+        ControlFlow::Break(())
+    });
+    (camera.finish(), recorder.finish())
+}
+
+impl Camera {
+    fn new(subject: Subject<'_>) -> Self {
+        let scenario = subject.scenario;
+        let work = scenario.duration.saturating_mul(scenario.actors.len() as u64);
+        let stride = work.div_ceil(FINE_TICKS).clamp(1, scenario.rate.hertz().into());
+        let coarseness = if work > FINE_TICKS { 3.0 } else { 1.0 };
+        let film = Film {
+            title: subject.outcome.title(),
+            file: path_text(subject.path),
+            rate: scenario.rate.hertz(),
+            end: 0,
+            moment: subject.moment().unwrap_or(0),
+            set: set::set(scenario),
+            actors: scenario.actors.iter().map(|actor| set::actor(actor, coarseness)).collect(),
+            events: Vec::new(),
+            noises: Vec::new(),
+            failures: subject.outcome.failures.iter().map(failure).collect(),
+            sides: Vec::new(),
+            omissions: Vec::new(),
+        };
+        let (paths, details, events) = Default::default();
+        Self { film, stride, paths, details, events, eventful: vec![false; scenario.actors.len()] }
+    }
+
+    fn observe(&mut self, simulation: &Simulation<'_>) {
+        let (tick, film) = (simulation.tick(), &self.film);
+        let when = (tick, tick.abs_diff(film.moment) <= NEAR * u64::from(film.rate));
+        let is_due = tick % self.stride == 0
+            || tick == film.moment
+            || tick == simulation.scenario().duration;
+        self.film.end = tick;
+        self.note_deeds(simulation, when);
+        self.note_events(simulation, when);
+        let (moves, knows) = (self.paths.has_room(when), self.details.has_room(when));
+        for (index, actor) in self.film.actors.iter_mut().enumerate() {
+            let body = simulation.body(index);
+            let is_eventful = std::mem::take(&mut self.eventful[index]);
+            let presence = match body {
+                Some(body) if body.enabled => Presence::Present,
+                Some(_) => Presence::Disabled,
+                None => Presence::Absent,
+            };
+            let has_changed = actor.presence.set(tick, presence);
+            if let Some(body) = body.filter(|_| moves) {
+                self.paths.spend(when, note_pose(actor, tick, body).into());
+            }
+            if knows && (is_due || is_eventful || has_changed) {
+                self.details.spend(when, note_details(actor, simulation, body));
+            }
+        }
+    }
+
+    fn note_deeds(&mut self, simulation: &Simulation<'_>, when: (Tick, bool)) {
+        let (film, tick) = (&mut self.film, when.0);
+        for deed in simulation.actions().iter().filter_map(|action| action.deed.as_ref().ok()) {
+            match *deed {
+                Deed::Noise { position, radius, name, category, .. }
+                    if self.events.has_room(when) =>
+                {
+                    film.noises.push((
+                        tick,
+                        spot(position),
+                        centimetres(radius),
+                        name.unwrap_or(category),
+                    ));
+                }
+                Deed::Door { wall, open } => {
+                    wall.index()
+                        .into_iter()
+                        .for_each(|wall| _ = film.set.walls[wall].open.set(tick, open));
+                }
+                Deed::Terrain { terrain, cost } => {
+                    _ = film.set.terrain[terrain].cost.set(tick, cost)
+                }
+                Deed::Set { actor, .. } => self.eventful[actor] = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn note_events(&mut self, simulation: &Simulation<'_>, when: (Tick, bool)) {
+        let (film, tick, runtime) = (&mut self.film, when.0, simulation.runtime());
+        simulation.events().iter().for_each(|event| self.eventful[event.actor.slot()] = true);
+        if !self.events.has_room(when) {
+            return;
+        }
+        let before = film.events.len();
+        film.events.extend(describe(simulation).map(|(actor, words)| (tick, actor, words)));
+        self.events.spend(when, film.events.len() - before);
+        for event in simulation.events() {
+            let actor = &mut film.actors[event.actor.slot()];
+            match event.kind {
+                EventKind::Decision(Decision::Noise { at, radius, category }) => {
+                    film.noises.push((tick, spot(at), centimetres(radius), category));
+                }
+                EventKind::Decision(Decision::Answered { .. }) if self.details.has_room(when) => {
+                    let report = runtime.queries().explain(
+                        event.actor,
+                        &mut simulation.walls(),
+                        runtime.navigation(),
+                    );
+                    let tried = report.iter().flat_map(|report| report.points());
+                    let thousandths = |score: f64| (score * 1000.0).round() as u16;
+                    let points: Vec<_> =
+                        tried.map(|it| (spot(it.point), it.score.map(thousandths))).collect();
+                    self.details.spend(when, points.len());
+                    actor.query.set(tick, points);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn finish(mut self) -> Film {
+        let seconds = |tick: Tick| tick as f64 / f64::from(self.film.rate);
+        let kinds = [
+            ("Movements", self.paths),
+            ("States, routes and tracks", self.details),
+            ("Events", self.events),
+        ];
+        let omissions = kinds.into_iter().filter_map(|(kind, allowance)| {
+            Some(format!(
+                "{kind} are left out after {:.1} s, but for those near {:.1} s. \
+                 `stakeout replay --at` chooses that time.",
+                seconds(allowance.ran_out?),
+                seconds(self.film.moment)
+            ))
+        });
+        let sampled = (self.stride > 1).then(|| {
+            format!(
+                "Between an agent's events, its tracks and facts are read every {} ticks.",
+                self.stride
+            )
+        });
+        self.film.omissions = omissions.chain(sampled).collect();
+        self.film.moment = self.film.moment.min(self.film.end);
+        self.film
+    }
+}
+
+fn failure(problem: &Problem) -> Failure {
+    let line = problem.excerpt.as_ref().map(|at| format!(":{}", at.line)).unwrap_or_default();
+    Failure {
+        tick: problem.tick,
+        message: problem.message.clone(),
+        place: format!("{}{line}", problem.file),
+        source: problem.excerpt.as_ref().and_then(|at| Some(at.text.as_ref()?.trim().to_owned())),
+        notes: problem.notes.iter().chain(&problem.help).cloned().collect(),
+    }
+}
+
+fn note_pose(actor: &mut Actor, tick: Tick, body: &Body) -> bool {
+    let [x, _, z] = body.position().to_f64();
+    let degrees = Vec3::EAST.turn_to(body.pose.facing());
+    // Whole turns are kept, so that a line between two keys turns the way that the actor did.
+    let turns = actor.poses.last().map_or(0.0, |[.., last]| ((last - degrees) / 360.0).round());
+    actor.poses.push(tick, [x * 100.0, z * 100.0, degrees + 360.0 * turns])
+}
+
+/// Gives how many items that added.
+fn note_details(actor: &mut Actor, simulation: &Simulation<'_>, body: Option<&Body>) -> usize {
+    fn note<T: PartialEq>(series: &mut Series<Vec<T>>, tick: Tick, items: Option<Vec<T>>) -> usize {
+        let count = items.as_ref().map_or(0, Vec::len);
+        if series.set(tick, items.unwrap_or_default()) { 1 + count } else { 0 }
+    }
+    let (tick, runtime) = (simulation.tick(), simulation.runtime());
+    let agent = body.and_then(|body| runtime.agent(body.id).ok());
+    let route = body.and_then(|body| runtime.navigation().route(body.id));
+    let fact = |(name, fact)| (name, value(simulation.scenario(), fact));
+    usize::from(actor.state.set(tick, agent.and_then(|agent| agent.state())))
+        + note(&mut actor.route, tick, route.map(|route| route.iter().copied().map(spot).collect()))
+        + note(&mut actor.tracks, tick, body.and_then(|body| tracks(simulation, body)))
+        + note(&mut actor.facts, tick, agent.map(|agent| agent.facts().map(fact).collect()))
+        + note(&mut actor.tasks, tick, agent.and_then(tasks))
+}
+
+fn tracks(simulation: &Simulation<'_>, body: &Body) -> Option<Vec<Track>> {
+    let percepts = simulation.runtime().perception().of(body.id)?;
+    let target = percepts.target().map(|track| track.who());
+    let tracks = percepts.tracks().iter().map(|track| {
+        let who = track.who().slot();
+        let is_live = track.sensed() == simulation.tick()
+            && simulation.body(who).is_some_and(|other| other.position() == track.position());
+        let at = (!is_live).then(|| spot(track.position()));
+        Track { who, seen: track.is_seen(), target: target == Some(track.who()), at }
+    });
+    Some(tracks.collect())
+}
+
+fn tasks(agent: AgentView<'_>) -> Option<Vec<(usize, String)>> {
+    let (brain, active) = (agent.brain()?, agent.active_parts());
+    let depth = |part: &Part| {
+        let above = std::iter::successors(part.parent, |id| brain.part(*id)?.parent);
+        above.filter(|id| active.contains(id)).count()
+    };
+    let parts = active.iter().filter_map(|id| brain.part(*id));
+    Some(parts.map(|part| (depth(part), label(part))).collect())
+}
+
+fn label(part: &Part) -> String {
+    match (&part.kind, part.name) {
+        (PartKind::Task { kind, calls, .. }, name) => {
+            let kind = calls.map_or(kind.to_string(), |task| format!("{kind} {task}"));
+            name.map_or(kind.clone(), |name| format!("{name}: {kind}"))
+        }
+        (_, name) => name.map(|name| format!("state {name}")).unwrap_or_default(),
+    }
+}

@@ -1,0 +1,194 @@
+//! A run up to one tick, as an SVG picture. Its units are centimetres.
+
+use stakeout_ai::Vec3;
+use stakeout_ai::geometry::Channel;
+use stakeout_ai::perception::Sight;
+
+use super::Subject;
+use super::camera::record;
+use super::film::{Actor, Film, Presence, Set, Spot, Tiles, spot};
+use super::markup::{escaped, filled};
+use crate::simulation::Simulation;
+
+/// Pixels.
+const WIDTH: f64 = 880.0;
+const TALLEST: f64 = 560.0;
+const MARGIN: f64 = 20.0;
+const HEADING: f64 = 62.0;
+/// With more actors, names and cones would hide all else.
+const FEW: usize = 40;
+const RAYS: u32 = 360;
+
+pub(crate) fn still(subject: Subject<'_>) -> String {
+    let mut cones = Vec::new();
+    let until = subject.moment().unwrap_or(subject.scenario.duration);
+    let (film, _) = record(subject, until, |simulation| cones = clipped_cones(simulation));
+    let [[west, north], [east, south]] = film.set.floor.map(|corner| corner.map(f64::from));
+    let (across, down) = ((east - west).max(1.0), (south - north).max(1.0));
+    let scale = ((WIDTH - 2.0 * MARGIN) / across).min(TALLEST / down);
+    let picture = Picture { film: &film, pixel: 1.0 / scale };
+    let layers = [
+        picture.ground(&film.set),
+        cones.iter().map(|cone| polygon("cone", cone)).collect(),
+        picture.walls(&film.set),
+        picture.noises(),
+        film.actors.iter().map(|actor| picture.paths(actor)).collect(),
+        film.actors.iter().filter_map(|actor| picture.actor(actor)).collect(),
+    ];
+    let seconds = subject.scenario.rate.seconds(film.end);
+    let verdict = film.failures.first().map(|failure| format!(" · failed: {}", failure.message));
+    let number = |value: f64| format!("{value:.1}");
+    filled(
+        include_str!("../../page/still.svg"),
+        &[
+            ("title", &escaped(&film.title)),
+            ("caption", &escaped(format!("at {seconds:.3} s{}", verdict.unwrap_or_default()))),
+            ("height", &number(HEADING + down * scale + 2.0 * MARGIN + 12.0)),
+            ("legend", &number(HEADING + down * scale + 2.0 * MARGIN - 6.0)),
+            ("left", &number((WIDTH - across * scale) / 2.0)),
+            ("top", &number(HEADING)),
+            ("across", &number(across * scale)),
+            ("down", &number(down * scale)),
+            ("view", &format!("{west} {north} {across} {down}")),
+            ("font", &number(12.0 / scale)),
+            ("layers", &layers.concat()),
+        ],
+    )
+}
+
+fn clipped_cones(simulation: &Simulation<'_>) -> Vec<Vec<Spot>> {
+    let (runtime, walls) = (simulation.runtime(), simulation.walls());
+    let agents =
+        runtime.actors().filter_map(|id| runtime.perception().of(id)).filter(|it| it.is_enabled());
+    let cones = agents.flat_map(|agent| agent.sensors()).filter_map(|status| {
+        let (sensor, eye) = (status.sensor, status.eye);
+        let (fov, range) = (f64::from(sensor.sense_as::<Sight>()?.fov()), sensor.range?);
+        let rim = (0..=RAYS).map(|ray| {
+            let end =
+                eye + status.facing.turned(fov * (f64::from(ray) / f64::from(RAYS) - 0.5)) * range;
+            let hit = walls.first_hit(eye, end, Channel::Sight, &sensor.ignore);
+            spot(hit.filter(|_| !sensor.through_walls).map_or(end, |hit| hit.at))
+        });
+        Some(rim.chain((fov < 360.0).then(|| spot(eye))).collect())
+    });
+    cones.take(FEW).collect()
+}
+
+fn points(spots: &[Spot]) -> String {
+    spots.iter().map(|[x, z]| format!("{x},{z}")).collect::<Vec<_>>().join(" ")
+}
+
+fn polygon(class: &str, outline: &[Spot]) -> String {
+    format!("<polygon class=\"{class}\" points=\"{}\"/>\n", points(outline))
+}
+
+fn polyline(class: &str, spots: &[Spot]) -> String {
+    if spots.len() < 2 {
+        String::new()
+    } else {
+        format!("<polyline class=\"{class}\" points=\"{}\"/>\n", points(spots))
+    }
+}
+
+fn circle(class: &str, [x, z]: Spot, radius: f64) -> String {
+    format!("<circle class=\"{class}\" cx=\"{x}\" cy=\"{z}\" r=\"{radius:.1}\"/>\n")
+}
+
+fn tiles(tiles: &Tiles, class: &str, wanted: fn(u8) -> bool) -> String {
+    let (mut index, mut path) = (0, String::new());
+    for &(cost, count) in &tiles.runs {
+        if wanted(cost) {
+            path += &format!(
+                "M{} {}h{count}v1h-{count}z",
+                index % tiles.columns,
+                index / tiles.columns
+            );
+        }
+        index += count;
+    }
+    let ([x, z], size) = (tiles.origin, tiles.size);
+    format!(
+        "<path class=\"{class}\" transform=\"translate({x} {z}) scale({size})\" d=\"{path}\"/>\n"
+    )
+}
+
+struct Picture<'a> {
+    film: &'a Film,
+    /// The centimetres in a pixel.
+    pixel: f64,
+}
+
+impl Picture<'_> {
+    /// Text, that many centimetres and a little more above the spot.
+    fn label(&self, class: &str, [x, z]: Spot, above: f64, text: &str) -> String {
+        let z = f64::from(z) - above - 6.0 * self.pixel;
+        let halo = 3.0 * self.pixel;
+        format!(
+            "<text class=\"{class}\" x=\"{x}\" y=\"{z:.0}\" stroke-width=\"{halo:.1}\">{}</text>\n",
+            escaped(text)
+        )
+    }
+
+    fn ground(&self, set: &Set) -> String {
+        let costly = set.tiles.iter().map(|it| tiles(it, "terrain", |cost| cost > 1));
+        let terrain = set.terrain.iter().map(|terrain| polygon("terrain", &terrain.outline));
+        let regions = set.regions.iter().map(|(_, outline)| polygon("region", outline));
+        costly.chain(terrain).chain(regions).collect()
+    }
+
+    fn walls(&self, set: &Set) -> String {
+        let solid = set.tiles.iter().map(|it| tiles(it, "tiles", |cost| cost == 0));
+        let walls = set.walls.iter().flat_map(|wall| {
+            let class = match wall.open.last() {
+                Some(true) => "open",
+                _ if wall.opaque && wall.height.is_none() => "wall",
+                _ => "partial",
+            };
+            wall.outlines.iter().map(move |outline| polygon(class, outline))
+        });
+        solid.chain(walls).collect()
+    }
+
+    fn noises(&self) -> String {
+        let latest = self.film.noises.iter().rev().take(4);
+        let rings = latest.map(|&(_, at, radius, name)| {
+            circle("noise", at, radius.into())
+                + &circle("noise", at, 5.0 * self.pixel)
+                + &self.label("faint", at, -26.0 * self.pixel, name.as_str())
+        });
+        rings.collect()
+    }
+
+    /// Where it has been, where it is going, and where it thinks that those it can't see are.
+    fn paths(&self, actor: &Actor) -> String {
+        let trail: Vec<_> = actor.poses.keys().map(|[_, x, z, _]| [x as i32, z as i32]).collect();
+        let tracks = actor.tracks.last().into_iter().flatten().filter(|track| !track.seen);
+        let arm = 5.0 * self.pixel;
+        let crosses = tracks.filter_map(|track| track.at).map(|[x, z]| {
+            let (twice, across) = (2.0 * arm, format!("m-{arm:.1} -{arm:.1}"));
+            format!("<path class=\"known\" d=\"M{x} {z}{across}l{twice:.1} {twice:.1}m0 -{twice:.1}l-{twice:.1} {twice:.1}\"/>\n")
+        });
+        polyline(if actor.thinks { "trail thinks" } else { "trail" }, &trail)
+            + &polyline("route", actor.route.last().map_or(&[], Vec::as_slice))
+            + &String::from_iter(crosses)
+    }
+
+    fn actor(&self, actor: &Actor) -> Option<String> {
+        actor.presence.last().filter(|presence| **presence != Presence::Absent)?;
+        let [x, z, degrees] = actor.poses.last()?;
+        let (at, radius) = ([x as i32, z as i32], f64::from(actor.radius).max(4.0 * self.pixel));
+        let nose = Vec3::EAST.turned(degrees).to_f64().map(|part| part * 1.7 * radius);
+        let mut drawn = polyline("nose", &[at, [(x + nose[0]) as i32, (z + nose[2]) as i32]]);
+        drawn += &circle(if actor.thinks { "actor thinks" } else { "actor" }, at, radius);
+        if self.film.actors.len() <= FEW {
+            let state = actor.state.last().copied().flatten().map(|state| format!(": {state}"));
+            drawn += &self.label(
+                "name",
+                at,
+                radius,
+                &format!("{}{}", actor.name, state.unwrap_or_default()),
+            );
+        }
+        Some(drawn)
+    }
+}
