@@ -6,7 +6,7 @@ use std::time::Duration;
 use bonsai_bt::Behavior::{self, Action, Select, Sequence, WaitForever, While};
 use bonsai_bt::{ActionArgs, BT, Event, Status, UpdateArgs};
 use stakeout_benches::decisions::{BRANCHES, Flags, Forest, Start, length};
-use stakeout_benches::{percentile, time};
+use stakeout_benches::{cpu_time, percentile};
 
 const AGENTS: usize = 10_000;
 const TICKS: u64 = 300;
@@ -74,7 +74,7 @@ fn run_ours() -> Result<(Duration, Vec<Vec<Start>>), Box<dyn Error>> {
     let (mut total, mut starts, mut result) = (Duration::ZERO, Vec::new(), Ok(()));
     for _ in 0..TICKS {
         flags.flip();
-        total += time(|| result = forest.tick(&flags));
+        total += cpu_time(|| result = forest.tick(&flags));
         result?;
         starts.push(forest.starts().collect());
     }
@@ -90,7 +90,7 @@ fn run_theirs(tree: &Behavior<Leaf>) -> (Duration, Vec<Vec<Start>>) {
     for now in 0..TICKS {
         flags.flip();
         started.clear();
-        total += time(|| {
+        total += cpu_time(|| {
             for (agent, (tree, &flags)) in trees.iter_mut().zip(&flags.of).enumerate() {
                 let mut step = Step { agent, flags, now, started: &mut started };
                 tree.tick(&update, &mut |args: ActionArgs<'_, Event, Leaf>, progress| {

@@ -3,13 +3,15 @@
 use std::error::Error;
 
 use stakeout_ai::Meter;
+use stakeout_benches::decisions::{Flags, Forest};
 use stakeout_benches::sensing::{Floor, Watch, eye};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let words: Vec<String> = std::env::args().skip(1).collect();
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["sensing", observers] => sensing(observers.parse()?),
-        _ => Err("usage: instructions sensing OBSERVERS".into()),
+        ["decisions", agents] => decisions(agents.parse()?),
+        _ => Err("usage: instructions sensing OBSERVERS | decisions AGENTS".into()),
     }
 }
 
@@ -17,6 +19,16 @@ fn main() -> Result<(), Box<dyn Error>> {
 #[inline(never)]
 fn counted<T>(work: &mut dyn FnMut() -> T) -> T {
     std::hint::black_box(work())
+}
+
+fn decisions(agents: usize) -> Result<(), Box<dyn Error>> {
+    let mut flags = Flags::new(agents);
+    let mut forest = Forest::new(&flags)?;
+    for _ in 0..100 {
+        flags.flip();
+        counted(&mut || forest.tick(&flags))?;
+    }
+    Ok(())
 }
 
 fn sensing(observers: usize) -> Result<(), Box<dyn Error>> {
