@@ -28,4 +28,5 @@ pub use geometry::{Pose, Vec3};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
 pub use runtime::read as types;
+pub use runtime::record;
 pub use runtime::{ActorType, AgentView, Motion, Patrol, Runtime, Settings, Totals};

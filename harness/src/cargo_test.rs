@@ -1,10 +1,10 @@
 //! Runs each scenario file as a `cargo test` case.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anstream::adapter::strip_str;
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::{Arguments, Trial};
 
 use crate::Registry;
 use crate::report::render_failures;
@@ -54,7 +54,7 @@ fn trials(folder: &Path, runner: &'static Runner) -> Vec<Trial> {
             .push(failing(path, format!("can't read `{}`: {}", path_text(path), io_cause(error))));
     }
     for file in found.scenarios().map(Path::to_owned) {
-        trials.push(Trial::test(name(&file), move || run(runner, file)));
+        trials.push(Trial::test(name(&file), move || Ok(verdict(runner, &file)?)));
     }
     if trials.is_empty() {
         trials.push(failing(folder, format!("no scenario found in `{}`", path_text(folder))));
@@ -62,9 +62,15 @@ fn trials(folder: &Path, runner: &'static Runner) -> Vec<Trial> {
     trials
 }
 
-fn run(runner: &Runner, file: PathBuf) -> Result<(), Failed> {
-    match runner.run(&file).filter(|outcome| outcome.status() != Status::Passed) {
-        Some(outcome) => Err(strip_str(&render_failures(&outcome)).into()),
+/// Runs one scenario file as [`test`] does, for a test that makes or changes its own files. The
+/// error is the report of all that failed, in plain text.
+pub fn run(file: impl AsRef<Path>, registry: &Registry) -> Result<(), String> {
+    verdict(&Runner::new(registry).goldens(Goldens::Compare), file.as_ref())
+}
+
+fn verdict(runner: &Runner, file: &Path) -> Result<(), String> {
+    match runner.run(file).filter(|outcome| outcome.status() != Status::Passed) {
+        Some(outcome) => Err(strip_str(&render_failures(&outcome)).to_string()),
         None => Ok(()),
     }
 }

@@ -29,7 +29,7 @@ mod trace;
 pub use stakeout_ai as ai;
 
 pub use allocator::Audited;
-pub use cargo_test::test;
+pub use cargo_test::{run, test};
 pub use cli::main;
 pub use explore::FuzzTarget;
 pub use registry::{Registry, TaskCode};

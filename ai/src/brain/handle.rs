@@ -83,6 +83,14 @@ impl Brain {
         self.0.targeting.is_some()
     }
 
+    /// Each call of a game task, with the capabilities that it needs.
+    pub(crate) fn needs(&self) -> impl Iterator<Item = (Name, &[Name])> {
+        self.0.nodes.iter().filter_map(|node| match &node.op {
+            Op::Call(call) => Some((call.task, call.needs.as_slice())),
+            _ => None,
+        })
+    }
+
     /// Whether any of its own tasks or queries needs a navigator.
     pub fn needs_routes(&self) -> bool {
         let plans = |op: &Op| {

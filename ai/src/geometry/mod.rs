@@ -5,6 +5,7 @@ mod index;
 pub(crate) mod lanes;
 mod lattice;
 pub mod maths;
+mod plane;
 mod rays;
 mod shape;
 mod tiles;
@@ -12,6 +13,7 @@ mod vector;
 mod wall;
 mod walls;
 
+pub use plane::Plane;
 pub use rays::{Hit, Ray, Rays};
 pub use shape::{Bounds, Shape};
 pub use tiles::Tiles;

@@ -9,7 +9,7 @@ use crate::Error;
 
 /// A point or a direction, in metres. Y is up, east is +x and south is +z.
 ///
-/// It converts from `[x, y, z]`, and from `[x, z]` on the floor. Lengths and angles are worked
+/// It converts from and to `[x, y, z]`, and `[x, z]` on the floor. Lengths and angles are worked
 /// out in `f64`, so no finite vector overflows them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Vec3 {
@@ -195,6 +195,27 @@ impl From<Vec3> for [f32; 3] {
     #[inline]
     fn from(vector: Vec3) -> Self {
         [vector.x, vector.y, vector.z]
+    }
+}
+
+impl From<Vec3> for [f32; 2] {
+    #[inline]
+    fn from(vector: Vec3) -> Self {
+        [vector.x, vector.z]
+    }
+}
+
+#[cfg(feature = "mint")]
+impl From<mint::Vector2<f32>> for Vec3 {
+    fn from(vector: mint::Vector2<f32>) -> Self {
+        Self::xz(vector.x, vector.y)
+    }
+}
+
+#[cfg(feature = "mint")]
+impl From<Vec3> for mint::Vector2<f32> {
+    fn from(vector: Vec3) -> Self {
+        <[f32; 2]>::from(vector).into()
     }
 }
 

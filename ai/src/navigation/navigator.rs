@@ -56,7 +56,7 @@ impl Found {
 
 /// Finds routes, one at a time and a slice at a time. A game implements it to plan on its own
 /// navmesh. Methods that run in a tick should not allocate.
-pub trait Navigator: Send {
+pub trait Navigator: Send + Sync {
     /// Starts a search, in place of any under way. The request's points are finite.
     fn begin(&mut self, request: &Request);
 

@@ -5,7 +5,7 @@ use crate::perception::{Profile, Sensor};
 use crate::{Brain, Error, Name, Value, Vec3};
 
 /// All the settings of an actor but where it stands. Any number of actors can spawn from one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActorType {
     /// Metres (0.3).

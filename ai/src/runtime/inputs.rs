@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Runtime;
+use super::record::{Entry, Setting, WorldSetting};
 use crate::brain::executor::Watch;
 use crate::brain::{CallId, Reply};
 use crate::event::EventKind;
@@ -26,11 +27,13 @@ impl Runtime {
     pub fn set_budget(&mut self, budget: Budget) {
         self.settings.budget = budget;
         self.services.queries.set_budget(&budget);
+        self.note(|| Entry::World(WorldSetting::Budget(budget)));
     }
 
     /// Sets how two teams regard each other. By default they are hostile.
     pub fn set_attitude(&mut self, a: Name, b: Name, attitude: Attitude) {
         self.services.perception.set_attitude(a, b, attitude);
+        self.note(|| Entry::World(WorldSetting::Attitude(a, b, attitude)));
     }
 
     /// Tells where an actor has got to. One that has not moved need not be mentioned.
@@ -44,12 +47,14 @@ impl Runtime {
         agent.travelled += self.services.navigation.corner_cut(actor, pose.position());
         self.services.perception.set_travelled(actor, agent.travelled)?;
         self.services.navigation.set_position(actor, pose.position())?;
+        self.note(|| Entry::Step(actor, pose));
         self.place(actor, pose)
     }
 
     /// Tells that an actor was put somewhere else. That is no travel, and its route is planned again.
     pub fn teleport(&mut self, actor: ActorId, pose: Pose) -> Result<(), Error> {
         self.place(actor, pose)?;
+        self.note(|| Entry::Teleport(actor, pose));
         self.services.navigation.teleport(actor, pose.position())
     }
 
@@ -65,6 +70,7 @@ impl Runtime {
     pub fn set_travelled(&mut self, actor: ActorId, metres: f64) -> Result<(), Error> {
         self.services.perception.set_travelled(actor, metres)?;
         self.actors.get_mut(actor)?.0.travelled = metres;
+        self.note(|| Entry::Gap("the game corrected how far an actor had travelled"));
         Ok(())
     }
 
@@ -78,38 +84,50 @@ impl Runtime {
     ) -> Result<(), Error> {
         let (agent, mind) = self.actors.get_mut(actor)?;
         let (index, value) = (agent.facts.index(fact)?, value.into());
-        if agent.facts.set(index, value)?
-            && let Some(mind) = mind
-        {
+        if !agent.facts.set(index, value)? {
+            return Ok(());
+        }
+        if let Some(mind) = mind {
             mind.note_fact(index, value);
             self.wake(actor, Watch::FACTS);
         }
+        self.note(|| Entry::Fact(actor, fact, value));
         Ok(())
     }
 
     /// Moves an actor to another team, or to none.
     pub fn set_team(&mut self, actor: ActorId, team: Option<Name>) -> Result<(), Error> {
-        self.services.perception.set_team(actor, team)
+        self.services.perception.set_team(actor, team)?;
+        self.note(|| Entry::Set(actor, Setting::Team(team)));
+        Ok(())
     }
 
     /// Replaces the labels that sensors filter an actor by.
     pub fn set_groups(&mut self, actor: ActorId, groups: &[Name]) -> Result<(), Error> {
-        self.services.perception.set_groups(actor, groups)
+        self.services.perception.set_groups(actor, groups)?;
+        self.note(|| Entry::Set(actor, Setting::Groups(groups.into())));
+        Ok(())
     }
 
     /// Changes an actor's rank as a target.
     pub fn set_priority(&mut self, actor: ActorId, priority: f32) -> Result<(), Error> {
-        self.services.perception.set_priority(actor, priority)
+        self.services.perception.set_priority(actor, priority)?;
+        self.note(|| Entry::Set(actor, Setting::Priority(priority)));
+        Ok(())
     }
 
     /// Changes an actor's own speed, in metres a second.
     pub fn set_speed(&mut self, actor: ActorId, speed: f32) -> Result<(), Error> {
-        self.services.navigation.set_speed(actor, speed)
+        self.services.navigation.set_speed(actor, speed)?;
+        self.note(|| Entry::Set(actor, Setting::Speed(speed)));
+        Ok(())
     }
 
     /// Makes a noise, for listeners to test in the next tick.
     pub fn make_noise(&mut self, noise: Noise) -> Result<(), Error> {
-        self.services.perception.make_noise(noise)
+        self.services.perception.make_noise(noise)?;
+        self.note(|| Entry::Noise(noise));
+        Ok(())
     }
 
     /// Has an actor sense `source` at `position` in the next tick, whatever the range and the
@@ -121,7 +139,9 @@ impl Runtime {
         source: ActorId,
         position: Vec3,
     ) -> Result<(), Error> {
-        self.services.perception.stimulate(actor, sense, source, position)
+        self.services.perception.stimulate(actor, sense, source, position)?;
+        self.note(|| Entry::Stimulus { to: actor, sense, by: source, position });
+        Ok(())
     }
 
     /// Drops an actor's track of another.
@@ -132,17 +152,22 @@ impl Runtime {
         services.perception.forget(actor, about, emit)?;
         services.log.renew_room();
         self.wake(actor, Watch::PERCEPTS);
+        self.note(|| Entry::Forget { actor, about });
         Ok(())
     }
 
     /// Tells route planning that a wall has opened or closed. The host's own rays should agree.
     pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {
-        self.services.navigation.set_wall_open(wall, open)
+        self.services.navigation.set_wall_open(wall, open)?;
+        self.note(|| Entry::World(WorldSetting::Wall(wall, open)));
+        Ok(())
     }
 
     /// Changes the cost of a patch of ground, from 1 to 255.
     pub fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
-        self.services.navigation.set_terrain(terrain, cost)
+        self.services.navigation.set_terrain(terrain, cost)?;
+        self.note(|| Entry::World(WorldSetting::Terrain(terrain, cost)));
+        Ok(())
     }
 
     /// Ends a call of a game task: done, or failed for a reason. Says whether the call was still
@@ -153,6 +178,7 @@ impl Runtime {
         let was_waiting = agent.is_ok_and(|(agent, _)| agent.answer(call, reply));
         if was_waiting {
             self.wake(call.actor(), Watch::ANSWER);
+            self.note(|| Entry::Answer(call, result.err()));
         } else {
             self.services.dropped += 1;
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::record::{Entry, Setting};
 use super::{ActorType, Runtime};
 use crate::base::Random;
 use crate::brain::executor::{Agent, Facts, Mind, Program};
@@ -75,6 +76,9 @@ impl Runtime {
         let events = self.most_events(kind, mind.as_ref());
         self.actors.insert(slot, agent, mind, events);
         self.size_log();
+        if let Some(recorder) = &mut self.recorder {
+            recorder.spawn(id, key, kind, pose);
+        }
         Ok(id)
     }
 
@@ -130,6 +134,7 @@ impl Runtime {
         services.perception.remove(actor)?;
         services.navigation.remove(actor)?;
         self.actors.remove(actor.slot());
+        self.note(|| Entry::Despawn(actor));
         self.size_log();
         Ok(())
     }
@@ -146,6 +151,7 @@ impl Runtime {
         } else if mind.is_some() {
             self.schedule.wake(actor.slot());
         }
+        self.note(|| Entry::Set(actor, Setting::Enabled(enabled)));
         let services = &mut self.services;
         let emit = &mut |actor, event| services.log.push(actor, EventKind::Perception(event));
         services.perception.set_enabled(actor, enabled, emit)?;

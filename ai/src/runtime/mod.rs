@@ -6,6 +6,7 @@ mod inputs;
 mod lives;
 #[cfg(feature = "yaml")]
 pub mod read;
+pub mod record;
 mod schedule;
 mod settings;
 mod snapshot;
@@ -31,6 +32,7 @@ use crate::query::Queries;
 use crate::{ActorId, Meter};
 use actors::Actors;
 use lives::Cancelled;
+use record::Recorder;
 use schedule::Schedule;
 
 /// Senses, brains, queries and routes for all actors, on one budget.
@@ -79,6 +81,7 @@ pub struct Runtime {
     /// Whether the first tick has been.
     started: bool,
     tally: view::Tally,
+    recorder: Option<Box<Recorder>>,
 }
 
 impl Runtime {
@@ -108,6 +111,7 @@ impl Runtime {
             cancelled: Cancelled::default(),
             started: false,
             tally: view::Tally::default(),
+            recorder: (settings.record > 0).then(|| Box::new(Recorder::new(settings.record, settings.budget))),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::yaml::{Diagnostics, Fields, Files, MAX_FILE_DEPTH, Node, Reader};
 use crate::{Name, Value, perception};
 
 /// The keys that say where a scenario puts an actor. They are no part of an [`ActorType`].
-pub const PLACEMENT: &[&str] = &["position", "facing", "count", "spawned"];
+pub const PLACEMENT: &[&str] = &["position", "facing", "count", "spawned", "key"];
 const KEYS: &[&str] = &[
     "type",
     "radius",

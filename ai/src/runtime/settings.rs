@@ -12,6 +12,7 @@ pub struct Settings {
     pub(super) actors: usize,
     pub(super) noises: usize,
     pub(super) events: usize,
+    pub(super) record: usize,
     pub(super) sleep: bool,
 }
 
@@ -24,6 +25,7 @@ impl Default for Settings {
             actors: 100_000,
             noises: 1024,
             events: 1 << 21,
+            record: 0,
             sleep: true,
         }
     }
@@ -59,6 +61,13 @@ impl Settings {
     /// actors could cause. Any more are counted in [`Totals::lost_events`](crate::Totals).
     pub fn events(self, events: usize) -> Self {
         Self { events, ..self }
+    }
+
+    /// Keeps the latest of the host's inputs and the agents' decisions, this many in all (0; at
+    /// most 16,777,216), for [`Runtime::recording`](crate::Runtime::recording). Room for them is
+    /// taken at once. An actor takes one in each tick in which it moves other than as it wanted.
+    pub fn record(self, entries: usize) -> Self {
+        Self { record: entries.min(1 << 24), ..self }
     }
 
     /// Has every brain decide in every tick, to check that sleeping changes nothing.

@@ -134,6 +134,7 @@ impl Runtime {
         (self.schedule, self.actors) = (state.schedule, actors);
         self.schedule.grow_to(self.actors.agents.len());
         self.size_log();
+        self.recorder.iter_mut().for_each(|recorder| recorder.end());
         Ok(())
     }
 

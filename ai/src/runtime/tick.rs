@@ -21,6 +21,10 @@ impl Runtime {
         self.services.now = self.services.now.saturating_add(elapsed);
         self.services.meter = Meter::new(&self.settings.budget);
         self.started = true;
+        let mut recorder = self.recorder.take();
+        if let Some(recorder) = &mut recorder {
+            recorder.begin_tick(self.services.now);
+        }
         host.phase(Phase::Decisions);
         self.cancelled.0.drain(..).for_each(|(call, task)| host.cancel(call, task));
 
@@ -32,7 +36,10 @@ impl Runtime {
         navigation.observe(*now, &mut route_sink(log, schedule, actors));
         self.settle_walks();
         host.phase(Phase::Decisions);
-        self.decide(host);
+        match &mut recorder {
+            Some(recorder) => self.decide(&mut recorder.overhear(host)),
+            None => self.decide(host),
+        }
         let Self { services, schedule, actors, .. } = self;
         let Services { navigation, log, meter, now, .. } = services;
         host.phase(Phase::Navigation);
@@ -42,6 +49,10 @@ impl Runtime {
 
         self.tally.add(&self.services.meter);
         self.services.log.publish();
+        if let Some(mut recorder) = recorder {
+            recorder.end_tick(self);
+            self.recorder = Some(recorder);
+        }
     }
 
     /// Queries run before the senses with half of the budget, so that neither starves the other,

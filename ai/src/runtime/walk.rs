@@ -2,6 +2,7 @@
 //! the next movement.
 
 use super::Runtime;
+use super::record::Entry;
 use crate::brain::executor::{Driver, Watch};
 use crate::brain::{Activity, Decision, Outcome, Reason, Role};
 use crate::event::EventKind;
@@ -16,6 +17,7 @@ impl Runtime {
             return Ok(());
         }
         self.services.navigation.go(actor, goal)?;
+        self.note(|| Entry::Walk(actor, goal));
         self.services.log.renew_room();
         self.report_end(actor, Outcome::Failed(Reason::Replaced));
         self.actors.get_mut(actor)?.0.driver = Driver::Walk;
@@ -30,7 +32,9 @@ impl Runtime {
 
     /// Cancels an actor's [`walk`](Self::walk), if it is on one.
     pub fn stop(&mut self, actor: ActorId) -> Result<(), Error> {
-        self.actors.get(actor)?;
+        if self.actors.get(actor)?.driver == Driver::Walk {
+            self.note(|| Entry::Gap("the game stopped a walk, which a script can't do"));
+        }
         self.services.log.renew_room();
         self.end_walk(actor, Outcome::Cancelled);
         self.services.log.renew_room();

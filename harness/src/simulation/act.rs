@@ -56,6 +56,7 @@ impl<'s> Simulation<'s> {
                 self.runtime.stop(self.living(actor))?;
                 self.reshape(actor, Runtime::set_pose, |body| body.glide(line, speed, now))?;
             }
+            Deed::Retrace { actor, ref poses } => self.body_mut(actor).retrace(poses.clone()),
             Deed::Walk { actor, to, speed } => {
                 self.body_mut(actor).halt();
                 self.runtime.walk(self.living(actor), Goal::new(to).with_speed(speed))?;
@@ -88,6 +89,7 @@ impl<'s> Simulation<'s> {
                     self.answer(call, fails);
                 }
             }
+            Deed::FinishNext { actor, task, fails } => self.calls.finish_next(self.living(actor), task, fails),
             Deed::Budget(budget) => self.runtime.set_budget(budget),
         }
         Ok(())
@@ -113,7 +115,8 @@ impl<'s> Simulation<'s> {
 
     fn spawn(&mut self, index: usize) -> Result<(), Error> {
         let actor = &self.scenario.actors[index];
-        let id = self.runtime.spawn_in(index, actor.name.as_str(), &actor.kind, actor.pose)?;
+        let key = actor.key.as_deref().unwrap_or(actor.name.as_str());
+        let id = self.runtime.spawn_in(index, key, &actor.kind, actor.pose)?;
         self.bodies[index] = Some(Body::new(id, &actor.kind, actor.pose));
         self.digest.add(self.tick(), Record::Pose(id, actor.pose));
         Ok(())

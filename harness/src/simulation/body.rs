@@ -1,5 +1,7 @@
 //! An actor's body, and the two ways in which it moves: by the script, and by its AI.
 
+use std::sync::Arc;
+
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::{ActorId, ActorType, Error, Motion, Pose, Rate, Tick, Vec3};
 
@@ -21,6 +23,8 @@ pub(crate) struct Body {
     /// Its own speed, which a `move` takes unless it gives one.
     pace: f32,
     glide: Option<Box<Glide>>,
+    /// The poses of a `retrace`, and how many it has taken.
+    trail: Option<(Arc<[Pose]>, usize)>,
 }
 
 impl Body {
@@ -35,6 +39,7 @@ impl Body {
             radius: kind.radius,
             pace: kind.speed,
             glide: None,
+            trail: None,
         }
     }
 
@@ -52,13 +57,18 @@ impl Body {
         let glide = Glide::new(self.position(), route, speed, now);
         let facing = glide.locate(0.0).1.unwrap_or(self.pose.facing());
         self.pose = Pose::new(self.position(), facing)?;
-        self.glide = Some(Box::new(glide));
+        (self.glide, self.trail) = (Some(Box::new(glide)), None);
         Ok(())
     }
 
-    /// Ends a scripted `move`.
+    /// Has it take one of these poses in each tick to come. Its AI is not told to stop.
+    pub(super) fn retrace(&mut self, poses: Arc<[Pose]>) {
+        (self.glide, self.trail) = (None, Some((poses, 0)));
+    }
+
+    /// Ends a scripted `move` or `retrace`.
     pub(super) fn halt(&mut self) {
-        self.glide = None;
+        (self.glide, self.trail) = (None, None);
     }
 
     pub(super) fn set_pace(&mut self, pace: f32, now: Tick) {
@@ -68,7 +78,7 @@ impl Body {
         }
     }
 
-    /// Takes the step into `now`. A scripted `move` outranks what the AI wants.
+    /// Takes the step into `now`. The script outranks what the AI wants.
     pub(super) fn step(
         &mut self,
         wanted: Motion,
@@ -77,6 +87,13 @@ impl Body {
     ) -> Result<(), Error> {
         let hertz = f64::from(rate.hertz());
         (self.speed, self.sweep) = (0.0, None);
+        if let Some((poses, taken)) = &mut self.trail {
+            let length = self.pose.position().distance(poses[*taken].position());
+            (self.speed, self.travelled) = (length * hertz, self.travelled + length);
+            (self.pose, *taken) = (poses[*taken], *taken + 1);
+            self.trail.take_if(|(poses, taken)| *taken == poses.len());
+            return Ok(());
+        }
         let (position, facing) = match &mut self.glide {
             Some(glide) => {
                 let length = glide.advance(self.pace, now, rate);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use stakeout_ai::brain::{Activity, Call, CallId, Decision, Outcome, PartId, Reply, Role};
 use stakeout_ai::geometry::{Hit, Ray, Rays, Walls};
-use stakeout_ai::{Event, EventKind, Host, Name, Phase, Tick, Value};
+use stakeout_ai::{ActorId, Event, EventKind, Host, Name, Phase, Tick, Value};
 
 use crate::allocator::{Suspect, suspect, turn_to};
 use crate::scenario::{Action, Scenario, StandIn};
@@ -53,6 +53,8 @@ pub(super) struct Calls<'s> {
     timers: BTreeMap<(Tick, u64), (CallId, &'s StandIn)>,
     timers_set: u64,
     cancelled: BTreeSet<CallId>,
+    /// The replies that await calls yet to be made.
+    arranged: BTreeMap<(ActorId, Name), VecDeque<Reply>>,
     sequels: Vec<Sequel<'s>>,
 }
 
@@ -77,6 +79,7 @@ impl<'s> Calls<'s> {
             timers: BTreeMap::new(),
             timers_set: 0,
             cancelled: BTreeSet::new(),
+            arranged: BTreeMap::new(),
             sequels: Vec::new(),
         }
     }
@@ -185,6 +188,12 @@ impl<'s> Calls<'s> {
         Some(id)
     }
 
+    /// Has the actor's next call of the task end as it is made.
+    pub(super) fn finish_next(&mut self, actor: ActorId, task: Name, fails: Option<Name>) {
+        let reply = fails.map_or(Reply::Done, Reply::Failed);
+        self.arranged.entry((actor, task)).or_default().push_back(reply);
+    }
+
     /// Forgets the calls of an actor's last life.
     pub(super) fn start_afresh(&mut self, actor: usize) {
         for task in self.finishable.clone() {
@@ -258,6 +267,9 @@ impl Host for TickHost<'_, '_> {
             task,
             arguments: first..calls.arguments.len(),
         });
+        if let Some(reply) = calls.arranged.get_mut(&(call.actor(), task)).and_then(VecDeque::pop_front) {
+            return calls.note_reply(call, reply);
+        }
         let reply = match calls.stand_in(task) {
             Some(StandIn { takes: Some(0), fails, .. }) => fails.map_or(Reply::Done, Reply::Failed),
             _ => calls.code(task).map_or(Reply::Later, |code| as_task(task, || code.start(call))),

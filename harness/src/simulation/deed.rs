@@ -1,7 +1,9 @@
 //! A script action as it comes out in one tick: every actor, point and argument made definite.
 
+use std::sync::Arc;
+
 use stakeout_ai::geometry::WallId;
-use stakeout_ai::{Budget, Name, Value, Vec3};
+use stakeout_ai::{Budget, Name, Pose, Value, Vec3};
 
 use super::Simulation;
 use super::body::Line;
@@ -22,6 +24,7 @@ pub(crate) enum Deed {
     Noise { position: Vec3, radius: f32, name: Option<Name>, category: Name, by: Option<usize> },
     Stimulus { sense: Name, to: usize, by: usize, position: Vec3 },
     Move { actor: usize, line: Line, speed: Option<f32> },
+    Retrace { actor: usize, poses: Arc<[Pose]> },
     Walk { actor: usize, to: Vec3, speed: Option<f32> },
     Teleport { actor: usize, to: Vec3 },
     Face { actor: usize, facing: Vec3 },
@@ -33,6 +36,7 @@ pub(crate) enum Deed {
     Terrain { terrain: usize, cost: u8 },
     Forget { actor: usize, about: usize },
     Finish { actor: usize, task: Name, fails: Option<Name> },
+    FinishNext { actor: usize, task: Name, fails: Option<Name> },
     Budget(Budget),
 }
 
@@ -96,6 +100,7 @@ impl Resolver<'_> {
                 let line = Line { points, looped };
                 Deed::Move { actor: self.present(actor)?, line, speed: self.amount(speed)? }
             }
+            Action::Retrace { actor, ref poses } => Deed::Retrace { actor: self.present(actor)?, poses: poses.clone() },
             Action::Walk { actor, to, speed } => Deed::Walk {
                 actor: self.enabled(actor)?,
                 to: self.point(to)?,
@@ -133,7 +138,8 @@ impl Resolver<'_> {
             Action::Forget { actor, about } => {
                 Deed::Forget { actor: self.present(actor)?, about: self.present(about)? }
             }
-            Action::Finish { actor, task, fails } => match self.index(actor)? {
+            Action::Finish { actor, task, fails, next: true } => Deed::FinishNext { actor: self.present(actor)?, task, fails },
+            Action::Finish { actor, task, fails, next: false } => match self.index(actor)? {
                 actor if self.simulation.calls.awaits(actor, task) => {
                     Deed::Finish { actor, task, fails }
                 }

@@ -35,6 +35,10 @@ fn done(scenario: &Scenario, doer: &str, deed: &Deed) -> Words {
             let looped = line.looped.then(|| "in a loop".to_owned());
             did("moved", actor).along(&line.points).with(pace(speed)).with(looped)
         }
+        Deed::Retrace { actor, ref poses } => {
+            let end = poses.last().map(|pose| pose.position());
+            did("retraced", actor).along(end.as_slice()).with(format!("in {} steps", poses.len()))
+        }
         Deed::Walk { actor, to, speed } => did("walked", actor).along(&[to]).with(pace(speed)),
         Deed::Teleport { actor, to } => did("teleported", actor).along(&[to]),
         Deed::Face { actor, facing } => {
@@ -57,10 +61,14 @@ fn done(scenario: &Scenario, doer: &str, deed: &Deed) -> Words {
         Deed::Forget { actor, about } => {
             Words::new(format!("{doer} made {} forget {}", name(actor), name(about)))
         }
-        Deed::Finish { actor, task, fails } => did(&format!("answered {task} for"), actor)
-            .with(fails.map_or("done".to_owned(), |reason| format!("failed with {reason}"))),
+        Deed::Finish { actor, task, fails } => did(&format!("answered {task} for"), actor).with(result(fails)),
+        Deed::FinishNext { actor, task, fails } => did(&format!("answered the next {task} for"), actor).with(result(fails)),
         Deed::Budget(budget) => Words::new(format!("{doer} set the budget")).with(limits(&budget)),
     }
+}
+
+fn result(fails: Option<Name>) -> String {
+    fails.map_or("done".to_owned(), |reason| format!("failed with {reason}"))
 }
 
 /// `bang`, or for a noise with no name `a noise`.
@@ -114,6 +122,7 @@ fn key(action: &Action) -> &'static str {
         Action::Stimulus { .. } => "stimulus",
         Action::Move { .. } => "move",
         Action::Walk { .. } => "walk",
+        Action::Retrace { .. } => "retrace",
         Action::Teleport { .. } => "teleport",
         Action::Face { .. } => "face",
         Action::Open(_) => "open",

@@ -9,4 +9,5 @@ mod goldens;
 mod manual;
 mod oracle;
 mod project;
+mod recording;
 mod watch;

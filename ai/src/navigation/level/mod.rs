@@ -71,6 +71,11 @@ impl Level {
         TerrainId(self.terrain.len() as u32 - 1)
     }
 
+    /// Each patch of ground and its first cost, in the order added.
+    pub fn terrain(&self) -> &[(Shape, u8)] {
+        &self.terrain
+    }
+
     fn validate(&self) -> Result<(), Error> {
         validate_floor(self.floor)?;
         not_negative(self.clearance, "the clearance")?;

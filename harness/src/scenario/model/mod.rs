@@ -80,6 +80,8 @@ impl Scenario {
 #[derive(Clone, Debug)]
 pub(crate) struct Actor {
     pub(crate) name: Name,
+    /// What its random stream and its stagger come from, where that is not its name.
+    pub(crate) key: Option<String>,
     /// Where its name is written.
     pub(crate) place: Place,
     /// Shared by the members of a crowd.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use stakeout_ai::geometry::WallId;
 use stakeout_ai::yaml::Place;
-use stakeout_ai::{Budget, Name, Tick, Value, Vec3};
+use stakeout_ai::{Budget, Name, Pose, Tick, Value, Vec3};
 
 use crate::scenario::expect::Condition;
 
@@ -104,6 +104,11 @@ pub(crate) enum Action {
         speed: Option<Given<f32>>,
         looped: bool,
     },
+    /// `poses` has one for each of the ticks that follow, and one at least.
+    Retrace {
+        actor: Who,
+        poses: Arc<[Pose]>,
+    },
     Walk {
         actor: Who,
         to: Spot,
@@ -147,6 +152,8 @@ pub(crate) enum Action {
         actor: Who,
         task: Name,
         fails: Option<Name>,
+        /// Whether it answers the actor's next call as that is made, instead of the oldest.
+        next: bool,
     },
     Budget(Budget),
 }
@@ -162,9 +169,11 @@ impl Action {
             Self::Move { to, .. } => to,
             _ => &[],
         };
+        let poses = if let Self::Retrace { poses, .. } = self { &poses[..] } else { &[] };
         spots
             .iter()
             .filter_map(|spot| if let Spot::Point(point) = spot { Some(*point) } else { None })
+            .chain(poses.iter().map(Pose::position))
     }
 }
 
@@ -184,7 +193,7 @@ pub(crate) struct StandIn {
     pub(crate) name: Name,
     /// `None` leaves the answer to `finish`.
     pub(crate) takes: Option<Tick>,
-    pub(crate) needs: Option<Name>,
+    pub(crate) needs: Vec<Name>,
     pub(crate) fails: Option<Name>,
     /// Run in the tick after it is done.
     pub(crate) then: Vec<(Place, Action)>,

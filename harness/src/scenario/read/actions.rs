@@ -2,7 +2,7 @@
 
 use stakeout_ai::geometry::WallId;
 use stakeout_ai::yaml::{Fields, Node, Reader};
-use stakeout_ai::{ActorType, Name, Vec3};
+use stakeout_ai::{ActorType, Name, Pose, Vec3};
 
 use super::lookup::Facing;
 use super::scope::Scope;
@@ -10,7 +10,7 @@ use super::{budget, world};
 use crate::scenario::{Action, Changes, Given, Spot, Thing, Toward, Who};
 
 pub(super) const ACTIONS: &[&str] = &[
-    "noise", "stimulus", "move", "walk", "teleport", "face", "open", "close", "spawn", "despawn",
+    "noise", "stimulus", "move", "retrace", "walk", "teleport", "face", "open", "close", "spawn", "despawn",
     "disable", "enable", "set", "add", "forget", "finish", "budget",
 ];
 
@@ -21,6 +21,7 @@ impl Scope<'_> {
             ("noise", node) => self.noise(r, node),
             ("stimulus", node) => self.stimulus(r, node),
             ("move", node) => self.slide(r, node),
+            ("retrace", node) => self.retrace(r, node),
             ("walk", node) => self.walk(r, node),
             ("teleport", node) => self.teleport(r, node),
             ("face", node) => self.face(r, node),
@@ -97,6 +98,17 @@ impl Scope<'_> {
             }
         });
         Some(Action::Move { actor: actor?, to: to?, speed, looped })
+    }
+
+    fn retrace(&self, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
+        let fields = r.fields(node, "`retrace`", &["actor", "poses"])?;
+        let actor = self.actor(r, &fields, "actor");
+        let poses = fields.require(r, "poses", |r, node| {
+            let nodes = r.point_nodes(node);
+            let poses: Vec<_> = nodes.iter().map(|node| pose(r, node)).collect();
+            if poses.is_empty() { r.expected(node, "one pose or more") } else { poses.into_iter().collect() }
+        });
+        Some(Action::Retrace { actor: actor?, poses: poses? })
     }
 
     fn walk(&self, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
@@ -184,7 +196,7 @@ impl Scope<'_> {
     }
 
     fn finish(&self, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
-        let fields = r.fields(node, "`finish`", &["actor", "task", "fails"])?;
+        let fields = r.fields(node, "`finish`", &["actor", "task", "fails", "next"])?;
         let (actor, fails) =
             (self.actor(r, &fields, "actor"), fields.read(r, "fails", Reader::name));
         let known = || self.catalog.tasks().iter().map(|task| task.name());
@@ -192,7 +204,8 @@ impl Scope<'_> {
             name if known().any(|task| task == name) => Some(name),
             _ => r.unknown(node, "task", known().map(Name::as_str)),
         })?;
-        Some(Action::Finish { actor: actor?, task, fails })
+        let next = fields.read(r, "next", Reader::flag).unwrap_or(false);
+        Some(Action::Finish { actor: actor?, task, fails, next })
     }
 
     fn speed(&self, r: &mut Reader<'_>, fields: &Fields) -> Option<Given<f32>> {
@@ -202,4 +215,13 @@ impl Scope<'_> {
     fn actor(&self, r: &mut Reader<'_>, fields: &Fields, key: &str) -> Option<Who> {
         fields.require(r, key, |r, node| self.who(r, node))
     }
+}
+
+fn pose(r: &mut Reader<'_>, node: &Node) -> Option<Pose> {
+    let pose = match r.each(node, Reader::coordinate)?[..] {
+        [x, z, dx, dz] => Pose::new([x, z], [dx, dz]),
+        [x, y, z, dx, dy, dz] => Pose::new([x, y, z], [dx, dy, dz]),
+        _ => return r.expected(node, "a pose, `[x, z, dx, dz]` or `[x, y, z, dx, dy, dz]`"),
+    };
+    r.check(node, pose)
 }

@@ -111,6 +111,7 @@ impl Declaration {
             let (place, kind, pose) = (key.place().clone(), Arc::clone(blank), Pose::default());
             scenario.actors.push(Actor {
                 name,
+                key: None,
                 place,
                 kind,
                 pose,
@@ -201,12 +202,17 @@ impl Declared {
             let facing =
                 fields.read(reader, "facing", |reader, node| scenario.facing(reader, node));
             let spawned = fields.read(reader, "spawned", Reader::flag).unwrap_or(true);
+            let key = fields.read(reader, "key", Reader::text);
+            if entry.is_crowd {
+                fields.refuse(reader, &["key"], "is one actor's, and `count` makes several");
+            }
             for index in entry.members.clone() {
                 let position = positions[index];
                 let facing = facing.and_then(|facing| facing.from(position, &positions));
                 let actor = &mut scenario.actors[index];
                 actor.pose = Pose::new(position, facing.unwrap_or(Vec3::EAST)).unwrap_or_default();
                 (actor.kind, actor.spawned) = (Arc::clone(&kind), spawned);
+                actor.key.clone_from(&key);
                 actor.actor_facts.clone_from(&actor_facts);
             }
             for group in &kind.profile.groups {

@@ -2,7 +2,7 @@
 
 use stakeout_ai::geometry::WallId;
 use stakeout_ai::yaml::{Node, Reader, closest, quoted};
-use stakeout_ai::{Name, Vec3};
+use stakeout_ai::{Name, Pose, Vec3};
 
 use crate::scenario::{Names, Scenario, Thing};
 
@@ -165,9 +165,9 @@ impl Scenario {
         let word = node.text().unwrap_or_default();
         let is_point = matches!(self.names.get(word), Some(Thing::Place(_) | Thing::Actor(_)));
         if node.is_list() {
-            let direction = Vec3::ZERO.direction_to(reader.point(node)?);
-            return direction
-                .map(Facing::Along)
+            let pose = Pose::new(Vec3::ZERO, reader.point(node)?).ok();
+            return pose
+                .map(|pose| Facing::Along(pose.facing()))
                 .or_else(|| reader.fail(node, "a direction can't be zero"));
         }
         match COMPASS.iter().find(|(word, _)| node.is(word)) {

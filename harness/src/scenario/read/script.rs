@@ -31,7 +31,7 @@ pub(super) fn declare_tasks(
 ) -> Vec<Vec<Node>> {
     let entries = node.map_or(Vec::new(), |node| reader.named(node));
     let task = |(name, entry): (Name, stakeout_ai::yaml::Entry)| {
-        let mut task = StandIn { name, takes: Some(0), needs: None, fails: None, then: Vec::new() };
+        let mut task = StandIn { name, takes: Some(0), needs: Vec::new(), fails: None, then: Vec::new() };
         let fields = reader.fields(&entry.value, "a task", &["takes", "needs", "fails", "then"]);
         let then = fields.and_then(|fields| {
             let takes = |reader: &mut Reader<'_>, node: &Node| match node.is("never") {
@@ -39,7 +39,7 @@ pub(super) fn declare_tasks(
                 false => ticks(reader, node, scenario.rate).map(Some),
             };
             fields.set(reader, "takes", takes, &mut task.takes);
-            task.needs = fields.read(reader, "needs", Reader::name);
+            fields.set(reader, "needs", Reader::names, &mut task.needs);
             task.fails = fields.read(reader, "fails", Reader::name);
             fields.get("then").map(|node| reader.list(node))
         });

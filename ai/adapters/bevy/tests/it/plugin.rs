@@ -1,0 +1,196 @@
+use std::f32::consts::FRAC_PI_2;
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_math::{Quat, Vec3};
+use bevy_time::TimeUpdateStrategy;
+use bevy_transform::prelude::*;
+use stakeout_bevy::ai::brain::{Catalog, GameTask, ParameterType};
+use stakeout_bevy::ai::geometry::{Plane, Shape, Wall, WallId, Walls};
+use stakeout_bevy::ai::perception::{Hearing, Sensor, Sight};
+use stakeout_bevy::ai::yaml::NoFiles;
+use stakeout_bevy::ai::{Brain, Rate, Settings};
+use stakeout_bevy::*;
+
+use crate::rig::Rig;
+
+fn app(plugin: StakeoutPlugin) -> App {
+    let app = App::new().with_stakeout(plugin).keep::<Noticed>().keep::<Lost>().keep::<Refused>();
+    app.keep::<TaskCalled>().keep::<TaskCancelled>()
+}
+
+fn eyes() -> Senses {
+    Senses(vec![Sensor::sight(10.0, Sight::new(90.0).unwrap())])
+}
+
+fn brain(text: &str) -> AgentBrain {
+    let shoot = GameTask::new("shoot").parameter("at", ParameterType::Actor).parameter("to", ParameterType::Point);
+    let catalog = Catalog::default().task(shoot);
+    AgentBrain::new(Brain::from_yaml("test.brain.yaml", text, &NoFiles, &catalog).unwrap())
+}
+
+fn shooter() -> AgentBrain {
+    brain(
+        "states:
+           watch: {}
+           fire: {do: {call: {task: shoot, with: {at: target, to: target}}}, done: cheer, failed: curse}
+           cheer: {}
+           curse: {}
+transitions: [{from: watch, to: fire, when: sees_target}]",
+    )
+}
+
+fn thief(x: f32, y: f32, z: f32) -> impl Bundle {
+    (Actor::default(), Transform::from_xyz(x, y, z))
+}
+
+fn pixels() -> StakeoutPlugin {
+    StakeoutPlugin::default().plane(Plane::XY.with_units_per_metre(32.0).unwrap())
+}
+
+#[test]
+fn an_agent_notices_what_is_ahead_and_loses_it_when_it_despawns() {
+    let mut app = app(StakeoutPlugin::default());
+    let (guard, ahead) = (app.add(eyes()), app.add(thief(0.0, 0.0, -5.0)));
+    app.add(thief(0.0, 0.0, 5.0));
+    app.ticks(2);
+    let noticed: Vec<_> = app.take::<Noticed>().iter().map(|it| (it.agent, it.who, it.at)).collect();
+    assert_eq!(noticed, [(guard, ahead, Vec3::new(0.0, 0.0, -5.0))]);
+
+    // Many frames pass with no fixed step, as they do while a game is paused.
+    app.insert_resource(TimeUpdateStrategy::FixedTimesteps(0)).world_mut().despawn(ahead);
+    app.ticks(10);
+    app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1)).ticks(1);
+    assert!(matches!(app.take::<Lost>()[..], [Lost { who, .. }] if who == ahead));
+    assert_eq!((app.ai().id(ahead), app.ai().runtime().actors().count()), (None, 2));
+}
+
+#[test]
+fn the_ai_ticks_at_its_own_rate_whatever_the_frames() {
+    let settings = Settings::default().rate(Rate::new(20).unwrap());
+    let mut app = app(StakeoutPlugin::default().settings(settings));
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(125))).ticks(16);
+    assert_eq!(app.ai().runtime().now(), 39);
+}
+
+#[test]
+fn the_plugins_walls_answer_rays_until_one_opens() {
+    let mut app = app(StakeoutPlugin::default());
+    let door = Wall::new(Shape::rect([-1.0, -3.0], [1.0, -2.0]).unwrap());
+    app.ai().set_walls(Walls::new([door]).unwrap());
+    app.add(eyes());
+    app.add(thief(0.0, 0.0, -5.0));
+    app.ticks(2);
+    assert_eq!(app.take::<Noticed>(), []);
+    app.ai().set_wall_open(WallId::new(0), true).unwrap();
+    app.ticks(1);
+    assert_eq!(app.take::<Noticed>().len(), 1);
+}
+
+#[test]
+fn a_call_is_a_message_and_its_answer_moves_the_brain_on() {
+    let mut app = app(pixels());
+    let (guard, target) = (app.add((eyes(), shooter())), app.add(thief(160.0, 32.0, 7.0)));
+    app.ticks(5);
+    let [called] = &app.take::<TaskCalled>()[..] else { panic!("one call was due") };
+    assert_eq!((called.agent, called.entity("at")), (guard, Some(target)));
+    assert_eq!(called.point("to"), Some(Vec3::new(160.0, 32.0, 0.0)));
+    assert!(app.ai().answer(called.call, Err("jammed")));
+    app.ticks(1);
+    assert_eq!(app.states(), ["watch", "fire", "curse"]);
+}
+
+#[test]
+fn a_despawned_or_dormant_agents_call_is_cancelled() {
+    let ends: [fn(EntityWorldMut<'_>); 3] =
+        [|it| it.despawn(), |mut it| _ = it.remove::<Actor>(), |mut it| _ = it.insert(Dormant)];
+    for end in ends {
+        let mut app = app(StakeoutPlugin::default());
+        let guard = app.add((eyes(), shooter()));
+        app.add(thief(0.0, 0.0, -5.0));
+        app.ticks(3);
+        let call = app.take::<TaskCalled>()[0].call;
+        end(app.world_mut().entity_mut(guard));
+        app.ticks(1);
+        let cancelled: Vec<_> = app.take::<TaskCancelled>().iter().map(|it| (it.agent, it.call)).collect();
+        assert_eq!(cancelled, [(guard, call)]);
+        assert!(!app.ai().answer(call, Ok(())));
+    }
+}
+
+#[test]
+fn only_a_steered_entity_is_moved() {
+    let mut app = app(StakeoutPlugin::default());
+    let walker = || brain("do: {follow: {points: [[0, 0], [10, 0]]}}");
+    let (steered, carried) = (app.add((walker(), Steered)), app.add(walker()));
+    app.ticks(1);
+    assert!(app.of::<Wanted>(carried).velocity.abs_diff_eq(Vec3::X * 3.0, 1e-4));
+    app.ticks(59);
+    let transform = app.of::<Transform>(steered);
+    assert!(transform.translation.abs_diff_eq(Vec3::X * 3.0, 1e-4), "{transform:?}");
+    assert!(transform.forward().abs_diff_eq(Vec3::X, 1e-5));
+    assert_eq!(app.of::<Transform>(carried), Transform::IDENTITY);
+}
+
+#[test]
+fn a_2d_game_moves_in_pixels_on_xy_and_keeps_its_layers() {
+    let mut app = app(pixels());
+    let ears = Senses(vec![Sensor::hearing(20.0, Hearing::default())]);
+    let listener = brain("states: {wait: {}, go: {do: {follow: {points: [[0, 0], [0, 10]]}}}}
+transitions: [{to: go, when: heard_noise}]");
+    let guard = app.add((ears, listener, Steered, Transform::from_xyz(0.0, 0.0, 900.0)));
+    app.ticks(2);
+    for (radius, states) in [(90.0, vec!["wait"]), (100.0, vec!["go"])] {
+        app.ai().make_noise(Vec3::new(96.0, 0.0, 0.0), radius, "step", None).unwrap();
+        app.ticks(1);
+        assert_eq!(app.states(), states);
+    }
+    app.ticks(59);
+    let transform = app.of::<Transform>(guard);
+    assert!(transform.translation.abs_diff_eq(Vec3::new(0.0, 96.0, 900.0), 1e-2), "{transform:?}");
+    assert!(transform.local_x().abs_diff_eq(Vec3::Y, 1e-5));
+    assert!(app.of::<Wanted>(guard).velocity.abs_diff_eq(Vec3::Y * 96.0, 1e-2));
+}
+
+#[test]
+fn a_child_senses_and_moves_in_world_space() {
+    let mut app = app(StakeoutPlugin::default());
+    // The deck is turned a quarter to the left, so its forward is the world's west.
+    let deck = app.add(Transform::from_xyz(20.0, 0.0, 0.0).with_rotation(Quat::from_rotation_y(FRAC_PI_2)));
+    let walker = brain("do: {follow: {points: [[20, 0], [10, 0]]}}");
+    let guard = app.add((eyes(), walker, Steered, ChildOf(deck)));
+    app.add(thief(12.0, 0.0, 0.0));
+    app.ticks(60);
+    assert_eq!(app.take::<Noticed>().len(), 1);
+    let transform = app.of::<Transform>(guard);
+    assert!(transform.translation.abs_diff_eq(Vec3::NEG_Z * 3.0, 1e-3), "{transform:?}");
+    assert!(transform.forward().abs_diff_eq(Vec3::NEG_Z, 1e-5));
+}
+
+#[test]
+fn senses_that_are_taken_away_sense_no_more() {
+    let mut app = app(StakeoutPlugin::default());
+    let guard = app.add(eyes());
+    app.ticks(1);
+    app.world_mut().entity_mut(guard).remove::<Senses>();
+    app.add(thief(0.0, 0.0, -5.0));
+    app.ticks(2);
+    assert_eq!(app.take::<Noticed>(), []);
+    app.world_mut().entity_mut(guard).insert(eyes());
+    app.ticks(1);
+    assert_eq!(app.take::<Noticed>().len(), 1);
+}
+
+#[test]
+fn a_transform_that_is_not_finite_is_refused_once_and_taken_when_mended() {
+    let mut app = app(StakeoutPlugin::default());
+    let lost = app.add(thief(f32::NAN, 0.0, 0.0));
+    app.ticks(5);
+    let refusals: Vec<_> = app.take::<Refused>().iter().map(|it| (it.entity, it.error.to_string())).collect();
+    assert_eq!(refusals, [(lost, "the position is not finite".to_owned())]);
+    assert!(app.ai().set_fact(lost, "alarm", true).is_err());
+    app.world_mut().entity_mut(lost).insert(Transform::IDENTITY);
+    app.ticks(1);
+    assert!(app.ai().id(lost).is_some());
+}

@@ -1,0 +1,4 @@
+//! The adapter against real Rapier worlds.
+
+mod bake;
+mod rays;

@@ -1,0 +1,103 @@
+//! The level, as a scenario's `world`.
+
+use std::collections::BTreeSet;
+
+use super::stage::Ground;
+use super::text::{Map, block, list, names, point, quoted};
+use crate::geometry::{Channel, Shape, Tiles, Wall, WallId};
+use crate::navigation::{Level, Neighbours, TerrainId};
+
+pub(super) fn write(ground: Ground<'_>) -> Option<String> {
+    let (walls, level) = (ground.walls()?, ground.level());
+    let mut lines = match (walls.tiles(), level) {
+        (Some(tiles), _) => map(tiles, level.and_then(|level| level.tile_costs.as_deref())),
+        (None, Some(Level { floor, .. })) => {
+            Map::of("origin", point(floor.min)).with("size", list(floor.size())).lines()
+        }
+        (None, None) => Vec::new(),
+    };
+    lines.extend(navigation(ground).map(|settings| format!("navigation: {settings}")));
+    let listed = walls.list().iter().zip(0..).flat_map(|(wall, index)| {
+        let shapes = wall_names(ground, WallId::new(index)).into_iter().zip(&wall.shapes);
+        shapes.map(|(name, outline)| format!("{name}: {}", shape(outline).and(settings(wall))))
+    });
+    lines.extend(block("walls:", listed));
+    let patches = level.into_iter().flat_map(Level::terrain).zip(0..).map(|((outline, cost), index)| {
+        format!("{}: {}", terrain_name(TerrainId::new(index)), shape(outline).with("cost", cost))
+    });
+    lines.extend(block("terrain:", patches));
+    block("world:", lines)
+}
+
+/// A scenario's wall has one shape, so there is a name for each of this one's.
+pub(super) fn wall_names(ground: Ground<'_>, wall: WallId) -> Vec<String> {
+    let listed = wall.index().and_then(|index| Some((index, ground.walls()?.list().get(index)?)));
+    match listed {
+        Some((index, wall)) if wall.shapes.len() == 1 => vec![format!("wall{index}")],
+        Some((index, wall)) => (0..wall.shapes.len()).map(|part| format!("wall{index}_{part}")).collect(),
+        None => Vec::new(),
+    }
+}
+
+/// Whether a name is of the kind that walls take.
+pub(super) fn may_take(name: &str) -> bool {
+    name.strip_prefix("wall").is_some_and(|rest| rest.starts_with(|it: char| it.is_ascii_digit()))
+}
+
+pub(super) fn terrain_name(terrain: TerrainId) -> String {
+    format!("terrain{}", terrain.index())
+}
+
+fn navigation(ground: Ground<'_>) -> Option<Map> {
+    let settings = match ground {
+        Ground::Grid(_, grid) => Map::of("cell", grid.cell)
+            .with("neighbours", if grid.neighbours == Neighbours::Four { 4 } else { 8 })
+            .with("smooth", grid.smooth),
+        _ => Map::of("kind", "corners"),
+    };
+    Some(settings.with("clearance", ground.level()?.clearance))
+}
+
+fn map(tiles: &Tiles, costs: Option<&[u8]>) -> Vec<String> {
+    // The Braille patterns are 256 characters that are neither letters nor digits.
+    let symbol = |cost: u8| match cost {
+        0 | 1 => '.',
+        2..=9 => char::from(b'0' + cost),
+        _ => char::from_u32(0x2800 + u32::from(cost)).unwrap_or('.'),
+    };
+    let cost = |column, row| costs.and_then(|all| all.get(row * tiles.columns() + column).copied());
+    let rows = (0..tiles.rows()).map(|row| {
+        let tile = |column| match tiles.is_solid(column, row) {
+            true => '#',
+            false => symbol(cost(column, row).unwrap_or(1)),
+        };
+        (0..tiles.columns()).map(tile).collect()
+    });
+    let dear: BTreeSet<_> = costs.into_iter().flatten().filter(|cost| **cost > 9).collect();
+    let legend = dear.into_iter().fold(Map::default(), |legend, &cost| {
+        legend.with(quoted(&symbol(cost).to_string()), Map::of("cost", cost))
+    });
+    let settings = Map::of("origin", point(tiles.bounds().min)).with("tile", tiles.size());
+    let mut lines = settings.maybe("legend", legend.filled()).lines();
+    lines.extend(block("map: |", rows));
+    lines
+}
+
+fn shape(shape: &Shape) -> Map {
+    match shape.is_rect() {
+        true => Map::of("min", point(shape.bounds().min)).with("max", point(shape.bounds().max)),
+        false => Map::of("polygon", list(shape.outline().iter().copied().map(point))),
+    }
+}
+
+fn settings(wall: &Wall) -> Map {
+    let all = [(Channel::Sight, "sight"), (Channel::Sound, "sound"), (Channel::Movement, "movement")];
+    let blocked = all.iter().filter(|(channel, _)| wall.blocks.contains(channel));
+    let blocked: Vec<_> = blocked.map(|(_, name)| name).collect();
+    Map::default()
+        .maybe("height", wall.height.is_finite().then_some(wall.height))
+        .maybe("blocks", (blocked.len() < all.len()).then(|| list(blocked)))
+        .maybe("tags", (!wall.tags.is_empty()).then(|| names(&wall.tags)))
+        .maybe("open", wall.open.then_some(true))
+        .maybe("unmapped", wall.unmapped.then_some(true))
+}
