@@ -111,7 +111,8 @@ impl Runtime {
             cancelled: Cancelled::default(),
             started: false,
             tally: view::Tally::default(),
-            recorder: (settings.record > 0).then(|| Box::new(Recorder::new(settings.record, settings.budget))),
+            recorder: (settings.record > 0)
+                .then(|| Box::new(Recorder::new(settings.record, settings.budget))),
         }
     }
 }

@@ -89,7 +89,9 @@ impl<'s> Simulation<'s> {
                     self.answer(call, fails);
                 }
             }
-            Deed::FinishNext { actor, task, fails } => self.calls.finish_next(self.living(actor), task, fails),
+            Deed::FinishNext { actor, task, fails } => {
+                self.calls.finish_next(self.living(actor), task, fails)
+            }
             Deed::Budget(budget) => self.runtime.set_budget(budget),
         }
         Ok(())

@@ -267,7 +267,9 @@ impl Host for TickHost<'_, '_> {
             task,
             arguments: first..calls.arguments.len(),
         });
-        if let Some(reply) = calls.arranged.get_mut(&(call.actor(), task)).and_then(VecDeque::pop_front) {
+        if let Some(reply) =
+            calls.arranged.get_mut(&(call.actor(), task)).and_then(VecDeque::pop_front)
+        {
             return calls.note_reply(call, reply);
         }
         let reply = match calls.stand_in(task) {

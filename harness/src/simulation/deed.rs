@@ -100,7 +100,9 @@ impl Resolver<'_> {
                 let line = Line { points, looped };
                 Deed::Move { actor: self.present(actor)?, line, speed: self.amount(speed)? }
             }
-            Action::Retrace { actor, ref poses } => Deed::Retrace { actor: self.present(actor)?, poses: poses.clone() },
+            Action::Retrace { actor, ref poses } => {
+                Deed::Retrace { actor: self.present(actor)?, poses: poses.clone() }
+            }
             Action::Walk { actor, to, speed } => Deed::Walk {
                 actor: self.enabled(actor)?,
                 to: self.point(to)?,
@@ -138,7 +140,9 @@ impl Resolver<'_> {
             Action::Forget { actor, about } => {
                 Deed::Forget { actor: self.present(actor)?, about: self.present(about)? }
             }
-            Action::Finish { actor, task, fails, next: true } => Deed::FinishNext { actor: self.present(actor)?, task, fails },
+            Action::Finish { actor, task, fails, next: true } => {
+                Deed::FinishNext { actor: self.present(actor)?, task, fails }
+            }
             Action::Finish { actor, task, fails, next: false } => match self.index(actor)? {
                 actor if self.simulation.calls.awaits(actor, task) => {
                     Deed::Finish { actor, task, fails }

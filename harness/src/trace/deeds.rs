@@ -61,8 +61,12 @@ fn done(scenario: &Scenario, doer: &str, deed: &Deed) -> Words {
         Deed::Forget { actor, about } => {
             Words::new(format!("{doer} made {} forget {}", name(actor), name(about)))
         }
-        Deed::Finish { actor, task, fails } => did(&format!("answered {task} for"), actor).with(result(fails)),
-        Deed::FinishNext { actor, task, fails } => did(&format!("answered the next {task} for"), actor).with(result(fails)),
+        Deed::Finish { actor, task, fails } => {
+            did(&format!("answered {task} for"), actor).with(result(fails))
+        }
+        Deed::FinishNext { actor, task, fails } => {
+            did(&format!("answered the next {task} for"), actor).with(result(fails))
+        }
         Deed::Budget(budget) => Words::new(format!("{doer} set the budget")).with(limits(&budget)),
     }
 }

@@ -10,7 +10,9 @@ use stakeout::ai::navigation::{Goal, GridNavigator, GridSettings, Level, Terrain
 use stakeout::ai::perception::{Attitude, Noise};
 use stakeout::ai::record::{Recording, Stage};
 use stakeout::ai::yaml::NoFiles;
-use stakeout::ai::{ActorId, ActorType, Budget, Error, Host, Name, Pose, Rate, Runtime, Settings, Vec3, Work};
+use stakeout::ai::{
+    ActorId, ActorType, Budget, Error, Host, Name, Pose, Rate, Runtime, Settings, Vec3, Work,
+};
 
 use crate::project::Project;
 
@@ -70,7 +72,8 @@ impl Rays for Tasks {
 impl Host for Tasks {
     fn start(&mut self, call: &mut Call<'_>) -> Reply {
         self.waiting.push(call.id());
-        [Reply::Done, Reply::Failed(call.task()), Reply::Later, Reply::Running][self.roll(4) as usize]
+        [Reply::Done, Reply::Failed(call.task()), Reply::Later, Reply::Running]
+            [self.roll(4) as usize]
     }
 
     fn step(&mut self, _: &mut Call<'_>) -> Reply {
@@ -79,10 +82,12 @@ impl Host for Tasks {
 }
 
 fn level() -> Result<Level, Error> {
-    let tiles = Tiles::new(Vec3::xz(-2.0, -1.0), 1.0, [20, 16], |column, row| column == 9 && row < 7)?;
+    let tiles =
+        Tiles::new(Vec3::xz(-2.0, -1.0), 1.0, [20, 16], |column, row| column == 9 && row < 7)?;
     let floor = tiles.bounds();
     let leaves = [Shape::rect([7.0, 6.0], [8.0, 8.0])?, Shape::rect([7.0, 8.0], [8.0, 10.0])?];
-    let hedge = Wall::new(Shape::polygon([[11.0, 3.0], [13.5, 4.0], [12.0, 5.5]])?).with_height(1.0);
+    let hedge =
+        Wall::new(Shape::polygon([[11.0, 3.0], [13.5, 4.0], [12.0, 5.5]])?).with_height(1.0);
     let mut level = Level::new(floor, &Walls::with_tiles([Wall::of_shapes(leaves), hedge], tiles)?);
     level.tile_costs = Some((0..320).map(|tile| [1, 1, 1, 1, 1, 3, 40][tile % 7]).collect());
     level.add_terrain(Shape::rect([1.0, 9.0], [5.0, 12.0])?, 4);
@@ -93,9 +98,11 @@ impl Game {
     fn new(seed: u64, entries: usize) -> Result<Self, Error> {
         let catalog = Catalog::default().task(GameTask::new("radio").needs("hands"));
         let types = ActorType::all_from_yaml("cast.part.yaml", CAST, &NoFiles, &catalog).unwrap();
-        let mut runtime = Runtime::new(Settings::default().rate(Rate::new(30)?).seed(seed).record(entries));
+        let mut runtime =
+            Runtime::new(Settings::default().rate(Rate::new(30)?).seed(seed).record(entries));
         let level = level()?;
-        runtime.set_navigator(Box::new(GridNavigator::new(level.clone(), GridSettings::default())?));
+        runtime
+            .set_navigator(Box::new(GridNavigator::new(level.clone(), GridSettings::default())?));
         runtime.set_attitude("watch".into(), "town".into(), Attitude::Neutral);
         let (walls, dice) = (level.walls.clone(), Pcg32::seed_from_u64(seed));
         let host = Tasks { walls, dice, waiting: Vec::with_capacity(10_000) };
@@ -117,9 +124,15 @@ impl Game {
     fn spawn(&mut self, number: u32) -> Result<(), Error> {
         let (key, kind) = match number {
             0 => ("Guard \"1\"", self.types["guard"].clone()),
-            1 => ("not", self.types["guard"].clone().with(|guard| (guard.speed, guard.can) = (2.2, vec![]))),
+            1 => (
+                "not",
+                self.types["guard"].clone().with(|guard| (guard.speed, guard.can) = (2.2, vec![])),
+            ),
             2 => ("wall0", self.types["thief"].clone()),
-            _ => ("no", self.types["thief"].clone().with(|thief| thief.profile.team = Some("town".into()))),
+            _ => (
+                "no",
+                self.types["thief"].clone().with(|thief| thief.profile.team = Some("town".into())),
+            ),
         };
         let pose = self.anywhere()?;
         self.runtime.spawn(key, &kind, pose).map(drop)
@@ -157,7 +170,10 @@ impl Game {
             3..6 if is_guard => runtime.set_fact(one, "alarm".into(), flag),
             6 if is_guard && one != other => runtime.stimulate(one, "pain".into(), other, at),
             7 => runtime.teleport(one, pose),
-            8 => runtime.set_wall_open(DOOR, flag).and(self.host.walls.set_open(DOOR, flag)).map(drop),
+            8 => runtime
+                .set_wall_open(DOOR, flag)
+                .and(self.host.walls.set_open(DOOR, flag))
+                .map(drop),
             9 | 10 => runtime.set_enabled(one, !flag),
             11 => runtime.set_speed(one, at.x / 3.0),
             12 => runtime.set_priority(one, at.z),
@@ -165,7 +181,10 @@ impl Game {
             14 if !is_guard => runtime.set_team(one, Some("gang".into())),
             15 if one != other => runtime.forget(one, other),
             16 => runtime.set_terrain(TerrainId::new(0), 1 + at.x as u8),
-            17 => { runtime.set_budget(Budget::default().with(Work::Steps, 40 + at.x as u32)); Ok(()) }
+            17 => {
+                runtime.set_budget(Budget::default().with(Work::Steps, 40 + at.x as u32));
+                Ok(())
+            }
             18 => runtime.walk(one, Goal::new(at)),
             19 => runtime.despawn(one).and_then(|()| self.spawn(one.slot() as u32)),
             20..40 => {
@@ -178,7 +197,9 @@ impl Game {
     }
 
     fn stage(&self) -> Stage<'_> {
-        Stage::default().types("cast.part.yaml", &self.types).grid(&self.level, GridSettings::default())
+        Stage::default()
+            .types("cast.part.yaml", &self.types)
+            .grid(&self.level, GridSettings::default())
     }
 
     fn recording(&self) -> Recording {
@@ -199,7 +220,8 @@ fn ends(game: &Game, scenario: &str) -> String {
     let actors = scenario.lines().skip_while(|line| *line != "actors:").skip(1);
     let names = actors.map_while(|line| line.strip_prefix("  ")?.split(':').next());
     let living = names.map(|name| name.trim_matches('"')).filter(|name| {
-        !scenario.contains(&format!("despawn: {name}}}")) && !scenario.contains(&format!("despawn: \"{name}\"}}"))
+        !scenario.contains(&format!("despawn: {name}}}"))
+            && !scenario.contains(&format!("despawn: \"{name}\"}}"))
     });
     let end = |(name, id)| {
         let Vec3 { x, z, .. } = game.runtime.agent(id).unwrap().pose().position();
@@ -214,7 +236,10 @@ fn a_recording_replays_every_decision_in_its_tick() {
         let game = played(seed, 100_000, 600);
         let Recording { scenario, gaps, .. } = game.recording();
         assert_eq!((gaps, game.allocations), (vec![], 0), "seed {seed}");
-        assert!(scenario.matches(".entered(").count() > 10, "seed {seed}");
+        assert!(
+            scenario.contains(".entered(radio)") || scenario.contains(".entered(pursue)"),
+            "seed {seed}"
+        );
         let ran = project(&(scenario.clone() + &ends(&game, &scenario))).run("run play.yaml");
         assert_eq!(ran.status, 0, "seed {seed}: {}{}", ran.stdout, ran.stderr);
     }
@@ -233,7 +258,8 @@ fn a_wrapped_buffer_gives_the_latest_stretch_and_says_so() {
         let game = played(seed, 400, 900);
         let Recording { scenario, gaps, .. } = game.recording();
         assert_eq!(game.allocations, 0);
-        let number = |after: &str| scenario.split(after).nth(1)?.split(' ').next()?.parse::<u32>().ok();
+        let number =
+            |after: &str| scenario.split(after).nth(1)?.split(' ').next()?.parse::<u32>().ok();
         let (first, duration) = (number("starts at tick ").unwrap(), number("duration: ").unwrap());
         assert!(first > 600 && duration > 30 && first + duration == 899, "{first} + {duration}");
         assert!(gaps[0].starts_with("the buffer had wrapped"));

@@ -33,8 +33,15 @@ impl AssetLoader for TypesLoader {
     type Settings = ();
     type Error = BevyError;
 
-    async fn load(&self, file: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<ActorTypes, BevyError> {
-        let read = |path: &Path, text: &[u8], files: &dyn Files| ActorType::all_from_yaml(path, text, files, &self.0);
+    async fn load(
+        &self,
+        file: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<ActorTypes, BevyError> {
+        let read = |path: &Path, text: &[u8], files: &dyn Files| {
+            ActorType::all_from_yaml(path, text, files, &self.0)
+        };
         load(file, context, read).await.map(ActorTypes)
     }
 
@@ -48,8 +55,15 @@ impl AssetLoader for BrainLoader {
     type Settings = ();
     type Error = BevyError;
 
-    async fn load(&self, file: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<BrainAsset, BevyError> {
-        let read = |path: &Path, text: &[u8], files: &dyn Files| Brain::from_yaml(path, text, files, &self.0);
+    async fn load(
+        &self,
+        file: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<BrainAsset, BevyError> {
+        let read = |path: &Path, text: &[u8], files: &dyn Files| {
+            Brain::from_yaml(path, text, files, &self.0)
+        };
         load(file, context, read).await.map(BrainAsset)
     }
 
@@ -85,7 +99,8 @@ async fn load<T>(
             wanted.into_inner()
         };
         for path in wanted {
-            let asset = AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
+            let asset =
+                AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
             let bytes = match asset.is_unapproved() {
                 true => Err("it is outside the folder of assets".to_owned()),
                 false => context.read_asset_bytes(asset).await.map_err(|error| error.to_string()),

@@ -11,7 +11,9 @@ use stakeout_ai::{ActorId, ActorType, Error, Patrol, Pose};
 
 use crate::components::Source;
 use crate::resource::Link;
-use crate::{Actor, ActorTypes, AgentBrain, Ai, BrainAsset, Dormant, PatrolPoints, Refused, Senses, frame};
+use crate::{
+    Actor, ActorTypes, AgentBrain, Ai, BrainAsset, Dormant, PatrolPoints, Refused, Senses, frame,
+};
 
 #[derive(QueryData)]
 pub(crate) struct Body {
@@ -53,19 +55,24 @@ impl Library<'_> {
             Source::Built(kind) => ActorType::clone(kind),
             Source::File((file, name)) => match self.types.as_ref()?.get(file)?.0.get(name) {
                 Some(kind) => kind.clone(),
-                None => return Some(Err(Error::Unknown { what: "type", name: name.as_str().into() })),
+                None => {
+                    return Some(Err(Error::Unknown { what: "type", name: name.as_str().into() }));
+                }
             },
         };
         match body.brain.as_ref().map(|brain| &brain.0) {
             Some(Source::Built(brain)) => kind.brain = Some(brain.clone()),
-            Some(Source::File(file)) => kind.brain = Some(self.brains.as_ref()?.get(file)?.0.clone()),
+            Some(Source::File(file)) => {
+                kind.brain = Some(self.brains.as_ref()?.get(file)?.0.clone())
+            }
             None => {}
         }
         if let Some(senses) = &body.senses {
             kind.profile.sensors.clone_from(&senses.0);
         }
         if let Some(points) = &body.patrol {
-            kind.patrol = Patrol::Points(points.0.iter().map(|&it| ai.plane.to_floor(it)).collect());
+            kind.patrol =
+                Patrol::Points(points.0.iter().map(|&it| ai.plane.to_floor(it)).collect());
         }
         Some(Ok(kind))
     }
@@ -85,7 +92,12 @@ pub(crate) fn gather(
     mut faults: Local<EntityHashMap<Error>>,
 ) {
     // Looking for who is gone misses nobody, however many frames have passed since the last step.
-    let mut gone: Vec<_> = ai.links.iter().filter(|(entity, _)| !bodies.contains(**entity)).map(|(entity, link)| (link.id, *entity)).collect();
+    let mut gone: Vec<_> = ai
+        .links
+        .iter()
+        .filter(|(entity, _)| !bodies.contains(**entity))
+        .map(|(entity, link)| (link.id, *entity))
+        .collect();
     gone.sort_unstable();
     for (id, entity) in gone {
         ai.links.remove(&entity);
@@ -101,11 +113,14 @@ pub(crate) fn gather(
             refused.write(Refused { entity, error });
         }
     };
-    let parent = |body: &BodyItem<'_, '_>| transforms.compute_global_transform(body.parent?.parent()).ok();
+    let parent =
+        |body: &BodyItem<'_, '_>| transforms.compute_global_transform(body.parent?.parent()).ok();
     let mut unsettled = Vec::new();
     for body in &bodies {
         let moved = ai.follow(&body, parent(&body));
-        let is_settled = |link: &Link| link.overrides == Some(body.overrides()) && !body.has_changed() && !assets_changed;
+        let is_settled = |link: &Link| {
+            link.overrides == Some(body.overrides()) && !body.has_changed() && !assets_changed
+        };
         match moved {
             Ok(()) if ai.links.get(&body.entity).is_some_and(is_settled) => {}
             Ok(()) => unsettled.push(body),
@@ -132,7 +147,11 @@ fn in_world(transform: &Transform, parent: Option<GlobalTransform>) -> Transform
 
 impl Ai {
     /// Tells the runtime where an actor has got to, if it has joined.
-    fn follow(&mut self, body: &BodyItem<'_, '_>, parent: Option<GlobalTransform>) -> Result<(), Error> {
+    fn follow(
+        &mut self,
+        body: &BodyItem<'_, '_>,
+        parent: Option<GlobalTransform>,
+    ) -> Result<(), Error> {
         let Some(link) = self.links.get_mut(&body.entity) else { return Ok(()) };
         let same_frame = std::mem::replace(&mut link.parent, parent) == parent;
         link.steered.take_if(|(given, _)| given != body.transform || !same_frame);
@@ -153,7 +172,12 @@ impl Ai {
     }
 
     /// Gives an entity an actor of this type, unless it has one.
-    fn enrol(&mut self, body: &BodyItem<'_, '_>, parent: Option<GlobalTransform>, kind: &ActorType) -> Result<(), Error> {
+    fn enrol(
+        &mut self,
+        body: &BodyItem<'_, '_>,
+        parent: Option<GlobalTransform>,
+        kind: &ActorType,
+    ) -> Result<(), Error> {
         let (settings, overrides) = (format!("{kind:?}"), Some(body.overrides()));
         let id = match self.links.get_mut(&body.entity) {
             Some(link) if link.settings == settings => {
@@ -162,7 +186,9 @@ impl Ai {
             }
             Some(&mut Link { id, .. }) => self.replace(id, kind)?,
             None => {
-                let key = body.name.map_or_else(|| format!("entity{}", body.entity.index_u32()), Name::to_string);
+                let key = body
+                    .name
+                    .map_or_else(|| format!("entity{}", body.entity.index_u32()), Name::to_string);
                 let pose = frame::pose(self.plane, &in_world(body.transform, parent))?;
                 self.runtime.spawn(&key, kind, pose)?
             }

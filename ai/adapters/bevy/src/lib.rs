@@ -50,3 +50,7 @@ pub use components::{Actor, AgentBrain, Dormant, PatrolPoints, Senses, Steered, 
 pub use messages::{AiEvent, Lost, Noticed, Refused, TaskCalled, TaskCancelled, Transitioned};
 pub use plugin::{StakeoutPlugin, StakeoutSystems};
 pub use resource::Ai;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/in-a-game.md")]
+struct Manual;

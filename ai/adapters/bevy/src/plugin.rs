@@ -74,7 +74,9 @@ impl Plugin for StakeoutPlugin {
             .add_systems(FixedUpdate, gather::gather.in_set(StakeoutSystems::Gather))
             .add_systems(
                 FixedUpdate,
-                (report::tick, report::steer, report::announce).chain().in_set(StakeoutSystems::Report),
+                (report::tick, report::steer, report::announce)
+                    .chain()
+                    .in_set(StakeoutSystems::Report),
             );
         if app.world().contains_resource::<AssetServer>() {
             app.init_asset::<ActorTypes>()

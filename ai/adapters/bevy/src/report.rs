@@ -10,7 +10,9 @@ use stakeout_ai::{Event, EventKind, Motion, Pose, Value};
 
 use crate::messages::Argument;
 use crate::resource::Request;
-use crate::{Ai, AiEvent, Lost, Noticed, Steered, TaskCalled, TaskCancelled, Transitioned, Wanted, frame};
+use crate::{
+    Ai, AiEvent, Lost, Noticed, Steered, TaskCalled, TaskCancelled, Transitioned, Wanted, frame,
+};
 
 /// Runs the tick against the plugin's own walls, unless the game has run it.
 pub(crate) fn tick(mut ai: ResMut<Ai>) {
@@ -20,14 +22,19 @@ pub(crate) fn tick(mut ai: ResMut<Ai>) {
     }
 }
 
-pub(crate) fn steer(mut ai: ResMut<Ai>, mut bodies: Query<(Entity, &mut Wanted, &mut Transform, Has<Steered>)>) {
+pub(crate) fn steer(
+    mut ai: ResMut<Ai>,
+    mut bodies: Query<(Entity, &mut Wanted, &mut Transform, Has<Steered>)>,
+) {
     let Ai { runtime, plane, links, .. } = &mut *ai;
     for (entity, mut wanted, mut transform, is_steered) in &mut bodies {
         let link = links.get_mut(&entity);
-        let motion = link.as_ref().and_then(|link| runtime.motion(link.id).ok()).unwrap_or_default();
+        let motion =
+            link.as_ref().and_then(|link| runtime.motion(link.id).ok()).unwrap_or_default();
         let rotation = motion.facing.map(|facing| frame::rotation(*plane, facing));
         wanted.set_if_neq(Wanted { velocity: frame::vector(*plane, motion.velocity), rotation });
-        if let Some(link) = link.filter(|link| is_steered && !link.teleported && motion != Motion::default())
+        if let Some(link) =
+            link.filter(|link| is_steered && !link.teleported && motion != Motion::default())
             && let Ok(agent) = runtime.agent(link.id)
         {
             let pose = motion.applied_to(agent.pose(), runtime.rate());
@@ -37,15 +44,23 @@ pub(crate) fn steer(mut ai: ResMut<Ai>, mut bodies: Query<(Entity, &mut Wanted, 
     }
 }
 
-fn place(transform: &mut Transform, parent: Option<GlobalTransform>, plane: Plane, pose: Pose, wanted: &Wanted) {
+fn place(
+    transform: &mut Transform,
+    parent: Option<GlobalTransform>,
+    plane: Plane,
+    pose: Pose,
+    wanted: &Wanted,
+) {
     let mut position = frame::vector(plane, pose.position());
     if plane.is_2d() {
         let translation = transform.translation;
         position.z = parent.map_or(translation, |parent| parent.transform_point(translation)).z;
     }
-    transform.translation = parent.map_or(position, |it| it.affine().inverse().transform_point3(position));
+    transform.translation =
+        parent.map_or(position, |it| it.affine().inverse().transform_point3(position));
     if let Some(rotation) = wanted.rotation {
-        transform.rotation = parent.map_or(rotation, |parent| parent.rotation().inverse() * rotation);
+        transform.rotation =
+            parent.map_or(rotation, |parent| parent.rotation().inverse() * rotation);
     }
 }
 
@@ -95,13 +110,22 @@ impl Outbox<'_> {
         let argument = |(name, value)| Argument {
             name,
             value,
-            point: if let Value::Point(at) = value { Some(frame::vector(ai.plane, at)) } else { None },
+            point: if let Value::Point(at) = value {
+                Some(frame::vector(ai.plane, at))
+            } else {
+                None
+            },
             entity: if let Value::Actor(id) = value { ai.entity(id) } else { None },
         };
         match request {
             Request::Start(call, task, arguments) => {
                 let arguments = arguments.into_iter().map(argument).collect();
-                self.called.write(TaskCalled { agent: ai.entity(call.actor())?, task, call, arguments });
+                self.called.write(TaskCalled {
+                    agent: ai.entity(call.actor())?,
+                    task,
+                    call,
+                    arguments,
+                });
             }
             Request::Cancel(call, task) => {
                 self.cancelled.write(TaskCancelled { agent: ai.entity(call.actor())?, task, call });

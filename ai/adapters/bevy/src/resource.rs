@@ -9,7 +9,7 @@ use bevy_transform::components::{GlobalTransform, Transform};
 use stakeout_ai::brain::{Call, CallId, Reply};
 use stakeout_ai::geometry::{Hit, Plane, Ray, Rays, WallId, Walls};
 use stakeout_ai::perception::Noise;
-use stakeout_ai::{ActorId, Error, Host, Name, Pose, Runtime, Settings, Value};
+use stakeout_ai::{ActorId, Error, Host, Name, Phase, Pose, Runtime, Settings, Value};
 
 /// An entity's place in the runtime.
 #[derive(Debug)]
@@ -50,7 +50,8 @@ pub struct Ai {
     pub(crate) assets_changed: bool,
 }
 
-const NO_ACTOR: Error = Error::Invalid { what: "the entity", must_be: "an actor that has joined the AI" };
+const NO_ACTOR: Error =
+    Error::Invalid { what: "the entity", must_be: "an actor that has joined the AI" };
 
 impl Ai {
     pub(crate) fn new(settings: Settings, plane: Plane) -> Self {
@@ -124,19 +125,37 @@ impl Ai {
 
     /// Makes a noise that carries `radius` of the game's units. One whose maker is no actor has no
     /// source.
-    pub fn make_noise(&mut self, at: Vec3, radius: f32, category: &str, by: Option<Entity>) -> Result<(), Error> {
-        let noise = Noise::new(self.plane.to_floor(at), radius / self.plane.units_per_metre(), category);
+    pub fn make_noise(
+        &mut self,
+        at: Vec3,
+        radius: f32,
+        category: &str,
+        by: Option<Entity>,
+    ) -> Result<(), Error> {
+        let noise =
+            Noise::new(self.plane.to_floor(at), radius / self.plane.units_per_metre(), category);
         self.runtime.make_noise(noise.by(by.and_then(|entity| self.id(entity))))
     }
 
     /// Has an agent sense `source` at a point, whatever the range and the walls: damage, or a touch.
-    pub fn stimulate(&mut self, agent: Entity, sense: &str, source: Entity, at: Vec3) -> Result<(), Error> {
+    pub fn stimulate(
+        &mut self,
+        agent: Entity,
+        sense: &str,
+        source: Entity,
+        at: Vec3,
+    ) -> Result<(), Error> {
         let (agent, source) = self.id(agent).zip(self.id(source)).ok_or(NO_ACTOR)?;
         self.runtime.stimulate(agent, sense.into(), source, self.plane.to_floor(at))
     }
 
     /// Changes one of an actor's facts. For a point, pass what [`plane`](Self::plane) makes of it.
-    pub fn set_fact(&mut self, actor: Entity, fact: &str, value: impl Into<Value>) -> Result<(), Error> {
+    pub fn set_fact(
+        &mut self,
+        actor: Entity,
+        fact: &str,
+        value: impl Into<Value>,
+    ) -> Result<(), Error> {
         self.runtime.set_fact(self.id(actor).ok_or(NO_ACTOR)?, fact.into(), value)
     }
 
@@ -190,5 +209,9 @@ impl<H: Host> Host for Relay<'_, H> {
     fn cancel(&mut self, call: CallId, task: Name) {
         self.host.cancel(call, task);
         self.requests.push(Request::Cancel(call, task));
+    }
+
+    fn phase(&mut self, phase: Phase) {
+        self.host.phase(phase);
     }
 }

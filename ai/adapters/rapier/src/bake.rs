@@ -41,7 +41,8 @@ impl Scene {
                 (Some(body), Some(offset)) => *body.position() * *offset,
                 _ => *collider.position(),
             };
-            let mut wall = self.dressed(Wall::of_shapes(slab.outlines(collider.shape(), &pose)?), collider);
+            let mut wall =
+                self.dressed(Wall::of_shapes(slab.outlines(collider.shape(), &pose)?), collider);
             wall.height = collider.shape().compute_aabb(&pose).maxs.y.max(0.0);
             wall.open = !collider.is_enabled() || parent.is_some_and(|body| !body.is_enabled());
             // Walls with no shape fill the gaps, so that each has the number of its collider.

@@ -27,13 +27,14 @@ impl Slab {
     }
 
     fn take_apart(&self, solid: &dyn Solid, pose: &Pose, piece: &mut dyn FnMut(Vec<Vector>)) {
-        let mut local = |points: &[Vector]| piece(points.iter().map(|point| pose * *point).collect());
+        let mut local =
+            |points: &[Vector]| piece(points.iter().map(|point| pose * *point).collect());
         match solid.as_typed_shape() {
             TypedShape::Cuboid(cuboid) => local(&cuboid.local_aabb().vertices()),
             TypedShape::ConvexPolyhedron(polyhedron) => local(polyhedron.points()),
-            TypedShape::Triangle(triangle) => local(&triangle.vertices()),
-            TypedShape::TriMesh(mesh) => mesh.triangles().for_each(|it| local(&it.vertices())),
-            TypedShape::HeightField(field) => field.triangles().for_each(|it| local(&it.vertices())),
+            TypedShape::Triangle(triangle) => local(triangle.vertices()),
+            TypedShape::TriMesh(mesh) => mesh.triangles().for_each(|it| local(it.vertices())),
+            TypedShape::HeightField(field) => field.triangles().for_each(|it| local(it.vertices())),
             TypedShape::Polyline(line) => line.segments().for_each(|it| local(&[it.a, it.b])),
             TypedShape::Voxels(voxels) => {
                 let filled = voxels.voxels().filter(|voxel| !voxel.state.is_empty());
@@ -70,27 +71,33 @@ impl Slab {
         if points.iter().all(|point| point.y <= low) || points.iter().all(|point| point.y >= high) {
             return None;
         }
-        let (above, below) = (clipped(&points, |it| it.y - low), clipped(&points, |it| high - it.y));
-        let inside = above.iter().chain(&below).filter(|point| (low - 1e-3..=high + 1e-3).contains(&point.y));
+        let (above, below) =
+            (clipped(&points, |it| it.y - low), clipped(&points, |it| high - it.y));
+        let inside = above
+            .iter()
+            .chain(&below)
+            .filter(|point| (low - 1e-3..=high + 1e-3).contains(&point.y));
         shape(&hull(inside.map(|point| Vec3::xz(point.x, point.z)).collect()))
     }
 }
 
-    /// The farthest points of a convex solid, in directions all round it.
-    fn extremes(convex: &dyn SupportMap, pose: &Pose) -> Vec<Vector> {
-        let turned = |step: u32| Vec3::EAST.turned(f64::from(step) * 360.0 / f64::from(SIDES));
-        let (around, up) = ((0..SIDES).map(turned), (SIDES / 4..=3 * SIDES / 4).map(turned));
-        let ways = up.flat_map(|up| around.clone().map(move |it| Vector::new(it.x * up.x, up.z, it.z * up.x)));
-        let mut points: Vec<_> = ways.map(|way| convex.support_point(pose, way)).collect();
-        points.dedup();
-        points
-    }
+/// The farthest points of a convex solid, in directions all round it.
+fn extremes(convex: &dyn SupportMap, pose: &Pose) -> Vec<Vector> {
+    let turned = |step: u32| Vec3::EAST.turned(f64::from(step) * 360.0 / f64::from(SIDES));
+    let (around, up) = ((0..SIDES).map(turned), (SIDES / 4..=3 * SIDES / 4).map(turned));
+    let ways =
+        up.flat_map(|up| around.clone().map(move |it| Vector::new(it.x * up.x, up.z, it.z * up.x)));
+    let mut points: Vec<_> = ways.map(|way| convex.support_point(pose, way)).collect();
+    points.dedup();
+    points
+}
 
 /// Points whose hull is the part of these points' hull where `depth`, which is linear, is 0 or more.
 fn clipped(points: &[Vector], depth: impl Fn(Vector) -> f32) -> Vec<Vector> {
     let (mut kept, cut): (Vec<_>, Vec<_>) = points.iter().partition(|point| depth(**point) >= 0.0);
     let crossing = |a: Vector, b: Vector| a + (b - a) * (depth(a) / (depth(a) - depth(b)));
-    let crossings: Vec<_> = kept.iter().flat_map(|&a| cut.iter().map(move |&b| crossing(a, b))).collect();
+    let crossings: Vec<_> =
+        kept.iter().flat_map(|&a| cut.iter().map(move |&b| crossing(a, b))).collect();
     kept.extend(crossings);
     kept
 }

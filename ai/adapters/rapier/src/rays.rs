@@ -42,7 +42,8 @@ impl Rays for SceneRays<'_> {
         let stops = |handle, collider: &Collider| {
             scene.stops(ray, collider) && world.filter.test(world.bodies, handle, collider)
         };
-        let [from, way] = [ray.from, ray.from.direction_to(ray.to)?].map(|it| Vector::from_array(it.into()));
+        let [from, way] =
+            [ray.from, ray.from.direction_to(ray.to)?].map(|it| Vector::from_array(it.into()));
         let (line, length) = (rapier::Ray::new(from, way), ray.from.distance(ray.to) as f32);
         let filtered = QueryPipeline { filter: QueryFilter::new().predicate(&stops), ..world };
         let (handle, distance) = filtered.cast_ray(&line, length, true)?;

@@ -24,7 +24,8 @@ impl Default for Scene {
         Self {
             bodies: BTreeMap::new(),
             owners: HashMap::new(),
-            blockers: [Channel::Sight, Channel::Sound, Channel::Movement].map(|it| (it, Group::ALL)),
+            blockers: [Channel::Sight, Channel::Sound, Channel::Movement]
+                .map(|it| (it, Group::ALL)),
             tags: Vec::new(),
             actors_block: true,
         }

@@ -104,8 +104,10 @@ impl<'a> Cast<'a> {
         let declares = |fact: &Name| kind.facts.iter().any(|(name, _)| name == fact);
         // A type that has been read again has senses that are the same only in what they show.
         let shown = |sensors| format!("{sensors:?}");
-        let is_alike = (own.sensors == theirs.sensors || shown(&own.sensors) == shown(&theirs.sensors))
-            && (own.slots, own.when_full, own.share) == (theirs.slots, theirs.when_full, theirs.share)
+        let is_alike = (own.sensors == theirs.sensors
+            || shown(&own.sensors) == shown(&theirs.sensors))
+            && (own.slots, own.when_full, own.share)
+                == (theirs.slots, theirs.when_full, theirs.share)
             && (own.team.is_some() || theirs.team.is_none())
             && (kind.separation.is_some() || base.separation.is_none())
             && base.facts.iter().all(|(fact, _)| declares(fact));
@@ -117,7 +119,8 @@ impl<'a> Cast<'a> {
         let number = |own: f32, theirs: f32| (own != theirs).then_some(own);
         let patrol = |kind: &ActorType| list(kind.patrol.points(life.home).map(point));
         let facts = kind.facts.iter().filter(|fact| !base.facts.contains(fact));
-        let facts = facts.fold(Map::default(), |map, &(fact, to)| map.with(name(fact), self.value(to)));
+        let facts =
+            facts.fold(Map::default(), |map, &(fact, to)| map.with(name(fact), self.value(to)));
         let separation = kind.separation.filter(|_| kind.separation != base.separation);
         let settings = Map::default()
             .maybe("brain", brain.map(quoted))
@@ -131,7 +134,11 @@ impl<'a> Cast<'a> {
             .maybe("groups", (own.groups != theirs.groups).then(|| names(&own.groups)))
             .maybe("can", (kind.can != base.can).then(|| names(&kind.can)))
             .maybe("patrol", (kind.patrol != base.patrol).then(|| patrol(kind)))
-            .maybe("separation", separation.map(|it| Map::of("distance", it.distance).with("neighbours", it.neighbours)))
+            .maybe(
+                "separation",
+                separation
+                    .map(|it| Map::of("distance", it.distance).with("neighbours", it.neighbours)),
+            )
             .maybe("facts", facts.filled());
         Some(settings)
     }

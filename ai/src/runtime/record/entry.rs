@@ -32,8 +32,16 @@ pub(in crate::runtime) enum Entry {
     Set(ActorId, Setting),
     World(WorldSetting),
     Noise(Noise),
-    Stimulus { to: ActorId, sense: Name, by: ActorId, position: Vec3 },
-    Forget { actor: ActorId, about: ActorId },
+    Stimulus {
+        to: ActorId,
+        sense: Name,
+        by: ActorId,
+        position: Vec3,
+    },
+    Forget {
+        actor: ActorId,
+        about: ActorId,
+    },
     Walk(ActorId, Goal),
     /// A game task was called, and this is what the host said at once.
     Called(CallId, Name, Reply),
@@ -89,7 +97,10 @@ impl WorldSetting {
 /// An event that a scenario can expect.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::runtime) enum Mark {
-    Entered { state: Name, top: bool },
+    Entered {
+        state: Name,
+        top: bool,
+    },
     /// A game task said that it is in this state.
     Reported(Name),
     Started(Name),

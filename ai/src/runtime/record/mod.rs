@@ -59,8 +59,10 @@ impl Runtime {
     /// It is an error if nothing was recorded, or if the stage lacks the type or the brain that an
     /// actor had.
     pub fn recording(&self, stage: &Stage<'_>) -> Result<Recording, Error> {
-        let off =
-            Error::Invalid { what: "a runtime that writes a recording", must_be: "set to `record`" };
+        let off = Error::Invalid {
+            what: "a runtime that writes a recording",
+            must_be: "set to `record`",
+        };
         write::scenario(self.recorder.as_deref().ok_or(off)?, &self.settings, stage)
     }
 

@@ -60,7 +60,8 @@ pub(in crate::runtime) struct Recorder {
 impl Recorder {
     pub(in crate::runtime) fn new(capacity: usize, budget: Budget) -> Self {
         let entries = VecDeque::with_capacity(capacity);
-        let mut ring = Ring { entries, capacity, since_opening: 0, tick: 0, wrapped: false, ended: false };
+        let mut ring =
+            Ring { entries, capacity, since_opening: 0, tick: 0, wrapped: false, ended: false };
         ring.push(Entry::Opening);
         let mut recorder =
             Self { ring, actors: Vec::new(), world: BTreeMap::new(), last_tick: None };
@@ -70,11 +71,18 @@ impl Recorder {
         recorder
     }
 
-    pub(in crate::runtime) fn spawn(&mut self, id: ActorId, key: &str, kind: &ActorType, pose: Pose) {
+    pub(in crate::runtime) fn spawn(
+        &mut self,
+        id: ActorId,
+        key: &str,
+        kind: &ActorType,
+        pose: Pose,
+    ) {
         if self.ring.ended {
             return;
         }
-        let life = Arc::new(Life { id, key: key.into(), kind: kind.clone(), home: pose.position() });
+        let life =
+            Arc::new(Life { id, key: key.into(), kind: kind.clone(), home: pose.position() });
         self.ring.push(Entry::Spawn(life.clone(), pose));
         if self.actors.len() <= id.slot() {
             self.actors.resize_with(id.slot() + 1, || None);
@@ -181,7 +189,12 @@ impl Recorder {
             }
             false
         });
-        Some(Stretch { first: if is_whole { 0 } else { first }, last, is_whole, entries: entries.collect() })
+        Some(Stretch {
+            first: if is_whole { 0 } else { first },
+            last,
+            is_whole,
+            entries: entries.collect(),
+        })
     }
 
     /// The host, with its replies recorded.

@@ -65,7 +65,11 @@ impl<'a> Script<'a> {
                 self.act(at, "face", actor(id)?.with("toward", point(pose.facing())));
             }
             Entry::Fact(id, fact, value) => {
-                self.act(at, "set", actor(id)?.with("facts", Map::of(name(fact), cast.value(value))));
+                self.act(
+                    at,
+                    "set",
+                    actor(id)?.with("facts", Map::of(name(fact), cast.value(value))),
+                );
             }
             Entry::Set(id, ref setting) => self.set(at, id, setting)?,
             Entry::World(setting) => self.set_world(at, setting),
@@ -79,24 +83,35 @@ impl<'a> Script<'a> {
             }
             Entry::Stimulus { to, sense, by, position } => {
                 let settings = Map::of("sense", name(sense)).with("to", cast.word(to)?);
-                self.act(at, "stimulus", settings.with("by", cast.word(by)?).with("position", point(position)));
+                self.act(
+                    at,
+                    "stimulus",
+                    settings.with("by", cast.word(by)?).with("position", point(position)),
+                );
             }
             Entry::Forget { actor: id, about } => {
                 self.act(at, "forget", actor(id)?.with("about", cast.word(about)?));
             }
             Entry::Walk(id, goal) => {
                 if goal != Goal::new(goal.to).with_speed(goal.speed) {
-                    self.gaps.insert("the game sent an actor to a goal with settings that `walk` lacks");
+                    self.gaps
+                        .insert("the game sent an actor to a goal with settings that `walk` lacks");
                 }
                 self.halted.insert(id, at);
-                self.act(at, "walk", actor(id)?.with("to", point(goal.to)).maybe("speed", goal.speed));
+                self.act(
+                    at,
+                    "walk",
+                    actor(id)?.with("to", point(goal.to)).maybe("speed", goal.speed),
+                );
             }
             Entry::Called(call, task, reply) => self.called(at, call, task, reply)?,
             Entry::Stepped(call, _) if self.stage.own_tasks.contains(self.tasks.get(&call)?) => {
                 let task = self.tasks.remove(&call)?;
                 self.waiting.get_mut(&(call.actor(), task))?.retain(|other| *other != call);
             }
-            Entry::Stepped(call, fails) | Entry::Answer(call, fails) => self.answer(at, call, fails)?,
+            Entry::Stepped(call, fails) | Entry::Answer(call, fails) => {
+                self.answer(at, call, fails)?
+            }
             Entry::Gap(gap) => _ = self.gaps.insert(gap),
             Entry::Spawn(..) | Entry::Opening | Entry::Opened | Entry::Decided(..) => return None,
         }
@@ -115,7 +130,9 @@ impl<'a> Script<'a> {
         }
         let (at, halted) = (into.checked_sub(1)?, self.halted.get(&id).copied().unwrap_or(0));
         match self.trails.get(&id).map(|&index| &mut self.actions[index]) {
-            Some((start, Action::Retrace(_, poses))) if halted <= *start && *start + poses.len() as Tick == at => {
+            Some((start, Action::Retrace(_, poses)))
+                if halted <= *start && *start + poses.len() as Tick == at =>
+            {
                 poses.push(pose);
             }
             _ => {
@@ -154,16 +171,24 @@ impl<'a> Script<'a> {
                 if walls.is_empty() {
                     self.gaps.insert("the game opened or closed a wall that is not on the stage");
                 }
-                walls.iter().for_each(|wall| self.act(at, if open { "open" } else { "close" }, wall));
+                walls
+                    .iter()
+                    .for_each(|wall| self.act(at, if open { "open" } else { "close" }, wall));
             }
             WorldSetting::Terrain(terrain, cost) => {
-                self.act(at, "set", Map::of("terrain", world::terrain_name(terrain)).with("cost", cost));
+                self.act(
+                    at,
+                    "set",
+                    Map::of("terrain", world::terrain_name(terrain)).with("cost", cost),
+                );
             }
             WorldSetting::Attitude(a, b, attitude) if at == 0 => {
                 self.attitudes.insert((a.min(b), a.max(b)), attitude);
             }
             WorldSetting::Attitude(..) => {
-                self.gaps.insert("the game changed how two teams regard each other, which a script can't do");
+                self.gaps.insert(
+                    "the game changed how two teams regard each other, which a script can't do",
+                );
             }
             WorldSetting::Budget(budget) => self.act(at, "budget", limits(budget)),
         }
@@ -210,7 +235,8 @@ impl<'a> Script<'a> {
             Action::Plain(key, value) => format!("- {{at: {at} ticks, {key}: {value}}}"),
             Action::Retrace(actor, poses) => {
                 let poses = block("poses:", poses.into_iter().map(pose));
-                let retrace = block("retrace:", [format!("actor: {actor}")].into_iter().chain(poses));
+                let retrace =
+                    block("retrace:", [format!("actor: {actor}")].into_iter().chain(poses));
                 block(&format!("- at: {at} ticks"), retrace).unwrap_or_default()
             }
         };

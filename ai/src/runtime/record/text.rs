@@ -10,7 +10,13 @@ pub(super) fn quoted(text: &str) -> String {
     for character in text.chars() {
         match character {
             '"' | '\\' => out.extend(['\\', character]),
-            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' | '\0'..='\x1f' | '\x7f'..='\u{9f}' => {
+            '\u{2028}'
+            | '\u{2029}'
+            | '\u{feff}'
+            | '\u{fffe}'
+            | '\u{ffff}'
+            | '\0'..='\x1f'
+            | '\x7f'..='\u{9f}' => {
                 _ = write!(out, "\\u{:04x}", u32::from(character));
             }
             _ => out.push(character),
@@ -90,6 +96,7 @@ impl Display for Map {
 
 /// A key with its lines under it, or nothing if there are none.
 pub(super) fn block(key: &str, lines: impl IntoIterator<Item = String>) -> Option<String> {
-    let lines: String = lines.into_iter().map(|line| format!("\n{line}").replace('\n', "\n  ")).collect();
+    let lines: String =
+        lines.into_iter().map(|line| format!("\n{line}").replace('\n', "\n  ")).collect();
     (!lines.is_empty()).then(|| format!("{key}{lines}"))
 }

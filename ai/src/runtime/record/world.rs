@@ -22,9 +22,14 @@ pub(super) fn write(ground: Ground<'_>) -> Option<String> {
         shapes.map(|(name, outline)| format!("{name}: {}", shape(outline).and(settings(wall))))
     });
     lines.extend(block("walls:", listed));
-    let patches = level.into_iter().flat_map(Level::terrain).zip(0..).map(|((outline, cost), index)| {
-        format!("{}: {}", terrain_name(TerrainId::new(index)), shape(outline).with("cost", cost))
-    });
+    let patches =
+        level.into_iter().flat_map(Level::terrain).zip(0..).map(|((outline, cost), index)| {
+            format!(
+                "{}: {}",
+                terrain_name(TerrainId::new(index)),
+                shape(outline).with("cost", cost)
+            )
+        });
     lines.extend(block("terrain:", patches));
     block("world:", lines)
 }
@@ -34,7 +39,9 @@ pub(super) fn wall_names(ground: Ground<'_>, wall: WallId) -> Vec<String> {
     let listed = wall.index().and_then(|index| Some((index, ground.walls()?.list().get(index)?)));
     match listed {
         Some((index, wall)) if wall.shapes.len() == 1 => vec![format!("wall{index}")],
-        Some((index, wall)) => (0..wall.shapes.len()).map(|part| format!("wall{index}_{part}")).collect(),
+        Some((index, wall)) => {
+            (0..wall.shapes.len()).map(|part| format!("wall{index}_{part}")).collect()
+        }
         None => Vec::new(),
     }
 }
@@ -91,7 +98,8 @@ fn shape(shape: &Shape) -> Map {
 }
 
 fn settings(wall: &Wall) -> Map {
-    let all = [(Channel::Sight, "sight"), (Channel::Sound, "sound"), (Channel::Movement, "movement")];
+    let all =
+        [(Channel::Sight, "sight"), (Channel::Sound, "sound"), (Channel::Movement, "movement")];
     let blocked = all.iter().filter(|(channel, _)| wall.blocks.contains(channel));
     let blocked: Vec<_> = blocked.map(|(_, name)| name).collect();
     Map::default()

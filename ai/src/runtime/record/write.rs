@@ -29,7 +29,8 @@ pub(super) fn scenario(
     }
     let gaps = gaps(&stretch, &cast, &script, stage);
     let includes = stage.types.iter().map(|(path, _)| quoted(path));
-    let mut parts: Vec<_> = gaps.iter().map(|gap| format!("# This may not replay exactly: {gap}.")).collect();
+    let mut parts: Vec<_> =
+        gaps.iter().map(|gap| format!("# This may not replay exactly: {gap}.")).collect();
     let head = Map::default()
         .maybe("name", stage.name.map(quoted))
         .with("duration", format!("{} ticks", stretch.last - stretch.first))
@@ -42,11 +43,18 @@ pub(super) fn scenario(
     parts.extend(block("actors:", cast.write(stage)?));
     parts.extend(block("tasks:", stand_ins(&cast, stage)));
     parts.extend(block("script:", script.lines()));
-    parts.push(block("expect:", expectations(&stretch, &cast, stage)).unwrap_or("expect: golden".into()));
+    parts.push(
+        block("expect:", expectations(&stretch, &cast, stage)).unwrap_or("expect: golden".into()),
+    );
     Ok(Recording { scenario: parts.join("\n") + "\n", gaps })
 }
 
-fn gaps(stretch: &Stretch<'_>, cast: &Cast<'_>, script: &Script<'_>, stage: &Stage<'_>) -> Vec<String> {
+fn gaps(
+    stretch: &Stretch<'_>,
+    cast: &Cast<'_>,
+    script: &Script<'_>,
+    stage: &Stage<'_>,
+) -> Vec<String> {
     let mut gaps = Vec::new();
     if !stretch.is_whole {
         gaps.push(format!(
@@ -61,7 +69,9 @@ fn gaps(stretch: &Stretch<'_>, cast: &Cast<'_>, script: &Script<'_>, stage: &Sta
     }
     let reports = |(_, entry): &&(_, Entry)| matches!(entry, Entry::Decided(_, Mark::Reported(_)));
     if stage.own_tasks.is_empty() && stretch.entries.iter().any(reports) {
-        gaps.push("a game task reported its states, and the stage names no task as the game's own".into());
+        gaps.push(
+            "a game task reported its states, and the stage names no task as the game's own".into(),
+        );
     }
     gaps.extend(script.gaps.iter().map(|gap| (*gap).to_owned()));
     gaps
@@ -75,9 +85,15 @@ fn teams(stretch: &Stretch<'_>, attitudes: &BTreeMap<(Name, Name), Attitude>) ->
         _ => None,
     });
     let known: BTreeSet<_> = joined.collect();
-    let kinds = [("friendly", Attitude::Friendly), ("neutral", Attitude::Neutral), ("hostile", Attitude::Hostile)];
+    let kinds = [
+        ("friendly", Attitude::Friendly),
+        ("neutral", Attitude::Neutral),
+        ("hostile", Attitude::Hostile),
+    ];
     kinds.into_iter().fold(Map::default(), |map, (key, kind)| {
-        let pairs = attitudes.iter().filter(|((a, b), it)| **it == kind && known.contains(a) && known.contains(b));
+        let pairs = attitudes
+            .iter()
+            .filter(|((a, b), it)| **it == kind && known.contains(a) && known.contains(b));
         let pairs: Vec<_> = pairs.map(|((a, b), _)| names(&[*a, *b])).collect();
         map.maybe(key, (!pairs.is_empty()).then(|| list(pairs)))
     })
@@ -89,7 +105,11 @@ fn stand_ins(cast: &Cast<'_>, stage: &Stage<'_>) -> Vec<String> {
     let tasks: BTreeMap<_, _> = brains.flat_map(|brain| brain.needs()).collect();
     let line = |(task, needs): (Name, &[Name])| {
         let needs = (!needs.is_empty()).then(|| names(needs));
-        format!("{}: {}", name(task), Map::of("takes", "never").with("then", "[]").maybe("needs", needs))
+        format!(
+            "{}: {}",
+            name(task),
+            Map::of("takes", "never").with("then", "[]").maybe("needs", needs)
+        )
     };
     tasks.into_iter().filter(|(task, _)| !stage.own_tasks.contains(task)).map(line).collect()
 }
@@ -107,7 +127,9 @@ fn expectations(stretch: &Stretch<'_>, cast: &Cast<'_>, stage: &Stage<'_>) -> Ve
                 states.entry(&member.name).or_default().extend(top.then_some(state));
                 Some(format!("entered({state})"))
             }
-            Mark::Reported(state) => (!stage.own_tasks.is_empty()).then(|| format!("entered({state})")),
+            Mark::Reported(state) => {
+                (!stage.own_tasks.is_empty()).then(|| format!("entered({state})"))
+            }
             Mark::Started(task) => Some(format!("started({task})")),
             Mark::Noticed(who, sense) => sensed("noticed", who, sense),
             Mark::Lost(who, sense) => sensed("lost", who, sense),

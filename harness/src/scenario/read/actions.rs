@@ -10,8 +10,8 @@ use super::{budget, world};
 use crate::scenario::{Action, Changes, Given, Spot, Thing, Toward, Who};
 
 pub(super) const ACTIONS: &[&str] = &[
-    "noise", "stimulus", "move", "retrace", "walk", "teleport", "face", "open", "close", "spawn", "despawn",
-    "disable", "enable", "set", "add", "forget", "finish", "budget",
+    "noise", "stimulus", "move", "retrace", "walk", "teleport", "face", "open", "close", "spawn",
+    "despawn", "disable", "enable", "set", "add", "forget", "finish", "budget",
 ];
 
 impl Scope<'_> {
@@ -106,7 +106,11 @@ impl Scope<'_> {
         let poses = fields.require(r, "poses", |r, node| {
             let nodes = r.point_nodes(node);
             let poses: Vec<_> = nodes.iter().map(|node| pose(r, node)).collect();
-            if poses.is_empty() { r.expected(node, "one pose or more") } else { poses.into_iter().collect() }
+            if poses.is_empty() {
+                r.expected(node, "one pose or more")
+            } else {
+                poses.into_iter().collect()
+            }
         });
         Some(Action::Retrace { actor: actor?, poses: poses? })
     }

@@ -31,7 +31,8 @@ pub(super) fn declare_tasks(
 ) -> Vec<Vec<Node>> {
     let entries = node.map_or(Vec::new(), |node| reader.named(node));
     let task = |(name, entry): (Name, stakeout_ai::yaml::Entry)| {
-        let mut task = StandIn { name, takes: Some(0), needs: Vec::new(), fails: None, then: Vec::new() };
+        let mut task =
+            StandIn { name, takes: Some(0), needs: Vec::new(), fails: None, then: Vec::new() };
         let fields = reader.fields(&entry.value, "a task", &["takes", "needs", "fails", "then"]);
         let then = fields.and_then(|fields| {
             let takes = |reader: &mut Reader<'_>, node: &Node| match node.is("never") {

@@ -13,7 +13,9 @@ use stakeout_bevy::ai::geometry::Bounds;
 use stakeout_bevy::ai::navigation::{GridNavigator, GridSettings, Level};
 use stakeout_bevy::ai::record::{Recording, Stage};
 use stakeout_bevy::ai::{Settings, Tick};
-use stakeout_bevy::{Actor, ActorTypes, Ai, PatrolPoints, StakeoutPlugin, StakeoutSystems, TaskCalled, Wanted};
+use stakeout_bevy::{
+    Actor, ActorTypes, Ai, PatrolPoints, StakeoutPlugin, StakeoutSystems, TaskCalled, Wanted,
+};
 use stakeout_rapier::Scene;
 
 const HERTZ: f32 = 60.0;
@@ -55,7 +57,8 @@ pub(crate) fn app() -> Result<App> {
     app.insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
     loop {
         app.update();
-        match app.world().resource::<AssetServer>().load_state(&app.world().resource::<Yard>().cast) {
+        match app.world().resource::<AssetServer>().load_state(&app.world().resource::<Yard>().cast)
+        {
             LoadState::Loaded => return Ok(app),
             LoadState::Failed(error) => return Err(error.into()),
             _ => std::thread::yield_now(),
@@ -79,10 +82,14 @@ pub(crate) fn recording(world: &World, path: &str) -> Result<Recording> {
 
 fn build(mut commands: Commands, assets: Res<AssetServer>, mut ai: ResMut<Ai>) -> Result {
     let (mut world, scene) = (PhysicsWorld::new(), Scene::default());
-    for (min, max) in [([0, -1, 0], [30, 0, 14]), ([8, 0, 0], [9, 3, 8]), ([22, 0, 4], [23, 3, 14])] {
+    for (min, max) in [([0, -1, 0], [30, 0, 14]), ([8, 0, 0], [9, 3, 8]), ([20, 0, 4], [26, 3, 5])]
+    {
         let [min, max] = [min, max].map(|corner| Vec3::from(corner.map(|it| it as f32)));
         let half = (max - min) / 2.0;
-        world.insert_collider(ColliderBuilder::cuboid(half.x, half.y, half.z).translation(min + half), None);
+        world.insert_collider(
+            ColliderBuilder::cuboid(half.x, half.y, half.z).translation(min + half),
+            None,
+        );
     }
     let floor = Bounds::new([0.0, 0.0], [30.0, 14.0]);
     let level = scene.bake(&world.bodies, &world.colliders, floor, 0.3..2.0)?;
@@ -93,12 +100,13 @@ fn build(mut commands: Commands, assets: Res<AssetServer>, mut ai: ResMut<Ai>) -
     let at = |x, z| Vec3::new(x, 0.0, z);
     let mut actor = |name: &'static str, position| {
         let body = RigidBodyBuilder::kinematic_velocity_based().translation(position);
-        let (body, _) = world.insert(body, ColliderBuilder::capsule_y(0.6, 0.3).translation(Vec3::Y * 0.9));
+        let (body, _) =
+            world.insert(body, ColliderBuilder::capsule_y(0.6, 0.3).translation(Vec3::Y * 0.9));
         let transform = Transform::from_translation(position).looking_to(Vec3::X, Vec3::Y);
         (Name::new(name), Actor::from_file(cast.clone(), name), transform, Body(body))
     };
     commands.spawn((actor("guard", at(2.5, 2.5)), PatrolPoints(vec![at(2.5, 6.5), at(2.5, 2.5)])));
-    let rails = Rails(vec![at(27.0, 12.0), at(27.0, 3.0), at(19.0, 3.0), at(19.0, 2.0)]);
+    let rails = Rails(vec![at(23.0, 7.0), at(28.0, 7.0), at(28.0, 2.0), at(18.0, 2.0)]);
     commands.spawn((actor("thief", at(27.0, 2.0)), rails));
     commands.insert_resource(Physics { world, scene });
     commands.insert_resource(Yard { level, cast });
@@ -108,8 +116,8 @@ fn build(mut commands: Commands, assets: Res<AssetServer>, mut ai: ResMut<Ai>) -
 fn sneak(thief: Single<(&mut Transform, &mut Rails, &mut Wanted)>, ai: Res<Ai>) {
     let (mut transform, mut rails, mut wanted) = thief.into_inner();
     rails.0.pop_if(|corner| corner.distance(transform.translation) < 1e-3);
-    if let Some(&corner) = rails.0.last().filter(|_| ai.runtime().now() >= 7 * 60) {
-        wanted.velocity = ((corner - transform.translation) * HERTZ).clamp_length_max(5.0);
+    if let Some(&corner) = rails.0.last().filter(|_| ai.runtime().now() >= 330) {
+        wanted.velocity = ((corner - transform.translation) * HERTZ).clamp_length_max(8.0);
         transform.look_to(wanted.velocity, Vec3::Y);
     }
 }
@@ -143,7 +151,11 @@ fn clatter(mut ai: ResMut<Ai>) -> Result {
 }
 
 /// The game's own task. Its answer reaches the guard half a second after the call.
-fn radio_in(mut ai: ResMut<Ai>, mut called: MessageReader<TaskCalled>, mut on_air: Local<Vec<(Tick, CallId)>>) {
+fn radio_in(
+    mut ai: ResMut<Ai>,
+    mut called: MessageReader<TaskCalled>,
+    mut on_air: Local<Vec<(Tick, CallId)>>,
+) {
     let now = ai.runtime().now();
     on_air.extend(called.read().map(|called| (now + 29, called.call)));
     for (_, call) in on_air.extract_if(.., |(due, _)| *due <= now) {

@@ -33,14 +33,24 @@ impl Studio {
         let (folder, mut app) = (Dir::default(), App::new());
         files.iter().for_each(|(path, text)| folder.insert_asset_text(Path::new(path), text));
         let (root, (give, take)) = (folder.clone(), mpsc::channel());
-        let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }))
-            .with_watcher(move |events| give.send(events).ok().map(|()| Box::new(Watcher) as _));
+        let source =
+            AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }))
+                .with_watcher(move |events| {
+                    give.send(events).ok().map(|()| Box::new(Watcher) as _)
+                });
         let assets = AssetPlugin { watch_for_changes_override: Some(true), ..Default::default() };
-        app.register_asset_source(AssetSourceId::Default, source).add_plugins((TaskPoolPlugin::default(), assets));
+        app.register_asset_source(AssetSourceId::Default, source)
+            .add_plugins((TaskPoolPlugin::default(), assets));
         let events = take.recv().unwrap();
-        let changed = move |path: &str| events.try_send(AssetSourceEvent::ModifiedAsset(path.into())).unwrap();
+        let changed = move |path: &str| {
+            events.try_send(AssetSourceEvent::ModifiedAsset(path.into())).unwrap()
+        };
         let app = app.with_stakeout(StakeoutPlugin::default()).keep::<Refused>();
-        Self { app: app.keep::<AssetLoadFailedEvent<ActorTypes>>(), folder, changed: Box::new(changed) }
+        Self {
+            app: app.keep::<AssetLoadFailedEvent<ActorTypes>>(),
+            folder,
+            changed: Box::new(changed),
+        }
     }
 
     fn load<A: Asset>(&self, path: &'static str) -> Handle<A> {
@@ -67,7 +77,11 @@ fn saving_a_brain_restarts_just_the_actors_whose_type_names_it() {
     let first = "facts: {ammo: 6}\nstates: {stroll: {do: {follow: {points: [[1, 0], [2, 0]]}}, done: rest}, rest: {}}";
     let mut studio = Studio::new(&[("ai/cast.part.yaml", CAST), (BRAIN, first)]);
     let cast = studio.load("ai/cast.part.yaml");
-    let guard = studio.app.add((Actor::from_file(cast.clone(), "guard"), Steered, Transform::from_xyz(1.0, 0.0, 0.0)));
+    let guard = studio.app.add((
+        Actor::from_file(cast.clone(), "guard"),
+        Steered,
+        Transform::from_xyz(1.0, 0.0, 0.0),
+    ));
     let thief = studio.app.add(Actor::from_file(cast, "thief"));
     studio.until(|app| app.ai().state(guard) == Some("rest".into()));
     studio.app.ai().set_fact(guard, "ammo", 2).unwrap();
@@ -106,7 +120,10 @@ fn a_mistake_is_told_with_its_place_and_the_old_brain_runs_on() {
     let message = failures[0].error.to_string().replace('\\', "/");
     assert!(message.contains("ai/brains/guard.brain.yaml:2:15"), "{message}");
     studio.app.ticks(3);
-    assert_eq!((studio.app.states(), studio.app.ai().state(guard)), (vec!["watch"], Some("watch".into())));
+    assert_eq!(
+        (studio.app.states(), studio.app.ai().state(guard)),
+        (vec!["watch"], Some("watch".into()))
+    );
 
     studio.save(BRAIN, "states: {mended: {}}");
     studio.until(|app| app.ai().state(guard) == Some("mended".into()));
@@ -114,8 +131,11 @@ fn a_mistake_is_told_with_its_place_and_the_old_brain_runs_on() {
 
 #[test]
 fn a_file_that_is_missing_or_outside_the_assets_fails_the_load() {
-    for (brain, cause) in [("gone.brain.yaml", "not found"), ("../up.brain.yaml", "outside the folder")] {
-        let mut studio = Studio::new(&[("cast.part.yaml", &format!("types: {{guard: {{brain: {brain}}}}}"))]);
+    for (brain, cause) in
+        [("gone.brain.yaml", "not found"), ("../up.brain.yaml", "outside the folder")]
+    {
+        let mut studio =
+            Studio::new(&[("cast.part.yaml", &format!("types: {{guard: {{brain: {brain}}}}}"))]);
         let cast = studio.load::<ActorTypes>("cast.part.yaml");
         let state = |app: &App| app.world().resource::<AssetServer>().load_state(&cast);
         studio.until(|app| state(app).is_failed());
@@ -129,6 +149,8 @@ fn a_type_that_the_file_lacks_is_refused() {
     let mut studio = Studio::new(&[("cast.part.yaml", "types: {guard: {}}")]);
     studio.app.add(Actor::from_file(studio.load("cast.part.yaml"), "gaurd"));
     studio.until(|app| {
-        app.take::<Refused>().iter().any(|it| it.error.to_string() == "there is no type called `gaurd`")
+        app.take::<Refused>()
+            .iter()
+            .any(|it| it.error.to_string() == "there is no type called `gaurd`")
     });
 }

@@ -25,7 +25,9 @@ fn eyes() -> Senses {
 }
 
 fn brain(text: &str) -> AgentBrain {
-    let shoot = GameTask::new("shoot").parameter("at", ParameterType::Actor).parameter("to", ParameterType::Point);
+    let shoot = GameTask::new("shoot")
+        .parameter("at", ParameterType::Actor)
+        .parameter("to", ParameterType::Point);
     let catalog = Catalog::default().task(shoot);
     AgentBrain::new(Brain::from_yaml("test.brain.yaml", text, &NoFiles, &catalog).unwrap())
 }
@@ -55,7 +57,8 @@ fn an_agent_notices_what_is_ahead_and_loses_it_when_it_despawns() {
     let (guard, ahead) = (app.add(eyes()), app.add(thief(0.0, 0.0, -5.0)));
     app.add(thief(0.0, 0.0, 5.0));
     app.ticks(2);
-    let noticed: Vec<_> = app.take::<Noticed>().iter().map(|it| (it.agent, it.who, it.at)).collect();
+    let noticed: Vec<_> =
+        app.take::<Noticed>().iter().map(|it| (it.agent, it.who, it.at)).collect();
     assert_eq!(noticed, [(guard, ahead, Vec3::new(0.0, 0.0, -5.0))]);
 
     // Many frames pass with no fixed step, as they do while a game is paused.
@@ -113,7 +116,8 @@ fn a_despawned_or_dormant_agents_call_is_cancelled() {
         let call = app.take::<TaskCalled>()[0].call;
         end(app.world_mut().entity_mut(guard));
         app.ticks(1);
-        let cancelled: Vec<_> = app.take::<TaskCancelled>().iter().map(|it| (it.agent, it.call)).collect();
+        let cancelled: Vec<_> =
+            app.take::<TaskCancelled>().iter().map(|it| (it.agent, it.call)).collect();
         assert_eq!(cancelled, [(guard, call)]);
         assert!(!app.ai().answer(call, Ok(())));
     }
@@ -137,8 +141,10 @@ fn only_a_steered_entity_is_moved() {
 fn a_2d_game_moves_in_pixels_on_xy_and_keeps_its_layers() {
     let mut app = app(pixels());
     let ears = Senses(vec![Sensor::hearing(20.0, Hearing::default())]);
-    let listener = brain("states: {wait: {}, go: {do: {follow: {points: [[0, 0], [0, 10]]}}}}
-transitions: [{to: go, when: heard_noise}]");
+    let listener = brain(
+        "states: {wait: {}, go: {do: {follow: {points: [[0, 0], [0, 10]]}}}}
+transitions: [{to: go, when: heard_noise}]",
+    );
     let guard = app.add((ears, listener, Steered, Transform::from_xyz(0.0, 0.0, 900.0)));
     app.ticks(2);
     for (radius, states) in [(90.0, vec!["wait"]), (100.0, vec!["go"])] {
@@ -157,7 +163,8 @@ transitions: [{to: go, when: heard_noise}]");
 fn a_child_senses_and_moves_in_world_space() {
     let mut app = app(StakeoutPlugin::default());
     // The deck is turned a quarter to the left, so its forward is the world's west.
-    let deck = app.add(Transform::from_xyz(20.0, 0.0, 0.0).with_rotation(Quat::from_rotation_y(FRAC_PI_2)));
+    let deck = app
+        .add(Transform::from_xyz(20.0, 0.0, 0.0).with_rotation(Quat::from_rotation_y(FRAC_PI_2)));
     let walker = brain("do: {follow: {points: [[20, 0], [10, 0]]}}");
     let guard = app.add((eyes(), walker, Steered, ChildOf(deck)));
     app.add(thief(12.0, 0.0, 0.0));
@@ -187,7 +194,8 @@ fn a_transform_that_is_not_finite_is_refused_once_and_taken_when_mended() {
     let mut app = app(StakeoutPlugin::default());
     let lost = app.add(thief(f32::NAN, 0.0, 0.0));
     app.ticks(5);
-    let refusals: Vec<_> = app.take::<Refused>().iter().map(|it| (it.entity, it.error.to_string())).collect();
+    let refusals: Vec<_> =
+        app.take::<Refused>().iter().map(|it| (it.entity, it.error.to_string())).collect();
     assert_eq!(refusals, [(lost, "the position is not finite".to_owned())]);
     assert!(app.ai().set_fact(lost, "alarm", true).is_err());
     app.world_mut().entity_mut(lost).insert(Transform::IDENTITY);

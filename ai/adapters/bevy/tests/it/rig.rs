@@ -22,14 +22,17 @@ pub(crate) trait Rig {
 
 impl Rig for App {
     fn with_stakeout(mut self, plugin: StakeoutPlugin) -> Self {
-        self.add_plugins((TimePlugin, plugin)).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+        self.add_plugins((TimePlugin, plugin))
+            .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
         // Bevy's first frame takes no time.
         self.update();
         self.keep::<Transitioned>()
     }
 
     fn keep<M: Message + Clone>(mut self) -> Self {
-        let keep = |mut new: MessageReader<M>, mut inbox: ResMut<Inbox<M>>| inbox.0.extend(new.read().cloned());
+        let keep = |mut new: MessageReader<M>, mut inbox: ResMut<Inbox<M>>| {
+            inbox.0.extend(new.read().cloned())
+        };
         self.insert_resource(Inbox::<M>(Vec::new())).add_systems(Update, keep);
         self
     }

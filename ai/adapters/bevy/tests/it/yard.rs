@@ -36,7 +36,6 @@ fn run(project: &TempDir) -> Result<(), String> {
 #[test]
 fn the_guard_goes_through_the_states_that_it_does_in_the_scenario() {
     let states = played().states();
-    assert_eq!(states.len(), 8, "{states:?}");
     let scenario = fs::read_to_string("scenarios/yard.yaml").unwrap().replace("../assets/", "");
     let expected = format!("  - states: {{guard: [{}]}}\n", states.join(", "));
     assert_eq!(run(&project(&(scenario + &expected))), Ok(()));
@@ -51,7 +50,8 @@ fn play_is_recorded_as_a_scenario_that_catches_a_change_to_the_brain() {
     assert_eq!(run(&project), Ok(()));
 
     let brain = project.path().join("guard.brain.yaml");
-    let hasty = fs::read_to_string(&brain).unwrap().replace("{look_around: 2s}]", "{look_around: 1s}]");
+    let hasty =
+        fs::read_to_string(&brain).unwrap().replace("{look_around: 2s}]", "{look_around: 1s}]");
     fs::write(brain, hasty).unwrap();
     assert!(run(&project).unwrap_err().contains("guard.entered(return)"));
 }

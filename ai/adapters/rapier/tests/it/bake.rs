@@ -57,7 +57,8 @@ fn an_archway_can_be_walked_through() {
     let part = |x, y, [wide, tall]: [f32; 2]| {
         (Pose::from_translation(Vector::new(x, y, 0.0)), SharedShape::cuboid(wide, tall, 0.5))
     };
-    let parts = vec![part(-2.0, 1.5, [0.5, 1.5]), part(2.0, 1.5, [0.5, 1.5]), part(0.0, 3.0, [2.5, 0.5])];
+    let parts =
+        vec![part(-2.0, 1.5, [0.5, 1.5]), part(2.0, 1.5, [0.5, 1.5]), part(0.0, 3.0, [2.5, 0.5])];
     check(ColliderBuilder::compound(parts), [0.0, 0.0], 1.5);
 }
 
@@ -85,10 +86,12 @@ fn sensors_actors_and_bodies_that_move_are_left_out() {
 #[test]
 fn a_route_takes_the_door_only_while_it_is_open() {
     let mut world = PhysicsWorld::new();
-    let length = |half, z| ColliderBuilder::cuboid(0.5, 1.5, half).translation(Vector::new(0.5, 1.5, z));
+    let length =
+        |half, z| ColliderBuilder::cuboid(0.5, 1.5, half).translation(Vector::new(0.5, 1.5, z));
     let [_, door, _] = [length(4.0, -6.0), length(2.0, 0.0).enabled(false), length(4.0, 6.0)]
         .map(|collider| world.insert_collider(collider, None));
-    let mut grid = GridNavigator::new(bake(&Scene::default(), &world), GridSettings::default()).unwrap();
+    let mut grid =
+        GridNavigator::new(bake(&Scene::default(), &world), GridSettings::default()).unwrap();
     let (west, east) = (Vec3::xz(-3.5, 0.5), Vec3::xz(4.5, 0.5));
     assert_eq!(grid.path_cost(west, east), Some(8.0));
     grid.set_wall_open(wall_of(door), false).unwrap();
@@ -101,7 +104,10 @@ fn baked_walls_answer_level_rays_as_rapier_does() {
     let mut world = PhysicsWorld::new();
     for step in 0..12_u8 {
         let at = Vec3::xz(3.0 + f32::from(step % 4), 0.0).turned(31.0 * f64::from(step));
-        let (height, group) = (0.5 + 0.3 * f32::from(step), [Group::GROUP_1, Group::GROUP_2][usize::from(step % 5 == 0)]);
+        let (height, group) = (
+            0.5 + 0.3 * f32::from(step),
+            [Group::GROUP_1, Group::GROUP_2][usize::from(step % 5 == 0)],
+        );
         let block = ColliderBuilder::cuboid(0.9, height / 2.0, 0.3)
             .translation(Vector::new(at.x, height / 2.0, at.z))
             .rotation(Vector::Y * f32::from(step))

@@ -24,7 +24,8 @@ impl Yard {
     }
 
     fn stand(&mut self, actor: ActorId, x: f32) {
-        let body = RigidBodyBuilder::kinematic_position_based().translation(Vector::new(x, 1.0, 0.0));
+        let body =
+            RigidBodyBuilder::kinematic_position_based().translation(Vector::new(x, 1.0, 0.0));
         self.scene.attach(actor, self.world.insert(body, ColliderBuilder::capsule_y(0.6, 0.4)).0);
     }
 
@@ -97,7 +98,8 @@ fn sensors_disabled_colliders_and_those_past_the_target_block_nothing() {
 
 #[test]
 fn a_third_actor_blocks_unless_rays_pass_through_actors() {
-    for (scene, stop) in [(Scene::default(), Some(4.6)), (Scene::default().through_actors(), None)] {
+    for (scene, stop) in [(Scene::default(), Some(4.6)), (Scene::default().through_actors(), None)]
+    {
         let mut yard = Yard::new(scene);
         yard.stand(ActorId::new(2, 0), 5.0);
         assert_eq!(yard.stopped_at(), stop);
@@ -127,7 +129,8 @@ fn the_pipelines_own_filter_holds_too() {
     let smoke = yard.add(screen(5.0));
     yard.world.step();
     let ray = Ray::new(Vec3::new(2.0, 1.5, 0.0), Vec3::new(8.0, 1.5, 0.0), Channel::Sight);
-    let filtered = yard.world.query_pipeline_with_filter(QueryFilter::new().exclude_collider(smoke));
+    let filtered =
+        yard.world.query_pipeline_with_filter(QueryFilter::new().exclude_collider(smoke));
     assert!(yard.scene.rays(yard.world.query_pipeline()).is_blocked(&ray));
     assert!(!yard.scene.rays(filtered).is_blocked(&ray));
 }
@@ -136,7 +139,8 @@ fn the_pipelines_own_filter_holds_too() {
 fn a_turning_gate_blocks_as_it_now_stands() {
     let mut yard = Yard::new(Scene::default());
     // It is 4 m long and hinged at its middle, 1 m south of the line and at first along it.
-    let hinge = RigidBodyBuilder::kinematic_position_based().translation(Vector::new(5.0, 1.5, 1.0));
+    let hinge =
+        RigidBodyBuilder::kinematic_position_based().translation(Vector::new(5.0, 1.5, 1.0));
     let (gate, _) = yard.world.insert(hinge, ColliderBuilder::cuboid(2.0, 1.5, 0.1));
     assert_eq!(yard.stopped_at(), None);
     yard.world.bodies[gate].set_next_kinematic_rotation(Rotation::from_rotation_y(FRAC_PI_2));
