@@ -15,7 +15,7 @@ use stakeout_ai::{ActorId, Budget, Meter, Pose, Vec3, Work};
 pub struct Input {
     walls: [(Spot, Spot); 3],
     generators: (Source, Option<Source>, Option<Source>),
-    filters: [Option<(Reader, Option<Filter>, Option<Scorer>)>; 3],
+    filters: [Option<Rule>; 3],
     scorer: (Reader, Scorer),
     minds: [Mind; 3],
     limits: [Option<u8>; 3],
@@ -154,7 +154,7 @@ impl Ground for Streets {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Arbitrary, Clone, Copy, Debug)]
 struct Rule(Reader, Option<Filter>, Option<Scorer>);
 
 impl Filter {
@@ -278,8 +278,7 @@ pub fn check(input: Input) {
         Shape::rect(a.point(), a.point() + b.point() * 0.25).ok().map(Wall::new)
     });
     let mut walls = Walls::new(boxes).unwrap();
-    let filters = input.filters.iter().flatten();
-    let mut rules: Vec<_> = filters.map(|&(read, keep, score)| Rule(read, keep, score)).collect();
+    let mut rules: Vec<_> = input.filters.into_iter().flatten().collect();
     rules.push(Rule(input.scorer.0, None, Some(input.scorer.1)));
     let (first, second, third) = input.generators;
     let generators = [Some(first), second, third].into_iter().flatten().map(Source::build);
