@@ -9,9 +9,10 @@ actors:
       facts: {rung: 0, tired: false}
       do:
         all:
-          - optional: true
-            while: not tired
-            sequence: [wait: 1 ticks, call: {task: ring, with: {peals: 10}}]
+          - fallback:
+              - while: not tired
+                sequence: [wait: 1 ticks, call: {task: ring, with: {peals: 10}}]
+              - idle
           - call: {task: ring, with: {peals: 1}}
           - idle
 script:
