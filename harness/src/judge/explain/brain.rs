@@ -102,7 +102,7 @@ impl<'a> Mind<'a> {
             .past
             .latest(actor, Topic::Failure)
             .is_some_and(|(tick, _)| tick <= machine.since);
-        let failure = (has_failed && is_recent).then(|| witness.failure(actor)).unwrap_or_default();
+        let failure = if has_failed && is_recent { witness.failure(actor) } else { Vec::new() };
         let mut winner = None;
         let transitions = machine.transitions.iter().filter(|it| it.applies).map(|transition| {
             let standing = self.standing(transition, machine, &mut winner);

@@ -69,9 +69,6 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
         reader.error(&node, "an expectation needs a form").fix(help);
         return None;
     }
-    if report_split(reader, &node) {
-        return None;
-    }
     let fields = reader.fields(&node, "an expectation", &keys())?;
     let (key, value) = fields.one_of(reader, &FORMS.map(|(form, _)| form))?;
     refuse_strays(reader, &fields, key);
@@ -86,23 +83,6 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
     let written = node.get(key).unwrap_or(value);
     let place = fields.key(key)?.place().through(written.place());
     (reader.errors() == errors).then_some(Expectation { place, form: form?, window, each, note })
-}
-
-/// In `{that: distance(a, b) < 1}` YAML sees a second key, `b) < 1`.
-fn report_split(reader: &mut Reader<'_>, node: &Node) -> bool {
-    let entries = node.entries().unwrap_or_default();
-    let is_open = |text: &str| text.matches('(').count() > text.matches(')').count();
-    let split = entries
-        .windows(2)
-        .find(|pair| pair[0].value.text().is_some_and(is_open) && pair[1].value.is_null());
-    if let Some(pair) = split {
-        let place = pair[0].value.place().through(pair[1].key.place());
-        let help = "put quotes round the expression, or write the entry on lines of its own";
-        reader
-            .error(place, "a comma split this expression, as it stands inside `{…}`")
-            .fix(help.to_owned());
-    }
-    split.is_some()
 }
 
 fn refuse_strays(reader: &mut Reader<'_>, fields: &Fields, form: &str) {
