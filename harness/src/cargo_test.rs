@@ -62,7 +62,7 @@ fn trials(folder: &Path, runner: &'static Runner) -> Vec<Trial> {
     trials
 }
 
-/// Runs one scenario file as [`test`] does, for a test that makes or changes its own files. The
+/// Runs one scenario file as [`test()`] does, for a test that makes or changes its own files. The
 /// error is the report of all that failed, in plain text.
 pub fn run(file: impl AsRef<Path>, registry: &Registry) -> Result<(), String> {
     verdict(&Runner::new(registry).goldens(Goldens::Compare), file.as_ref())

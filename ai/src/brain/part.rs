@@ -21,6 +21,7 @@ pub struct Part {
     #[cfg(feature = "yaml")]
     #[doc(hidden)]
     pub place: Option<Place>,
+    #[cfg_attr(not(feature = "yaml"), expect(dead_code))]
     pub(super) origin: super::author::Origin,
 }
 
