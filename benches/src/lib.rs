@@ -1,6 +1,7 @@
 //! Workloads that the benchmarks share.
 
 pub mod decisions;
+pub mod maps;
 pub mod sensing;
 
 use std::time::{Duration, Instant};

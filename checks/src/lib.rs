@@ -1,11 +1,31 @@
 //! Properties that both the property tests and the fuzzers check. Each module has an `Input` that
 //! any bytes can make, and a `check` that panics if the property fails on it.
 
+mod level;
+
 pub mod brain;
+pub mod corners;
 pub mod perception;
+pub mod planner;
 pub mod query;
+pub mod routes;
 pub mod scenario;
+pub mod search;
 pub mod walls;
+
+/// What some work gives, after checking that it did not allocate.
+fn without_allocation<T>(work: impl FnOnce() -> T) -> T {
+    let mut result = None;
+    assert_eq!(allocation_counter::measure(|| result = Some(work())).count_total, 0);
+    result.expect("the work has run")
+}
+
+/// Bits that look random, and are the same for the same key.
+fn noise(key: [u32; 4]) -> u32 {
+    let mix =
+        |bits: u64, part| (bits ^ u64::from(part) ^ bits >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (mix(key.into_iter().fold(1, mix), 0) >> 32) as u32
+}
 
 /// Runs a check on `cases` inputs, each made from up to `bytes` seeded random bytes.
 #[cfg(test)]

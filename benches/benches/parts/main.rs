@@ -1,6 +1,7 @@
 //! Criterion benchmarks of each part.
 
+mod navigation;
 mod perception;
 mod query;
 
-criterion::criterion_main!(perception::benches, query::benches);
+criterion::criterion_main!(navigation::benches, perception::benches, query::benches);

@@ -2,6 +2,7 @@
 //! have given the same answers. Name some rows to run only those.
 
 mod decisions;
+mod search;
 mod sensing;
 
 use std::error::Error;
@@ -10,6 +11,8 @@ use std::process::ExitCode;
 type Row = fn() -> Result<f64, Box<dyn Error>>;
 
 const ROWS: &[(&str, Row)] = &[
+    ("search_uniform", search::uniform),
+    ("search_weighted", search::weighted),
     ("sensing", sensing::ratio),
     ("decisions", decisions::reactive),
     ("decisions_tuned", decisions::tuned),

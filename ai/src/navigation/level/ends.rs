@@ -43,7 +43,13 @@ impl Ends {
     /// Ends with two cells that a route joins.
     pub(super) fn step(&mut self, map: &Map, request: &Request) -> Poll<Result<[End; 2], Failure>> {
         let (from, to) = (request.from.with_y(0.0), request.to.with_y(0.0));
-        let start = match self.start {
+        // A cost is between the cells that hold the points, wherever in them the points are.
+        let own_cell = |point| {
+            let cell = map.layout.holding(point);
+            let counts = request.cost_only && map.moment.is_on_floor(point);
+            (counts && map.grid.cost(cell) != 0).then_some(End { point, cell, joined: false })
+        };
+        let start = match self.start.or_else(|| own_cell(from)) {
             Some(start) => start,
             None => {
                 ready!(self.join(map, from, to, request.radius)).ok_or(Failure::StartBlocked)?
@@ -51,8 +57,8 @@ impl Ends {
         };
         self.start = Some(start);
         if !self.settling {
-            let goal = if request.cost_only && map.grid.cost(map.layout.holding(to)) == 0 {
-                None
+            let goal = if request.cost_only {
+                own_cell(to)
             } else {
                 ready!(self.join(map, to, from, request.radius))
             };

@@ -83,10 +83,13 @@ impl Moment {
         self.walls.nearest(point, within, |wall| self.blocks(wall)).map(|(_, metres)| metres)
     }
 
+    pub(super) fn is_on_floor(&self, point: Vec3) -> bool {
+        point.floor_distance(self.floor.nearest(point)) <= self.slack
+    }
+
     /// Whether the point is on the floor and in no wall.
     pub(super) fn is_open_ground(&self, point: Vec3) -> bool {
-        point.floor_distance(self.floor.nearest(point)) <= self.slack
-            && self.walls.can_sweep(point, point, 0.0)
+        self.is_on_floor(point) && self.walls.can_sweep(point, point, 0.0)
     }
 
     /// Whether the line keeps the level's clearance from every wall.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 use std::task::{Poll, ready};
 
+use super::ends::Ends;
 use super::job::Job;
 use super::journal::{Journal, Moment, Resumed};
 use super::map::Map;
@@ -56,9 +57,7 @@ impl GridNavigator {
     }
 
     fn cell(&self, point: Vec3) -> Option<Cell> {
-        let floor = self.map.level.floor;
-        let on_floor = point.floor_distance(floor.nearest(point)) <= self.map.level.slack();
-        on_floor.then(|| self.map.layout.holding(point))
+        self.now.is_on_floor(point).then(|| self.map.layout.holding(point))
     }
 
     fn work(&mut self, most: u64) -> (u64, Poll<Result<Found, Failure>>) {
@@ -122,7 +121,7 @@ impl Navigator for GridNavigator {
 
     fn reference_cost(&self, request: &Request) -> Option<f64> {
         let map = self.current();
-        let [start, goal] = super::ends::Ends::find(&map, request).ok()?;
+        let [start, goal] = Ends::find(&map, request).ok()?;
         let (outcome, _) = grid::reference(&map.grid, start.cell, goal.cell).ok()?;
         Some(outcome.cost()? * map.layout.cell)
     }
