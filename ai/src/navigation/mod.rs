@@ -38,6 +38,8 @@ mod pool;
 mod route;
 mod separation;
 mod service;
+#[cfg(test)]
+mod tests;
 
 pub use event::{Failure, PlanCause, RouteEvent, Status};
 pub use grid::Neighbours;

@@ -16,8 +16,10 @@ const BETWEEN_PLANS: Time = Time::millis(350);
 /// An agent that gains fewer metres than this in `PATIENCE` has stalled.
 const HEADWAY: f64 = 0.05;
 const PATIENCE: Time = Time::secs(2);
-/// Metres from a point at which a body that physics moves has reached it.
+/// Metres from the end of a route at which a body has reached it.
 const REACH: f64 = 0.01;
+/// Metres from a corner at which a body has reached it.
+const NEAR: f64 = 0.001;
 
 /// The time, as movers need it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -56,6 +58,8 @@ pub(super) struct Mover {
     pub(super) plans: u64,
     /// Whether a neighbour pushed it in the last tick.
     pub(super) pushed: bool,
+    /// Where its velocity should take it.
+    pub(super) expected: Vec3,
     /// Events of this tick that came about where there was no sink: an arrival, then an answer.
     pub(super) untold: [Option<RouteEvent>; 2],
     headway: Headway,
@@ -125,6 +129,7 @@ impl Mover {
             heading: None,
             plans: 0,
             pushed: false,
+            expected: position,
             untold: [None; 2],
             headway: Headway::default(),
         }
@@ -326,7 +331,9 @@ impl Mover {
                 return None;
             }
             Order::Go(trip) => {
-                let aim = trip.aim(position, route, self.pushed.then(|| body.room()), navigator);
+                let missed = position.floor_distance(self.expected) > NEAR + rounding(position);
+                let room = (self.pushed || missed).then(|| body.room());
+                let aim = trip.aim(position, route, room, navigator);
                 self.status = if aim.is_some() { Status::Moving } else { Status::Planning };
                 let aim = aim?.with_y(position.y);
                 let speed = f64::from(trip.goal.speed.unwrap_or(body.speed));
@@ -360,7 +367,7 @@ impl Order {
 }
 
 impl Body {
-    /// Metres by which a body in a crowd may miss a corner.
+    /// Metres by which a body that is not where it meant to be may miss a corner.
     fn room(&self) -> f64 {
         self.separation.map_or(0.0, |apart| apart.distance / 2.0).max(self.radius).into()
     }
@@ -383,16 +390,15 @@ impl Trip {
         room: Option<f64>,
         navigator: Option<&dyn Navigator>,
     ) -> Option<Vec3> {
-        // A body in a crowd may never stand on a corner. It goes on once the way on is clear.
+        // A body that is jostled or has momentum may never stand on a corner. It goes on once it is
+        // near and the way on is clear.
         if let (Some(room), [corner, next, ..]) = (room, self.follower.ahead(route))
             && position.floor_distance(*corner) <= room
             && navigator.is_some_and(|level| level.is_clear(position, *next))
         {
             self.follower.advance(route, *corner, 0.0);
         }
-        let last = self.follower.ahead(route).len() <= 1;
-        let reach = rounding(position).max(if last { 0.0 } else { REACH / 10.0 });
-        let next = self.follower.advance(route, position, reach);
+        let next = self.follower.advance(route, position, rounding(position).max(NEAR));
         next.or_else(|| self.last_stretch(position, navigator))
     }
 
@@ -421,8 +427,8 @@ impl Trip {
 
 impl Rail {
     fn is_done(&self) -> bool {
-        // Summing many strides may fall short of the length by a hair.
-        self.along >= self.route.length() - 1e-6
+        // A speed rounded to `f32` may leave a whole number of strides short by a hair.
+        self.along >= self.route.length() - 1e-6 * (1.0 + self.route.length())
     }
 
     fn point_at(&self, along: f64) -> Vec3 {

@@ -436,5 +436,6 @@ fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd
         mover.wait_in_line();
     }
     mover.pushed = push.is_some();
+    mover.expected = Vec3::from_f64((mover.position + Vec3::from_f64(offset)).to_f64());
     mover.velocity = Vec3::from_f64(offset.map(|metres| metres / seconds));
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::bits::Bits;
-use super::direction::{COLUMNS, ONWARD, ROWS};
+use super::direction::{COLUMNS, GENTLE, LEVEL, ONWARD, ROUGH, ROWS};
 use super::jumps::Jumps;
 use super::landmarks::Landmarks;
 use super::regions::Regions;
@@ -21,14 +21,16 @@ const WORTH_LANDMARKS: usize = 1 << 14;
 /// and close them with [`edit`](Self::edit).
 #[derive(Clone, Debug)]
 pub struct Grid {
-    pub(super) columns: usize,
-    pub(super) rows: usize,
+    columns: usize,
+    rows: usize,
+    /// Cells from one row to the next. Any past the last column are blocked.
+    pub(super) stride: usize,
     neighbours: Neighbours,
     pub(super) costs: Vec<u8>,
     /// The directions in which a step is legal from each cell.
     pub(super) moves: Vec<u8>,
-    /// The cells whose free neighbours all cost what they do.
-    plain: Bits,
+    /// Two bits for each cell: the lie of the ground round it.
+    lies: Bits,
     /// What each direction adds to a cell's index, wrapping.
     pub(super) offsets: [usize; 8],
     pub(super) jumps: Jumps,
@@ -64,17 +66,22 @@ impl Grid {
             let must_be = "one for each cell, of which there is at least one";
             return Err(Error::Invalid { what: "a grid's costs", must_be });
         }
+        // Where a row is a round number of bytes, the cells of a column all compete for the same
+        // few lines of a processor's cache.
+        let stride = if columns >= 256 && columns % 16 == 0 { columns + 9 } else { columns };
+        let costs = if stride == columns { costs } else { widened(&costs, columns, stride) };
         let mut grid = Self {
             columns,
             rows,
+            stride,
             neighbours,
-            moves: vec![0; cells],
-            plain: Bits::new(cells),
+            moves: vec![0; costs.len()],
+            lies: Bits::new(2 * costs.len()),
             offsets: std::array::from_fn(|way| {
-                (ROWS[way] as isize * columns as isize + COLUMNS[way] as isize) as usize
+                (ROWS[way] as isize * stride as isize + COLUMNS[way] as isize) as usize
             }),
             jumps: Jumps::new(columns, rows),
-            regions: Regions::new(columns, &costs),
+            regions: Regions::new(stride, &costs),
             landmarks: None,
             undercut: 0,
             tally: [0; 256],
@@ -145,7 +152,7 @@ impl Grid {
     /// Changes one cell that is on the grid. Nothing may be asked until `publish` is called.
     pub(in crate::navigation) fn put(&mut self, cell: Cell, cost: u8) {
         let (column, row) = (cell.column as usize, cell.row as usize);
-        let index = row * self.columns + column;
+        let index = row * self.stride + column;
         let was = std::mem::replace(&mut self.costs[index], cost);
         if was == cost {
             return;
@@ -175,7 +182,7 @@ impl Grid {
         let diagonals = if self.neighbours == Neighbours::Eight { 0xf } else { 0 };
         for row in rows {
             let line = |row: usize| match row < self.rows {
-                true => &self.costs[row * self.columns..][..self.columns],
+                true => &self.costs[row * self.stride..][..self.columns],
                 false => &[],
             };
             let lines = [line(row.wrapping_sub(1)), line(row), line(row + 1)];
@@ -185,18 +192,14 @@ impl Grid {
                 let east = slice(column + 1);
                 let round =
                     [east[1], here[2], west[1], here[0], east[2], west[2], west[0], east[0]];
-                let (mut free, mut plain) = (0_u8, true);
-                for (way, cost) in round.into_iter().enumerate() {
-                    free |= u8::from(cost != 0) << way;
-                    plain &= (cost == 0) | (cost == here[1]);
-                }
+                let (free, lie) = survey(round, here[1]);
                 let sides = free & 0xf;
                 let corners = free >> 4 & sides & (sides >> 1 | sides << 3) & diagonals;
                 let moves = if here[1] == 0 { 0 } else { sides | corners << 4 };
-                let index = row * self.columns + column;
-                self.moves[index] = moves;
-                self.plain.set(index, plain & (diagonals != 0));
-                self.jumps.update(column, row, moves);
+                let index = row * self.stride + column;
+                let was = std::mem::replace(&mut self.moves[index], moves);
+                self.lies.set_pair(index, if diagonals == 0 { ROUGH } else { lie });
+                self.jumps.update(column, row, was, moves);
                 (west, here) = (here, east);
             }
         }
@@ -205,8 +208,12 @@ impl Grid {
     /// The directions in which a cheapest route that arrives at a cell might leave it.
     #[inline]
     pub(super) fn onward(&self, index: usize, arrival: usize) -> u8 {
-        let moves = self.moves[index];
-        if self.plain.get(index) { ONWARD[arrival][usize::from(moves)] } else { moves }
+        ONWARD[self.lie(index)][arrival][usize::from(self.moves[index])]
+    }
+
+    #[inline]
+    pub(super) fn lie(&self, index: usize) -> usize {
+        self.lies.pair(index)
     }
 
     /// Whether a search can jump: all free cells cost the same, and diagonals are allowed.
@@ -233,7 +240,7 @@ impl Grid {
     pub(super) fn index(&self, cell: Cell) -> Result<usize, Error> {
         let (column, row) = (cell.column as usize, cell.row as usize);
         if column < self.columns && row < self.rows {
-            Ok(row * self.columns + column)
+            Ok(row * self.stride + column)
         } else {
             Err(Error::Invalid { what: "a cell", must_be: "on the grid" })
         }
@@ -241,6 +248,31 @@ impl Grid {
 
     #[inline]
     pub(super) fn cell(&self, index: usize) -> Cell {
-        Cell::new(index as u32 % self.columns as u32, index as u32 / self.columns as u32)
+        Cell::new(index as u32 % self.stride as u32, index as u32 / self.stride as u32)
     }
+}
+
+/// Which of a cell's neighbours are free, and the lie of the ground. All eight are taken at once.
+#[inline]
+fn survey(round: [u8; 8], own: u8) -> (u8, usize) {
+    const ONES: u64 = u64::MAX / 0xff;
+    let costs = u64::from_le_bytes(round);
+    let free = ((((costs & (0x7f * ONES)) + 0x7f * ONES) | costs) >> 7) & ONES;
+    let lie = if own == 0 || costs == free * u64::from(own) {
+        LEVEL
+    } else if round.iter().all(|cost| cost.div_ceil(2) <= own) {
+        GENTLE
+    } else {
+        ROUGH
+    };
+    // The product gathers the low bit of each byte in the top byte.
+    ((free.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8, lie)
+}
+
+fn widened(costs: &[u8], columns: usize, stride: usize) -> Vec<u8> {
+    let mut wide = vec![0; costs.len() / columns * stride];
+    for (wide, row) in wide.chunks_mut(stride).zip(costs.chunks(columns)) {
+        wide[..columns].copy_from_slice(row);
+    }
+    wide
 }

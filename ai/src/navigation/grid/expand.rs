@@ -1,9 +1,9 @@
 //! The inner loop of the search: A* over jumps or single steps.
 
 use super::bits::ones;
-use super::direction::{self, COLUMNS, ONWARD, ROWS, may_turn};
+use super::direction::{self, COLUMNS, LEVEL, ONWARD, ROWS, may_turn};
 use super::jumps::LONGEST;
-use super::landmarks::{Landmarks, Record};
+use super::landmarks::Bound;
 use super::queue::Queue;
 use super::{Cell, DIAGONAL, Grid, Neighbours, STRAIGHT};
 
@@ -46,7 +46,7 @@ pub(super) struct Frontier {
 pub(super) struct Expander<'a> {
     frontier: &'a mut Frontier,
     grid: &'a Grid,
-    landmarks: Option<(&'a Landmarks, Record)>,
+    landmarks: Option<Bound<'a>>,
     stamp: u64,
     goal: Spot,
     /// The least that a straight step costs, and that turning one into a diagonal adds.
@@ -65,13 +65,13 @@ impl<'a> Expander<'a> {
     #[inline]
     pub(super) fn new(frontier: &'a mut Frontier, grid: &'a Grid) -> Self {
         let Cell { column, row } = frontier.goal;
-        let index = row as usize * grid.columns + column as usize;
+        let index = row as usize * grid.stride + column as usize;
         let slant = match grid.neighbours() {
             Neighbours::Four => STRAIGHT,
             Neighbours::Eight => DIAGONAL - STRAIGHT,
         };
         Self {
-            landmarks: grid.landmarks().map(|landmarks| (landmarks, landmarks.record(index))),
+            landmarks: grid.landmarks().map(|landmarks| landmarks.toward(index)),
             stamp: frontier.stamp << STAMP_SHIFT,
             goal: Spot { index, column: column as i32, row: row as i32 },
             straight: STRAIGHT * u64::from(grid.cheapest),
@@ -146,7 +146,7 @@ impl<'a> Expander<'a> {
         let moves = self.grid.moves[from.index];
         let ways = match node.link() {
             (_, 0) => moves,
-            (arrival, _) => ONWARD[arrival][usize::from(moves)],
+            (arrival, _) => ONWARD[LEVEL][arrival][usize::from(moves)],
         };
         for way in ones((ways & 0xf).into()) {
             if let Some(run) = self.run(from, way & 3) {
@@ -159,7 +159,8 @@ impl<'a> Expander<'a> {
     }
 
     /// Goes along the diagonal between a straight way and the one to its right, and looks down
-    /// both from each cell. A cell from which something is seen is expanded on the spot.
+    /// both from each cell. A cell from which something is seen is expanded on the spot, unless the
+    /// diagonal leads away from the goal: then it is queued, and may never need expanding.
     #[inline(always)]
     fn jump_diagonally(&mut self, mut at: Spot, mut cost: u64, left: usize) {
         let (right, way) = ((left + 1) % 4, left + 4);
@@ -179,6 +180,9 @@ impl<'a> Expander<'a> {
                 if !self.improves(at, cost) {
                     return;
                 }
+                if self.leads_away(at, way) {
+                    return self.open(at, cost, way, run);
+                }
                 self.record(at, cost, way, std::mem::take(&mut run), 0);
                 if let Some(run) = to_left {
                     self.land(at, cost, left, run);
@@ -191,6 +195,12 @@ impl<'a> Expander<'a> {
                 return;
             }
         }
+    }
+
+    #[inline(always)]
+    fn leads_away(&self, from: Spot, way: usize) -> bool {
+        (self.goal.column - from.column) * COLUMNS[way] < 0
+            || (self.goal.row - from.row) * ROWS[way] < 0
     }
 
     /// The steps along a straight way to the next cell that matters, unless it is a dead end.
@@ -254,7 +264,7 @@ impl<'a> Expander<'a> {
         let down = u64::from(spot.row.abs_diff(self.goal.row));
         let open_ground = across.max(down) * self.straight + across.min(down) * self.slant;
         match &self.landmarks {
-            Some((landmarks, goal)) => open_ground.max(landmarks.bound(spot.index, goal)),
+            Some(bound) => open_ground.max(bound.at(spot.index)),
             None => open_ground,
         }
     }

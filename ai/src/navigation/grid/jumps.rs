@@ -1,6 +1,6 @@
 //! How far a straight line runs before anything can happen on it.
 
-use super::bits::Bits;
+use super::bits::{Bits, ones};
 use super::direction::may_turn;
 
 /// For each straight direction, a bit for each cell at which a line must stop: a route may turn
@@ -15,6 +15,18 @@ pub(super) struct Jumps {
 
 /// The longest jump, which keeps an expansion's work bounded.
 pub(super) const LONGEST: usize = Bits::WINDOW;
+
+/// The straight directions that stop at a cell with these moves. No line reaches one with none.
+static STOPS: [u8; 256] = {
+    let mut table = [0; 256];
+    let mut at = 4;
+    while at < 4 * 256 {
+        let (moves, way) = ((at / 4) as u8, at % 4);
+        table[at / 4] |= ((moves & 1 << way == 0 || may_turn(way, moves)) as u8) << way;
+        at += 1;
+    }
+    table
+};
 
 impl Jumps {
     pub(super) fn new(columns: usize, rows: usize) -> Self {
@@ -34,11 +46,11 @@ impl Jumps {
         first.wrapping_add(column.wrapping_mul(across)).wrapping_add(row.wrapping_mul(down))
     }
 
+    /// Notes that a cell's legal moves have changed. At first it has none.
     #[inline]
-    pub(super) fn update(&mut self, column: usize, row: usize, moves: u8) {
-        for way in 0..4 {
-            let stop = (moves & 1 << way == 0) | may_turn(way, moves);
-            self.stops.set(self.place(way, column, row), stop);
+    pub(super) fn update(&mut self, column: usize, row: usize, was: u8, moves: u8) {
+        for way in ones((STOPS[usize::from(was)] ^ STOPS[usize::from(moves)]).into()) {
+            self.stops.flip(self.place(way, column, row));
         }
     }
 

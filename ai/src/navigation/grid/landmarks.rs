@@ -6,6 +6,7 @@
 //! route's true cost is at least that, plus half its last cell's cost, less half its first's.
 
 use super::bits::ones;
+use super::direction::ONWARD;
 use super::{DIAGONAL, Grid, STRAIGHT};
 
 const COUNT: usize = 7;
@@ -14,7 +15,7 @@ const COUNT: usize = 7;
 /// measured. It fills one vector register and never straddles a cache line.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-pub(super) struct Record([u16; COUNT + 1]);
+struct Record([u16; COUNT + 1]);
 
 #[derive(Debug)]
 pub(super) struct Landmarks {
@@ -30,32 +31,28 @@ const DIAGONAL_EXTRA: u32 = ((DIAGONAL - STRAIGHT) / COARSE) as u32;
 /// No step is shorter than a bucket, so the cells of one can be settled in any order.
 const BUCKET: u32 = 1024;
 const BUCKETS: usize = 1024;
-const UNREACHED: u32 = u32::MAX;
+/// A cap on distances, which leaves room to add a step to any that is below it.
+const UNREACHED: u32 = u32::MAX - BUCKET * BUCKETS as u32;
 
 impl Landmarks {
     /// Spreads landmarks over the region of `seed`, each as far as can be from those before it.
     pub(super) fn new(grid: &Grid, seed: usize) -> Self {
-        let blank =
-            |&cost| Record(std::array::from_fn(|at| if at == COUNT { cost as u16 } else { 0 }));
+        let blank = |&cost: &u8| Record([0, 0, 0, 0, 0, 0, 0, cost.into()]);
         let mut records: Vec<Record> = grid.costs.iter().map(blank).collect();
-        let mut distances = vec![UNREACHED; records.len()];
-        let mut nearest = vec![u16::MAX; records.len()];
-        let mut buckets = vec![Vec::new(); BUCKETS];
-        let (mut landmark, mut shift) = (seed, 0);
+        let (mut flood, mut landmark, mut shift) = (Flood::new(grid), seed, 0);
         for lane in 0..COUNT {
-            let farthest = measure(grid, landmark, &mut distances, &mut buckets);
+            let farthest = flood.measure(grid, landmark);
             if lane == 0 {
                 // Later landmarks may see farther. Capping their distances only weakens a bound.
                 shift = (u64::from(farthest) * 3 / 2).max(1 << 15).ilog2() - 15;
             }
             let mut loneliest = 0;
-            let cells = records.iter_mut().zip(&mut distances).zip(&mut nearest);
-            for (index, ((record, distance), nearest)) in cells.enumerate() {
-                let distance = std::mem::replace(distance, UNREACHED);
-                record.0[lane] = (distance.min(farthest) >> shift).min(0xffff) as u16;
-                *nearest = if distance == UNREACHED { 0 } else { record.0[lane].min(*nearest) };
-                if *nearest > loneliest {
-                    (loneliest, landmark) = (*nearest, index);
+            for (index, (record, cell)) in records.iter_mut().zip(&mut flood.cells).enumerate() {
+                let distance = std::mem::replace(&mut cell.distance, UNREACHED);
+                record.0[lane] = (distance >> shift).min(0xffff) as u16;
+                cell.nearest = cell.nearest.min(record.0[lane]);
+                if cell.nearest > loneliest && distance != UNREACHED {
+                    (loneliest, landmark) = (cell.nearest, index);
                 }
             }
         }
@@ -68,64 +65,119 @@ impl Landmarks {
         cost != 0 && (measured == 0 || u16::from(cost) < measured)
     }
 
-    #[inline]
-    pub(super) fn record(&self, index: usize) -> Record {
-        self.records[index]
-    }
-
-    /// A cost that no route from the cell to the goal is below.
-    #[inline]
-    pub(super) fn bound(&self, index: usize, goal: &Record) -> u64 {
-        const DISTANCES: [u16; COUNT + 1] = [!0, !0, !0, !0, !0, !0, !0, 0];
-        let here = &self.records[index];
-        let mut most = 0;
-        for (lane, mask) in DISTANCES.into_iter().enumerate() {
-            most = most.max(here.0[lane].abs_diff(goal.0[lane]) & mask);
-        }
-        let half = |record: &Record| u64::from(record.0[COUNT]) * (STRAIGHT / 2);
-        // Rounding may have stretched the difference by one unit.
-        (u64::from(most) * self.unit + half(goal)).saturating_sub(self.unit + half(here))
+    pub(super) fn toward(&self, goal: usize) -> Bound<'_> {
+        let Record(goal) = self.records[goal];
+        // Rounding may have stretched a difference by one unit.
+        let (mut low, mut high) =
+            (goal.map(|it| it.saturating_sub(1)), goal.map(|it| it.saturating_add(1)));
+        (low[COUNT], high[COUNT]) = (0, u16::MAX);
+        let (low, high, last) = (Record(low), Record(high), half_step(goal[COUNT]));
+        Bound { records: &self.records, unit: self.unit, low, high, last }
     }
 }
 
-/// Dijkstra's search from one cell to all, as far as `u32` reaches. Gives the greatest distance.
-fn measure(grid: &Grid, from: usize, distances: &mut [u32], buckets: &mut [Vec<[u32; 2]>]) -> u32 {
-    const HORIZON: u32 = UNREACHED - BUCKET * BUCKETS as u32;
-    distances[from] = 0;
-    buckets[0].push([0, (from as u32) << 3]);
-    let (mut waiting, mut farthest) = (1, 0);
-    for turn in (0..BUCKETS).cycle() {
-        let mut due = std::mem::take(&mut buckets[turn]);
-        waiting -= due.len();
-        for [distance, arrival] in due.drain(..) {
-            let (index, arrival) = (arrival as usize >> 3, arrival as usize & 7);
-            if distance != distances[index] {
-                continue;
-            }
-            farthest = farthest.max(distance);
-            let ways = if index == from { grid.moves[index] } else { grid.onward(index, arrival) };
-            let here = u32::from(grid.costs[index]);
-            for way in ones(ways.into()) {
-                let next = index.wrapping_add(grid.offsets[way]);
-                let there = u32::from(grid.costs[next]);
-                let extra = if way < 4 { 0 } else { DIAGONAL_EXTRA * here.min(there) };
-                let distance = distance + HALF * (here + there) + extra;
-                if distance < distances[next].min(HORIZON) {
-                    distances[next] = distance;
-                    let bucket = (distance / BUCKET) as usize % BUCKETS;
-                    buckets[bucket].push([distance, (next << 3 | way) as u32]);
-                    waiting += 1;
+/// The landmarks as they bear on one goal.
+pub(super) struct Bound<'a> {
+    records: &'a [Record],
+    unit: u64,
+    /// A cell whose distances lie between these may be at the goal, for all that they show.
+    low: Record,
+    high: Record,
+    last: u64,
+}
+
+impl Bound<'_> {
+    /// A cost that no route from the cell to the goal is below.
+    #[inline(always)]
+    pub(super) fn at(&self, index: usize) -> u64 {
+        let (here, low, high) = (&self.records[index].0, &self.low.0, &self.high.0);
+        (u64::from(farthest_outside(here, low, high)) * self.unit + self.last)
+            .saturating_sub(half_step(here[COUNT]))
+    }
+}
+
+/// Kept out of line, where it compiles to a dozen vector instructions. Inlined, its lanes are taken apart.
+#[inline(never)]
+fn farthest_outside(here: &[u16; 8], low: &[u16; 8], high: &[u16; 8]) -> u16 {
+    let outside =
+        |lane: usize| here[lane].saturating_sub(high[lane]) | low[lane].saturating_sub(here[lane]);
+    (0..8).map(outside).fold(0, u16::max)
+}
+
+fn half_step(cost: u16) -> u64 {
+    u64::from(cost) * (STRAIGHT / 2)
+}
+
+/// Dijkstra's search from one cell to all, with what it needs of each cell in one place.
+struct Flood {
+    cells: Vec<Flooded>,
+    offsets: [usize; 8],
+    /// A distance and `cell << 3 | direction of arrival`, by the distance's bucket.
+    buckets: Box<[Vec<[u32; 2]>; BUCKETS]>,
+}
+
+#[derive(Clone, Copy)]
+struct Flooded {
+    distance: u32,
+    /// The distance to the nearest landmark so far, as records hold it.
+    nearest: u16,
+    cost: u8,
+    moves: u8,
+}
+
+impl Flood {
+    fn new(grid: &Grid) -> Self {
+        let cell =
+            |(&cost, &moves)| Flooded { distance: UNREACHED, nearest: u16::MAX, cost, moves };
+        let cells = grid.costs.iter().zip(&grid.moves).map(cell).collect();
+        Self { cells, offsets: grid.offsets, buckets: Box::new([const { Vec::new() }; BUCKETS]) }
+    }
+
+    /// Measures as far as `u32` reaches, and gives the greatest distance.
+    #[inline(never)]
+    fn measure(&mut self, grid: &Grid, from: usize) -> u32 {
+        let (cells, buckets) = (&mut self.cells[..], &mut *self.buckets);
+        cells[from].distance = 0;
+        buckets[0].push([0, (from as u32) << 3]);
+        let (mut waiting, mut turn, mut farthest) = (1, 0, 0);
+        while waiting > 0 {
+            let mut due = std::mem::take(&mut buckets[turn % BUCKETS]);
+            waiting -= due.len();
+            for &[distance, arrival] in &due {
+                let (index, arrival) = (arrival as usize >> 3, arrival as usize & 7);
+                let here = cells[index];
+                if distance != here.distance {
+                    continue;
+                }
+                let onward = ONWARD[grid.lie(index)][arrival][usize::from(here.moves)];
+                for way in ones(if distance == 0 { here.moves } else { onward }.into()) {
+                    let next = index.wrapping_add(self.offsets[way & 7]);
+                    let there = &mut cells[next];
+                    let extra = if way < 4 {
+                        0
+                    } else {
+                        DIAGONAL_EXTRA * u32::from(here.cost.min(there.cost))
+                    };
+                    let distance =
+                        distance + HALF * (u32::from(here.cost) + u32::from(there.cost)) + extra;
+                    if distance < there.distance {
+                        there.distance = distance;
+                        buckets[(distance / BUCKET) as usize % BUCKETS]
+                            .push([distance, (next << 3 | way) as u32]);
+                        waiting += 1;
+                    }
                 }
             }
+            farthest = due.last().map_or(farthest, |&[distance, _]| distance);
+            // The emptied list goes to a bucket that is about to fill, while it is still in cache.
+            due.clear();
+            let next = (turn + 1..)
+                .map(|turn| turn % BUCKETS)
+                .take(32)
+                .find(|&at| buckets[at].capacity() == 0);
+            buckets[next.unwrap_or(turn % BUCKETS)] = due;
+            turn += 1;
         }
-        // Handing the emptied list to the bucket that fills next keeps few lists in use.
-        let soon = &mut buckets[(turn + 3) % BUCKETS];
-        if soon.capacity() == 0 {
-            *soon = due;
-        }
-        if waiting == 0 {
-            break;
-        }
+        farthest
     }
-    farthest
 }

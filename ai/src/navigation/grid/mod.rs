@@ -99,3 +99,6 @@ impl Outcome {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -34,7 +34,7 @@ enum Phase {
 }
 
 impl Search {
-    /// Scratch space for searches on any grid with no more cells than this one.
+    /// Scratch space for searches on grids of this size.
     pub fn new(grid: &Grid) -> Self {
         let cells = grid.costs.len();
         Self::with_queue(grid, (8 * cells).min(cells / 16 + 4096))
@@ -155,7 +155,7 @@ impl Search {
     /// link, unless it is the start.
     #[inline]
     pub(in crate::navigation) fn link(&self, grid: &Grid, cell: Cell) -> Option<(Back, u32)> {
-        let index = cell.row as usize * grid.columns + cell.column as usize;
+        let index = cell.row as usize * grid.stride + cell.column as usize;
         let (way, run) = Node(self.frontier.nodes[index]).link();
         (run > 0).then_some((Back([-COLUMNS[way], -ROWS[way]]), run as u32))
     }
