@@ -108,13 +108,19 @@ impl Bench {
         for _ in 0..most {
             let mut meter = steps(1);
             crate::without_allocation(|| self.planner.run(&mut meter));
-            assert_eq!(meter.used(Work::Steps), u64::from(!self.waiting.is_empty()));
-            self.begun = !self.waiting.is_empty();
-            let answered = self.waiting.iter().position(|it| self.planner.result(it.0).is_some());
-            if let Some(place) = answered {
+            let spent = meter.used(Work::Steps) == 1;
+            assert!(spent || self.planner.waiting() == 0, "a step went unused");
+            let answered = |bench: &Self| {
+                bench.waiting.iter().position(|it| bench.planner.result(it.0).is_some())
+            };
+            // A straight line costs no step, so the step may have gone to the request behind it.
+            let mut all_free = true;
+            while let Some(place) = answered(self) {
                 assert!(place == 0 || self.shuffled, "a request jumped the queue");
+                all_free &= self.witness.is_direct(&self.waiting[place].1);
                 self.collect(self.waiting[place]);
             }
+            self.begun = spent && all_free && !self.waiting.is_empty();
         }
     }
 

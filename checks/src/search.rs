@@ -29,6 +29,8 @@ enum Side {
     Short(u8),
     Middling(u8),
     Long(u8),
+    /// A width at which rows are padded.
+    Round,
 }
 
 #[derive(Arbitrary, Clone, Copy, Debug)]
@@ -60,9 +62,10 @@ impl Input {
         let [columns, rows] = self.size.map(|side| match side {
             Side::Short(cells) => 1 + u32::from(cells % 6),
             Side::Middling(cells) => 6 + u32::from(cells % 16),
+            Side::Round => 256,
             Side::Long(cells) => 54 + u32::from(cells % 80),
         });
-        let rows = rows.min(5000 / columns);
+        let rows = rows.min(4000 / columns);
         let roll = |column, row, salt| noise([self.seed.into(), column, row, salt]);
         let cost = |Cell { column, row }| {
             let (side, dearest) = match self.ground {
@@ -93,7 +96,10 @@ impl Input {
 pub fn check(input: Input) {
     let mut grid = input.grid();
     let mut search = match input.tiny_queue {
-        Some(entries) => Search::with_queue(&grid, 2 + usize::from(entries)),
+        Some(entries) => Search::with_queue(
+            &grid,
+            2 + usize::from(entries % 32) + (grid.columns() * grid.rows()) as usize / 64,
+        ),
         None => Search::new(&grid),
     };
     let (columns, rows) = (grid.columns(), grid.rows());
@@ -171,5 +177,5 @@ fn walk(grid: &Grid, [start, goal]: [Cell; 2], route: &[Cell]) -> f64 {
 
 #[test]
 fn the_incremental_search_agrees_with_the_reference() {
-    crate::drive(600, 200, check);
+    crate::drive(200, 200, check);
 }

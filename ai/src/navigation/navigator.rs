@@ -70,6 +70,12 @@ pub trait Navigator: Send + Sync {
     /// The points of the route just found, both ends included.
     fn route(&self) -> &[Vec3];
 
+    /// Whether the straight line, on ground that costs 1, is plainly the answer. If so the planner
+    /// takes it, begins no search and spends no step.
+    fn is_direct(&self, _request: &Request) -> bool {
+        false
+    }
+
     /// Drops the search under way.
     fn cancel(&mut self) {}
 

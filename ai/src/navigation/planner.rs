@@ -271,11 +271,15 @@ impl Planner {
             let Some(navigator) = self.navigator.as_deref_mut() else {
                 return Some(self.deliver(ticket, Err(Failure::NoRoute)));
             };
-            if meter.left(Work::Steps) == 0 {
-                return None;
-            }
             if !self.queue.begun {
                 request.from = start(ticket).unwrap_or(request.from);
+                if navigator.is_direct(request) {
+                    let request = *request;
+                    return Some(self.deliver_line(ticket, &request));
+                }
+                if meter.left(Work::Steps) == 0 {
+                    return None;
+                }
                 navigator.begin(request);
                 (self.queue.begun, self.queue.opened) = (true, false);
                 self.queue.closed.clear();
@@ -310,6 +314,13 @@ impl Planner {
             Err(Error::Full { .. }) => Err(Failure::TooLong),
             Err(_) => Err(Failure::NoRoute),
         }
+    }
+
+    fn deliver_line(&mut self, ticket: Ticket, request: &Request) -> Ticket {
+        let line = [request.from, request.to.with_y(request.from.y)];
+        let stored = request.cost_only || self.routes.set(ticket.slot(), &line);
+        let found = Found::new(line[0].distance(line[1]));
+        self.deliver(ticket, stored.then_some(found).ok_or(Failure::NoRoom))
     }
 
     fn deliver(&mut self, ticket: Ticket, answer: Result<Found, Failure>) -> Ticket {

@@ -364,3 +364,25 @@ fn corner_search_refuses_more_walls_than_it_can_hold() {
     assert!(CornerNavigator::check(&level(12.0, &posts[1..])).is_ok());
     assert!(matches!(CornerNavigator::new(level(12.0, &posts)), Err(Error::Full { .. })));
 }
+
+#[test]
+fn corner_search_takes_a_clear_line_with_no_steps() {
+    let navigator = Box::new(CornerNavigator::new(divided()).unwrap());
+    let mut world = World::new(navigator, Body::default(), &[[1.0, 1.0]]);
+    world.budget = Budget::default().with(Work::Steps, 0);
+    world.navigation.go(FIRST, Goal::new([4.0, 5.0])).unwrap();
+    world.run(101);
+    assert_eq!(world.status(), Status::Arrived);
+}
+
+#[test]
+fn a_large_level_stays_exact_as_doors_and_long_walls_open() {
+    let walls = [[64.0, 2.0, 65.0, 3.0], [64.0, 0.0, 65.0, 2.0], [64.0, 3.0, 65.0, 127.0]];
+    let mut navigator = on_grid(level(128.0, &walls));
+    let request = Request::new([63.5, 20.5], [65.5, 20.5]);
+    for (wall, open, cost) in [(0, false, 216.0), (0, true, 38.0), (2, true, 2.0), (2, false, 38.0)]
+    {
+        navigator.set_wall_open(WallId::new(wall), open).unwrap();
+        assert_eq!(navigator.path_cost(request.from, request.to), Some(cost));
+    }
+}

@@ -68,7 +68,11 @@ impl Grid {
         }
         // Where a row is a round number of bytes, the cells of a column all compete for the same
         // few lines of a processor's cache.
-        let stride = if columns >= 256 && columns % 16 == 0 { columns + 9 } else { columns };
+        let stride = if columns >= 256 && columns % 16 == 0 {
+            (columns + columns / 64) | 1
+        } else {
+            columns
+        };
         let costs = if stride == columns { costs } else { widened(&costs, columns, stride) };
         let mut grid = Self {
             columns,

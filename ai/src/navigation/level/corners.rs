@@ -73,6 +73,11 @@ impl Navigator for CornerNavigator {
         &self.search.route
     }
 
+    fn is_direct(&self, request: &Request) -> bool {
+        self.grown.is_clear(&self.now, request.from, request.to)
+            && (!request.nearest || self.now.fits(request.to, request.radius))
+    }
+
     fn cancel(&mut self) {
         self.running = None;
     }

@@ -57,6 +57,9 @@ impl<'a> Canvas<'a> {
             };
             self.area.cells().filter(outside).for_each(|cell| self.set(cell, 0));
         }
+        if inner.len() == 0 {
+            return;
+        }
         let first = self.layout.centre(Cell::new(columns.start, rows.start));
         let last = self.layout.centre(Cell::new(columns.end - 1, rows.end - 1));
         let near = Bounds::new(first, last).grown(self.level.clearance + self.layout.cell as f32);
@@ -94,7 +97,8 @@ impl<'a> Canvas<'a> {
         overlapped.within(self.area).cells().for_each(|cell| self.set(cell, 0));
         if self.keep > east {
             for cell in self.layout.around(bounds, self.keep).within(self.area).cells() {
-                if shape.distance(self.layout.centre(cell)) < self.keep {
+                let free = self.costs[self.area.place(cell)] != 0;
+                if free && shape.distance(self.layout.centre(cell)) < self.keep {
                     self.set(cell, 0);
                 }
             }
