@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use stakeout_ai::geometry::maths;
 use stakeout_ai::navigation::grid::{Cell, Search};
+use stakeout_benches::cpu_time;
 use stakeout_benches::maps::{Journey, Map, find};
-use stakeout_benches::time;
 
 /// The two sides take turns. In each, the peer finds its next share of a map's routes and Stakeout
 /// finds them all, since a share would be over too soon to time.
@@ -29,16 +29,16 @@ fn mean_ratio(maps: Vec<Map>) -> Result<f64, Box<dyn Error>> {
 
 fn ratio(map: &Map) -> Result<f64, Box<dyn Error>> {
     let mut grid = None;
-    let preparation = time(|| grid = Some(map.grid()));
+    let preparation = cpu_time(|| grid = Some(map.grid()));
     let (grid, peer) = (grid.ok_or("no grid was made")??, Peer::new(map));
     let (mut search, mut route) = (Search::new(&grid), vec![Cell::default(); map.costs.len()]);
     let (mut ours, mut theirs) = (Duration::ZERO, Duration::ZERO);
     let [mut found, mut expected] = [(); 2].map(|()| Vec::with_capacity(map.journeys.len()));
     for share in map.journeys.chunks(map.journeys.len().div_ceil(TURNS).max(1)) {
-        theirs += time(|| expected.extend(share.iter().map(|it| peer.find(it))));
+        theirs += cpu_time(|| expected.extend(share.iter().map(|it| peer.find(it))));
         found.clear();
         let all = map.journeys.iter();
-        ours += time(|| found.extend(all.map(|it| find(&mut search, &grid, it, &mut route))));
+        ours += cpu_time(|| found.extend(all.map(|it| find(&mut search, &grid, it, &mut route))));
         if !found.starts_with(&expected) || found.contains(&None) {
             return Err(format!("the two searches disagree on {}", map.name).into());
         }

@@ -3,7 +3,9 @@
 use std::error::Error;
 
 use stakeout_ai::Meter;
+use stakeout_ai::navigation::grid::{Cell, Search};
 use stakeout_benches::decisions::{Flags, Forest};
+use stakeout_benches::maps::{Map, find};
 use stakeout_benches::sensing::{Floor, Watch, eye};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -11,7 +13,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["sensing", observers] => sensing(observers.parse()?),
         ["decisions", agents] => decisions(agents.parse()?),
-        _ => Err("usage: instructions sensing OBSERVERS | decisions AGENTS".into()),
+        ["search", "uniform"] => search(&Map::rooms()),
+        ["search", "weighted"] => search(&Map::rooms().with_terrain()),
+        _ => Err(
+            "usage: instructions sensing OBSERVERS | decisions AGENTS | search uniform|weighted"
+                .into(),
+        ),
     }
 }
 
@@ -27,6 +34,16 @@ fn decisions(agents: usize) -> Result<(), Box<dyn Error>> {
     for _ in 0..100 {
         flags.flip();
         counted(&mut || forest.tick(&flags))?;
+    }
+    Ok(())
+}
+
+fn search(map: &Map) -> Result<(), Box<dyn Error>> {
+    let grid = map.grid()?;
+    let (mut search, mut route) = (Search::new(&grid), vec![Cell::default(); map.costs.len()]);
+    for journey in &map.journeys[..100] {
+        counted(&mut || find(&mut search, &grid, journey, &mut route))
+            .ok_or("a route was missed")?;
     }
     Ok(())
 }
