@@ -80,7 +80,7 @@ impl<'r> Runner<'r> {
                 }
             })
         });
-        outcome.unwrap_or_else(Some)
+        outcome.unwrap_or_else(|broken| Some(*broken))
     }
 
     pub(crate) fn goldens(self, goldens: Goldens) -> Self {
@@ -104,7 +104,7 @@ impl<'r> Runner<'r> {
 
     /// Validates a file of any kind.
     pub(crate) fn check(&self, path: &Path) -> FileOutcome {
-        contained(path, || as_read(path, &self.loader.check(path))).unwrap_or_else(|broken| broken)
+        contained(path, || as_read(path, &self.loader.check(path))).unwrap_or_else(|broken| *broken)
     }
 
     pub(crate) fn selects(&self, path: &Path) -> bool {
@@ -125,7 +125,7 @@ impl<'r> Runner<'r> {
             inputs.extend_from_slice(&file.dependencies);
             self.is_chosen(path, &file).then(|| self.run_with_golden(path, &file))
         });
-        (outcome.unwrap_or_else(Some), inputs)
+        (outcome.unwrap_or_else(|broken| Some(*broken)), inputs)
     }
 
     /// Runs a scenario file for its trace. An invalid one has none.
@@ -137,7 +137,7 @@ impl<'r> Runner<'r> {
             (Ok(outcome), Traces::Gathered(trace)) if outcome.status() != Status::Invalid => {
                 (outcome, Some(trace))
             }
-            (Ok(outcome) | Err(outcome), _) => (outcome, None),
+            (outcome, _) => (outcome.unwrap_or_else(|broken| *broken), None),
         }
     }
 
@@ -224,8 +224,8 @@ fn problems(diagnostics: &Diagnostics, severity: Severity) -> Vec<Problem> {
 }
 
 /// A panic outside a run, as when a game's code reads its settings, fails only that file.
-fn contained<T>(path: &Path, work: impl FnOnce() -> T) -> Result<T, FileOutcome> {
+fn contained<T>(path: &Path, work: impl FnOnce() -> T) -> Result<T, Box<FileOutcome>> {
     guarded(work).map_err(|panic| {
-        FileOutcome::unrun(path, Status::Failed, vec![panic.problem(path, "outside a run")])
+        FileOutcome::unrun(path, Status::Failed, vec![panic.problem(path, "outside a run")]).into()
     })
 }
