@@ -2,10 +2,20 @@
 //!
 //! The `stakeout` command runs YAML scenarios against the [`ai`] runtime, and needs no Rust. This
 //! library is for a game that wants its own code in those runs: put that in a [`Registry`], and
-//! hand it to [`test`] for `cargo test` cases, or to [`main`] for a command of your own.
+//! hand it to [`test()`] for `cargo test` cases, or to [`main`] for a command of your own.
+//!
+//! | To | Use |
+//! |---|---|
+//! | add a task | [`Registry::task`], with a closure or a [`TaskCode`] |
+//! | set facts from the game's rules | [`Registry::facts`], which sees the [`World`] |
+//! | run one file inside a test | [`run()`] |
+//! | let a fuzzer vary a scenario | [`FuzzTarget`] |
+//! | have `stakeout audit` see allocations | [`Audited`] |
+//!
+//! Items that this documentation does not show are public only for Stakeout's own tests. They are
+//! no promise, and may change in any release.
 
 #![deny(unsafe_code)]
-#![allow(dead_code, unused_imports)]
 
 mod allocator;
 mod assess;

@@ -16,7 +16,7 @@ type NavigatorFactory = Box<dyn Fn(Level) -> Result<Box<dyn Navigator>, Error> +
 pub(crate) type FactSource = dyn FnMut(&mut World<'_>) -> Result<(), Error>;
 
 /// The game's own tasks, senses, fact sources, query parts, target policy and navigator. Hand it to
-/// [`main`](crate::main) or [`test`](crate::test).
+/// [`main`](crate::main) or [`test`](crate::test()).
 ///
 /// Runs share nothing and may be on any thread, so whatever has a state is registered as a factory,
 /// which is called once for each run. A scenario may be run more than once, and its parts must do
@@ -97,6 +97,19 @@ impl Registry {
 
     /// Adds a source of facts. It is called in each tick, after the script and before the AI. An
     /// error fails the run.
+    ///
+    /// ```
+    /// use stakeout::ai::Name;
+    /// use stakeout::{Registry, World};
+    ///
+    /// let registry = Registry::new().facts(|| {
+    ///     let night = Name::new("night");
+    ///     move |world: &mut World<'_>| {
+    ///         let Some(guard) = world.actor("guard") else { return Ok(()) };
+    ///         world.set_fact(guard, night, world.rate().seconds(world.tick()) > 30.0)
+    ///     }
+    /// });
+    /// ```
     pub fn facts<S>(mut self, factory: impl Fn() -> S + Send + Sync + 'static) -> Self
     where
         S: FnMut(&mut World<'_>) -> Result<(), Error> + 'static,

@@ -70,6 +70,7 @@ impl Catalog {
     }
 
     /// The tasks, in the order added.
+    #[doc(hidden)]
     pub fn tasks(&self) -> &[GameTask] {
         &self.tasks
     }

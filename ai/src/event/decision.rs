@@ -39,6 +39,7 @@ pub enum Decision {
     /// A machine entered a state.
     Entered(Entry),
     /// A machine left a state: for another, or because the machine ended.
+    #[non_exhaustive]
     Left {
         /// The state.
         state: Name,
@@ -53,6 +54,7 @@ pub enum Decision {
     /// a failure.
     TimedOut(Activity),
     /// A game task was called. It follows that task's `Started`.
+    #[non_exhaustive]
     Called {
         /// The game task.
         task: Name,
@@ -60,6 +62,7 @@ pub enum Decision {
         call: CallId,
     },
     /// A utility set scored its options and chose one that was not running.
+    #[non_exhaustive]
     Chose {
         /// The set.
         set: PartId,
@@ -69,6 +72,7 @@ pub enum Decision {
         score: f32,
     },
     /// A `query` task had its answer.
+    #[non_exhaustive]
     Answered {
         /// The query's name.
         query: Name,
@@ -76,6 +80,7 @@ pub enum Decision {
         answer: Answer,
     },
     /// A `noise` task made a noise, which is heard in the next tick.
+    #[non_exhaustive]
     Noise {
         /// Where.
         at: Vec3,
@@ -205,6 +210,7 @@ pub enum Reason {
 
 impl Reason {
     /// Every reason but the game's own.
+    #[doc(hidden)]
     pub const BUILT_IN: &[Self] = &[
         Self::NoPoint,
         Self::NoValue,

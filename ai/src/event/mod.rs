@@ -11,6 +11,25 @@ use crate::perception::PerceptionEvent;
 use decision::Decision;
 
 /// Something that happened to an agent, with its cause.
+///
+/// ```
+/// use stakeout_ai::geometry::Walls;
+/// use stakeout_ai::perception::{Hearing, Noise, PerceptionEvent, Sensor};
+/// use stakeout_ai::{ActorType, EventKind, Pose, Runtime, Settings};
+///
+/// let mut runtime = Runtime::new(Settings::default());
+/// let listener = ActorType::default().with_sensor(Sensor::hearing(20.0, Hearing::default()));
+/// let guard = runtime.spawn("guard", &listener, Pose::default())?;
+/// runtime.make_noise(Noise::new([3.0, 4.0], 10.0, "bang"))?;
+/// runtime.tick(1, &mut Walls::default());
+///
+/// let heard = runtime.events().iter().find_map(|event| match event.kind {
+///     EventKind::Perception(PerceptionEvent::Heard { noise, .. }) => Some((event.actor, noise.category)),
+///     _ => None,
+/// });
+/// assert_eq!(heard, Some((guard, "bang".into())));
+/// # Ok::<(), stakeout_ai::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Event {

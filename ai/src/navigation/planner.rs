@@ -356,6 +356,12 @@ impl Planner {
     }
 }
 
+impl std::fmt::Debug for Planner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Planner").field("waiting", &self.waiting()).finish_non_exhaustive()
+    }
+}
+
 /// Keeps a stray handle from asking for gigabytes.
 const MAX_SLOTS: usize = 1 << 22;
 

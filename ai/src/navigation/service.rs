@@ -267,7 +267,7 @@ impl Navigation {
     /// Asks for the cost of the cheapest route, which waits its turn among the routes and spends
     /// the meter's steps. An agent has one such question at a time: call again with the same
     /// points until it is ready.
-    pub fn poll_cost(
+    pub(crate) fn poll_cost(
         &mut self,
         actor: ActorId,
         from: Vec3,
@@ -293,7 +293,7 @@ impl Navigation {
     }
 
     /// Drops the agent's question about a cost, or its answer.
-    pub fn cancel_cost(&mut self, actor: ActorId) {
+    pub(crate) fn cancel_cost(&mut self, actor: ActorId) {
         if self.mover(actor).is_some() {
             self.planner.withdraw(Ticket::cost(actor.slot()));
         }
@@ -406,6 +406,12 @@ impl Navigation {
         self.make_room();
         (0..self.movers.len()).for_each(|slot| self.wake(slot));
         Ok(())
+    }
+}
+
+impl std::fmt::Debug for Navigation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Navigation").field("planner", &self.planner).finish_non_exhaustive()
     }
 }
 

@@ -10,6 +10,7 @@ use crate::{ActorId, Name, Tick, Vec3};
 #[non_exhaustive]
 pub enum PerceptionEvent {
     /// A sustained sense turned active, or a momentary one gained a hold.
+    #[non_exhaustive]
     Noticed {
         /// The actor that was sensed.
         who: ActorId,
@@ -19,6 +20,7 @@ pub enum PerceptionEvent {
         at: Vec3,
     },
     /// A sustained sense stopped being active.
+    #[non_exhaustive]
     Lost {
         /// The actor that was sensed.
         who: ActorId,
@@ -30,6 +32,7 @@ pub enum PerceptionEvent {
         cause: Loss,
     },
     /// A sense's hold ended. When that was the last, this comes once more with no sense.
+    #[non_exhaustive]
     Forgot {
         /// The actor that was remembered.
         who: ActorId,
@@ -39,6 +42,7 @@ pub enum PerceptionEvent {
         cause: Loss,
     },
     /// A noise was heard.
+    #[non_exhaustive]
     Heard {
         /// The noise. Its source may have despawned since.
         noise: Noise,
@@ -46,6 +50,7 @@ pub enum PerceptionEvent {
         muffled: bool,
     },
     /// The agent's target changed.
+    #[non_exhaustive]
     Targeted {
         /// The target before.
         from: Option<ActorId>,
@@ -76,8 +81,7 @@ pub enum Loss {
 
 /// How much of what an agent senses changed in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Change {
+pub(crate) enum Change {
     /// Only numbers: a track's position, age or distance travelled, or an awareness.
     Refreshed,
     /// What it sees, sees now, senses, knows, regards as hostile, has heard or targets; or a

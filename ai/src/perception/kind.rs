@@ -42,6 +42,7 @@ impl SenseKind {
     }
 
     /// Each parameter's name and default.
+    #[doc(hidden)]
     pub fn parameters(&self) -> &[(&'static str, f64)] {
         &self.parameters
     }

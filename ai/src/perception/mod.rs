@@ -34,7 +34,8 @@ mod target;
 mod tests;
 mod tick;
 
-pub use event::{Change, Loss, Metrics, PerceptionEvent};
+pub(crate) use event::Change;
+pub use event::{Loss, Metrics, PerceptionEvent};
 pub use hearing::{HeardNoise, Hearing, Noise};
 pub use kind::SenseKind;
 pub use memory::Track;

@@ -361,7 +361,7 @@ impl Perception {
     }
 
     /// The agents whose percepts changed in the last tick, lowest id first.
-    pub fn changed(&self) -> &[(ActorId, Change)] {
+    pub(crate) fn changed(&self) -> &[(ActorId, Change)] {
         &self.changed
     }
 

@@ -46,6 +46,18 @@ impl<'a> Choice<'a> {
 
 /// A game's own way to choose targets. It is asked in every tick, for each agent that has a track.
 /// Its answer must depend only on what it is asked, and it must not allocate.
+///
+/// ```
+/// use std::sync::Arc;
+/// use stakeout_ai::perception::{Choice, Track};
+/// use stakeout_ai::{Runtime, Settings};
+///
+/// fn furthest_along(choice: &Choice<'_>) -> Option<stakeout_ai::ActorId> {
+///     choice.hostiles().max_by(|a, b| a.travelled().total_cmp(&b.travelled())).map(Track::who)
+/// }
+///
+/// Runtime::new(Settings::default()).set_target_policy(Arc::new(furthest_along));
+/// ```
 pub trait TargetPolicy: Send + Sync {
     /// One of the [`hostiles`](Choice::hostiles), or none. Anyone else counts as none.
     fn choose(&self, choice: &Choice<'_>) -> Option<ActorId>;

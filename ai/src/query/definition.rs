@@ -29,6 +29,7 @@ struct Definition {
 #[non_exhaustive]
 pub enum Advice {
     /// A generator would pass [`MAX_POINTS`], so it is made coarser.
+    #[non_exhaustive]
     Coarser {
         /// The generator.
         generator: usize,
@@ -36,6 +37,7 @@ pub enum Advice {
         room: usize,
     },
     /// A costly test is run on points that a cheaper one then rejects.
+    #[non_exhaustive]
     CostlyFirst {
         /// The costly test.
         costly: usize,

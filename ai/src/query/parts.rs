@@ -104,11 +104,13 @@ impl Parts {
     }
 
     /// Each generator's name and parameters, in order of name.
+    #[doc(hidden)]
     pub fn generators(&self) -> impl Iterator<Item = (Name, &[(&'static str, f64)])> {
         self.generators.iter().map(|(&name, part)| (name, part.parameters()))
     }
 
     /// Each test's name and parameters, in order of name.
+    #[doc(hidden)]
     pub fn tests(&self) -> impl Iterator<Item = (Name, &[(&'static str, f64)])> {
         self.tests.iter().map(|(&name, part)| (name, part.parameters()))
     }

@@ -14,6 +14,7 @@ use crate::{ActorId, Meter, Vec3, Work};
 
 /// A point and its score.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Choice {
     /// The point.
     pub point: Vec3,

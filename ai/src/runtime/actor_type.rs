@@ -5,6 +5,17 @@ use crate::perception::{Profile, Sensor};
 use crate::{Brain, Error, Name, Value, Vec3};
 
 /// All the settings of an actor but where it stands. Any number of actors can spawn from one.
+///
+/// ```
+/// use stakeout_ai::ActorType;
+/// use stakeout_ai::perception::{Sensor, Sight};
+///
+/// let scout = ActorType::default().with_sensor(Sensor::sight(30.0, Sight::new(90.0)?)).with(|it| {
+///     it.speed = 5.0;
+///     it.profile.team = Some("red".into());
+/// });
+/// # Ok::<(), stakeout_ai::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActorType {

@@ -3,6 +3,15 @@
 use crate::{Budget, Rate};
 
 /// How a [`Runtime`](crate::Runtime) runs, and how much it can hold.
+///
+/// ```
+/// use stakeout_ai::{Budget, Rate, Runtime, Settings, Work};
+///
+/// let budget = Budget::default().with(Work::Rays, 200);
+/// let runtime = Runtime::new(Settings::default().rate(Rate::new(30)?).seed(7).budget(budget));
+/// assert_eq!(runtime.budget().limit(Work::Rays), Some(200));
+/// # Ok::<(), stakeout_ai::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Settings {

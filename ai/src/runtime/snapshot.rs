@@ -94,9 +94,23 @@ impl Runtime {
     /// is an error.
     ///
     /// `type_of` is asked, in the order of their slots, for the type of the actor with each key.
-    /// Handles from before
-    /// the snapshot hold again, and [`actors`](Self::actors) lists them. A checksum finds
-    /// accidents, not forgeries, so don't restore bytes from somebody you don't trust.
+    /// Handles from before the snapshot hold again, and [`actors`](Self::actors) lists them.
+    ///
+    /// A checksum finds accidents, not forgeries, so don't restore bytes from somebody you don't
+    /// trust.
+    ///
+    /// ```
+    /// use stakeout_ai::{ActorType, Pose, Runtime, Settings};
+    ///
+    /// let (mut runtime, kind) = (Runtime::new(Settings::default()), ActorType::default());
+    /// let guard = runtime.spawn("guard", &kind, Pose::default())?;
+    /// let saved = runtime.snapshot();
+    ///
+    /// runtime.despawn(guard)?;
+    /// runtime.restore(&saved, |_key| Some(&kind))?;
+    /// assert_eq!(runtime.agent(guard)?.key(), "guard");
+    /// # Ok::<(), stakeout_ai::Error>(())
+    /// ```
     pub fn restore<'t>(
         &mut self,
         snapshot: &[u8],

@@ -65,7 +65,10 @@ fn ratio(tree: &Behavior<Leaf>) -> Result<f64, Box<dyn Error>> {
     Ok(theirs.as_secs_f64() / ours.as_secs_f64())
 }
 
-fn run_ours() -> Result<(Duration, Vec<Vec<Start>>), Box<dyn Error>> {
+/// The time that a run took, and the tasks that it started.
+type Run = (Duration, Vec<Vec<Start>>);
+
+fn run_ours() -> Result<Run, Box<dyn Error>> {
     let mut flags = Flags::new(AGENTS);
     let mut forest = Forest::new(&flags)?;
     if forest.bytes()? > MOST_BYTES {
@@ -81,7 +84,7 @@ fn run_ours() -> Result<(Duration, Vec<Vec<Start>>), Box<dyn Error>> {
     Ok((total, starts))
 }
 
-fn run_theirs(tree: &Behavior<Leaf>) -> (Duration, Vec<Vec<Start>>) {
+fn run_theirs(tree: &Behavior<Leaf>) -> Run {
     let mut flags = Flags::new(AGENTS);
     let mut trees: Vec<BT<Leaf, Progress>> =
         (0..AGENTS).map(|_| BT::new(tree.clone(), None)).collect();

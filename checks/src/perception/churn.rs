@@ -279,7 +279,7 @@ impl Ledger {
                 PerceptionEvent::Forgot { who, sense: Some(sense), .. } => {
                     self.noticed.remove(&(agent, who, sense)) != sustained(agent, sense)
                 }
-                PerceptionEvent::Targeted { from, to } => {
+                PerceptionEvent::Targeted { from, to, .. } => {
                     from.is_none_or(|from| self.targets.remove(&(agent, from)))
                         && to.is_none_or(|to| self.targets.insert((agent, to)))
                 }

@@ -151,7 +151,7 @@ fn of_event(kind: &EventKind) -> Feature {
             P::Lost { cause, .. } => feature(("lost", of_loss(cause))),
             P::Forgot { cause, .. } => feature(("forgot", of_loss(cause))),
             P::Heard { muffled, .. } => feature(("heard", muffled)),
-            P::Targeted { from, to } => feature(("targeted", from.is_some(), to.is_some())),
+            P::Targeted { from, to, .. } => feature(("targeted", from.is_some(), to.is_some())),
             _ => feature(("perception", discriminant(event))),
         },
         EventKind::Decision(decision) => match decision {

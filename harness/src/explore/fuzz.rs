@@ -58,3 +58,9 @@ impl FuzzTarget {
         }
     }
 }
+
+impl std::fmt::Debug for FuzzTarget {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("FuzzTarget").finish_non_exhaustive()
+    }
+}

@@ -165,7 +165,7 @@ impl Camera {
         for event in simulation.events() {
             let actor = &mut film.actors[event.actor.slot()];
             match event.kind {
-                EventKind::Decision(Decision::Noise { at, radius, category }) => {
+                EventKind::Decision(Decision::Noise { at, radius, category, .. }) => {
                     film.noises.push((tick, spot(at), centimetres(radius), category));
                 }
                 EventKind::Decision(Decision::Answered { .. }) if self.details.has_room(when) => {

@@ -18,11 +18,14 @@ use crate::trace::write_whole;
 /// Of one file's cases. A file may have thousands that all fail alike.
 const MOST_REPLAYS: usize = 50;
 
+/// The worst first, and then by file and case.
+type Rank = (std::cmp::Reverse<Status>, PathBuf, usize);
+
 /// Gathers outcomes from any number of threads.
 pub(crate) struct Gallery {
     folder: PathBuf,
-    /// Each run's item of the list, the worst first, and then by file and case.
-    items: Mutex<BTreeMap<(std::cmp::Reverse<Status>, PathBuf, usize), String>>,
+    /// Each run's item of the list.
+    items: Mutex<BTreeMap<Rank, String>>,
     /// The first failure to write.
     error: Mutex<Option<io::Error>>,
 }

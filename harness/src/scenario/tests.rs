@@ -157,7 +157,9 @@ actors: {guard: {position: g, facing: 'p[1]', patrol: p}}",
     assert_eq!((guard.pose.position(), guard.pose.facing()), (Vec3::xz(11.0, 23.0), Vec3::EAST));
     let patrol: Vec<_> = guard.kind.patrol.points(Vec3::ZERO).collect();
     assert_eq!(patrol, [Vec3::xz(13.0, 21.0), Vec3::xz(13.0, 23.0)]);
-    assert_eq!((world.tile_cost(Vec3::xz(15.0, 21.0)), world.navigation.cell), (3, 2.0));
+    let tiles = world.walls.tiles().unwrap();
+    assert!(tiles.tile(2, 0).contains(Vec3::xz(15.0, 21.0)));
+    assert_eq!((world.tile_costs.as_ref().unwrap()[2], world.navigation.cell), (3, 2.0));
     let door = &world.walls.list()[0];
     assert!(
         door.open && world.wall_names == ["door"] && door.shapes[0].contains(Vec3::xz(17.0, 21.0))

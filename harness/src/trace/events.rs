@@ -44,10 +44,10 @@ impl Teller<'_> {
 
     fn perception(&self, event: PerceptionEvent) -> Option<Words> {
         Some(match event {
-            PerceptionEvent::Noticed { who, sense, at } => {
+            PerceptionEvent::Noticed { who, sense, at, .. } => {
                 self.did(format!("noticed {}", self.name(who))).with(format!("by {sense}")).at(at)
             }
-            PerceptionEvent::Lost { who, sense, at, cause } => self
+            PerceptionEvent::Lost { who, sense, at, cause, .. } => self
                 .did(format!("lost {}", self.name(who)))
                 .with(format!("by {sense}"))
                 .with(format!("last at {}", Point(at)))
@@ -55,11 +55,11 @@ impl Teller<'_> {
             PerceptionEvent::Forgot { who, sense: Some(_), .. } if self.forgets_wholly(who) => {
                 return None;
             }
-            PerceptionEvent::Forgot { who, sense, cause } => self
+            PerceptionEvent::Forgot { who, sense, cause, .. } => self
                 .did(format!("forgot {}", self.name(who)))
                 .with(sense.map(|sense| format!("by {sense} only")))
                 .with(self.loss(cause)),
-            PerceptionEvent::Heard { noise, muffled } => self
+            PerceptionEvent::Heard { noise, muffled, .. } => self
                 .did(format!("heard {}", noise_name(&noise)))
                 .at(noise.position)
                 .with(noise.source.map(|source| format!("made by {}", self.name(source))))
@@ -113,15 +113,15 @@ impl Teller<'_> {
             Decision::TimedOut(task) => {
                 Some(self.did(format!("ran out of time for {}", task.name)))
             }
-            Decision::Called { task, call } => {
+            Decision::Called { task, call, .. } => {
                 let scenario = self.simulation.scenario();
                 let given = self.simulation.arguments(call).iter();
                 let given =
                     given.map(|&(name, given)| format!("{name} = {}", value(scenario, given)));
                 Some(given.fold(self.did(format!("called {task}")), Words::with))
             }
-            Decision::Answered { query, answer } => Some(self.query(query, answer)),
-            Decision::Noise { at, radius, category } => {
+            Decision::Answered { query, answer, .. } => Some(self.query(query, answer)),
+            Decision::Noise { at, radius, category, .. } => {
                 Some(made_noise(self.name(self.actor).as_str(), &Noise::new(at, radius, category)))
             }
             Decision::Chose { option, score, .. } => {

@@ -91,7 +91,7 @@ impl Outbox<'_> {
         let (agent, point) = (ai.entity(event.actor)?, |at| frame::vector(ai.plane, at));
         self.all.write(AiEvent { agent, kind: event.kind });
         match event.kind {
-            EventKind::Perception(PerceptionEvent::Noticed { who, sense, at }) => {
+            EventKind::Perception(PerceptionEvent::Noticed { who, sense, at, .. }) => {
                 self.noticed.write(Noticed { agent, who: ai.entity(who)?, sense, at: point(at) });
             }
             EventKind::Perception(PerceptionEvent::Lost { who, sense, at, .. }) => {

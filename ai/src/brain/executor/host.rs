@@ -13,8 +13,44 @@ use crate::{ActorId, Error, Name, Pose, Rate, Tick, Value, Vec3};
 
 /// The game, as a tick sees it. It answers rays, and carries out the tasks of its own that brains
 /// `call`. [`Walls`] are a host for a game that has no such tasks.
+///
+/// ```
+/// use stakeout_ai::brain::{Call, Catalog, GameTask, Reply, Task};
+/// use stakeout_ai::geometry::{Hit, Ray, Rays, Walls};
+/// use stakeout_ai::{ActorType, Brain, Host, Pose, Runtime, Settings};
+///
+/// #[derive(Default)]
+/// struct Game {
+///     walls: Walls,
+///     barks: u32,
+/// }
+///
+/// impl Rays for Game {
+///     fn cast(&mut self, ray: &Ray<'_>) -> Option<Hit> {
+///         self.walls.cast(ray)
+///     }
+/// }
+///
+/// impl Host for Game {
+///     fn start(&mut self, call: &mut Call<'_>) -> Reply {
+///         self.barks += u32::from(call.task() == "bark");
+///         Reply::Done
+///     }
+/// }
+///
+/// let catalog = Catalog::default().task(GameTask::new("bark"));
+/// let brain = Brain::builder(Task::sequence([Task::call("bark"), Task::idle()]));
+/// let dog = ActorType::default().with_brain(brain.build_with(&catalog)?);
+///
+/// let (mut runtime, mut game) = (Runtime::new(Settings::default()), Game::default());
+/// runtime.spawn("dog", &dog, Pose::default())?;
+/// runtime.tick(1, &mut game);
+/// assert_eq!(game.barks, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Host: Rays {
-    /// A brain has called a task.
+    /// A brain has called a task. By default the call waits for
+    /// [`Runtime::answer`](crate::Runtime::answer).
     fn start(&mut self, _call: &mut Call<'_>) -> Reply {
         Reply::Later
     }
@@ -51,6 +87,7 @@ impl Host for &Walls {}
 
 /// The host's word on a [`Call`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Reply {
     /// It is done.
     Done,
@@ -204,5 +241,15 @@ impl<'a> Call<'a> {
         let entry = Entry { state, from, part: None, top, cause };
         self.scope.emit(Decision::Entered(entry));
         self.scope.agent.remember(self.scope.services.now, entry);
+    }
+}
+
+impl std::fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Call")
+            .field("id", &self.id)
+            .field("task", &self.task())
+            .field("arguments", &self.arguments())
+            .finish_non_exhaustive()
     }
 }

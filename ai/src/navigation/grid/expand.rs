@@ -208,7 +208,7 @@ impl<'a> Expander<'a> {
     fn run(&self, from: Spot, way: usize) -> Option<usize> {
         let run = self.grid.jumps.run(way, from.column as usize, from.row as usize);
         let (east, south) = (self.goal.column - from.column, self.goal.row - from.row);
-        if (if way % 2 == 0 { south } else { east }) == 0 {
+        if (if way.is_multiple_of(2) { south } else { east }) == 0 {
             let ahead = east * COLUMNS[way] + south * ROWS[way];
             if (1..=run as i32).contains(&ahead) {
                 return Some(ahead as usize);

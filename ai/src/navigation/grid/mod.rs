@@ -59,6 +59,7 @@ impl Cell {
 
 /// The cells that a step may lead to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Neighbours {
     /// Those that share a side.
     Four,

@@ -90,7 +90,9 @@ fn what_a_search_left_behind_is_gone_when_its_stamp_comes_round() {
     let mut search = Search::new(&grid);
     for between in expand::STAMPS - 2..=expand::STAMPS + 1 {
         finish(&mut search, &grid, [Cell::new(3, 0), goal], 9);
-        (0..between).for_each(|_| drop(finish(&mut search, &grid, [Cell::new(7, 0); 2], 9)));
+        for _ in 0..between {
+            finish(&mut search, &grid, [Cell::new(7, 0); 2], 9);
+        }
         assert_eq!(finish(&mut search, &grid, [start, goal], 9).cost(), Some(9.0));
     }
 }

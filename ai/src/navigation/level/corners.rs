@@ -38,6 +38,7 @@ impl CornerNavigator {
     }
 
     /// Says whether [`new`](Self::new) would accept the level.
+    #[doc(hidden)]
     pub fn check(level: &Level) -> Result<(), Error> {
         Grown::new(level, Self::MAX_CORNERS).map(drop)
     }

@@ -48,6 +48,7 @@ impl GridSettings {
     }
 
     /// The columns and rows that cover a floor, or why no grid can.
+    #[doc(hidden)]
     pub fn size(&self, floor: Bounds) -> Result<[u32; 2], Error> {
         validate_floor(floor)?;
         if !(self.cell.is_finite() && self.cell > 0.0) {

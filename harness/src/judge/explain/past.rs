@@ -96,7 +96,7 @@ impl<'s> Past<'s> {
     }
 
     fn take_in(&mut self, event: &Event, scene: Scene<'_>) {
-        if let EventKind::Decision(Decision::Noise { at, radius, category }) = event.kind {
+        if let EventKind::Decision(Decision::Noise { at, radius, category, .. }) = event.kind {
             self.coming.push(Noise::new(at, radius, category).by(event.actor));
         }
         let Some(diary) = self.diaries.get_mut(&event.actor.slot()) else { return };

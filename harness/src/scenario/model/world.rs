@@ -48,18 +48,6 @@ impl World {
             (_, tile) => format!("tile {:?}", tile.unwrap_or_default()),
         }
     }
-
-    /// The cost of the map's tile under a point: 1 where there is none.
-    pub(crate) fn tile_cost(&self, point: Vec3) -> u8 {
-        let (Some(costs), Some(tiles)) = (&self.tile_costs, self.walls.tiles()) else { return 1 };
-        let (bounds, size) = (tiles.bounds(), f64::from(tiles.size()));
-        let index = |at: f32, from: f32, count: usize| {
-            (((f64::from(at) - f64::from(from)) / size) as usize).min(count - 1)
-        };
-        let column = index(point.x, bounds.min.x, tiles.columns());
-        let row = index(point.z, bounds.min.z, tiles.rows());
-        if bounds.contains(point) { costs[row * tiles.columns() + column] } else { 1 }
-    }
 }
 
 /// Ground that costs more, or less, to cross.
