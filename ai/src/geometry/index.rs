@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use wide::f32x8;
+use wide::f32x4;
 
-use super::lanes::{LANES, any_passing, load};
+use super::lanes::{LANES, any_passing};
 use super::lattice::Lattice;
 use super::{Bounds, Vec3};
 
@@ -14,12 +14,18 @@ pub(super) struct Index<T> {
     pub(super) lattice: Lattice,
     /// Where each cell's entries start, in reading order, so that a run of cells is one slice.
     starts: Vec<u32>,
-    /// The west, north, east and south side of each entry's box.
-    sides: [Vec<f32>; 4],
-    items: Vec<T>,
+    entries: Vec<Entry<T>>,
 }
 
-impl<T: Copy> Index<T> {
+/// A box and its item, side by side so that one fetch from memory brings both.
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry<T> {
+    /// West, north, and then east and south negated, so that one comparison tests all four.
+    sides: [f32; 4],
+    item: T,
+}
+
+impl<T: Copy + Default> Index<T> {
     /// Indexes boxes, each with the item that `item` makes of its number.
     pub(super) fn new(boxes: &[Bounds], item: impl Fn(usize) -> T) -> Self {
         let lattice = fit(boxes);
@@ -34,13 +40,12 @@ impl<T: Copy> Index<T> {
         filed.sort_unstable();
         let starts = (0..=lattice.columns * lattice.rows)
             .map(|cell| filed.partition_point(|&(other, _)| other < cell) as u32);
-        let column = |side: fn(&Bounds) -> f32| {
-            filed.iter().map(|&(_, number)| side(&boxes[number])).chain([0.0; LANES]).collect()
-        };
-        let sides =
-            [column(|b| b.min.x), column(|b| b.min.z), column(|b| b.max.x), column(|b| b.max.z)];
-        let items = filed.iter().map(|&(_, number)| item(number)).collect();
-        Self { lattice, starts: starts.collect(), sides, items }
+        let entries = filed.iter().map(|&(_, number)| {
+            let Bounds { min, max } = boxes[number];
+            Entry { sides: [min.x, min.z, -max.x, -max.z], item: item(number) }
+        });
+        let entries = entries.chain([Entry::default(); LANES]).collect();
+        Self { lattice, starts: starts.collect(), entries }
     }
 
     /// Offers `visit` the boxes in some cells of a row that touch `area`, until it answers true.
@@ -54,17 +59,19 @@ impl<T: Copy> Index<T> {
         mut visit: impl FnMut(Bounds, &T) -> bool,
     ) -> bool {
         let start = |column| self.starts[row * self.lattice.columns + column];
-        let ([west, north, east, south], all) = (&self.sides, f32x8::splat);
-        let touching = |at| {
-            let across =
-                load(west, at).simd_le(all(area.max.x)) & all(area.min.x).simd_le(load(east, at));
-            let along =
-                load(north, at).simd_le(all(area.max.z)) & all(area.min.z).simd_le(load(south, at));
-            (across & along).to_bitmask()
+        let limits = f32x4::from_array([area.max.x, area.max.z, -area.min.x, -area.min.z]);
+        let touching = |at: usize| {
+            let four = |entries: &[Entry<T>]| {
+                let within = |lane: usize| f32x4::from_array(entries[lane].sides).simd_le(limits);
+                let [a, b, c, d] = f32x4::transpose([within(0), within(1), within(2), within(3)]);
+                (a & b & c & d).to_bitmask()
+            };
+            let (low, high) = self.entries[at..at + LANES].split_at(4);
+            four(low) | four(high) << 4
         };
         any_passing(start(columns.start)..start(columns.end), touching, |at| {
-            let (min, max) = (Vec3::xz(west[at], north[at]), Vec3::xz(east[at], south[at]));
-            visit(Bounds { min, max }, &self.items[at])
+            let Entry { sides: [west, north, east, south], ref item } = self.entries[at];
+            visit(Bounds { min: Vec3::xz(west, north), max: Vec3::xz(-east, -south) }, item)
         })
     }
 

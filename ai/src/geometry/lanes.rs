@@ -45,3 +45,11 @@ pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
         lowest
     })
 }
+
+/// Starts bringing the first bytes of a value into the cache, without waiting for them. It does
+/// nothing on a CPU for which there is no safe way to ask.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_value: &T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    safe_arch::prefetch_t0(_value);
+}

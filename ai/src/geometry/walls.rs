@@ -46,7 +46,7 @@ struct Fixed {
 }
 
 /// What a ray needs to know of a part, so that most rays never read the part itself.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Label {
     /// The part's number, doubled; and one more if it is a box of unlimited height.
     part: u32,

@@ -1,7 +1,7 @@
 //! Finds the actors near a point. The commonest classes each have a layer of their own, so a
 //! thousand guards who look for one intruder never pass over each other. Layers affect only speed.
 
-use super::grid::{Grid, Sector, make_room};
+use super::grid::{Catch, Grid, Sector, make_room};
 use super::roster::Roster;
 use crate::Vec3;
 use crate::geometry::lanes::ones;
@@ -105,6 +105,21 @@ impl Crowd {
                 }
             });
         }
+    }
+
+    /// The actors in a sector, if the layers are just one, which is indexed and holds a single
+    /// class other than the searcher's `own`, and the search is a short one.
+    #[inline(always)]
+    pub(super) fn catch(&self, layers: Layers, own: u32, sector: &Sector) -> Option<Catch> {
+        let layer = self.layers.get(layers.trailing_zeros() as usize)?;
+        let plain = layers & (layers - 1) == 0 && layer.class.is_some_and(|class| class != own);
+        if plain && layer.current { layer.grid.catch(sector) } else { None }
+    }
+
+    /// Visits the slots of a catch from those layers.
+    #[inline(always)]
+    pub(super) fn caught(&self, layers: Layers, catch: Catch, visit: impl FnMut(u32)) {
+        self.layers[layers.trailing_zeros() as usize].grid.caught(catch, visit);
     }
 
     #[cold]

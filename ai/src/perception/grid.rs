@@ -5,7 +5,7 @@ use std::ops::Range;
 use wide::{f32x4, f32x8};
 
 use crate::Vec3;
-use crate::geometry::lanes::{LANES, any_passing, load};
+use crate::geometry::lanes::{LANES, any_passing, load, ones};
 
 /// With no more points than this, testing each is quicker than looking any up.
 const FEW: usize = 2 * LANES;
@@ -44,6 +44,22 @@ impl Sector {
     }
 }
 
+/// The points of one short run of a [`Grid`] that lie in a sector. It lasts until the next rebuild.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Catch {
+    band: u32,
+    start: u32,
+    /// One for each place from `start` on.
+    bits: u32,
+}
+
+impl Catch {
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.bits == 0
+    }
+}
+
 #[derive(Debug, Default)]
 struct Points {
     x: Vec<f32>,
@@ -53,34 +69,38 @@ struct Points {
 
 impl Points {
     fn reserve(&mut self, count: usize) {
-        make_room(&mut self.x, count + LANES);
-        make_room(&mut self.z, count + LANES);
+        make_room(&mut self.x, count + FEW);
+        make_room(&mut self.z, count + FEW);
         make_room(&mut self.items, count);
     }
 
     fn resize(&mut self, count: usize) {
-        self.x.resize(count + LANES, 0.0);
-        self.z.resize(count + LANES, 0.0);
+        self.x.resize(count + FEW, 0.0);
+        self.z.resize(count + FEW, 0.0);
         self.items.resize(count, 0);
+    }
+
+    /// A bit for each of the points from `start` on that is in the sector.
+    #[inline(always)]
+    fn test(&self, start: usize, sector: &Sector) -> u32 {
+        let all = f32x8::splat;
+        let dx = load(&self.x, start) - all(sector.centre.x);
+        let dz = load(&self.z, start) - all(sector.centre.z);
+        let squared = dx * dx + dz * dz;
+        let ahead = dx * all(sector.facing.x) + dz * all(sector.facing.z) + all(sector.margin);
+        // Asking what is outside lets through whatever overflows into NaN.
+        let far = all(sector.reach * sector.reach).simd_lt(squared);
+        let aside = (ahead * ahead.abs()).simd_lt(squared * all(sector.narrowness));
+        (!(far | aside)).to_bitmask()
     }
 
     #[inline(always)]
     fn inside(&self, places: Range<u32>, sector: &Sector, mut visit: impl FnMut(usize)) {
-        let all = f32x8::splat;
-        let test = |start| {
-            let dx = load(&self.x, start) - all(sector.centre.x);
-            let dz = load(&self.z, start) - all(sector.centre.z);
-            let squared = dx * dx + dz * dz;
-            let ahead = dx * all(sector.facing.x) + dz * all(sector.facing.z) + all(sector.margin);
-            // Asking what is outside lets through whatever overflows into NaN.
-            let far = all(sector.reach * sector.reach).simd_lt(squared);
-            let aside = (ahead * ahead.abs()).simd_lt(squared * all(sector.narrowness));
-            !(far | aside).to_bitmask()
-        };
-        any_passing(places, test, |place| {
+        let each = |place| {
             visit(place);
             false
-        });
+        };
+        any_passing(places, |start| self.test(start, sector), each);
     }
 }
 
@@ -173,39 +193,68 @@ impl Grid {
         [row, row.wrapping_sub(1)].map(|band| (band, self.bucket(column, band)))
     }
 
-    /// Visits, once each, the items in a sector.
+    /// The items in a sector, if one short run holds them all. No branch depends on what it finds,
+    /// so the CPU can work on several searches at once.
     #[inline(always)]
-    pub(super) fn within(&self, sector: &Sector, mut visit: impl FnMut(u32)) {
-        let (Vec3 { x, z, .. }, reach) = (sector.centre, sector.reach * (1.0 + 1e-5));
-        let [west, north, east, south] = self.cells([x - reach, z - reach, x + reach, z + reach]);
-        let (first, columns) = (self.bucket(west, north), (east - west) as usize + 1);
-        if south - north < 2 && first + columns + 1 < self.starts.len() {
-            self.scan(first..first + columns, north, sector, &mut visit);
-        } else {
-            self.scan_wide((west, columns), (north, south), &{ *sector }, &mut visit);
+    pub(super) fn catch(&self, sector: &Sector) -> Option<Catch> {
+        let [west, north, east, south] = self.cover(sector);
+        let first = self.bucket(west, north);
+        let end = first + (east - west) as usize + 1;
+        if south - north >= 2 || end + 1 >= self.starts.len() {
+            return None;
+        }
+        let (start, count) = (self.starts[first], self.starts[end] - self.starts[first]);
+        let test = |from: usize| self.filed.test(start as usize + from, sector) << from;
+        let mut bits = test(0) | test(LANES);
+        if count as usize > FEW {
+            if count >= u32::BITS {
+                return None;
+            }
+            bits |= test(FEW) | test(FEW + LANES);
+        }
+        Some(Catch { band: north, start, bits: bits & ((1 << count) - 1) })
+    }
+
+    /// Visits, once each, the items of a catch.
+    #[inline(always)]
+    pub(super) fn caught(&self, catch: Catch, mut visit: impl FnMut(u32)) {
+        for place in ones(catch.bits).map(|lane| catch.start as usize + lane) {
+            if self.bands[place] == catch.band {
+                visit(self.filed.items[place]);
+            }
         }
     }
 
+    /// Visits, once each, the items in a sector.
+    #[inline(always)]
+    pub(super) fn within(&self, sector: &Sector, mut visit: impl FnMut(u32)) {
+        if self.starts.is_empty() {
+            self.scan_all(sector, &mut visit);
+        } else {
+            self.scan_bands(sector, &mut visit);
+        }
+    }
+
+    #[inline(always)]
+    fn scan_all(&self, sector: &Sector, visit: &mut impl FnMut(u32)) {
+        let places = 0..self.given.items.len() as u32;
+        self.given.inside(places, sector, |place| visit(self.given.items[place]));
+    }
+
     #[inline(never)]
-    fn scan_wide(
-        &self,
-        (west, columns): (u32, usize),
-        (north, south): (u32, u32),
-        sector: &Sector,
-        visit: &mut impl FnMut(u32),
-    ) {
+    fn scan_bands(&self, sector: &Sector, visit: &mut impl FnMut(u32)) {
+        let [west, north, east, south] = self.cover(sector);
+        let columns = (east - west) as usize + 1;
         let (count, ring) = (self.given.items.len(), self.mask as usize + 1);
-        if self.starts.is_empty()
-            || columns.saturating_mul((south - north) as usize / 2 + 1) >= count
-        {
-            return self
-                .given
-                .inside(0..count as u32, sector, |place| visit(self.given.items[place]));
+        if columns.saturating_mul((south - north) as usize / 2 + 1) >= count {
+            return self.scan_all(sector, visit);
         }
         for band in (north..=south).step_by(2) {
             let first = self.bucket(west, band);
             self.scan(first..ring.min(first + columns), band, sector, visit);
-            self.scan(0..(first + columns).saturating_sub(ring), band, sector, visit);
+            if first + columns > ring {
+                self.scan(0..first + columns - ring, band, sector, visit);
+            }
         }
     }
 
@@ -217,6 +266,13 @@ impl Grid {
                 visit(self.filed.items[place]);
             }
         });
+    }
+
+    /// The westmost column, northmost row, eastmost column and southmost row that a sector touches.
+    #[inline(always)]
+    fn cover(&self, sector: &Sector) -> [u32; 4] {
+        let (Vec3 { x, z, .. }, reach) = (sector.centre, sector.reach * (1.0 + 1e-5));
+        self.cells([x - reach, z - reach, x + reach, z + reach])
     }
 
     /// The column and the row of two points. Neither falls as its coordinate rises, which is all

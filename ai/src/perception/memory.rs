@@ -8,10 +8,12 @@ use super::kit::{Kit, Mask, TOLD, Tuned};
 use super::roster::Percept;
 use super::{Change, Loss, Metrics, Miss, PerceptionEvent, Profile, WhenFull};
 use crate::base::Bounded;
+use crate::geometry::lanes::prefetch;
 use crate::{ActorId, Tick, Vec3};
 
 /// What an agent remembers of one actor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Track {
     pub(super) percept: Percept,
     sensed: Tick,
@@ -203,13 +205,21 @@ impl Memory {
         self.lively.0 != self.lively.1
     }
 
-    /// Reads the tracks that a look will, for the sake of the cache.
+    /// Asks the cache for the fields that every tick reads.
     #[inline(always)]
-    pub(super) fn touch(&self) -> u64 {
-        let (Range { start, end }, read) =
-            (self.span(), |track: &Track| track.who().slot() as u64 ^ u64::from(track.slot));
-        self.tracks.get(start).map_or(0, read)
-            ^ self.tracks.get(end.saturating_sub(1)).map_or(0, read)
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.fades);
+        prefetch(&self.last);
+    }
+
+    /// Asks the cache for the tracks that a look is likeliest to read.
+    #[inline(always)]
+    pub(super) fn prefetch_tracks(&self) {
+        let Range { start, end } = self.span();
+        for track in [start, end.saturating_sub(1)].iter().filter_map(|&at| self.tracks.get(at)) {
+            prefetch(&track.percept);
+            prefetch(&track.seen);
+        }
     }
 
     /// Whether it has itself sensed an actor in that tick or since.

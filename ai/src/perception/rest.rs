@@ -5,13 +5,21 @@
 
 use super::agent::{Agent, Mind, Progress};
 use super::crowd::Crowd;
+use super::grid::Catch;
 use super::kit::Kit;
-use super::roster::Roster;
+use super::roster::{Body, Roster};
 use crate::Tick;
-use crate::geometry::lanes::ones;
+use crate::geometry::lanes::{ones, prefetch};
 
 /// How many agents are sorted out together.
-pub(super) const BATCH: usize = 128;
+pub(super) const BATCH: usize = 256;
+
+/// The cache is asked for an agent this many slots before it is sorted out.
+const SLOTS_AHEAD: usize = 12;
+
+/// The cache is asked for an agent's tracks this many turns before its own, and for the memory
+/// that points to them as many turns before that.
+const TURNS_AHEAD: usize = 4;
 
 /// The slots that a tick need look at: all but those found to hold an actor that can know nothing.
 #[derive(Debug, Default)]
@@ -29,16 +37,69 @@ impl Roll {
 
     /// Those of the batch that begins at the slot `start`.
     #[inline(always)]
-    fn visit(&self, start: usize, mut visit: impl FnMut(usize)) {
-        for (word, &bits) in self.0.iter().enumerate().skip(start / 32).take(BATCH / 32) {
-            for bit in ones(bits) {
-                visit(word * 32 + bit);
-            }
+    fn words(&self, start: usize) -> impl Iterator<Item = (usize, u32)> {
+        (start..).step_by(32).zip(self.0.iter().copied().skip(start / 32).take(BATCH / 32))
+    }
+}
+
+/// An agent that needs a turn.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Busy {
+    pub(super) slot: u32,
+    /// What is near its first sensor, if that was looked up on the way.
+    pub(super) catch: Option<Catch>,
+}
+
+/// The agents of the batch in hand. Each is written to both lists and counted in at most one,
+/// since a branch between the two could not be predicted.
+#[derive(Debug, Default)]
+pub(super) struct Batch {
+    busy: Vec<Busy>,
+    /// How many of those count.
+    len: usize,
+    /// The slots of those that rest, and have looked and found nobody.
+    alone: Vec<u32>,
+}
+
+impl Batch {
+    pub(super) fn make_room(&mut self, actors: usize) {
+        self.busy.resize(actors.min(BATCH), Busy::default());
+        self.alone.resize(actors.min(BATCH), 0);
+    }
+
+    /// How many are busy.
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// One of the busy agents. It asks the cache for what those after it will need.
+    #[inline(always)]
+    pub(super) fn take(&self, index: usize, agents: &[Option<Agent>]) -> Busy {
+        if let Some(mind) = self.mind(index + 2 * TURNS_AHEAD, agents) {
+            mind.prefetch();
         }
+        if let Some(mind) = self.mind(index + TURNS_AHEAD, agents) {
+            mind.memory.prefetch_tracks();
+        }
+        self.busy[index]
+    }
+
+    #[inline(always)]
+    fn mind<'a>(&self, index: usize, agents: &'a [Option<Agent>]) -> Option<&'a Mind> {
+        let slot = self.busy[..self.len].get(index)?.slot;
+        agents[slot as usize].as_ref().map(|agent| &agent.mind)
     }
 }
 
 impl Mind {
+    /// Asks the cache for what a turn reads and sorting out does not.
+    #[inline(always)]
+    fn prefetch(&self) {
+        prefetch(&self.aged);
+        self.memory.prefetch();
+    }
+
     /// The first tick in which it needs more than that, unless something comes near or is done to it.
     #[inline(always)]
     pub(super) fn rest(&self, kit: &Kit) -> Tick {
@@ -53,7 +114,8 @@ impl Mind {
         {
             return 0;
         }
-        self.memory.fades().min(self.noise.as_ref().map_or(Tick::MAX, |heard| heard.until))
+        let heard = if kit.listeners == 0 { None } else { self.noise.as_ref() };
+        self.memory.fades().min(heard.map_or(Tick::MAX, |heard| heard.until))
     }
 }
 
@@ -66,85 +128,81 @@ pub(super) struct Calm<'a> {
     pub(super) noisy: bool,
     /// Whether every sensor that is due is sure of its turn, so that their order can't matter.
     pub(super) unhurried: bool,
-    /// How many sensors have been visited here.
-    pub(super) visits: u64,
 }
 
 impl Calm<'_> {
-    /// Deals with those of a batch of agents that rest, and lists the slots of the others.
+    /// Deals with those of a batch of agents that rest, and lists the others. It returns how many
+    /// sensors it has visited.
     #[inline(never)]
     pub(super) fn sort_out(
         &mut self,
         agents: &mut [Option<Agent>],
         (roll, start): (&Roll, usize),
-        busy: &mut Vec<u32>,
-    ) {
-        let many = agents.len() > BATCH;
-        if many {
-            warm_heads(agents, roll, start);
-        }
-        busy.clear();
-        roll.visit(start, |slot| {
-            if agents[slot].as_mut().is_some_and(|agent| !self.rests(agent, slot)) {
-                busy.push(slot as u32);
+        batch: &mut Batch,
+    ) -> u64 {
+        let (mut busy, mut alone) = (0, 0);
+        for (first, bits) in roll.words(start) {
+            for slot in ones(bits).map(|bit| first + bit) {
+                // Its tag is on its first line, which must be there before the second is named.
+                agents.get(slot + 2 * SLOTS_AHEAD).into_iter().for_each(prefetch);
+                if let Some(Some(agent)) = agents.get(slot + SLOTS_AHEAD) {
+                    prefetch(&agent.mind.sensors[0].layers);
+                }
+                let Some(agent) = &mut agents[slot] else { continue };
+                let (rests, looked, catch) = self.sort(agent, slot);
+                batch.busy[busy] = Busy { slot: slot as u32, catch };
+                batch.alone[alone] = slot as u32;
+                busy += usize::from(!rests);
+                alone += usize::from(rests & looked);
             }
-        });
-        if many {
-            warm_tracks(agents, busy);
         }
+        batch.len = busy;
+        (0..2 * TURNS_AHEAD).filter_map(|index| batch.mind(index, agents)).for_each(Mind::prefetch);
+        for &slot in &batch.alone[..alone] {
+            let Some(Agent { kit, mind }) = &mut agents[slot as usize] else { continue };
+            let state = &mut mind.sensors[0];
+            state.due = kit.sensors[0].next_look(self.now.saturating_add(1), mind.stagger);
+            (state.ran, state.finished) = (Some(self.now), Some(self.now));
+        }
+        alone as u64
     }
 
+    /// Whether an agent rests, whether that takes a look, and what the look caught.
     #[inline(always)]
-    fn rests(&mut self, Agent { kit, mind }: &mut Agent, slot: usize) -> bool {
-        let Self { now, roster, .. } = *self;
-        if now >= mind.rests_until
-            || mind.revision != roster.revision
-            || (self.noisy && kit.listeners != 0)
-        {
-            return false;
+    fn sort(&mut self, agent: &mut Agent, slot: usize) -> (bool, bool, Option<Catch>) {
+        let (Self { now, roster, .. }, Agent { kit, mind }) = (&*self, &*agent);
+        if mind.revision != roster.revision {
+            return (false, false, None);
         }
-        let state = &mut mind.sensors[0];
-        if kit.lookers == 0 || now < state.due {
-            return true;
+        let rests = (*now < mind.rests_until) & !(self.noisy && kit.listeners != 0);
+        let state = &mind.sensors[0];
+        if kit.lookers != 1 || *now < state.due {
+            return (rests, false, None);
         }
         let (Some(body), [sensor, ..], true) =
             (&roster.bodies[slot], &kit.sensors[..], self.unhurried)
         else {
-            return false;
+            return (false, false, None);
         };
-        let wanted = |class| roster.filter(sensor, body.class, class).is_ok();
-        let (layers, mut alone) =
-            (*state.layers.get_or_insert_with(|| self.crowd.layers(wanted)), true);
-        self.crowd.visit(roster, layers, &sensor.sector(body), wanted, |other| {
-            alone &= other as usize == slot
-        });
-        if alone {
-            state.due = sensor.next_look(now.saturating_add(1), mind.stagger);
-            (state.ran, state.finished) = (Some(now), Some(now));
-            self.visits += 1;
+        let catch = match state.layers {
+            Some(layers) => self.crowd.catch(layers, body.class, &sensor.sector(body)),
+            None => None,
+        };
+        match catch {
+            Some(found) => (rests & found.is_empty(), true, catch),
+            None => (rests && self.is_alone(agent, body), true, None),
         }
+    }
+
+    /// Whether nobody is near an agent's first sensor, where a catch can't say.
+    #[inline(never)]
+    fn is_alone(&mut self, Agent { kit, mind }: &mut Agent, body: &Body) -> bool {
+        let (roster, sensor, mut alone) = (self.roster, &kit.sensors[0], true);
+        let wanted = |class| roster.filter(sensor, body.class, class).is_ok();
+        let layers = *mind.sensors[0].layers.get_or_insert_with(|| self.crowd.layers(wanted));
+        self.crowd.visit(roster, layers, &sensor.sector(body), wanted, |other| {
+            alone &= other as usize == body.id.slot()
+        });
         alone
     }
-}
-
-/// Reads what a batch of agents are about to need. With no work between the reads, the CPU waits
-/// for all their cache misses at once instead of for each in turn.
-fn warm_heads(agents: &[Option<Agent>], roll: &Roll, start: usize) {
-    let mut sum = 0;
-    roll.visit(start, |slot| {
-        if let Some(Agent { mind, .. }) = &agents[slot] {
-            sum ^= mind.rests_until ^ u64::from(mind.sensors[0].tested_from);
-        }
-    });
-    std::hint::black_box(sum);
-}
-
-/// The same for the rest of those that are busy.
-fn warm_tracks(agents: &[Option<Agent>], busy: &[u32]) {
-    let minds =
-        || busy.iter().filter_map(|&slot| agents[slot as usize].as_ref()).map(|agent| &agent.mind);
-    let heads = minds().fold(0, |sum, mind| {
-        sum ^ mind.memory.fades() ^ mind.sensors[0].cursor ^ mind.memory.tracks.len() as u64
-    });
-    std::hint::black_box(minds().fold(heads, |sum, mind| sum ^ mind.memory.touch()));
 }

@@ -11,7 +11,6 @@ use super::grid::make_room;
 use super::kit::Kit;
 use super::noises::{Noises, Waiting};
 use super::profile::{finite, length};
-use super::rest::BATCH;
 use super::roster::{Body, Percept, Roster};
 use super::schedule::Queues;
 use super::tick::{Message, Scratch};
@@ -197,7 +196,7 @@ impl Perception {
         self.scratch.crowd.reserve(actors);
         let watched = 3 * width(Profile::MAX_SLOTS).min(actors);
         make_room(&mut self.scratch.near, noises.max(actors + watched));
-        make_room(&mut self.scratch.busy, actors.min(BATCH));
+        self.scratch.batch.make_room(actors);
         make_room(&mut self.changed, actors);
         make_room(&mut self.shared.reports, totals.reports);
         self.shared.queues.make_room(totals.sensors);

@@ -2,6 +2,7 @@
 
 use super::agent::{Mind, Progress};
 use super::gradual::Finding;
+use super::grid::Catch;
 use super::kit::{Kit, Tuned};
 use super::probe::Probe;
 use super::roster::{Body, Percept};
@@ -15,6 +16,8 @@ pub(super) struct Observer<'a> {
     pub(super) body: &'a Body,
     pub(super) kit: &'a Kit,
     pub(super) mind: &'a mut Mind,
+    /// What is near its first sensor, if that has been looked up already.
+    pub(super) catch: Option<Catch>,
 }
 
 /// An actor's slot, and in the lowest bit whether it is yet to pass the sensor's filters.
@@ -141,17 +144,27 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     /// Lists, in order, the slots of the actors within reach and of those that it would miss.
     #[inline(always)]
     pub(super) fn gather(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
-        let (Scratch { crowd, near, .. }, Observer { body, mind, .. }) =
-            (&mut *self.scratch, observer);
+        let Scratch { crowd, near, .. } = self.scratch;
+        near.clear();
+        match (observer.catch, sensor.index, observer.mind.sensors[0].layers) {
+            (Some(catch), 0, Some(layers)) => {
+                crowd.caught(layers, catch, |slot| near.push(Candidate::filtered(slot).0));
+            }
+            _ => self.search(observer, sensor),
+        }
+        watched(observer.mind, sensor, &mut self.scratch.near);
+    }
+
+    #[inline(never)]
+    fn search(&mut self, Observer { body, mind, .. }: &mut Observer<'_>, sensor: &Tuned) {
+        let Scratch { crowd, near, .. } = self.scratch;
         let wanted = |class| self.roster.filter(sensor, body.class, class).is_ok();
         let layers = *mind.sensors[sensor.index].layers.get_or_insert_with(|| crowd.layers(wanted));
-        near.clear();
         crowd.visit(self.roster, layers, &sensor.sector(body), wanted, |slot| {
             if slot as usize != body.id.slot() {
                 near.push(Candidate::filtered(slot).0);
             }
         });
-        watched(mind, sensor, near);
     }
 
     /// While a sensor waits for rays, it can still lose what has left its range or its cone.
@@ -275,7 +288,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         observer: &mut Observer<'_>,
         percept: &Percept,
     ) -> Option<usize> {
-        let Observer { body, kit, mind } = observer;
+        let Observer { body, kit, mind, .. } = observer;
         let hostile = || self.roster.is_hostile(body.class, percept.who);
         mind.memory
             .admit(kit, percept, hostile, self.metrics, &mut |event| (self.emit)(body.id, event))

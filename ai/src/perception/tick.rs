@@ -8,7 +8,7 @@ use super::crowd::Crowd;
 use super::grid::Sector;
 use super::kit::TOLD;
 use super::noises::{NoiseIndex, Noises};
-use super::rest::{BATCH, Calm, Roll};
+use super::rest::{BATCH, Batch, Busy, Calm, Roll};
 use super::roster::{Percept, Roster};
 use super::schedule::{Queues, Ticket};
 use super::sweep::Observer;
@@ -27,8 +27,7 @@ pub(super) struct Scratch {
     pub(super) roll: Roll,
     /// The candidates of the sensor in hand.
     pub(super) near: Vec<u32>,
-    /// The slots of the agents of the batch in hand that do not rest.
-    pub(super) busy: Vec<u32>,
+    pub(super) batch: Batch,
 }
 
 /// A percept that is on its way to one agent's sense, or from it to the agent's team.
@@ -135,8 +134,9 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         let quiet = stimuli.is_empty() && self.reports.is_empty();
         for start in (0..agents.len()).step_by(BATCH) {
             self.sort_out(agents, start);
-            for index in 0..self.scratch.busy.len() {
-                self.attend(agents, self.scratch.busy[index] as usize, quiet);
+            for index in 0..self.scratch.batch.len() {
+                let busy = self.scratch.batch.take(index, agents);
+                self.attend(agents, busy, quiet);
             }
         }
         self.close_queues(agents);
@@ -155,19 +155,19 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
 
     #[inline(always)]
     fn sort_out(&mut self, agents: &mut [Option<Agent>], start: usize) {
-        let Scratch { crowd, roll, busy, .. } = self.scratch;
+        let Scratch { crowd, roll, batch, .. } = self.scratch;
         let plenty = |work| self.meter.left(work) > u32::MAX.into();
         let (noisy, unhurried) =
             (!self.noises.waiting.is_empty(), plenty(Work::Sensors) && plenty(Work::Candidates));
-        let mut calm =
-            Calm { now: self.now, roster: self.roster, crowd, noisy, unhurried, visits: 0 };
-        calm.sort_out(agents, (roll, start), busy);
-        self.meter.charge(Work::Sensors, calm.visits);
+        let mut calm = Calm { now: self.now, roster: self.roster, crowd, noisy, unhurried };
+        let visits = calm.sort_out(agents, (roll, start), batch);
+        self.meter.charge(Work::Sensors, visits);
     }
 
     #[inline(always)]
-    fn attend(&mut self, agents: &mut [Option<Agent>], slot: usize, settles: bool) {
-        let Some(mut observer) = self.observer(agents, slot) else { return };
+    fn attend(&mut self, agents: &mut [Option<Agent>], busy: Busy, settles: bool) {
+        let Some(mut observer) = self.observer(agents, busy.slot as usize) else { return };
+        observer.catch = busy.catch;
         self.offer_turns(&mut observer);
         if observer.kit.gradual != 0 {
             self.mature(&mut observer);
@@ -198,7 +198,8 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                 state.due = sensor.next_look(self.now, mind.stagger);
             }
         }
-        let mut observer = Observer { body: self.roster.bodies[slot].as_ref()?, kit, mind };
+        let body = self.roster.bodies[slot].as_ref()?;
+        let mut observer = Observer { body, kit, mind, catch: None };
         if observer.mind.aged != Some(self.now) {
             self.age(&mut observer);
         }
@@ -210,7 +211,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         if observer.mind.revision != self.roster.revision {
             self.review(observer);
         }
-        let Observer { body, kit, mind } = observer;
+        let Observer { body, kit, mind, .. } = observer;
         (mind.aged, mind.rests_until) = (Some(self.now), 0);
         mind.memory.age(kit, self.now, &mut |event| (self.emit)(body.id, event));
         if kit.listeners != 0 && mind.noise.take_if(|heard| self.now >= heard.until).is_some() {
@@ -220,7 +221,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
 
     /// Catches up with who has despawned or changed sides.
     #[cold]
-    fn review(&mut self, Observer { body, kit, mind }: &mut Observer<'_>) {
+    fn review(&mut self, Observer { body, kit, mind, .. }: &mut Observer<'_>) {
         let roster = self.roster;
         mind.revision = roster.revision;
         mind.forget(kit, Loss::Despawned, |who| roster.get(who).is_none(), &mut |event| {
@@ -319,7 +320,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     }
 
     #[inline(always)]
-    fn settle(&mut self, Observer { body, kit, mind }: &mut Observer<'_>) {
+    fn settle(&mut self, Observer { body, kit, mind, .. }: &mut Observer<'_>) {
         let emit = &mut |event| (self.emit)(body.id, event);
         mind.memory.settle(kit, self.now, emit);
         if mind.memory.change == Some(Change::Flags) || self.policy.is_some() {
