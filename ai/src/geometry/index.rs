@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wide::f32x4;
 
-use super::lanes::{LANES, any_passing};
+use super::lanes::{LANES, any_passing, prefetch};
 use super::lattice::Lattice;
 use super::{Bounds, Vec3};
 
@@ -46,6 +46,13 @@ impl<T: Copy + Default> Index<T> {
         });
         let entries = entries.chain([Entry::default(); LANES]).collect();
         Self { lattice, starts: starts.collect(), entries }
+    }
+
+    /// Asks the cache for the first boxes of a row from a column on.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, row: usize, column: usize) {
+        let start = self.starts[row * self.lattice.columns + column] as usize;
+        self.entries[start..start + LANES].iter().step_by(2).for_each(prefetch);
     }
 
     /// Offers `visit` the boxes in some cells of a row that touch `area`, until it answers true.

@@ -190,6 +190,7 @@ impl Walls {
         let (columns, mut rows) = index.lattice.cover(&line.span, 0.0);
         // A short line has few cells beside it, and they cost less to test than to leave out.
         let walled = if columns.len() <= 3 && rows.len() <= 3 {
+            index.prefetch(rows.end - 1, columns.start);
             rows.any(|row| self.any_blocker(&line, row, columns.clone(), |_| true))
         } else {
             self.any_along(&line)

@@ -66,11 +66,11 @@ pub(super) struct Mind {
     pub(super) sensors: SensorStates,
     /// The tick that it was last brought up to, if it has had one since it was enabled.
     pub(super) aged: Option<Tick>,
-    pub(super) memory: Memory,
     pub(super) target: Option<ActorId>,
     /// Whether the host chooses its target.
     pub(super) by_hand: bool,
     pub(super) enabled: bool,
+    pub(super) memory: Memory,
     /// Its first tick.
     pub(super) born: Option<Tick>,
     pub(super) noise: Option<HeardNoise>,

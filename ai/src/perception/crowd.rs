@@ -116,10 +116,10 @@ impl Crowd {
         if plain && layer.current { layer.grid.catch(sector) } else { None }
     }
 
-    /// Visits the slots of a catch from those layers.
+    /// The grid that a catch from those layers is of.
     #[inline(always)]
-    pub(super) fn caught(&self, layers: Layers, catch: Catch, visit: impl FnMut(u32)) {
-        self.layers[layers.trailing_zeros() as usize].grid.caught(catch, visit);
+    pub(super) fn grid(&self, layers: Layers) -> &Grid {
+        &self.layers[layers.trailing_zeros() as usize].grid
     }
 
     #[cold]

@@ -215,6 +215,15 @@ impl Grid {
         Some(Catch { band: north, start, bits: bits & ((1 << count) - 1) })
     }
 
+    /// The first item of a catch, or any item or none if it is empty.
+    #[inline(always)]
+    pub(super) fn first(&self, catch: Catch) -> Option<u32> {
+        self.filed
+            .items
+            .get((catch.start + catch.bits.trailing_zeros() % u32::BITS) as usize)
+            .copied()
+    }
+
     /// Visits, once each, the items of a catch.
     #[inline(always)]
     pub(super) fn caught(&self, catch: Catch, mut visit: impl FnMut(u32)) {

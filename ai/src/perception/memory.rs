@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kit::{Kit, Mask, TOLD, Tuned};
 use super::roster::Percept;
+use super::shelf::Shelf;
 use super::{Change, Loss, Metrics, Miss, PerceptionEvent, Profile, WhenFull};
 use crate::base::Bounded;
 use crate::geometry::lanes::prefetch;
@@ -154,7 +155,7 @@ pub(super) struct Memory {
     /// What has changed since this was last taken.
     pub(super) change: Option<Change>,
     /// In the order of their actors.
-    pub(super) tracks: Bounded<Track>,
+    pub(super) tracks: Shelf<Track>,
     /// For each slot that has been used and each sensor but the first, the tick in which it last
     /// sensed.
     last: Bounded<Tick>,
@@ -205,11 +206,11 @@ impl Memory {
         self.lively.0 != self.lively.1
     }
 
-    /// Asks the cache for the fields that every tick reads.
+    /// Asks the cache for what says where the tracks are.
     #[inline(always)]
     pub(super) fn prefetch(&self) {
-        prefetch(&self.fades);
-        prefetch(&self.last);
+        prefetch(&self.lively);
+        self.tracks.prefetch();
     }
 
     /// Asks the cache for the tracks that a look is likeliest to read.

@@ -25,6 +25,7 @@ mod roster;
 mod schedule;
 mod sense;
 mod service;
+mod shelf;
 mod sight;
 mod snapshot;
 mod survey;

@@ -12,12 +12,12 @@ use crate::Tick;
 use crate::geometry::lanes::{ones, prefetch};
 
 /// How many agents are sorted out together.
-pub(super) const BATCH: usize = 256;
+pub(super) const BATCH: usize = 128;
 
 /// The cache is asked for an agent this many slots before it is sorted out.
 const SLOTS_AHEAD: usize = 12;
 
-/// The cache is asked for an agent's tracks this many turns before its own, and for the memory
+/// The cache is asked for an agent's tracks and first candidate this many turns before its own, and for the memory
 /// that points to them as many turns before that.
 const TURNS_AHEAD: usize = 4;
 
@@ -75,12 +75,22 @@ impl Batch {
 
     /// One of the busy agents. It asks the cache for what those after it will need.
     #[inline(always)]
-    pub(super) fn take(&self, index: usize, agents: &[Option<Agent>]) -> Busy {
+    pub(super) fn take(
+        &self,
+        index: usize,
+        agents: &[Option<Agent>],
+        roster: &Roster,
+        crowd: &Crowd,
+    ) -> Busy {
         if let Some(mind) = self.mind(index + 2 * TURNS_AHEAD, agents) {
             mind.prefetch();
         }
         if let Some(mind) = self.mind(index + TURNS_AHEAD, agents) {
             mind.memory.prefetch_tracks();
+            let caught = mind.sensors[0].layers.zip(self.busy[index + TURNS_AHEAD].catch);
+            if let Some(slot) = caught.and_then(|(layers, catch)| crowd.grid(layers).first(catch)) {
+                roster.prefetch(slot);
+            }
         }
         self.busy[index]
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kit::Tuned;
 use super::{Attitude, Miss};
+use crate::geometry::lanes::prefetch;
 use crate::{ActorId, Error, Name, Pose, Vec3};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -74,6 +75,14 @@ impl Roster {
     pub(super) fn get_mut(&mut self, id: ActorId) -> Result<&mut Body, Error> {
         let body = self.bodies.get_mut(id.slot()).and_then(Option::as_mut);
         body.filter(|body| body.id == id).ok_or(Error::StaleHandle(id))
+    }
+
+    /// Asks the cache for the body in a slot, which reaches as far as the start of the next.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: u32) {
+        for slot in [slot, slot + 1] {
+            self.bodies.get(slot as usize).into_iter().for_each(prefetch);
+        }
     }
 
     #[inline]

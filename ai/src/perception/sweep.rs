@@ -148,7 +148,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         near.clear();
         match (observer.catch, sensor.index, observer.mind.sensors[0].layers) {
             (Some(catch), 0, Some(layers)) => {
-                crowd.caught(layers, catch, |slot| near.push(Candidate::filtered(slot).0));
+                crowd.grid(layers).caught(catch, |slot| near.push(Candidate::filtered(slot).0));
             }
             _ => self.search(observer, sensor),
         }

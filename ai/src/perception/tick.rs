@@ -135,7 +135,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         for start in (0..agents.len()).step_by(BATCH) {
             self.sort_out(agents, start);
             for index in 0..self.scratch.batch.len() {
-                let busy = self.scratch.batch.take(index, agents);
+                let busy = self.scratch.batch.take(index, agents, self.roster, &self.scratch.crowd);
                 self.attend(agents, busy, quiet);
             }
         }
