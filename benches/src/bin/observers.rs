@@ -13,6 +13,9 @@ use stakeout_benches::{percentile, time};
 const TARGETS: usize = 8;
 const TICKS: Tick = 600;
 
+/// Every run does the same work, so a tick's least time is the one with no interruption in it.
+const RUNS: usize = 5;
+
 /// An observer that goes this long without a look, or waits this long for a ray, is starved.
 const STARVED: Tick = 60;
 
@@ -29,14 +32,30 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn measure(observers: usize, budget: &Budget) -> Result<String, Box<dyn Error>> {
+    let (mut times, mut worst) = (vec![Duration::MAX; TICKS as usize], [0; 2]);
+    for _ in 0..RUNS {
+        worst = run(observers, budget, &mut times)?;
+    }
+    let mean = times.iter().sum::<Duration>() / TICKS as u32;
+    let span = |ticks| format!("{ticks} ticks ({:.0} ms)", Rate::default().seconds(ticks) * 1000.0);
+    let [detection, wait] = worst.map(span);
+    Ok(format!("{mean:.1?} | {:.1?} | {detection} | {wait}", percentile(&mut times, 95)))
+}
+
+/// Lowers each tick's time to this run's. Returns the worst first detection and the longest wait.
+fn run(
+    observers: usize,
+    budget: &Budget,
+    times: &mut [Duration],
+) -> Result<[Tick; 2], Box<dyn Error>> {
     let mut floor = Floor::new(observers, TARGETS);
     let mut watch = Watch::new(&floor, eye()?.with(|eye| eye.every = Time::millis(100)))?;
     let (walls, mut unseen) = (floor.wall_set()?, vec![0; observers * TARGETS]);
-    let (mut times, mut detection, mut wait) = (Vec::new(), 0, 0);
-    for tick in 0..TICKS {
+    let (mut detection, mut wait) = (0, 0);
+    for (tick, least) in times.iter_mut().enumerate() {
         floor.advance();
         let (mut meter, mut result) = (Meter::new(budget), Ok(()));
-        times.push(time(|| result = watch.tick(&floor, &mut meter)));
+        *least = time(|| result = watch.tick(&floor, &mut meter)).min(*least);
         result?;
         if Work::ALL
             .iter()
@@ -54,14 +73,7 @@ fn measure(observers: usize, budget: &Budget) -> Result<String, Box<dyn Error>> 
             return Err(format!("an observer was starved in tick {tick}").into());
         }
     }
-    let mean = times.iter().sum::<Duration>() / TICKS as u32;
-    let span = |ticks| format!("{ticks} ticks ({:.0} ms)", Rate::default().seconds(ticks) * 1000.0);
-    Ok(format!(
-        "{mean:.1?} | {:.1?} | {} | {}",
-        percentile(&mut times, 95),
-        span(detection),
-        span(wait)
-    ))
+    Ok([detection, wait])
 }
 
 /// Counts, for each observer and target, the ticks for which the target has been in plain view
