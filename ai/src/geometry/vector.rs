@@ -129,7 +129,11 @@ impl Vec3 {
         if self == wanted {
             return wanted;
         }
-        let turn = self.turn_to(wanted);
+        // An about-turn is always to the right, so that rounding does not pick the side.
+        let turn = match self.turn_to(wanted) {
+            turn if turn < -179.9 => turn + 360.0,
+            turn => turn,
+        };
         // The slack lets a whole number of steps finish a turn, despite rounding in each.
         if turn.abs() <= degrees + 1e-3 { wanted } else { self.turned(degrees.copysign(turn)) }
     }
@@ -292,6 +296,7 @@ mod tests {
         assert_eq!(Vec3::EAST.turned(90.0), Vec3::SOUTH);
         assert_eq!(Vec3::EAST.turn_to(Vec3::NORTH), -90.0);
         assert_eq!(Vec3::EAST.turned_toward(Vec3::WEST, 90.0), Vec3::SOUTH);
+        assert_eq!(Vec3::EAST.turned_toward(Vec3::xz(-1.0, -1e-6), 90.0), Vec3::SOUTH);
     }
 
     #[test]
