@@ -26,6 +26,8 @@ pub enum Term {
     Myself,
     /// From the agent to its operand.
     Distance,
+    /// From one operand to the other.
+    Between,
     /// This and the rest are of the actor that is their operand, as it was last sensed.
     Age,
     Priority,

@@ -63,7 +63,7 @@ impl Brain {
         &self.0.sensed_facts
     }
 
-    /// The queries that it runs.
+    /// The queries that it runs or declares.
     #[doc(hidden)]
     pub fn queries(&self) -> impl Iterator<Item = (Name, &crate::query::Query)> {
         self.0.queries.iter().map(|search| (search.name, &search.query))

@@ -157,7 +157,8 @@ impl Tuned {
             channel: sensor.sense().channel().filter(|_| !sensor.through_walls),
             every: sensor.every.to_ticks(rate).max(1),
             memory: sensor.memory.to_ticks(rate),
-            fresh: fresh.to_ticks(rate),
+            // A hold ends at its memory, and what is not held can't be active.
+            fresh: fresh.to_ticks(rate).min(sensor.memory.to_ticks(rate).saturating_sub(1)),
             delay: sensor.delay.to_ticks(rate),
             notice: sensor.notice.to_ticks(rate),
             attitudes: sensor

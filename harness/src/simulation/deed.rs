@@ -62,6 +62,8 @@ pub(crate) enum Skip {
     NoDirection(usize),
     NoCall(usize, Name),
     Disabled(usize),
+    /// An actor that a call or `each` named lacks the fact.
+    NoFact(usize, Name),
     /// The scenario is at fault, so the run fails.
     Fault(String),
 }
@@ -292,6 +294,9 @@ impl Resolver<'_> {
     }
 
     fn sum(&self, actor: usize, fact: Name, more: FactValue) -> Result<Setting, Skip> {
+        let agent =
+            self.simulation.id(actor).and_then(|id| self.simulation.runtime().agent(id).ok());
+        agent.and_then(|agent| agent.fact(fact)).ok_or(Skip::NoFact(actor, fact))?;
         let sum = match (self.simulation.fact(actor, fact), self.value(more)?) {
             (Value::Number(old), Value::Number(more)) => Value::Number(old + more),
             (Value::Point(old), Value::Point(more)) => Value::Point(old + more),

@@ -152,6 +152,7 @@ fn why(scenario: &Scenario, skip: &Skip) -> String {
         Skip::NoArgument(argument) => format!("with.{argument} is none"),
         Skip::NoDirection(actor) => format!("{} stands on that point", name(actor)),
         Skip::NoCall(actor, task) => format!("{} has no unanswered call of {task}", name(actor)),
+        Skip::NoFact(actor, fact) => format!("{} has no fact {fact}", name(actor)),
         Skip::Disabled(actor) => format!("{} is disabled", name(actor)),
         Skip::Fault(cause) => cause.clone(),
     }

@@ -21,7 +21,8 @@ impl Compiler<'_> {
             Kind::LookAround(time) => (Op::LookAround(self.span(*time)), 1),
             Kind::Face { toward, keep } => {
                 self.note(keep);
-                let toward = self.expression(toward, Type::Point)?;
+                let compass = self.compass(toward);
+                let toward = self.expression(compass.as_ref().unwrap_or(toward), Type::Point)?;
                 (Op::Face(Box::new(Face { toward, keep: *keep })), 0)
             }
             Kind::Wander { around, radius } => {
@@ -42,6 +43,20 @@ impl Compiler<'_> {
             Kind::Call(call) => (Op::Call(self.invocation(call)?), 0),
             _ => (Op::Idle, 0),
         })
+    }
+
+    /// A point far off that way, if the text is a point of the compass and names nothing else.
+    fn compass(&self, text: &Text) -> Option<Text> {
+        let is_fact = self.definition.facts.iter().any(|(name, _)| *name == text.source.as_str());
+        let offset = match text.source.to_ascii_lowercase().as_str() {
+            _ if is_fact || !text.places.is_empty() => return None,
+            "north" => "[0, -1000]",
+            "east" => "[1000, 0]",
+            "south" => "[0, 1000]",
+            "west" => "[-1000, 0]",
+            _ => return None,
+        };
+        Some(Text { source: format!("self + {offset}"), ..text.clone() })
     }
 
     fn speed(&mut self, origin: Origin, speed: Option<f32>) -> Option<f32> {

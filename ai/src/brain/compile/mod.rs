@@ -19,7 +19,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::author::{self, BrainBuilder, Kind, Origin, Reference, Task, Text};
 use super::condition::{Condition, Expression};
-use super::definition::{Definition, Lasting, Scoring, Span, Targeting};
+use super::definition::{Definition, Lasting, Scoring, Search, Span, Targeting};
 use super::{Catalog, Part, PartId, PartKind};
 use crate::expression::Type;
 use crate::{Name, Time, Value};
@@ -32,6 +32,7 @@ pub(super) fn compile(brain: &BrainBuilder, catalog: &Catalog) -> (Definition, V
     compiler.gather_facts(brain);
     let root = compiler.task(&brain.root, Slot::ROOT);
     compiler.definition.targeting = targeting_of(brain).map(|it| compiler.targeting(it));
+    compiler.keep_unrun_queries(brain);
     let Compiler { definition, faults, .. } = compiler;
     (Definition { root: root.node, running_words: root.end, ..definition }, faults)
 }
@@ -91,6 +92,17 @@ impl Compiler<'_> {
                 inner.facts.iter().for_each(|fact| self.declare(fact));
             }
             open.extend(task.kind.children().into_iter().rev());
+        }
+    }
+
+    /// A scenario may ask a brain's query that no task runs.
+    fn keep_unrun_queries(&mut self, brain: &BrainBuilder) {
+        for (name, query) in &brain.queries {
+            let is_run = self.definition.queries.iter().any(|search| search.name == *name);
+            if let Some(query) = query.clone().filter(|_| !is_run) {
+                self.note((name, query.fingerprint()));
+                self.definition.queries.push(Search { name: *name, query });
+            }
         }
     }
 

@@ -51,6 +51,10 @@ impl Vocabulary for Words<'_> {
         if let Some(index) = fact.filter(|_| !step.is_call()) {
             return term(Term::Fact(index), fact_type(facts[index].1));
         }
+        let place = self.text.places.iter().find(|(name, _)| *name == step.word);
+        if let Some((_, point)) = place.filter(|_| !step.is_call()) {
+            return Ok(Some(Part::constant((*point).into())));
+        }
         let key = step.key();
         if let Some((_, word, kind)) = WORDS.iter().find(|(word, ..)| *word == key) {
             return term(*word, *kind);
@@ -61,9 +65,12 @@ impl Vocabulary for Words<'_> {
             let word = if key == "senses" { Term::Senses(sense) } else { Term::Knows(sense) };
             return term(word, Type::Flag);
         }
-        // A scenario's places come last, so that they can't change what a shipped brain means.
-        let place = self.text.places.iter().find(|(name, _)| *name == step.word);
-        Ok(place.map(|(_, point)| Part::constant((*point).into())))
+        if key == "distance" {
+            let ends = path.arguments(2, 2, "distance(a, b)")?.iter();
+            let ends = ends.map(|end| end.check(self, Type::Point)).collect::<Result<_, _>>()?;
+            return Ok(Some(Part::term(Term::Between, Type::Number, ends)));
+        }
+        Ok(None)
     }
 
     fn member(&mut self, of: &Part<Term>, path: &mut Path<'_>) -> Found {
@@ -89,7 +96,10 @@ impl Vocabulary for Words<'_> {
         let words: Vec<&str> = match of {
             None => {
                 let facts = self.definition.facts.iter().map(|(name, _)| name.as_str());
-                facts.chain(WORDS.map(|(word, ..)| word)).chain(["senses", "knows"]).collect()
+                facts
+                    .chain(WORDS.map(|(word, ..)| word))
+                    .chain(["senses", "knows", "distance"])
+                    .collect()
             }
             Some(of) if of.as_term() == Some(&Term::Noise) => vec!["distance", "age", "category"],
             Some(of) if of.kind.fits(Type::Actor) => {

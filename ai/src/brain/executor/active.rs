@@ -39,6 +39,11 @@ fn children(node: &Node, words: &[u64]) -> impl Iterator<Item = NodeId> {
         .map(|(_, child)| child)
 }
 
+/// Whether `inner` is the running task `id`, or is running inside it.
+pub(super) fn leads_to(nodes: &[Node], id: NodeId, words: &[u64], inner: NodeId) -> bool {
+    id == inner || children(&nodes[id], words).any(|child| leads_to(nodes, child, words, inner))
+}
+
 /// Whether each running task's words name a child that it has. A snapshot's might not.
 pub(super) fn is_sound(nodes: &[Node], id: NodeId, words: &[u64]) -> bool {
     let node = &nodes[id];

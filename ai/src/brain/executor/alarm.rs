@@ -5,6 +5,7 @@ use std::cell::Cell;
 use serde::{Deserialize, Serialize};
 
 use crate::Tick;
+use crate::brain::definition::NodeId;
 
 /// A set of the things, besides time, that can wake a brain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,12 +37,14 @@ impl Watch {
 pub(crate) struct Alarm {
     at: Cell<Tick>,
     watch: Cell<Watch>,
+    /// The movement task that last lost the body.
+    displaced: Cell<Option<NodeId>>,
 }
 
 impl Default for Alarm {
     #[inline]
     fn default() -> Self {
-        Self { at: Cell::new(Tick::MAX), watch: Cell::default() }
+        Self { at: Cell::new(Tick::MAX), watch: Cell::default(), displaced: Cell::new(None) }
     }
 }
 
@@ -55,6 +58,16 @@ impl Alarm {
     #[inline]
     pub(super) fn stay_awake(&self) {
         self.at.set(0);
+    }
+
+    /// The task must take a step, in which it finds that it has lost the body.
+    pub(super) fn displace(&self, task: NodeId) {
+        self.displaced.set(Some(task));
+        self.stay_awake();
+    }
+
+    pub(super) fn displaced(&self) -> Option<NodeId> {
+        self.displaced.get()
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! Tasks that run their children in order, or together.
 
+use super::active::leads_to;
 use super::{Executor, Status};
 use crate::brain::Reason;
-use crate::brain::definition::NodeId;
+use crate::brain::definition::{NodeId, Op};
 
 impl Executor<'_> {
     #[inline]
@@ -43,12 +44,35 @@ impl Executor<'_> {
         first_ends_it: bool,
         fresh: bool,
     ) -> Status {
-        let running = at..at + children.len();
         if fresh {
-            self.words[running.clone()].fill(0);
+            self.words[at..at + children.len()].fill(0);
         }
+        let status = self.step_each(at, children, first_ends_it, fresh);
+        // A later child may have taken the body from an earlier one, which fails in this very tick.
+        // A game's task is not failed by that, and takes only one step a tick.
+        let is_ours = |task: &NodeId| !matches!(self.nodes[*task].op, Op::Call(_));
+        let displaced = self.scope.alarm.displaced().filter(is_ours);
+        if status != Status::Running || displaced.is_none() || self.revisiting.is_some() {
+            return status;
+        }
+        self.revisiting = displaced;
+        let status = self.step_each(at, children, first_ends_it, false);
+        self.revisiting = None;
+        status
+    }
+
+    fn step_each(
+        &mut self,
+        at: usize,
+        children: &[NodeId],
+        first_ends_it: bool,
+        fresh: bool,
+    ) -> Status {
+        let running = at..at + children.len();
         for (word, &child) in running.clone().zip(children) {
-            if !fresh && self.words[word] == 0 {
+            let is_elsewhere =
+                |task| self.scope.has_body(task) || !leads_to(self.nodes, child, self.words, task);
+            if !fresh && (self.words[word] == 0 || self.revisiting.is_some_and(is_elsewhere)) {
                 continue;
             }
             let status = self.resume(child, fresh);

@@ -168,6 +168,10 @@ impl Context<Term> for Knowledge<'_> {
             Term::Home => self.agent.home.into(),
             Term::Myself => self.here().into(),
             Term::Distance => operands[0].point(self).map(|to| self.here().distance(to)).into(),
+            Term::Between => {
+                let ends = operands[0].point(self).zip(operands[1].point(self));
+                ends.map(|(from, to)| from.distance(to)).into()
+            }
             Term::Age => self.age(track().map(Track::sensed)),
             Term::Priority => track().map(Track::priority).into(),
             Term::Travelled => track().map(Track::travelled).into(),

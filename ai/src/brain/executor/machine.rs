@@ -54,7 +54,8 @@ impl Executor<'_> {
             Body::Task(task) if position.is_running() => Some(task),
             _ => None,
         };
-        if let Some(transition) = self.fired(machine, position) {
+        let is_revisit = self.revisiting.is_some();
+        if !is_revisit && let Some(transition) = self.fired(machine, position) {
             task.into_iter().for_each(|task| self.cancel(task));
             let cause = Cause::Transition(transition.part);
             return self.enter(at, machine, Some(position.state), transition.to, cause);
@@ -65,6 +66,7 @@ impl Executor<'_> {
         }
         let (edge, cause) = match position.phase {
             Phase::Running | Phase::Idle => return Status::Running,
+            _ if is_revisit && position.since == self.now() => return Status::Running,
             Phase::Done => (state.done, Cause::Done),
             Phase::Failed => {
                 (state.failed, Cause::Failed(self.scope.agent.failures[machine.index]))

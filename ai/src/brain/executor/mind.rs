@@ -179,6 +179,7 @@ impl Mind {
             words,
             host,
             reason: Reason::NoOption,
+            revisiting: None,
         }
     }
 

@@ -93,6 +93,9 @@ struct Executor<'a> {
     host: &'a mut dyn Host,
     /// Why the task that last failed did.
     reason: Reason,
+    /// Set while the way down to one task is stepped a second time in the tick. Nothing else may
+    /// move on twice.
+    revisiting: Option<NodeId>,
 }
 
 impl<'a> Executor<'a> {

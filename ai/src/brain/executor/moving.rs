@@ -13,8 +13,10 @@ impl Scope<'_> {
     /// Takes the body from whoever had it, who will fail with `replaced`.
     pub(super) fn take_body(&mut self, task: NodeId) {
         let last = std::mem::replace(&mut self.agent.driver, Driver::Task(task));
-        if matches!(last, Driver::Task(other) if other != task) {
-            self.alarm.stay_awake();
+        if let Driver::Task(other) = last
+            && other != task
+        {
+            self.alarm.displace(other);
         }
     }
 

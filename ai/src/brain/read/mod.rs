@@ -14,7 +14,7 @@ use super::author::{Fact, Origin, Reference};
 use super::compile::{Fault, compile};
 use super::{Brain, BrainBuilder, Catalog, Task};
 use crate::yaml::{Diagnostics, Fields, Files, Node, Params, Reader};
-use crate::{Name, Value, query};
+use crate::{Name, Time, Value, query};
 
 const BRAIN_KEYS: &[&str] =
     &["params", "facts", "queries", "targeting", "do", "states", "start", "transitions"];
@@ -109,9 +109,16 @@ fn fact_value(r: &mut Reader<'_>, node: &Node) -> Option<Value> {
         r.number(node).map(Value::from)
     } else if node.is_list() || node.text().is_some_and(|name| r.place(name).is_some()) {
         r.point(node).map(Value::from)
+    } else if let Some(seconds) = node.text().and_then(seconds) {
+        Some(seconds.into())
     } else {
         r.expected(node, "a flag, a number, a point or `none`")
     }
+}
+
+/// The number that a time in seconds or milliseconds stands for.
+fn seconds(text: &str) -> Option<f64> {
+    text.parse::<Time>().ok()?.to_string().strip_suffix('s')?.parse().ok()
 }
 
 struct Reading<'c> {

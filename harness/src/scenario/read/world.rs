@@ -256,6 +256,10 @@ fn shape(reader: &mut Reader<'_>, fields: &Fields) -> Option<Shape> {
         return fields.missing(reader, "`min` and `max`, or `polygon`");
     }
     let [min, max] = ["min", "max"].map(|key| fields.require(reader, key, Reader::point));
+    if min?.y != max?.y {
+        let help = "a wall takes its height from `height`".to_owned();
+        reader.warn(fields, "a shape is flat, so the heights of its corners are ignored").fix(help);
+    }
     reader.check(fields, Shape::rect(min?, max?))
 }
 
