@@ -34,7 +34,7 @@ pub struct GridNavigator {
 }
 
 impl GridNavigator {
-    /// Lays the grid, which takes about 0.15 µs a cell on a large level and far less on a small one.
+    /// Lays the grid. On a large level that takes many milliseconds, so do it while loading.
     pub fn new(level: Level, settings: GridSettings) -> Result<Self, Error> {
         let map = Map::new(level, &settings)?;
         let (now, job) = (map.moment.clone(), Job::new(&map, settings.smooth));
