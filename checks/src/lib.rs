@@ -11,7 +11,9 @@ pub mod query;
 pub mod routes;
 pub mod scenario;
 pub mod search;
+pub mod snapshot;
 pub mod walls;
+pub mod written;
 
 /// What some work gives, after checking that it did not allocate.
 fn without_allocation<T>(work: impl FnOnce() -> T) -> T {

@@ -120,6 +120,8 @@ pub(crate) struct Game {
     latest: [Option<CallId>; 4],
     excuse: Name,
     states: [Name; 2],
+    /// Whether it insists that only open calls take steps and are cancelled.
+    is_strict: bool,
 }
 
 impl Game {
@@ -152,13 +154,16 @@ impl Host for Game {
     }
 
     fn step(&mut self, call: &mut Call<'_>) -> Reply {
-        assert!(self.open.contains(&Some(call.id())), "a call that is over took a step");
+        assert!(
+            self.open.contains(&Some(call.id())) || !self.is_strict,
+            "a call that is over took a step"
+        );
         call.report_state(self.states[call.now() as usize / 2 % 2]);
         if call.random() < 0.2 && self.close(call.id()) { Reply::Done } else { Reply::Running }
     }
 
     fn cancel(&mut self, call: CallId, _: Name) {
-        assert!(self.close(call), "a call that is over was cancelled");
+        assert!(self.close(call) || !self.is_strict, "a call that is over was cancelled");
     }
 }
 
@@ -187,7 +192,8 @@ impl<'t> Stage<'t> {
             runtime.spawn(KEYS[slot], &types[slot.min(1)], pose).unwrap();
         }
         let (excuse, states) = ("excuse".into(), ["this".into(), "that".into()]);
-        let game = Game { walls, open: [None; 32], latest: [None; 4], excuse, states };
+        let game =
+            Game { walls, open: [None; 32], latest: [None; 4], excuse, states, is_strict: true };
         Self { runtime, game, types }
     }
 
@@ -232,6 +238,22 @@ impl<'t> Stage<'t> {
         self.runtime.set_pose(Self::AGENT, self.motion().applied_to(pose, Self::rate())).unwrap();
         self.act(action).unwrap();
         self.tick(if matches!(action, Action::Skip) { 3 } else { 1 });
+    }
+
+    /// As `step`, for a runtime that may not be in the state in which the game left it.
+    pub(crate) fn step_loosely(&mut self, action: Action) {
+        self.game.is_strict = false;
+        for id in self.runtime.actors().collect::<Vec<_>>() {
+            let (agent, motion) =
+                (self.runtime.agent(id).unwrap(), self.runtime.motion(id).unwrap());
+            let _ =
+                (agent.state(), agent.time_in_state(), agent.active_parts(), agent.facts().count());
+            let _ = self.runtime.set_pose(id, motion.applied_to(agent.pose(), Self::rate()));
+        }
+        if self.runtime.actors().count() == KEYS.len() && !matches!(action, Action::Answer { .. }) {
+            let _ = self.act(action);
+        }
+        self.runtime.tick(1, &mut self.game);
     }
 
     fn tick(&mut self, ticks: u32) {

@@ -68,7 +68,10 @@ impl Finding {
                 *path = locate(path);
             }
         });
-        tree.set("name", Yaml::text(&self.symptom.problem.message));
+        let message = &self.symptom.problem.message;
+        let of_lint =
+            message.split_once(": ").filter(|_| matches!(self.first.broke, Broke::Lint(_)));
+        tree.set("name", Yaml::text(of_lint.map_or(message.as_str(), |(_, what)| what)));
         in_order(&mut tree);
         let mut text = format!(
             "# Found by exploring {}; `stakeout run --strict` shows it.\n",

@@ -140,6 +140,7 @@ impl Trial {
         let index = scenario.invariants.iter().position(|it| it.place == failure.place);
         let broke = match (failure.kind, index) {
             (Kind::Lint(lint), _) => Broke::Lint(lint),
+            (Kind::PartlyTested, _) => return,
             (Kind::Untested, Some(index)) => return self.tested[index] = false,
             (Kind::CutShort, Some(index)) if is_disturbed => return self.tested[index] = false,
             (_, index) => index.map_or(Broke::Run, Broke::Invariant),

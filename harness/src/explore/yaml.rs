@@ -9,6 +9,8 @@ use crate::text::{path_text, printable};
 
 /// The columns within which a map or a list goes on one line.
 const WIDTH: usize = 110;
+/// The keys whose entries are read one under another, however short they are.
+const TABLES: [&str; 6] = ["actors", "script", "invariants", "states", "transitions", "walls"];
 /// Bytes. YAML wants a `?` before a key of more than 1,024 characters.
 const LONGEST_KEY: usize = 1000;
 
@@ -167,7 +169,8 @@ impl Yaml {
                 for (index, item) in items.iter().enumerate() {
                     begin(out, index);
                     *out += "- ";
-                    match item.flow(WIDTH.saturating_sub(indent + 2)) {
+                    let is_lone = matches!(item, Self::Map(entries) if entries.len() == 1);
+                    match item.flow(WIDTH.saturating_sub(indent + 2)).filter(|_| !is_lone) {
                         Some(line) => *out += &(line + "\n"),
                         None => item.block(out, indent + 2),
                     }
@@ -193,9 +196,7 @@ impl Yaml {
             true => write!(out, "? {name}\n{:indent$}:", ""),
             false => write!(out, "{name}:"),
         };
-        // What is read one under another stays so, however short it is.
-        let is_table =
-            matches!(key, "actors" | "script" | "invariants" | "expect" | "states" | "walls");
+        let is_table = TABLES.contains(&key);
         let line = self.flow(WIDTH.saturating_sub(indent + name.len() + 2));
         if !self.has_children() {
             *out += " ";

@@ -63,6 +63,8 @@ pub(crate) enum Kind {
     Broken,
     /// The run never put an expectation to the test.
     Untested,
+    /// It tested one for some members of its `each`, and not for others.
+    PartlyTested,
     /// The run ended before the deadline of a `whenever`.
     CutShort,
     Lint(Lint),
@@ -179,6 +181,9 @@ impl<'s> Entry<'s> {
             self.worst = Some(Miss::untested(self.expectation, "`each` has no member to check"));
         }
         let mut miss = self.worst?;
+        if miss.failure.kind == Kind::Untested && self.misses < members {
+            miss.failure.kind = Kind::PartlyTested;
+        }
         if self.misses > 1 {
             let members = counted(members, "member");
             miss.failure.notes.push(format!("it fails for {} of the {members}", self.misses));

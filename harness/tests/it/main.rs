@@ -4,6 +4,7 @@ mod assess;
 mod commands;
 mod expectations;
 mod explanations;
+mod explore;
 mod formats;
 mod goldens;
 mod manual;

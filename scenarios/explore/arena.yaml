@@ -1,0 +1,13 @@
+name: Whatever happens in the arena, the bots keep its rules
+tags: explore
+include: ../games/arena/arena.part.yaml
+duration: 8s
+params: {start: [8, 2], aim: 0.4s}
+vary:
+  start: {inside: {min: [1, 1], max: [23, 12]}}
+  aim: {between: [0.3s, 1s]}
+disturb: [noise, doors, despawn, teleport, budget, facts]
+actors:
+  red: {type: bot, position: a, patrol: [b, c, d, a]}
+  blue: {type: bot, position: $start, facing: west, patrol: [a, d, c, b], params: {aim_time: $aim}}
+  green: {type: bot, position: c, facing: north, patrol: [d, b, a, c]}
