@@ -6,6 +6,7 @@ params: {start: [8, 2], aim: 0.4s}
 vary:
   start: {inside: {min: [1, 1], max: [23, 12]}}
   aim: {between: [0.3s, 1s]}
+lints: {flapping: {at_most: 4, per: 0.5s}}   # a target that ducks in and out is followed; flicker is not
 disturb: [noise, doors, despawn, teleport, budget, facts]
 actors:
   red: {type: bot, position: a, patrol: [b, c, d, a]}

@@ -6,6 +6,7 @@ params: {start: [14, 7.5], pace: 1}
 vary:
   start: {inside: {min: [1, 1], max: [21, 8]}}
   pace: {between: [0.5, 6]}
+lints: {flapping: {at_most: 4, per: 0.5s}}   # a target that ducks in and out is followed; flicker is not
 disturb: [noise, doors, despawn, teleport, budget, facts]
 world:
   walls:

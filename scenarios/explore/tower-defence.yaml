@@ -6,6 +6,7 @@ params: {site: [13, 5], pace: 4}
 vary:
   site: {inside: {min: [0, 0], max: [22, 16]}}
   pace: {between: [1, 8]}
+lints: {flapping: {at_most: 4, per: 0.5s}}   # a target that ducks in and out is followed; flicker is not
 disturb: [noise, doors, despawn, teleport, budget, facts]
 actors:
   north: {type: tower, position: $site}

@@ -4,6 +4,14 @@ use std::ops::{Deref, DerefMut};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+/// No list in a snapshot is longer, so a damaged one can't ask for gigabytes.
+const MOST_SAVED: usize = 1 << 16;
+
+/// Whether restored counts and ticks are so far from overflowing that no run could get there.
+pub(crate) fn has_headroom(counts: impl IntoIterator<Item = u64>) -> bool {
+    counts.into_iter().all(|count| count < 1 << 62)
+}
+
 /// A list whose storage is taken up front. Unlike a `Vec`, it keeps that storage through a clone
 /// or a snapshot, so a tick can fill it without allocating.
 #[derive(Debug, PartialEq)]
@@ -100,7 +108,7 @@ impl<T: Serialize> Serialize for Bounded<T> {
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Bounded<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (capacity, mut items) = <(usize, Vec<T>)>::deserialize(deserializer)?;
-        let spare = capacity.checked_sub(items.len());
+        let spare = capacity.checked_sub(items.len()).filter(|_| capacity <= MOST_SAVED);
         match spare.map(|spare| items.try_reserve_exact(spare)) {
             Some(Ok(())) => Ok(Self { items, capacity }),
             _ => Err(de::Error::custom("a list has an impossible capacity")),

@@ -8,7 +8,7 @@ mod name;
 mod random;
 mod time;
 
-pub(crate) use bounded::Bounded;
+pub(crate) use bounded::{Bounded, has_headroom};
 pub use budget::{Budget, Meter, Work};
 pub use error::Error;
 pub use handle::ActorId;

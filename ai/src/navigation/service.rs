@@ -12,6 +12,7 @@ use super::separation::{self, Crowd};
 use super::{
     Body, Failure, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status, TerrainId,
 };
+use crate::base::has_headroom;
 use crate::geometry::WallId;
 use crate::{ActorId, Error, Meter, Rate, Tick, Vec3, Work};
 
@@ -40,6 +41,12 @@ pub(crate) struct NavigationState {
     movers: Vec<Option<Mover>>,
     pace: Pace,
     out_of_room: u64,
+}
+
+impl NavigationState {
+    pub(crate) fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.movers.iter().flatten().map(|mover| mover.id)
+    }
 }
 
 impl Navigation {
@@ -396,7 +403,10 @@ impl Navigation {
         let fits = |(slot, mover): (usize, &Option<Mover>)| {
             mover.as_ref().is_none_or(|it| it.id.slot() == slot && it.body.validate().is_ok())
         };
-        if !movers.iter().enumerate().all(fits) {
+        let counts = movers.iter().flatten().map(|mover| mover.plans);
+        if !movers.iter().enumerate().all(fits)
+            || !has_headroom(counts.chain([out_of_room, pace.now, pace.span]))
+        {
             return Err(Error::Snapshot { cause: "one of its movers is damaged" });
         }
         self.planner.restore(planner, movers.len())?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::kit::Tuned;
 use super::roster::Percept;
 use super::{Metrics, Miss};
-use crate::base::Bounded;
+use crate::base::{Bounded, has_headroom};
 use crate::{ActorId, Tick};
 
 /// The most looks that one sensor can have waiting.
@@ -183,6 +183,13 @@ impl Gradual {
     pub(super) fn watched(&self) -> impl Iterator<Item = ActorId> {
         let rising = self.awareness.glimpses.iter().filter(|glimpse| glimpse.is_rising());
         self.delayed.in_view.iter().copied().chain(rising.map(|glimpse| glimpse.percept.who))
+    }
+
+    /// Whether nothing in it has happened after `now`, as after a restore it might have.
+    pub(super) fn is_sound(&self, now: Tick) -> bool {
+        let is_sound =
+            |it: &Glimpse| it.counted <= now && it.found <= Some(now) && has_headroom([it.level]);
+        self.awareness.glimpses.iter().all(is_sound)
     }
 
     /// Says whether any awareness was dropped.

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::agent::{Agent, Mind};
 use super::service::{Shared, Totals};
 use super::tick::Scratch;
-use super::{Perception, Profile};
-use crate::{ActorId, Error};
+use super::{Metrics, Perception, Profile};
+use crate::base::has_headroom;
+use crate::{ActorId, Error, Tick};
 
 /// All of a [`Perception`] that changes, to be written with any serde format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,6 +15,16 @@ pub struct PerceptionState {
     shared: Shared,
     /// One for each body, in order.
     minds: Vec<Mind>,
+}
+
+impl PerceptionState {
+    pub(crate) fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.shared.roster.bodies.iter().flatten().map(|body| body.id)
+    }
+
+    pub(crate) fn last_tick(&self) -> Option<Tick> {
+        self.shared.now
+    }
 }
 
 impl Perception {
@@ -65,8 +76,11 @@ impl Perception {
 impl Shared {
     fn is_sound(&self, now: u64) -> bool {
         let known = |class: u32| (class as usize) < self.roster.classes.len();
+        let Metrics { checks, rays, deferred, evicted, rejected, overflowed, expired, .. } =
+            self.metrics;
         self.roster.is_sound()
-            && self.noises.first < u64::MAX / 2
+            && has_headroom([checks, rays, deferred, evicted, rejected, overflowed, expired])
+            && has_headroom([now, self.noises.first, self.roster.revision])
             && self.noises.waiting.iter().all(|waiting| {
                 waiting.since <= Some(now) && waiting.source.is_none_or(|(_, class)| known(class))
             })
@@ -76,12 +90,13 @@ impl Shared {
 impl Agent {
     fn is_sound(&self, now: u64, slots: usize) -> bool {
         let Self { kit, mind } = self;
-        let graduals = mind.sensors.iter().filter_map(|state| state.gradual.as_ref());
+        let graduals = || mind.sensors.iter().filter_map(|state| state.gradual.as_ref());
         let tracked = mind.memory.tracks.iter().map(|track| track.who());
         mind.sensors.iter().count() == kit.sensors.len().max(1)
             && mind.sensors.iter().all(|state| state.queued <= Some(now))
             && mind.memory.is_sound(kit, now)
-            && graduals
+            && graduals().all(|gradual| gradual.is_sound(now))
+            && graduals()
                 .flat_map(|gradual| gradual.watched())
                 .chain(tracked)
                 .all(|who| who.slot() < slots)

@@ -111,6 +111,10 @@ impl Scene {
         Self { agent, pose: Pose::default(), located, known }
     }
 
+    pub(super) fn room(&self) -> (usize, usize) {
+        (self.located.capacity(), self.known.capacity())
+    }
+
     /// A scene of just the size that the query needs.
     pub(super) fn of(agent: ActorId, query: &Query, knowledge: &impl Knowledge) -> Self {
         let mut scene = Self::new(agent, query.anchors().len(), count_known(query, knowledge));

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::run::Run;
 use super::scene::{Ground, Knowledge, Scene};
 use super::{Answer, Query, Report};
+use crate::base::has_headroom;
 use crate::geometry::Rays;
 use crate::{ActorId, Budget, Error, Meter, Tick, Work};
 
@@ -59,6 +60,12 @@ pub(crate) struct State {
     at_once: u32,
 }
 
+impl State {
+    pub(crate) fn agents(&self) -> impl Iterator<Item = ActorId> {
+        self.askers.iter().map(|asker| asker.scene.agent)
+    }
+}
+
 impl Default for Queries {
     fn default() -> Self {
         let (askers, pending) = Default::default();
@@ -86,13 +93,19 @@ impl Queries {
         queries: impl IntoIterator<Item = &'q Query>,
         tracks: usize,
     ) -> Result<(), Error> {
-        let (mut anchors, mut known) = (0, 0);
-        for query in queries {
-            anchors = anchors.max(query.anchors().len());
-            known = if query.reads_known() { tracks } else { known };
-        }
+        let (anchors, known) = room(queries, tracks);
         let scene = Scene::new(agent, anchors, known);
         self.insert(Asker { scene, query: None, key: None, ticket: 0, run: None, answered: None })
+    }
+
+    /// Whether the agent has the room that [`add`](Self::add) would give it.
+    pub(crate) fn has_room<'q>(
+        &self,
+        agent: ActorId,
+        queries: impl Iterator<Item = &'q Query>,
+        tracks: usize,
+    ) -> bool {
+        self.asker(agent).is_some_and(|asker| asker.scene.room() == room(queries, tracks))
     }
 
     fn insert(&mut self, asker: Asker) -> Result<(), Error> {
@@ -275,6 +288,9 @@ impl Queries {
     ) -> Result<Self, Error> {
         let damaged = Error::Snapshot { cause: "it holds a query that its agent does not have" };
         let State { askers, tickets, turn, at_once } = state;
+        if !has_headroom([tickets]) {
+            return Err(damaged);
+        }
         let mut queries = Self { tickets, turn: turn as usize, at_once, ..Self::default() };
         for mut asker in askers {
             let agent = asker.scene.agent;
@@ -289,6 +305,13 @@ impl Queries {
         queries.pending.make_contiguous().sort_unstable();
         Ok(queries)
     }
+}
+
+/// How many anchors and known actors a scene must hold.
+fn room<'q>(queries: impl IntoIterator<Item = &'q Query>, tracks: usize) -> (usize, usize) {
+    queries.into_iter().fold((0, 0), |(anchors, known), query| {
+        (anchors.max(query.anchors().len()), if query.reads_known() { tracks } else { known })
+    })
 }
 
 impl Asker {

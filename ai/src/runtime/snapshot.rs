@@ -11,13 +11,14 @@ use super::lives::Cancelled;
 use super::schedule::Schedule;
 use super::view::Tally;
 use super::{ActorType, Runtime};
+use crate::base::has_headroom;
 use crate::brain::Activity;
 use crate::brain::executor::{Agent, Mind, SavedMind};
 use crate::event::Log;
 use crate::navigation::NavigationState;
 use crate::perception::{Perception, PerceptionState};
 use crate::query::{self, Queries};
-use crate::{ActorId, Budget, Error, Event, Meter, Rate, Tick};
+use crate::{ActorId, Brain, Budget, Error, Event, Meter, Rate, Tick};
 
 const MARK: &[u8; 8] = b"STAKEOUT";
 const VERSION: u32 = 1;
@@ -122,17 +123,11 @@ impl Runtime {
         }
         let (actors, types) =
             self.restore_actors(std::mem::take(&mut state.slots), &mut type_of)?;
-        let is_alive = |(walker, _): &(ActorId, Activity)| actors.get(*walker).is_ok();
-        if !state.schedule.is_sound(actors.agents.len())
-            || !state.walkers.iter().all(is_alive)
-            || !state.walkers.is_sorted_by(|(a, _), (b, _)| a < b)
-        {
+        let kind = |id: ActorId| actors.get(id).ok().and(types.get(id.slot()).copied().flatten());
+        if !state.is_sound(&actors) {
             return Err(DAMAGED);
         }
-        let kind = |id: ActorId| actors.get(id).ok().and(types.get(id.slot()).copied().flatten());
-        let queries = Queries::restore(state.queries, |id, key| {
-            Some(kind(id)?.brain.as_ref()?.queries().nth(key as usize)?.1.clone())
-        })?;
+        let queries = restore_queries(state.queries, &actors, kind)?;
         let mut perception = Perception::like(&self.services.perception);
         perception.restore(state.perception, |id| Some(&kind(id)?.profile))?;
         // This is the last step that can refuse.
@@ -180,6 +175,43 @@ impl Runtime {
         }
         Ok((actors, types))
     }
+}
+
+impl State {
+    /// Whether its parts agree on the time, and on who is there.
+    fn is_sound(&self, actors: &Actors) -> bool {
+        self.schedule.is_sound(actors.agents.len())
+            && self.walkers.iter().all(|(walker, _)| actors.get(*walker).is_ok())
+            && self.walkers.is_sorted_by(|(a, _), (b, _)| a < b)
+            && self.perception.actors().eq(actors.ids())
+            && self.navigation.actors().eq(actors.ids())
+            && self.perception.last_tick() == self.started.then_some(self.now)
+            && has_headroom([self.now, self.dropped, self.lost_events])
+    }
+}
+
+fn restore_queries<'t>(
+    state: query::State,
+    actors: &Actors,
+    kind: impl Fn(ActorId) -> Option<&'t ActorType>,
+) -> Result<Queries, Error> {
+    let of = |id| {
+        kind(id)
+            .and_then(|it| it.brain.as_ref())
+            .into_iter()
+            .flat_map(Brain::queries)
+            .map(|(_, query)| query)
+    };
+    let askers = || actors.ids().filter(|&id| of(id).next().is_some());
+    if !state.agents().eq(askers()) {
+        return Err(DAMAGED);
+    }
+    let queries = Queries::restore(state, |id, key| of(id).nth(key as usize).cloned())?;
+    let is_sound = |id| {
+        kind(id).is_some_and(|kind| queries.has_room(id, of(id), kind.profile.slots))
+            && (!queries.is_pending(id) || actors.get(id).is_ok_and(Agent::is_asking))
+    };
+    if askers().all(is_sound) { Ok(queries) } else { Err(DAMAGED) }
 }
 
 fn decode(snapshot: &[u8]) -> Result<State, Error> {

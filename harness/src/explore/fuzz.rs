@@ -47,9 +47,9 @@ impl FuzzTarget {
         let (subject, mut dice) = (&self.0, Dice::dictated(bytes));
         let case = dice.below(subject.cases());
         let scenario = &subject.written(case);
-        let variation =
+        let mut variation =
             Draw { subject, scenario, dice, moments: &[], seeks_edges: true }.fresh(case);
-        let Ok(scenario) = subject.read(&variation) else { return };
+        let Ok(scenario) = subject.settle(&mut variation) else { return };
         let trial = subject.trial(&scenario, !variation.added.is_empty(), Wanted::Verdicts, None);
         if let Some(symptom) = trial.and_then(|trial| trial.symptoms.into_iter().next()) {
             let finding =

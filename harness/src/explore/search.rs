@@ -94,9 +94,9 @@ impl<'a> Search<'a> {
         let last = if self.subject.varies() { limits.runs } else { limits.runs.min(cases) };
         let size = (done / 8).clamp(ROUND[0], ROUND[1]).min(last - done);
         let attempt = |index: usize| {
-            let variation = self.draw(done + index as u64);
+            let mut variation = self.draw(done + index as u64);
+            let scenario = self.subject.settle(&mut variation);
             let is_disturbed = !variation.added.is_empty();
-            let scenario = self.subject.read(&variation);
             let trial = scenario.map(|it| {
                 self.subject.trial(&it, is_disturbed, Wanted::Behaviour, limits.deadline)
             });

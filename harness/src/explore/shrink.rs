@@ -26,7 +26,7 @@ use crate::scenario::{Case, Range, Scenario, Thing};
 const WORK: u64 = 60_000_000;
 
 /// The maps and lists from which entries may go, by their keys. `*` is any key.
-const PRUNED: [&[&str]; 14] = [
+const PRUNED: [&[&str]; 15] = [
     &["script"],
     &["actors"],
     &["actors", "*"],
@@ -35,6 +35,7 @@ const PRUNED: [&[&str]; 14] = [
     &["world", "walls"],
     &["world", "terrain"],
     &["world", "legend"],
+    &["world"],
     &["tasks"],
     &["queries"],
     &["places"],

@@ -112,6 +112,18 @@ impl<'r> Subject<'r> {
         case
     }
 
+    /// As `read`, after dropping any disturbance of an actor that the values have done away with.
+    pub(super) fn settle(&self, variation: &mut Variation) -> Result<Scenario, Diagnostics> {
+        self.read(variation).or_else(|_| {
+            let Scenario { names, .. } =
+                self.read(&Variation { added: Vec::new(), ..variation.clone() })?;
+            variation.added.retain(|it| {
+                it.act.subject().is_none_or(|name| names.get(name.as_str()).is_some())
+            });
+            self.read(variation)
+        })
+    }
+
     pub(super) fn read(&self, variation: &Variation) -> Result<Scenario, Diagnostics> {
         let case = self.case(variation);
         let (root, place) = (self.loader.merged(&self.root, &case), self.root.place());

@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use stakeout_ai::Tick;
+use stakeout_ai::geometry::{Channel, WallId};
 
 use super::Subject;
 use super::behaviour::Behaviour;
 use crate::judge::{Checks, Failure, Judge, Kind};
 use crate::run::{Problem, play};
 use crate::scenario::{Lint, Scenario};
+use crate::simulation::{Body, Deed, Simulation};
 
 /// The clock is read after about this many actors have had a tick.
 const CLOCK_EVERY: usize = 4096;
@@ -109,9 +111,13 @@ impl Subject<'_> {
     ) -> Option<Trial> {
         let mut judge = Judge::new(scenario, Checks { expect: false, lints: true });
         let (mut behaviour, mut is_late) = (Behaviour::new(scenario), false);
+        let mut walled_in = None;
         let stride = (CLOCK_EVERY / scenario.actors.len().max(1)) as Tick + 1;
         let played = play(scenario, &self.path, self.registry, |simulation| {
             judge.observe(simulation);
+            if is_disturbed && walled_in.is_none() && walls_someone_in(simulation) {
+                walled_in = Some(simulation.tick());
+            }
             if wanted == Wanted::Behaviour {
                 behaviour.observe(simulation, &judge);
             }
@@ -131,8 +137,36 @@ impl Subject<'_> {
             }
         };
         failures.into_iter().for_each(|failure| trial.add(failure, scenario, is_disturbed));
+        trial
+            .symptoms
+            .retain(|it| it.broke == Broke::Run || walled_in.is_none_or(|tick| it.tick() < tick));
         Some(trial)
     }
+}
+
+/// Whether a door has just shut on an actor, or one has been put into a door that had shut. No
+/// game lets that happen, so what follows from it says nothing about the AI.
+fn walls_someone_in(simulation: &Simulation<'_>) -> bool {
+    let (scenario, walls) = (simulation.scenario(), simulation.walls());
+    let is_in = |actor: usize, wall: WallId| {
+        let shapes = wall.index().map_or(&[][..], |index| &walls.list()[index].shapes);
+        let radius = f64::from(scenario.actors[actor].kind.radius);
+        let touches =
+            |body: &Body| shapes.iter().any(|it| it.distance(body.position()) < radius.max(1e-6));
+        walls.blocks(wall, Channel::Movement) && simulation.body(actor).is_some_and(touches)
+    };
+    let doors = || {
+        (0..walls.list().len() as u32)
+            .map(WallId::new)
+            .filter(|it| scenario.world.walls.is_open(*it))
+    };
+    simulation.actions().iter().flat_map(|action| &action.deed).any(|deed| match *deed {
+        Deed::Door { wall, open: false } => {
+            (0..scenario.actors.len()).any(|actor| is_in(actor, wall))
+        }
+        Deed::Teleport { actor, .. } | Deed::Spawn(actor) => doors().any(|wall| is_in(actor, wall)),
+        _ => false,
+    })
 }
 
 impl Trial {

@@ -133,6 +133,18 @@ impl Variation {
 }
 
 impl Act {
+    /// The actor or the wall that it names.
+    pub(super) fn subject(&self) -> Option<Name> {
+        match *self {
+            Self::Noise { by, .. } => by,
+            Self::Door { wall: name, .. }
+            | Self::Presence { actor: name, .. }
+            | Self::Teleport { actor: name, .. }
+            | Self::Fact { actor: name, .. } => Some(name),
+            Self::Budget(_) => None,
+        }
+    }
+
     /// The key and the value of its action, or of the one that undoes it.
     fn to_yaml(&self, undo: bool, rate: Rate) -> (&'static str, Yaml) {
         match self {

@@ -179,6 +179,25 @@ fn a_disturbance_too_late_to_answer_is_no_finding() {
 }
 
 #[test]
+fn disturbances_raise_no_budget_and_shut_no_door_on_an_actor() {
+    let scenario = "\
+duration: 1s
+budget: {sensors: 1}
+world: {size: [6, 2], walls: {gate: {min: [2, 0], max: [4, 2], open: true}}}
+params: {many: 4}
+vary: {many: {between: [2, 4]}}
+disturb: [budget, doors, teleport]
+actors:
+  guards: {count: $many, position: [3, 1], sight: {range: 5}}
+invariants:
+  - always: used.sensors <= 1
+  - never: any(guards, it.x > 2 and it.x < 4 and not line_of_sight([1, 1], [5, 1]))
+";
+    let output = Project::new(&[("a.yaml", scenario)]).run("explore a.yaml --runs 100").exits(0);
+    assert!(!output.contains("no valid scenario"), "{output}");
+}
+
+#[test]
 fn a_finding_never_replaces_another_file() {
     let project = Project::new(&[("a.yaml", SLIT), ("findings/a-invariant-1.yaml", "mine")]);
     for _ in 0..2 {

@@ -33,9 +33,9 @@ invariants:
   - each: bots
     never: it.started(fire) and not line_of_sight(it, it.target)
   - each: bots
-    always: it.facts.ammo >= 0 and clearance(it) >= 0.299
+    always: not it.exists or (it.facts.ammo >= 0 and clearance(it) >= 0.299)
   - each: bots
-    always: it.facts.health > 0 or it.state == dead
+    always: not it.exists or it.facts.health > 0 or it.state == dead
   - each: bots
     never: it.started(fire) and it.target.facts.health == 0
     note: the dead are left alone

@@ -56,7 +56,7 @@ states:
 
 transitions:
   - {to: dead, when: health <= 0}
-  - {to: reload, when: ammo == 0}        # holds until the magazine is full
+  - {to: reload, when: ammo < 1}         # holds until the magazine is full
   - {to: engage, when: sees_target}
-  - {from: engage, to: investigate}
+  - {from: engage, to: investigate, after: 0.5s}   # or an enemy at a corner resets the aim for ever
   - {from: [patrol, investigate], to: investigate, when: heard_noise, restart: true}

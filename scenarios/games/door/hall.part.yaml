@@ -19,4 +19,4 @@ actors:
 tasks:
   open_door: {takes: 1s, needs: hands, then: {open: door}}
 invariants:
-  - always: clearance(guard) >= 0.299
+  - always: not guard.exists or clearance(guard) >= 0.299

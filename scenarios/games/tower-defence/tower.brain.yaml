@@ -2,7 +2,7 @@
 params:
   reload_time: 0.5s
 targeting:
-  when: [sees_target_now, target.facts.health > 0]
+  when: [sees_target, target.facts.health > 0]
   score: {of: target.travelled, range: [-1, 100]}    # from -1, as a score of 0 is never chosen
   inertia: 0
 do:

@@ -107,6 +107,10 @@ impl Agent {
             && self.next_post < self.patrol.len().max(1)
     }
 
+    pub(crate) fn is_asking(&self) -> bool {
+        self.asker.is_some()
+    }
+
     pub(super) fn remember(&mut self, now: Tick, entry: Entry) {
         if self.history.is_full() && !self.history.is_empty() {
             self.history.remove(0);
