@@ -1,6 +1,7 @@
 //! The incremental search gives the reference's answer by a legal route, however it is sliced and
 //! whatever was edited, and never allocates.
 
+use std::collections::BTreeSet;
 use std::task::Poll;
 
 use arbitrary::Arbitrary;
@@ -120,21 +121,65 @@ pub fn check(input: Input) {
             assert_eq!(search.step(&grid, 1), Poll::Ready(Outcome::Stale));
             assert!(search.copy_route(&grid, &mut [Cell::default(); 256]).is_err());
         }
-        let (expected, _) = reference(&grid, start, goal).unwrap();
-        assert_eq!(grid.connects(start, goal), expected.cost().is_some());
-        let [whole, sliced] = [u64::MAX, 1 + u64::from(slice % 16)].map(|slice| {
-            let (outcome, route) = run(&mut search, &grid, [start, goal], slice);
-            assert_eq!(outcome, expected, "from {start:?} to {goal:?}");
-            (route, search.steps())
-        });
-        assert_eq!(whole, sliced);
-        match expected.cost() {
-            Some(cost) => {
-                assert!((walk(&grid, [start, goal], &whole.0) - cost).abs() <= 1e-7 * cost)
-            }
-            None => assert_eq!(whole.1, 0, "a hopeless search should cost nothing"),
+        if let Err(fault) = compare(&mut search, &grid, [start, goal], slice) {
+            panic!("{fault}; as a scenario:\n\n{}", scenario(&grid, [start, goal]));
         }
     }
+}
+
+fn compare(search: &mut Search, grid: &Grid, ends: [Cell; 2], slice: u8) -> Result<(), String> {
+    let (expected, _) = reference(grid, ends[0], ends[1]).unwrap();
+    let [whole, sliced] = [u64::MAX, 1 + u64::from(slice % 16)].map(|slice| {
+        let (outcome, route) = run(search, grid, ends, slice);
+        (outcome, route, search.steps())
+    });
+    let (outcome, route, steps) = &whole;
+    let fault = match expected.cost() {
+        _ if *outcome != expected => format!("{outcome:?}, where the reference has {expected:?}"),
+        _ if whole != sliced => format!("{whole:?} at once, but {sliced:?} in slices"),
+        cost if grid.connects(ends[0], ends[1]) != cost.is_some() => "`connects` is wrong".into(),
+        Some(cost) if (walk(grid, ends, route)? - cost).abs() > 1e-7 * cost => {
+            format!("{route:?} does not cost {cost}")
+        }
+        None if *steps > 0 => "a hopeless search should cost nothing".into(),
+        _ => return Ok(()),
+    };
+    Err(fault)
+}
+
+/// A scenario that asks for the reference's answer on the grid as it now stands.
+fn scenario(grid: &Grid, [start, goal]: [Cell; 2]) -> String {
+    // Braille has a character for each cost, and none of them is a letter.
+    let mark = |cost: u8| match cost {
+        0 => '#',
+        1 => '.',
+        2..=9 => char::from(b'0' + cost),
+        _ => char::from_u32(0x2800 + u32::from(cost)).unwrap(),
+    };
+    let costs = |row| (0..grid.columns()).map(move |column| grid.cost(Cell::new(column, row)));
+    let rows = (0..grid.rows()).map(|row| costs(row).map(mark).collect::<String>());
+    let map = rows.collect::<Vec<_>>().join("\n    ");
+    let dear: BTreeSet<_> = (0..grid.rows()).flat_map(costs).filter(|&cost| cost > 9).collect();
+    let legend: Vec<_> = dear.iter().map(|&it| format!("{}: {{cost: {it}}}", mark(it))).collect();
+    let legend = legend.join(", ");
+    let neighbours = if grid.neighbours() == Neighbours::Four { 4 } else { 8 };
+    let [from, to] = [start, goal].map(|cell| format!("[{}.5, {}.5]", cell.column, cell.row));
+    let answer = match reference(grid, start, goal).unwrap().0.cost() {
+        Some(cost) => format!("path_cost(start, goal) ~= {cost:.4} +- 0.01"),
+        None => "not reachable(start, goal)".to_owned(),
+    };
+    format!(
+        "duration: 0s
+world:
+  navigation: {{neighbours: {neighbours}, smooth: false}}
+  legend: {{{legend}}}
+  map: |
+    {map}
+places: {{start: {from}, goal: {to}}}
+invariants:
+  - always: {answer}
+"
+    )
 }
 
 fn run(
@@ -160,19 +205,34 @@ fn run(
 }
 
 /// The cost of a route, by the rules as they are written, after checking each step against them.
-fn walk(grid: &Grid, [start, goal]: [Cell; 2], route: &[Cell]) -> f64 {
-    assert_eq!((route.first(), route.last()), (Some(&start), Some(&goal)));
+fn walk(grid: &Grid, [start, goal]: [Cell; 2], route: &[Cell]) -> Result<f64, String> {
+    if (route.first(), route.last()) != (Some(&start), Some(&goal)) {
+        return Err(format!("{route:?} has the wrong ends"));
+    }
     let step = |(from, to): (&Cell, &Cell)| {
         let beside = [Cell::new(from.column, to.row), Cell::new(to.column, from.row), *to];
-        assert!(beside.iter().all(|&cell| grid.cost(cell) != 0), "{from:?} to {to:?} is blocked");
         let length = match (from.column.abs_diff(to.column), from.row.abs_diff(to.row)) {
+            _ if beside.iter().any(|&cell| grid.cost(cell) == 0) => {
+                return Err(format!("{from:?} to {to:?} is blocked"));
+            }
             (0, 1) | (1, 0) => 1.0,
             (1, 1) if grid.neighbours() == Neighbours::Eight => std::f64::consts::SQRT_2,
-            _ => panic!("{from:?} to {to:?} is no step"),
+            _ => return Err(format!("{from:?} to {to:?} is no step")),
         };
-        length * f64::from(grid.cost(*to))
+        Ok(length * f64::from(grid.cost(*to)))
     };
     route.iter().zip(&route[1..]).map(step).sum()
+}
+
+#[test]
+fn a_search_printed_as_a_scenario_holds() {
+    crate::drive(20, 200, |input: Input| {
+        let (grid, file) = (input.grid(), tempfile::NamedTempFile::new().unwrap());
+        let text =
+            scenario(&grid, [Cell::new(0, 0), Cell::new(grid.columns() - 1, grid.rows() - 1)]);
+        std::fs::write(&file, text + "disturb: noise").unwrap();
+        stakeout::FuzzTarget::new(&file, stakeout::Registry::new()).run(&[]);
+    });
 }
 
 #[test]
