@@ -42,10 +42,12 @@ impl<T> Bounded<T> {
     }
 
     /// Says whether there was room.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub(crate) fn push(&mut self, item: T) -> bool {
-        let room = !self.is_full();
+        // The second test follows from the first. It shows the compiler that the list can't grow,
+        // so that the item is written in place.
+        let room = !self.is_full() && self.items.len() < self.items.capacity();
         if room {
             self.items.push(item);
         }

@@ -51,12 +51,14 @@ pub(super) struct Condition {
     pub(super) clear: u64,
     /// Whether the masks say all of it, so that no expression need be evaluated.
     pub(super) only_flags: bool,
+    /// Whether, besides, none of them is built in.
+    pub(super) only_facts: bool,
     pub(super) all: Box<[Expression]>,
 }
 
 impl Condition {
     pub(super) fn new(all: Vec<Expression>) -> Self {
-        let mut condition = Self { all: all.into(), only_flags: true, set: 0, clear: 0 };
+        let mut condition = Self { all: all.into(), only_flags: true, ..Self::default() };
         let bits: Vec<_> = condition.conjuncts().into_iter().map(flag_bit).collect();
         for bit in bits {
             match bit {
@@ -65,12 +67,14 @@ impl Condition {
                 None => condition.only_flags = false,
             }
         }
+        condition.only_facts =
+            condition.only_flags && (condition.set | condition.clear) >> FACT_BITS == 0;
         condition
     }
 
     #[inline]
     pub(super) fn matches(&self, flags: u64) -> bool {
-        flags & self.set == self.set && flags & self.clear == 0
+        (!flags & self.set) | (flags & self.clear) == 0
     }
 
     /// The parts that are joined by `and`, at any depth.

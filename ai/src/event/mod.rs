@@ -63,7 +63,7 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, actor: ActorId, kind: EventKind) {
         self.lost += u64::from(!self.events.push(Event { actor, kind }));
     }

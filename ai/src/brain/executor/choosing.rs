@@ -51,7 +51,7 @@ impl Executor<'_> {
     }
 
     /// Starts each child from `first` on that can start, until one does not fail.
-    #[inline]
+    #[inline(always)]
     fn first_that_lasts(
         &mut self,
         at: usize,

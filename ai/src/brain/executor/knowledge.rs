@@ -10,8 +10,6 @@ use crate::query::{self, Anchor, Located};
 use crate::scoring::Score;
 use crate::{ActorId, Pose, Rate, Tick, Value, Vec3};
 
-const FACT_MASK: u64 = (1 << FACT_BITS) - 1;
-
 /// One agent's knowledge at one moment. Each reading notes on the alarm what could change it.
 #[derive(Clone, Copy)]
 pub struct Knowledge<'a> {
@@ -43,13 +41,17 @@ impl Scope<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn holds(&self, condition: &Condition) -> bool {
-        let read = condition.set | condition.clear;
-        if condition.only_flags && read <= FACT_MASK {
+        if condition.only_facts {
             self.alarm.watch(Watch::FACTS);
             return condition.matches(self.signals.flags);
         }
+        self.evaluate(condition)
+    }
+
+    #[inline(never)]
+    fn evaluate(&self, condition: &Condition) -> bool {
         self.knowledge().holds(condition)
     }
 }

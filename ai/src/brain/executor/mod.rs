@@ -32,7 +32,7 @@ pub use host::{Call, Host, Phase, Reply};
 pub(crate) use mind::{Mind, Program, SavedMind};
 
 use super::definition::{Lasting, Node, NodeId, Op, Span};
-use super::{Decision, Outcome, Reason};
+use super::{Activity, Decision, Outcome, Reason};
 use crate::base::Bounded;
 use crate::event::{EventKind, Log};
 use crate::navigation::Navigation;
@@ -75,7 +75,7 @@ struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    #[inline]
+    #[inline(always)]
     fn emit(&mut self, decision: Decision) {
         self.services.log.push(self.id, EventKind::Decision(decision));
     }
@@ -100,7 +100,7 @@ struct Executor<'a> {
 
 impl<'a> Executor<'a> {
     /// Starts a task and takes its first step. One that may not start counts as a failure.
-    #[inline]
+    #[inline(always)]
     fn start(&mut self, id: NodeId) -> Status {
         match self.refusal(id) {
             Some(reason) => {
@@ -111,36 +111,60 @@ impl<'a> Executor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn resume(&mut self, id: NodeId, fresh: bool) -> Status {
         if fresh { self.start(id) } else { self.run(id, false) }
     }
 
     /// Takes one step of a task. With `fresh` that is its first, and nothing refuses it.
+    ///
+    /// A wait is dealt with here, in the caller, as most steps of most brains end in one.
+    #[inline(always)]
     fn run(&mut self, id: NodeId, fresh: bool) -> Status {
         let node = &self.nodes[id];
-        if fresh && let Some(activity) = node.activity {
-            self.scope.emit(Decision::Started(activity));
+        let Op::Wait(span) = node.op else { return self.run_other(id, node, fresh) };
+        if fresh {
+            self.report(node, Decision::Started);
+        }
+        let status = self.wait(node.at, span, fresh);
+        if status == Status::Done {
+            self.report(node, |task| Decision::Ended(task, Outcome::Done));
+        }
+        status
+    }
+
+    fn run_other(&mut self, id: NodeId, node: &Node, fresh: bool) -> Status {
+        if fresh {
+            self.report(node, Decision::Started);
         }
         let at = node.at;
-        let status = match &node.op {
-            Op::Idle => Status::Running,
-            Op::Wait(span) => self.wait(at, *span, fresh),
-            Op::Guard(guard) => self.guard(guard, fresh),
-            Op::Sequence(children) => self.sequence(at, children, fresh),
-            Op::Priority(children) => self.priority(at, children, fresh),
-            Op::Machine(machine) => self.machine(at, machine, fresh),
-            _ => self.run_rarer(id, fresh),
+        let (status, holds_nothing) = match &node.op {
+            Op::Idle => (Status::Running, true),
+            Op::Guard(guard) => (self.guard(guard, fresh), guard.cooldown.is_none()),
+            Op::Sequence(children) => (self.sequence(at, children, fresh), true),
+            Op::Priority(children) => (self.priority(at, children, fresh), true),
+            Op::Machine(machine) => (self.machine(at, machine, fresh), true),
+            _ => (self.run_rarer(id, fresh), false),
         };
         match status {
             Status::Running => {}
+            Status::Done if holds_nothing => {
+                self.report(node, |task| Decision::Ended(task, Outcome::Done));
+            }
             Status::Done => self.end(id, Outcome::Done),
             Status::Failed => self.end(id, Outcome::Failed(self.reason)),
         }
         status
     }
 
-    // Kept out of `run`, so that the commonest tasks recurse on a small frame.
+    #[inline(always)]
+    fn report(&mut self, node: &Node, decision: impl FnOnce(Activity) -> Decision) {
+        if let Some(activity) = node.activity {
+            self.scope.emit(decision(activity));
+        }
+    }
+
+    // Kept out of `run_other`, so that the commonest tasks recurse on a small frame.
     #[inline(never)]
     fn run_rarer(&mut self, id: NodeId, fresh: bool) -> Status {
         let Node { op, at, .. } = &self.nodes[id];
@@ -176,7 +200,7 @@ impl<'a> Executor<'a> {
             | Op::Sequence(_)
             | Op::Priority(_)
             | Op::Machine(_) => {
-                unreachable!("`run` takes these")
+                unreachable!("`run` and `run_other` take these")
             }
         }
     }
@@ -198,7 +222,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Lets go of what a task held, however it ended.
-    #[inline]
+    #[inline(never)]
     fn end(&mut self, id: NodeId, outcome: Outcome) {
         let node = &self.nodes[id];
         match &node.op {
@@ -220,9 +244,7 @@ impl<'a> Executor<'a> {
             Op::Call(invocation) => self.close_call(id, invocation),
             _ => {}
         }
-        if let Some(activity) = node.activity {
-            self.scope.emit(Decision::Ended(activity, outcome));
-        }
+        self.report(node, |task| Decision::Ended(task, outcome));
     }
 
     fn fail(&mut self, reason: Reason) -> Status {

@@ -17,7 +17,7 @@ impl<'a> Executor<'a> {
     }
 
     /// What keeps the task from starting, if anything does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn refusal(&mut self, mut id: NodeId) -> Option<Reason> {
         while let Op::Guard(guard) = &self.nodes[id].op {
             if !self.scope.holds(&guard.to_start) {
