@@ -1,3 +1,4 @@
+# A tower that is respawned has a fresh cooldown, so a long search reports it for shooting too soon.
 name: Whatever happens on the road, the towers keep their rules
 tags: explore
 include: ../games/tower-defence/level.part.yaml

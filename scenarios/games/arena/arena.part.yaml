@@ -35,7 +35,8 @@ invariants:
   - each: bots
     always: not it.exists or (it.facts.ammo >= 0 and clearance(it) >= 0.299)
   - each: bots
-    always: not it.exists or it.facts.health > 0 or it.state == dead
+    always: not it.exists or it.facts.health > 0 or it.state == dead or it.entered(patrol)
+    note: a bot that spawns with no health must first enter its start state
   - each: bots
     never: it.started(fire) and it.target.facts.health == 0
     note: the dead are left alone

@@ -4,7 +4,7 @@ params:
 targeting:
   when: [sees_target, target.facts.health > 0]
   score: {of: target.travelled, range: [-1, 100]}    # from -1, as a score of 0 is never chosen
-  inertia: 0
+  inertia: 0.002                                     # 20 cm, or two abreast take turns
 do:
   when: sees_target_now
   cooldown: $reload_time

@@ -133,7 +133,11 @@ impl Navigator for CornerNavigator {
         (self.planned, self.now) = (planned, now);
         self.running = search.map(|(request, _)| (request, 0));
         self.search.begin();
-        let _ = self.work(search.map_or(0, |(_, steps)| steps));
+        // Only a damaged count reaches the end, and a search that has ended can take no more steps.
+        if self.work(search.map_or(0, |(_, steps)| steps)).1.is_ready() {
+            self.running = search.map(|(request, _)| (request, 0));
+            self.search.begin();
+        }
         Ok(())
     }
 }
