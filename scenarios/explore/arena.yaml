@@ -1,3 +1,4 @@
+# With its `decisions` cut, a bot is late to die, and a long search reports that.
 name: Whatever happens in the arena, the bots keep its rules
 tags: explore
 include: ../games/arena/arena.part.yaml
