@@ -44,3 +44,9 @@ fn drive<T: for<'a> arbitrary::Arbitrary<'a>>(cases: u32, bytes: usize, check: f
     });
     result.unwrap();
 }
+
+/// Runs a check on bytes that a fuzzer found, read as it reads them.
+#[cfg(test)]
+fn repeat<T: for<'a> arbitrary::Arbitrary<'a>>(bytes: &[u8], check: fn(T)) {
+    check(T::arbitrary_take_rest(arbitrary::Unstructured::new(bytes)).unwrap());
+}

@@ -174,3 +174,8 @@ pub fn check(input: Input) {
 fn the_planner_is_fair_and_its_routes_are_fresh() {
     crate::drive(150, 400, check);
 }
+
+#[test]
+fn a_door_that_moves_in_step_with_a_search_does_not_starve_it() {
+    crate::repeat(include_bytes!("../found/planner-door-in-step"), check);
+}

@@ -171,7 +171,20 @@ fn check_smoothing(oracle: &Oracle, rough: &[Vec3], smooth: &[Vec3]) {
         let brushes = legs(rough).any(|(a, b)| (a == end || b == end) && !oracle.keeps_clear(a, b));
         detour += if brushes { 2.0 * 5.0 * end.distance(centre) } else { 0.0 };
     }
-    for (from, to) in legs(smooth).filter(|&(from, to)| !oracle.keeps_clear(from, to)) {
+    // The leg that joins an end near a wall may be in line with the next, and merge with it.
+    let past_joint = |end: Vec3, other: Vec3| {
+        let joint = [(start, rough.get(1)), (goal, rough.iter().nth_back(1))];
+        let on_leg =
+            |at: &&Vec3| Shape::rect(**at, **at).unwrap().segment_distance(end, other) < 1e-4;
+        joint
+            .into_iter()
+            .find_map(|(it, next)| next.filter(|_| it == end).filter(on_leg))
+            .map_or(end, |at| *at)
+    };
+    let brushing =
+        legs(smooth).filter(|&(from, to)| !oracle.keeps_clear(from, to) && !is_rough(from, to));
+    let trimmed = brushing.map(|(from, to)| (past_joint(from, to), past_joint(to, from)));
+    for (from, to) in trimmed.filter(|&(from, to)| !oracle.keeps_clear(from, to)) {
         let by_centre = own_centres.iter().any(|&centre| from == centre || to == centre);
         assert!(is_rough(from, to) || by_centre, "{from:?} to {to:?} brushes a wall");
     }
@@ -185,4 +198,9 @@ fn check_smoothing(oracle: &Oracle, rough: &[Vec3], smooth: &[Vec3]) {
 #[test]
 fn routes_on_a_grid_keep_the_rules() {
     crate::drive(150, 240, check);
+}
+
+#[test]
+fn a_joint_in_line_with_the_route_is_no_brush() {
+    crate::repeat(include_bytes!("../found/routes-joint-in-line"), check);
 }

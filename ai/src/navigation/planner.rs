@@ -277,7 +277,9 @@ impl Planner {
                     let request = *request;
                     return Some(self.deliver_line(ticket, &request));
                 }
-                if meter.left(Work::Steps) == 0 {
+                // A second try starts on the level that spoilt the first. Left to the next tick, it
+                // could meet a door that moves in step with it as the first did, for ever.
+                if meter.left(Work::Steps) == 0 && !self.queue.again {
                     return None;
                 }
                 navigator.begin(request);
