@@ -179,3 +179,8 @@ fn the_planner_is_fair_and_its_routes_are_fresh() {
 fn a_door_that_moves_in_step_with_a_search_does_not_starve_it() {
     crate::repeat(include_bytes!("../found/planner-door-in-step"), check);
 }
+
+#[test]
+fn a_door_that_was_closed_when_a_search_began_does_not_cut_its_route() {
+    crate::repeat(include_bytes!("../found/planner-door-beside-the-goal"), check);
+}

@@ -94,6 +94,9 @@ pub fn check(input: Input) {
     let neighbours = if input.four_neighbours { Neighbours::Four } else { Neighbours::Eight };
     let settings = GridSettings::default().with_cell(cell).with_neighbours(neighbours);
     let mut level = input.plan.level();
+    if solids(&level.walls).iter().any(doubles_back) {
+        return;
+    }
     let patch = |&(outline, cost): &(Outline, u8)| Some((outline.shape()?, 1 + cost % 5));
     let terrain: Vec<_> = input.terrain.iter().flatten().filter_map(patch).collect();
     for (shape, _) in &terrain {
@@ -141,6 +144,15 @@ pub fn check(input: Input) {
             (Ok(_), Err(failure)) => panic!("smoothing lost a route, with {failure}"),
         }
     }
+}
+
+/// The oracle knows nothing of walls with no thickness, such as the spike of this outline.
+fn doubles_back(shape: &Shape) -> bool {
+    let next_edges = shape.edges().skip(1).chain(shape.edges());
+    shape.edges().zip(next_edges).any(|((from, tip), (_, to))| {
+        let (back, on) = (from - tip, to - tip);
+        back.x * on.z == back.z * on.x && back.x * on.x + back.z * on.z > 0.0
+    })
 }
 
 /// A route ends on its goal, or else on the reachable centre that is nearest to it.

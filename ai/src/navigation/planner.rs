@@ -81,8 +81,8 @@ struct Queue {
     begun: bool,
     /// Whether that request has been run before, and its answer was stale.
     again: bool,
-    /// The walls that have closed since it began.
-    closed: Vec<WallId>,
+    /// The walls that are not as they were when it began, and whether each is open now.
+    moved: Vec<(WallId, bool)>,
     /// Whether any has opened.
     opened: bool,
 }
@@ -202,8 +202,10 @@ impl Planner {
         let changed = navigator.set_wall_open(wall, open)?;
         if changed && self.queue.begun {
             self.queue.opened |= open;
-            self.queue.closed.retain(|&other| other != wall);
-            self.queue.closed.extend((!open).then_some(wall));
+            match self.queue.moved.iter().position(|&(other, _)| other == wall) {
+                Some(place) => _ = self.queue.moved.remove(place),
+                None => self.queue.moved.push((wall, open)),
+            }
         }
         Ok(changed)
     }
@@ -284,14 +286,14 @@ impl Planner {
                 }
                 navigator.begin(request);
                 (self.queue.begun, self.queue.opened) = (true, false);
-                self.queue.closed.clear();
+                self.queue.moved.clear();
             }
             let request = *request;
             let Poll::Ready(answer) = navigator.step(meter) else { return None };
             let route = if answer.is_ok() && !request.cost_only { navigator.route() } else { &[] };
-            let (route_end, closed) = (route.last().copied(), &self.queue.closed);
+            let (route_end, moved) = (route.last().copied(), &self.queue.moved);
             let fell_short = route_end.is_some_and(|end| end.floor_distance(request.to) > 0.0);
-            let cut = route_end.is_some() && is_cut(navigator, closed);
+            let cut = route_end.is_some() && is_cut(navigator, moved);
             let may_be_better = self.queue.opened && (answer.is_err() || fell_short);
             self.queue.begun = false;
             if (cut || may_be_better) && !self.queue.again {
@@ -367,10 +369,9 @@ impl std::fmt::Debug for Planner {
 /// Keeps a stray handle from asking for gigabytes.
 const MAX_SLOTS: usize = 1 << 22;
 
-fn is_cut(navigator: &dyn Navigator, closed: &[WallId]) -> bool {
-    let cuts =
-        |&wall| legs(navigator.route()).any(|(from, to)| navigator.obstructs(wall, from, to));
-    closed.iter().any(cuts)
+fn is_cut(navigator: &dyn Navigator, moved: &[(WallId, bool)]) -> bool {
+    let cuts = |wall| legs(navigator.route()).any(|(from, to)| navigator.obstructs(wall, from, to));
+    moved.iter().any(|&(wall, open)| !open && cuts(wall))
 }
 
 impl Queue {

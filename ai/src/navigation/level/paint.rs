@@ -6,6 +6,7 @@ use super::layout::{Area, Axis, Layout};
 use crate::Vec3;
 use crate::geometry::{Bounds, Shape};
 use crate::navigation::grid::Cell;
+use crate::navigation::route::between;
 
 /// The costs of a block of cells, as they are worked out.
 pub(super) struct Canvas<'a> {
@@ -106,7 +107,11 @@ impl<'a> Canvas<'a> {
     }
 
     fn block_edge(&mut self, shape: &Shape, from: Vec3, to: Vec3) {
-        let size = shape.bounds().size();
+        // Where an outline doubles back on itself, it has no inside on either hand.
+        let middle = between(from, to, 0.5);
+        let aside = from.heading_to(to).map_or(Vec3::ZERO, |way| way.turned(90.0) * 1e-3);
+        let is_spike = !shape.contains(middle + aside) && !shape.contains(middle - aside);
+        let size = if is_spike { Bounds::new(from, to) } else { shape.bounds() }.size();
         let ([west, east], [north, south]) = size.map(|size| self.inside(size)).into();
         let reach = self.keep.max(self.layout.cell);
         for row in self.layout.around(Bounds::new(from, to), reach).within(self.area).rows {
