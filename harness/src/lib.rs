@@ -17,13 +17,11 @@
 
 #![deny(unsafe_code)]
 
-mod allocator;
 mod assess;
-mod cargo_test;
 mod cli;
+mod entry;
 mod explore;
 mod judge;
-mod probe;
 mod registry;
 mod replay;
 mod report;
@@ -38,11 +36,10 @@ mod trace;
 /// The runtime under test, at the version that this crate uses.
 pub use stakeout_ai as ai;
 
-pub use allocator::Audited;
-pub use cargo_test::{run, test};
 pub use cli::main;
+pub use entry::{run, test};
 pub use explore::FuzzTarget;
 pub use registry::{Registry, TaskCode};
-pub use simulation::World;
+pub use simulation::{World, allocator::Audited};
 #[doc(hidden)]
-pub use {explore::rewrite, probe::probe};
+pub use {entry::probe, explore::rewrite};

@@ -1,9 +1,9 @@
 //! A profile as a tick reads it: times in ticks, and senses as masks. Like actors share one.
 
-use super::grid::Sector;
+use super::crowd::grid::Sector;
 use super::roster::Body;
 use super::sense::SLACK;
-use super::sight::level;
+use super::sense::sight::level;
 use super::{Attitude, Profile, Sense, Sensor};
 use crate::geometry::lanes::ones;
 use crate::geometry::{Channel, maths};

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::Noise;
-use super::grid::{Grid, Sector};
+use super::crowd::grid::{Grid, Sector};
 use super::roster::Percept;
 use crate::Tick;
 

@@ -37,7 +37,7 @@ impl Body {
 
 /// What is learnt of an actor by sensing it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Percept {
+pub(crate) struct Percept {
     pub(super) who: ActorId,
     pub(super) position: Vec3,
     pub(super) priority: f32,

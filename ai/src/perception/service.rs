@@ -6,13 +6,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::agent::Agent;
-use super::gradual::width;
-use super::grid::make_room;
+use super::agent::gradual::width;
+use super::crowd::grid::make_room;
 use super::kit::Kit;
 use super::noises::{Noises, Waiting};
 use super::profile::{finite, length};
 use super::roster::{Body, Percept, Roster};
-use super::schedule::Queues;
+use super::tick::schedule::Queues;
 use super::tick::{Message, Scratch};
 use super::{Attitude, Change, Loss, Metrics, Noise, PerceptionEvent, Profile, TargetPolicy};
 use crate::{ActorId, Error, Name, Pose, Rate, Tick, Vec3};

@@ -6,10 +6,10 @@ use stakeout_ai::{Phase, Tick};
 
 use super::questions::Questions;
 use crate::Registry;
-use crate::allocator::{Suspect, take_caught};
 use crate::judge::Triggers;
 use crate::run::{Outcome, Problem, guarded};
 use crate::scenario::Scenario;
+use crate::simulation::allocator::{Suspect, take_caught};
 use crate::simulation::{Fault, Simulation};
 use crate::text::{Point, counted};
 use crate::trace::describe;

@@ -2,10 +2,11 @@
 
 use super::suite::{Paths, Selection, Session};
 use super::{Output, Refusal};
+use crate::Registry;
 use crate::assess::audit;
 use crate::report::Wording;
 use crate::run::{Runner, Status};
-use crate::{Registry, allocator};
+use crate::simulation::allocator;
 
 const NO_ALLOCATOR: &str = "this binary can't see allocations; add to its `main.rs`: \
     #[global_allocator] static ALLOCATOR: stakeout::Audited = stakeout::Audited::SYSTEM;";

@@ -7,7 +7,7 @@ use stakeout_ai::brain::{Activity, Call, CallId, Decision, Outcome, PartId, Repl
 use stakeout_ai::geometry::{Hit, Ray, Rays, Walls};
 use stakeout_ai::{ActorId, Event, EventKind, Host, Name, Phase, Tick, Value};
 
-use crate::allocator::{Suspect, suspect, turn_to};
+use super::allocator::{Suspect, suspect, turn_to};
 use crate::scenario::{Action, Scenario, StandIn};
 use crate::{Registry, TaskCode};
 

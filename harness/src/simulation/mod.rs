@@ -2,6 +2,7 @@
 //! rays and calls, and applies the moves, all through the public API. It evaluates no expression.
 
 mod act;
+pub(crate) mod allocator;
 mod body;
 mod calls;
 mod deed;
@@ -18,6 +19,7 @@ use stakeout_ai::geometry::Walls;
 use stakeout_ai::yaml::Place;
 use stakeout_ai::{ActorId, Budget, Error, Event, Name, Phase, Runtime, Tick, Value};
 
+use self::allocator::{Suspect, suspect};
 pub(crate) use self::body::Body;
 use self::calls::Calls;
 use self::deed::Scope;
@@ -26,7 +28,6 @@ use self::digest::{Digest, Record};
 use self::schedule::Schedule;
 pub use self::world::World;
 use crate::Registry;
-use crate::allocator::{Suspect, suspect};
 use crate::registry::FactSource;
 use crate::scenario::Scenario;
 

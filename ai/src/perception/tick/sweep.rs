@@ -1,23 +1,23 @@
 //! One sensor's pass over its candidates, and what comes of each.
 
-use super::agent::{Mind, Progress};
-use super::gradual::Finding;
-use super::grid::Catch;
-use super::kit::{Kit, Tuned};
-use super::probe::Probe;
-use super::roster::{Body, Percept};
-use super::tick::{Round, Scratch};
-use super::{Change, Encounter, HeardNoise, Look, PerceptionEvent};
+use super::{Round, Scratch};
 use crate::geometry::Rays;
+use crate::perception::agent::gradual::Finding;
+use crate::perception::agent::{Mind, Progress};
+use crate::perception::crowd::grid::Catch;
+use crate::perception::kit::{Kit, Tuned};
+use crate::perception::probe::Probe;
+use crate::perception::roster::{Body, Percept};
+use crate::perception::{Change, Encounter, HeardNoise, Look, PerceptionEvent};
 use crate::{ActorId, Tick, Work};
 
 /// An agent, while it is worked on.
-pub(super) struct Observer<'a> {
-    pub(super) body: &'a Body,
-    pub(super) kit: &'a Kit,
-    pub(super) mind: &'a mut Mind,
+pub(crate) struct Observer<'a> {
+    pub(crate) body: &'a Body,
+    pub(crate) kit: &'a Kit,
+    pub(crate) mind: &'a mut Mind,
     /// What is near its first sensor, if that has been looked up already.
-    pub(super) catch: Option<Catch>,
+    pub(crate) catch: Option<Catch>,
 }
 
 /// An actor's slot, and in the lowest bit whether it is yet to pass the sensor's filters.
@@ -45,7 +45,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     /// Tests the actors just gathered, from the sensor's cursor up to the slot `end`, while the
     /// budget lasts.
     #[inline(always)]
-    pub(super) fn look(
+    pub(crate) fn look(
         &mut self,
         observer: &mut Observer<'_>,
         sensor: &Tuned,
@@ -143,7 +143,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// Lists, in order, the slots of the actors within reach and of those that it would miss.
     #[inline(always)]
-    pub(super) fn gather(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+    pub(crate) fn gather(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
         let Scratch { crowd, near, .. } = self.scratch;
         near.clear();
         match (observer.catch, sensor.index, observer.mind.sensors[0].layers) {
@@ -169,7 +169,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// While a sensor waits for rays, it can still lose what has left its range or its cone.
     #[cold]
-    pub(super) fn glance(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+    pub(crate) fn glance(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
         let probe = Probe::new(self.roster, sensor, observer.body);
         self.scratch.near.clear();
         watched(observer.mind, sensor, &mut self.scratch.near);
@@ -191,7 +191,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Tests the noises from the sensor's cursor on, while the budget lasts.
-    pub(super) fn listen(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) -> Progress {
+    pub(crate) fn listen(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) -> Progress {
         let probe = Probe::new(self.roster, sensor, observer.body);
         let (noises, scratch) = (self.noises, &mut *self.scratch);
         let start = observer.mind.sensors[sensor.index].cursor;
@@ -250,7 +250,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     #[inline(always)]
-    pub(super) fn publish(
+    pub(crate) fn publish(
         &mut self,
         observer: &mut Observer<'_>,
         sensor: &Tuned,
@@ -270,7 +270,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// Makes or refreshes a track for what a sensor found in the tick `when`.
     #[inline(always)]
-    pub(super) fn track(
+    pub(crate) fn track(
         &mut self,
         observer: &mut Observer<'_>,
         sensor: &Tuned,
@@ -283,7 +283,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     #[inline(always)]
-    pub(super) fn admit(
+    pub(crate) fn admit(
         &mut self,
         observer: &mut Observer<'_>,
         percept: &Percept,

@@ -9,28 +9,28 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::PerceptionEvent;
-use super::agent::{Agent, Progress, SensorState};
-use super::kit::Tuned;
+use super::Round;
 use super::sweep::Observer;
-use super::tick::Round;
 use crate::geometry::Rays;
+use crate::perception::PerceptionEvent;
+use crate::perception::agent::{Agent, Progress, SensorState};
+use crate::perception::kit::Tuned;
 use crate::{ActorId, Work};
 
 /// An agent's slot, and one of its sensors.
-pub(super) type Ticket = (u32, u8);
+pub(crate) type Ticket = (u32, u8);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Queues {
-    pub(super) turns: VecDeque<Ticket>,
-    pub(super) rays: VecDeque<Ticket>,
+pub(crate) struct Queues {
+    pub(crate) turns: VecDeque<Ticket>,
+    pub(crate) rays: VecDeque<Ticket>,
     /// Whether they may hold the tickets of agents since removed or disabled.
-    pub(super) untidy: bool,
+    pub(crate) untidy: bool,
 }
 
 impl Queues {
     /// Drops void tickets. It must come before any is added, or one could be taken for new.
-    pub(super) fn tidy(&mut self, agents: &[Option<Agent>]) {
+    pub(crate) fn tidy(&mut self, agents: &[Option<Agent>]) {
         let state = |&(slot, sensor): &Ticket| {
             agents.get(slot as usize)?.as_ref()?.mind.sensors.iter().nth(sensor.into())
         };
@@ -41,7 +41,7 @@ impl Queues {
         self.untidy = false;
     }
 
-    pub(super) fn make_room(&mut self, sensors: usize) {
+    pub(crate) fn make_room(&mut self, sensors: usize) {
         for queue in [&mut self.turns, &mut self.rays] {
             queue.reserve(sensors.saturating_sub(queue.len()));
         }
@@ -55,7 +55,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Serves those that were kept waiting in earlier ticks.
-    pub(super) fn catch_up(&mut self, agents: &mut [Option<Agent>]) {
+    pub(crate) fn catch_up(&mut self, agents: &mut [Option<Agent>]) {
         // Going on with a visit that was cut short by rays costs no second visit.
         while self.can_visit()
             && self.meter.left(Work::Rays) > 0
@@ -78,7 +78,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// Visits each of an agent's sensors that is due, or puts it in the queue.
     #[inline(always)]
-    pub(super) fn offer_turns(&mut self, observer: &mut Observer<'_>) {
+    pub(crate) fn offer_turns(&mut self, observer: &mut Observer<'_>) {
         for sensor in observer.kit.each(observer.kit.lookers) {
             self.offer_turn(observer, sensor);
         }
@@ -128,7 +128,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Sends the sensor that used the last candidate test to the very back, and counts all who wait.
-    pub(super) fn close_queues(&mut self, agents: &mut [Option<Agent>]) {
+    pub(crate) fn close_queues(&mut self, agents: &mut [Option<Agent>]) {
         if let Some(ticket @ (slot, index)) = self.paused
             && let Some(agent) = &mut agents[slot as usize]
         {

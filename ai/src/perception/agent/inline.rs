@@ -8,23 +8,23 @@ use serde::{Deserialize, Serialize};
 /// A list of fixed length, which is at least one.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C)]
-pub(super) struct Inline<T> {
+pub(crate) struct Inline<T> {
     first: T,
     rest: Box<[T]>,
 }
 
 impl<T: Default> Inline<T> {
-    pub(super) fn new(len: usize) -> Self {
+    pub(crate) fn new(len: usize) -> Self {
         Self { first: T::default(), rest: (1..len).map(|_| T::default()).collect() }
     }
 }
 
 impl<T> Inline<T> {
-    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         once(&self.first).chain(&self.rest)
     }
 
-    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         once(&mut self.first).chain(&mut self.rest)
     }
 }

@@ -1,5 +1,9 @@
 //! The one trait behind every sense, and what it is asked and answers.
 
+pub(super) mod hearing;
+pub(super) mod kind;
+pub(super) mod sight;
+
 use std::any::Any;
 use std::fmt::Debug;
 

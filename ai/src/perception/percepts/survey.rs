@@ -1,10 +1,10 @@
 //! Looks that are asked for rather than scheduled. None changes what an agent knows.
 
-use super::kit::Tuned;
-use super::probe::Probe;
-use super::roster::Body;
-use super::{Encounter, Look, Miss, Noise, Percepts, SensorStatus};
 use crate::geometry::{Hit, Rays};
+use crate::perception::kit::Tuned;
+use crate::perception::probe::Probe;
+use crate::perception::roster::Body;
+use crate::perception::{Encounter, Look, Miss, Noise, Percepts, SensorStatus};
 use crate::{ActorId, Meter, Work};
 
 /// What one sensor would make of an actor or a noise if it tested that now, and by what margin.

@@ -1,14 +1,19 @@
 //! One actor as an observer: its sensors' progress, its memory and its target.
 
+pub(super) mod gradual;
+mod inline;
+pub(super) mod memory;
+mod shelf;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::gradual::Gradual;
+use self::inline::Inline;
+use self::memory::Memory;
 use super::crowd::Layers;
-use super::gradual::Gradual;
-use super::inline::Inline;
 use super::kit::Kit;
-use super::memory::Memory;
 use super::roster::Body;
 use super::{Change, Choice, HeardNoise, Loss, PerceptionEvent, TargetPolicy};
 use crate::{ActorId, Tick};
@@ -58,7 +63,7 @@ pub(super) type SensorStates = Inline<SensorState>;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C)]
 pub(super) struct Mind {
-    /// The first tick in which it no longer [rests](super::rest).
+    /// The first tick in which it no longer [rests](super::tick::rest).
     pub(super) rests_until: Tick,
     /// The revision of the roster that its tracks were last checked against.
     pub(super) revision: u64,

@@ -17,7 +17,7 @@ const IN_PLACE: usize = 4;
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(from = "Bounded<T>", into = "Bounded<T>")]
 #[repr(C)]
-pub(super) struct Shelf<T: Clone> {
+pub(crate) struct Shelf<T: Clone> {
     items: SmallVec<[T; IN_PLACE]>,
     capacity: usize,
     /// Empty storage for all the items, unless they are in it or always fit in place.
@@ -25,23 +25,23 @@ pub(super) struct Shelf<T: Clone> {
 }
 
 impl<T: Clone> Shelf<T> {
-    pub(super) fn capacity(&self) -> usize {
+    pub(crate) fn capacity(&self) -> usize {
         self.capacity
     }
 
     /// Asks the cache for the list's length.
     #[inline(always)]
-    pub(super) fn prefetch(&self) {
+    pub(crate) fn prefetch(&self) {
         prefetch(&self.items);
         prefetch(&self.capacity);
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.items.len() >= self.capacity
     }
 
     /// Raises the capacity to at least `capacity`. It may allocate, so never call it in a tick.
-    pub(super) fn grow_to(&mut self, capacity: usize) {
+    pub(crate) fn grow_to(&mut self, capacity: usize) {
         self.capacity = self.capacity.max(capacity);
         if self.items.spilled() {
             self.items.reserve_exact(self.capacity - self.items.len());
@@ -52,7 +52,7 @@ impl<T: Clone> Shelf<T> {
 
     /// Says whether there was room.
     #[must_use]
-    pub(super) fn push(&mut self, item: T) -> bool {
+    pub(crate) fn push(&mut self, item: T) -> bool {
         if self.is_full() {
             return false;
         }
@@ -64,7 +64,7 @@ impl<T: Clone> Shelf<T> {
         true
     }
 
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
         self.items.retain(|item| keep(item));
         if self.items.spilled() && self.items.len() <= IN_PLACE {
             self.spare = take(&mut self.items).into_vec();

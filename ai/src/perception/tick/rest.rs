@@ -3,16 +3,16 @@
 //! An agent rests while it has nothing active, nothing under way and nothing about to fade. All
 //! that a tick can then do to it is a look that finds nobody near, and that is done here.
 
-use super::agent::{Agent, Mind, Progress};
-use super::crowd::Crowd;
-use super::grid::Catch;
-use super::kit::Kit;
-use super::roster::{Body, Roster};
 use crate::Tick;
 use crate::geometry::lanes::{ones, prefetch};
+use crate::perception::agent::{Agent, Mind, Progress};
+use crate::perception::crowd::Crowd;
+use crate::perception::crowd::grid::Catch;
+use crate::perception::kit::Kit;
+use crate::perception::roster::{Body, Roster};
 
 /// How many agents are sorted out together.
-pub(super) const BATCH: usize = 128;
+pub(crate) const BATCH: usize = 128;
 
 /// The cache is asked for an agent this many slots before it is sorted out.
 const SLOTS_AHEAD: usize = 12;
@@ -23,15 +23,15 @@ const TURNS_AHEAD: usize = 4;
 
 /// The slots that a tick need look at: all but those found to hold an actor that can know nothing.
 #[derive(Debug, Default)]
-pub(super) struct Roll(Vec<u32>);
+pub(crate) struct Roll(Vec<u32>);
 
 impl Roll {
-    pub(super) fn insert(&mut self, slot: usize) {
+    pub(crate) fn insert(&mut self, slot: usize) {
         self.0.resize(self.0.len().max(slot / 32 + 1), 0);
         self.0[slot / 32] |= 1 << (slot % 32);
     }
 
-    pub(super) fn remove(&mut self, slot: usize) {
+    pub(crate) fn remove(&mut self, slot: usize) {
         self.0[slot / 32] &= !(1 << (slot % 32));
     }
 
@@ -44,16 +44,16 @@ impl Roll {
 
 /// An agent that needs a turn.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Busy {
-    pub(super) slot: u32,
+pub(crate) struct Busy {
+    pub(crate) slot: u32,
     /// What is near its first sensor, if that was looked up on the way.
-    pub(super) catch: Option<Catch>,
+    pub(crate) catch: Option<Catch>,
 }
 
 /// The agents of the batch in hand. Each is written to both lists and counted in at most one,
 /// since a branch between the two could not be predicted.
 #[derive(Debug, Default)]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     busy: Vec<Busy>,
     /// How many of those count.
     len: usize,
@@ -62,20 +62,20 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub(super) fn make_room(&mut self, actors: usize) {
+    pub(crate) fn make_room(&mut self, actors: usize) {
         self.busy.resize(actors.min(BATCH), Busy::default());
         self.alone.resize(actors.min(BATCH), 0);
     }
 
     /// How many are busy.
     #[inline(always)]
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len
     }
 
     /// One of the busy agents. It asks the cache for what those after it will need.
     #[inline(always)]
-    pub(super) fn take(
+    pub(crate) fn take(
         &self,
         index: usize,
         agents: &[Option<Agent>],
@@ -112,7 +112,7 @@ impl Mind {
 
     /// The first tick in which it needs more than that, unless something comes near or is done to it.
     #[inline(always)]
-    pub(super) fn rest(&self, kit: &Kit) -> Tick {
+    pub(crate) fn rest(&self, kit: &Kit) -> Tick {
         let first = &self.sensors[0];
         let idle =
             |index| self.sensors[index].gradual.as_ref().is_none_or(|gradual| gradual.is_idle());
@@ -130,21 +130,21 @@ impl Mind {
 }
 
 /// What is the same for all agents in a tick.
-pub(super) struct Calm<'a> {
-    pub(super) now: Tick,
-    pub(super) roster: &'a Roster,
-    pub(super) crowd: &'a mut Crowd,
+pub(crate) struct Calm<'a> {
+    pub(crate) now: Tick,
+    pub(crate) roster: &'a Roster,
+    pub(crate) crowd: &'a mut Crowd,
     /// Whether any noise is waiting.
-    pub(super) noisy: bool,
+    pub(crate) noisy: bool,
     /// Whether every sensor that is due is sure of its turn, so that their order can't matter.
-    pub(super) unhurried: bool,
+    pub(crate) unhurried: bool,
 }
 
 impl Calm<'_> {
     /// Deals with those of a batch of agents that rest, and lists the others. It returns how many
     /// sensors it has visited.
     #[inline(never)]
-    pub(super) fn sort_out(
+    pub(crate) fn sort_out(
         &mut self,
         agents: &mut [Option<Agent>],
         (roll, start): (&Roll, usize),

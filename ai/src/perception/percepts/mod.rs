@@ -1,11 +1,13 @@
 //! Reading what one agent senses and knows.
 
+pub(super) mod survey;
+
 use std::cmp::Reverse;
 
+use super::agent::gradual::Glimpse;
+use super::agent::memory::Holds;
 use super::agent::{Mind, Progress};
-use super::gradual::Glimpse;
 use super::kit::{Kit, Mask, Tuned};
-use super::memory::Holds;
 use super::probe::Probe;
 use super::roster::{Body, Roster};
 use super::{Attitude, HeardNoise, Perception, Sensor, Track};

@@ -1,17 +1,21 @@
 //! One tick: memories age, sensors sense, stimuli and teammates' words arrive, and each agent
 //! reports what changed and chooses its target.
 
+pub(super) mod rest;
+pub(super) mod schedule;
+pub(super) mod sweep;
+
 use serde::{Deserialize, Serialize};
 
+use self::rest::{BATCH, Batch, Busy, Calm, Roll};
+use self::schedule::{Queues, Ticket};
+use self::sweep::Observer;
 use super::agent::Agent;
 use super::crowd::Crowd;
-use super::grid::Sector;
+use super::crowd::grid::Sector;
 use super::kit::TOLD;
 use super::noises::{NoiseIndex, Noises};
-use super::rest::{BATCH, Batch, Busy, Calm, Roll};
 use super::roster::{Percept, Roster};
-use super::schedule::{Queues, Ticket};
-use super::sweep::Observer;
 use super::{Change, Loss, Metrics, Perception, PerceptionEvent, TargetPolicy};
 use crate::geometry::Rays;
 use crate::{ActorId, Meter, Name, Tick, Time, Work};

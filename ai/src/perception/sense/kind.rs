@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Sensor;
+use crate::perception::Sensor;
 use crate::{Error, Name};
 
 type Build = dyn Fn(&[f64]) -> Result<Sensor, Error> + Send + Sync;
@@ -48,7 +48,7 @@ impl SenseKind {
     }
 
     #[cfg_attr(not(feature = "yaml"), expect(dead_code))]
-    pub(super) fn build(&self, values: &[f64]) -> Result<Sensor, Error> {
+    pub(crate) fn build(&self, values: &[f64]) -> Result<Sensor, Error> {
         Ok((self.build)(values)?.with(|sensor| sensor.name = self.name))
     }
 }

@@ -15,20 +15,20 @@ const COLUMNS_A_ROW: f32 = 4.0;
 
 /// A disc on the floor, or a slice of one. It is a first sieve, and errs only by being too large.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sector {
-    pub(super) centre: Vec3,
-    pub(super) reach: f32,
+pub(crate) struct Sector {
+    pub(crate) centre: Vec3,
+    pub(crate) reach: f32,
     /// A level unit vector; or zero, for the whole disc.
-    pub(super) facing: Vec3,
+    pub(crate) facing: Vec3,
     /// The squared cosine of half the slice's angle; or zero, for the whole disc.
-    pub(super) narrowness: f32,
+    pub(crate) narrowness: f32,
     /// Metres by which the slice's edges are moved back.
-    pub(super) margin: f32,
+    pub(crate) margin: f32,
 }
 
 impl Sector {
     /// All that is within `radius` metres.
-    pub(super) fn disc(centre: Vec3, radius: f64) -> Self {
+    pub(crate) fn disc(centre: Vec3, radius: f64) -> Self {
         Self {
             centre,
             reach: Self::reach(radius),
@@ -39,14 +39,14 @@ impl Sector {
     }
 
     /// A radius, widened by more than rounding can take away.
-    pub(super) fn reach(radius: f64) -> f32 {
+    pub(crate) fn reach(radius: f64) -> f32 {
         (radius * (1.0 + 1e-6)) as f32
     }
 }
 
 /// The points of one short run of a [`Grid`] that lie in a sector. It lasts until the next rebuild.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Catch {
+pub(crate) struct Catch {
     band: u32,
     start: u32,
     /// One for each place from `start` on.
@@ -55,7 +55,7 @@ pub(super) struct Catch {
 
 impl Catch {
     #[inline(always)]
-    pub(super) fn is_empty(self) -> bool {
+    pub(crate) fn is_empty(self) -> bool {
         self.bits == 0
     }
 }
@@ -109,7 +109,7 @@ impl Points {
 /// Each pair of neighbouring rows is a band, so a point is filed in two. The columns of a band
 /// fall in consecutive buckets, so a typical search reads just one short run of points.
 #[derive(Debug, Default)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     given: Points,
     filed: Points,
     /// The band that each point of `filed` is filed in.
@@ -126,7 +126,7 @@ pub(super) struct Grid {
 
 impl Grid {
     /// Makes room, so that rebuilding with this many points allocates nothing.
-    pub(super) fn reserve(&mut self, points: usize) {
+    pub(crate) fn reserve(&mut self, points: usize) {
         self.given.reserve(points);
         if points > FEW {
             self.filed.reserve(2 * points);
@@ -136,7 +136,7 @@ impl Grid {
     }
 
     /// Indexes items at these points, for searches that mostly reach `reach` metres.
-    pub(super) fn rebuild(
+    pub(crate) fn rebuild(
         &mut self,
         reach: f32,
         points: impl ExactSizeIterator<Item = (u32, Vec3)>,
@@ -196,7 +196,7 @@ impl Grid {
     /// The items in a sector, if one short run holds them all. No branch depends on what it finds,
     /// so the CPU can work on several searches at once.
     #[inline(always)]
-    pub(super) fn catch(&self, sector: &Sector) -> Option<Catch> {
+    pub(crate) fn catch(&self, sector: &Sector) -> Option<Catch> {
         let [west, north, east, south] = self.cover(sector);
         let first = self.bucket(west, north);
         let end = first + (east - west) as usize + 1;
@@ -217,7 +217,7 @@ impl Grid {
 
     /// The first item of a catch, or any item or none if it is empty.
     #[inline(always)]
-    pub(super) fn first(&self, catch: Catch) -> Option<u32> {
+    pub(crate) fn first(&self, catch: Catch) -> Option<u32> {
         self.filed
             .items
             .get((catch.start + catch.bits.trailing_zeros() % u32::BITS) as usize)
@@ -226,7 +226,7 @@ impl Grid {
 
     /// Visits, once each, the items of a catch.
     #[inline(always)]
-    pub(super) fn caught(&self, catch: Catch, mut visit: impl FnMut(u32)) {
+    pub(crate) fn caught(&self, catch: Catch, mut visit: impl FnMut(u32)) {
         for place in ones(catch.bits).map(|lane| catch.start as usize + lane) {
             if self.bands[place] == catch.band {
                 visit(self.filed.items[place]);
@@ -236,7 +236,7 @@ impl Grid {
 
     /// Visits, once each, the items in a sector.
     #[inline(always)]
-    pub(super) fn within(&self, sector: &Sector, mut visit: impl FnMut(u32)) {
+    pub(crate) fn within(&self, sector: &Sector, mut visit: impl FnMut(u32)) {
         if self.starts.is_empty() {
             self.scan_all(sector, &mut visit);
         } else {
@@ -309,6 +309,6 @@ fn buckets(points: usize) -> usize {
 }
 
 /// Lets a list hold this many items without allocating.
-pub(super) fn make_room<T>(list: &mut Vec<T>, items: usize) {
+pub(crate) fn make_room<T>(list: &mut Vec<T>, items: usize) {
     list.reserve(items.saturating_sub(list.len()));
 }

@@ -1,7 +1,9 @@
 //! Finds the actors near a point. The commonest classes each have a layer of their own, so a
 //! thousand guards who look for one intruder never pass over each other. Layers affect only speed.
 
-use super::grid::{Catch, Grid, Sector, make_room};
+pub(super) mod grid;
+
+use self::grid::{Catch, Grid, Sector, make_room};
 use super::roster::Roster;
 use crate::Vec3;
 use crate::geometry::lanes::ones;

@@ -4,40 +4,40 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::kit::{Kit, Mask, TOLD, Tuned};
-use super::roster::Percept;
 use super::shelf::Shelf;
-use super::{Change, Loss, Metrics, Miss, PerceptionEvent, Profile, WhenFull};
 use crate::base::Bounded;
 use crate::geometry::lanes::prefetch;
+use crate::perception::kit::{Kit, Mask, TOLD, Tuned};
+use crate::perception::roster::Percept;
+use crate::perception::{Change, Loss, Metrics, Miss, PerceptionEvent, Profile, WhenFull};
 use crate::{ActorId, Tick, Vec3};
 
 /// What an agent remembers of one actor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Track {
-    pub(super) percept: Percept,
+    pub(crate) percept: Percept,
     sensed: Tick,
     /// The tick in which the agent's first sensor last sensed it.
     last: Tick,
-    pub(super) holds: Holds,
+    pub(crate) holds: Holds,
     /// The holds as events have told of them.
     reported: Holds,
     slot: u8,
     source: Source,
-    pub(super) hostile: bool,
+    pub(crate) hostile: bool,
     seen: bool,
 }
 
 /// The sensors that have a track.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Holds {
+pub(crate) struct Holds {
     /// Those that remember it.
-    pub(super) held: Mask,
+    pub(crate) held: Mask,
     /// Of those, the ones that sense it.
-    pub(super) active: Mask,
+    pub(crate) active: Mask,
     /// Of those, the ones that found it in this very tick.
-    pub(super) found: Mask,
+    pub(crate) found: Mask,
 }
 
 /// Of two percepts in one tick, the one from the later kind of source gives the position.
@@ -147,15 +147,15 @@ struct Notes {
 /// What every tick reads comes first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[repr(C)]
-pub(super) struct Memory {
+pub(crate) struct Memory {
     /// No hold ends before this tick.
     fades: Tick,
     /// The tracks that may be active or have changes to report: those from one place up to another.
     lively: (u16, u16),
     /// What has changed since this was last taken.
-    pub(super) change: Option<Change>,
+    pub(crate) change: Option<Change>,
     /// In the order of their actors.
-    pub(super) tracks: Shelf<Track>,
+    pub(crate) tracks: Shelf<Track>,
     /// For each slot that has been used and each sensor but the first, the tick in which it last
     /// sensed.
     last: Bounded<Tick>,
@@ -164,7 +164,7 @@ pub(super) struct Memory {
 }
 
 impl Memory {
-    pub(super) fn make_room(&mut self, kit: &Kit) {
+    pub(crate) fn make_room(&mut self, kit: &Kit) {
         let slots = kit.profile.slots;
         self.tracks.grow_to(slots);
         self.last.grow_to(slots * others(kit));
@@ -182,17 +182,17 @@ impl Memory {
     }
 
     #[inline]
-    pub(super) fn get(&self, who: ActorId) -> Option<&Track> {
+    pub(crate) fn get(&self, who: ActorId) -> Option<&Track> {
         self.place(who).ok().map(|place| &self.tracks[place])
     }
 
     #[inline]
-    pub(super) fn holds(&self, who: ActorId) -> Holds {
+    pub(crate) fn holds(&self, who: ActorId) -> Holds {
         self.get(who).map_or_else(Holds::default, |track| track.holds)
     }
 
     #[inline]
-    pub(super) fn note(&mut self, change: Change) {
+    pub(crate) fn note(&mut self, change: Change) {
         self.change = self.change.max(Some(change));
     }
 
@@ -202,20 +202,20 @@ impl Memory {
     }
 
     #[inline(always)]
-    pub(super) fn is_lively(&self) -> bool {
+    pub(crate) fn is_lively(&self) -> bool {
         self.lively.0 != self.lively.1
     }
 
     /// Asks the cache for what says where the tracks are.
     #[inline(always)]
-    pub(super) fn prefetch(&self) {
+    pub(crate) fn prefetch(&self) {
         prefetch(&self.lively);
         self.tracks.prefetch();
     }
 
     /// Asks the cache for the tracks that a look is likeliest to read.
     #[inline(always)]
-    pub(super) fn prefetch_tracks(&self) {
+    pub(crate) fn prefetch_tracks(&self) {
         let Range { start, end } = self.span();
         for track in [start, end.saturating_sub(1)].iter().filter_map(|&at| self.tracks.get(at)) {
             prefetch(&track.percept);
@@ -224,19 +224,19 @@ impl Memory {
     }
 
     /// Whether it has itself sensed an actor in that tick or since.
-    pub(super) fn knows_since(&self, who: ActorId, tick: Tick) -> bool {
+    pub(crate) fn knows_since(&self, who: ActorId, tick: Tick) -> bool {
         self.get(who).is_some_and(|track| track.sensed >= tick && track.source != Source::Teammate)
     }
 
     /// No hold ends before this tick.
     #[inline(always)]
-    pub(super) fn fades(&self) -> Tick {
+    pub(crate) fn fades(&self) -> Tick {
         self.fades
     }
 
     /// The place of the track of the actor in a slot, if a sensor has it active.
     #[inline(always)]
-    pub(super) fn sensed_by(&self, sensor: &Tuned, slot: u32) -> Option<usize> {
+    pub(crate) fn sensed_by(&self, sensor: &Tuned, slot: u32) -> Option<usize> {
         self.span().find(|&place| {
             let track = &self.tracks[place];
             (track.who().slot() == slot as usize) & (track.holds.active & sensor.bit != 0)
@@ -245,7 +245,7 @@ impl Memory {
 
     /// Tracks among which are all that are active.
     #[inline(always)]
-    pub(super) fn lively(&self) -> impl Iterator<Item = &Track> {
+    pub(crate) fn lively(&self) -> impl Iterator<Item = &Track> {
         self.span().map(|place| &self.tracks[place])
     }
 
@@ -263,7 +263,7 @@ impl Memory {
 
     /// Starts a tick: nothing has been found in it yet, and old holds end.
     #[inline(always)]
-    pub(super) fn age(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
+    pub(crate) fn age(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
         for place in self.span() {
             let holds = &mut self.tracks[place].holds;
             holds.found = 0;
@@ -276,7 +276,7 @@ impl Memory {
 
     /// The place of the actor's track, which is made if there is room.
     #[inline(always)]
-    pub(super) fn admit(
+    pub(crate) fn admit(
         &mut self,
         kit: &Kit,
         percept: &Percept,
@@ -336,7 +336,7 @@ impl Memory {
 
     /// Records that a sensor found the actor of a track in the tick `when`, which may be past.
     #[inline(always)]
-    pub(super) fn sense(
+    pub(crate) fn sense(
         &mut self,
         kit: &Kit,
         place: usize,
@@ -354,7 +354,7 @@ impl Memory {
     }
 
     /// Records a teammate's word about the actor of a track.
-    pub(super) fn tell(&mut self, place: usize, percept: &Percept, now: Tick, memory: Tick) {
+    pub(crate) fn tell(&mut self, place: usize, percept: &Percept, now: Tick, memory: Tick) {
         let slot = self.refresh(place, TOLD, Source::Teammate, percept, (now, now));
         let until = &mut self.notes[slot].told_until;
         *until = now.saturating_add(memory).max(*until);
@@ -384,7 +384,7 @@ impl Memory {
     }
 
     /// Records that a sensor's look missed an actor.
-    pub(super) fn miss(&mut self, sensor: &Tuned, who: ActorId, miss: Miss) {
+    pub(crate) fn miss(&mut self, sensor: &Tuned, who: ActorId, miss: Miss) {
         let Ok(place) = self.place(who) else { return };
         let track = &mut self.tracks[place];
         if track.holds.active & sensor.bit != 0 {
@@ -397,7 +397,7 @@ impl Memory {
     /// Ends a tick. Changes are reported only now, so that one sensor can take over from another
     /// with nothing lost in between.
     #[inline(always)]
-    pub(super) fn settle(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
+    pub(crate) fn settle(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
         let span = self.span();
         if span.is_empty() {
             return;
@@ -451,7 +451,7 @@ impl Memory {
     }
 
     /// Drops the tracks of the `chosen` actors.
-    pub(super) fn forget(
+    pub(crate) fn forget(
         &mut self,
         kit: &Kit,
         cause: Loss,
@@ -467,7 +467,7 @@ impl Memory {
     }
 
     /// Whether it fits the kit and holds nothing from after `now`, as after a restore it might not.
-    pub(super) fn is_sound(&self, kit: &Kit, now: Tick) -> bool {
+    pub(crate) fn is_sound(&self, kit: &Kit, now: Tick) -> bool {
         let (slots, sensors) = (self.tracks.capacity(), others(kit));
         self.tracks.get(self.span()).is_some()
             && (slots == 0 || slots == kit.profile.slots)

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::profile::finite;
-use super::{Encounter, Miss, Sense};
 use crate::geometry::Channel;
+use crate::perception::profile::finite;
+use crate::perception::{Encounter, Miss, Sense};
 use crate::{ActorId, Error, Name, Tick, Vec3};
 
 /// A sound at one point and one moment.
@@ -56,10 +56,10 @@ pub struct HeardNoise {
     pub noise: Noise,
     /// The tick in which it was heard.
     pub tick: Tick,
-    pub(super) until: Tick,
+    pub(crate) until: Tick,
 }
 
-/// Which noises an ear hears. Its range is the [`Sensor`](super::Sensor)'s. The default hears
+/// Which noises an ear hears. Its range is the [`Sensor`](crate::perception::Sensor)'s. The default hears
 /// every category, through any wall.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hearing {

@@ -1,12 +1,12 @@
 //! Sight: a cone, and a close zone that is seen all round.
 
-use super::profile::{finite, length};
-use super::sense::SLACK;
-use super::{Encounter, Miss, Sense};
+use super::SLACK;
 use crate::geometry::{Shape, maths};
+use crate::perception::profile::{finite, length};
+use crate::perception::{Encounter, Miss, Sense};
 use crate::{Error, Vec3};
 
-/// The shape of what an eye sees. Its range is the [`Sensor`](super::Sensor)'s.
+/// The shape of what an eye sees. Its range is the [`Sensor`](crate::perception::Sensor)'s.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sight {
     fov: f32,
@@ -96,7 +96,7 @@ impl Near {
 
 /// A facing as seen from above. One that is straight up or down counts as east.
 #[inline]
-pub(super) fn level(facing: Vec3) -> Vec3 {
+pub(crate) fn level(facing: Vec3) -> Vec3 {
     if facing.y == 0.0 { facing } else { Vec3::ZERO.heading_to(facing).unwrap_or(Vec3::EAST) }
 }
 

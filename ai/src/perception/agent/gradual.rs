@@ -4,46 +4,46 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::kit::Tuned;
-use super::roster::Percept;
-use super::{Metrics, Miss};
 use crate::base::{Bounded, has_headroom};
+use crate::perception::kit::Tuned;
+use crate::perception::roster::Percept;
+use crate::perception::{Metrics, Miss};
 use crate::{ActorId, Tick};
 
 /// The most looks that one sensor can have waiting.
 const MAX_DELAYED: u64 = 1 << 18;
 
 /// A look at one actor that was not deferred.
-pub(super) type Finding = Result<Percept, (ActorId, Miss)>;
+pub(crate) type Finding = Result<Percept, (ActorId, Miss)>;
 
-pub(super) fn subject(finding: &Finding) -> ActorId {
+pub(crate) fn subject(finding: &Finding) -> ActorId {
     finding.map_or_else(|(who, _)| who, |percept| percept.who)
 }
 
 /// How many actors a sensor can have part-way to its agent's `slots` tracks.
-pub(super) fn width(slots: usize) -> usize {
+pub(crate) fn width(slots: usize) -> usize {
     2 * slots.max(16)
 }
 
 /// The looks whose results are not yet known.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Delayed {
+pub(crate) struct Delayed {
     /// With the ticks in which they are due, in order.
     waiting: VecDeque<(Tick, Finding)>,
     capacity: usize,
     /// The actors that the latest look found. Only a miss of one of these is news.
-    pub(super) in_view: Bounded<ActorId>,
+    pub(crate) in_view: Bounded<ActorId>,
 }
 
 impl Delayed {
-    pub(super) fn make_room(&mut self, sensor: &Tuned, slots: usize) {
+    pub(crate) fn make_room(&mut self, sensor: &Tuned, slots: usize) {
         let looks = (sensor.delay / sensor.every).saturating_add(2);
         self.capacity = looks.saturating_mul(width(slots) as u64).min(MAX_DELAYED) as usize;
         self.waiting.reserve_exact(self.capacity.saturating_sub(self.waiting.len()));
         self.in_view.grow_to(width(slots));
     }
 
-    pub(super) fn push(&mut self, due: Tick, finding: Finding, metrics: &mut Metrics) {
+    pub(crate) fn push(&mut self, due: Tick, finding: Finding, metrics: &mut Metrics) {
         let who = subject(&finding);
         match (finding.is_ok(), self.in_view.iter().position(|&other| other == who)) {
             (false, None) => return,
@@ -58,11 +58,11 @@ impl Delayed {
         }
     }
 
-    pub(super) fn pop(&mut self, now: Tick) -> Option<Finding> {
+    pub(crate) fn pop(&mut self, now: Tick) -> Option<Finding> {
         self.waiting.pop_front_if(|(due, _)| *due <= now).map(|(_, finding)| finding)
     }
 
-    pub(super) fn forget(&mut self, chosen: impl Fn(ActorId) -> bool) {
+    pub(crate) fn forget(&mut self, chosen: impl Fn(ActorId) -> bool) {
         self.waiting.retain(|(_, finding)| !chosen(subject(finding)));
         self.in_view.retain(|&who| !chosen(who));
     }
@@ -70,8 +70,8 @@ impl Delayed {
 
 /// A sensor's growing or dwindling awareness of one actor.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Glimpse {
-    pub(super) percept: Percept,
+pub(crate) struct Glimpse {
+    pub(crate) percept: Percept,
     /// Ticks, up to the sensor's `notice`.
     level: Tick,
     /// The tick up to which `level` has been worked out.
@@ -83,11 +83,11 @@ pub(super) struct Glimpse {
 }
 
 impl Glimpse {
-    pub(super) fn is_rising(&self) -> bool {
+    pub(crate) fn is_rising(&self) -> bool {
         self.found.is_some()
     }
 
-    pub(super) fn awareness(&self, sensor: &Tuned) -> f64 {
+    pub(crate) fn awareness(&self, sensor: &Tuned) -> f64 {
         self.level as f64 / sensor.notice as f64
     }
 
@@ -102,12 +102,12 @@ impl Glimpse {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Awareness {
-    pub(super) glimpses: Bounded<Glimpse>,
+pub(crate) struct Awareness {
+    pub(crate) glimpses: Bounded<Glimpse>,
 }
 
 impl Awareness {
-    pub(super) fn look(
+    pub(crate) fn look(
         &mut self,
         sensor: &Tuned,
         finding: &Finding,
@@ -132,7 +132,7 @@ impl Awareness {
     }
 
     /// Brings each level up to date, and hands over each look at which it stands full.
-    pub(super) fn settle(
+    pub(crate) fn settle(
         &mut self,
         sensor: &Tuned,
         now: Tick,
@@ -158,13 +158,13 @@ impl Awareness {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Gradual {
-    pub(super) delayed: Delayed,
-    pub(super) awareness: Awareness,
+pub(crate) struct Gradual {
+    pub(crate) delayed: Delayed,
+    pub(crate) awareness: Awareness,
 }
 
 impl Gradual {
-    pub(super) fn make_room(&mut self, sensor: &Tuned, slots: usize) {
+    pub(crate) fn make_room(&mut self, sensor: &Tuned, slots: usize) {
         if sensor.delay > 0 {
             self.delayed.make_room(sensor, slots);
         }
@@ -173,27 +173,27 @@ impl Gradual {
         }
     }
 
-    pub(super) fn is_idle(&self) -> bool {
+    pub(crate) fn is_idle(&self) -> bool {
         self.delayed.waiting.is_empty()
             && self.delayed.in_view.is_empty()
             && self.awareness.glimpses.is_empty()
     }
 
     /// The actors that it must be told of if a look misses them.
-    pub(super) fn watched(&self) -> impl Iterator<Item = ActorId> {
+    pub(crate) fn watched(&self) -> impl Iterator<Item = ActorId> {
         let rising = self.awareness.glimpses.iter().filter(|glimpse| glimpse.is_rising());
         self.delayed.in_view.iter().copied().chain(rising.map(|glimpse| glimpse.percept.who))
     }
 
     /// Whether nothing in it has happened after `now`, as after a restore it might have.
-    pub(super) fn is_sound(&self, now: Tick) -> bool {
+    pub(crate) fn is_sound(&self, now: Tick) -> bool {
         let is_sound =
             |it: &Glimpse| it.counted <= now && it.found <= Some(now) && has_headroom([it.level]);
         self.awareness.glimpses.iter().all(is_sound)
     }
 
     /// Says whether any awareness was dropped.
-    pub(super) fn forget(&mut self, chosen: impl Fn(ActorId) -> bool) -> bool {
+    pub(crate) fn forget(&mut self, chosen: impl Fn(ActorId) -> bool) -> bool {
         let before = self.awareness.glimpses.len();
         self.delayed.forget(&chosen);
         self.awareness.glimpses.retain(|glimpse| !chosen(glimpse.percept.who));

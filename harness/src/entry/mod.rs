@@ -1,0 +1,7 @@
+//! The ways in other than the command line.
+
+mod cargo_test;
+mod probe;
+
+pub use cargo_test::{run, test};
+pub use probe::probe;
