@@ -80,7 +80,7 @@ pub(crate) fn solids(walls: &Walls) -> Vec<Shape> {
 }
 
 pub(crate) fn steps(most: u32) -> Meter {
-    Meter::new(&Budget::default().with(Work::Steps, most))
+    Meter::new(&Budget::default().with_limit(Work::Steps, most))
 }
 
 pub(crate) type Answer = Result<(Found, Vec<Vec3>), Failure>;

@@ -266,7 +266,7 @@ impl Input {
         limits.fold(
             Budget::default().with_queries((self.at_once % 3 + 1).into()),
             |budget, (work, limit)| {
-                limit.map_or(budget, |limit| budget.with(work, (limit % 8 + 1).into()))
+                limit.map_or(budget, |limit| budget.with_limit(work, (limit % 8 + 1).into()))
             },
         )
     }

@@ -64,7 +64,7 @@ impl Harm {
 /// Panics if the property fails.
 pub fn check(input: Input) {
     let types = input.run.types();
-    let mut stage = Stage::new(Settings::default().rate(Stage::rate()).actors(8), &types);
+    let mut stage = Stage::new(Settings::default().with_rate(Stage::rate()).with_actors(8), &types);
     input.run.actions().take(usize::from(input.tick % 32)).for_each(|action| stage.step(action));
     let sound = stage.runtime.snapshot();
     let mut bytes = sound.clone();

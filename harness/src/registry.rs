@@ -120,15 +120,13 @@ impl Registry {
 
     /// Adds a generator that queries may name.
     pub fn query_generator(self, name: &str, generator: impl Generate + 'static) -> Self {
-        let mut parts = self.catalog.parts().clone();
-        parts.add_generator(name, generator);
+        let parts = self.catalog.parts().clone().with_generator(name, generator);
         Self { catalog: self.catalog.query_parts(parts), ..self }
     }
 
     /// Adds a test that queries may name.
     pub fn query_test(self, name: &str, test: impl Measure + 'static) -> Self {
-        let mut parts = self.catalog.parts().clone();
-        parts.add_test(name, test);
+        let parts = self.catalog.parts().clone().with_test(name, test);
         Self { catalog: self.catalog.query_parts(parts), ..self }
     }
 

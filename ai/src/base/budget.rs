@@ -45,7 +45,7 @@ const NO_LIMIT: u64 = u64::MAX;
 /// ```
 /// use stakeout_ai::{Budget, Work};
 ///
-/// let budget = Budget::default().with(Work::Rays, 16).with(Work::Steps, 128);
+/// let budget = Budget::default().with_limit(Work::Rays, 16).with_limit(Work::Steps, 128);
 /// assert_eq!(budget.limit(Work::Rays), Some(16));
 /// assert_eq!(budget.limit(Work::Sensors), None);
 /// ```
@@ -64,7 +64,7 @@ impl Default for Budget {
 impl Budget {
     /// Allows `limit` units of `work` in a tick. Zero does none of it.
     #[must_use]
-    pub fn with(mut self, work: Work, limit: u32) -> Self {
+    pub fn with_limit(mut self, work: Work, limit: u32) -> Self {
         self.limits[work as usize] = limit.into();
         self
     }
@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn an_empty_allowance_defers_and_leaves_the_others() {
-        let mut meter = Meter::new(&Budget::default().with(Work::Rays, 1));
+        let mut meter = Meter::new(&Budget::default().with_limit(Work::Rays, 1));
         assert!(meter.spend(Work::Rays) && !meter.spend(Work::Rays) && meter.spend(Work::Steps));
         assert_eq!((meter.used(Work::Rays), meter.deferred(Work::Rays)), (1, 1));
     }

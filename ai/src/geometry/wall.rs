@@ -110,13 +110,13 @@ impl Wall {
 
     /// Sets [`blocks`](Self::blocks).
     #[must_use]
-    pub fn blocking(self, channels: impl IntoIterator<Item = Channel>) -> Self {
+    pub fn with_blocks(self, channels: impl IntoIterator<Item = Channel>) -> Self {
         Self { blocks: channels.into_iter().collect(), ..self }
     }
 
     /// Adds to [`tags`](Self::tags).
     #[must_use]
-    pub fn tagged(mut self, tag: impl Into<Name>) -> Self {
+    pub fn with_tag(mut self, tag: impl Into<Name>) -> Self {
         self.tags.push(tag.into());
         self
     }

@@ -399,9 +399,9 @@ mod tests {
 
     #[test]
     fn glass_tags_and_unmapped_walls_block_only_what_they_should() {
-        let mut hedge = rect([3.0, -1.0], [4.0, 1.0]).tagged("foliage");
+        let mut hedge = rect([3.0, -1.0], [4.0, 1.0]).with_tag("foliage");
         hedge.unmapped = true;
-        let glass = rect([1.0, -1.0], [2.0, 1.0]).blocking([Channel::Movement]);
+        let glass = rect([1.0, -1.0], [2.0, 1.0]).with_blocks([Channel::Movement]);
         let walls = Walls::new([glass, hedge]).unwrap();
         let (from, to) = (Vec3::xz(2.5, 0.0), Vec3::xz(9.0, 0.0));
         assert_eq!(stop(&walls, [0.0; 3], to.into()), Some([3.0, 0.0, 0.0]));

@@ -114,7 +114,7 @@ impl Goal {
 
     /// Sets [`nearest`](Self::nearest).
     #[must_use]
-    pub fn or_nearest(self, nearest: bool) -> Self {
+    pub fn with_nearest(self, nearest: bool) -> Self {
         Self { nearest, ..self }
     }
 

@@ -160,7 +160,7 @@ fn nearest_settles_for_the_closest_reachable_point() {
     let corners = Box::new(CornerNavigator::new(pen.clone()).unwrap());
     for (navigator, x) in [(on_grid(pen), 4.5), (corners, 4.55)] {
         let mut world = World::new(navigator, Body::default(), &[[1.0, 1.0]]);
-        world.navigation.go(FIRST, Goal::new([9.0, 7.5]).or_nearest(true)).unwrap();
+        world.navigation.go(FIRST, Goal::new([9.0, 7.5]).with_nearest(true)).unwrap();
         world.run(200);
         assert!(
             world.status() == Status::Arrived
@@ -186,9 +186,9 @@ fn only_a_door_that_closes_ahead_makes_it_plan_again() {
 fn a_search_that_a_door_makes_stale_runs_again_as_the_same_request() {
     let sealed = || level(12.0, &[[5.0, 8.0, 6.0, 12.0], [5.0, 0.0, 6.0, 8.0]]);
     for (level, open) in [(divided(), false), (sealed(), true)] {
-        let goal = Goal::new([10.5, 3.5]).or_nearest(true);
+        let goal = Goal::new([10.5, 3.5]).with_nearest(true);
         let mut world = World::walker(level, [1.5, 1.5], goal);
-        world.budget = Budget::default().with(Work::Steps, 1);
+        world.budget = Budget::default().with_limit(Work::Steps, 1);
         world.navigation.set_wall_open(DOOR, !open).unwrap();
         world.run(2);
         world.navigation.set_wall_open(DOOR, open).unwrap();
@@ -224,7 +224,7 @@ fn a_goal_that_drifts_a_little_is_reached_with_no_new_route() {
 #[test]
 fn a_body_that_is_held_stalls_two_seconds_after_it_has_a_route() {
     let mut world = World::walker(divided(), [1.5, 1.5], Goal::new([10.5, 1.5]));
-    (world.momentum, world.budget) = (1.0, Budget::default().with(Work::Steps, 0));
+    (world.momentum, world.budget) = (1.0, Budget::default().with_limit(Work::Steps, 0));
     world.run(300);
     assert_eq!(world.status(), Status::Planning);
     world.budget = Budget::default();
@@ -283,7 +283,7 @@ fn two_who_meet_head_on_pass_each_other() {
 #[test]
 fn more_agents_than_a_planner_queues_are_served_in_order() {
     let mut world = World::new(on_grid(level(12.0, &[])), Body::default(), &[[1.0, 1.0]; 1100]);
-    world.budget = Budget::default().with(Work::Steps, 200);
+    world.budget = Budget::default().with_limit(Work::Steps, 200);
     for slot in (0..1100).rev() {
         world.navigation.go(ActorId::new(slot, 0), Goal::new([9.0, 9.0])).unwrap();
     }
@@ -309,7 +309,7 @@ fn a_cost_waits_its_turn_and_equals_the_exact_one() {
     let mut world = World::walker(divided(), [1.5, 1.5], Goal::new([1.5, 9.5]));
     let (from, to) = (Vec3::xz(1.5, 1.5), Vec3::xz(6.0, 1.5));
     let exact = world.navigation.navigator().unwrap().path_cost(from, to);
-    let one_step = || Meter::new(&Budget::default().with(Work::Steps, 1));
+    let one_step = || Meter::new(&Budget::default().with_limit(Work::Steps, 1));
     let mut polls =
         std::iter::repeat_with(|| world.navigation.poll_cost(FIRST, from, to, &mut one_step()));
     assert_eq!(polls.next(), Some(Poll::Pending));
@@ -324,7 +324,7 @@ fn a_snapshot_in_any_tick_continues_with_the_same_bits() {
             let by_corners = || Box::new(CornerNavigator::new(divided()).unwrap()) as _;
             let navigator = if corners { by_corners() } else { on_grid(divided()) };
             let mut world = World::new(navigator, body, &[[1.5, 1.5], [1.5, 2.0], [2.0, 8.0]]);
-            world.budget = Budget::default().with(Work::Steps, 2);
+            world.budget = Budget::default().with_limit(Work::Steps, 2);
             for slot in 0..3 {
                 world.navigation.go(ActorId::new(slot, 0), Goal::new([10.5, 1.5])).unwrap();
             }
@@ -352,7 +352,9 @@ fn a_snapshot_of_a_long_search_is_small_and_fits_only_its_own_level() {
     let mut navigator = on_grid(large);
     navigator.begin(&Request::new([1.5, 1.5], [190.5, 1.5]));
     assert!(
-        navigator.step(&mut Meter::new(&Budget::default().with(Work::Steps, 300))).is_pending()
+        navigator
+            .step(&mut Meter::new(&Budget::default().with_limit(Work::Steps, 300)))
+            .is_pending()
     );
     assert!(navigator.save().len() < 100);
     assert!(on_grid(divided()).restore(&navigator.save()).is_err());
@@ -369,7 +371,7 @@ fn corner_search_refuses_more_walls_than_it_can_hold() {
 fn corner_search_takes_a_clear_line_with_no_steps() {
     let navigator = Box::new(CornerNavigator::new(divided()).unwrap());
     let mut world = World::new(navigator, Body::default(), &[[1.0, 1.0]]);
-    world.budget = Budget::default().with(Work::Steps, 0);
+    world.budget = Budget::default().with_limit(Work::Steps, 0);
     world.navigation.go(FIRST, Goal::new([4.0, 5.0])).unwrap();
     world.run(101);
     assert_eq!(world.status(), Status::Arrived);

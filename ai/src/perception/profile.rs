@@ -91,7 +91,7 @@ impl Profile {
 
     /// Adds to [`groups`](Self::groups).
     #[must_use]
-    pub fn in_group(mut self, group: impl Into<Name>) -> Self {
+    pub fn with_group(mut self, group: impl Into<Name>) -> Self {
         self.groups.push(group.into());
         self
     }

@@ -88,7 +88,7 @@ fn a_pick_takes_the_highest_finite_priority_in_sight_and_stops_at_a_deferral() {
         let candidates = ranked.into_iter().cycle().take(count);
         yard.guard().pick_visible(candidates, &mut Meter::new(&budget), &mut &yard.walls)
     };
-    let limited = |work, limit| pick(usize::MAX, Budget::default().with(work, limit));
+    let limited = |work, limit| pick(usize::MAX, Budget::default().with_limit(work, limit));
     assert_eq!(pick(4, Budget::default()), Pick { best: Some(id(4)), complete: true });
     assert_eq!(limited(Work::Rays, 2), Pick { best: Some(id(1)), complete: false });
     assert_eq!(limited(Work::Candidates, 50), Pick { best: Some(id(4)), complete: false });
@@ -143,7 +143,7 @@ fn awareness_waits_while_looks_are_deferred() {
         yard.guard().awareness(id(1))
     };
     assert_eq!(after(2, Budget::default()), 1.0 / 8.0);
-    assert_eq!(after(10, Budget::default().with(Work::Rays, 0)), 2.0 / 8.0);
+    assert_eq!(after(10, Budget::default().with_limit(Work::Rays, 0)), 2.0 / 8.0);
     assert_eq!(after(1, Budget::default()), 1.0);
 }
 

@@ -11,8 +11,8 @@
 //! use stakeout_ai::scoring::Factor;
 //! use stakeout_ai::{ActorId, Pose, Rate, Vec3};
 //!
-//! let mut parts = Parts::default();
-//! parts.add_test("southing", |_: &Question<'_>, point: Vec3| Some(point.z.into()));
+//! let southing = |_: &Question<'_>, point: Vec3| Some(point.z.into());
+//! let parts = Parts::default().with_test("southing", southing);
 //!
 //! let sniper = Vec3::xz(10.0, 0.0);
 //! let cover = Query::new(

@@ -66,6 +66,7 @@ impl<F: Fn(&Question<'_>, Vec3) -> Option<f64> + Send + Sync> Measure for F {
 
 /// The generators and tests that a game has registered. One that has a built-in's name hides it.
 #[derive(Clone, Default)]
+#[must_use]
 pub struct Parts {
     generators: BTreeMap<Name, Arc<dyn Generate>>,
     tests: BTreeMap<Name, Arc<dyn Measure>>,
@@ -73,13 +74,15 @@ pub struct Parts {
 
 impl Parts {
     /// Registers a generator, in place of any that had the name.
-    pub fn add_generator(&mut self, name: &str, generator: impl Generate + 'static) {
+    pub fn with_generator(mut self, name: &str, generator: impl Generate + 'static) -> Self {
         self.generators.insert(name.into(), Arc::new(generator));
+        self
     }
 
     /// Registers a test, in place of any that had the name.
-    pub fn add_test(&mut self, name: &str, test: impl Measure + 'static) {
+    pub fn with_test(mut self, name: &str, test: impl Measure + 'static) -> Self {
         self.tests.insert(name.into(), Arc::new(test));
+        self
     }
 
     /// The registered generator, around an anchor, with values for any of its parameters.

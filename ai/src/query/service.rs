@@ -256,7 +256,7 @@ impl Queries {
     ) {
         let budget = Work::ALL.iter().fold(Budget::default(), |budget, &kind| {
             u32::try_from(meter.left(kind))
-                .map_or(budget, |left| budget.with(kind, part(left.into()) as u32))
+                .map_or(budget, |left| budget.with_limit(kind, part(left.into()) as u32))
         });
         let mut borrowed = Meter::new(&budget);
         work(self, &mut borrowed);

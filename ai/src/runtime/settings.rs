@@ -7,8 +7,8 @@ use crate::{Budget, Rate};
 /// ```
 /// use stakeout_ai::{Budget, Rate, Runtime, Settings, Work};
 ///
-/// let budget = Budget::default().with(Work::Rays, 200);
-/// let runtime = Runtime::new(Settings::default().rate(Rate::new(30)?).seed(7).budget(budget));
+/// let budget = Budget::default().with_limit(Work::Rays, 200);
+/// let runtime = Runtime::new(Settings::default().with_rate(Rate::new(30)?).with_seed(7).with_budget(budget));
 /// assert_eq!(runtime.budget().limit(Work::Rays), Some(200));
 /// # Ok::<(), stakeout_ai::Error>(())
 /// ```
@@ -42,40 +42,40 @@ impl Default for Settings {
 
 impl Settings {
     /// Ticks a second (60).
-    pub fn rate(self, rate: Rate) -> Self {
+    pub fn with_rate(self, rate: Rate) -> Self {
         Self { rate, ..self }
     }
 
     /// The seed of all randomness (0).
-    pub fn seed(self, seed: u64) -> Self {
+    pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
     /// The work allowed in a tick (no limit).
-    pub fn budget(self, budget: Budget) -> Self {
+    pub fn with_budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
     }
 
     /// The most actors alive at once (100,000). Storage is taken only as they spawn.
-    pub fn actors(self, actors: usize) -> Self {
+    pub fn with_actors(self, actors: usize) -> Self {
         Self { actors: actors.min(u32::MAX as usize), ..self }
     }
 
     /// The most noises that can wait for listeners (1,024). One more pushes out the oldest.
-    pub fn noises(self, noises: usize) -> Self {
+    pub fn with_noises(self, noises: usize) -> Self {
         Self { noises, ..self }
     }
 
     /// The most events that one tick can report (2,097,152). Storage is taken only for what the
     /// actors could cause. Any more are counted in [`Totals::lost_events`](crate::Totals).
-    pub fn events(self, events: usize) -> Self {
+    pub fn with_events(self, events: usize) -> Self {
         Self { events, ..self }
     }
 
     /// Keeps the latest of the host's inputs and the agents' decisions, this many in all (0; at
     /// most 16,777,216), for [`Runtime::recording`](crate::Runtime::recording). Room for them is
     /// taken at once. An actor takes one in each tick in which it moves other than as it wanted.
-    pub fn record(self, entries: usize) -> Self {
+    pub fn with_recording(self, entries: usize) -> Self {
         Self { record: entries.min(1 << 24), ..self }
     }
 

@@ -49,7 +49,7 @@ pub struct Totals {
     pub overflowed: u64,
     /// Answers that came for a call that had ended.
     pub dropped: u64,
-    /// Events that there was no room for. See [`Settings::events`](crate::Settings::events).
+    /// Events that there was no room for. See [`Settings::with_events`](crate::Settings::with_events).
     pub lost_events: u64,
 }
 

@@ -81,7 +81,7 @@ impl Yard {
 }
 
 fn rationed() -> Settings {
-    Settings::default().budget(Budget::default().with(Work::Steps, 2))
+    Settings::default().with_budget(Budget::default().with_limit(Work::Steps, 2))
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing() {
     }
     refuses(yard, &snapshot, &guard().with_brain(brain(&GUARD.replace("1s", "2s"))));
     refuses(
-        &mut Yard::new(Settings::default().rate(Rate::new(30).unwrap()), 7.0),
+        &mut Yard::new(Settings::default().with_rate(Rate::new(30).unwrap()), 7.0),
         &snapshot,
         &kind,
     );
@@ -168,7 +168,7 @@ fn a_reused_slot_inherits_nothing_and_the_old_handle_is_an_error() {
 
 #[test]
 fn bad_input_is_an_error_that_changes_nothing() {
-    let Yard { mut runtime, guard: id, .. } = Yard::new(Settings::default().actors(3), 7.0);
+    let Yard { mut runtime, guard: id, .. } = Yard::new(Settings::default().with_actors(3), 7.0);
     let before = runtime.snapshot();
     let mut spawn = |slot, change: fn(&mut ActorType)| {
         runtime
@@ -192,7 +192,7 @@ fn another_agent_changes_nobodys_draws() {
     let gambler =
         brain("do: {random: [{name: heads, wait: 0}, {name: tails, wait: 0, weight: 3}]}");
     let tails = |seed, keys: &[&str]| {
-        let mut runtime = Runtime::new(Settings::default().seed(seed));
+        let mut runtime = Runtime::new(Settings::default().with_seed(seed));
         let kind = ActorType::default().with_brain(gambler.clone());
         let last = keys.iter().map(|key| runtime.spawn(key, &kind, at(0.0, 0.0)).unwrap());
         let last = last.fold(None, |_, id| Some(id));
@@ -216,8 +216,8 @@ fn another_agent_changes_nobodys_draws() {
 
 #[test]
 fn every_brain_decides_within_its_turn_while_others_come_and_go() {
-    let budget = Budget::default().with(Work::Decisions, 3);
-    let mut runtime = Runtime::new(Settings::default().budget(budget));
+    let budget = Budget::default().with_limit(Work::Decisions, 3);
+    let mut runtime = Runtime::new(Settings::default().with_budget(budget));
     let kind = ActorType::default().with_brain(brain("do: {wait: 0}"));
     let mut agents: Vec<_> =
         (0..10).map(|_| (runtime.spawn("", &kind, at(0.0, 0.0)).unwrap(), 0)).collect();
@@ -252,7 +252,7 @@ fn a_brain_that_waits_costs_no_decisions() {
 
 #[test]
 fn events_past_the_capacity_are_counted() {
-    let mut runtime = Runtime::new(Settings::default().events(3));
+    let mut runtime = Runtime::new(Settings::default().with_events(3));
     let kind = ActorType::default().with_brain(brain("do: {sequence: [wait: 0, wait: 0]}"));
     runtime.spawn("bot", &kind, at(0.0, 0.0)).unwrap();
     runtime.tick(1, &mut Walls::default());

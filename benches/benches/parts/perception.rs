@@ -43,7 +43,7 @@ fn hearing(criterion: &mut Criterion) {
     );
     crowds(criterion, "hearing", &ear, |floor, watch| {
         for (index, target) in floor.targets.iter().enumerate() {
-            let noise = Noise::new(target.position, 8.0, step).by(floor.target_id(index));
+            let noise = Noise::new(target.position, 8.0, step).with_source(floor.target_id(index));
             watch.perception.make_noise(noise).unwrap();
         }
     });

@@ -31,8 +31,10 @@ fn cover_queries(criterion: &mut Criterion) {
     let mut ground = Navigation::new(Rate::default());
     ground.set_navigator(Box::new(GridNavigator::new(level, Default::default()).unwrap()));
     ground.add(AGENT, pose.position(), Body::default()).unwrap();
-    let sliced =
-        Budget::default().with(Work::Candidates, 64).with(Work::Rays, 16).with(Work::Steps, 128);
+    let sliced = Budget::default()
+        .with_limit(Work::Candidates, 64)
+        .with_limit(Work::Rays, 16)
+        .with_limit(Work::Steps, 128);
 
     let mut group = criterion.benchmark_group("queries");
     for (spacing, ranked_by) in [(1.0, "distance"), (0.25, "distance"), (1.0, "path_cost")] {

@@ -25,7 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
     println!("|---:|---:|---:|---:|---:|---:|");
     for (observers, candidates, rays) in [(10, 16, 4), (100, 128, 32), (1000, 1024, 1024)] {
-        let budget = Budget::default().with(Work::Candidates, candidates).with(Work::Rays, rays);
+        let budget =
+            Budget::default().with_limit(Work::Candidates, candidates).with_limit(Work::Rays, rays);
         println!("| {observers} | {candidates} / {rays} | {} |", measure(observers, &budget)?);
     }
     Ok(())

@@ -19,7 +19,7 @@ use stage::Stage;
 /// - no tick allocates.
 pub fn check(input: Input) {
     let types = input.types();
-    let settings = Settings::default().rate(Stage::rate()).seed(input.seed.into());
+    let settings = Settings::default().with_rate(Stage::rate()).with_seed(input.seed.into());
     let mut sleeping = Stage::new(settings, &types);
     let mut polling = Stage::new(settings.without_sleep(), &types);
     let mut restored = Stage::new(settings, &types);

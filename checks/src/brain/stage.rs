@@ -184,7 +184,7 @@ impl<'t> Stage<'t> {
         let wall = |north, south| Wall::new(Shape::rect([4.0, north], [5.0, south]).unwrap());
         let walls = Walls::new([wall(0.0, 6.0), wall(6.0, 8.0)]).unwrap();
         let level = Level::new(Bounds::new([0.0, 0.0], [8.0, 8.0]), &walls);
-        let mut runtime = Runtime::new(settings.noises(8));
+        let mut runtime = Runtime::new(settings.with_noises(8));
         runtime
             .set_navigator(Box::new(GridNavigator::new(level, GridSettings::default()).unwrap()));
         for (slot, cell) in [9, 27, 62].into_iter().enumerate() {
@@ -268,14 +268,16 @@ impl<'t> Stage<'t> {
         let pose = |spot| Pose::new(spot, Vec3::SOUTH);
         match action {
             Action::Nothing | Action::StillNothing | Action::Skip => {}
-            Action::SetA(flag) => runtime.set_fact(agent, "a".into(), flag)?,
-            Action::SetB(flag) => runtime.set_fact(agent, "b".into(), flag)?,
+            Action::SetA(flag) => runtime.set_fact(agent, "a", flag)?,
+            Action::SetB(flag) => runtime.set_fact(agent, "b", flag)?,
             Action::SetNumber { of_thief, to } => {
-                runtime.set_fact(ids[usize::from(of_thief)], "n".into(), u32::from(to % 5))?;
+                runtime.set_fact(ids[usize::from(of_thief)], "n", u32::from(to % 5))?;
             }
             Action::Move { who, to } => runtime.teleport(ids[usize::from(who % 3)], pose(to)?)?,
             Action::Noise { at, by_thief } => {
-                runtime.make_noise(Noise::new(at, 6.0, "step").by(by_thief.then_some(ids[1])))?;
+                runtime.make_noise(
+                    Noise::new(at, 6.0, "step").with_source(by_thief.then_some(ids[1])),
+                )?;
             }
             Action::Answer { which, done } => {
                 if let Some(call) = self.game.latest[usize::from(which % 4)] {
@@ -304,7 +306,7 @@ impl<'t> Stage<'t> {
             Action::Rare(Rare::Walk(to)) => runtime.walk(agent, Goal::new(to))?,
             Action::Rare(Rare::Tighten(units)) => {
                 let work = [Work::Candidates, Work::Rays, Work::Steps][usize::from(units % 3)];
-                runtime.set_budget(Budget::default().with(work, (units / 3 % 6).into()));
+                runtime.set_budget(Budget::default().with_limit(work, (units / 3 % 6).into()));
             }
         }
         Ok(())

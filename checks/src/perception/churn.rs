@@ -71,7 +71,9 @@ enum Step {
 
 pub(super) fn budget(limits: [Option<u8>; 3]) -> Budget {
     let limits = WORKS.into_iter().zip(limits).filter_map(|(work, limit)| Some((work, limit?)));
-    limits.fold(Budget::default(), |budget, (work, limit)| budget.with(work, (limit % 16).into()))
+    limits.fold(Budget::default(), |budget, (work, limit)| {
+        budget.with_limit(work, (limit % 16).into())
+    })
 }
 
 fn team(number: u8) -> Option<Name> {
@@ -201,7 +203,8 @@ impl<'a> Run<'a> {
             }
             Step::Noise(by, at, radius) => {
                 _ = perception.make_noise(
-                    Noise::new(at.pose().position(), radius.into(), "noise").by(by.map(id)),
+                    Noise::new(at.pose().position(), radius.into(), "noise")
+                        .with_source(by.map(id)),
                 );
             }
             Step::Stimulus(to, by, sense) => {

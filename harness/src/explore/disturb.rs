@@ -126,7 +126,7 @@ impl<'a> Draw<'a> {
         let usual = self.scenario.budget;
         let limit = *self.dice.pick(&[0, 1, 1, 2, 3, 8, 64])?;
         let squeezed = match Work::ALL.get(self.dice.below(Work::ALL.len() + 1)) {
-            Some(&work) => usual.with(work, limit.min(usual.limit(work).unwrap_or(limit))),
+            Some(&work) => usual.with_limit(work, limit.min(usual.limit(work).unwrap_or(limit))),
             None => usual.with_queries(limit.min(usual.queries())),
         };
         Some(Act::Budget([squeezed, usual].map(|budget| {

@@ -46,8 +46,9 @@ impl<'s> Simulation<'s> {
         match *deed {
             Deed::Noise { position, radius, name, category, by } => {
                 let source = by.map(|by| self.living(by));
-                self.runtime
-                    .make_noise(Noise::new(position, radius, category).by(source).named(name))?;
+                self.runtime.make_noise(
+                    Noise::new(position, radius, category).with_source(source).with_name(name),
+                )?;
             }
             Deed::Stimulus { sense, to, by, position } => {
                 self.runtime.stimulate(self.living(to), sense, self.living(by), position)?;

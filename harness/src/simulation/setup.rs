@@ -12,10 +12,10 @@ use crate::scenario::{Scenario, Search, World};
 
 pub(super) fn runtime(scenario: &Scenario, registry: &Registry) -> Result<Runtime, Error> {
     let settings = Settings::default()
-        .rate(scenario.rate)
-        .seed(scenario.seed)
-        .actors(scenario.actors.len())
-        .budget(scenario.budget);
+        .with_rate(scenario.rate)
+        .with_seed(scenario.seed)
+        .with_actors(scenario.actors.len())
+        .with_budget(scenario.budget);
     let mut runtime = Runtime::new(settings);
     for &(one, other, attitude) in &scenario.teams {
         runtime.set_attitude(one, other, attitude);

@@ -25,7 +25,7 @@ fn done(scenario: &Scenario, doer: &str, deed: &Deed) -> Words {
     let pace = |speed: Option<f32>| speed.map(|speed| format!("at {} m/s", number(speed)));
     match *deed {
         Deed::Noise { position, radius, name, category, by: source } => {
-            let noise = Noise::new(position, radius, category).named(name);
+            let noise = Noise::new(position, radius, category).with_name(name);
             made_noise(doer, &noise).with(by(source))
         }
         Deed::Stimulus { sense, to, by: source, position } => {

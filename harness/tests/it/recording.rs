@@ -99,12 +99,13 @@ impl Game {
     fn new(seed: u64, entries: usize) -> Result<Self, Error> {
         let catalog = Catalog::default().task(GameTask::new("radio").needs("hands"));
         let types = ActorType::all_from_yaml("cast.part.yaml", CAST, &NoFiles, &catalog).unwrap();
-        let mut runtime =
-            Runtime::new(Settings::default().rate(Rate::new(30)?).seed(seed).record(entries));
+        let mut runtime = Runtime::new(
+            Settings::default().with_rate(Rate::new(30)?).with_seed(seed).with_recording(entries),
+        );
         let level = level()?;
         runtime
             .set_navigator(Box::new(GridNavigator::new(level.clone(), GridSettings::default())?));
-        runtime.set_attitude("watch".into(), "town".into(), Attitude::Neutral);
+        runtime.set_attitude("watch", "town", Attitude::Neutral);
         let (walls, dice) = (level.walls.clone(), Pcg32::seed_from_u64(seed));
         let host = Tasks { walls, dice, waiting: Vec::with_capacity(10_000) };
         let mut game = Self { runtime, types, level, host, allocations: 0 };
@@ -167,9 +168,11 @@ impl Game {
         let (runtime, at) = (&mut self.runtime, pose.position());
         let is_guard = runtime.agent(one)?.brain().is_some();
         match self.host.roll(120) {
-            0..3 => runtime.make_noise(Noise::new(at, 9.5, "bang").by(flag.then_some(one))),
-            3..6 if is_guard => runtime.set_fact(one, "alarm".into(), flag),
-            6 if is_guard && one != other => runtime.stimulate(one, "pain".into(), other, at),
+            0..3 => {
+                runtime.make_noise(Noise::new(at, 9.5, "bang").with_source(flag.then_some(one)))
+            }
+            3..6 if is_guard => runtime.set_fact(one, "alarm", flag),
+            6 if is_guard && one != other => runtime.stimulate(one, "pain", other, at),
             7 => runtime.teleport(one, pose),
             8 => runtime
                 .set_wall_open(DOOR, flag)
@@ -183,7 +186,7 @@ impl Game {
             15 if one != other => runtime.forget(one, other),
             16 => runtime.set_terrain(TerrainId::new(0), 1 + at.x as u8),
             17 => {
-                runtime.set_budget(Budget::default().with(Work::Steps, 40 + at.x as u32));
+                runtime.set_budget(Budget::default().with_limit(Work::Steps, 40 + at.x as u32));
                 Ok(())
             }
             18 => runtime.walk(one, Goal::new(at)),
@@ -268,7 +271,7 @@ fn a_wrapped_buffer_gives_the_latest_stretch_and_says_so() {
 #[test]
 fn what_a_script_can_not_say_is_a_gap() {
     let mut game = played(0, 100_000, 5);
-    game.runtime.set_attitude("watch".into(), "gang".into(), Attitude::Friendly);
+    game.runtime.set_attitude("watch", "gang", Attitude::Friendly);
     game.runtime.tick(3, &mut game.host);
     let Recording { scenario, gaps, .. } = game.recording();
     assert_eq!(gaps.len(), 2);

@@ -39,19 +39,19 @@ pub enum StakeoutSystems {
 
 impl StakeoutPlugin {
     /// The rate, the seed, the budget and the capacities.
-    pub fn settings(self, settings: Settings) -> Self {
+    pub fn with_settings(self, settings: Settings) -> Self {
         Self { settings, ..self }
     }
 
     /// The plane that the game is played on ([`Plane::XZ`]). Every vector that this crate takes or
     /// gives is then in the game's frame and units. An entity faces along its −Z in 3D, as
     /// `Transform::forward` has it, and along its +X in 2D.
-    pub fn plane(self, plane: Plane) -> Self {
+    pub fn with_plane(self, plane: Plane) -> Self {
         Self { plane, ..self }
     }
 
     /// The game's own tasks, senses and query parts, which files are checked against.
-    pub fn catalog(self, catalog: Catalog) -> Self {
+    pub fn with_catalog(self, catalog: Catalog) -> Self {
         Self { catalog, ..self }
     }
 }

@@ -134,7 +134,7 @@ impl Ai {
     ) -> Result<(), Error> {
         let noise =
             Noise::new(self.plane.to_floor(at), radius / self.plane.units_per_metre(), category);
-        self.runtime.make_noise(noise.by(by.and_then(|entity| self.id(entity))))
+        self.runtime.make_noise(noise.with_source(by.and_then(|entity| self.id(entity))))
     }
 
     /// Has an agent sense `source` at a point, whatever the range and the walls: damage, or a touch.

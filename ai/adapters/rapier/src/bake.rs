@@ -54,6 +54,6 @@ impl Scene {
     }
 
     fn dressed(&self, wall: Wall, collider: &Collider) -> Wall {
-        self.tags(collider).fold(wall.blocking(self.channels(collider)), Wall::tagged)
+        self.tags(collider).fold(wall.with_blocks(self.channels(collider)), Wall::with_tag)
     }
 }

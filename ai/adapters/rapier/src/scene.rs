@@ -35,7 +35,7 @@ impl Default for Scene {
 impl Scene {
     /// Only the members of these groups block the channel.
     #[must_use]
-    pub fn blocking(mut self, channel: Channel, groups: Group) -> Self {
+    pub fn with_blockers(mut self, channel: Channel, groups: Group) -> Self {
         self.blockers.iter_mut().filter(|(it, _)| *it == channel).for_each(|it| it.1 = groups);
         self
     }
@@ -43,7 +43,7 @@ impl Scene {
     /// Gives a tag, which a sensor may `ignore`, to the members of these groups. A collider that
     /// is in every group, as one is by default, has no tags.
     #[must_use]
-    pub fn tagging(mut self, tag: &str, groups: Group) -> Self {
+    pub fn with_tag(mut self, tag: impl Into<Name>, groups: Group) -> Self {
         self.tags.push((tag.into(), groups));
         self
     }

@@ -60,7 +60,7 @@ impl Executor<'_> {
 
     pub(super) fn noise(&mut self, radius: f32, category: Name) -> Status {
         let at = self.scope.agent.pose.position();
-        let noise = Noise::new(at, radius, category).by(self.scope.id);
+        let noise = Noise::new(at, radius, category).with_source(self.scope.id);
         let made = self.scope.services.perception.make_noise(noise);
         debug_assert!(made.is_ok(), "its radius was checked, and a pose is finite");
         self.scope.emit(Decision::Noise { at, radius, category });

@@ -116,5 +116,5 @@ impl Executor<'_> {
 }
 
 fn goal(goal: Goal, travel: &Travel) -> Goal {
-    goal.within(travel.within).with_speed(travel.speed).or_nearest(travel.nearest)
+    goal.within(travel.within).with_speed(travel.speed).with_nearest(travel.nearest)
 }

@@ -37,13 +37,13 @@ impl Noise {
 
     /// Sets [`source`](Self::source).
     #[must_use]
-    pub fn by(self, source: impl Into<Option<ActorId>>) -> Self {
+    pub fn with_source(self, source: impl Into<Option<ActorId>>) -> Self {
         Self { source: source.into(), ..self }
     }
 
     /// Sets [`name`](Self::name).
     #[must_use]
-    pub fn named(self, name: impl Into<Option<Name>>) -> Self {
+    pub fn with_name(self, name: impl Into<Option<Name>>) -> Self {
         Self { name: name.into(), ..self }
     }
 }

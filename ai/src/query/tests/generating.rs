@@ -113,8 +113,7 @@ impl Generate for Row {
 
 #[test]
 fn the_games_generator_gets_its_arguments_and_is_sampled_from_end_to_end() {
-    let mut parts = Parts::default();
-    parts.add_generator("row", Row);
+    let parts = Parts::default().with_generator("row", Row);
     let points = |generate| {
         floor_points(explain(&query_with(&parts, generate, ANY), &Mind::default()).points())
     };

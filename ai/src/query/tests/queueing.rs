@@ -43,7 +43,7 @@ impl Bench {
 }
 
 fn candidates(limit: u32) -> Budget {
-    Budget::default().with(Work::Candidates, limit)
+    Budget::default().with_limit(Work::Candidates, limit)
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn an_early_share_leaves_half_and_splits_a_single_unit_by_ticks() {
 #[test]
 fn a_snapshot_after_any_tick_goes_on_alike_and_nothing_allocates() {
     let asked = [query("posts: {range: 9}, known, cone: {range: 3}", ANY), ring(9), ring(5)];
-    let budget = candidates(3).with(Work::Rays, 2).with_queries(2);
+    let budget = candidates(3).with_limit(Work::Rays, 2).with_queries(2);
     let (mut plain, mut restored) = (Bench::new(budget, &asked), Bench::new(budget, &asked));
     let mind = Mind { known: vec![(ENEMY, Vec3::SOUTH)], ..Mind::default() };
     for _ in 0..60 {

@@ -39,9 +39,9 @@ fn rounding_neither_breaks_a_tie_nor_pushes_a_point_past_its_bound() {
 
 #[test]
 fn products_that_are_equal_on_paper_tie() {
-    let mut parts = Parts::default();
-    parts.add_test("x", |_: &Question<'_>, point: Vec3| Some(point.x.into()));
-    parts.add_test("z", |_: &Question<'_>, point: Vec3| Some(point.z.into()));
+    let parts = Parts::default()
+        .with_test("x", |_: &Question<'_>, point: Vec3| Some(point.x.into()))
+        .with_test("z", |_: &Question<'_>, point: Vec3| Some(point.z.into()));
     let tests = "{test: x, score: {range: [0, 10]}}, {test: z, score: {range: [0, 10]}}";
     for points in [[[1.0, 9.0], [3.0, 3.0]], [[3.0, 3.0], [1.0, 9.0]]] {
         let query = query_with(&parts, &format!("points: {points:?}"), tests);
@@ -59,8 +59,8 @@ fn a_point_that_scores_zero_is_never_best() {
 
 #[test]
 fn the_games_test_rejects_what_it_cannot_read() {
-    let mut parts = Parts::default();
-    parts.add_test("root", |_: &Question<'_>, point: Vec3| Some(f64::from(point.x).sqrt()));
+    let parts = Parts::default()
+        .with_test("root", |_: &Question<'_>, point: Vec3| Some(f64::from(point.x).sqrt()));
     let tests = "{test: root, score: {range: [0, 10], curve: falling}}";
     let query = query_with(&parts, "points: [[-1, 0], [9, 0], [4, 0]]", tests);
     let answer = explain(&query, &Mind::default()).answer();

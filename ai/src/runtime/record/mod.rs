@@ -1,6 +1,6 @@
 //! From play to a test: what a host gave the runtime, written out as a scenario.
 //!
-//! Turn it on with [`Settings::record`](crate::Settings::record), and at any time between two ticks
+//! Turn it on with [`Settings::with_recording`](crate::Settings::with_recording), and at any time between two ticks
 //! ask for [`Runtime::recording`]. The scenario gives the same inputs in the same ticks, and expects
 //! the decisions that were made.
 //!
@@ -10,7 +10,7 @@
 //!
 //! let cast = "types: {guard: {sight: {range: 12}}}";
 //! let types = ActorType::all_from_yaml("cast.part.yaml", cast, &NoFiles, &Default::default())?;
-//! let mut runtime = Runtime::new(Settings::default().record(100_000));
+//! let mut runtime = Runtime::new(Settings::default().with_recording(100_000));
 //! runtime.spawn("guard", &types["guard"], Pose::default())?;
 //! runtime.spawn("thief", &ActorType::default(), Pose::new([5.0, 0.0], Vec3::WEST)?)?;
 //! runtime.tick(1, &mut Walls::default());
@@ -49,7 +49,7 @@ pub struct Recording {
 }
 
 impl Runtime {
-    /// Writes out what has been [recorded](crate::Settings::record), up to the last tick.
+    /// Writes out what has been [recorded](crate::Settings::with_recording), up to the last tick.
     ///
     /// Once the buffer has wrapped, the scenario starts part-way through play. Actors, facts and
     /// doors are as they then stood, but brains start afresh and remember nothing, so the first of

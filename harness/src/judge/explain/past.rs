@@ -79,7 +79,9 @@ impl<'s> Past<'s> {
         for deed in scene.simulation.actions().iter().flat_map(|action| &action.deed) {
             if let Deed::Noise { position, radius, name, category, by } = *deed {
                 let source = by.and_then(|by| scene.id(by));
-                self.sounding.push(Noise::new(position, radius, category).named(name).by(source));
+                self.sounding.push(
+                    Noise::new(position, radius, category).with_name(name).with_source(source),
+                );
             }
         }
         for (&actor, diary) in &mut self.diaries {
@@ -97,7 +99,7 @@ impl<'s> Past<'s> {
 
     fn take_in(&mut self, event: &Event, scene: Scene<'_>) {
         if let EventKind::Decision(Decision::Noise { at, radius, category, .. }) = event.kind {
-            self.coming.push(Noise::new(at, radius, category).by(event.actor));
+            self.coming.push(Noise::new(at, radius, category).with_source(event.actor));
         }
         let Some(diary) = self.diaries.get_mut(&event.actor.slot()) else { return };
         let mut keep = |topic| _ = diary.latest.insert(topic, (scene.tick(), event.kind));

@@ -248,7 +248,7 @@ fn budget(reader: &mut Reader<'_>, node: &Node) -> Option<Budget> {
     let mut limit = |key| fields.read(reader, key, |reader, node| reader.whole(node, 0..=u32::MAX));
     let mut budget = Budget::default();
     for &work in Work::ALL {
-        budget = limit(work.name()).map_or(budget, |limit| budget.with(work, limit));
+        budget = limit(work.name()).map_or(budget, |limit| budget.with_limit(work, limit));
     }
     Some(limit("queries").map_or(budget, |queries| budget.with_queries(queries)))
 }

@@ -42,8 +42,8 @@ struct Rails(Vec<Vec3>);
 pub(crate) fn app() -> Result<App> {
     let radio = GameTask::new("radio").parameter("about", ParameterType::Actor);
     let stakeout = StakeoutPlugin::default()
-        .settings(Settings::default().record(100_000))
-        .catalog(Catalog::default().task(radio));
+        .with_settings(Settings::default().with_recording(100_000))
+        .with_catalog(Catalog::default().task(radio));
     let file_path = concat!(env!("CARGO_MANIFEST_DIR"), "/assets").into();
     let assets = AssetPlugin { file_path, meta_check: AssetMetaCheck::Never, ..Default::default() };
     let mut app = App::new();

@@ -48,7 +48,7 @@ fn thief(x: f32, y: f32, z: f32) -> impl Bundle {
 }
 
 fn pixels() -> StakeoutPlugin {
-    StakeoutPlugin::default().plane(Plane::XY.with_units_per_metre(32.0).unwrap())
+    StakeoutPlugin::default().with_plane(Plane::XY.with_units_per_metre(32.0).unwrap())
 }
 
 #[test]
@@ -71,8 +71,8 @@ fn an_agent_notices_what_is_ahead_and_loses_it_when_it_despawns() {
 
 #[test]
 fn the_ai_ticks_at_its_own_rate_whatever_the_frames() {
-    let settings = Settings::default().rate(Rate::new(20).unwrap());
-    let mut app = app(StakeoutPlugin::default().settings(settings));
+    let settings = Settings::default().with_rate(Rate::new(20).unwrap());
+    let mut app = app(StakeoutPlugin::default().with_settings(settings));
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(125))).ticks(16);
     assert_eq!(app.ai().runtime().now(), 39);
 }

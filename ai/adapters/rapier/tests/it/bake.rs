@@ -100,7 +100,7 @@ fn a_route_takes_the_door_only_while_it_is_open() {
 
 #[test]
 fn baked_walls_answer_level_rays_as_rapier_does() {
-    let scene = Scene::default().blocking(Channel::Sight, !Group::GROUP_2);
+    let scene = Scene::default().with_blockers(Channel::Sight, !Group::GROUP_2);
     let mut world = PhysicsWorld::new();
     for step in 0..12_u8 {
         let at = Vec3::xz(3.0 + f32::from(step % 4), 0.0).turned(31.0 * f64::from(step));

@@ -108,7 +108,7 @@ fn a_third_actor_blocks_unless_rays_pass_through_actors() {
 
 #[test]
 fn glass_stops_sound_and_not_sight() {
-    let mut yard = Yard::new(Scene::default().blocking(Channel::Sight, !Group::GROUP_2));
+    let mut yard = Yard::new(Scene::default().with_blockers(Channel::Sight, !Group::GROUP_2));
     yard.add(screen(5.0).collision_groups(member_of(Group::GROUP_2)));
     assert_eq!(yard.cast(Channel::Sight, &[]), None);
     assert!(yard.cast(Channel::Sound, &[]).is_some());
@@ -116,7 +116,7 @@ fn glass_stops_sound_and_not_sight() {
 
 #[test]
 fn a_ray_that_ignores_a_tag_is_still_stopped_by_an_ordinary_wall() {
-    let mut yard = Yard::new(Scene::default().tagging("hedge", Group::GROUP_3));
+    let mut yard = Yard::new(Scene::default().with_tag("hedge", Group::GROUP_3));
     yard.add(screen(3.0).collision_groups(member_of(Group::GROUP_3)));
     yard.add(screen(6.0));
     assert_eq!(yard.stopped_at(), Some(2.5));
