@@ -106,7 +106,7 @@ impl Registry {
     ///     let night = Name::new("night");
     ///     move |world: &mut World<'_>| {
     ///         let Some(guard) = world.actor("guard") else { return Ok(()) };
-    ///         world.set_fact(guard, night, world.rate().seconds(world.tick()) > 30.0)
+    ///         world.set_fact(guard, night, world.rate().seconds(world.now()) > 30.0)
     ///     }
     /// });
     /// ```

@@ -31,7 +31,8 @@ impl Runtime {
     }
 
     /// Sets how two teams regard each other. By default they are hostile.
-    pub fn set_attitude(&mut self, a: Name, b: Name, attitude: Attitude) {
+    pub fn set_attitude(&mut self, a: impl Into<Name>, b: impl Into<Name>, attitude: Attitude) {
+        let (a, b) = (a.into(), b.into());
         self.services.perception.set_attitude(a, b, attitude);
         self.note(|| Entry::World(WorldSetting::Attitude(a, b, attitude)));
     }
@@ -79,11 +80,12 @@ impl Runtime {
     pub fn set_fact(
         &mut self,
         actor: ActorId,
-        fact: Name,
+        fact: impl Into<Name>,
         value: impl Into<Value>,
     ) -> Result<(), Error> {
         let (agent, mind) = self.actors.get_mut(actor)?;
-        let (index, value) = (agent.facts.index(fact)?, value.into());
+        let (fact, value) = (fact.into(), value.into());
+        let index = agent.facts.index(fact)?;
         if !agent.facts.set(index, value)? {
             return Ok(());
         }
@@ -135,10 +137,11 @@ impl Runtime {
     pub fn stimulate(
         &mut self,
         actor: ActorId,
-        sense: Name,
+        sense: impl Into<Name>,
         source: ActorId,
         position: Vec3,
     ) -> Result<(), Error> {
+        let sense = sense.into();
         self.services.perception.stimulate(actor, sense, source, position)?;
         self.note(|| Entry::Stimulus { to: actor, sense, by: source, position });
         Ok(())

@@ -203,8 +203,8 @@ impl<'a> AgentView<'a> {
     }
 
     /// One of its facts, if it has it.
-    pub fn fact(&self, name: Name) -> Option<Value> {
-        self.agent.facts.named(name)
+    pub fn fact(&self, name: impl Into<Name>) -> Option<Value> {
+        self.agent.facts.named(name.into())
     }
 
     /// All of its facts.
@@ -223,7 +223,8 @@ impl<'a> AgentView<'a> {
     }
 
     /// Whether a current state at any depth, or a running task, goes by the name.
-    pub fn is_active(&self, name: Name) -> bool {
+    pub fn is_active(&self, name: impl Into<Name>) -> bool {
+        let name = name.into();
         let is_walk = |(walker, walk): &(ActorId, crate::brain::Activity)| {
             *walker == self.id && walk.is(name)
         };
@@ -241,8 +242,8 @@ impl<'a> AgentView<'a> {
     }
 
     /// What a utility option last scored, without inertia.
-    pub fn score(&self, option: Name) -> Option<f64> {
-        self.mind?.score(option)
+    pub fn score(&self, option: impl Into<Name>) -> Option<f64> {
+        self.mind?.score(option.into())
     }
 
     /// Why a task of its last failed. A `when`, `while`, `cooldown`, `invert` or `final` is a

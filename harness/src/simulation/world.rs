@@ -17,7 +17,7 @@ pub struct World<'a> {
 
 impl<'a> World<'a> {
     /// The tick that the AI is about to run.
-    pub fn tick(&self) -> Tick {
+    pub fn now(&self) -> Tick {
         self.tick
     }
 
@@ -60,7 +60,7 @@ impl<'a> World<'a> {
     pub fn set_fact(
         &mut self,
         actor: ActorId,
-        fact: Name,
+        fact: impl Into<Name>,
         value: impl Into<Value>,
     ) -> Result<(), Error> {
         self.runtime.set_fact(actor, fact, value)

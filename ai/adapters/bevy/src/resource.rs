@@ -129,7 +129,7 @@ impl Ai {
         &mut self,
         at: Vec3,
         radius: f32,
-        category: &str,
+        category: impl Into<Name>,
         by: Option<Entity>,
     ) -> Result<(), Error> {
         let noise =
@@ -141,22 +141,22 @@ impl Ai {
     pub fn stimulate(
         &mut self,
         agent: Entity,
-        sense: &str,
+        sense: impl Into<Name>,
         source: Entity,
         at: Vec3,
     ) -> Result<(), Error> {
         let (agent, source) = self.id(agent).zip(self.id(source)).ok_or(NO_ACTOR)?;
-        self.runtime.stimulate(agent, sense.into(), source, self.plane.to_floor(at))
+        self.runtime.stimulate(agent, sense, source, self.plane.to_floor(at))
     }
 
     /// Changes one of an actor's facts. For a point, pass what [`plane`](Self::plane) makes of it.
     pub fn set_fact(
         &mut self,
         actor: Entity,
-        fact: &str,
+        fact: impl Into<Name>,
         value: impl Into<Value>,
     ) -> Result<(), Error> {
-        self.runtime.set_fact(self.id(actor).ok_or(NO_ACTOR)?, fact.into(), value)
+        self.runtime.set_fact(self.id(actor).ok_or(NO_ACTOR)?, fact, value)
     }
 
     /// Ends a call: done, or failed for a reason. Says whether the call was still waiting.

@@ -92,7 +92,7 @@ fn saving_a_brain_restarts_just_the_actors_whose_type_names_it() {
     assert!(studio.app.of::<Transform>(guard).translation.abs_diff_eq(Vec3::X * 2.0, 1e-4));
     let ai = studio.app.ai();
     let agent = ai.runtime().agent(ai.id(guard).unwrap()).unwrap();
-    assert_eq!((agent.fact("ammo".into()), agent.home().x), (Some(Value::Number(2.0)), 1.0));
+    assert_eq!((agent.fact("ammo"), agent.home().x), (Some(Value::Number(2.0)), 1.0));
     assert_eq!((ai.id(thief), ai.runtime().actors().count()), (Some(untouched), 2));
 }
 
