@@ -1,6 +1,7 @@
 //! An actor's settings: how it senses, and how it is sensed.
 
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -162,12 +163,28 @@ pub struct Sensor {
     pub turn: f32,
 }
 
-#[derive(Clone, Debug)]
-struct SharedSense(Arc<dyn Sense>);
+/// A sense of any type, which can still be compared.
+#[derive(Clone)]
+struct SharedSense {
+    rule: Arc<dyn Sense>,
+    equals: fn(&dyn Any, &dyn Any) -> bool,
+}
+
+impl SharedSense {
+    fn new<S: Sense + PartialEq>(rule: S) -> Self {
+        Self { rule: Arc::new(rule), equals: |a, b| a.downcast_ref::<S>() == b.downcast_ref() }
+    }
+}
 
 impl PartialEq for SharedSense {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.rule, &other.rule) || (self.equals)(&*self.rule, &*other.rule)
+    }
+}
+
+impl fmt::Debug for SharedSense {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rule.fmt(f)
     }
 }
 
@@ -179,11 +196,12 @@ impl Sensor {
     /// The name of the sense by which an agent knows what a teammate told it. No sensor has it.
     pub const SHARED: &str = "shared";
 
-    /// A momentary sensor that ignores walls and has no range yet.
-    pub fn new(name: impl Into<Name>, sense: impl Sense) -> Self {
+    /// A momentary sensor that ignores walls and has no range yet. Senses that are equal must
+    /// answer alike, since one may stand in for the other.
+    pub fn new(name: impl Into<Name>, sense: impl Sense + PartialEq) -> Self {
         Self {
             name: name.into(),
-            sense: SharedSense(Arc::new(sense)),
+            sense: SharedSense::new(sense),
             range: None,
             lose_range: None,
             groups: Vec::new(),
@@ -234,7 +252,7 @@ impl Sensor {
     /// The rule that it senses by.
     #[inline]
     pub fn sense(&self) -> &dyn Sense {
-        &*self.sense.0
+        &*self.sense.rule
     }
 
     /// That rule, if it is an `S`.

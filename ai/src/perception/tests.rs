@@ -153,3 +153,11 @@ fn the_farthest_actors_are_seen_with_the_longest_range() {
     yard.tick(Budget::default());
     assert!(yard.guard().sees(id(1)) && !yard.guard().sees(id(2)));
 }
+
+#[test]
+fn sensors_that_were_made_alike_are_equal() {
+    let eye = |fov| Sensor::new("eye", Sight::new(fov).unwrap());
+    assert_eq!(eye(90.0), eye(90.0));
+    assert_ne!(eye(90.0), eye(91.0));
+    assert_ne!(eye(90.0), Sensor::plain("eye"));
+}

@@ -3,7 +3,7 @@
 use stakeout::ai::perception::{Encounter, Miss, Sense, SenseKind, Sensor};
 
 /// Feels whatever is no higher above the ground than this, in metres.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Tremor(f32);
 
 impl Sense for Tremor {

@@ -6,7 +6,7 @@ use stakeout::Registry;
 use stakeout::ai::perception::{Encounter, Miss, Sense, SenseKind, Sensor};
 
 /// Smells to its full range upwind, and less far in every other direction.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Smell {
     /// The wind blows toward the east. At 0 it is still; at 1 nothing downwind can be smelt.
     wind: f64,

@@ -129,7 +129,7 @@ expect: [{first: cat.entered(cross), at: 0.5s}]";
 
 #[test]
 fn a_sense_takes_its_settings_from_the_file() {
-    #[derive(Debug)]
+    #[derive(Debug, PartialEq)]
     struct Tremor(f64);
     impl Sense for Tremor {
         fn test(&self, encounter: &Encounter<'_>) -> Result<(), Miss> {

@@ -135,7 +135,7 @@ pub(crate) fn gather(
     for body in unsettled {
         ai.unsettle(body.entity);
         if let Some(kind) = library.type_of(&body, &ai) {
-            note(body.entity, kind.and_then(|kind| ai.enrol(&body, parent(&body), &kind)));
+            note(body.entity, kind.and_then(|kind| ai.enrol(&body, parent(&body), kind)));
         }
     }
     ai.tick_due = true;
@@ -176,25 +176,25 @@ impl Ai {
         &mut self,
         body: &BodyItem<'_, '_>,
         parent: Option<GlobalTransform>,
-        kind: &ActorType,
+        kind: ActorType,
     ) -> Result<(), Error> {
-        let (settings, overrides) = (format!("{kind:?}"), Some(body.overrides()));
+        let overrides = Some(body.overrides());
         let id = match self.links.get_mut(&body.entity) {
-            Some(link) if link.settings == settings => {
+            Some(link) if link.kind == kind => {
                 link.overrides = overrides;
                 return Ok(());
             }
-            Some(&mut Link { id, .. }) => self.replace(id, kind)?,
+            Some(&mut Link { id, .. }) => self.replace(id, &kind)?,
             None => {
                 let key = body
                     .name
                     .map_or_else(|| format!("entity{}", body.entity.index_u32()), Name::to_string);
                 let pose = frame::pose(self.plane, &in_world(body.transform, parent))?;
-                self.runtime.spawn(&key, kind, pose)?
+                self.runtime.spawn(&key, &kind, pose)?
             }
         };
         self.entities.insert(id, body.entity);
-        let link = Link { id, settings, overrides, parent, steered: None, teleported: false };
+        let link = Link { id, kind, overrides, parent, steered: None, teleported: false };
         self.links.insert(body.entity, link);
         self.runtime.set_enabled(id, !body.dormant)
     }

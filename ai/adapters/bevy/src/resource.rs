@@ -9,14 +9,13 @@ use bevy_transform::components::{GlobalTransform, Transform};
 use stakeout_ai::brain::{Call, CallId, Reply};
 use stakeout_ai::geometry::{Hit, Plane, Ray, Rays, WallId, Walls};
 use stakeout_ai::perception::Noise;
-use stakeout_ai::{ActorId, Error, Host, Name, Phase, Pose, Runtime, Settings, Value};
+use stakeout_ai::{ActorId, ActorType, Error, Host, Name, Phase, Pose, Runtime, Settings, Value};
 
 /// An entity's place in the runtime.
 #[derive(Debug)]
 pub(crate) struct Link {
     pub(crate) id: ActorId,
-    /// Its settings as text. A type that is read again is equal to the old only in that form.
-    pub(crate) settings: String,
+    pub(crate) kind: ActorType,
     /// Which components changed its type. It is `None` while a new type has yet to be taken.
     pub(crate) overrides: Option<[bool; 3]>,
     /// The frame that its transform is in.

@@ -26,7 +26,7 @@ pub(super) const SLACK: f64 = 0.001;
 /// use stakeout_ai::perception::{Encounter, Miss, Sense, Sensor};
 ///
 /// /// Feels whatever stands on the ground.
-/// #[derive(Debug)]
+/// #[derive(Debug, PartialEq)]
 /// struct Tremor;
 ///
 /// impl Sense for Tremor {
@@ -70,7 +70,7 @@ pub trait Sense: Any + Debug + Send + Sync {
 }
 
 /// Senses everything that it is asked about.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) struct Presence;
 
 impl Sense for Presence {

@@ -102,10 +102,7 @@ impl<'a> Cast<'a> {
     fn differences(&self, life: &Life, base: &ActorType, stage: &Stage<'_>) -> Option<Map> {
         let (kind, own, theirs) = (&life.kind, &life.kind.profile, &base.profile);
         let declares = |fact: &Name| kind.facts.iter().any(|(name, _)| name == fact);
-        // A type that has been read again has senses that are the same only in what they show.
-        let shown = |sensors| format!("{sensors:?}");
-        let is_alike = (own.sensors == theirs.sensors
-            || shown(&own.sensors) == shown(&theirs.sensors))
+        let is_alike = own.sensors == theirs.sensors
             && (own.slots, own.when_full, own.share)
                 == (theirs.slots, theirs.when_full, theirs.share)
             && (own.team.is_some() || theirs.team.is_none())
