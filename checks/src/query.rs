@@ -5,7 +5,7 @@ use std::task::Poll;
 use arbitrary::Arbitrary;
 use stakeout_ai::geometry::{Channel, Shape, Wall, Walls, maths};
 use stakeout_ai::query::{
-    Anchor, Fan, Generator, Ground, Knowledge, Located, MAX_POINTS, Queries, Query, Report, Test,
+    Anchor, Fan, Generator, Ground, Knowledge, Located, Queries, Query, Report, Test,
 };
 use stakeout_ai::scoring::{Curve, Factor};
 use stakeout_ai::{ActorId, Budget, Meter, Pose, Vec3, Work};
@@ -257,7 +257,7 @@ fn check_against_naive(report: &Report, rules: &[Rule], mind: &Mind, walls: &Wal
     assert_eq!(answer.best.map(|best| best.point), best.0);
     assert_eq!(usize::from(answer.kept), alive.len());
     assert_eq!(usize::from(answer.generated), report.points().len());
-    assert!(report.points().len() <= MAX_POINTS);
+    assert!(report.points().len() <= Query::MAX_POINTS);
 }
 
 impl Input {

@@ -37,7 +37,7 @@ mod trace;
 pub use stakeout_ai as ai;
 
 pub use cli::main;
-pub use entry::{run, test};
+pub use entry::{Failed, run, test};
 pub use explore::FuzzTarget;
 pub use registry::{Registry, TaskCode};
 pub use simulation::{World, allocator::Audited};

@@ -2,7 +2,53 @@
 
 use std::f64::consts::PI;
 
-pub use libm::{acos, asin, atan2, cos, exp, log, pow, sin};
+/// The sine of an angle.
+#[inline]
+pub fn sin(radians: f64) -> f64 {
+    libm::sin(radians)
+}
+
+/// The cosine of an angle.
+#[inline]
+pub fn cos(radians: f64) -> f64 {
+    libm::cos(radians)
+}
+
+/// The radians, from -π/2 to π/2, that have this sine.
+#[inline]
+pub fn asin(sine: f64) -> f64 {
+    libm::asin(sine)
+}
+
+/// The radians, from 0 to π, that have this cosine.
+#[inline]
+pub fn acos(cosine: f64) -> f64 {
+    libm::acos(cosine)
+}
+
+/// The radians, from -π to π, from the +x axis to the point `(x, y)`.
+#[inline]
+pub fn atan2(y: f64, x: f64) -> f64 {
+    libm::atan2(y, x)
+}
+
+/// e to the power `x`.
+#[inline]
+pub fn exp(x: f64) -> f64 {
+    libm::exp(x)
+}
+
+/// The natural logarithm.
+#[inline]
+pub fn log(x: f64) -> f64 {
+    libm::log(x)
+}
+
+/// `x` to a power.
+#[inline]
+pub fn pow(x: f64, power: f64) -> f64 {
+    libm::pow(x, power)
+}
 
 /// Degrees as radians.
 pub fn radians(degrees: f64) -> f64 {

@@ -33,11 +33,20 @@ impl Ray<'_> {
 
 /// What stopped a ray, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Hit {
     /// The wall.
     pub wall: WallId,
     /// The first point of the ray that touches it.
     pub at: Vec3,
+}
+
+impl Hit {
+    /// A hit on this wall, at this point. A game that has no ids for its walls may give any.
+    #[inline]
+    pub const fn new(wall: WallId, at: Vec3) -> Self {
+        Self { wall, at }
+    }
 }
 
 /// Answers rays. [`Walls`] does, and so can a game's physics.
@@ -48,6 +57,18 @@ pub trait Rays {
     /// Whether anything blocks the ray. Override it if that is cheaper to find than the first hit.
     fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
         self.cast(ray).is_some()
+    }
+}
+
+impl<R: Rays + ?Sized> Rays for &mut R {
+    #[inline]
+    fn cast(&mut self, ray: &Ray<'_>) -> Option<Hit> {
+        (**self).cast(ray)
+    }
+
+    #[inline]
+    fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
+        (**self).is_blocked(ray)
     }
 }
 

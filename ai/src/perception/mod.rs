@@ -35,5 +35,6 @@ pub use sense::kind::SenseKind;
 pub use sense::sight::{Near, Sight};
 pub use sense::{Encounter, Look, Miss, Sense};
 pub use service::Perception;
+#[doc(hidden)]
 pub use snapshot::PerceptionState;
 pub use target::{Choice, TargetPolicy};

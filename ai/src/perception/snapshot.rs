@@ -29,6 +29,7 @@ impl PerceptionState {
 
 impl Perception {
     /// Its state between two ticks. Profiles are left out, since they hold a game's own senses.
+    #[doc(hidden)]
     pub fn save(&self) -> PerceptionState {
         let minds = self.agents.iter().flatten().map(|agent| agent.mind.clone()).collect();
         PerceptionState { shared: self.shared.clone(), minds }
@@ -36,6 +37,7 @@ impl Perception {
 
     /// Goes back to a saved state, or fails and changes nothing. `profile_of` gives the profile
     /// that each actor in it was added with.
+    #[doc(hidden)]
     pub fn restore<'p>(
         &mut self,
         state: PerceptionState,

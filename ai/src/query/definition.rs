@@ -6,9 +6,6 @@ use super::generator::Pattern;
 use super::{Anchor, Generator, Test, layout};
 use crate::{Error, Name};
 
-/// The most points that one run of a query generates.
-pub const MAX_POINTS: usize = 4096;
-
 /// The most generators, and the most tests. It leaves each generator at least 64 points.
 pub(super) const MAX_PARTS: usize = 64;
 
@@ -28,7 +25,7 @@ struct Definition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Advice {
-    /// A generator would pass [`MAX_POINTS`], so it is made coarser.
+    /// A generator would pass [`Query::MAX_POINTS`], so it is made coarser.
     #[non_exhaustive]
     Coarser {
         /// The generator.
@@ -47,6 +44,9 @@ pub enum Advice {
 }
 
 impl Query {
+    /// The most points that one run generates.
+    pub const MAX_POINTS: usize = 4096;
+
     /// The query of from 1 to 64 generators and as many tests, at least one of which scores.
     pub fn new(
         generators: impl IntoIterator<Item = Generator>,
@@ -70,7 +70,9 @@ impl Query {
                 Anchor::Agent => {}
                 Anchor::Point(point) => _ = point.finite("a query's point")?,
                 _ if anchors.contains(&anchor) => {}
-                _ if anchors.len() == MAX_POINTS => return invalid("given at most 4,096 names"),
+                _ if anchors.len() == Query::MAX_POINTS => {
+                    return invalid("given at most 4,096 names");
+                }
                 _ => anchors.push(anchor),
             }
         }

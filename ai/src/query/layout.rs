@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::generator::{Fan, Generator, Pattern};
 use super::posts::Sweep;
 use super::scene::Scene;
-use super::{Anchor, MAX_POINTS, Query};
+use super::{Anchor, Query};
 use crate::geometry::{Rays, maths};
 use crate::{Meter, Vec3};
 
@@ -17,7 +17,7 @@ const SLACK: f64 = 1e-6;
 /// The most points that any one generator may give, so that all together stay under the ceiling.
 /// The small ones keep all of theirs, and the large ones share the rest evenly.
 pub(super) fn share(wanted: impl Iterator<Item = u64> + Clone) -> u32 {
-    let ceiling = MAX_POINTS as u64;
+    let ceiling = Query::MAX_POINTS as u64;
     let mut share = ceiling / wanted.clone().count().max(1) as u64;
     loop {
         let small: u64 = wanted.clone().filter(|&points| points <= share).sum();
@@ -67,7 +67,7 @@ fn arc_points(fan: &Fan, gaps: u64) -> u64 {
 /// Exact up to the ceiling, and past that only sure to be past it.
 pub(super) fn cone_count(fan: &Fan, spacing: f64) -> u64 {
     match cone_arcs(fan, spacing) {
-        arcs if arcs > MAX_POINTS as u64 => arcs,
+        arcs if arcs > Query::MAX_POINTS as u64 => arcs,
         arcs => (0..arcs)
             .map(|arc| arc_points(fan, cone_arc(fan, spacing, arc).1))
             .fold(0, u64::saturating_add),

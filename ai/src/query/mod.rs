@@ -44,14 +44,14 @@ mod scene;
 mod service;
 mod test;
 
-pub use definition::{Advice, MAX_POINTS, Query};
+pub use definition::{Advice, Query};
 pub use generator::{Fan, Generator};
 pub use parts::{Generate, Measure, Parts, Question};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
 pub use read::read;
 pub use report::{Reading, Report, Tried};
-pub use run::{Answer, Choice};
+pub use run::{Answer, ScoredPoint};
 pub use scene::{Anchor, Ground, Knowledge, Located};
 pub(crate) use service::State;
 pub use service::{Answered, Queries};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{self, Cursor};
 use super::scene::{Ground, Knowledge, Scene};
-use super::{MAX_POINTS, Query, Reading, Tried};
+use super::{Query, Reading, Tried};
 use crate::geometry::Rays;
 use crate::scoring::{Score, beats};
 use crate::{ActorId, Meter, Vec3, Work};
@@ -15,7 +15,7 @@ use crate::{ActorId, Meter, Vec3, Work};
 /// A point and its score.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Choice {
+pub struct ScoredPoint {
     /// The point.
     pub point: Vec3,
     /// Above 0, and at most 1.
@@ -27,7 +27,7 @@ pub struct Choice {
 #[non_exhaustive]
 pub struct Answer {
     /// The point with the highest score above 0; of equals, the first generated.
-    pub best: Option<Choice>,
+    pub best: Option<ScoredPoint>,
     /// How many points were generated.
     pub generated: u16,
     /// How many of them no test rejected.
@@ -137,7 +137,7 @@ impl Run {
                 watch.kept(score);
                 self.answer.kept += 1;
                 if beats(score, self.answer.best.map_or(0.0, |best| best.score)) {
-                    self.answer.best = Some(Choice { point: trial.point, score });
+                    self.answer.best = Some(ScoredPoint { point: trial.point, score });
                 }
             }
             self.trial = None;
@@ -159,7 +159,7 @@ impl Run {
         rays: &mut impl Rays,
     ) -> Poll<Option<Vec3>> {
         // A generator of the game's may have grown since the shares were settled.
-        while usize::from(self.answer.generated) < MAX_POINTS
+        while usize::from(self.answer.generated) < Query::MAX_POINTS
             && let Some(generator) = query.generators().get(usize::from(self.generator))
         {
             let open = || Cursor::new(generator, query, scene, self.share);

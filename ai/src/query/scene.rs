@@ -34,11 +34,19 @@ impl From<Vec3> for Anchor {
 
 /// Where an [`Anchor`] was found.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Located {
     /// Its place.
     pub point: Vec3,
     /// The actor that it stands for, if any. A ray that ends on that actor's body is clear.
     pub actor: Option<ActorId>,
+}
+
+impl Located {
+    /// An actor, at this point. A bare point converts with [`From`].
+    pub const fn actor_at(actor: ActorId, point: Vec3) -> Self {
+        Self { point, actor: Some(actor) }
+    }
 }
 
 impl From<Vec3> for Located {

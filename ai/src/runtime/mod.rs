@@ -101,6 +101,8 @@ impl Runtime {
             dropped: 0,
             arguments: Bounded::default(),
         };
+        let recorder = (settings.record > 0)
+            .then(|| Box::new(Recorder::new(settings.record, settings.budget)));
         Self {
             settings,
             services,
@@ -111,8 +113,7 @@ impl Runtime {
             cancelled: Cancelled::default(),
             started: false,
             tally: view::Tally::default(),
-            recorder: (settings.record > 0)
-                .then(|| Box::new(Recorder::new(settings.record, settings.budget))),
+            recorder,
         }
     }
 }

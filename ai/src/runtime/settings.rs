@@ -12,7 +12,7 @@ use crate::{Budget, Rate};
 /// assert_eq!(runtime.budget().limit(Work::Rays), Some(200));
 /// # Ok::<(), stakeout_ai::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Settings {
     pub(super) rate: Rate,

@@ -20,9 +20,9 @@ use stage::Stage;
 pub fn check(input: Input) {
     let types = input.types();
     let settings = Settings::default().with_rate(Stage::rate()).with_seed(input.seed.into());
-    let mut sleeping = Stage::new(settings, &types);
-    let mut polling = Stage::new(settings.without_sleep(), &types);
-    let mut restored = Stage::new(settings, &types);
+    let mut sleeping = Stage::new(settings.clone(), &types);
+    let mut polling = Stage::new(settings.clone().without_sleep(), &types);
+    let mut restored = Stage::new(settings.clone(), &types);
     let mut interrupted = Stage::new(settings, &types);
     let mut ledger = Ledger::new(&types[0]);
     for (tick, action) in input.actions().enumerate() {

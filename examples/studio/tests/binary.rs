@@ -29,5 +29,5 @@ fn the_games_own_code_passes_the_lints_the_audit_and_a_search() {
 #[test]
 fn without_the_games_code_its_files_are_invalid() {
     let report = stakeout::run("scenarios/knives.yaml", &stakeout::Registry::new()).unwrap_err();
-    assert!(report.contains("`throw`"), "{report}");
+    assert!(report.to_string().contains("`throw`"), "{report}");
 }

@@ -1,5 +1,6 @@
 //! Runs each scenario file as a `cargo test` case.
 
+use std::fmt;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -62,15 +63,38 @@ fn trials(folder: &Path, runner: &'static Runner) -> Vec<Trial> {
     trials
 }
 
-/// Runs one scenario file as [`test()`] does, for a test that makes or changes its own files. The
-/// error is the report of all that failed, in plain text.
-pub fn run(file: impl AsRef<Path>, registry: &Registry) -> Result<(), String> {
+/// Runs one scenario file as [`test()`] does, for a test that makes or changes its own files.
+///
+/// ```no_run
+/// stakeout::run("scenarios/yard.yaml", &stakeout::Registry::new())?;
+/// # Ok::<(), stakeout::Failed>(())
+/// ```
+pub fn run(file: impl AsRef<Path>, registry: &Registry) -> Result<(), Failed> {
     verdict(&Runner::new(registry).goldens(Goldens::Compare), file.as_ref())
 }
 
-fn verdict(runner: &Runner, file: &Path) -> Result<(), String> {
+fn verdict(runner: &Runner, file: &Path) -> Result<(), Failed> {
     match runner.run(file).filter(|outcome| outcome.status() != Status::Passed) {
-        Some(outcome) => Err(strip_str(&render_failures(&outcome)).to_string()),
+        Some(outcome) => Err(Failed(strip_str(&render_failures(&outcome)).to_string())),
         None => Ok(()),
     }
 }
+
+/// A scenario that failed or is invalid. It prints as the report of all that is wrong, in plain
+/// text, with `{:?}` too.
+#[derive(Clone)]
+pub struct Failed(String);
+
+impl fmt::Display for Failed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Failed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failed {}

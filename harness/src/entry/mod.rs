@@ -3,5 +3,5 @@
 mod cargo_test;
 mod probe;
 
-pub use cargo_test::{run, test};
+pub use cargo_test::{Failed, run, test};
 pub use probe::probe;

@@ -27,7 +27,7 @@ impl<'a> Asker<'a> {
         let target = match actors.get(1) {
             Some(named) => scene.actor(named).and_then(|target| live(scene, target)),
             None => (scene.percepts(actor)?.target())
-                .map(|track| Located { point: track.position(), actor: Some(track.who()) }),
+                .map(|track| Located::actor_at(track.who(), track.position())),
         };
         Some(Self { scene, query, body: scene.body(actor)?, target })
     }
@@ -47,10 +47,9 @@ impl<'a> Asker<'a> {
         let (scene, actor) = (self.scene, self.body.id.slot());
         match (scene.simulation.fact(actor, name), scene.scenario().names.get(name.as_str())) {
             (Value::Point(point), _) => Some(point.into()),
-            (Value::Actor(who), _) => Some(Located {
-                point: scene.percepts(actor)?.track(who)?.position(),
-                actor: Some(who),
-            }),
+            (Value::Actor(who), _) => {
+                Some(Located::actor_at(who, scene.percepts(actor)?.track(who)?.position()))
+            }
             (_, Some(Thing::Actor(other))) => live(scene, other),
             (_, Some(Thing::Place(place))) => Some(scene.scenario().places[place].1.into()),
             _ => None,
@@ -60,7 +59,7 @@ impl<'a> Asker<'a> {
 
 fn live(scene: Scene<'_>, actor: usize) -> Option<Located> {
     let id = scene.id(actor)?;
-    Some(Located { point: scene.position(id)?, actor: Some(id) })
+    Some(Located::actor_at(id, scene.position(id)?))
 }
 
 impl Knowledge for Asker<'_> {

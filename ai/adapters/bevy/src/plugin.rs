@@ -58,7 +58,7 @@ impl StakeoutPlugin {
 
 impl Plugin for StakeoutPlugin {
     fn build(&self, app: &mut App) {
-        let ai = Ai::new(self.settings, self.plane);
+        let ai = Ai::new(self.settings.clone(), self.plane);
         let hertz = f64::from(ai.runtime().rate().hertz());
         let steps = (StakeoutSystems::Gather, StakeoutSystems::Tick, StakeoutSystems::Report);
         app.insert_resource(ai)

@@ -49,7 +49,7 @@ impl Rays for SceneRays<'_> {
         let (handle, distance) = filtered.cast_ray(&line, length, true)?;
         let is_target = ray.target.is_some() && scene.owner(&world.colliders[handle]) == ray.target;
         let at = Vec3::from(line.point_at(distance).to_array());
-        (!is_target).then_some(Hit { wall: wall_of(handle), at })
+        (!is_target).then_some(Hit::new(wall_of(handle), at))
     }
 }
 

@@ -85,6 +85,24 @@ impl Host for Walls {}
 
 impl Host for &Walls {}
 
+impl<H: Host + ?Sized> Host for &mut H {
+    fn start(&mut self, call: &mut Call<'_>) -> Reply {
+        (**self).start(call)
+    }
+
+    fn step(&mut self, call: &mut Call<'_>) -> Reply {
+        (**self).step(call)
+    }
+
+    fn cancel(&mut self, call: CallId, task: Name) {
+        (**self).cancel(call, task);
+    }
+
+    fn phase(&mut self, phase: Phase) {
+        (**self).phase(phase);
+    }
+}
+
 /// The host's word on a [`Call`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -81,7 +81,7 @@ impl Track {
 
     /// A number below the agent's `slots` that stays the track's own for as long as it lasts.
     #[inline]
-    pub fn slot(&self) -> usize {
+    pub(crate) fn slot(&self) -> usize {
         self.slot.into()
     }
 

@@ -143,6 +143,7 @@ impl Encounter<'_> {
 
 /// What a sensor made of one actor or noise.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Look {
     /// It was found.
     Detected,

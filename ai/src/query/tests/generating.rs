@@ -74,7 +74,7 @@ fn a_coarser_grid_keeps_its_corners_and_leaves_room_for_the_rest() {
     assert_eq!([alone[0], alone[63], alone[4032], alone[4095]], corners);
     let shared = points("grid: {extent: 30, spacing: 0.01}, here");
     assert_eq!((shared.len(), shared[63 * 63 - 1]), (63 * 63 + 1, [30.0, 30.0]));
-    assert_eq!(points("ring: {radius: 1, count: 4095}, here").len(), MAX_POINTS);
+    assert_eq!(points("ring: {radius: 1, count: 4095}, here").len(), Query::MAX_POINTS);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn every_generator_that_is_made_coarser_still_covers_its_area() {
         "cone: {fan: 360, range: 50, spacing: 1e-30}",
     ] {
         let points = points(generate);
-        assert!((3500..=MAX_POINTS).contains(&points.len()), "{generate}: {}", points.len());
+        assert!((3500..=Query::MAX_POINTS).contains(&points.len()), "{generate}: {}", points.len());
         for edge in [Vec3::EAST, Vec3::SOUTH, Vec3::WEST, Vec3::NORTH] {
             let is_near = |&point: &[f32; 2]| Vec3::from(point).distance(edge * 50.0) < 2.0;
             assert!(points.iter().any(is_near), "{generate}: {edge:?}");
@@ -119,5 +119,5 @@ fn the_games_generator_gets_its_arguments_and_is_sampled_from_end_to_end() {
     };
     assert_eq!(points("row: {around: flag}"), [[7.0, 7.0], [8.0, 7.0]]);
     let long = points("row: {length: 8191}");
-    assert_eq!((long.len(), long[1], long[4095]), (MAX_POINTS, [2.0, 0.0], [8190.0, 0.0]));
+    assert_eq!((long.len(), long[1], long[4095]), (Query::MAX_POINTS, [2.0, 0.0], [8190.0, 0.0]));
 }

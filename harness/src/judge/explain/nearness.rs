@@ -110,11 +110,11 @@ impl Witness<'_> {
 /// A look that passed more of its tests is nearer.
 pub(super) fn margin(look: &Explanation<'_>) -> f64 {
     let (stage, amount) = match look.look {
-        Look::Detected | Look::Deferred => (0, 1.0),
         Look::Missed(Miss::Blocked(_)) => (1, look.distance),
         Look::Missed(Miss::Cone { off_axis, limit }) => (2, (off_axis - limit).into()),
         Look::Missed(Miss::Range { distance, range }) => (3, (distance - range).into()),
         Look::Missed(_) => (4, 0.0),
+        _ => (0, 1.0),
     };
     (f64::from(stage) + squeezed(amount)) / 5.0
 }

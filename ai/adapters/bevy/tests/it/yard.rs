@@ -30,7 +30,7 @@ fn project(scenario: &str) -> TempDir {
 }
 
 fn run(project: &TempDir) -> Result<(), String> {
-    stakeout::run(project.path().join("play.yaml"), &Registry::new())
+    stakeout::run(project.path().join("play.yaml"), &Registry::new()).map_err(|it| it.to_string())
 }
 
 #[test]
