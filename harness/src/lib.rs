@@ -6,7 +6,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | add a task | [`Registry::task`], with a closure or a [`TaskCode`] |
+//! | add a task | [`Registry::task`], with a closure or a [`TaskCode`](ai::brain::TaskCode) |
 //! | set facts from the game's rules | [`Registry::facts`], which sees the [`World`] |
 //! | run one file inside a test | [`run()`] |
 //! | let a fuzzer vary a scenario | [`FuzzTarget`] |
@@ -39,7 +39,7 @@ pub use stakeout_ai as ai;
 pub use cli::main;
 pub use entry::{Failed, run, test};
 pub use explore::FuzzTarget;
-pub use registry::{Registry, TaskCode};
+pub use registry::Registry;
 pub use simulation::{World, allocator::Audited};
 #[doc(hidden)]
 pub use {entry::probe, explore::rewrite};

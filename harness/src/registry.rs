@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use stakeout_ai::brain::{Call, CallId, Catalog, GameTask, Reply};
+use stakeout_ai::brain::{Catalog, GameTask, TaskCode};
 use stakeout_ai::navigation::{Level, Navigator};
 use stakeout_ai::perception::{SenseKind, TargetPolicy};
 use stakeout_ai::query::{Generate, Measure};
@@ -46,33 +46,6 @@ pub struct Registry {
     navigator: Option<NavigatorFactory>,
 }
 
-/// Carries out one of the game's tasks, for every agent of one run. A closure that takes the
-/// [`Call`] is one: it is called to start, and again for as long as it replies `Running`.
-///
-/// After [`Reply::Later`], the answer is left to the script's `finish`.
-pub trait TaskCode {
-    /// A brain has called the task.
-    fn start(&mut self, call: &mut Call<'_>) -> Reply;
-
-    /// A call that last replied [`Reply::Running`] takes its next step.
-    fn step(&mut self, _call: &mut Call<'_>) -> Reply {
-        Reply::Running
-    }
-
-    /// A call that had not ended is no longer wanted.
-    fn cancel(&mut self, _call: CallId) {}
-}
-
-impl<F: FnMut(&mut Call<'_>) -> Reply> TaskCode for F {
-    fn start(&mut self, call: &mut Call<'_>) -> Reply {
-        self(call)
-    }
-
-    fn step(&mut self, call: &mut Call<'_>) -> Reply {
-        self(call)
-    }
-}
-
 impl Registry {
     /// A registry with nothing in it, as the `stakeout` command has.
     pub fn new() -> Self {
@@ -80,6 +53,7 @@ impl Registry {
     }
 
     /// Adds a task that brains may `call`. A scenario's stand-in of the same name takes its place.
+    /// If it replies `Later`, the answer is left to the script's `finish`.
     pub fn task<T: TaskCode + 'static>(
         mut self,
         task: GameTask,

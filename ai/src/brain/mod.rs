@@ -5,6 +5,7 @@
 
 mod author;
 mod catalog;
+mod code;
 mod compile;
 mod condition;
 mod definition;
@@ -21,6 +22,7 @@ pub use author::{
     BrainBuilder, GameCall, Machine, State, Targeting, Task, Transition, Travel, Utility,
 };
 pub use catalog::{Catalog, GameTask, ParameterType};
+pub use code::TaskCode;
 pub use compile::BrainError;
 pub use executor::{Call, Host, Phase, Reply};
 pub use handle::Brain;

@@ -1,7 +1,6 @@
 //! A whole brain: the game's own state machine, which was there before Stakeout.
 
-use stakeout::TaskCode;
-use stakeout::ai::brain::{Call, CallId, Reply};
+use stakeout::ai::brain::{Call, CallId, Reply, TaskCode};
 use stakeout::ai::navigation::{Goal, Status};
 use stakeout::ai::{Error, Name, Vec3};
 

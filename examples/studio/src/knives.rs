@@ -1,7 +1,6 @@
 //! A task: throwing a knife.
 
-use stakeout::TaskCode;
-use stakeout::ai::brain::{Call, GameTask, ParameterType, Reply};
+use stakeout::ai::brain::{Call, GameTask, ParameterType, Reply, TaskCode};
 use stakeout::ai::{Name, Value};
 
 /// Metres that a knife flies.

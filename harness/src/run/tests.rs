@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use stakeout_ai::brain::{Call, CallId, GameTask, ParameterType, Reply};
+use stakeout_ai::brain::{Call, CallId, GameTask, ParameterType, Reply, TaskCode};
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::navigation::{Goal, GridNavigator, GridSettings, Level, Status as Movement};
 use stakeout_ai::perception::{Choice, Encounter, Miss, Sense, SenseKind, Sensor, Track};
@@ -13,7 +13,7 @@ use stakeout_ai::{Name, Value, Vec3};
 
 use super::{FileOutcome, Runner, Status};
 use crate::report::render_failures;
-use crate::{Registry, TaskCode, World};
+use crate::{Registry, World};
 
 fn run(registry: &Registry, scenario: &str) -> FileOutcome {
     let file = tempfile::NamedTempFile::new().unwrap();

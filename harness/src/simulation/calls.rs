@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
-use stakeout_ai::brain::{Activity, Call, CallId, Decision, Outcome, PartId, Reply, Role};
+use stakeout_ai::brain::{
+    Activity, Call, CallId, Decision, Outcome, PartId, Reply, Role, TaskCode,
+};
 use stakeout_ai::geometry::{Hit, Ray, Rays, Walls};
 use stakeout_ai::{ActorId, Event, EventKind, Host, Name, Phase, Tick, Value};
 
 use super::allocator::{Suspect, suspect, turn_to};
+use crate::Registry;
 use crate::scenario::{Action, Scenario, StandIn};
-use crate::{Registry, TaskCode};
 
 /// A call, from its start until its answer has been acted on.
 struct Open<'s> {
