@@ -188,6 +188,8 @@ pub enum Reason {
     NoRoom,
     /// The body made no progress along its route.
     Stalled,
+    /// The host has set no navigator to plan with.
+    NoNavigator,
     /// Another movement task took over the body.
     Replaced,
     /// Its `timeout` passed.
@@ -209,7 +211,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// Every reason but the game's own.
+    /// Every reason that a scenario can meet, but the game's own.
     #[doc(hidden)]
     pub const BUILT_IN: &[Self] = &[
         Self::NoPoint,
@@ -241,6 +243,7 @@ impl Reason {
             Self::TooLong => "too_long",
             Self::NoRoom => "no_room",
             Self::Stalled => "stalled",
+            Self::NoNavigator => "no_navigator",
             Self::Replaced => "replaced",
             Self::Timeout => "timeout",
             Self::NotCapable => "not_capable",
@@ -268,6 +271,7 @@ impl From<Failure> for Reason {
             Failure::TooLong => Self::TooLong,
             Failure::NoRoom => Self::NoRoom,
             Failure::Stalled => Self::Stalled,
+            Failure::NoNavigator => Self::NoNavigator,
         }
     }
 }

@@ -70,6 +70,8 @@ pub enum Failure {
     NoRoom,
     /// It made no headway for two seconds.
     Stalled,
+    /// No navigator was set to plan with.
+    NoNavigator,
 }
 
 impl Failure {
@@ -82,6 +84,7 @@ impl Failure {
             Self::TooLong => "too_long",
             Self::NoRoom => "no_room",
             Self::Stalled => "stalled",
+            Self::NoNavigator => "no_navigator",
         }
     }
 }

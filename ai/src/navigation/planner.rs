@@ -271,7 +271,7 @@ impl Planner {
                 unreachable!("the queue links only queued requests");
             };
             let Some(navigator) = self.navigator.as_deref_mut() else {
-                return Some(self.deliver(ticket, Err(Failure::NoRoute)));
+                return Some(self.deliver(ticket, Err(Failure::NoNavigator)));
             };
             if !self.queue.begun {
                 request.from = start(ticket).unwrap_or(request.from);

@@ -51,7 +51,7 @@ impl NavigationState {
 
 impl Navigation {
     /// A service with no navigator, where agents can follow given points and keep apart, and any
-    /// other order fails with [`Failure::NoRoute`].
+    /// other order fails with [`Failure::NoNavigator`].
     pub fn new(rate: Rate) -> Self {
         Self {
             planner: Planner::unlimited(),

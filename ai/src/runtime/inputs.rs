@@ -13,7 +13,8 @@ use crate::perception::{Attitude, Noise, TargetPolicy};
 use crate::{ActorId, Budget, Error, Name, Pose, Value, Vec3};
 
 impl Runtime {
-    /// Plans routes with this navigator. With none, every route fails with `no_route`.
+    /// Plans routes with this navigator. With none, every route fails with
+    /// [`NoNavigator`](crate::navigation::Failure::NoNavigator).
     pub fn set_navigator(&mut self, navigator: Box<dyn Navigator>) {
         self.services.navigation.set_navigator(navigator);
     }

@@ -1,6 +1,6 @@
 //! The runtime as a game drives it, with no harness.
 
-use stakeout_ai::brain::{Catalog, Decision};
+use stakeout_ai::brain::{Catalog, Decision, Reason};
 use stakeout_ai::geometry::{Bounds, Shape, Wall, Walls};
 use stakeout_ai::navigation::{GridNavigator, GridSettings, Level};
 use stakeout_ai::perception::{Hearing, Noise, Sensor, Sight};
@@ -181,8 +181,8 @@ fn bad_input_is_an_error_that_changes_nothing() {
     assert_eq!(spawn(2, |it| it.speed = f32::NAN), "the speed is not finite");
     assert_eq!(spawn(2, |it| it.facts.push(("alarm".into(), 1.into()))), "the fact must be a flag");
     assert!(spawn(2, |it| it.profile.eye = f32::INFINITY).ends_with("is not finite"));
-    assert!(runtime.set_fact(id, "alarm".into(), 2.0).is_err());
-    assert!(runtime.set_fact(id, "unheard_of".into(), true).is_err());
+    assert!(runtime.set_fact(id, "alarm", 2.0).is_err());
+    assert!(runtime.set_fact(id, "unheard_of", true).is_err());
     assert!(runtime.make_noise(Noise::new([f32::NAN, 0.0], 1.0, "bang")).is_err());
     assert_eq!(runtime.snapshot(), before);
 }
@@ -243,7 +243,7 @@ fn a_brain_that_waits_costs_no_decisions() {
     let bot = runtime.spawn("bot", &kind, at(0.0, 0.0)).unwrap();
     let mut awake = Vec::new();
     for tick in 0..100 {
-        runtime.set_fact(bot, "alarm".into(), tick >= 80).unwrap();
+        runtime.set_fact(bot, "alarm", tick >= 80).unwrap();
         runtime.tick(1, walls);
         awake.extend((runtime.meter().used(Work::Decisions) > 0).then_some(tick));
     }
@@ -257,4 +257,15 @@ fn events_past_the_capacity_are_counted() {
     runtime.spawn("bot", &kind, at(0.0, 0.0)).unwrap();
     runtime.tick(1, &mut Walls::default());
     assert_eq!((runtime.events().len(), runtime.totals().lost_events), (3, 3));
+}
+
+#[test]
+fn a_missing_navigator_is_named_as_the_cause() {
+    for task in ["move_to: [5, 5]", "wander: {radius: 3}", "flee: {from: home, distance: 3}"] {
+        let mut runtime = Runtime::new(Settings::default());
+        let kind = ActorType::default().with_brain(brain(&format!("do: {{{task}}}")));
+        let id = runtime.spawn("lost", &kind, at(0.0, 0.0)).unwrap();
+        (0..60).for_each(|_| runtime.tick(1, &mut Walls::default()));
+        assert_eq!(runtime.agent(id).unwrap().last_failure(), Some(Reason::NoNavigator), "{task}");
+    }
 }

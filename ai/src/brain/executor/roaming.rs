@@ -72,7 +72,7 @@ impl Executor<'_> {
             Leg::None | Leg::Missed => {}
         }
         if self.words[misses] >= WANDER_TRIES {
-            return self.fail(Reason::NoRoute);
+            return self.fail(self.why_nowhere());
         }
         self.words[misses] += 1;
         for _ in 0..DRAWS_A_STEP {
@@ -118,7 +118,7 @@ impl Executor<'_> {
                 return self.begin_leg(id, under_way, to);
             }
         }
-        self.fail(Reason::NoRoute)
+        self.fail(self.why_nowhere())
     }
 
     /// How the last leg stands. A task that has just started takes the body, and has no leg.
@@ -163,6 +163,10 @@ impl Executor<'_> {
     fn fixed_point(&self, at: usize) -> Vec3 {
         let [x, z] = [at, at + 1].map(|word| f32::from_bits(self.words[word] as u32));
         Vec3::new(x, self.scope.agent.pose.position().y, z)
+    }
+
+    fn why_nowhere(&self) -> Reason {
+        self.scope.services.navigation.navigator().map_or(Reason::NoNavigator, |_| Reason::NoRoute)
     }
 
     /// Whether nothing that is known without a search rules the point out.
