@@ -1,0 +1,178 @@
+//! The set of a level's walls.
+
+mod lines;
+mod near;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use super::index::Index;
+use super::{Bounds, Channel, Shape, Tiles, Wall, WallId};
+use crate::Error;
+
+/// A level's walls and solid tiles, indexed. Only whether a wall is open can change, and a clone
+/// shares all the rest. No question allocates.
+///
+/// A wall includes its surface, and lines are tested with no rounding. So a line that grazes a
+/// wall is blocked, none slips between two that touch, and both ends get the same answer.
+///
+/// ```
+/// use stakeout_ai::Vec3;
+/// use stakeout_ai::geometry::{Channel, Shape, Wall, WallId, Walls};
+///
+/// let mut walls = Walls::new([Wall::new(Shape::rect([4.0, -1.0], [5.0, 1.0])?)])?;
+/// let (from, to) = (Vec3::ZERO, Vec3::xz(9.0, 0.0));
+/// assert_eq!(walls.first_hit(from, to, Channel::Sight, &[]).unwrap().at, Vec3::xz(4.0, 0.0));
+/// walls.set_open(WallId::new(0), true)?;
+/// assert!(!walls.any_hit(from, to, Channel::Sight, &[]));
+/// # Ok::<(), stakeout_ai::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Walls {
+    fixed: Arc<Fixed>,
+    /// For each wall, the bits of the channels that it blocks when closed, and [`OPEN`].
+    states: Vec<u8>,
+    revision: u64,
+}
+
+const OPEN: u8 = 1 << 7;
+
+#[derive(Debug)]
+struct Fixed {
+    walls: Vec<Wall>,
+    parts: Vec<Part>,
+    index: Index<Label>,
+    tiles: Option<Tiles>,
+    bounds: Option<Bounds>,
+}
+
+/// What a ray needs to know of a part, so that most rays never read the part itself.
+#[derive(Clone, Copy, Debug, Default)]
+struct Label {
+    /// The part's number, doubled; and one more if it is a box of unlimited height.
+    part: u32,
+    wall: u32,
+}
+
+impl Label {
+    fn part(self) -> usize {
+        self.part as usize / 2
+    }
+
+    fn fills_its_bounds(self) -> bool {
+        self.part % 2 == 1
+    }
+}
+
+/// One shape of a wall.
+#[derive(Debug)]
+struct Part {
+    wall: u32,
+    height: f32,
+    shape: Shape,
+}
+
+impl Default for Walls {
+    fn default() -> Self {
+        Self::build(Vec::new(), None)
+    }
+}
+
+impl Walls {
+    /// The set of these walls, whose [`WallId`]s count from 0.
+    pub fn new(walls: impl IntoIterator<Item = Wall>) -> Result<Self, Error> {
+        Self::with_tiles(walls, None)
+    }
+
+    /// The same, with the solid tiles of a map too.
+    pub fn with_tiles(
+        walls: impl IntoIterator<Item = Wall>,
+        tiles: impl Into<Option<Tiles>>,
+    ) -> Result<Self, Error> {
+        let walls: Vec<Wall> = walls.into_iter().collect();
+        if !walls.iter().all(|wall| wall.height >= 0.0) {
+            return Err(Error::Invalid { what: "a wall's height", must_be: "zero or more" });
+        }
+        Ok(Self::build(walls, tiles.into()))
+    }
+
+    fn build(walls: Vec<Wall>, tiles: Option<Tiles>) -> Self {
+        let mut parts = Vec::new();
+        for (wall, Wall { shapes, height, .. }) in (0..).zip(&walls) {
+            parts.extend(shapes.iter().cloned().map(|shape| Part { wall, height: *height, shape }));
+        }
+        let boxes: Vec<Bounds> = parts.iter().map(|part| part.shape.bounds()).collect();
+        let index = Index::new(&boxes, |part| {
+            let Part { wall, height, ref shape } = parts[part];
+            let plain = shape.is_rect() && height == f32::INFINITY;
+            Label { part: 2 * part as u32 + u32::from(plain), wall }
+        });
+        let bounds = boxes.into_iter().chain(tiles.iter().map(Tiles::bounds)).reduce(Bounds::union);
+        let state = |wall: &Wall| {
+            let open = if wall.open { OPEN } else { 0 };
+            wall.blocks.iter().fold(open, |bits, channel| bits | channel.bit())
+        };
+        let states = walls.iter().map(state).collect();
+        Self { fixed: Arc::new(Fixed { walls, parts, index, tiles, bounds }), states, revision: 0 }
+    }
+
+    /// A copy as route planning knows it, in which unmapped walls block nothing.
+    #[must_use]
+    pub fn mapped(&self) -> Self {
+        let mut copy = self.clone();
+        for (state, _) in copy.states.iter_mut().zip(self.list()).filter(|(_, wall)| wall.unmapped)
+        {
+            *state &= OPEN;
+        }
+        copy
+    }
+
+    /// The walls as they were given. [`is_open`](Self::is_open) says which are open now.
+    pub fn list(&self) -> &[Wall] {
+        &self.fixed.walls
+    }
+
+    /// The map's tiles, if there is a map.
+    pub fn tiles(&self) -> Option<&Tiles> {
+        self.fixed.tiles.as_ref()
+    }
+
+    /// The box round every wall and the whole map, if there is any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.fixed.bounds
+    }
+
+    /// Opens or closes a wall, and says whether that changed it.
+    pub fn set_open(&mut self, wall: WallId, open: bool) -> Result<bool, Error> {
+        let unknown = Error::Invalid { what: "the wall", must_be: "one of the listed walls" };
+        let state = wall.index().and_then(|index| self.states.get_mut(index)).ok_or(unknown)?;
+        let changed = (*state & OPEN != 0) != open;
+        if changed {
+            *state ^= OPEN;
+            self.revision += 1;
+        }
+        Ok(changed)
+    }
+
+    /// Whether the wall is open now.
+    pub fn is_open(&self, wall: WallId) -> bool {
+        self.state(wall) & OPEN != 0
+    }
+
+    /// Whether the wall is closed now, and of a kind that blocks the channel.
+    #[inline]
+    pub fn blocks(&self, wall: WallId, channel: Channel) -> bool {
+        self.state(wall) & (OPEN | channel.bit()) == channel.bit()
+    }
+
+    #[inline]
+    fn state(&self, wall: WallId) -> u8 {
+        wall.index().map_or(!OPEN, |index| self.states.get(index).copied().unwrap_or(0))
+    }
+
+    /// How many times a wall has opened or closed.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+}
