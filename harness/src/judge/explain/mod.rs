@@ -7,11 +7,13 @@
 mod brain;
 mod conditions;
 mod nearness;
+mod noises;
 mod parts;
 mod past;
 mod route;
 mod scores;
 mod senses;
+mod tracks;
 
 use stakeout_ai::Tick;
 

@@ -5,7 +5,8 @@ use stakeout_ai::perception::{Explanation, Look, Miss, Noise, Sensor};
 use stakeout_ai::{Name, Value};
 
 use super::Witness;
-use super::senses::{is_noise, looks, tests_of};
+use super::noises::{is_noise, tests_of};
+use super::senses::looks;
 use crate::scenario::expect::{Happening, Part, Property, Quantifier, Term};
 
 /// The gap of what is false with no telling by how much.

@@ -9,7 +9,7 @@ use stakeout_ai::perception::{Noise, PerceptionEvent};
 use stakeout_ai::query::Report;
 use stakeout_ai::{Event, EventKind, Name, Tick, Value};
 
-use super::{Inquiry, route, senses};
+use super::{Inquiry, noises, route};
 use crate::judge::Scene;
 use crate::scenario::expect::{Part, Term};
 use crate::simulation::Deed;
@@ -87,7 +87,7 @@ impl<'s> Past<'s> {
         for (&actor, diary) in &mut self.diaries {
             for &noise in &self.sounding {
                 let overheard =
-                    Overheard { tick: now, noise, cause: senses::hearing(scene, actor, &noise) };
+                    Overheard { tick: now, noise, cause: noises::hearing(scene, actor, &noise) };
                 diary.noises.insert((noise.name, noise.source.map(|it| it.slot())), overheard);
             }
         }

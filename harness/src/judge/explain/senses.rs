@@ -1,21 +1,15 @@
-//! Why an agent does or does not see, hear or know something.
+//! Why an agent does or does not sense another actor.
 
 use stakeout_ai::geometry::{Channel, Hit};
-use stakeout_ai::perception::{
-    Attitude, Explanation, Hearing, Look, Loss, Miss, Noise, PerceptionEvent, Sensor, SensorStatus,
-    Sight, Track,
-};
-use stakeout_ai::{ActorId, EventKind, Name, Time, Vec3, Work};
+use stakeout_ai::perception::{Attitude, Explanation, Look, Miss, Sensor, SensorStatus, Sight};
+use stakeout_ai::{ActorId, Name, Time, Vec3, Work};
 
 use super::Witness;
 use super::nearness::margin;
-use super::past::Topic;
+use super::noises::is_noise;
 use crate::judge::Scene;
 use crate::judge::wording::{apart, rounded};
 use crate::text::{Point, counted};
-
-/// The tracks that a line each is given to.
-const MOST_TRACKS: usize = 6;
 
 /// What each sensor of that sense, or of any, would make of the other actor now.
 pub(super) fn looks<'a>(
@@ -32,66 +26,11 @@ pub(super) fn looks<'a>(
     looks
 }
 
-/// What each of the actor's ears would make of the noise now.
-pub(super) fn tests_of<'a>(scene: Scene<'a>, actor: usize, noise: &Noise) -> Vec<Explanation<'a>> {
-    let test = |percepts: stakeout_ai::perception::Percepts<'a>| {
-        percepts.explain_noise(noise, &mut scene.simulation.walls())
-    };
-    scene.percepts(actor).map(test).unwrap_or_default()
-}
-
-/// Whether the noise has that name, or that source.
-pub(super) fn is_noise(noise: &Noise, name: Option<Name>, source: Option<usize>) -> bool {
-    (name.is_some() && noise.name == name)
-        || (source.is_some() && noise.source.map(|it| it.slot()) == source)
-}
-
-/// Why the actor does or does not hear a noise of this tick.
-pub(super) fn hearing(scene: Scene<'_>, actor: usize, noise: &Noise) -> String {
-    let tests = tests_of(scene, actor, noise);
-    let best = tests.iter().min_by(|a, b| margin(a).total_cmp(&margin(b)));
-    let (None, Some(test)) = (inability(scene, actor), best) else {
-        return inability(scene, actor)
-            .unwrap_or_else(|| format!("{} has no hearing", scene.name(actor)));
-    };
-    let (radius, ear) = (f64::from(noise.radius), test.status.sensor.sense_as::<Hearing>());
-    let [distance, reach] = apart(test.distance, test.range.min(radius), 1);
-    match (test.look, ear) {
-        (Look::Missed(Miss::Range { .. }), _) if radius < test.range => {
-            format!("too far for the noise's radius ({distance} of {reach} m)")
-        }
-        (Look::Missed(Miss::Range { .. }), _) => {
-            format!("out of hearing range ({distance} of {reach} m)")
-        }
-        (Look::Missed(Miss::Category), Some(ear)) => {
-            format!(
-                "its category is `{}`, and {} hears only {}",
-                noise.category,
-                scene.name(actor),
-                names(ear.categories())
-            )
-        }
-        (Look::Missed(Miss::Blocked(hit)), Some(ear)) => {
-            let [distance, left] = apart(test.distance, radius * f64::from(ear.occlusion()), 1);
-            let (wall, at) = (scene.scenario().world.describe(hit.wall), Point(hit.at.with_y(0.0)));
-            format!(
-                "{distance} m away, but {wall} at {at} muffles its radius from {} to {left} m",
-                rounded(radius, 2)
-            )
-        }
-        (Look::Missed(miss), _) => missed(scene, miss, Some(test.status.sensor)),
-        _ => format!(
-            "within earshot ({distance} of {reach} m){}",
-            delay(scene, &test.status).unwrap_or_default()
-        ),
-    }
-}
-
-fn names(names: &[Name]) -> String {
+pub(super) fn names(names: &[Name]) -> String {
     stakeout_ai::words::listed(names.iter().map(|name| name.as_str()), "and")
 }
 
-fn inability(scene: Scene<'_>, actor: usize) -> Option<String> {
+pub(super) fn inability(scene: Scene<'_>, actor: usize) -> Option<String> {
     match scene.body(actor) {
         None => Some(format!("{} does not exist", scene.name(actor))),
         Some(body) => (!body.enabled).then(|| format!("{} is disabled", scene.name(actor))),
@@ -106,7 +45,7 @@ fn blocked(scene: Scene<'_>, hit: Hit) -> String {
     )
 }
 
-fn missed(scene: Scene<'_>, miss: Miss, sensor: Option<&Sensor>) -> String {
+pub(super) fn missed(scene: Scene<'_>, miss: Miss, sensor: Option<&Sensor>) -> String {
     match (miss, sensor) {
         (Miss::Own, _) => "nobody senses itself or its own noise".to_owned(),
         (Miss::Group, Some(sensor)) => {
@@ -129,7 +68,7 @@ fn missed(scene: Scene<'_>, miss: Miss, sensor: Option<&Sensor>) -> String {
     }
 }
 
-fn word(attitude: Attitude) -> &'static str {
+pub(super) fn word(attitude: Attitude) -> &'static str {
     match attitude {
         Attitude::Hostile => "hostile",
         Attitude::Neutral => "neutral",
@@ -169,7 +108,7 @@ fn describe(scene: Scene<'_>, look: &Explanation<'_>) -> String {
 }
 
 /// What keeps a sensor from looking in this tick, to follow what a look would find.
-fn delay(scene: Scene<'_>, status: &SensorStatus<'_>) -> Option<String> {
+pub(super) fn delay(scene: Scene<'_>, status: &SensorStatus<'_>) -> Option<String> {
     let meter = scene.simulation.runtime().meter();
     let lacking = match (status.awaiting_ray, status.awaiting_turn) {
         (Some(_), _) => Work::Rays,
@@ -265,134 +204,6 @@ impl Witness<'_> {
         }
     }
 
-    /// What became of the latest noise with that name or that source; or of any, with neither.
-    pub(super) fn noise(
-        self,
-        actor: usize,
-        name: Option<Name>,
-        source: Option<usize>,
-    ) -> Vec<String> {
-        let scene = self.scene;
-        let is_it =
-            |noise: &Noise| (name.is_none() && source.is_none()) || is_noise(noise, name, source);
-        let called = |noise: &Noise| match (noise.name, noise.source) {
-            (Some(name), _) => format!("`{name}`"),
-            (None, Some(source)) => format!("a noise by {}", scene.name(source.slot())),
-            (None, None) => "a noise".to_owned(),
-        };
-        let now = self.past.sounding.iter().filter(|noise| is_it(noise)).take(MOST_TRACKS);
-        let now = now.map(|noise| {
-            format!(
-                "{} is made at {}: {}",
-                called(noise),
-                Point(noise.position),
-                hearing(scene, actor, noise)
-            )
-        });
-        let mut lines: Vec<_> = now.collect();
-        if lines.is_empty() {
-            lines.push(match self.past.overheard(actor, is_it) {
-                Some(it) => format!(
-                    "{} was made at {}: {}",
-                    called(&it.noise),
-                    scene.instant(it.tick),
-                    it.cause
-                ),
-                None if !self.past.follows(actor) => {
-                    "no such noise is made in this tick".to_owned()
-                }
-                None if name.is_none() && source.is_none() => "no noise has been made".to_owned(),
-                None => "no such noise has been made".to_owned(),
-            });
-        }
-        lines
-    }
-
-    /// Why a brain's `heard_noise` is as it is.
-    pub(super) fn last_noise(self, actor: usize) -> Option<String> {
-        let made = self.past.overheard(actor, |_| true).map(|it| it.tick);
-        match self.scene.percepts(actor)?.noise().filter(|heard| Some(heard.tick) >= made) {
-            Some(heard) => Some(format!(
-                "the last was heard at {}, and counts for one decision",
-                self.scene.time(heard.tick)
-            )),
-            None => self.noise(actor, None, None).into_iter().next(),
-        }
-    }
-
-    /// What the agent remembers of the other actor, or why it remembers nothing.
-    pub(super) fn memory(self, actor: usize, other: usize, sense: Option<Name>) -> Vec<String> {
-        let scene = self.scene;
-        let track = scene.percepts(actor).zip(scene.id(other)).and_then(|(it, who)| it.track(who));
-        let (mut lines, is_current) = match track {
-            Some(track) => (vec![self.track(actor, track)], track.sensed() == scene.tick()),
-            None => (self.recalled(actor, Topic::Forgot(other)), false),
-        };
-        if !is_current || sense.is_some() {
-            lines.extend(self.sensing(actor, other, sense));
-        }
-        lines
-    }
-
-    fn track(self, actor: usize, track: &Track) -> String {
-        let (scene, who) = (self.scene, track.who());
-        let sensors = scene.scenario().actors[actor].kind.profile.sensors.iter();
-        let mut holds: Vec<_> = sensors
-            .map(|sensor| (sensor.name, format!("{} (`memory` {})", sensor.name, sensor.memory)))
-            .chain([(Sensor::SHARED.into(), "a teammate's word".to_owned())])
-            .filter(|(sense, _)| scene.percepts(actor).is_some_and(|it| it.knows_by(who, *sense)))
-            .map(|(_, words)| words)
-            .collect();
-        holds.dedup();
-        let when = match scene.tick() - track.sensed() {
-            0 => "is sensed".to_owned(),
-            age => format!("was last sensed {} ago", scene.span(age)),
-        };
-        format!(
-            "{} {when} at {}, and is held by {}",
-            scene.name(who.slot()),
-            Point(track.position()),
-            holds.join(" and ")
-        )
-    }
-
-    /// What the choice of target has to go by.
-    pub(super) fn tracks(self, actor: usize) -> Vec<String> {
-        let scene = self.scene;
-        let Some(percepts) = scene.percepts(actor) else { return Vec::new() };
-        let line = |track: &Track| {
-            let attitude = percepts.attitude(track.who()).map_or("gone", word);
-            let seen = match track.is_seen() {
-                true => "seen".to_owned(),
-                false if track.sensed() == scene.tick() => "sensed now".to_owned(),
-                false => format!("last sensed {} ago", scene.span(scene.tick() - track.sensed())),
-            };
-            let (metres, priority) = (
-                rounded(percepts.pose().position().distance(track.position()), 1),
-                track.priority(),
-            );
-            format!(
-                "it knows of {}: {attitude}, {seen}, {metres} m away, priority {priority}",
-                scene.name(track.who().slot())
-            )
-        };
-        let rated =
-            |track| [line(track)].into_iter().chain(super::indented(self.rating(actor, track)));
-        let mut lines: Vec<_> =
-            percepts.tracks().iter().take(MOST_TRACKS).flat_map(rated).collect();
-        match percepts.tracks().len() {
-            0 => lines.push(
-                inability(scene, actor)
-                    .unwrap_or_else(|| format!("{} knows of nobody", scene.name(actor))),
-            ),
-            count if count > MOST_TRACKS => {
-                lines.push(format!("and of {} more", count - MOST_TRACKS))
-            }
-            _ => {}
-        }
-        lines
-    }
-
     /// The agent's target, or else the hostile actor that is nearest to being seen, and how near.
     pub(super) fn quarry(self, actor: usize) -> Option<(f64, usize)> {
         let (scene, percepts) = (self.scene, self.scene.percepts(actor)?);
@@ -418,38 +229,6 @@ impl Witness<'_> {
             self.scene.name(other),
             self.sensing(actor, other, Some(Sensor::SIGHT.into())).join("; ")
         )
-    }
-
-    /// The latest time that the agent lost or forgot an actor.
-    pub(super) fn recalled(self, actor: usize, topic: Topic) -> Vec<String> {
-        let scene = self.scene;
-        let (tick, verb, who, cause) = match self.past.latest(actor, topic) {
-            Some((tick, EventKind::Perception(PerceptionEvent::Lost { who, cause, .. }))) => {
-                (tick, "lost", who, cause)
-            }
-            Some((tick, EventKind::Perception(PerceptionEvent::Forgot { who, cause, .. }))) => {
-                (tick, "forgot", who, cause)
-            }
-            _ => return Vec::new(),
-        };
-        let cause = match cause {
-            Loss::Missed(miss) => missed(scene, miss, None),
-            Loss::Stale => "its last look was no longer `fresh`".to_owned(),
-            Loss::Faded => "the sense's `memory` ran out".to_owned(),
-            Loss::Despawned => "that actor despawned".to_owned(),
-            Loss::Evicted => "its track slot was needed for another".to_owned(),
-            Loss::Disabled => "it was disabled".to_owned(),
-            _ => "it was told to `forget`".to_owned(),
-        };
-        if tick == scene.tick() {
-            return vec![cause];
-        }
-        vec![format!(
-            "{} {verb} {} at {}: {cause}",
-            scene.name(actor),
-            scene.name(who.slot()),
-            scene.instant(tick)
-        )]
     }
 
     /// What lies between two points.
