@@ -8,17 +8,7 @@ use crate::Registry;
 use crate::report::Wording;
 use crate::run::{Runner, Status};
 
-#[derive(clap::Args)]
-pub(super) struct Arguments {
-    #[command(flatten)]
-    paths: Paths,
-}
-
-pub(super) fn run(
-    Arguments { paths }: &Arguments,
-    registry: &Registry,
-    out: &mut Output,
-) -> Result<Status, Refusal> {
+pub(super) fn run(paths: &Paths, registry: &Registry, out: &mut Output) -> Result<Status, Refusal> {
     let found = paths.find();
     let runner = Runner::new(registry);
     let mut session = Session::new(paths, Wording::Check, out);

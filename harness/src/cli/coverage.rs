@@ -10,18 +10,8 @@ use crate::report::Wording;
 use crate::run::{Runner, Status};
 use crate::suite::Kind;
 
-#[derive(clap::Args)]
-pub(super) struct Arguments {
-    #[command(flatten)]
-    paths: Paths,
-}
-
 /// A scenario is reported only if it can't be run.
-pub(super) fn run(
-    Arguments { paths }: &Arguments,
-    registry: &Registry,
-    out: &mut Output,
-) -> Result<Status, Refusal> {
+pub(super) fn run(paths: &Paths, registry: &Registry, out: &mut Output) -> Result<Status, Refusal> {
     let found = paths.find();
     let (runner, coverage) = (Runner::new(registry), Coverage::default());
     let mut session = Session::new(paths, Wording::Coverage, out);

@@ -23,8 +23,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::output::{Output, print_error};
+use self::suite::Paths;
 use crate::Registry;
 use crate::run::Status;
+use crate::text::counted;
 
 /// Regression tests for game AI
 #[derive(Parser)]
@@ -47,7 +49,7 @@ enum Command {
     /// Write the golden traces of scenarios whose expectations hold
     Bless(bless::Arguments),
     /// Validate scenarios, brains and queries without running them
-    Check(check::Arguments),
+    Check(Paths),
     /// Print a scenario's trace
     Trace(trace::Arguments),
     /// Give the value of an expression at some time, and its cause
@@ -59,9 +61,9 @@ enum Command {
     /// Check that no tick allocates, and that every run gives the same bits
     Audit(audit::Arguments),
     /// List the states, transitions and tasks of each brain that no scenario reaches
-    Coverage(coverage::Arguments),
+    Coverage(Paths),
     /// List the changes to each brain that no scenario notices
-    Mutate(mutate::Arguments),
+    Mutate(Paths),
     /// Make a small project to start from
     Init(init::Arguments),
     /// Print a JSON Schema, for completion and hover text in an editor
@@ -76,6 +78,16 @@ struct Refusal(String);
 impl<T: Display> From<T> for Refusal {
     fn from(cause: T) -> Self {
         Self(cause.to_string())
+    }
+}
+
+/// The index of the case that `--case` names, in a file that has this many.
+fn case_index(case: usize, cases: usize) -> Result<usize, Refusal> {
+    match (1..=cases).contains(&case) {
+        true => Ok(case - 1),
+        false => {
+            Err(format!("there is no case {case}: the file has {}", counted(cases, "case")).into())
+        }
     }
 }
 
@@ -116,14 +128,14 @@ fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<S
     match command {
         Command::Run(arguments) => run::run(&arguments, registry, out),
         Command::Bless(arguments) => bless::run(&arguments, registry, out),
-        Command::Check(arguments) => check::run(&arguments, registry, out),
+        Command::Check(paths) => check::run(&paths, registry, out),
         Command::Trace(arguments) => trace::run(&arguments, registry, out),
         Command::Why(arguments) => why::run(&arguments, registry, out),
         Command::Replay(arguments) => replay::run(&arguments, registry, out),
         Command::Explore(arguments) => explore::run(&arguments, registry, out),
         Command::Audit(arguments) => audit::run(&arguments, registry, out),
-        Command::Coverage(arguments) => coverage::run(&arguments, registry, out),
-        Command::Mutate(arguments) => mutate::run(&arguments, registry, out),
+        Command::Coverage(paths) => coverage::run(&paths, registry, out),
+        Command::Mutate(paths) => mutate::run(&paths, registry, out),
         Command::Init(arguments) => init::run(&arguments, registry, out),
         Command::Schema(arguments) => schema::run(&arguments, registry, out),
         Command::Completions(arguments) => completions::run(&arguments, out),

@@ -9,18 +9,8 @@ use crate::assess::Mutation;
 use crate::report::Wording;
 use crate::run::{Goldens, Runner, Status};
 
-#[derive(clap::Args)]
-pub(super) struct Arguments {
-    #[command(flatten)]
-    paths: Paths,
-}
-
 /// A scenario that fails as it is would seem to catch every change, so it is reported instead.
-pub(super) fn run(
-    Arguments { paths }: &Arguments,
-    registry: &Registry,
-    out: &mut Output,
-) -> Result<Status, Refusal> {
+pub(super) fn run(paths: &Paths, registry: &Registry, out: &mut Output) -> Result<Status, Refusal> {
     let found = paths.find();
     let (runner, mutation) = (Runner::new(registry).goldens(Goldens::Compare), Mutation::default());
     let mut session = Session::new(paths, Wording::Run, out);

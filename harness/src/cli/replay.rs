@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use stakeout_ai::Time;
 
 use super::output::remark;
-use super::{Output, Refusal};
+use super::{Output, Refusal, case_index};
 use crate::Registry;
 use crate::replay::{Subject, page, still};
 use crate::report::render_failures;
 use crate::run::{Goldens, Runner, Status};
-use crate::text::{counted, io_cause, path_text, printable};
+use crate::text::{io_cause, path_text, printable};
 use crate::trace::write_whole;
 
 #[derive(clap::Args)]
@@ -40,15 +40,13 @@ pub(super) fn run(
     let runner = Runner::new(registry).goldens(Goldens::Compare);
     let file = runner.run(path).unwrap_or_default();
     let case = match arguments.case {
+        _ if file.runs.is_empty() && file.status() != Status::Invalid => {
+            return Err(format!("{} is not a scenario", path_text(path)).into());
+        }
         None => file.runs.iter().position(|run| run.status != Status::Passed).unwrap_or(0),
-        Some(case) => case.wrapping_sub(1),
+        Some(case) if file.status() == Status::Invalid => case.wrapping_sub(1),
+        Some(case) => case_index(case, file.runs.len())?,
     };
-    if file.runs.get(case).is_none() && file.status() != Status::Invalid {
-        let cases = counted(file.runs.len(), "case");
-        return Err(
-            format!("there is no case {}: the file has {cases}", case.wrapping_add(1)).into()
-        );
-    }
     let (Some(scenario), Some(outcome)) = (runner.case(path, case), file.runs.get(case)) else {
         remark(render_failures(&file));
         return Ok(Status::Invalid);

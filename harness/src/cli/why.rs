@@ -9,7 +9,7 @@ use stakeout_ai::expression::Type;
 use stakeout_ai::yaml::{Diagnostics, NoFiles, Node, Place, Reader, Severity, Source};
 
 use super::output::remark;
-use super::{Output, Refusal};
+use super::{Output, Refusal, case_index};
 use crate::Registry;
 use crate::judge::why;
 use crate::report::render_failures;
@@ -17,7 +17,7 @@ use crate::run::{FileOutcome, Problem, Status, play};
 use crate::scenario::expect::{self, Condition, Names};
 use crate::scenario::{Loader, Scenario};
 use crate::simulation::Simulation;
-use crate::text::{counted, path_text, printable};
+use crate::text::{path_text, printable};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -50,14 +50,7 @@ pub(super) fn run(
             return Err(format!("{} is not a scenario", path_text(&arguments.file)).into());
         }
         None => 0..file.cases(),
-        Some(case) if (1..=file.cases()).contains(&case) => case - 1..case,
-        Some(case) => {
-            return Err(format!(
-                "there is no case {case}: the file has {}",
-                counted(file.cases(), "case")
-            )
-            .into());
-        }
+        Some(case) => case_index(case, file.cases()).map(|index| index..index + 1)?,
     };
     for case in cases {
         let asked = loader.case(&file, case).and_then(|scenario| arguments.ask(&scenario));
