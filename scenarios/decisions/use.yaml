@@ -9,4 +9,6 @@ actors:
         leaving: {}
 expect:
   - {first: caller.facts.knocks == 2, at: 61 ticks}
+  - {first: caller.done(use), at: 1s}
+  - {count: caller.started(use), exactly: 2}
   - {first: caller.entered(leaving), at: 121 ticks}

@@ -1,6 +1,7 @@
 //! Tasks: their modifiers, their children, and the words of state that each gets.
 
 use super::Compiler;
+use crate::Name;
 use crate::brain::author::{self, Kind, Task};
 use crate::brain::definition::{Again, Choice, Guard, Node, NodeId, Op, Scoring, Utility};
 use crate::brain::{Activity, PartId, PartKind, Role};
@@ -133,7 +134,7 @@ impl<'a> Compiler<'a> {
                 let inner = self.task(&brain.root, Slot { top: slot.top, ..slot.inside(part, 0) });
                 self.scopes.pop();
                 self.check_used_targeting(task, brain, slot);
-                return inner;
+                return Built { node: self.announce(inner, name, part), ..inner };
             }
             _ => self.composite(task, part, slot).unwrap_or_else(|| {
                 let (op, words) = self.leaf(task).unwrap_or((Op::Idle, 0));
@@ -142,6 +143,16 @@ impl<'a> Compiler<'a> {
         };
         let node = self.node(op, slot.at, Some(Activity { name, role, part: Some(part) }));
         Built { node, part, end }
+    }
+
+    /// Reports a `use` round the brain that it runs. It is a guard that refuses nothing, so that a
+    /// parent that chooses still sees the conditions at the top of that brain.
+    fn announce(&mut self, used: Built, name: Name, part: PartId) -> NodeId {
+        let to_start = super::Condition::new(Vec::new());
+        let guard =
+            Guard { part: used.part, child: used.node, to_start, to_keep: None, cooldown: None };
+        let activity = Activity { name, role: Role::Composite, part: Some(part) };
+        self.node(Op::Guard(Box::new(guard)), 0, Some(activity))
     }
 
     fn has_room(&mut self, task: &Task, part: PartId, slot: Slot) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Executor, Status};
 use crate::brain::definition::{Again, Guard, Node, NodeId, Op, Span};
-use crate::brain::{Activity, Decision, Reason};
+use crate::brain::{Activity, Decision, Reason, Role};
 
 impl<'a> Executor<'a> {
     /// The guards that stand right above a task. There are several where one brain uses another.
@@ -81,7 +81,8 @@ impl<'a> Executor<'a> {
     /// The outermost name of a task. Only the top task of a brain that is used has modifiers here.
     fn activity_within(&self, id: NodeId) -> Option<Activity> {
         let node = &self.nodes[id];
-        node.activity.or_else(|| match &node.op {
+        let is_use = |it: &Activity| it.role == Role::Composite && matches!(node.op, Op::Guard(_));
+        node.activity.filter(|it| !is_use(it)).or_else(|| match &node.op {
             Op::Guard(guard) => self.activity_within(guard.child),
             Op::Again(again) => self.activity_within(again.child),
             Op::Invert(child) | Op::Optional(child) | Op::Timeout(child, _) => {
