@@ -54,8 +54,8 @@ impl Schedule {
         Some(self.in_line_since[slot]).filter(|since| *since != NEVER)
     }
 
-    /// Serves up to `allowance` brains: those in line, and then those that are due, by slot. Each
-    /// says when it is due next. Gives how many were served, and how many wait.
+    /// Serves up to `allowance` brains: those in line, and then those that are due, round by slot.
+    /// Each says when it is due next. Gives how many were served, and how many wait.
     #[inline]
     pub(super) fn serve(
         &mut self,
@@ -71,6 +71,7 @@ impl Schedule {
             });
             return (served, 0);
         }
+        let waiting = self.line.len();
         self.visit_due(now, |this, slot| {
             if this.in_line_since[slot] == NEVER {
                 this.in_line_since[slot] = now.min(NEVER - 1);
@@ -78,6 +79,13 @@ impl Schedule {
             }
             NEVER
         });
+        // The round goes on from the last in line. From slot 0, low slots would get extra turns.
+        if let Some((&mut last, joined)) =
+            self.line.make_contiguous()[waiting.saturating_sub(1)..].split_first_mut()
+        {
+            let earlier = joined.partition_point(|slot| *slot < last);
+            joined.rotate_left(earlier);
+        }
         let mut served = 0;
         while served < allowance
             && let Some(slot) = self.line.pop_front()
@@ -150,6 +158,15 @@ mod tests {
         assert_eq!(served(&mut schedule, 1, 2, 0), [3, 5]);
         assert_eq!(served(&mut schedule, 2, 0, 0), []);
         assert_eq!(served(&mut schedule, 3, 9, 0), [0, 1, 2, 3, 5]);
+    }
+
+    #[test]
+    fn brains_that_are_always_due_get_equal_shares() {
+        let mut schedule = Schedule::default();
+        schedule.grow_to(3);
+        (0..3).for_each(|slot| schedule.wake(slot));
+        let turns: Vec<_> = (0..6).flat_map(|now| served(&mut schedule, now, 2, 0)).collect();
+        assert_eq!(turns, [0, 1, 2].repeat(4));
     }
 
     #[test]
