@@ -204,6 +204,13 @@ impl Navigation {
         Ok(status)
     }
 
+    /// Reports now, and not at the end of the tick, that an order found the agent there already.
+    pub(crate) fn tell(&mut self, actor: ActorId, emit: &mut impl FnMut(ActorId, RouteEvent)) {
+        if let Ok(mover) = self.mover_mut(actor) {
+            tell(mover, emit);
+        }
+    }
+
     /// Starts a tick: reports who has arrived or stalled.
     pub fn observe(&mut self, now: Tick, emit: &mut impl FnMut(ActorId, RouteEvent)) {
         let elapsed = now.saturating_sub(self.pace.now);

@@ -203,3 +203,16 @@ fn two_blesses_at_once_both_succeed_and_no_reader_sees_a_part() {
     assert_eq!(project.files("golden"), traces);
     assert!(traces.iter().all(|trace| project.read(trace) == versions[1]));
 }
+
+#[test]
+fn an_agent_that_is_there_already_arrives_before_its_task_ends() {
+    let text = "
+duration: 0s
+actors: {bot: {position: [0, 0], brain: {do: {sequence: [{move_to: home}, {check: true}]}}}}
+expect: {that: bot.arrived}
+";
+    let trace = Project::new(&[("a.yaml", text)]).run("trace a.yaml").exits(0);
+    let said: Vec<_> = trace.lines().filter_map(|line| line.split_once("bot ")).collect();
+    let said: Vec<_> = said.iter().take(3).map(|(_, words)| *words).collect();
+    assert_eq!(said, ["arrived: at (0.00, 0.00)", "finished move_to", "finished check"]);
+}

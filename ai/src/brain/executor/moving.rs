@@ -1,8 +1,9 @@
 //! The tasks that go to one place, and who has the say over the body.
 
-use super::{Driver, Executor, Scope, Status, Watch};
+use super::{Driver, Executor, Scope, Services, Status, Watch};
 use crate::brain::Reason;
 use crate::brain::definition::{NodeId, Path, Travel};
+use crate::event::EventKind;
 use crate::navigation::{self, Goal};
 use crate::{ActorId, Error, Value, Vec3};
 
@@ -86,6 +87,10 @@ impl Executor<'_> {
     }
 
     fn after_order(&mut self, id: NodeId, given: Result<navigation::Status, Error>) -> Status {
+        if given == Ok(navigation::Status::Arrived) {
+            let Services { navigation, log, .. } = &mut *self.scope.services;
+            navigation.tell(self.scope.id, &mut |id, event| log.push(id, EventKind::Route(event)));
+        }
         if given.is_ok() { self.progress(id) } else { self.fail(Reason::NoPoint) }
     }
 
