@@ -164,7 +164,11 @@ impl Runtime {
         let (agent, mind) = self.actors.get_mut(actor)?;
         self.services.log.renew_room();
         if let Some(mind) = mind {
+            // The tasks end in the coming tick, which reports it, so cooldowns count from there.
+            let last = self.services.now;
+            self.services.now = last.saturating_add(1);
             mind.halt(actor, agent, &mut self.services, &mut self.cancelled);
+            self.services.now = last;
         }
         self.end_walk(actor, Outcome::Cancelled);
         self.services.log.renew_room();
