@@ -208,6 +208,23 @@ fn x_ray_fires_on_a_look_that_misses_what_is_in_plain_view() {
     );
 }
 
+/// The thief is behind the wall for the looks of ticks 0 to 2, and has left it when they arrive.
+#[test]
+fn x_ray_judges_a_delayed_look_by_the_tick_in_which_it_was_made() {
+    let text = SEAM.replace("1 ticks", "1s").replace("fov: 90", "delay: 0.1s")
+        + "script: {at: 3 ticks, teleport: {actor: thief, to: [10, 4]}}";
+    fires_on_a_host_that_has(
+        &text,
+        ["height: 1", "height: 2"],
+        "lint `x_ray` at 0.100 s (tick 6): guard sees thief, though it was hidden from the look 6 ticks before",
+    );
+    fires_on_a_host_that_has(
+        &text.replace("height: 2", "height: 1"),
+        ["height: 2", "height: 1"],
+        "lint `x_ray` at 0.100 s (tick 6): guard does not see thief, though it was in plain view of the look 6 ticks before",
+    );
+}
+
 #[test]
 fn omniscient_fires_when_a_track_moves_with_nothing_heard() {
     let text = "

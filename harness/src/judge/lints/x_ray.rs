@@ -1,8 +1,10 @@
 //! `x_ray`: a look that disagrees with a separate, exact test of the geometry.
 
+use std::collections::BTreeMap;
+
 use stakeout_ai::geometry::{Channel, WallId, maths};
-use stakeout_ai::perception::{Near, Percepts, Sensor, SensorStatus, Sight};
-use stakeout_ai::{ActorId, Time, Vec3, Work};
+use stakeout_ai::perception::{Near, PerceptionEvent, Percepts, Sensor, SensorStatus, Sight};
+use stakeout_ai::{ActorId, EventKind, Tick, Time, Vec3, Work};
 
 use super::plan::{Block, spot};
 use super::{Finding, View, Watch};
@@ -20,8 +22,21 @@ pub(super) struct XRay {
     was_short: bool,
     /// The sightings so far for which there was no room.
     rejected: u64,
+    /// The delayed results so far for which there was no room.
+    overflowed: u64,
+    /// The last tick in which something may rightly have dropped a delayed result.
+    upset: Option<Tick>,
     /// Each actor, from west to east.
     by_x: Vec<(Vec3, usize)>,
+    /// Delayed looks, by the tick in which they are due, their agent and which of its eyes it was.
+    delayed: BTreeMap<(Tick, ActorId, usize), Look>,
+}
+
+/// What a delayed look should find, by the geometry of the tick in which it was made.
+struct Look {
+    made: Tick,
+    may_find: Vec<ActorId>,
+    must_find: Vec<ActorId>,
 }
 
 impl Watch for XRay {
@@ -30,19 +45,44 @@ impl Watch for XRay {
         let is_short =
             [Work::Sensors, Work::Candidates, Work::Rays].iter().any(|it| meter.deferred(*it) > 0);
         let is_whole = !std::mem::replace(&mut self.was_short, is_short) && !is_short;
-        let rejected = view.simulation.runtime().totals().rejected;
-        let any_rejected = std::mem::replace(&mut self.rejected, rejected) < rejected;
+        let totals = view.simulation.runtime().totals();
+        let any_rejected = std::mem::replace(&mut self.rejected, totals.rejected) < totals.rejected;
+        let overflowed = std::mem::replace(&mut self.overflowed, totals.overflowed);
+        if any_rejected || overflowed < totals.overflowed || may_drop_a_look(view) {
+            self.upset = Some(view.tick());
+        }
         self.by_x.clear();
         self.by_x.extend(view.bodies().map(|body| (body.position(), body.id.slot())));
         self.by_x.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.1.cmp(&b.1)));
+        while let Some(look) = self.delayed.first_entry().filter(|it| it.key().0 < view.tick()) {
+            look.remove();
+        }
         view.bodies().find_map(|body| {
             let percepts = view.simulation.runtime().perception().of(body.id)?;
-            let observer = Observer { view, id: body.id, percepts };
+            let observer = Observer { view, id: body.id, percepts, by_x: &self.by_x };
+            self.delayed.extend(observer.delayed_looks(is_whole));
+            let arriving = |eye| self.delayed.get(&(view.tick(), body.id, eye));
             observer
-                .sees_too_much()
-                .or_else(|| is_whole.then(|| observer.sees_too_little(&self.by_x, any_rejected))?)
+                .sees_too_much(arriving)
+                .or_else(|| is_whole.then(|| observer.sees_too_little(any_rejected))?)
+                .or_else(|| {
+                    let looks = (0..observer.eyes().count()).filter_map(arriving);
+                    let mut intact = looks.filter(|look| self.upset < Some(look.made));
+                    intact.find_map(|look| observer.lacks(look))
+                })
         })
     }
+}
+
+fn may_drop_a_look(view: View<'_>) -> bool {
+    let forgets = |kind| matches!(kind, EventKind::Perception(PerceptionEvent::Forgot { .. }));
+    let upsets = |deed: &Deed| {
+        matches!(
+            deed,
+            Deed::Forget { .. } | Deed::Enable { .. } | Deed::Despawn { .. } | Deed::Set { .. }
+        )
+    };
+    view.events.iter().any(|event| forgets(event.kind)) || view.deeds().any(upsets)
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +90,7 @@ struct Observer<'a> {
     view: View<'a>,
     id: ActorId,
     percepts: Percepts<'a>,
+    by_x: &'a [(Vec3, usize)],
 }
 
 /// Why an actor can't be seen.
@@ -57,6 +98,8 @@ enum Hidden {
     Range(f64),
     Cone(f64),
     Wall(WallId),
+    /// It was hidden from the delayed look that was made in this tick.
+    Earlier(Tick),
 }
 
 impl<'a> Observer<'a> {
@@ -64,18 +107,67 @@ impl<'a> Observer<'a> {
         self.percepts.sensors().filter(|status| status.sensor.name == Sensor::SIGHT)
     }
 
-    fn sees_too_much(self) -> Option<Finding> {
+    /// The others in the square that reaches this far from a point.
+    fn others_near(self, point: Vec3, reach: f32) -> impl Iterator<Item = &'a Body> {
+        let near = &self.by_x[self.by_x.partition_point(|(at, _)| at.x < point.x - reach)..];
+        let near = near.iter().take_while(move |(at, _)| at.x <= point.x + reach);
+        let near = near.filter(move |(at, _)| (at.z - point.z).abs() <= reach);
+        near.filter_map(move |(_, actor)| self.view.simulation.body(*actor))
+            .filter(move |other| other.id != self.id)
+    }
+
+    /// Those that a finished look can't have missed, and that are not yet seen if it is prompt.
+    fn in_plain_view(self, eye: SensorStatus<'a>) -> impl Iterator<Item = &'a Body> {
+        let is_prompt = eye.finished && eye.sensor.notice == Time::ZERO;
+        let sight = eye.sensor.range.zip(eye.sensor.sense_as()).filter(|_| is_prompt);
+        sight.into_iter().flat_map(move |(range, sight)| {
+            self.others_near(eye.eye, range).filter(move |other| {
+                (eye.sensor.delay != Time::ZERO || !self.percepts.sees_now(other.id))
+                    && self.looks_for(eye.sensor, other.id)
+                    && hidden(self.view, &eye, sight, range, other, -DOUBT).is_none()
+            })
+        })
+    }
+
+    /// Each look that an eye with a `delay` has made in this tick.
+    fn delayed_looks(self, is_whole: bool) -> impl Iterator<Item = ((Tick, ActorId, usize), Look)> {
+        let (view, made) = (self.view, self.view.tick());
+        let eyes = self.eyes().enumerate();
+        let late = eyes.filter(|(_, eye)| {
+            eye.sensor.delay != Time::ZERO && eye.idle == 0 && !may_be_filling(eye)
+        });
+        late.filter_map(move |(index, eye)| {
+            let (sight, range) =
+                (eye.sensor.sense_as()?, eye.sensor.lose_range.or(eye.sensor.range)?);
+            let may_find = self
+                .others_near(eye.eye, range.max(near_reach(sight)) + 1.0)
+                .filter(|other| hidden(view, &eye, sight, range, other, DOUBT).is_none());
+            let must_find = self.in_plain_view(eye).filter(|_| is_whole);
+            let look = Look {
+                made,
+                may_find: may_find.map(|other| other.id).collect(),
+                must_find: must_find.map(|other| other.id).collect(),
+            };
+            let due = made.saturating_add(eye.sensor.delay.to_ticks(view.scenario.rate));
+            Some(((due, self.id, index), look))
+        })
+    }
+
+    fn sees_too_much<'l>(self, arriving: impl Fn(usize) -> Option<&'l Look>) -> Option<Finding> {
         let view = self.view;
         let mut seen = self.percepts.tracks().iter().map(|track| track.who());
         seen.find_map(|who| {
             let other = view.simulation.body(who.slot()).filter(|_| self.percepts.sees_now(who))?;
             let was_handed =
                 |deed: &Deed| matches!(*deed, Deed::Stimulus { to, .. } if to == self.id.slot());
-            // What a late look or a game's own sense found can't be told from this tick's geometry.
-            let causes = self.eyes().map(|eye| {
-                let is_late = eye.sensor.delay != Time::ZERO
-                    || (eye.sensor.notice != Time::ZERO && !eye.finished);
-                let range = eye.sensor.lose_range.or(eye.sensor.range).filter(|_| !is_late)?;
+            // Neither a game's own sense, nor awareness that fills between looks, follows from geometry.
+            let causes = self.eyes().enumerate().map(|(index, eye)| {
+                if eye.sensor.delay != Time::ZERO {
+                    let look = arriving(index)?;
+                    return (!look.may_find.contains(&who)).then_some(Hidden::Earlier(look.made));
+                }
+                let range =
+                    eye.sensor.lose_range.or(eye.sensor.range).filter(|_| !may_be_filling(&eye))?;
                 hidden(view, &eye, eye.sensor.sense_as()?, range, other, DOUBT)
             });
             let cause = causes
@@ -90,40 +182,32 @@ impl<'a> Observer<'a> {
                 Hidden::Wall(wall) => {
                     format!("{} is in the way", view.scenario.world.describe(wall))
                 }
+                Hidden::Earlier(made) => {
+                    format!("it was hidden from the look {} before", view.span(view.tick() - made))
+                }
             };
             Some(self.finding(other, "sees", &cause))
         })
     }
 
-    fn sees_too_little(self, by_x: &[(Vec3, usize)], any_rejected: bool) -> Option<Finding> {
-        let (view, percepts) = (self.view, self.percepts);
+    fn sees_too_little(self, any_rejected: bool) -> Option<Finding> {
         // An agent that had no room may have made some later in the tick, or found it by another sense.
-        let slots = view.scenario.actors[self.id.slot()].kind.profile.slots;
-        if any_rejected && slots < by_x.len() {
+        let slots = self.view.scenario.actors[self.id.slot()].kind.profile.slots;
+        if any_rejected && slots < self.by_x.len() {
             return None;
         }
-        let is_prompt = |eye: &SensorStatus<'_>| {
-            eye.finished && eye.sensor.delay + eye.sensor.notice == Time::ZERO
-        };
-        self.eyes().filter(is_prompt).find_map(|eye| {
-            let (range, sight) = (eye.sensor.range?, eye.sensor.sense_as()?);
-            let near = &by_x[by_x.partition_point(|(at, _)| at.x < eye.eye.x - range)..];
-            let near = near.iter().take_while(|(at, _)| at.x <= eye.eye.x + range);
-            let near = near.filter(|(at, _)| (at.z - eye.eye.z).abs() <= range);
-            let mut others = near.filter_map(|(_, actor)| view.simulation.body(*actor));
-            let missed = others.find(|other| {
-                other.id != self.id
-                    && !percepts.sees_now(other.id)
-                    && self.looks_for(eye.sensor, other.id)
-                    && hidden(view, &eye, sight, range, other, -DOUBT).is_none()
-                    && !self.was_told_to_forget(other.id)
-            })?;
-            Some(self.finding(
-                missed,
-                "does not see",
-                "it is in range, in the cone and behind no wall",
-            ))
-        })
+        let prompt = self.eyes().filter(|eye| eye.sensor.delay == Time::ZERO);
+        let mut missed = prompt.flat_map(|eye| self.in_plain_view(eye));
+        let missed = missed.find(|other| !self.was_told_to_forget(other.id))?;
+        Some(self.finding(missed, "does not see", "it is in range, in the cone and behind no wall"))
+    }
+
+    /// Whether a delayed look has arrived without someone that it must have found.
+    fn lacks(self, look: &Look) -> Option<Finding> {
+        let missed = look.must_find.iter().find(|who| !self.percepts.sees_now(**who))?;
+        let since = self.view.span(self.view.tick() - look.made);
+        let cause = format!("it was in plain view of the look {since} before");
+        Some(self.finding(self.view.simulation.body(missed.slot())?, "does not see", &cause))
     }
 
     fn looks_for(self, sensor: &Sensor, who: ActorId) -> bool {
@@ -136,8 +220,8 @@ impl<'a> Observer<'a> {
 
     /// A brain may drop a track in the very tick in which a look found it.
     fn was_told_to_forget(self, about: ActorId) -> bool {
-        use stakeout_ai::EventKind::Perception;
-        use stakeout_ai::perception::PerceptionEvent::Forgot;
+        use EventKind::Perception;
+        use PerceptionEvent::Forgot;
         let mut own = self.view.events.iter().filter(|event| event.actor == self.id);
         own.any(|event| matches!(event.kind, Perception(Forgot { who, .. }) if who == about))
     }
@@ -147,6 +231,22 @@ impl<'a> Observer<'a> {
         let (here, there) = (Point(self.percepts.pose().position()), Point(other.position()));
         Finding::about(self.id, format!("{name} {verb} {whom}, though {cause}"))
             .noting([format!("{name} is at {here} and {whom} at {there}")])
+    }
+}
+
+/// Whether awareness may fill in this tick for an actor that the eye did not test.
+fn may_be_filling(eye: &SensorStatus<'_>) -> bool {
+    eye.sensor.notice != Time::ZERO && !eye.finished
+}
+
+/// Metres from the eye that hold all that it sees all round.
+fn near_reach(sight: &Sight) -> f32 {
+    match sight.near() {
+        Some(Near::Radius(radius)) => *radius,
+        Some(Near::Zone(zone)) => {
+            zone.outline().iter().map(|corner| corner.length() as f32).fold(0.0, f32::max)
+        }
+        _ => 0.0,
     }
 }
 
