@@ -13,5 +13,6 @@ script:
   - {at: 0s, walk: {actor: runner, to: [4.85, 1.5]}}
 expect:
   - eventually: runner.z > 6
+  - always: reachable(runner, [4.85, 1.5]) and not reachable(runner, [4.5, 1.5])
   - always: clearance(runner) >= 0.329
   - that: runner.position ~= [4.85, 1.5] +- 0.011

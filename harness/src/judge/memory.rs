@@ -16,6 +16,9 @@ const MOST_COSTS: usize = 4096;
 /// A tick with more events than this has them sorted by actor.
 const FEW_EVENTS: usize = 16;
 
+/// Where a route starts and ends, and whether an end near a wall is joined to walkable ground.
+type Ends = ([u32; 4], bool);
+
 #[derive(Default)]
 pub(super) struct Memory<'s> {
     /// Each `changed`, after any that is inside it.
@@ -25,7 +28,7 @@ pub(super) struct Memory<'s> {
     /// By slot: a quantifier's latest value and its tick. It never depends on an outer `it`.
     quantified: Vec<Cell<Option<(Tick, Value)>>>,
     by_actor: OnceCell<Vec<Event>>,
-    costs: RefCell<BTreeMap<[u32; 4], Option<f64>>>,
+    costs: RefCell<BTreeMap<Ends, Option<f64>>>,
     /// The point whose clearance was asked last, and the answer.
     clearance: Cell<Option<(Vec3, Option<f64>)>>,
 }
@@ -129,12 +132,15 @@ impl<'s> Memory<'s> {
         &self,
         from: Vec3,
         to: Vec3,
+        joined: bool,
         search: impl FnOnce() -> Option<f64>,
     ) -> Option<f64> {
         let mut costs = self.costs.borrow_mut();
         if costs.len() == MOST_COSTS {
             costs.clear();
         }
-        *costs.entry([from.x, from.z, to.x, to.z].map(f32::to_bits)).or_insert_with(search)
+        *costs
+            .entry(([from.x, from.z, to.x, to.z].map(f32::to_bits), joined))
+            .or_insert_with(search)
     }
 }

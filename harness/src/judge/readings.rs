@@ -3,6 +3,7 @@
 use stakeout_ai::brain::{Cause, Decision, Outcome, Reason};
 use stakeout_ai::expression::Context;
 use stakeout_ai::geometry::{Channel, Shape};
+use stakeout_ai::navigation::Request;
 use stakeout_ai::navigation::RouteEvent;
 use stakeout_ai::perception::{PerceptionEvent, Profile};
 use stakeout_ai::{ActorId, EventKind, Name, Rate, Value, Vec3};
@@ -165,7 +166,9 @@ impl<'a> Scene<'a> {
                 let ends = self.eye(&operands[0]).zip(self.eye(&operands[1]));
                 ends.is_some_and(|(a, b)| !walls.any_hit(a, b, Channel::Sight, &[])).into()
             }
-            Term::Reachable => cost().is_some().into(),
+            Term::Reachable => {
+                point(0).zip(point(1)).is_some_and(|(a, b)| self.is_reachable(a, b)).into()
+            }
             Term::PathCost => cost().into(),
             Term::Best(query) => Asker::new(self, query, operands)?.best().into(),
             Term::Quantified(quantifier, ref group, slot) => {
@@ -192,7 +195,17 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn path_cost(self, from: Vec3, to: Vec3) -> Option<f64> {
-        self.memory.cost(from, to, || self.navigation().navigator()?.path_cost(from, to))
+        self.memory.cost(from, to, false, || self.navigation().navigator()?.path_cost(from, to))
+    }
+
+    /// Whether a route would be planned. Its ends, unlike those of a cost, may be near a wall.
+    pub(super) fn is_reachable(self, from: Vec3, to: Vec3) -> bool {
+        let joined = || {
+            let navigator = self.navigation().navigator()?;
+            let is_near_a_wall = !(navigator.is_walkable(from) && navigator.is_walkable(to));
+            is_near_a_wall.then(|| navigator.reference_cost(&Request::new(from, to)))?
+        };
+        self.path_cost(from, to).or_else(|| self.memory.cost(from, to, true, joined)).is_some()
     }
 
     /// Where a line of sight to or from the part ends. What lies on the floor is raised.

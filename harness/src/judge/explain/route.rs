@@ -106,7 +106,14 @@ impl Witness<'_> {
         }
         let ends: Vec<_> =
             [from, to].into_iter().filter_map(|end| unwalkable(scene, end)).collect();
-        if ends.is_empty() { no_way(scene, from, to) } else { ends }
+        let more = if scene.is_reachable(from, to) {
+            vec!["a route joins such an end to walkable ground, but `path_cost` does not".into()]
+        } else if ends.is_empty() {
+            no_way(scene, from, to)
+        } else {
+            Vec::new()
+        };
+        [ends, more].concat()
     }
 
     pub(super) fn nearest_wall(self, point: Vec3) -> Vec<String> {
