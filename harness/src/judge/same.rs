@@ -7,6 +7,7 @@ use std::sync::Arc;
 use stakeout_ai::{Tick, Value};
 
 use super::blanks::Blanks;
+use super::explain::{Inquiry, Question, headed};
 use super::playback::Playback;
 use super::progress::difference;
 use super::verdict::{Miss, Verdict, never_opened};
@@ -151,20 +152,35 @@ fn compare_batch(
     }
     let failures = results.into_iter().enumerate().filter_map(|(entry, (compared, miss))| {
         let expectation = expectations[entry];
-        let (case, miss) = miss.or_else(|| untested(&lanes, expectation, entry, &compared))?;
+        let explained = miss.map(|mut differs: Difference<'_>| {
+            for (lane, inquiry) in differs.inquiries {
+                let scenario = &scenarios[lane].1;
+                let case = scenario.case.as_deref().unwrap_or_default();
+                let cause = inquiry.answer_alone(scenario, registry);
+                differs.miss.failure.notes.extend(headed(format!("with {case}:"), cause));
+            }
+            (differs.case, differs.miss)
+        });
+        let (case, miss) = explained.or_else(|| untested(&lanes, expectation, entry, &compared))?;
         Some((case, miss.noting(wording::note(expectation)).failure))
     });
     Some(failures.collect())
 }
 
+/// Two cases that disagree.
+struct Difference<'s> {
+    /// The one that is blamed.
+    case: usize,
+    miss: Miss<'s>,
+    /// For each of the two, its lane and what to ask of it.
+    inquiries: [(usize, Inquiry<'s>); 2],
+}
+
 /// `None` unless the window is open in every case that has this member; then any difference.
-fn sample<'s>(
-    lanes: &[Lane<'s>],
-    entry: usize,
-    member: usize,
-) -> Option<Option<(usize, Miss<'s>)>> {
-    let views: Vec<_> =
-        lanes.iter().filter_map(|lane| Some((lane.case, lane.probe(entry, member)?))).collect();
+fn sample<'s>(lanes: &[Lane<'s>], entry: usize, member: usize) -> Option<Option<Difference<'s>>> {
+    let views: Vec<_> = (0..lanes.len())
+        .filter_map(|lane| Some((lane, lanes[lane].probe(entry, member)?)))
+        .collect();
     if views.iter().any(|(_, (probe, _))| !probe.inside) {
         return None;
     }
@@ -180,7 +196,7 @@ fn sample<'s>(
         Some((one, (0..values.len()).find(|&other| apart(one, other) > first.tolerance)?))
     });
     Some(pair.map(|(one, other)| {
-        let ((case, (probe, scene)), (_, (_, beside))) = (views[one], views[other]);
+        let ((lane, (probe, scene)), (_, (_, beside))) = (views[one], views[other]);
         let [here, there] = scene.contrast(values[one], values[other]);
         let (text, at) =
             (scene.quote(probe.value, probe.value.root()), scene.instant(scene.tick()));
@@ -198,11 +214,12 @@ fn sample<'s>(
             scene.tick(),
             format!("{text} differs between cases at {at}"),
         );
-        (
-            case,
-            miss.noting(format!("it is {here} here, and {there} in the case {other_case}"))
-                .noting(gap),
-        )
+        let values = format!("it is {here} here, and {there} in the case {other_case}");
+        let inquiries = [views[one], views[other]].map(|(lane, (probe, scene))| {
+            let (condition, question) = (probe.value, Question::At(scene.tick()));
+            (lane, Inquiry { condition, part: condition.root(), it: probe.it, question })
+        });
+        Difference { case: lanes[lane].case, miss: miss.noting(values).noting(gap), inquiries }
     }))
 }
 

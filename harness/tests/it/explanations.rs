@@ -30,6 +30,41 @@ fn a_decision_says_what_caused_it_and_what_blocks_the_rest() {
 }
 
 #[test]
+fn a_value_that_differs_between_cases_has_its_cause_in_both() {
+    let text = "
+duration: 1s
+cases: {reach: [4, 9]}
+actors: {guard: {position: [0, 0], sight: {range: $reach}}, thief: {position: [6, 0]}}
+expect: {same: guard.sees(thief)}
+";
+    let output = Project::new(&[("a.yaml", text)]).run("run a.yaml").exits(1);
+    assert!(output.contains("with reach=4: out of range (6 of 4 m)"), "{output}");
+    assert!(output.contains("with reach=9: in range (6 of 9 m)"), "{output}");
+}
+
+#[test]
+fn a_nested_state_is_not_mistaken_for_an_unknown_one() {
+    let text = "
+duration: 1s
+actors: {bot: {position: [0, 0], brain: {states: {fight: {states: {aim: {}}}}}}}
+expect: {states: {bot: [fight, aim]}}
+";
+    let project = Project::new(&[("a.yaml", text)]);
+    project.run("check a.yaml").says(2, "`aim` is not a state of the top machine");
+}
+
+#[test]
+fn of_two_failures_in_a_tick_the_later_is_explained() {
+    let text = "
+duration: 0s
+actors: {bot: {position: [0, 0], brain: {do: {fallback: [{move_to: noise}, {check: false}]}}}}
+expect: {that: bot.exists}
+";
+    let project = Project::new(&[("a.yaml", text)]);
+    project.run("why a.yaml bot.last_failure").says(0, "`check` failed with `condition`");
+}
+
+#[test]
 fn lints_fail_only_a_strict_run() {
     project().run("run lints.yaml").exits(0);
     assert_snapshot!(project().run("run --strict lints.yaml").exits(1));

@@ -174,15 +174,31 @@ impl Moment {
             (Question::Nearest(_), _) => format!("at {at}:"),
             _ => return lines,
         };
-        match lines.as_slice() {
-            [] => lines,
-            [only] => vec![format!("{heading} {only}")],
-            _ => [heading].into_iter().chain(indented(lines)).collect(),
-        }
+        headed(heading, lines)
+    }
+}
+
+/// The lines after a heading, if there are any.
+pub(super) fn headed(heading: String, lines: Vec<String>) -> Vec<String> {
+    match lines.as_slice() {
+        [] => lines,
+        [only] => vec![format!("{heading} {only}")],
+        _ => [heading].into_iter().chain(indented(lines)).collect(),
     }
 }
 
 impl Inquiry<'_> {
+    /// Runs the scenario again for this one answer.
+    pub(super) fn answer_alone(self, scenario: &Scenario, registry: &Registry) -> Vec<String> {
+        let (tick, mut lines) = (moments(scenario, registry, &[self])[0].tick, Vec::new());
+        replay(scenario, registry, &[self], tick, |witness| {
+            if witness.scene.tick() == tick {
+                lines = self.answer(witness);
+            }
+        });
+        lines
+    }
+
     fn answer(&self, witness: Witness<'_>) -> Vec<String> {
         let witness = witness.with(self.it);
         let actor = || witness.scene.actor(self.part);

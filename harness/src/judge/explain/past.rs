@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use stakeout_ai::brain::{Decision, Outcome, Reason};
+use stakeout_ai::brain::{Decision, Outcome, Reason, Role};
 use stakeout_ai::expression::Op;
 use stakeout_ai::navigation::RouteEvent;
 use stakeout_ai::perception::{Noise, PerceptionEvent};
@@ -112,9 +112,12 @@ impl<'s> Past<'s> {
             }
             EventKind::Decision(Decision::Ended(task, outcome)) => {
                 keep(Topic::Ended(task.name));
-                // Of a tick's failures the first is the innermost, which the rest pass on.
-                let is_new =
-                    diary.latest.get(&Topic::Failure).is_none_or(|(tick, _)| *tick < scene.tick());
+                // A failure starts at the innermost task, and those round it only pass it on.
+                let is_new = matches!(task.role, Role::Leaf | Role::Call)
+                    || diary
+                        .latest
+                        .get(&Topic::Failure)
+                        .is_none_or(|(tick, _)| *tick < scene.tick());
                 if is_new && matches!(outcome, Outcome::Failed(_)) {
                     diary.latest.insert(Topic::Failure, (scene.tick(), event.kind));
                 }

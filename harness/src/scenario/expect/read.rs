@@ -280,9 +280,17 @@ impl EntryReader<'_, '_> {
 
     fn states(&mut self, actor: &Condition, node: &Node) -> Option<Vec<Name>> {
         let known = self.words.labels(actor.root(), Label::TopState);
+        let nested = self.words.labels(actor.root(), Label::State).unwrap_or_default();
         self.reader.each(node, |reader, item| {
             let state = reader.name(item)?;
             match &known {
+                Some(known) if !known.contains(&state) && nested.contains(&state) => {
+                    let message = format!("`{state}` is not a state of the top machine");
+                    reader
+                        .error(item, message)
+                        .fix("ask with `entered` or `active`, which look at any depth".to_owned());
+                    None
+                }
                 Some(known) if !known.contains(&state) => {
                     reader.unknown(item, "state", known.iter().map(|name| name.as_str()))
                 }
