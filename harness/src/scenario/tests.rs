@@ -397,3 +397,10 @@ actors:
     );
     assert_eq!(scenario.world.floor, Bounds::new(Vec3::xz(-10.0, -30.0), Vec3::xz(40.0, 10.0)));
 }
+
+#[test]
+fn a_body_that_is_wider_than_routes_allow_for_is_warned_of_before_any_route_is_asked() {
+    let with = |radius| told(&format!("actors: {{ogre: {{position: [0, 0], radius: {radius}}}}}"));
+    assert!(with(0.8).contains("`ogre` has a radius of 0.8, above the clearance of 0.45"));
+    assert_eq!(with(0.45), "");
+}

@@ -33,11 +33,28 @@ impl Floor {
                 Vec3::xz(max.x.ceil(), max.z.ceil()),
             )
         });
-        if !scenario.needs_routes || reader.is_partial() {
+        if reader.is_partial() {
             return;
         }
         let world = &scenario.world;
         let Navigation { kind, cell, clearance, .. } = world.navigation;
+        if let Some(actor) = scenario.actors.iter().find(|actor| actor.kind.radius > clearance) {
+            let (name, radius) = (actor.name, actor.kind.radius);
+            reader
+                .warn(
+                    &actor.place,
+                    format!(
+                        "`{name}` has a radius of {radius}, above the clearance of {clearance}"
+                    ),
+                )
+                .fix(
+                    "routes may lead where it doesn't fit; raise `world.navigation.clearance`"
+                        .to_owned(),
+                );
+        }
+        if !scenario.needs_routes {
+            return;
+        }
         if kind == Search::Corners {
             let mut level = navigation::Level::new(world.floor, &world.walls);
             level.clearance = clearance;
@@ -59,20 +76,6 @@ impl Floor {
                     ),
                 )
                 .fix("raise `world.navigation.cell`, or make the floor smaller".to_owned());
-        }
-        if let Some(actor) = scenario.actors.iter().find(|actor| actor.kind.radius > clearance) {
-            let (name, radius) = (actor.name, actor.kind.radius);
-            reader
-                .warn(
-                    &actor.place,
-                    format!(
-                        "`{name}` has a radius of {radius}, above the clearance of {clearance}"
-                    ),
-                )
-                .fix(
-                    "routes may lead where it doesn't fit; raise `world.navigation.clearance`"
-                        .to_owned(),
-                );
         }
     }
 }
