@@ -128,6 +128,7 @@ class MapView {
     cast.drawNoises(frame);
     for (const figure of inFull) cast.drawMind(frame, figure);
     cast.drawBodies(frame, all);
+    this.backdrop.drawNames(frame);
     for (const figure of inFull) cast.drawName(frame, figure);
     pen.restore();
     this.drawScale(pen, colours);

@@ -76,7 +76,11 @@ class Panels {
   /** @param {Failure} failure */
   failure({ tick, message, place, source, notes }) {
     const where = make("code", "", source === null ? place : `${place}  ${source}`);
-    const causes = make("ul", "", ...notes.map((note) => make("li", "", note)));
+    const causes = make("ul", "");
+    for (const note of notes) {
+      const text = note.trimStart();
+      causes.appendChild(make("li", "", text)).style.marginLeft = `${note.length - text.length}ch`;
+    }
     const element = make("div", "failure", make("p", "", message), where, causes);
     element.addEventListener("click", () => this.controls.seek(tick ?? this.view.tick));
     return element;

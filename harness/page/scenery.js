@@ -27,9 +27,8 @@ class Backdrop {
       fill(frame, path, colours.terrain, shade(now));
       if (this.terrain.length <= FEW) labelShape(frame, `${name} ×${now}`, outline, colours.faint);
     }
-    for (const [name, outline] of this.set.regions) {
+    for (const [, outline] of this.set.regions) {
       stroke(frame, closedPath([outline]), colours.faint, { dash: [1, 4] });
-      if (this.set.regions.length <= FEW) labelShape(frame, name, outline, colours.faint);
     }
   }
 
@@ -54,14 +53,27 @@ class Backdrop {
       if (!isOpen) fill(frame, path, colours.wall, opaque && height === null ? 1 : 0.3);
       stroke(frame, path, colours.wall, { dash: isOpen ? [3, 3] : [] });
     }
-    for (const { name, outlines } of this.walls.length <= FEW ? this.walls : []) {
-      labelShape(frame, name, outlines.flat(), colours.faint);
-    }
-    for (const [name, [x, z]] of this.set.places.length <= FEW ? this.set.places : []) {
+    for (const [, [x, z]] of this.set.places.length <= FEW ? this.set.places : []) {
       const dot = new Path2D();
       addCircle(dot, x, z, 2 * frame.pixel);
       fill(frame, dot, colours.faint);
-      label(frame, name, [x, z], colours.faint, -12);
+    }
+  }
+
+  /**
+   * Drawn over the bodies, as a crowd would hide them.
+   * @param {Frame} frame
+   */
+  drawNames(frame) {
+    const { colours } = frame;
+    for (const [name, outline] of this.set.regions.length <= FEW ? this.set.regions : []) {
+      labelShape(frame, name, outline, colours.faint);
+    }
+    for (const { name, outlines } of this.walls.length <= FEW ? this.walls : []) {
+      labelShape(frame, name, outlines.flat(), colours.faint);
+    }
+    for (const [name, at] of this.set.places.length <= FEW ? this.set.places : []) {
+      label(frame, name, at, colours.faint, -12);
     }
   }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use stakeout_ai::brain::{Decision, Part, PartKind};
-use stakeout_ai::{AgentView, EventKind, Tick, Vec3};
+use stakeout_ai::{AgentView, EventKind, Name, Tick, Vec3};
 
 use super::film::{Actor, Failure, Film, Presence, Series, Track, centimetres, spot};
 use super::{Subject, set};
@@ -242,11 +242,17 @@ fn note_details(actor: &mut Actor, simulation: &Simulation<'_>, body: Option<&Bo
     let agent = body.and_then(|body| runtime.agent(body.id).ok());
     let route = body.and_then(|body| runtime.navigation().route(body.id));
     let fact = |(name, fact)| (name, value(simulation.scenario(), fact));
-    usize::from(actor.state.set(tick, agent.and_then(|agent| agent.state())))
+    usize::from(actor.state.set(tick, agent.and_then(occupation)))
         + note(&mut actor.route, tick, route.map(|route| route.iter().copied().map(spot).collect()))
         + note(&mut actor.tracks, tick, body.and_then(|body| tracks(simulation, body)))
         + note(&mut actor.facts, tick, agent.map(|agent| agent.facts().map(fact).collect()))
         + note(&mut actor.tasks, tick, agent.and_then(tasks))
+}
+
+/// Its state or, in a brain with no top machine, the outermost task or state that has a name.
+fn occupation(agent: AgentView<'_>) -> Option<Name> {
+    let named = || agent.active_parts().iter().find_map(|id| agent.brain()?.part(*id)?.name);
+    agent.state().or_else(named)
 }
 
 fn tracks(simulation: &Simulation<'_>, body: &Body) -> Option<Vec<Track>> {

@@ -102,11 +102,10 @@ fn item(file: &Path, run: &Outcome, link: Option<&str>) -> String {
     let title = link.map_or(title.clone(), |link| format!("<a href=\"{link}\">{title}</a>"));
     let failures = run.failures.iter().map(|failure| {
         let line = failure.excerpt.as_ref().map(|at| format!(":{}", at.line)).unwrap_or_default();
-        let notes = failure
-            .notes
-            .iter()
-            .chain(&failure.help)
-            .map(|note| format!("<li>{}</li>", escaped(note)));
+        let notes = failure.notes.iter().chain(&failure.help).map(|note| {
+            let indent = note.len() - note.trim_start_matches(' ').len();
+            format!("<li style=\"margin-left: {indent}ch\">{}</li>", escaped(&note[indent..]))
+        });
         format!(
             "<div class=\"failure\"><p>{}</p><code>{}{line}</code><ul>{}</ul></div>",
             escaped(&failure.message),
