@@ -17,7 +17,8 @@ use tempfile::SpooledTempFile;
 
 use crate::text::printable;
 
-/// The first line. Its number goes up whenever the same run would be worded differently.
+/// The first line. Its number goes up whenever the same run would be worded differently, and traces
+/// of the old number must then still be compared.
 pub(crate) const HEADER: &str = "stakeout trace 1";
 pub(super) const FORMAT_NAME: &str = "stakeout trace ";
 pub(super) const CASE: &str = "case ";

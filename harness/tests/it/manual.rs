@@ -4,14 +4,20 @@
 //! |---|---|
 //! | `yaml` | It is a scenario, and must pass. |
 //! | `yaml` that starts `# NAME.yaml` | It is saved under that name, and must be valid. |
+//! | `xml` that starts `<!-- NAME -->` | It is saved under that name. |
 //! | `diff` that starts `--- PATH` | It is applied to that file. |
 //! | `console` | Each `$ stakeout …` is run, and must print what follows it. |
 //!
+//! `rust` blocks are doc tests of the Bevy adapter and of the example studio.
+//!
 //! `INSTA_UPDATE=always` rewrites the `console` blocks, as it does snapshots.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+
+use serde_json::Value;
 
 use crate::project::Project;
 
@@ -88,6 +94,7 @@ fn follow(path: &Path) -> (Vec<String>, usize) {
                 project.write(&format!("line-{line}.yaml"), block);
                 commands.push(format!("run --no-golden line-{line}.yaml"));
             }
+            ("xml", _) => project.write(block.split(' ').nth(1).unwrap(), block),
             ("diff", _) => apply(&project, block),
             ("console", _) => stale.push((transcript(&project, block), range, line)),
             _ => {}
@@ -115,13 +122,67 @@ fn every_example_does_what_its_page_says() {
     assert!(examples.iter().sum::<usize>() >= 10, "the blocks were not found");
 }
 
+/// The name by which a link reaches each heading.
+fn anchors(page: &str) -> Vec<String> {
+    let headings =
+        page.lines().filter_map(|line| Some(line.strip_prefix("##")?.split_once(' ')?.1));
+    let anchor =
+        |heading: &str| heading.to_lowercase().replace(['`', ',', '\''], "").replace(' ', "-");
+    headings.map(anchor).collect()
+}
+
 #[test]
 fn every_link_between_pages_leads_somewhere() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.contains([':', ' ', ','])) {
-            assert!(page.parent().unwrap().join(link).exists(), "{}: {link}", page.display());
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor =
+                || anchors(&fs::read_to_string(&target).unwrap()).iter().any(|it| it == anchor);
+            assert!(
+                target.exists() && (anchor.is_empty() || has_anchor()),
+                "{}: {link}",
+                page.display()
+            );
         }
     }
+}
+
+/// The words and flags of a text.
+fn words(text: &str) -> BTreeSet<&str> {
+    text.split(|letter: char| !(letter.is_alphanumeric() || "_-".contains(letter))).collect()
+}
+
+fn keys<'a>(schema: &'a Value, found: &mut BTreeSet<&'a str>) {
+    let Some(map) = schema.as_object() else {
+        return schema.as_array().into_iter().flatten().for_each(|item| keys(item, found));
+    };
+    let own = map.get("properties").and_then(Value::as_object);
+    found.extend(own.into_iter().flat_map(|own| own.keys().map(String::as_str)));
+    map.values().for_each(|value| keys(value, found));
+}
+
+#[test]
+fn every_key_command_and_flag_is_in_the_manual() {
+    let manual: String = pages().iter().map(|page| fs::read_to_string(page).unwrap()).collect();
+    let code: Vec<_> = manual.split('`').skip(1).step_by(2).collect();
+    let (code, project) = (code.join(" "), Project::new(&[]));
+    let schema: Value = serde_json::from_str(&project.run("schema").stdout).unwrap();
+    let help = project.run("--help").stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed
+        .map_while(|line| line.split_whitespace().next())
+        .filter(|it| *it != "help")
+        .collect();
+    let helps: String =
+        commands.iter().map(|it| project.run(&format!("{it} --help")).stdout).collect();
+
+    let mut offered = words(&helps);
+    offered.retain(|word| word.starts_with("--") && *word != "--help");
+    offered.extend(commands);
+    keys(&schema, &mut offered);
+    assert!(["--shard", "mutate", "lose_range", "steepness"].iter().all(|it| offered.contains(it)));
+    assert_eq!(&offered - &words(&code), BTreeSet::new());
 }
