@@ -45,7 +45,7 @@
 //! | [`navigation`] | routes, and the movement along them | [`Navigator`](navigation::Navigator) |
 //! | [`scoring`] | the curves and factors that rank options, targets and points | |
 //! | [`query`] | the search for a good place to be | [`Generate`](query::Generate), [`Measure`](query::Measure) |
-//! | [`brain`] | state machines, behaviour trees and utility sets | [`GameTask`](brain::GameTask) |
+//! | [`brain`] | state machines, behaviour trees and utility sets | [`GameTask`](brain::GameTask), [`TaskCode`](brain::TaskCode) |
 //! | [`record`] | a stretch of play, written out as a scenario | |
 //! | `yaml` | the files and the errors of `Brain::from_yaml` and its like | `Files` |
 //!
@@ -56,10 +56,20 @@
 //! - Lengths are metres and angles are degrees. Y is up; [`Plane`](geometry::Plane) converts for a
 //!   2D game.
 //! - A call that returns an [`Error`] has changed nothing.
-//! - Making a [`Name`] takes a lock. Make those that you need in each tick once, and keep them.
-//! - Events and their variants may grow, so match them with `..` and a `_` arm.
-//! - Items that this documentation does not show are public only for Stakeout's other crates. They
-//!   are no promise, and may change in any release.
+//! - Between ticks a name may be given as text. Making a [`Name`] of that takes a lock, and allocates
+//!   the first time, so inside a tick it is always a `Name`: make those once, and keep them.
+//! - A setter is `with_` and the setting's name. What stands for a file, such as a
+//!   [`Task`](brain::Task) or a [`Catalog`](brain::Catalog), uses the file's own words instead.
+//!
+//! # What may change
+//!
+//! - Events, errors and settings may grow, so match them with `..` and a `_` arm. A trait may gain
+//!   methods that have defaults.
+//! - The wording of errors, and what `{:?}` prints.
+//! - Which types implement serde's traits, and in what form: that serves [`Runtime::snapshot`].
+//!   Those that a save game needs beside it are kept: [`ActorId`], [`CallId`](brain::CallId),
+//!   [`Clock`], [`Name`], [`Pose`], [`Value`] and [`Vec3`].
+//! - Items that this documentation does not show, which are public only for Stakeout's other crates.
 //!
 //! # Features
 //!

@@ -10,7 +10,10 @@ use crate::query::{self, Query};
 /// ```
 /// use stakeout_ai::brain::{Brain, Catalog, GameCall, GameTask, ParameterType, Task};
 ///
-/// let shoot = GameTask::new("shoot").parameter("at", ParameterType::Actor).needs("gun");
+/// let shoot = GameTask::new("shoot")
+///     .parameter("at", ParameterType::Actor)
+///     .optional_parameter("rounds", ParameterType::Number)
+///     .needs("gun");
 /// let catalog = Catalog::default().task(shoot);
 /// let brain = Brain::builder(Task::call(GameCall::new("shoot").with("at", "target")));
 /// assert!(brain.build_with(&catalog).is_ok());

@@ -58,8 +58,7 @@ impl Brain {
     }
 
     /// The facts of other actors that it reads.
-    #[doc(hidden)]
-    pub fn sensed_facts(&self) -> &[Name] {
+    pub(crate) fn sensed_facts(&self) -> &[Name] {
         &self.0.sensed_facts
     }
 

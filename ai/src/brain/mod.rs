@@ -29,6 +29,6 @@ pub use handle::Brain;
 pub use part::{Part, PartKind};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
-pub use read::{KEYS, TASK_KINDS, read, read_facts};
+pub use read::{KEYS, TASK_KINDS, read};
 #[doc(hidden)]
 pub use {condition::Term, executor::explain};

@@ -32,6 +32,15 @@ pub enum WhenFull {
 }
 
 /// How an actor senses, and how it is sensed. The default senses nothing.
+///
+/// ```
+/// use stakeout_ai::perception::{Profile, Sensor, Sight};
+///
+/// let eye = Sensor::sight(20.0, Sight::new(90.0)?).with(|it| it.groups = vec!["vermin".into()]);
+/// let cat = Profile::default().with_team("house").with_sensor(eye);
+/// let mouse = Profile::default().with_group("vermin");
+/// # Ok::<(), stakeout_ai::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Profile {

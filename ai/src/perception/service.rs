@@ -250,8 +250,8 @@ impl Perception {
     }
 
     /// Sets how two teams regard each other.
-    pub fn set_attitude(&mut self, a: Name, b: Name, attitude: Attitude) {
-        self.shared.roster.set_attitude(a, b, attitude);
+    pub fn set_attitude(&mut self, a: impl Into<Name>, b: impl Into<Name>, attitude: Attitude) {
+        self.shared.roster.set_attitude(a.into(), b.into(), attitude);
     }
 
     /// Stops or restarts an agent's senses. Stopping them clears all that it knows, which is
@@ -296,10 +296,11 @@ impl Perception {
     pub fn stimulate(
         &mut self,
         id: ActorId,
-        sense: Name,
+        sense: impl Into<Name>,
         source: ActorId,
         position: Vec3,
     ) -> Result<(), Error> {
+        let sense = sense.into();
         let (percept, _) = self.percept(source, position.finite("a stimulus's position")?)?;
         if self.agent_mut(id)?.kit.memory(sense).is_none() {
             return Err(Error::Unknown { what: "sense", name: sense });

@@ -63,7 +63,7 @@ fn bad_input_is_refused_and_changes_nothing() {
     assert_eq!(perception.set_pose(stale, here), Err(Error::StaleHandle(stale)));
     assert!(perception.set_priority(GUARD, f32::NAN).is_err());
     assert!(perception.make_noise(Noise::new([0.0, 0.0], -1.0, "step")).is_err());
-    assert!(perception.stimulate(GUARD, "touch".into(), id(1), Vec3::ZERO).is_err());
+    assert!(perception.stimulate(GUARD, "touch", id(1), Vec3::ZERO).is_err());
     assert!(perception.restore(perception.save(), |_| None).is_err());
     assert_eq!(bytes(&perception), before);
 }

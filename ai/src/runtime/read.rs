@@ -28,6 +28,9 @@ impl ActorType {
     /// Reads the `types` of a scenario or of a part that scenarios include, by name. `path` names
     /// the text in errors, and `files` supplies the parts and brains that it names.
     ///
+    /// The file's stand-in `tasks` are passed over. A brain may call only what is in `catalog`, so
+    /// a task that the game lacks is found here, and not in play.
+    ///
     /// ```
     /// use stakeout_ai::{ActorType, brain::Catalog, yaml::NoFiles};
     ///
@@ -146,7 +149,7 @@ pub fn actor_type(
     fields.set(r, "can", Reader::names, &mut kind.can);
     kind.separation = fields.read(r, "separation", separation);
     if let Some(node) = fields.get("facts") {
-        kind.facts = brain::read_facts(r, node);
+        kind.facts = brain::read::read_facts(r, node);
         check_facts(r, node, &kind);
     }
     if !fields.has("brain") && !r.is_partial() {

@@ -269,3 +269,19 @@ fn a_missing_navigator_is_named_as_the_cause() {
         assert_eq!(runtime.agent(id).unwrap().last_failure(), Some(Reason::NoNavigator), "{task}");
     }
 }
+
+#[test]
+fn a_runtime_runs_on_another_thread_with_a_host_of_any_type() {
+    fn shared<T: Send + Sync>(value: T) -> T {
+        value
+    }
+    let (mut runtime, kind) = shared((Runtime::new(Settings::default()), guard()));
+    let state = std::thread::spawn(move || {
+        let id = runtime.spawn("guard", &kind, at(0.0, 0.0)).unwrap();
+        runtime.spawn("thief", &ActorType::default(), at(2.0, 0.0)).unwrap();
+        let mut host: &mut dyn Host = &mut Walls::default();
+        (0..2).for_each(|_| runtime.tick(1, &mut host));
+        runtime.agent(id).unwrap().state()
+    });
+    assert_eq!(state.join().unwrap(), Some("pursue".into()));
+}

@@ -210,7 +210,7 @@ impl<'a> Run<'a> {
             Step::Stimulus(to, by, sense) => {
                 _ = perception.stimulate(
                     id(to),
-                    SENSES[usize::from(sense % 4)].into(),
+                    SENSES[usize::from(sense % 4)],
                     id(by),
                     Vec3::ZERO,
                 );
@@ -220,7 +220,7 @@ impl<'a> Run<'a> {
             Step::Team(slot, number) => _ = perception.set_team(id(slot), team(number)),
             Step::Peace(peace) => {
                 let attitude = if peace { Attitude::Neutral } else { Attitude::Hostile };
-                perception.set_attitude("red".into(), "blue".into(), attitude);
+                perception.set_attitude("red", "blue", attitude);
             }
             Step::Budget(limits) => self.budget = budget(limits),
             Step::Restore => {}

@@ -24,6 +24,28 @@ impl Scoring {
 }
 
 /// A task that runs whichever option has the highest [`score`](Task::score).
+///
+/// ```
+/// use stakeout_ai::brain::{Brain, Task, Utility};
+/// use stakeout_ai::geometry::Walls;
+/// use stakeout_ai::scoring::Factor;
+/// use stakeout_ai::{ActorType, Pose, Runtime, Settings};
+///
+/// let options = Utility::new([
+///     Task::idle().name("watch").constant_score(0.5),
+///     Task::idle().name("doze").score("fatigue", Factor::default()),
+/// ]);
+/// let kind = ActorType::default().with_brain(Brain::builder(options).fact("fatigue", 0.2).build()?);
+/// let mut runtime = Runtime::new(Settings::default());
+/// let guard = runtime.spawn("guard", &kind, Pose::default())?;
+///
+/// runtime.tick(1, &mut Walls::default());
+/// assert!(runtime.agent(guard)?.is_active("watch"));
+/// runtime.set_fact(guard, "fatigue", 0.9)?;
+/// runtime.tick(1, &mut Walls::default());
+/// assert!(runtime.agent(guard)?.is_active("doze"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Utility {

@@ -95,7 +95,7 @@ pub fn read(
 }
 
 /// Reads a map from the names of facts to their values.
-pub fn read_facts(r: &mut Reader<'_>, node: &Node) -> Vec<(Name, Value)> {
+pub(crate) fn read_facts(r: &mut Reader<'_>, node: &Node) -> Vec<(Name, Value)> {
     let entries = r.named(node).into_iter();
     entries.filter_map(|(name, entry)| Some((name, fact_value(r, &entry.value)?))).collect()
 }

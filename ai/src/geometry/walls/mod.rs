@@ -33,7 +33,6 @@ pub struct Walls {
     fixed: Arc<Fixed>,
     /// For each wall, the bits of the channels that it blocks when closed, and [`OPEN`].
     states: Vec<u8>,
-    revision: u64,
 }
 
 const OPEN: u8 = 1 << 7;
@@ -114,7 +113,7 @@ impl Walls {
             wall.blocks.iter().fold(open, |bits, channel| bits | channel.bit())
         };
         let states = walls.iter().map(state).collect();
-        Self { fixed: Arc::new(Fixed { walls, parts, index, tiles, bounds }), states, revision: 0 }
+        Self { fixed: Arc::new(Fixed { walls, parts, index, tiles, bounds }), states }
     }
 
     /// A copy as route planning knows it, in which unmapped walls block nothing.
@@ -150,7 +149,6 @@ impl Walls {
         let changed = (*state & OPEN != 0) != open;
         if changed {
             *state ^= OPEN;
-            self.revision += 1;
         }
         Ok(changed)
     }
@@ -169,10 +167,5 @@ impl Walls {
     #[inline]
     fn state(&self, wall: WallId) -> u8 {
         wall.index().map_or(!OPEN, |index| self.states.get(index).copied().unwrap_or(0))
-    }
-
-    /// How many times a wall has opened or closed.
-    pub fn revision(&self) -> u64 {
-        self.revision
     }
 }
