@@ -36,6 +36,10 @@ impl<T> Bounded<T> {
     /// Raises the capacity to at least `capacity`. It may allocate, so never call it in a tick.
     pub(crate) fn grow_to(&mut self, capacity: usize) {
         if capacity > self.capacity {
+            if self.items.is_empty() && capacity > self.items.capacity() {
+                // Growing in place may copy all of the old storage, though nothing is in it.
+                self.items = Vec::with_capacity(capacity.max(2 * self.items.capacity()));
+            }
             self.items.reserve(capacity - self.items.len());
             self.capacity = capacity;
         }

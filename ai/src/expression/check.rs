@@ -24,6 +24,11 @@ pub trait Vocabulary: Sized {
     /// The words that could start a path, or that could follow `of`, for suggestions.
     fn known(&self, of: Option<&Part<Self::Term>>) -> Vec<String>;
 
+    /// What a bare word means only where it is compared with `other`, if anything.
+    fn beside(&self, _other: &Part<Self::Term>, _word: &str) -> Option<Value> {
+        None
+    }
+
     /// Every name that a part of [`Type::Name`] can be, or `None` if it can be any.
     fn names(&self, _of: &Part<Self::Term>) -> Option<Vec<Name>> {
         None

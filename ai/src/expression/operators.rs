@@ -119,6 +119,9 @@ pub(super) fn compare<V: Vocabulary>(
 
 /// Checks the side of a comparison that faces `other`.
 fn against<V: Vocabulary>(vocabulary: &mut V, other: &Part<V::Term>, side: &Syntax) -> Checked<V> {
+    if let Some(value) = side.word().and_then(|word| vocabulary.beside(other, word)) {
+        return Ok(constant(value, side.span));
+    }
     if other.kind.fits(Type::Point)
         && other.kind != Type::Any
         && let Some(named) = side.as_named(vocabulary)

@@ -1,15 +1,25 @@
 //! Expressions in YAML.
 
+use std::cell::Cell;
+
 use super::{Expression, Parameters, Type, Vocabulary};
 use crate::yaml::{Node, Params, Reader};
 
-impl Parameters for Params {
+/// Parameters that count the text that they bring in.
+struct Measured<'a> {
+    params: &'a Params,
+    bytes: Cell<usize>,
+}
+
+impl Parameters for Measured<'_> {
     fn text(&self, name: &str) -> Option<String> {
-        self.get(name).map(Node::to_string)
+        let text = self.params.get(name)?.to_string();
+        self.bytes.update(|bytes| bytes + text.len());
+        Some(text)
     }
 
     fn names(&self) -> Vec<String> {
-        Params::names(self).map(String::from).collect()
+        self.params.names().map(String::from).collect()
     }
 }
 
@@ -37,7 +47,12 @@ pub fn read<V: Vocabulary>(
         }
         _ => node.to_string(),
     };
-    let compiled = Expression::compile(&text, reader.params(), vocabulary, wanted);
+    if !reader.spend(&node, text.len()) {
+        return None;
+    }
+    let params = Measured { params: reader.params(), bytes: Cell::new(0) };
+    let compiled = Expression::compile(&text, &params, vocabulary, wanted);
+    reader.spend(&node, params.bytes.get());
     compiled
         .map_err(|problem| {
             let place = match node.text() {

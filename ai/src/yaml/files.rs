@@ -12,6 +12,8 @@ use super::{MAX_NODES, Node, Place, Reader, Source, decode, grouped, quoted};
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// How deeply `include` or `use` may nest.
 pub const MAX_FILE_DEPTH: usize = 16;
+/// How many files are kept parsed, so that memory does not grow with the size of a suite.
+const FILES_KEPT: usize = 1024;
 
 /// Where the files that a text names come from: a disk, an archive, or an engine's assets.
 /// A closure such as `|path: &Path| std::fs::read(path)` is one.
@@ -54,7 +56,7 @@ pub fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
-/// The sound files that several readers have parsed, so that none is parsed twice.
+/// The sound files that several readers have parsed, so that those in common use are parsed once.
 #[derive(Default)]
 pub struct Parsed(Mutex<BTreeMap<PathBuf, Tree>>);
 
@@ -113,6 +115,7 @@ impl<'f> Reader<'f> {
     }
 
     fn open_at(&mut self, node: &Node, path: &Path) -> Option<Tree> {
+        self.note(|inputs| inputs.files.push(path.to_owned()));
         if let Some(tree) = self.trees.get(path) {
             self.errors += usize::from(tree.is_none());
             return tree.clone();
@@ -130,7 +133,11 @@ impl<'f> Reader<'f> {
             Err(error) => self.unreadable(node, path, &error)?,
         };
         if let Some(parsed) = self.parsed.filter(|_| self.errors == errors) {
-            parsed.trees().insert(path.to_owned(), tree.clone());
+            let mut trees = parsed.trees();
+            if trees.len() == FILES_KEPT {
+                trees.clear();
+            }
+            trees.insert(path.to_owned(), tree.clone());
         }
         Some(tree)
     }
@@ -184,6 +191,7 @@ impl<'f> Reader<'f> {
 
     /// Every file that was asked for, found or not.
     pub fn opened(&self) -> impl Iterator<Item = &Path> {
-        self.trees.keys().map(PathBuf::as_path)
+        let repeated = self.repeated_files.iter().filter(|path| !self.trees.contains_key(*path));
+        self.trees.keys().chain(repeated).map(PathBuf::as_path)
     }
 }

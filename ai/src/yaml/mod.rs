@@ -2,9 +2,11 @@
 //!
 //! This crate opens no file. Text that names another file gets it through [`Files`].
 
+mod allowance;
 mod diagnostic;
 mod fields;
 mod files;
+mod inputs;
 mod merge;
 mod node;
 mod params;
@@ -20,6 +22,7 @@ pub use {
     crate::words::{closest, grouped, is_name, listed, quoted, same_word, suggest},
     fields::Fields,
     files::{MAX_FILE_BYTES, MAX_FILE_DEPTH, Parsed, tidy},
+    inputs::Inputs,
     node::{Entry, Kind, Node},
     params::Params,
     parse::{MAX_DEPTH, MAX_NODES},

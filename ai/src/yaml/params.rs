@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Entry, Kind, MAX_DEPTH, MAX_NODES, Node, Reader, grouped, is_name};
-use crate::Name;
+use crate::{Name, Time};
 
 /// The value of each parameter in scope. No value holds a parameter itself.
 #[derive(Clone, Debug, Default)]
@@ -71,16 +71,26 @@ impl Reader<'_> {
         })
     }
 
-    /// The value of the parameter that a node names, or else the node.
+    /// The value of the parameter that a node names, or else the node. A parameter that is a
+    /// number may have a sign or a unit of time: `-$n`, `$n ticks`.
     pub fn resolve(&mut self, node: &Node) -> Node {
-        let name = node.text().and_then(|text| text.strip_prefix('$')).filter(|name| is_name(name));
-        let Some(name) = name else { return node.clone() };
-        if let Some(value) = self.params.get(name) {
-            return value.clone().labelled(node.label());
+        let text = node.text().unwrap_or_default();
+        if !self.spend(node, 1 + text.len() / 64) {
+            return Node::invalid(node);
         }
-        let params = self.params.clone();
-        self.unknown::<()>(&Node::scalar(node, name), "parameter", params.names());
-        Node::invalid(node)
+        let Some(Mention { negated, name, unit }) = Mention::of(text) else { return node.clone() };
+        let Some(value) = self.params.get(name) else {
+            let params = self.params.clone();
+            self.unknown::<()>(&Node::scalar(node, name), "parameter", params.names());
+            return Node::invalid(node);
+        };
+        let value = match value.to_number() {
+            _ if (!negated && unit.is_empty()) || value.is_invalid() => value.clone(),
+            Some(number) if negated => Node::scalar(node, &format!("{}{unit}", 0.0 - number)),
+            Some(_) => Node::scalar(node, &format!("{value}{unit}")),
+            None => node.clone(),
+        };
+        value.labelled(node.label())
     }
 
     /// The node with its parameters filled in at every depth, to be handed to another scope.
@@ -120,9 +130,26 @@ impl Reader<'_> {
     }
 }
 
+/// A value that is one parameter.
+struct Mention<'a> {
+    negated: bool,
+    name: &'a str,
+    /// Empty, or a unit of time with the space before it.
+    unit: &'a str,
+}
+
+impl<'a> Mention<'a> {
+    fn of(text: &'a str) -> Option<Self> {
+        let rest = text.strip_prefix('$').or_else(|| text.strip_prefix("-$"))?;
+        let (name, unit) = rest.split_at(rest.find(' ').unwrap_or(rest.len()));
+        let is_whole = unit.is_empty() || format!("0{unit}").parse::<Time>().is_ok();
+        (is_name(name) && is_whole).then_some(Self { negated: text.starts_with('-'), name, unit })
+    }
+}
+
 fn mentions_parameter(node: &Node) -> bool {
     match node.kind() {
-        Kind::Scalar(text) => text.starts_with('$'),
+        Kind::Scalar(text) => Mention::of(text).is_some(),
         Kind::List(items) => items.iter().any(mentions_parameter),
         Kind::Map(entries) => entries.iter().any(|entry| mentions_parameter(&entry.value)),
         Kind::Invalid => false,

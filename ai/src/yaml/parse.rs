@@ -9,9 +9,12 @@ use super::{Entry, Kind, Node, Place, Reader, Source, grouped, quoted};
 
 /// How deeply lists and maps may nest.
 pub const MAX_DEPTH: usize = 64;
-/// How many values aliases, parameters or `use` may bring into one file.
+/// How many values aliases, parameters or `use` may bring into one file, and how many items one
+/// list or map may have.
 pub const MAX_NODES: usize = 1_000_000;
 
+const NO_BREAK: &str = "this is a no-break space";
+const TYPE_A_SPACE: &str = "type a plain one";
 const QUOTE_IT: &str = "put the whole expression in quotes, or on a line of its own";
 
 /// A value, with how many values it holds and how deeply they nest once aliases are expanded.
@@ -82,6 +85,13 @@ impl<'a> Builder<'a, '_> {
         let (tree, anchor, tag) = match event {
             Event::Scalar { value, anchor_id, tag, .. } => {
                 let plain = place.text() == value || (place.text().is_empty() && value == "~");
+                if let Some(at) = pasted_space(&value).filter(|_| plain) {
+                    let space = place.range().start + at;
+                    self.reader
+                        .error(Place::new(self.source, space..space + 2), NO_BREAK)
+                        .fix(TYPE_A_SPACE.to_owned());
+                    return None;
+                }
                 let node = if plain { Node::plain(place) } else { Node::scalar(place, &value) };
                 (Tree { node, size: 1, height: 0 }, anchor_id, tag)
             }
@@ -147,6 +157,11 @@ impl<'a> Builder<'a, '_> {
                     whole = whole.through(&Place::new(self.source, at..at + 1));
                 }
                 break;
+            }
+            if nodes.len() == MAX_NODES << usize::from(is_map) {
+                let (what, limit) = (if is_map { "map" } else { "list" }, grouped(MAX_NODES));
+                let message = format!("this {what} passes the limit of {limit} items");
+                return self.reader.fail(place, message);
             }
             let is_alias = event.is_alias();
             let child = self.value(event, place.clone(), depth)?;
@@ -260,11 +275,9 @@ impl<'a> Builder<'a, '_> {
         // A pasted no-break space joins its key to its value, which trips the parser further down.
         let pasted = text[..line_start + line.len()].find(":\u{A0}").map(|colon| colon + 1);
         let (at, message, help) = match (error.kind(), indent.find('\t')) {
-            _ if pasted.is_some() => (
-                pasted.unwrap_or(at),
-                "this is a no-break space".to_owned(),
-                Some("type a plain one"),
-            ),
+            _ if pasted.is_some() => {
+                (pasted.unwrap_or(at), NO_BREAK.to_owned(), Some(TYPE_A_SPACE))
+            }
             (ErrorKind::RecursionLimitExceeded, _) => {
                 (at, format!("this has too many levels of nesting; the limit is {MAX_DEPTH}"), None)
             }
@@ -281,9 +294,19 @@ impl<'a> Builder<'a, '_> {
     }
 }
 
+/// Where a no-break space stands as indent, or after a `:` or a `-`, and so is taken for text.
+fn pasted_space(text: &str) -> Option<usize> {
+    if text.is_ascii() {
+        return None;
+    }
+    let mut spaces = text.match_indices('\u{A0}').map(|(at, _)| at);
+    spaces.find(|&at| matches!(&text[..at], "" | "-") || text[..at].ends_with(':'))
+}
+
 fn help(kind: &ErrorKind, line: &str) -> Option<&'static str> {
     Some(match kind {
         _ if line.starts_with("<<<<<<<") => "resolve the merge conflict",
+        _ if line.starts_with("```") => "remove the Markdown fence round the file",
         _ if line.contains('\u{A0}') => "replace the no-break spaces on this line with plain ones",
         ErrorKind::ExpectedFlowMappingSeparator | ErrorKind::ExpectedFlowSequenceSeparator => {
             "add the missing comma or bracket; inside `{…}` or `[…]`, an expression that has a \

@@ -1,12 +1,14 @@
 //! The context of one reading: its errors, parameters and files.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::parse::Tree;
 use super::{
-    Diagnostic, Diagnostics, Files, Kind, Node, Params, Parsed, Place, Severity, quoted, suggest,
+    Diagnostic, Diagnostics, Files, Inputs, Kind, Node, Params, Parsed, Place, Severity, quoted,
+    suggest,
 };
 use crate::{Error, Name, Vec3};
 
@@ -28,10 +30,16 @@ pub struct Reader<'f> {
     pub(super) parsed: Option<&'f Parsed>,
     /// Each file asked for, and its tree if it could be read.
     pub(super) trees: BTreeMap<PathBuf, Option<Tree>>,
+    /// The files that it would have asked for, but for a reading that was [repeated](Self::repeats).
+    pub(super) repeated_files: BTreeSet<PathBuf>,
+    /// Some inside [`noting`](Self::noting).
+    pub(super) inputs: RefCell<Option<Inputs>>,
     /// The files being read, outermost first.
     pub(super) chain: Vec<PathBuf>,
     /// How many nodes the outermost of them has brought in.
     pub(super) brought_in: usize,
+    /// How many values have been read of this case.
+    pub(super) spent: usize,
     pub(super) errors: usize,
     diagnostics: Vec<Diagnostic>,
     /// How many of those are errors.
@@ -51,8 +59,11 @@ impl<'f> Reader<'f> {
             partial: false,
             parsed: None,
             trees: BTreeMap::new(),
+            repeated_files: BTreeSet::new(),
+            inputs: RefCell::default(),
             chain: Vec::new(),
             brought_in: 0,
+            spent: 0,
             errors: 0,
             diagnostics: Vec::new(),
             errors_kept: 0,
@@ -91,6 +102,7 @@ impl<'f> Reader<'f> {
     pub fn report(&mut self, diagnostic: Diagnostic) -> &mut Diagnostic {
         let severity = diagnostic.severity();
         self.errors += usize::from(severity == Severity::Error);
+        self.note(|inputs| inputs.has_reported = true);
         let same = |kept: &Diagnostic| {
             kept.place() == diagnostic.place() && kept.message() == diagnostic.message()
         };
@@ -98,7 +110,7 @@ impl<'f> Reader<'f> {
             Severity::Error => self.errors_kept,
             Severity::Warning => self.diagnostics.len() - self.errors_kept,
         };
-        if alike >= MAX_DIAGNOSTICS || self.diagnostics.iter().any(same) {
+        if alike >= MAX_DIAGNOSTICS || self.is_spent() || self.diagnostics.iter().any(same) {
             return self.discarded.insert(diagnostic);
         }
         self.errors_kept += usize::from(severity == Severity::Error);
@@ -161,7 +173,7 @@ impl<'f> Reader<'f> {
 
     /// Whether no more errors will be kept, so that there is no use in looking for them.
     pub fn has_enough_errors(&self) -> bool {
-        self.errors_kept >= MAX_DIAGNOSTICS
+        self.errors_kept >= MAX_DIAGNOSTICS || self.is_spent()
     }
 
     /// How many errors have been met, repeats included. Compare it before and after reading a part.
@@ -188,14 +200,16 @@ impl<'f> Reader<'f> {
         Arc::make_mut(&mut self.places).insert(name.as_str(), point);
     }
 
-    /// Forgets the places, before another case is read.
-    pub fn clear_places(&mut self) {
-        self.places = Arc::default();
+    /// Forgets the places and the work done, before another case is read.
+    pub fn start_case(&mut self) {
+        (self.places, self.spent) = Default::default();
     }
 
     /// Where the place of that name is.
     pub fn place(&self, name: &str) -> Option<Vec3> {
-        self.places.get(name).copied()
+        let point = self.places.get(name).copied();
+        self.note(|inputs| inputs.places.push((name.to_owned(), point)));
+        point
     }
 
     /// All that was reported: each file's together, in the order of its lines.

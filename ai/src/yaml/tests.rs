@@ -42,6 +42,9 @@ fn what_is_off_gets_its_place_and_cause() {
         (b"a:\n\tb: 1", "a.yaml:2:1: error: a tab is used as indent"),
         (b"a: 1\n\tb: 1", "a.yaml:2:1: error: a tab is used as indent"),
         (b"a:\xC2\xA01\nb: 2", "a.yaml:1:3: error: this is a no-break space"),
+        (b"a:\n  b:\xC2\xA01", "a.yaml:2:5: error: this is a no-break space"),
+        (b"a:\n\xC2\xA0\xC2\xA0b: 1", "a.yaml:2:1: error: this is a no-break space"),
+        (b"a:\n  -\xC2\xA0b", "a.yaml:2:4: error: this is a no-break space"),
         (b"a: 1\nb: 2\na: 3", "a.yaml:3:1: error: `a` is repeated"),
         (b"a: 1\n---\nb: 2", "a.yaml:3:1: error: a second YAML document"),
         (b"a: {b: f(x, y, z) < 1, c: 2}", "a.yaml:1:8: error: a comma splits"),
@@ -131,4 +134,57 @@ fn parameters_that_each_double_another_share_one_limit() {
     let errors =
         read(text, |reader, node| Some(reader.declare(Some(node), None).names().collect()));
     assert!(errors.contains("the limit of 1,000,000 nodes"), "{errors}");
+}
+
+#[test]
+fn a_parameter_that_is_a_number_may_take_a_sign_or_a_unit() {
+    let filled = |value: &str| {
+        read(format!("params: {{n: 3, m: '-0.5', w: word}}\nat: {value}"), |reader, node| {
+            let params = reader.declare(node.get("params"), None);
+            Some(
+                reader
+                    .with_params(params, |reader| reader.filled(node.get("at").unwrap()))
+                    .to_string(),
+            )
+        })
+    };
+    assert_eq!(filled("[-$n, -$m, $n ticks, $n MS]"), "[-3, 0.5, 3 ticks, 3 MS]");
+    assert_eq!(filled("[-$w, $w s, $n + 1, $n cats]"), "[-$w, $w s, $n + 1, $n cats]");
+    assert!(filled("-$nn").contains("there is no parameter called `nn`"));
+}
+
+#[test]
+fn a_reading_that_has_done_too_much_says_so_once_and_then_reads_nothing() {
+    let errors = read("[1, 2, x, 4, y]", |reader, node| {
+        // The list and its five items take six values, and each number one more.
+        reader.spend(node, 30_000_000 - 8);
+        assert_eq!(reader.each(node, Reader::number), None);
+        assert!(reader.resolve(node).is_invalid());
+        reader.start_case();
+        assert!(reader.resolve(node).is_list());
+        None
+    });
+    assert!(
+        errors.starts_with("a.yaml:1:8: error: repeats of this") && errors.lines().count() == 1
+    );
+}
+
+#[test]
+fn parts_merge_from_the_lowest_up() {
+    let files = |path: &Path| {
+        Ok(Vec::from(match path.to_str() {
+            Some("a") => {
+                "{expect: 1, world: {size: 1, tile: 1}, places: {p: 1}, budget: {rays: 1}}"
+            }
+            Some("b") => "{include: a, Expect: ~, world: {Size: 2}, places: {P: 2}, budget: 2}",
+            _ => "",
+        }))
+    };
+    let text = "{include: [b, a, c], expect: [3, 4], world: ~, places: {p: 3}, budget: {steps: 3}}";
+    let merged = Reader::load("main", text, &files, |reader, node| {
+        let merged = reader.with_includes(node);
+        let get = |key| merged.get(key).unwrap().to_string();
+        Some(["expect", "world", "places", "budget"].map(get))
+    });
+    assert_eq!(merged.unwrap(), ["[1, 3, 4]", "{Size: 2, tile: 1}", "{p: 3, P: 2}", "{steps: 3}"]);
 }

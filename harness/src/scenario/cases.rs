@@ -1,6 +1,7 @@
 //! The runs that one file asks for.
 
 use std::collections::BTreeSet;
+use std::fmt::{self, Write};
 
 use stakeout_ai::yaml::{Entry, Kind, Node, Params, Reader, grouped, is_name};
 
@@ -121,7 +122,9 @@ fn add_mentions<'a>(node: &'a Node, names: &mut BTreeSet<&'a str>) {
 
 fn label(params: &[Entry]) -> String {
     let part = |entry: &Entry| {
-        let value = entry.value.to_string();
+        let mut value = Start(String::new());
+        _ = write!(value, "{}", entry.value);
+        let Start(value) = value;
         let mut words = value.split_whitespace().collect::<Vec<_>>().join(" ");
         if let Some((end, _)) = words.char_indices().nth(LONGEST_VALUE) {
             words.replace_range(end.., "…");
@@ -130,4 +133,15 @@ fn label(params: &[Entry]) -> String {
     };
     let parts: Vec<_> = params.iter().map(part).collect();
     if parts.is_empty() { "defaults".to_owned() } else { parts.join(", ") }
+}
+
+/// Takes as much of a value as a label could show, since a large one may stand in every case.
+struct Start(String);
+
+impl Write for Start {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let room = 64 * LONGEST_VALUE - self.0.len();
+        self.0 += &text[..text.floor_char_boundary(room)];
+        if text.len() > room { Err(fmt::Error) } else { Ok(()) }
+    }
 }

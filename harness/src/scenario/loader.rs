@@ -11,6 +11,7 @@ use stakeout_ai::query;
 use stakeout_ai::yaml::{Diagnostics, Node, Parsed, Place, Reader};
 
 use super::Scenario;
+use super::brains::Brains;
 use super::cases::{self, Case};
 use super::disk::{Disk, Store};
 use super::level::{self, Choice, Fault, Level};
@@ -22,17 +23,20 @@ const WEIGHT_KEPT: usize = 20_000;
 const WEIGHT_VALIDATED: usize = 1_000_000;
 /// The same for `check`, which has no run in which to validate the rest.
 const WEIGHT_CHECKED: usize = 5 * WEIGHT_VALIDATED;
+/// How many values a reader gets through for each unit of [`weight`].
+const VALUES_A_MICROSECOND: usize = 16;
 /// After this many invalid cases, the rest would only say the same.
 const INVALID_CASES: usize = 20;
 /// The cells of all the levels that are kept.
 const CELLS_KEPT: usize = 1 << 25;
 
-/// Reads files for any number of threads. It never reads a brain or a part twice, so after files
-/// have changed it takes a new one.
+/// Reads files for any number of threads. It keeps the brains, parts and maps that it has read,
+/// so after files have changed it takes a new one.
 pub(crate) struct Loader<'a> {
     catalog: &'a Catalog,
     store: &'a dyn Store,
     parsed: Parsed,
+    brains: Brains,
     levels: Mutex<BTreeMap<(PathBuf, Choice), Arc<LevelFile>>>,
 }
 
@@ -72,7 +76,8 @@ impl<'a> Loader<'a> {
     }
 
     pub(crate) fn with_store(catalog: &'a Catalog, store: &'a dyn Store) -> Self {
-        Self { catalog, store, parsed: Parsed::default(), levels: Mutex::default() }
+        let (parsed, brains, levels) = Default::default();
+        Self { catalog, store, parsed, brains, levels }
     }
 
     /// Reads a scenario. Of very many large cases, the later ones are validated only when
@@ -220,11 +225,17 @@ impl Reading<'_> {
         read::title(reader, &merged, first, &mut file.name, &mut file.tags);
         let (mut read_so_far, mut invalid) = (0, 0);
         for (case, number) in cases.iter().zip(1..) {
-            let Some(scenario) = read::case(reader, &self.sources, root, case, cases.len()) else {
+            let scenario = read::case(reader, &self.sources, root, case, cases.len());
+            read_so_far +=
+                reader.spent() / VALUES_A_MICROSECOND + scenario.as_ref().map_or(0, weight);
+            let Some(scenario) = scenario else {
                 invalid += 1;
-                if invalid == INVALID_CASES { break } else { continue }
+                if invalid == INVALID_CASES || read_so_far > WEIGHT_VALIDATED / 10 {
+                    break;
+                } else {
+                    continue;
+                }
             };
-            read_so_far += weight(&scenario);
             if file.kept.is_empty() || read_so_far <= WEIGHT_KEPT {
                 file.kept.push(Arc::new(scenario));
             }
@@ -246,12 +257,13 @@ impl Reading<'_> {
     }
 }
 
-/// Roughly the microseconds that a case takes to read, and in proportion to its memory.
+/// Roughly the microseconds that a case takes to build from its values, and in proportion to its
+/// memory.
 fn weight(scenario: &Scenario) -> usize {
     let walls = &scenario.world.walls;
     let tiles = walls.tiles().map_or(0, |tiles| tiles.columns() * tiles.rows());
     let entries = scenario.script.len() + scenario.expect.len() + scenario.invariants.len();
-    50 + scenario.names.things.len() + entries + tiles / 256
+    50 + scenario.names.things.len() + entries + tiles / 64
 }
 
 /// The loader's sources, with a note of each map that was asked for.
@@ -263,6 +275,10 @@ struct Recorded<'a> {
 impl Sources for Recorded<'_> {
     fn catalog(&self) -> &Catalog {
         self.loader.catalog
+    }
+
+    fn brains(&self) -> &Brains {
+        &self.loader.brains
     }
 
     fn level(&self, path: &Path, choice: &Choice) -> io::Result<Result<Arc<Level>, Fault>> {

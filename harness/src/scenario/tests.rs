@@ -404,3 +404,108 @@ fn a_body_that_is_wider_than_routes_allow_for_is_warned_of_before_any_route_is_a
     assert!(with(0.8).contains("`ogre` has a radius of 0.8, above the clearance of 0.45"));
     assert_eq!(with(0.45), "");
 }
+
+#[test]
+fn an_actor_gives_values_to_the_parameters_of_a_brain_that_its_own_uses() {
+    let files = |params: &str| {
+        let actor =
+            format!("actors: {{a: {{position: [0, 0], brain: 1.brain.yaml, params: {params}}}}}");
+        complete(&actor)
+    };
+    let with = |main| {
+        let inner = "{params: {ammo: 1}, facts: {ammo: $ammo}, do: idle}";
+        [("a.yaml", main), ("1.brain.yaml", "do: {use: 2.brain.yaml}"), ("2.brain.yaml", inner)]
+    };
+    let (right, wrong) = (files("{ammo: 6}"), files("{amo: 6}"));
+    let brain = cases(&with(&right))[0].actors[0].kind.brain.clone().unwrap();
+    assert_eq!(brain.facts(), [("ammo".into(), Value::Number(6.0))]);
+    assert!(messages(&with(&wrong)).ends_with("called `amo` (did you mean `ammo`?)"));
+}
+
+#[test]
+fn a_fact_may_start_as_an_actor_in_a_brain_that_is_written_in_place() {
+    let scenario = read(
+        "
+types: {aide: {position: [0, 0], brain: {facts: {boss: c}, do: idle}}}
+actors: {a: {type: aide}, b: {type: aide, facts: {boss: a}}, c: {position: [1, 1]}}",
+    );
+    assert_eq!(scenario.actors[0].actor_facts, [("boss".into(), 2)]);
+    assert_eq!(scenario.actors[1].actor_facts, [("boss".into(), 0)]);
+    let in_file = messages(&[("a.brain.yaml", "{facts: {boss: c}, do: idle}")]);
+    assert!(in_file.contains("name it under the actor's `facts`"), "{in_file}");
+}
+
+#[test]
+fn a_point_of_the_compass_is_a_value_only_beside_a_facing() {
+    let with = |expression: &str| {
+        let text = "duration: 0s\nplaces: {west: [5, 5]}\nactors: {a: {position: [0, 0]}}";
+        format!("{text}\nexpect:\n  - that: {expression}")
+    };
+    let compared = |expression| {
+        let scenario = &cases(&[("a.yaml", &with(expression))])[0];
+        let sides = &scenario.expect[0].form.conditions()[0].root().operands;
+        sides.iter().find_map(|side| match side.op {
+            stakeout_ai::expression::Op::Constant(Value::Point(point)) => Some(point),
+            _ => None,
+        })
+    };
+    assert_eq!(compared("a.facing ~= north"), Some(Vec3::xz(0.0, -1.0)));
+    assert_eq!(compared("East != a.facing"), Some(Vec3::xz(1.0, 0.0)));
+    assert_eq!(compared("a.facing ~= west"), Some(Vec3::xz(5.0, 5.0)));
+    assert!(messages(&[("a.yaml", &with("a.position ~= north"))]).contains("nothing is called"));
+}
+
+#[test]
+fn scenarios_share_a_compiled_brain_only_where_they_would_compile_the_same() {
+    let scenario = |settings: &str, rest: &str| {
+        let actor = format!("{{position: [0, 0], brain: outer.brain.yaml, {settings}}}");
+        complete(&format!("actors: {{a: {actor}}}\n{rest}"))
+    };
+    let texts = [
+        scenario("", "tasks: {wave: {}}"),
+        scenario("speed: 1", "tasks: {wave: {takes: 1s}}\nplaces: {gate: [1, 1]}"),
+        scenario("params: {pause: 2s}", "tasks: {wave: {}}"),
+        scenario("", "tasks: {wave: {needs: hands}}"),
+        scenario("", "tasks: {wave: {}}\nplaces: {home: [1, 1]}"),
+        scenario("", ""),
+    ];
+    let store = |path: &Path| {
+        Ok(Vec::from(match path.to_str().unwrap() {
+            "outer.brain.yaml" => "do: {use: inner.brain.yaml}",
+            "inner.brain.yaml" => {
+                "params: {pause: 1s, goal: home}
+do: {sequence: [{wait: $pause}, {call: wave}, {check: '$goal.distance > 1'}]}"
+            }
+            number => &texts[number.parse::<usize>().unwrap()],
+        }))
+    };
+    let catalog = Catalog::default();
+    let loader = Loader::with_store(&catalog, &store);
+    let files = ["0", "1", "2", "3", "4", "5"].map(|name| loader.load(Path::new(name)));
+    let parts = |index: usize| {
+        let scenario = loader.case(&files[index], 0).unwrap();
+        scenario.actors[0].kind.brain.as_ref().unwrap().parts().as_ptr()
+    };
+    assert_eq!([1, 2, 3, 4].map(|other| parts(other) == parts(0)), [true, false, false, false]);
+    assert_eq!(files[1].dependencies, files[0].dependencies);
+    assert!(files[5].diagnostics.to_string().contains("`wave`"));
+}
+
+#[test]
+fn cases_that_are_slow_to_read_are_not_all_read_ahead() {
+    let groups: Vec<_> = (0..170).map(|n| format!("g{n}")).collect();
+    let text = complete(&format!(
+        "seed: $n\ncases: {{n: [1, x]}}\nactors: {{a: {{count: 100000, position: [0, 0], groups: {groups:?}}}}}"
+    ));
+    let store = |_: &Path| Ok(text.clone().into_bytes());
+    let catalog = Catalog::default();
+    let loader = Loader::with_store(&catalog, &store);
+    let file = loader.load(Path::new("a.yaml"));
+    assert_eq!(file.cases(), 2);
+    assert!(loader.case(&file, 1).is_err_and(|errors| errors.to_string().contains("`seed`")));
+}
+
+#[test]
+fn tags_with_no_brackets_round_them_are_not_taken_for_one() {
+    assert!(told("tags: slow, sight").ends_with("(for several, write `[slow, sight]`)"));
+}

@@ -11,4 +11,5 @@ mod manual;
 mod oracle;
 mod project;
 mod recording;
+mod sizes;
 mod watch;

@@ -13,6 +13,8 @@ mod warnings;
 
 pub use fault::BrainError;
 pub(super) use fault::Fault;
+#[cfg(feature = "yaml")]
+pub(super) use tasks::{MAX_TASKS, TOO_MANY_TASKS};
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;

@@ -7,7 +7,9 @@ use crate::brain::definition::{Again, Choice, Guard, Node, NodeId, Op, Scoring, 
 use crate::brain::{Activity, PartId, PartKind, Role};
 
 const MAX_DEPTH: usize = 64;
-const MAX_TASKS: usize = 65_536;
+pub(in crate::brain) const MAX_TASKS: usize = 65_536;
+pub(in crate::brain) const TOO_MANY_TASKS: &str =
+    "the brain has more tasks, states and transitions than the limit of 65,536";
 
 /// Where a task stands in its brain.
 #[derive(Clone, Copy)]
@@ -162,10 +164,8 @@ impl<'a> Compiler<'a> {
             return false;
         }
         if part.index() >= MAX_TASKS {
-            let message =
-                "the brain has more tasks, states and transitions than the limit of 65,536";
-            if !self.faults.iter().rev().any(|fault| fault.message == message) {
-                self.error(task.origin, message);
+            if !self.faults.iter().rev().any(|fault| fault.message == TOO_MANY_TASKS) {
+                self.error(task.origin, TOO_MANY_TASKS);
             }
             return false;
         }

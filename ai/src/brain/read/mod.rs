@@ -8,12 +8,13 @@ mod text;
 
 pub use tasks::TASK_KINDS;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::author::{Fact, Origin, Reference};
-use super::compile::{Fault, compile};
+use super::compile::{Fault, MAX_TASKS, compile};
 use super::{Brain, BrainBuilder, Catalog, Task};
-use crate::yaml::{Diagnostics, Fields, Files, Node, Params, Reader};
+use crate::yaml::{Diagnostics, Entry, Fields, Files, Node, Params, Reader, is_name};
 use crate::{Name, Time, Value, query};
 
 const BRAIN_KEYS: &[&str] =
@@ -73,15 +74,25 @@ pub fn read(
 ) -> Option<Brain> {
     let errors = r.errors();
     let node = r.resolve(node);
-    let mut reading =
-        Reading { catalog, origins: Vec::new(), points: Vec::new(), in_file: false, depth: 0 };
+    let mut reading = Reading {
+        catalog,
+        origins: Vec::new(),
+        points: Vec::new(),
+        given: given.map_or(Vec::new(), |given| r.named(given)),
+        declared: Some(BTreeSet::new()),
+        in_file: false,
+        depth: 0,
+        tasks: 0,
+    };
     let written = match node.text() {
         Some(_) if !node.is_null() => r.within_file(&node, |r, root| {
             reading.in_file = true;
-            r.with_params(Params::default(), |r| reading.brain(r, root, given))
+            r.with_params(Params::default(), |r| reading.brain(r, root, &Params::default()))
         }),
-        _ => reading.brain(r, &node, given),
-    }?;
+        _ => reading.brain(r, &node, &Params::default()),
+    };
+    let written = written.filter(|_| reading.tasks <= MAX_TASKS)?;
+    reading.check_given(r);
     let read_well = r.errors() == errors;
     let (mut definition, faults) = compile(&written, catalog);
     // A part that could not be read is left out, which may be all that a warning is about.
@@ -97,10 +108,10 @@ pub fn read(
 /// Reads a map from the names of facts to their values.
 pub(crate) fn read_facts(r: &mut Reader<'_>, node: &Node) -> Vec<(Name, Value)> {
     let entries = r.named(node).into_iter();
-    entries.filter_map(|(name, entry)| Some((name, fact_value(r, &entry.value)?))).collect()
+    entries.filter_map(|(name, entry)| Some((name, fact_value(r, &entry.value, false)?))).collect()
 }
 
-fn fact_value(r: &mut Reader<'_>, node: &Node) -> Option<Value> {
+fn fact_value(r: &mut Reader<'_>, node: &Node, in_brain: bool) -> Option<Value> {
     if node.is_null() || node.is("none") {
         Some(Value::None)
     } else if let Some(flag) = node.to_flag() {
@@ -111,6 +122,12 @@ fn fact_value(r: &mut Reader<'_>, node: &Node) -> Option<Value> {
         r.point(node).map(Value::from)
     } else if let Some(seconds) = node.text().and_then(seconds) {
         Some(seconds.into())
+    } else if in_brain && node.text().is_some_and(is_name) {
+        let help = "for an actor, start it as `none` here and name it under the actor's `facts`";
+        let must_be = "a flag, a number, a point or `none`";
+        let message = format!("a brain's fact must start as {must_be}, not {}", node.described());
+        r.error(node, message).fix(help.to_owned());
+        None
     } else {
         r.expected(node, "a flag, a number, a point or `none`")
     }
@@ -126,10 +143,16 @@ struct Reading<'c> {
     origins: Vec<Node>,
     /// The facts met so far that can hold a point, which a query may name.
     points: Vec<Name>,
+    /// An actor's values for parameters, whether of this brain or of one that it uses.
+    given: Vec<(Name, Entry)>,
+    /// The parameters that those brains declare, unless one of them could not be read.
+    declared: Option<BTreeSet<String>>,
     /// Whether the text is a file of its own, and so can't name a scenario's places.
     in_file: bool,
     /// How many tasks are being read, one inside the other.
     depth: usize,
+    /// How many have been met in all.
+    tasks: usize,
 }
 
 impl Reading<'_> {
@@ -158,13 +181,27 @@ impl Reading<'_> {
         report(r, place, fault.message).fix(fault.help);
     }
 
-    fn brain(
-        &mut self,
-        r: &mut Reader<'_>,
-        node: &Node,
-        given: Option<&Node>,
-    ) -> Option<BrainBuilder> {
-        let scope = r.declare(node.get("params"), given);
+    fn check_given(&self, r: &mut Reader<'_>) {
+        let Some(declared) = &self.declared else { return };
+        for (_, entry) in self.given.iter().filter(|(_, entry)| !declared.contains(entry.name())) {
+            r.unknown::<()>(&entry.key, "parameter", declared.iter().map(String::as_str));
+        }
+    }
+
+    /// Each parameter takes the actor's value, or else the `outer` brain's, or else its default.
+    fn brain(&mut self, r: &mut Reader<'_>, node: &Node, outer: &Params) -> Option<BrainBuilder> {
+        let defaults = node.get("params");
+        let declared = defaults.map(|node| r.resolve(node));
+        let declared = declared.as_ref().and_then(Node::entries).unwrap_or_default();
+        if let Some(names) = self.declared.as_mut().filter(|_| !self.given.is_empty()) {
+            names.extend(declared.iter().map(|entry| entry.name().to_owned()));
+        }
+        let given = declared.iter().filter_map(|entry| {
+            let own = self.given.iter().find(|(name, _)| *name == entry.name());
+            let value = own.map(|(_, own)| &own.value).or(outer.get(entry.name()))?;
+            Some(Entry::new(entry.key.clone(), value.clone()))
+        });
+        let scope = r.declare(defaults, Some(&Node::map(node, given.collect::<Vec<_>>())));
         r.with_params(scope, |r| {
             let fields = r.fields(node, "a brain", BRAIN_KEYS)?;
             let facts = fields.get("facts").map(|node| self.facts(r, node)).unwrap_or_default();
@@ -192,7 +229,7 @@ impl Reading<'_> {
     fn facts(&mut self, r: &mut Reader<'_>, node: &Node) -> Vec<Fact> {
         let entries = r.named(node).into_iter();
         let facts = entries.map(|(name, entry)| {
-            let value = fact_value(r, &entry.value).unwrap_or(Value::Number(0.0));
+            let value = fact_value(r, &entry.value, true).unwrap_or(Value::Number(0.0));
             self.points.extend(matches!(value, Value::None | Value::Point(_)).then_some(name));
             Fact { name, value, origin: self.origin(&entry.key) }
         });
@@ -209,17 +246,15 @@ impl Reading<'_> {
     fn used(&mut self, r: &mut Reader<'_>, path: &Node) -> Option<BrainBuilder> {
         let (was_in_file, is_in_place) = (self.in_file, path.is_map());
         self.in_file |= !is_in_place;
+        let outer = r.params().clone();
         let mut read = |r: &mut Reader<'_>, root: &Node| {
-            let declared = root.get("params").and_then(Node::entries).unwrap_or_default();
-            let shared = declared.iter().filter_map(|entry| {
-                let value = r.params().get(entry.name())?.clone();
-                Some(crate::yaml::Entry::new(entry.key.clone(), value))
-            });
-            let given = Node::map(root, shared.collect::<Vec<_>>());
-            let scope = if is_in_place { r.params().clone() } else { Params::default() };
-            r.with_params(scope, |r| self.brain(r, root, Some(&given)))
+            let scope = if is_in_place { outer.clone() } else { Params::default() };
+            r.with_params(scope, |r| self.brain(r, root, &outer))
         };
         let brain = if is_in_place { read(r, path) } else { r.within_file(path, read) };
+        if brain.is_none() {
+            self.declared = None;
+        }
         self.in_file = was_in_file;
         brain
     }

@@ -3,10 +3,13 @@
 use super::Reading;
 use crate::brain::Task;
 use crate::brain::author::{Kind, Modifiers, Scoring, Targeting, Utility};
+use crate::brain::compile::{MAX_TASKS, TOO_MANY_TASKS};
 use crate::scoring;
 use crate::yaml::{Fields, MAX_DEPTH, Node, Reader, quoted, same_word, suggest};
 
 const KINDS: usize = 26;
+/// The time and memory that a task takes, in values read.
+const TASK_COST: usize = 32;
 
 /// The word for each kind of task.
 pub const TASK_KINDS: &[&str] = TASK_KEYS.split_at(KINDS).0;
@@ -35,7 +38,8 @@ impl Reading<'_> {
         Task { kind, modifiers: modifiers.unwrap_or_default(), origin }
     }
 
-    /// Reads one level deeper. Each file's nesting is bounded, but not that of files together.
+    /// Reads one level deeper. Each file's size and nesting are bounded, but not those of files
+    /// together.
     pub(super) fn nested<'f, T>(
         &mut self,
         r: &mut Reader<'f>,
@@ -46,6 +50,13 @@ impl Reading<'_> {
             let levels = MAX_DEPTH + 1;
             let message = format!("tasks are nested {levels} levels deep here");
             return r.fail(node, format!("{message}; the limit is {MAX_DEPTH}"));
+        }
+        self.tasks += 1;
+        if self.tasks == MAX_TASKS + 1 {
+            return r.fail(node, TOO_MANY_TASKS);
+        }
+        if self.tasks > MAX_TASKS || !r.spend(node, TASK_COST) {
+            return None;
         }
         self.depth += 1;
         let value = read(self, r);

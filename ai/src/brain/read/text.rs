@@ -20,6 +20,10 @@ impl Reading<'_> {
             let all = r.params().iter().map(|(name, value)| (name.to_owned(), value.to_string()));
             parameters = all.collect();
         }
+        let bytes = source.len() + parameters.iter().map(|(_, text)| text.len()).sum::<usize>();
+        if !r.spend(&node, bytes) {
+            return None;
+        }
         // A file may be shipped, so only a scenario's own text can name a scenario's place.
         let own = (!self.in_file || self.came_from_outside(&node)).then_some(source.as_str());
         let texts = own.into_iter().chain(parameters.iter().map(|(_, value)| value.as_str()));

@@ -2,9 +2,10 @@
 
 use stakeout_ai::Name;
 use stakeout_ai::expression::{Path, Problem, Span, Syntax, Type};
+use stakeout_ai::yaml::same_word;
 
 use super::names::Label;
-use super::words::{Resolved, Words};
+use super::words::{NAMES_SUGGESTED, Resolved, Words};
 use super::{Happening, Part, Property, Term};
 use crate::scenario::Thing;
 
@@ -120,7 +121,7 @@ impl Words<'_> {
         }
         // Built-in names are keywords, and may be in any letter case.
         let built_in = labels.iter().flat_map(|label| label.built_in());
-        let mut spelt = built_in.filter(|word| stakeout_ai::words::same_word(name.as_str(), word));
+        let mut spelt = built_in.filter(|word| same_word(name.as_str(), word));
         spelt.next().map(Name::new).ok_or_else(|| {
             let nouns: Vec<_> = labels.iter().map(|label| label.noun()).collect();
             self.lacks(actor, argument.span(), &nouns.join(" or "), name, &known)
@@ -165,6 +166,11 @@ impl Words<'_> {
         let scenario = &self.names.scenario;
         let word = argument.word();
         let noise = word.map(Name::new).filter(|name| scenario.noises.contains(name));
+        // A word that is unknown as an actor would start a search of all names for a suggestion.
+        let is_plain = |word: &str| scenario.get(word).is_none() && !same_word(word, "it");
+        if noise.is_some() && word.is_some_and(is_plain) {
+            return event(Happening::Heard(noise));
+        }
         let source = match (argument.check(self, Type::Actor), word) {
             (Ok(source), _) => Some(source),
             (Err(_), _) if noise.is_some() => None,
@@ -172,6 +178,7 @@ impl Words<'_> {
             (Err(_), Some(word)) => {
                 let actors = self.names.things(|thing| matches!(thing, Thing::Actor(_)));
                 let known = scenario.noises.iter().map(|name| name.as_str()).chain(actors);
+                let known = known.take(NAMES_SUGGESTED);
                 let message = format!("there is no noise or actor called `{word}`");
                 return Err(Problem::new(argument.span(), message).suggest(word, known));
             }

@@ -1,7 +1,7 @@
 //! The names that a scenario's expressions are checked against.
 
-use std::cell::Cell;
-use std::collections::BTreeSet;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use stakeout_ai::brain::{self, Brain, Part, PartKind, Reason};
@@ -74,6 +74,10 @@ pub(crate) struct Names {
     joined: Option<BTreeSet<Name>>,
     /// Some part of the file could not be read, so a missing query proves nothing.
     pub(super) is_damaged: bool,
+    /// The senses that any actor has.
+    senses: OnceCell<BTreeSet<Name>>,
+    /// Each group that has been asked for, so that expressions share its list of actors.
+    groups: RefCell<BTreeMap<Name, Group>>,
     slots: Cell<usize>,
     needs_routes: Cell<bool>,
 }
@@ -101,6 +105,8 @@ impl Names {
             queries: scenario.queries.clone(),
             joined,
             is_damaged: false,
+            senses: OnceCell::new(),
+            groups: RefCell::default(),
             slots: Cell::new(0),
             needs_routes: Cell::new(false),
         }
@@ -138,11 +144,14 @@ impl Names {
 
     pub(super) fn group(&self, name: Name) -> Option<Group> {
         let members = self.scenario.group(name.as_str())?;
-        let actors = match &self.joined {
-            Some(joined) if joined.contains(&name) => (0..self.actors.len()).collect(),
-            _ => members.into(),
+        let group = || {
+            let actors = match &self.joined {
+                Some(joined) if joined.contains(&name) => (0..self.actors.len()).collect(),
+                _ => members.into(),
+            };
+            Group { name, actors, changes: self.joined.is_some() }
         };
-        Some(Group { name, actors, changes: self.joined.is_some() })
+        Some(self.groups.borrow_mut().entry(name).or_insert_with(group).clone())
     }
 
     /// The types of these actors, or of all. A crowd gives its type once.
@@ -196,7 +205,9 @@ impl Names {
             Label::Reason => names.extend(&self.scenario.reasons),
             Label::Fact => names.extend(self.facts(who).map(|(name, _)| name)),
             // A teammate may share what any sense found.
-            Label::Sense => names.extend(self.kinds(None).into_iter().flat_map(senses)),
+            Label::Sense => names.extend(
+                self.senses.get_or_init(|| self.kinds(None).into_iter().flat_map(senses).collect()),
+            ),
             _ => {
                 let parts = brains.iter().flat_map(|brain| brain.parts());
                 names.extend(parts.filter(|part| label.covers(part)).flat_map(Part::names));

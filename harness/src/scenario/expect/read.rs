@@ -97,8 +97,10 @@ fn refuse_strays(reader: &mut Reader<'_>, fields: &Fields, form: &str) {
 }
 
 fn members(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Option<Arc<[usize]>> {
-    let group = node.text().and_then(|name| names.scenario.group(name));
-    group.map(Arc::from).or_else(|| reader.unknown(node, "group", names.groups()))
+    match node.text().and_then(|name| names.scenario.group(name)) {
+        Some(members) => reader.spend(node, members.len()).then(|| members.into()),
+        None => reader.unknown(node, "group", names.groups()),
+    }
 }
 
 struct EntryReader<'a, 'f> {

@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use stakeout_ai::expression::{Op, Path, Problem, Syntax, Type, Vocabulary};
+use stakeout_ai::yaml::same_word;
 use stakeout_ai::{Name, Value, Work};
 
 use super::members::MEMBERS;
 use super::names::Label;
 use super::term::Group;
 use super::{Names, Part, Property, Quantifier, Term, Total, handle};
-use crate::scenario::Thing;
+use crate::scenario::{COMPASS, Thing};
+
+/// How many of a scenario's names are searched for the one that an unknown word is a slip for.
+pub(super) const NAMES_SUGGESTED: usize = 5000;
 
 pub(super) type Resolved = Result<Option<Part>, Problem>;
 
@@ -241,10 +245,21 @@ impl Vocabulary for Words<'_> {
 
     fn known(&self, of: Option<&Part>) -> Vec<String> {
         match of {
-            None => self.names.things(|_| true).chain(BUILT_IN).map(String::from).collect(),
+            None => {
+                let own = self.names.things(|_| true).take(NAMES_SUGGESTED);
+                own.chain(BUILT_IN).map(String::from).collect()
+            }
             Some(of) if of.kind.fits(Type::Actor) => MEMBERS.map(String::from).into(),
             Some(_) => Vec::new(),
         }
+    }
+
+    fn beside(&self, other: &Part, word: &str) -> Option<Value> {
+        let is_facing = matches!(other.as_term(), Some(Term::Property(Property::Facing)));
+        let is_own =
+            || matches!(self.names.scenario.get(word), Some(Thing::Place(_) | Thing::Actor(_)));
+        let (_, direction) = COMPASS.iter().find(|(it, _)| is_facing && same_word(word, it))?;
+        (!is_own()).then(|| (*direction).into())
     }
 
     fn names(&self, of: &Part) -> Option<Vec<Name>> {

@@ -1,10 +1,11 @@
 //! LDtk projects, with their levels inside or in files of their own.
 
 use serde::Deserialize;
-use stakeout_ai::yaml::{listed, quoted};
+use stakeout_ai::yaml::{grouped, listed, quoted};
 
 use super::{
-    Allowance, Beside, Choice, Fault, Level, Outline, Patch, Point, Result, cell_count, text_beside,
+    Allowance, Beside, Choice, Fault, Level, MAX_PARTS, Outline, Patch, Point, Result, cell_count,
+    text_beside,
 };
 
 #[derive(Deserialize)]
@@ -185,6 +186,11 @@ impl Layer {
             };
             if solid {
                 level.add_wall(&entity.name, &self.name, Outline::Box(at(0.0), at(1.0)))?;
+            } else if level.places.len() == MAX_PARTS {
+                let limit = grouped(MAX_PARTS);
+                return Err(Fault::new(format!(
+                    "entities make more places than the limit of {limit}"
+                )));
             } else {
                 level.add_place(&entity.name, at(0.5));
             }

@@ -2,6 +2,7 @@
 //! turned into ticks.
 
 mod explore;
+mod footprint;
 mod names;
 mod script;
 mod world;
@@ -14,7 +15,7 @@ use stakeout_ai::query::Query;
 use stakeout_ai::yaml::{Params, Place};
 use stakeout_ai::{ActorType, Budget, Name, Pose, Rate, Tick, Vec3};
 
-pub(crate) use self::{explore::*, names::*, script::*, world::*};
+pub(crate) use self::{explore::*, footprint::Footprint, names::*, script::*, world::*};
 use super::expect::Expectation;
 
 /// All that one run needs.

@@ -2,8 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use stakeout_ai::Name;
 use stakeout_ai::geometry::WallId;
+use stakeout_ai::{Name, Vec3};
+
+/// The words for directions, where a scenario gives them to nothing of its own.
+pub(crate) const COMPASS: [(&str, Vec3); 4] =
+    [("north", Vec3::NORTH), ("south", Vec3::SOUTH), ("east", Vec3::EAST), ("west", Vec3::WEST)];
 
 /// A member of the one namespace. Each index is into the scenario's list of that kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,19 +1,20 @@
 //! The keys `types` and `actors`. Names come first, then positions, then all the rest, so that any
 //! actor may name any other.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use stakeout_ai::brain::{Brain, Catalog};
+use stakeout_ai::brain::Brain;
 use stakeout_ai::geometry::Bounds;
-use stakeout_ai::types::{PLACEMENT, Types, actor_type, read_brain};
-use stakeout_ai::yaml::{Entry, Fields, Node, Reader, grouped};
+use stakeout_ai::types::Types;
+use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
 use stakeout_ai::{ActorType, Name, Pose, Vec3};
 
+use super::kinds::Kinds;
 use super::lookup::{Aim, taken};
 use super::scatter::Ground;
+use crate::scenario::brains::Library;
 use crate::scenario::{Actor, Names, Scenario, Thing};
 
 const MAX_ACTORS: usize = 100_000;
@@ -175,23 +176,18 @@ impl Declared {
     pub(super) fn read(
         self,
         reader: &mut Reader<'_>,
-        catalog: &Catalog,
+        library: &Library<'_>,
         floor: Option<Bounds>,
         scenario: &mut Scenario,
     ) {
         let positions = self.positions(reader, floor, scenario);
-        let mut kinds = Kinds {
-            catalog,
-            positions: &positions,
-            kinds: BTreeMap::new(),
-            brains: BTreeMap::new(),
-        };
+        let mut kinds = Kinds::new(library, &positions);
         for entry in &self.entries {
             let errors = reader.errors();
-            let kind = entry
-                .fields
-                .as_ref()
-                .map(|fields| (fields, kinds.of(reader, entry, fields, &scenario.names)));
+            let kind = entry.fields.as_ref().map(|fields| match entry.is_crowd {
+                true => (fields, kinds.of_crowd(reader, entry.name, fields, &scenario.names)),
+                false => (fields, kinds.of_one(reader, &entry.own, fields, &scenario.names)),
+            });
             let lost_brain = kind
                 .as_ref()
                 .is_some_and(|(fields, kind)| fields.has("brain") && kind.0.brain.is_none());
@@ -199,6 +195,10 @@ impl Declared {
                 scenario.names.faulty.extend(entry.members.clone());
             }
             let Some((fields, (kind, actor_facts))) = kind else { continue };
+            let each = kind.profile.groups.len() + actor_facts.len();
+            if !reader.spend(fields, each * entry.members.len()) {
+                return;
+            }
             let facing =
                 fields.read(reader, "facing", |reader, node| scenario.facing(reader, node));
             let spawned = fields.read(reader, "spawned", Reader::flag).unwrap_or(true);
@@ -294,120 +294,4 @@ fn warn_if_misplaced(
         reader
             .warn(node, format!("`{}` starts inside a wall, so it will find no route", actor.name));
     }
-}
-
-/// An actor's settings, and its facts that are other actors.
-type Kind = (Arc<ActorType>, Vec<(Name, usize)>);
-
-/// Reads settings and brains, once for all the actors that have the same.
-struct Kinds<'a> {
-    catalog: &'a Catalog,
-    positions: &'a [Vec3],
-    kinds: BTreeMap<String, Kind>,
-    brains: BTreeMap<String, Option<Brain>>,
-}
-
-impl Kinds<'_> {
-    fn of(
-        &mut self,
-        reader: &mut Reader<'_>,
-        entry: &Declaration,
-        fields: &Fields,
-        names: &Names,
-    ) -> Kind {
-        if entry.is_crowd {
-            let (mut kind, actor_facts) = self.read(reader, fields, names);
-            kind.profile.team = kind.profile.team.or(Some(entry.name));
-            if !kind.profile.groups.contains(&entry.name) {
-                kind.profile.groups.push(entry.name);
-            }
-            return (Arc::new(kind), actor_facts);
-        }
-        let mut key = String::new();
-        for Entry { key: name, value, .. } in entry.own.entries().unwrap_or_default() {
-            match name.is("brain") {
-                _ if PLACEMENT.iter().any(|placing| name.is(placing)) => {}
-                true => key += &identity(&reader.resolve(value)),
-                false => _ = writeln!(key, "{name}: {value}"),
-            }
-        }
-        if let Some(kind) = self.kinds.get(&key) {
-            return kind.clone();
-        }
-        let errors = reader.errors();
-        let (kind, actor_facts) = self.read(reader, fields, names);
-        let kind = (Arc::new(kind), actor_facts);
-        if reader.errors() == errors {
-            self.kinds.insert(key, kind.clone());
-        }
-        kind
-    }
-
-    /// The runtime's reader knows no actors, so those that settings name are taken out first.
-    fn read(
-        &mut self,
-        reader: &mut Reader<'_>,
-        fields: &Fields,
-        names: &Names,
-    ) -> (ActorType, Vec<(Name, usize)>) {
-        let mut fields = fields.clone();
-        if let Some(node) = fields.get("patrol").filter(|node| !node.is_map()) {
-            let points =
-                names.point_nodes(reader, node).into_iter().map(|item| {
-                    match actor_named(&item, names) {
-                        Some(actor) => {
-                            let number = |value: f64| Node::scalar(&item, &value.to_string());
-                            Node::list(&item, self.positions[actor].to_f64().map(number))
-                        }
-                        None => item,
-                    }
-                });
-            fields.replace("patrol", Some(Node::list(node, points.collect::<Vec<_>>())));
-        }
-        let mut actor_facts = Vec::new();
-        if let Some(node) = fields.get("facts") {
-            let facts = reader.named(node).into_iter().map(|(name, entry)| {
-                match actor_named(&entry.value, names).filter(|_| {
-                    entry.value.to_flag().is_none() && entry.value.to_number().is_none()
-                }) {
-                    Some(actor) => {
-                        actor_facts.push((name, actor));
-                        Entry { value: Node::scalar(&entry.value, "none"), ..entry }
-                    }
-                    None if reader.is_partial() && names.is_word(&entry.value) => {
-                        Entry { value: Node::scalar(&entry.value, "none"), ..entry }
-                    }
-                    None => entry,
-                }
-            });
-            fields.replace("facts", Some(Node::map(node, facts.collect::<Vec<_>>())));
-        }
-        let brain = fields.read(reader, "brain", |reader, node| self.brain(reader, node, &fields));
-        (actor_type(reader, &fields, brain, self.catalog), actor_facts)
-    }
-
-    fn brain(&mut self, reader: &mut Reader<'_>, node: &Node, actor: &Fields) -> Option<Brain> {
-        // What a brain in a part says may rest on the parameters and places of another file.
-        if reader.is_partial() {
-            return None;
-        }
-        let key = identity(node) + &actor.get("params").map_or(String::new(), Node::to_string);
-        self.brains
-            .entry(key)
-            .or_insert_with(|| read_brain(reader, node, actor, self.catalog))
-            .clone()
-    }
-}
-
-/// The same for two nodes that are one brain.
-fn identity(brain: &Node) -> String {
-    let place = brain.place();
-    match brain.text() {
-        Some(path) => format!("{} {path}\n", place.path().display()),
-        None => format!("{} {:?}\n", place.path().display(), place.range()),
-    }
-}
-
-fn actor_named(node: &Node, names: &Names) -> Option<usize> {
-    if let Thing::Actor(actor) = names.get(node.text()?)? { Some(actor) } else { None }
 }

@@ -4,7 +4,7 @@ use stakeout_ai::geometry::WallId;
 use stakeout_ai::yaml::{Node, Reader, closest, quoted};
 use stakeout_ai::{Name, Pose, Vec3};
 
-use crate::scenario::{Names, Scenario, Thing};
+use crate::scenario::{COMPASS, Names, Scenario, Thing};
 
 impl Names {
     /// Gives a thing its name, and says whether that was free.
@@ -156,12 +156,6 @@ impl Scenario {
 
     /// Reads a direction: a point of the compass, `[dx, dz]`, or what to look toward.
     pub(super) fn facing(&self, reader: &mut Reader<'_>, node: &Node) -> Option<Facing> {
-        const COMPASS: [(&str, Vec3); 4] = [
-            ("north", Vec3::NORTH),
-            ("south", Vec3::SOUTH),
-            ("east", Vec3::EAST),
-            ("west", Vec3::WEST),
-        ];
         let word = node.text().unwrap_or_default();
         let is_point = matches!(self.names.get(word), Some(Thing::Place(_) | Thing::Actor(_)));
         if node.is_list() {

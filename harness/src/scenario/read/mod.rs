@@ -6,6 +6,7 @@ mod actors;
 mod explore;
 mod facts;
 mod floor;
+mod kinds;
 mod lookup;
 mod map;
 mod scatter;
@@ -23,11 +24,14 @@ use stakeout_ai::perception::Attitude;
 use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
 use stakeout_ai::{Budget, Name, Rate, Tick, Work, query};
 
+use super::brains::Brains;
 use super::cases::Case;
 use super::level::{Choice, Fault, Level};
-use super::{Action, Scenario, Thing, World, expect};
+use super::{Action, Footprint, Scenario, Thing, World, expect};
 
 const MAX_TICKS: Tick = 10_000_000;
+/// The most memory that a run may take for its actors and what is said of them.
+const MAX_BYTES: u64 = 1280 << 20;
 
 const KEYS: &[&str] = &[
     "name",
@@ -60,6 +64,9 @@ const KEYS: &[&str] = &[
 pub(super) trait Sources {
     /// The game's own tasks, senses and query parts.
     fn catalog(&self) -> &Catalog;
+
+    /// The brains that other scenarios have compiled.
+    fn brains(&self) -> &Brains;
 
     /// The level in a file.
     fn level(&self, path: &Path, choice: &Choice) -> io::Result<Result<Arc<Level>, Fault>>;
@@ -98,7 +105,17 @@ fn read_title(reader: &mut Reader<'_>, merged: &Node, name: &mut String, tags: &
     if let Some(text) = get("name").and_then(|node| reader.text(&node)) {
         text.trim().clone_into(name);
     }
-    *tags = get("tags").and_then(|node| reader.each(&node, Reader::text)).unwrap_or_default();
+    *tags = get("tags").and_then(|node| reader.each(&node, tag)).unwrap_or_default();
+}
+
+/// `--tag` parts its words at commas, so it would never choose a tag that has one.
+fn tag(reader: &mut Reader<'_>, node: &Node) -> Option<String> {
+    let tag = reader.text(node)?;
+    if tag.contains(',') {
+        reader.error(node, "a tag can't hold a comma").fix(format!("for several, write `[{tag}]`"));
+        return None;
+    }
+    Some(tag)
 }
 
 /// One of the `cases` runs of the file whose tree is `root`.
@@ -109,6 +126,7 @@ pub(super) fn case(
     case: &Case,
     cases: usize,
 ) -> Option<Scenario> {
+    reader.start_case();
     let errors = reader.errors();
     if !(root.is_map() || reader.is_partial()) {
         let what =
@@ -120,7 +138,6 @@ pub(super) fn case(
     // Without one of its parts, most of what is reported of a file would be false.
     let is_whole = reader.errors() == errors;
     let params = case.scope(reader, &merged);
-    reader.clear_places();
     let scenario = reader.with_params(params, |reader| {
         let read = |reader: &mut Reader<'_>| {
             let fields = reader.fields(&merged, "a scenario", KEYS)?;
@@ -193,7 +210,24 @@ fn contents(
     };
     let sound_world = reader.errors() == errors;
     cast(reader, sources, fields, scenario, floor.fixed.filter(|_| sound_world));
-    floor.finish(reader, fields, scenario);
+    if fits_in_memory(reader, fields, scenario) {
+        floor.finish(reader, fields, scenario);
+    }
+}
+
+/// Legal counts of actors, slots, points and entries can multiply to more than any machine has.
+fn fits_in_memory(reader: &mut Reader<'_>, fields: &Fields, scenario: &Scenario) -> bool {
+    let footprint = Footprint::of(scenario);
+    if footprint.of_cast() <= MAX_BYTES {
+        return true;
+    }
+    let (bytes, limit) = (grouped(footprint.of_cast() >> 20), grouped(MAX_BYTES >> 20));
+    let (key, cause) = footprint.largest_share();
+    let at = fields.key(key).map_or(fields.as_ref(), Node::place);
+    reader
+        .error(at, format!("a run of this takes about {bytes} MiB; the limit is {limit} MiB"))
+        .fix(format!("the largest share is for {cause}"));
+    false
 }
 
 /// Reads all that lives in the world, and what is expected of it.
@@ -210,7 +244,7 @@ fn cast(
     }
     let tasks = script::declare_tasks(reader, fields.get("tasks"), scenario);
     let catalog = catalog(sources.catalog(), scenario);
-    declared.read(reader, &catalog, floor, scenario);
+    declared.read(reader, &sources.brains().library(&catalog, scenario), floor, scenario);
     let triggers = script::read(reader, fields.get("script"), &tasks, &catalog, scenario);
     scenario.teams =
         fields.read(reader, "teams", |r, node| teams(r, node, scenario)).unwrap_or_default();

@@ -72,11 +72,22 @@ pub(super) fn read(
     }
     let keys = [TRIGGERS, TIMING, ACTIONS].concat();
     let nodes = script.map_or(Vec::new(), |node| reader.list(node));
-    let entry = |node: &Node| {
-        let fields = reader.fields(node, "a script entry", &keys)?;
-        add_entries(reader, &fields, catalog, scenario)
-    };
-    nodes.iter().filter_map(entry).collect()
+    let mut pending = Vec::new();
+    for node in &nodes {
+        let Some(fields) = reader.fields(node, "a script entry", &keys) else { continue };
+        let each = fields.get("each").map(|node| scenario.names.group_named(reader, node));
+        let members = each.flatten().and_then(|group| scenario.names.group(group.as_str()));
+        let count = scenario.script.len() + members.map_or(1, <[usize]>::len);
+        if count > MAX_NODES {
+            let (count, limit) = (grouped(count), grouped(MAX_NODES));
+            reader.error(node, format!("this makes {count} script entries; the limit is {limit}"));
+            break;
+        }
+        if each != Some(None) {
+            pending.extend(add_entries(reader, &fields, each.flatten(), catalog, scenario));
+        }
+    }
+    pending
 }
 
 /// Adds the names that an action gives.
@@ -99,23 +110,15 @@ fn note(action: &Action, scenario: &mut Scenario) {
 fn add_entries(
     reader: &mut Reader<'_>,
     fields: &Fields,
+    each: Option<Name>,
     catalog: &Catalog,
     scenario: &mut Scenario,
 ) -> Option<Pending> {
-    let each = match fields.get("each") {
-        Some(node) => Some(scenario.names.group_named(reader, node)?),
-        None => None,
-    };
     let members = each.and_then(|group| scenario.names.group(group.as_str()));
+    let first = scenario.script.len();
     let action = Scope { scenario, catalog, each: members, task: None }.action(reader, fields);
     let its: Vec<_> =
         members.map_or(vec![None], |members| members.iter().copied().map(Some).collect());
-    let (first, count) = (scenario.script.len(), scenario.script.len() + its.len());
-    if count > MAX_NODES {
-        let (count, limit) = (grouped(count), grouped(MAX_NODES));
-        return reader
-            .fail(fields, format!("this makes {count} script entries; the limit is {limit}"));
-    }
     let (trigger, node) = fields.one_of(reader, TRIGGERS).unzip();
     let at = node.filter(|_| trigger == Some("at")).and_then(|node| start(reader, node, scenario));
     let (after, every, until) = timing(reader, fields, at, scenario);
