@@ -9,6 +9,7 @@ mod explore;
 mod init;
 mod mutate;
 mod output;
+mod progress;
 mod replay;
 mod run;
 mod schema;

@@ -1,4 +1,4 @@
-//! What the commands that take a whole suite share: choosing files, threads, progress and order.
+//! What the commands that take a whole suite share: choosing files, threads and order.
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use super::progress::{Progress, REDRAW};
 use super::{Output, Refusal};
 use crate::report::{Format, Report, Tally, Wording};
 use crate::run::{FileOutcome, Filter, Problem, Runner, Status};
@@ -20,14 +19,14 @@ use crate::text::{io_cause, path_text};
 const MOST_JOBS: usize = 256;
 const STACK_BYTES: usize = 16 << 20;
 
-/// A quick suite shows no progress bar, and a slow one redraws it this often.
-const REDRAW: Duration = Duration::from_millis(200);
-
 /// That many threads, or one for each core.
 pub(super) fn pool(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool, Refusal> {
     let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, usize::from);
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.min(MOST_JOBS));
-    Ok(threads.stack_size(STACK_BYTES).build()?)
+    let jobs = jobs.min(MOST_JOBS);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build();
+    pool.map_err(|error| {
+        format!("can't start {jobs} threads: {error}; ask for fewer with `--jobs`").into()
+    })
 }
 
 /// Where to look, and how to report.
@@ -169,7 +168,7 @@ impl<'a> Session<'a> {
                 let _ =
                     queue.try_for_each_with(sender, |to, (n, file)| to.send((n, work(file))).ok());
             });
-            self.drain(&receiver, &mut Progress::new(files.len(), runner))
+            self.drain(&receiver, &mut Progress::new(files.len(), runner.meter()))
         })
     }
 
@@ -188,7 +187,7 @@ impl<'a> Session<'a> {
             while let Some(outcome) = early.remove(&next) {
                 next += 1;
                 if let Some(outcome) = outcome {
-                    progress.bar.suspend(|| self.add(&outcome))?;
+                    progress.suspend(|| self.add(&outcome))?;
                 }
             }
             progress.show(next + early.len());
@@ -202,33 +201,5 @@ impl<'a> Session<'a> {
     pub(super) fn finish(mut self) -> Result<Status, Refusal> {
         self.report.finish(&self.tally, self.out)?;
         Ok(self.tally.status())
-    }
-}
-
-/// A bar on standard error, if that is a terminal. It is cleared when dropped.
-struct Progress<'a> {
-    bar: ProgressBar,
-    runner: &'a Runner<'a>,
-    drawn: Instant,
-}
-
-impl<'a> Progress<'a> {
-    fn new(files: usize, runner: &'a Runner) -> Self {
-        let bar = ProgressBar::with_draw_target(Some(files as u64), ProgressDrawTarget::hidden());
-        let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} files, {msg}, {elapsed}");
-        bar.set_style(style.expect("the template is fixed").progress_chars("=> "));
-        Self { bar, runner, drawn: Instant::now() }
-    }
-
-    fn show(&mut self, files: usize) {
-        if self.drawn.elapsed() >= REDRAW {
-            self.drawn = Instant::now();
-            if self.bar.is_hidden() {
-                self.bar.set_draw_target(ProgressDrawTarget::stderr());
-            }
-            let (done, known) = self.runner.ticks();
-            self.bar.set_position(files as u64);
-            self.bar.set_message(format!("{done} of {known} ticks so far"));
-        }
     }
 }

@@ -2,8 +2,11 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::output::remark;
+use super::progress::{Progress, REDRAW};
+use super::suite::pool;
 use super::{Output, Refusal};
 use crate::Registry;
 use crate::report::render_failures;
@@ -22,7 +25,20 @@ pub(super) fn run(
     registry: &Registry,
     out: &mut Output,
 ) -> Result<Status, Refusal> {
-    let (outcome, trace) = Runner::new(registry).trace(&arguments.file);
+    let runner = Runner::new(registry);
+    let (sender, receiver) = mpsc::channel();
+    let traced = pool(None)?.in_place_scope(|scope| {
+        let runner = &runner;
+        scope.spawn(move |_| _ = sender.send(runner.trace(&arguments.file)));
+        let mut progress = Progress::new(1, runner.meter());
+        loop {
+            match receiver.recv_timeout(REDRAW) {
+                Err(RecvTimeoutError::Timeout) => progress.show(0),
+                ended => break ended,
+            }
+        }
+    });
+    let (outcome, trace) = traced?;
     if let Some(mut trace) = trace {
         io::copy(&mut trace.read()?, out)?;
     }

@@ -17,7 +17,7 @@ use crate::Registry;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Condition, Expectation, Form};
 
-/// How many cases run beside the first at once. It bounds the memory that a file needs.
+/// How many cases run beside the first, at most.
 const BATCH: usize = 255;
 
 /// Whether the scenario has anything to [`compare`].
@@ -25,16 +25,18 @@ pub(crate) fn compares(scenario: &Scenario) -> bool {
     listed(scenario).next().is_some()
 }
 
-/// Checks each `same` of a file, and gives each failure with the case that it belongs to.
+/// Checks each `same` of a file, and gives each failure with the case that it belongs to. There is
+/// memory for `at_once` cases, which is two or more.
 pub(crate) fn compare(
     cases: usize,
+    at_once: usize,
     load: &dyn Fn(usize) -> Arc<Scenario>,
     registry: &Registry,
 ) -> Vec<(usize, Failure)> {
     let first = load(0);
     let shared_rate = (0..cases).map(|case| load(case).rate.hertz()).fold(0, greatest_divisor);
     let mut failures: Vec<(usize, Failure)> = Vec::new();
-    for batch in (1..cases).collect::<Vec<_>>().chunks(BATCH) {
+    for batch in (1..cases).collect::<Vec<_>>().chunks(BATCH.min(at_once - 1)) {
         let others = batch.iter().map(|&case| (case, load(case)));
         let scenarios: Vec<_> = [(0, first.clone())].into_iter().chain(others).collect();
         for (case, failure) in compare_batch(&scenarios, shared_rate, registry).unwrap_or_default()

@@ -2,11 +2,9 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::guard::guarded;
-use super::{Outcome, Problem};
+use super::{Meter, Outcome, Problem};
 use crate::Registry;
 use crate::judge::{Checks, Judge, Triggers};
 use crate::scenario::Scenario;
@@ -59,7 +57,7 @@ pub(super) struct Wanted<'a> {
     pub(super) trace: bool,
     pub(super) lints: bool,
     /// Counts the ticks as they are run.
-    pub(super) ticks: &'a AtomicU64,
+    pub(super) meter: &'a Meter,
 }
 
 pub(super) struct Run {
@@ -82,11 +80,11 @@ pub(super) fn run_case(
         recorder.iter_mut().for_each(|recorder| recorder.observe(simulation));
         untold += 1;
         if untold > stride {
-            wanted.ticks.fetch_add(std::mem::take(&mut untold), Relaxed);
+            wanted.meter.advance(std::mem::take(&mut untold));
         }
         ControlFlow::Continue(())
     });
-    wanted.ticks.fetch_add(untold, Relaxed);
+    wanted.meter.advance(untold);
     let (name, case) = (scenario.name.clone(), scenario.case.clone());
     let mut outcome = Outcome { name, case, ..Outcome::default() };
     let mut warnings = Vec::new();

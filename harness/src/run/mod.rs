@@ -4,13 +4,16 @@ mod case;
 mod filter;
 mod goldens;
 mod guard;
+mod meter;
 mod outcome;
+mod room;
 mod runner;
 
 pub(crate) use case::play;
 pub(crate) use filter::Filter;
 pub(crate) use goldens::Goldens;
 pub(crate) use guard::guarded;
+pub(crate) use meter::Meter;
 pub(crate) use outcome::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
 pub(crate) use runner::Runner;
 

@@ -2,19 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 use stakeout_ai::yaml::{Diagnostics, Severity};
 
 use super::case::{Run, Wanted, run_case};
 use super::goldens::{Traces, bless_file};
 use super::guard::guarded;
-use super::{FileOutcome, Filter, Goldens, Outcome, Problem, Status};
+use super::room::{ROOM, Room};
+use super::{FileOutcome, Filter, Goldens, Meter, Outcome, Problem, Status};
 use crate::Registry;
 use crate::judge::{compare, compares};
-use crate::scenario::{Loader, Scenario, ScenarioFile, Store};
+use crate::scenario::{Footprint, Loader, Scenario, ScenarioFile, Store};
 use crate::suite::{Kind, golden_path};
 use crate::trace::Trace;
 
@@ -28,8 +27,8 @@ pub(crate) struct Runner<'r> {
     goldens: Goldens,
     strict: bool,
     filter: Filter,
-    ticks_done: AtomicU64,
-    ticks_known: AtomicU64,
+    meter: Meter,
+    room: Room,
 }
 
 impl<'r> Runner<'r> {
@@ -40,8 +39,8 @@ impl<'r> Runner<'r> {
             goldens: Goldens::default(),
             strict: false,
             filter: Filter::default(),
-            ticks_done: AtomicU64::new(0),
-            ticks_known: AtomicU64::new(0),
+            meter: Meter::default(),
+            room: Room::default(),
         }
     }
 
@@ -68,7 +67,11 @@ impl<'r> Runner<'r> {
                 Ok(scenario) => {
                     let (name, case) = (scenario.name.clone(), scenario.case.clone());
                     let mut outcome = Outcome { name, case, ..Outcome::default() };
+                    if index == 0 {
+                        self.meter.expect(&scenario, file.cases());
+                    }
                     visit(&scenario, &mut outcome);
+                    self.meter.advance(scenario.duration + 1);
                     outcome
                 }
                 Err(diagnostics) => invalid_case(&file, index, &diagnostics).outcome,
@@ -96,10 +99,8 @@ impl<'r> Runner<'r> {
         Self { filter, ..self }
     }
 
-    /// The ticks that have run, and those of all the files that have been started.
-    pub(crate) fn ticks(&self) -> (u64, u64) {
-        let done = self.ticks_done.load(Relaxed);
-        (done, self.ticks_known.load(Relaxed).max(done))
+    pub(crate) fn meter(&self) -> &Meter {
+        &self.meter
     }
 
     /// Validates a file of any kind.
@@ -113,19 +114,23 @@ impl<'r> Runner<'r> {
 
     /// Runs a scenario file, unless the filter leaves it out.
     pub(crate) fn run(&self, path: &Path) -> Option<FileOutcome> {
-        self.run_noting_inputs(path).0
+        self.run_with(path, |_| {})
     }
 
     /// The same, with every file that the outcome depends on, whether it exists or not.
     pub(crate) fn run_noting_inputs(&self, path: &Path) -> (Option<FileOutcome>, Vec<PathBuf>) {
         let mut inputs = vec![path.to_owned()];
         inputs.extend((self.goldens != Goldens::Ignore).then(|| golden_path(path)));
+        (self.run_with(path, |file| inputs.extend_from_slice(&file.dependencies)), inputs)
+    }
+
+    fn run_with(&self, path: &Path, loaded: impl FnOnce(&ScenarioFile)) -> Option<FileOutcome> {
         let outcome = contained(path, || {
             let file = self.loader.load(path);
-            inputs.extend_from_slice(&file.dependencies);
+            loaded(&file);
             self.is_chosen(path, &file).then(|| self.run_with_golden(path, &file))
         });
-        (outcome.unwrap_or_else(|broken| Some(*broken)), inputs)
+        outcome.unwrap_or_else(|broken| Some(*broken))
     }
 
     /// Runs a scenario file for its trace. An invalid one has none.
@@ -166,19 +171,22 @@ impl<'r> Runner<'r> {
     fn run_cases(&self, path: &Path, file: &ScenarioFile, traces: &mut Traces) -> FileOutcome {
         let Ok(first) = self.loader.case(file, 0) else { return as_read(path, file) };
         let cases = file.cases();
-        self.ticks_known.fetch_add((first.duration + 1) * cases as u64, Relaxed);
-        let wanted =
-            Wanted { trace: traces.are_wanted(), lints: self.strict, ticks: &self.ticks_done };
+        self.meter.expect(&first, cases);
+        let bytes = Footprint::of(&first).total();
+        let wanted = Wanted { trace: traces.are_wanted(), lints: self.strict, meter: &self.meter };
+        let run = |index| {
+            let _claim = self.room.claim(bytes);
+            match self.loader.case(file, index) {
+                Ok(scenario) => run_case(&scenario, path, self.registry, wanted),
+                Err(diagnostics) => invalid_case(file, index, &diagnostics),
+            }
+        };
         let mut outcome = FileOutcome { file: path.to_owned(), ..FileOutcome::default() };
         for start in (0..cases).step_by(CASES_AT_ONCE) {
             let batch = (start..cases.min(start + CASES_AT_ONCE)).into_par_iter();
-            let runs: Vec<_> = batch
-                .map(|index| match self.loader.case(file, index) {
-                    Ok(scenario) => run_case(&scenario, path, self.registry, wanted),
-                    Err(diagnostics) => invalid_case(file, index, &diagnostics),
-                })
-                .collect();
-            for mut run in runs {
+            // Each thread keeps the memory that it frees, so runs that take turns stay on one.
+            let batch = batch.with_min_len(if bytes > ROOM / 2 { CASES_AT_ONCE } else { 1 });
+            for mut run in batch.map(run).collect::<Vec<_>>() {
                 traces.take(&mut run.outcome, run.trace.as_mut(), outcome.runs.len() + 1 == cases);
                 run.warnings.retain(|warning| !outcome.warnings.contains(warning));
                 outcome.warnings.append(&mut run.warnings);
@@ -187,7 +195,9 @@ impl<'r> Runner<'r> {
         }
         if compares(&first) && outcome.runs.iter().all(|run| run.digest.is_some()) {
             let load = |index| self.loader.case(file, index).expect("it has just been run");
-            for (case, failure) in compare(cases, &load, self.registry) {
+            let at_once = (ROOM / bytes.max(1)).clamp(2, cases.max(2) as u64);
+            let _claim = self.room.claim(bytes * at_once);
+            for (case, failure) in compare(cases, at_once as usize, &load, self.registry) {
                 outcome.runs[case].fail(failure.into());
             }
         }

@@ -7,6 +7,7 @@ mod explanations;
 mod explore;
 mod formats;
 mod goldens;
+mod limits;
 mod manual;
 mod oracle;
 mod project;

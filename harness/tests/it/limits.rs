@@ -1,0 +1,157 @@
+//! Each limit is refused before the work that it guards, and a file just under it runs.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::project::{Project, Ran};
+
+fn scenario(text: &str) -> String {
+    format!("duration: 0s\nexpect: [always: true]\n{text}\n")
+}
+
+/// Runs `a.yaml`, with 2 GiB of memory where the system can hold it to that.
+fn run(project: &Project) -> Ran {
+    let mut command = project.command("run a.yaml --jobs 2");
+    if cfg!(target_os = "linux") {
+        let mut capped = std::process::Command::new("sh");
+        capped.args(["-c", "ulimit -v 2097152; exec \"$@\"", "sh"]).arg(command.get_program());
+        capped.args(command.get_args()).current_dir(project.path(""));
+        command = capped;
+    }
+    Ran::of(&mut command)
+}
+
+/// `files` gives the text to add to a scenario, and any other files, for a count.
+#[track_caller]
+fn check(limit: usize, message: &str, files: impl Fn(usize, &Project) -> String) {
+    let with = |count| {
+        let project = Project::new(&[]);
+        project.write("a.yaml", scenario(&files(count, &project)));
+        run(&project)
+    };
+    with(limit).exits(0);
+    with(limit + 1).says(2, message);
+}
+
+#[track_caller]
+fn refuses(text: &str, message: &str) {
+    run(&Project::new(&[("a.yaml", &scenario(text))])).says(2, message);
+}
+
+fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect()
+}
+
+#[test]
+fn the_size_of_a_file_and_of_a_map() {
+    let padding = |bytes: usize, _: &Project| "#".repeat(bytes - scenario("").len());
+    check(16 << 20, "16,777,217 bytes; the limit is 16 MiB", padding);
+    let project = Project::new(&[("a.yaml", &scenario("world: {map_file: b.map}"))]);
+    File::create(project.path("b.map")).unwrap().set_len((256 << 20) + 1).unwrap();
+    run(&project).says(2, "268,435,457 bytes; the limit is 256 MiB");
+}
+
+#[test]
+fn the_nesting_of_yaml_and_of_expressions() {
+    check(64, "65 levels of nesting; the limit is 64", |levels, _| {
+        format!("params: {{a: {}{}}}", "[".repeat(levels - 2), "]".repeat(levels - 2))
+    });
+    check(64, "the limit of 64 levels", |levels, _| {
+        format!("invariants: [always: {}true{}]", "(".repeat(levels), ")".repeat(levels))
+    });
+}
+
+#[test]
+fn the_length_of_a_list() {
+    refuses(&format!("tags: [{}]", "a,".repeat(1_000_001)), "list passes the limit of 1,000,000");
+}
+
+#[test]
+fn the_depth_of_include_and_of_use() {
+    check(16, "17 levels of `include` or `use`", |levels, project| {
+        for n in 1..levels {
+            let next = format!("{}.part.yaml, ", n + 1);
+            project.write(&format!("{n}.part.yaml"), format!("include: [{}]", next.repeat(9)));
+        }
+        project.write(&format!("{levels}.part.yaml"), "seed: 1");
+        "include: 1.part.yaml".into()
+    });
+    check(16, "17 levels of `include` or `use`", |levels, project| {
+        for n in 1..levels {
+            project.write(&format!("{n}.brain.yaml"), format!("do: {{use: {}.brain.yaml}}", n + 1));
+        }
+        project.write(&format!("{levels}.brain.yaml"), "do: idle");
+        "actors: {a: {position: [0, 0], brain: 1.brain.yaml}}".into()
+    });
+}
+
+#[test]
+fn cells_cases_rate_and_coordinates() {
+    check(2048, "4,196,352 cells; the limit is 4,194,304", |rows, _| {
+        format!("world:\n  map: |\n    {}\n{}", ".".repeat(2048), "    .\n".repeat(rows - 1))
+    });
+    check(10_000, "10,001 cases; the limit is 10,000", |cases, _| {
+        format!("seed: $n\ncases: {{n: {:?}}}", Vec::from_iter(0..cases))
+    });
+    check(1000, "from 1 to 1,000, not `1001`", |rate, _| format!("rate: {rate}"));
+    check(8192, "±8,192", |far, _| format!("actors: {{a: {{position: [-{far}, {far}]}}}}"));
+}
+
+#[test]
+fn actors_and_walls() {
+    check(100_000, "100,001 actors; the limit is 100,000", |count, _| {
+        let yard = "regions: {yard: {min: [0, 0], max: [2000, 2000]}}";
+        format!("{yard}\nactors: {{a: {{count: {count}, position: yard}}}}")
+    });
+    let walls = repeated(100_001, |n| format!("w{n}: 0, "));
+    refuses(&format!("world: {{walls: {{{walls}}}}}"), "100,001 walls; the limit is 100,000");
+}
+
+#[test]
+fn legal_counts_that_multiply_past_memory_are_refused_with_the_largest_share() {
+    let crowd =
+        |settings: &str| format!("actors: {{a: {{count: 100000, position: [0, 0], {settings}}}}}");
+    let each =
+        |count, entry: &str| format!("[{}]", format!("{{each: a, {entry}}}, ").repeat(count));
+    for (text, message) in [
+        (crowd("tracks: {slots: 256}"), "`tracks.slots`"),
+        (crowd("sight: {range: 1, delay: 2s}"), "`delay`"),
+        (crowd(&format!("patrol: [{}]", "[0, 0], ".repeat(1000))), "`patrol`"),
+        (crowd(&format!("brain: {{do: {{all: [{}]}}}}", "idle, ".repeat(1000))), "brain and facts"),
+        (crowd("") + "\ninvariants: " + &each(60, "always: it.exists"), "expectations"),
+        (crowd("") + "\nscript: " + &each(999, "at: 0s, despawn: it"), "1,100,000 script entries"),
+        (
+            crowd(&format!("groups: [{}]", repeated(999, |n| format!("g{n}, ")))),
+            "30,000,000 values",
+        ),
+    ] {
+        refuses(&text, message);
+    }
+}
+
+#[test]
+fn a_brain_that_a_parameter_multiplies_is_refused_before_it_is_all_read() {
+    let (tasks, uses) = ("idle, ".repeat(10_000), "$many, ".repeat(10_000));
+    let brain = format!("{{params: {{many: {{all: [{tasks}]}}}}, do: {{all: [{uses}]}}}}");
+    refuses(&format!("actors: {{a: {{position: [0, 0], brain: {brain}}}}}"), "limit of 65,536");
+}
+
+#[test]
+fn a_run_that_would_take_hours_starts_and_shows_its_progress_in_a_log() {
+    let text = format!(
+        "duration: 10000000 ticks\nexpect: [always: true]\nseed: $n\ncases: {{n: {:?}}}
+actors: {{a: {{count: 1000, position: [0, 0]}}}}",
+        Vec::from_iter(0..10)
+    );
+    let project = Project::new(&[("a.yaml", &text)]);
+    for command in ["bless --jobs 1 a.yaml", "trace a.yaml"] {
+        let mut run = project.command(command).stderr(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(run.stderr.take().unwrap()).lines().next();
+        run.kill().unwrap();
+        run.wait().unwrap();
+        let line = line.unwrap().unwrap();
+        assert!(line.ends_with("of 100,000,010 ticks so far"), "{line}");
+    }
+    assert_eq!(project.files(""), ["a.yaml"]);
+}
