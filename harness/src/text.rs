@@ -9,7 +9,8 @@ use stakeout_ai::Vec3;
 
 /// The text on one line, with nothing in it that a terminal, a log or an XML parser would act on.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_active) {
+    let is_plain = text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_active) {
         return text.into();
     }
     let mut safe = String::with_capacity(text.len());
@@ -52,12 +53,44 @@ pub(crate) fn counted(count: impl TryInto<u8> + Display + Copy, noun: &str) -> S
     format!("{count} {noun}{}", if matches!(count.try_into(), Ok(1)) { "" } else { "s" })
 }
 
+/// A number to so many places, as `{:.2}` writes it. That takes a thousand instructions or more, and
+/// a trace is mostly such numbers.
+pub(crate) struct Fixed<const PLACES: usize>(pub(crate) f64);
+
+impl<const PLACES: usize> Display for Fixed<PLACES> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scaled = self.0.abs() * f64::from(10_u32.pow(PLACES as u32));
+        let mut rest = (scaled + 0.5) as u32;
+        // The product is rounded, so near a tie only the exact way can tell which side it is on.
+        let is_clear = scaled < 1e9 && (scaled - f64::from(rest)).abs() < 0.499;
+        if !is_clear {
+            return f.pad(&format!("{:.PLACES$}", self.0));
+        }
+        let (mut text, mut written) = ([0; 12], 0);
+        while rest > 0 || written < PLACES + 2 {
+            written += 1;
+            text[text.len() - written] = if written == PLACES + 1 {
+                b'.'
+            } else {
+                let digit = (rest % 10) as u8;
+                rest /= 10;
+                b'0' + digit
+            };
+        }
+        if self.0.is_sign_negative() {
+            written += 1;
+            text[text.len() - written] = b'-';
+        }
+        f.pad(str::from_utf8(&text[text.len() - written..]).map_err(|_| fmt::Error)?)
+    }
+}
+
 /// A length to the centimetre, and never `-0.00`.
 pub(crate) struct Metres(pub(crate) f64);
 
 impl Display for Metres {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.2}", if self.0.abs() < 0.005 { 0.0 } else { self.0 })
+        write!(f, "{}", Fixed::<2>(if self.0.abs() < 0.005 { 0.0 } else { self.0 }))
     }
 }
 
@@ -85,6 +118,17 @@ mod tests {
         assert_eq!(printable("a\u{1b}[2Jb\n::error::c\n"), "a\\u{1b}[2Jb ::error::c");
         assert_eq!(printable("\u{202e}x\r\u{9b}"), "\\u{202e}x\\r\\u{9b}");
         assert_eq!(printable("gardien-é <&>"), "gardien-é <&>");
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn fixed_places_are_those_of_the_standard_library(any: f64, whole: i32, shift in 0..24) {
+            let whole = f64::from(whole >> shift);
+            for number in [any, whole, whole / 8.0, whole / 200.0, whole / 2000.0, whole / 60.0] {
+                assert_eq!(Fixed::<2>(number).to_string(), format!("{number:.2}"));
+                assert_eq!(format!("{:>8}", Fixed::<3>(number)), format!("{number:>8.3}"));
+            }
+        }
     }
 
     #[test]

@@ -57,5 +57,7 @@ pub(super) fn run(
 
 fn create(path: &Path, text: &str) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    File::create_new(path)?.write_all(text.as_bytes())
+    let written = File::create_new(path)?.write_all(text.as_bytes());
+    // A file cut short by a full disk would be in the way of the next try.
+    written.inspect_err(|_| _ = fs::remove_file(path))
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use stakeout_ai::yaml::Place;
 
 use super::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
-use crate::suite::{golden_path, rival};
+use crate::suite::{golden_path, may_have_trace, rival};
 use crate::text::{io_cause, path_text};
 use crate::trace::{Difference, Golden, HEADER, Trace, write_whole};
 
@@ -59,6 +59,11 @@ impl Traces {
                 Status::Invalid,
                 Problem::of_file(scenario, message).with_help("rename one"),
             );
+        }
+        if goldens == Goldens::Bless && !may_have_trace(scenario) {
+            let message = "the trace of a file with this name would be taken for an orphan";
+            let problem = Problem::of_file(scenario, message).with_help("end the name in `.yaml`");
+            return faulty(Status::Invalid, problem);
         }
         if goldens == Goldens::Bless {
             return Self::gathered();

@@ -7,7 +7,9 @@ use std::path::{Component, Path, PathBuf};
 pub(crate) const DEFAULT_FOLDER: &str = "scenarios";
 pub(super) const GOLDEN_FOLDER: &str = "golden";
 pub(super) const TRACE_EXTENSION: &str = "trace";
-pub(super) const YAML_EXTENSIONS: [&str; 2] = ["yaml", "yml"];
+const YAML_EXTENSIONS: [&str; 2] = ["yaml", "yml"];
+/// Those of a scenario that may have a golden trace. One of JSON runs only when it is named.
+pub(super) const TRACED_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 /// What a YAML file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +31,16 @@ impl Kind {
 }
 
 pub(super) fn is_yaml(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|found| YAML_EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    has_extension(path, &YAML_EXTENSIONS)
+}
+
+/// Whether the name is one by which a search for orphans knows a scenario.
+pub(crate) fn may_have_trace(path: &Path) -> bool {
+    has_extension(path, &TRACED_EXTENSIONS) && Kind::of(path) == Kind::Scenario
+}
+
+fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|found| known.iter().any(|it| found.eq_ignore_ascii_case(it)))
 }
 
 /// The path from the root, with no `.` or `..`. Links keep their names, except before a `..`.

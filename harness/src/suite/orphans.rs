@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 
 use super::find::{Found, find};
 use super::layout::{
-    DEFAULT_FOLDER, GOLDEN_FOLDER, Kind, YAML_EXTENSIONS, absolute, golden_folder, is_named,
-    is_yaml,
+    DEFAULT_FOLDER, GOLDEN_FOLDER, TRACED_EXTENSIONS, absolute, golden_folder, is_named,
+    may_have_trace,
 };
 use crate::trace;
 
@@ -65,10 +65,10 @@ impl Scenarios {
         let stems = self.0.entry(folder.to_owned()).or_insert_with(|| stems_in(folder));
         // Where the file system ignores letter case, the listing is not the whole truth.
         stems.as_ref().is_some_and(|stems| !stems.contains(stem))
-            && !YAML_EXTENSIONS
+            && !TRACED_EXTENSIONS
                 .iter()
                 .map(|extension| path.with_extension(extension))
-                .any(|file| Kind::of(&file) == Kind::Scenario && file.exists())
+                .any(|file| may_have_trace(&file) && file.exists())
     }
 }
 
@@ -83,6 +83,6 @@ fn stems_in(folder: &Path) -> Option<BTreeSet<OsString>> {
         Err(_) => return None,
     };
     let files = entries.iter().map(fs::DirEntry::path);
-    let scenarios = files.filter(|file| is_yaml(file) && Kind::of(file) == Kind::Scenario);
+    let scenarios = files.filter(|file| may_have_trace(file));
     Some(scenarios.filter_map(|file| Some(file.file_stem()?.to_owned())).collect())
 }

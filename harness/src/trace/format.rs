@@ -15,7 +15,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use stakeout_ai::{Rate, Tick};
 use tempfile::SpooledTempFile;
 
-use crate::text::printable;
+use crate::text::{Fixed, printable};
 
 /// The first line. Its number goes up whenever the same run would be worded differently, and traces
 /// of the old number must then still be compared.
@@ -49,7 +49,7 @@ impl Trace {
     }
 
     pub(super) fn event(&mut self, tick: Tick, rate: Rate, words: impl Display) {
-        self.line(&format!("{tick:>6} {:>8.3}s  {words}", rate.seconds(tick)));
+        self.line(&format!("{tick:>6} {:>8}s  {words}", Fixed::<3>(rate.seconds(tick))));
     }
 
     /// All that has been written, from the start.
@@ -64,8 +64,9 @@ impl Trace {
     /// Adds all of another trace's lines.
     pub(crate) fn append(&mut self, other: &mut Self) {
         if self.error.is_none() {
-            self.error =
-                other.read().and_then(|mut text| io::copy(&mut text, &mut self.text)).err();
+            self.error = other.error.take().or_else(|| {
+                other.read().and_then(|mut text| io::copy(&mut text, &mut self.text)).err()
+            });
         }
     }
 }

@@ -11,6 +11,9 @@ use crate::text::printable;
 
 /// The lines of each side that are kept from the first difference on.
 const WINDOW: usize = 2000;
+/// Bytes. No run writes a line as long, so a file that has one is no trace.
+const LONGEST_LINE: usize = 32 << 20;
+const NOT_TEXT: &str = "is not UTF-8 text, nor UTF-16 with a byte-order mark";
 
 /// A golden trace, read one case at a time.
 pub(crate) struct Golden {
@@ -25,13 +28,20 @@ impl Golden {
     /// error of the kind `InvalidData`.
     pub(crate) fn open(path: &Path) -> io::Result<Option<Self>> {
         let mut golden = match Self::open_any(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => {
+                return Ok(None);
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => return Err(broken_link()),
             opened => opened?,
         };
         let cause = match golden.take()? {
-            Some(first) if first == HEADER => return Ok(Some(golden)),
+            Some(first) if is_same_line(&first, HEADER) => return Ok(Some(golden)),
             Some(first) if first.starts_with(FORMAT_NAME) => {
                 format!("its format is `{first}`, and this release reads `{HEADER}`")
+            }
+            Some(first) if first.contains('\0') => format!("it {NOT_TEXT}"),
+            Some(first) if first.starts_with("version https://git-lfs") => {
+                "it is only a Git LFS pointer, which `git lfs pull` fills in".to_owned()
             }
             Some(_) => format!("it does not start with `{HEADER}`"),
             None => "it is empty".to_owned(),
@@ -41,7 +51,7 @@ impl Golden {
 
     fn open_any(path: &Path) -> io::Result<Self> {
         if !fs::metadata(path)?.is_file() {
-            return Err(io::Error::other("it is not an ordinary file"));
+            return Err(not_ordinary());
         }
         let text = decoded(BufReader::new(File::open(path)?))?;
         let mut golden = Self { text, next: None, number: 0 };
@@ -57,14 +67,39 @@ impl Golden {
     /// Takes a line. Blank lines, and the spaces that an editor may leave at an end, don't count.
     fn take(&mut self) -> io::Result<Option<String>> {
         let taken = self.next.take();
-        let mut bytes = Vec::new();
-        while self.next.is_none() && self.text.read_until(b'\n', &mut bytes)? > 0 {
+        while self.next.is_none()
+            && let Some(bytes) = self.line()?
+        {
             self.number += 1;
-            let line = String::from_utf8_lossy(&bytes);
-            self.next = Some(line.trim_end()).filter(|line| !line.is_empty()).map(str::to_owned);
-            bytes.clear();
+            let mut line = String::from_utf8(bytes)
+                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+            line.truncate(line.trim_end().len());
+            line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
+            self.next = Some(line).filter(|line| !line.is_empty());
         }
         Ok(taken)
+    }
+
+    /// The bytes up to the next LF, CRLF or CR.
+    fn line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let mut line = Vec::new();
+        while line.len() <= LONGEST_LINE {
+            let bytes = self.text.fill_buf()?;
+            if bytes.is_empty() {
+                return Ok(Some(line).filter(|line| !line.is_empty()));
+            }
+            let end = bytes.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let (length, ending) = (end.unwrap_or(bytes.len()), end.map(|end| bytes[end]));
+            line.extend_from_slice(&bytes[..length]);
+            self.text.consume(length + usize::from(ending.is_some()));
+            if ending == Some(b'\r') && self.text.fill_buf()?.starts_with(b"\n") {
+                self.text.consume(1);
+            }
+            if ending.is_some() {
+                return Ok(Some(line));
+            }
+        }
+        Err(io::Error::new(ErrorKind::InvalidData, "it has a line of over 32 MiB"))
     }
 
     /// The events of the case with this label, or with none, of the only run.
@@ -95,8 +130,8 @@ impl Golden {
             let line = self.number;
             match (take_old(self)?, lines.next().transpose()?) {
                 (None, None) => return Ok(None),
-                (Some(old), Some(new)) if old == new => {
-                    before.push_back(old);
+                (Some(old), Some(new)) if is_same_line(&old, &new) => {
+                    before.push_back(new);
                     before.drain(..before.len().saturating_sub(CONTEXT));
                 }
                 (old, new) => break (line, old, new),
@@ -109,20 +144,39 @@ impl Golden {
         let new =
             new.map(Ok).into_iter().chain(lines).take(WINDOW).collect::<io::Result<Vec<_>>>()?;
         let whole = old.len() < WINDOW && new.len() < WINDOW;
-        Ok(Some(Difference::new(line, before.make_contiguous(), &old, &new, whole)))
+        let mut difference = Difference::new(line, before.make_contiguous(), &old, &new, whole);
+        match old.first() {
+            Some(old) if old.contains(char::REPLACEMENT_CHARACTER) => {
+                difference.words = format!("this line {NOT_TEXT}");
+            }
+            Some(old) if old.starts_with("<<<<<<<") => {
+                difference.words = "it holds a merge conflict".to_owned();
+            }
+            _ => {}
+        }
+        Ok(Some(difference))
     }
 }
 
-/// The file as UTF-8, with no byte-order mark.
+/// Spaces only line the columns up, so an editor may turn them into tabs.
+fn is_same_line(old: &str, new: &str) -> bool {
+    old == new || old.split_whitespace().eq(new.split_whitespace())
+}
+
+fn not_ordinary() -> io::Error {
+    io::Error::other("it is not an ordinary file")
+}
+
+fn broken_link() -> io::Error {
+    io::Error::other("it is a link that leads to no file")
+}
+
+/// The file as UTF-8.
 fn decoded(mut file: BufReader<File>) -> io::Result<Box<dyn BufRead + Send>> {
     let unit = match file.fill_buf()? {
         [0xff, 0xfe, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] => u16::from_be_bytes,
-        start => {
-            let mark = if start.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
-            file.consume(mark);
-            return Ok(Box::new(file));
-        }
+        _ => return Ok(Box::new(file)),
     };
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
@@ -139,7 +193,19 @@ pub(crate) fn is_trace(path: &Path) -> bool {
 /// new and never cut.
 pub(crate) fn write_whole(path: &Path, mut content: impl Read) -> io::Result<()> {
     // A link stays a link: the file that it leads to is the one replaced.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let path = match path.canonicalize() {
+        Err(_) if path.is_symlink() => return Err(broken_link()),
+        found => found.or_else(|_| std::path::absolute(path))?,
+    };
+    // A rename would put a file in the place of a device, and pass over a version control's lock.
+    let old = fs::metadata(&path).ok();
+    match &old {
+        Some(old) if !old.is_file() => return Err(not_ordinary()),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::Error::other("it is read-only"));
+        }
+        _ => {}
+    }
     let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
     fs::create_dir_all(folder)?;
     let mut draft = tempfile::Builder::new()
@@ -147,6 +213,10 @@ pub(crate) fn write_whole(path: &Path, mut content: impl Read) -> io::Result<()>
         .suffix(".tmp")
         .make_in(folder, |draft| File::create_new(draft))?;
     io::copy(&mut content, draft.as_file_mut())?;
+    if let Some(old) = old {
+        // Some file systems keep no permissions, which is no reason to keep the old text.
+        _ = draft.as_file().set_permissions(old.permissions());
+    }
     draft.as_file().sync_data()?;
     draft.persist(&path)?;
     Ok(())

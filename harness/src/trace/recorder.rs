@@ -17,6 +17,10 @@ impl Recorder {
 
     pub(crate) fn observe(&mut self, simulation: &Simulation) {
         let (scenario, tick) = (simulation.scenario(), simulation.tick());
+        let is_quiet = simulation.actions().is_empty() && simulation.events().is_empty();
+        if is_quiet && tick != scenario.duration {
+            return;
+        }
         let mut write = |words| self.0.event(tick, scenario.rate, words);
         told(simulation).map(|(_, words)| words).for_each(&mut write);
         if tick == scenario.duration {

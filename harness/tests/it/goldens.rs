@@ -155,6 +155,55 @@ fn a_trace_that_cannot_be_written_is_reported_and_the_rest_are_written() {
     assert_eq!(project.files("golden"), ["golden/b.trace", "golden/yard"]);
 }
 
+#[test]
+fn a_scenario_that_runs_only_when_named_keeps_its_trace_or_is_given_none() {
+    let project = blessed();
+    for name in ["b.json", "c.txt"] {
+        project.write(&format!("scenarios/{name}"), r#"{"duration": 0, "expect": "golden"}"#);
+    }
+    project.run("bless scenarios/b.json").exits(0);
+    project.run("bless scenarios/c.txt").says(2, "would be taken for an orphan");
+    project.run("bless --prune").exits(0);
+    assert_eq!(project.files("golden"), ["golden/b.trace", TRACE]);
+}
+
+#[test]
+fn a_read_only_trace_is_compared_but_never_replaced() {
+    let project = blessed();
+    let before = project.read(TRACE);
+    let mut permissions = fs::metadata(project.path(TRACE)).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(project.path(TRACE), permissions).unwrap();
+    project.run("bless").says(0, "1 unchanged");
+    project.edit(SCENARIO, "range: 8", "range: 9");
+    project.run("bless").says(2, "it is read-only");
+    assert_eq!((project.read(TRACE), project.files("golden").len()), (before, 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_trace_keeps_its_permissions_and_its_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let project = blessed();
+    let kept = project.path("kept");
+    fs::rename(project.path(TRACE), &kept).unwrap();
+    symlink(&kept, project.path(TRACE)).unwrap();
+    fs::set_permissions(&kept, fs::Permissions::from_mode(0o660)).unwrap();
+    project.edit(SCENARIO, "range: 8", "range: 9");
+    project.run("bless").says(0, "1 updated");
+    assert!(project.path(TRACE).is_symlink());
+    assert_eq!(fs::metadata(kept).unwrap().permissions().mode() & 0o777, 0o660);
+}
+
+#[test]
+fn a_draft_that_a_kill_left_is_no_trace_and_no_orphan() {
+    let project = blessed();
+    project.write("golden/yard/.stakeout-a1b2c3.tmp", "stakeout trace 1\n   12");
+    project.run("run --ci").says(0, "1 passed");
+    project.edit(SCENARIO, "range: 8", "range: 9");
+    project.run("bless --prune").says(0, "1 passed; traces: 1 updated\n");
+}
+
 /// Twelve blessed scenarios that have since changed, and their traces before and after.
 fn about_to_change() -> (Project, [String; 2]) {
     let project = Project::new(&[]);
