@@ -159,6 +159,21 @@ test("a chosen agent shows its mind, and the map zooms", async (t) => {
   assert.notEqual(await colourAt(page, 1.5, 1.5), floor);
 });
 
+test("a tree shows its named task, and a cause stands in under what it explains", async (t) => {
+  const page = await replay(t, "tree.yaml", `
+duration: 1s
+world: {size: [20, 12]}
+actors:
+  guard: {position: [3, 6], sight: {range: 1}, brain: {do: {priority: [{name: dozing, wait: 9s}]}}}
+  thief: {position: [13, 2]}
+expect: {that: guard.sees(thief) or thief.x < 0}`);
+  const [part, cause] = [/is false/, /out of range/].map((text) => page.locator("#failures li", { hasText: text }).first());
+  assert.ok((await cause.boundingBox()).x > (await part.boundingBox()).x);
+  await page.click("#map", { position: await onMap(page, 3, 6) });
+  await tick(page);
+  assert.match(await page.innerText("#details"), /state\s+dozing/);
+});
+
 test("a golden trace that differs is shown beside the run, at the difference", async (t) => {
   const text = `${YARD}params: {hz: 60}\nrate: $hz\ncases: {hz: [30, 60]}\nexpect: golden`;
   stakeout(0, "bless", write("golden.yaml", text));
