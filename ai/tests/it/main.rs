@@ -3,4 +3,6 @@
 #![cfg(feature = "yaml")]
 
 mod brain_errors;
+mod calls;
+mod minds;
 mod runtime;

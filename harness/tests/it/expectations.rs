@@ -1,6 +1,6 @@
 //! Each word and form of an expectation, at its edges.
 
-use crate::project::Project;
+use crate::entries::{all_hold, none_holds};
 
 /// A thief walks east at 1 m/s from 10 m west of a guard who sees 8 m all round, so it is seen
 /// from tick 120. It is gone from 4 s, and back at its start from 5 s.
@@ -29,32 +29,6 @@ script:
   - {at: 4s, despawn: thief}
   - {at: 5s, spawn: thief}
 ";
-
-/// Runs the scenario with these entries, one a line, and gives the numbers of those that fail.
-fn failing(scenario: &str, entries: &[&str], status: i32) -> Vec<u64> {
-    let lines: String = entries.iter().map(|entry| format!("  - {{{entry}}}\n")).collect();
-    let project = Project::new(&[("a.yaml", &format!("expect:\n{lines}{scenario}"))]);
-    let ran = project.run("run a.yaml --format json");
-    assert_eq!(ran.status, status, "{}", project.run("run a.yaml").stdout);
-    let report: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
-    let runs = report["scenarios"].as_array().unwrap().iter();
-    let failures = runs.flat_map(|run| run["failures"].as_array().unwrap());
-    let mut lines: Vec<_> = failures.map(|it| it["line"].as_u64().unwrap() - 2).collect();
-    lines.sort_unstable();
-    lines.dedup();
-    lines
-}
-
-#[track_caller]
-fn all_hold(scenario: &str, entries: &[&str]) {
-    assert_eq!(failing(scenario, entries, 0), [0_u64; 0]);
-}
-
-/// Each one ends the run with this status: 1 if it fails, and 2 if it is invalid.
-#[track_caller]
-fn none_holds(scenario: &str, status: i32, entries: &[&str]) {
-    assert_eq!(failing(scenario, entries, status), (0..entries.len() as u64).collect::<Vec<_>>());
-}
 
 #[test]
 fn an_actors_body_and_facts_can_be_read() {
@@ -363,4 +337,132 @@ script:
             "each: bots, that: it.facts.once == 1 and it.facts.often == 2",
         ],
     );
+}
+
+#[test]
+fn an_operand_is_put_to_the_test_wherever_the_entry_reads_it() {
+    // The guard has an age for the thief from tick 120 on, and none for the crowd.
+    all_hold(
+        YARD,
+        &[
+            "whenever: tick == 100, then: guard.age(thief) < 1s, within: 1s, until: 110 ticks",
+            "eventually: guard.exists or guard.age(thief) > 9s",
+            "never: 'any(crowd, guard.age(thief) > 9s)'",
+        ],
+    );
+    none_holds(
+        YARD,
+        1,
+        &[
+            "eventually: guard.exists or guard.age(thief) > 9s, until: 119 ticks",
+            "whenever: tick == 100, then: tick == 130, within: 1s, until: guard.route.length > 1",
+            "whenever: tick == 0, then: guard.exists or guard.age(thief) > 9s, until: 119 ticks",
+            "never: guard.age(thief) > 9s, from: tick == 0, for: 119 ticks",
+            "never: thief.x > 99, from: 4s, until: 299 ticks",
+        ],
+    );
+}
+
+#[test]
+fn a_tolerance_is_inclusive_and_in_metres_or_seconds() {
+    let within = |tolerance: &str| {
+        ["thief.x", "thief.position", "TIME", "tick / 60"]
+            .map(|value| format!("unchanged: {value}, from: 1s, until: 3s, tolerance: {tolerance}"))
+    };
+    all_hold(YARD, &within("2").each_ref().map(String::as_str));
+    none_holds(YARD, 1, &within("1.99").each_ref().map(String::as_str));
+}
+
+#[test]
+fn a_time_is_its_seconds_at_any_rate() {
+    all_hold("duration: 2s\nrate: 10", &["first: time >= 1.5, at: 15 ticks"]);
+}
+
+#[test]
+fn a_flag_about_what_has_despawned_is_false_and_not_none() {
+    let scenario = format!("{RUNNER}script: {{at: 2s, despawn: runner}}");
+    all_hold(
+        &scenario,
+        &[
+            "that: runner.exists == false and runner.inside(bend) == false",
+            "that: runner.active(errand) == false and runner.route.crosses(bend) == false",
+        ],
+    );
+}
+
+#[test]
+fn each_point_has_its_own_clearance() {
+    all_hold(YARD, &["always: clearance(guard) == 3 and clearance(gate) == 2, until: 1s"]);
+}
+
+#[test]
+fn a_line_of_sight_raises_only_the_points_that_have_no_height() {
+    let scenario = "
+duration: 0s
+world:
+  walls:
+    hedge: {min: [4, -1], max: [5, 1], height: 1}
+places: {west: [0, 0], east: [9, 0], west_step: [0, 0.5, 0], east_step: [9, 0.5, 0]}
+";
+    all_hold(
+        scenario,
+        &[
+            "that: 'line_of_sight(west, east) and line_of_sight([0, 0], [9, 0])'",
+            "that: 'not line_of_sight([0, 0, 0], [9, 0, 0])'",
+            "that: 'not line_of_sight(west_step, east_step)'",
+        ],
+    );
+}
+
+#[test]
+fn best_finds_each_anchor_where_the_actor_would() {
+    // Each query gives the point 1 m east of its anchor.
+    let query = |anchor: &str| {
+        let ring = format!("{{ring: {{around: {anchor}, radius: 1, count: 1}}}}");
+        let score = "{test: distance, score: {range: [0, 99]}}";
+        format!("by_{anchor}: {{generate: {ring}, tests: {score}}}")
+    };
+    let (own, shared) = (["target", "noise", "home", "spot", "foe"].map(query), query("thief"));
+    let scenario = format!(
+        "
+duration: 1s
+queries: {{{shared}}}
+actors:
+  guard:
+    position: [0, 0]
+    sight: {{range: 5}}
+    hearing: {{range: 9}}
+    brain: {{facts: {{spot: [0, 3], foe: none}}, queries: {{{}}}, do: idle}}
+  thief: {{position: [4, 0]}}
+script:
+  - {{at: 0s, noise: {{position: [0, 7], radius: 9}}}}
+  - {{at: 0s, set: {{actor: guard, facts: {{foe: thief}}}}}}
+  - {{at: 0.5s, teleport: {{actor: thief, to: [20, 0]}}}}
+  - {{at: 0.5s, teleport: {{actor: guard, to: [0, -1]}}}}
+",
+        own.join(", ")
+    );
+    all_hold(
+        &scenario,
+        &[
+            "that: 'best(by_target, guard) ~= [5, 0] and best(by_foe, guard) ~= [5, 0]'",
+            "that: 'best(by_target, guard, thief) ~= [21, 0] and best(by_thief, guard) ~= [21, 0]'",
+            "that: 'best(by_noise, guard) ~= [1, 7] and best(by_spot, guard) ~= [1, 3]'",
+            "that: 'best(by_home, guard) ~= [1, 0]'",
+        ],
+    );
+}
+
+#[test]
+fn same_knows_an_actor_by_its_name_whatever_its_id() {
+    let scenario = "
+duration: 0s
+params: {extras: 1}
+cases: {extras: [1, 2]}
+actors:
+  guard: {position: [0, 0], sight: {range: 5}}
+  crowd: {count: $extras, position: [50, 0]}
+  thief: {position: [3, 0]}
+";
+    all_hold(scenario, &["same: guard.target"]);
 }

@@ -2,6 +2,8 @@
 
 mod assess;
 mod commands;
+mod entries;
+mod executor;
 mod expectations;
 mod explanations;
 mod explore;
@@ -15,4 +17,5 @@ mod project;
 mod recording;
 mod saved;
 mod sizes;
+mod verdicts;
 mod watch;

@@ -1,0 +1,66 @@
+//! What an agent keeps of its brain, and the room that is made for it.
+
+use stakeout_ai::brain::Catalog;
+use stakeout_ai::geometry::Walls;
+use stakeout_ai::yaml::NoFiles;
+use stakeout_ai::*;
+use xxhash_rust::xxh3::xxh3_64;
+
+fn kind(brain: &str) -> ActorType {
+    let brain = Brain::from_yaml("a.brain.yaml", brain, &NoFiles, &Catalog::default()).unwrap();
+    ActorType::default().with_brain(brain)
+}
+
+fn run(kind: &ActorType, ticks: u32) -> (Runtime, ActorId) {
+    let mut runtime = Runtime::new(Settings::default().with_actors(4));
+    let bot = runtime.spawn("bot", kind, Pose::default()).unwrap();
+    (0..ticks).for_each(|_| runtime.tick(1, &mut Walls::default()));
+    (runtime, bot)
+}
+
+#[test]
+fn the_history_keeps_the_latest_transitions() {
+    let (runtime, bot) = run(&kind("states: {a: {do: {wait: 1 ticks}, done: a}}"), 100);
+    let history = runtime.agent(bot).unwrap().history();
+    assert!(history.iter().map(|(tick, _)| *tick).eq(84..100));
+}
+
+#[test]
+fn there_is_room_for_every_event_of_a_large_brain() {
+    let steps = ["wait: 0"; 500].join(", ");
+    let (runtime, _) = run(&kind(&format!("do: {{sequence: [{steps}]}}")), 1);
+    assert_eq!((runtime.events().len(), runtime.totals().lost_events), (2 * 501, 0));
+}
+
+#[test]
+fn a_snapshot_that_points_past_a_tasks_children_or_the_patrol_is_refused() {
+    /// The mark, the version and the checksum come before the body.
+    const BODY: usize = 20;
+    let brain = "
+do:
+  all:
+    - sequence: [idle]
+    - random: [idle]
+    - utility: [{score: 1, idle: {}}]
+    - states: {only: {}}
+    - patrol";
+    let kind = kind(brain).with(|it| it.patrol = Patrol::Points(vec![Vec3::ZERO]));
+    let (mut runtime, bot) = run(&kind, 1);
+    let sound = runtime.snapshot();
+    let mut refusals = 0;
+    // Each list has one item, so any place in one is 0 and must not be 1.
+    for place in (BODY..sound.len()).filter(|&place| sound[place] == 0) {
+        let mut bytes = sound.clone();
+        bytes[place] = 1;
+        let checksum = xxh3_64(&bytes[BODY..]).to_le_bytes();
+        bytes[BODY - 8..BODY].copy_from_slice(&checksum);
+        if runtime.restore(&bytes, |_| Some(&kind)).is_err() {
+            refusals += 1;
+        } else if let Ok(agent) = runtime.agent(bot) {
+            assert!(agent.active_parts().len() <= agent.brain().unwrap().parts().len());
+            runtime.set_pose(bot, Pose::new([1.0, 0.0], Vec3::EAST).unwrap()).unwrap();
+            runtime.tick(1, &mut Walls::default());
+        }
+    }
+    assert!(refusals >= 5);
+}
