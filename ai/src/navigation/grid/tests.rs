@@ -116,3 +116,98 @@ fn a_grid_and_its_search_take_under_32_bytes_a_cell() {
     });
     assert!(counted.bytes_max <= u64::from(32 * SIDE * SIDE), "{}", counted.bytes_max);
 }
+
+/// For each cell with a route to the goal: what the landmarks say that it costs, and what it does.
+fn bounds_and_costs(grid: &Grid, goal: Cell) -> Vec<(f64, f64)> {
+    let bound = grid.landmarks().unwrap().toward(grid.index(goal).unwrap());
+    let both = |index| {
+        let cost = reference(grid, grid.cell(index), goal).unwrap().0.cost()?;
+        Some((bound.at(index) as f64 / STRAIGHT as f64, cost))
+    };
+    (0..grid.costs.len()).filter_map(both).collect()
+}
+
+#[test]
+fn landmarks_never_overstate_a_cost() {
+    for neighbours in [Neighbours::Four, Neighbours::Eight] {
+        let (mut grid, _) = drawn("S9.2#7. 3#9.#.9 .82.45# 9.#6.9G .7.19#2", neighbours);
+        grid.prepare();
+        for goal in (0..grid.costs.len()).map(|index| grid.cell(index)) {
+            let pairs = bounds_and_costs(&grid, goal);
+            assert!(pairs.iter().all(|(bound, cost)| bound <= cost), "{goal:?}: {pairs:?}");
+        }
+    }
+}
+
+#[test]
+fn landmarks_know_the_cost_to_a_far_end_of_the_largest_region() {
+    let corridor = ".#S.9.2. #######5 3..8.4.. .####### 7.6..2.G";
+    let hall = "S2222 22222 22222 22222 2222G";
+    for picture in [corridor, hall] {
+        let (mut grid, ends) = drawn(picture, Neighbours::Eight);
+        grid.edit(&ends.map(|end| (end, 2))).unwrap();
+        grid.prepare();
+        let pairs = bounds_and_costs(&grid, ends[1]);
+        assert!(pairs.iter().all(|(bound, cost)| (bound - cost).abs() < 0.1), "{pairs:?}");
+    }
+}
+
+#[test]
+fn landmarks_are_set_aside_only_while_a_cell_is_cheaper_than_they_know() {
+    let (mut grid, _) = drawn("S5G", Neighbours::Eight);
+    grid.prepare();
+    for (cost, usable) in [(9, true), (4, false), (5, true), (1, false), (0, true)] {
+        grid.edit(&[(Cell::new(1, 0), cost)]).unwrap();
+        assert_eq!(grid.landmarks().is_some(), usable, "at cost {cost}");
+    }
+}
+
+#[test]
+fn a_search_can_jump_again_once_the_last_odd_cell_is_gone() {
+    let (mut grid, ends) = drawn("S3G", Neighbours::Eight);
+    assert_eq!((grid.is_uniform(), grid.cheapest()), (false, 1));
+    grid.edit(&ends.map(|end| (end, 3))).unwrap();
+    assert_eq!((grid.is_uniform(), grid.cheapest()), (true, 3));
+}
+
+#[test]
+fn open_ground_is_crossed_by_the_longest_jumps() {
+    let grid = Grid::new(200, 3, Neighbours::Eight, vec![1; 600]).unwrap();
+    let mut search = Search::new(&grid);
+    finish(&mut search, &grid, [Cell::new(0, 1), Cell::new(199, 1)], u64::MAX);
+    // Each jump is an expansion and a link, and one more step finds that nothing better waits.
+    assert_eq!(search.steps(), 2 * 199_u64.div_ceil(jumps::LONGEST as u64) + 1);
+}
+
+#[test]
+fn the_more_alike_the_cells_the_fewer_ways_on_are_tried() {
+    // Going east through the middle: straight on, then both diagonals too, then both sides too.
+    for (beside, ways) in [(2, 1), (4, 3), (5, 5)] {
+        let costs = vec![2, beside, 2, 2, 2, 2, 2, 2, 2];
+        let grid = Grid::new(3, 3, Neighbours::Eight, costs).unwrap();
+        assert_eq!(grid.onward(4, 0).count_ones(), ways, "beside a cost of {beside}");
+    }
+}
+
+#[test]
+fn the_queue_gives_the_lowest_bucket_first_as_its_ring_goes_round() {
+    let mut queue = queue::Queue::new(3);
+    queue.scale(16, 0);
+    queue.push(9, 0);
+    queue.restart(1000);
+    // The ring spans 4,096 buckets of 16, so these rounds take it round three times.
+    for base in (1000..200_000).step_by(16_000) {
+        let pushed = [(1, base + 16_000), (2, base + 31), (3, base + 16), (4, base)];
+        assert_eq!(pushed.map(|(cell, at)| queue.push(cell, at)), [true, true, true, false]);
+        let popped = [Some((3, base + 16)), Some((2, base + 16)), Some((1, base + 16_000)), None];
+        assert_eq!([(); 4].map(|()| queue.pop()), popped);
+    }
+}
+
+#[test]
+fn an_estimate_beyond_the_ring_comes_after_those_within_it() {
+    let mut queue = queue::Queue::new(2);
+    queue.push(1, 3000);
+    queue.push(2, 1_000_000);
+    assert_eq!([(); 2].map(|()| queue.pop().unwrap().0), [1, 2]);
+}
