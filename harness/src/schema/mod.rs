@@ -166,7 +166,7 @@ fn built_in(name: &str) -> Value {
         "time" => or_text("number", matching(&format!(r"{NUMBER}([a-zA-Z]+\s*)?"))),
         "flag" => or_text("boolean", words(&["true", "false", "yes", "no", "on", "off"])),
         "argument" => matching(r"with\..+"),
-        "parameter" => matching(r"\$.+"),
+        "parameter" => matching(r"-?\$.+"),
         _ => unreachable!("`{name}` is not in the outline"),
     }
 }

@@ -114,6 +114,8 @@ fn legal_counts_that_multiply_past_memory_are_refused_with_the_largest_share() {
         |settings: &str| format!("actors: {{a: {{count: 100000, position: [0, 0], {settings}}}}}");
     let each =
         |count, entry: &str| format!("[{}]", format!("{{each: a, {entry}}}, ").repeat(count));
+    let long_move = format!("at: 0s, move: {{actor: it, to: [{}]}}", "[0, 0], ".repeat(999));
+    let changes = format!("[{}]", "never: 'any(a, changed(it.x))', ".repeat(999));
     for (text, message) in [
         (crowd("tracks: {slots: 256}"), "`tracks.slots`"),
         (crowd("sight: {range: 1, delay: 2s}"), "`delay`"),
@@ -125,6 +127,8 @@ fn legal_counts_that_multiply_past_memory_are_refused_with_the_largest_share() {
             crowd(&format!("groups: [{}]", repeated(999, |n| format!("g{n}, ")))),
             "30,000,000 values",
         ),
+        (crowd("") + "\nscript: " + &each(1, &long_move), "for script entries"),
+        (crowd("") + "\ninvariants: " + &changes, "for expectations"),
     ] {
         refuses(&text, message);
     }

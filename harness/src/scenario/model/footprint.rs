@@ -9,7 +9,8 @@ use stakeout_ai::geometry::Tiles;
 use stakeout_ai::perception::Sensor;
 use stakeout_ai::{ActorType, Rate, Vec3};
 
-use super::Scenario;
+use super::{Action, Scenario, Trigger};
+use crate::scenario::expect::{Condition, Term};
 
 /// Each share's key in the file, and the words for it.
 const SHARES: [(&str, &str); 7] = [
@@ -19,7 +20,7 @@ const SHARES: [(&str, &str); 7] = [
     ("actors", "each actor's brain and facts"),
     ("actors", "each actor's `patrol`, groups and other lists"),
     ("script", "script entries, of which `each` makes one for every member"),
-    ("expect", "expectations, which `each` checks apart for every member"),
+    ("expect", "expectations, which are checked apart for every member of a group"),
 ];
 
 /// Bytes.
@@ -37,18 +38,15 @@ impl Footprint {
                 *share += each * alike.len() as u64;
             }
         }
-        let expectations = scenario.expect.iter().chain(&scenario.invariants);
-        let checks = expectations.map(|it| it.each.as_ref().map_or(1, |members| members.len()));
         let [.., script, expect] = &mut shares;
-        (*script, *expect) =
-            (256 * scenario.script.len() as u64, 256 * checks.sum::<usize>() as u64);
+        (*script, *expect) = (of_script(scenario), of_expectations(scenario));
 
         let [width, depth] = scenario.world.floor.size();
         let cell = f64::from(scenario.world.navigation.cell);
         let cells = (width / cell) * (depth / cell);
         let cells = if scenario.needs_routes { (cells as u64).min(Tiles::MAX as u64) } else { 0 };
         let log = (scenario.actors.len() as u64 * (512 << 10)).min(256 << 20);
-        Self { shares, of_world: 64 * cells + log }
+        Self { shares, of_world: 32 * cells + log }
     }
 
     /// For the actors, and the script and expectations that speak of them.
@@ -65,6 +63,39 @@ impl Footprint {
         let shares = SHARES.into_iter().zip(self.shares);
         shares.max_by_key(|&(_, bytes)| bytes).map_or(SHARES[0], |(share, _)| share)
     }
+}
+
+fn of_script(scenario: &Scenario) -> u64 {
+    // The entries that one `each` makes share their action and their trigger.
+    let written = scenario.script.chunk_by(|a, b| Arc::ptr_eq(&a.action, &b.action));
+    let bytes = written.map(|entries| {
+        let points = if let Action::Move { to, .. } = &*entries[0].action { to.len() } else { 0 };
+        let watched = match &entries[0].trigger {
+            Trigger::At(_) => 0,
+            Trigger::When(condition) | Trigger::Whenever(condition) => of_condition(condition),
+        };
+        entries.len() as u64 * (256 + 32 * points as u64) + watched
+    });
+    bytes.sum()
+}
+
+fn of_expectations(scenario: &Scenario) -> u64 {
+    let bytes = scenario.expect.iter().chain(&scenario.invariants).map(|entry| {
+        let checks = entry.each.as_ref().map_or(1, |members| members.len());
+        256 * checks as u64 + entry.conditions().map(of_condition).sum::<u64>()
+    });
+    bytes.sum()
+}
+
+/// A `changed` keeps two values for each actor that it is asked of.
+fn of_condition(condition: &Condition) -> u64 {
+    let mut bytes = 0;
+    condition.root().walk(&mut |part| {
+        if let Some(Term::Changed(Some(members), _)) = part.as_term() {
+            bytes += 32 * members.len() as u64;
+        }
+    });
+    bytes
 }
 
 /// One actor's part of the first five shares.
