@@ -3,6 +3,7 @@
 pub mod decisions;
 pub mod maps;
 pub mod sensing;
+pub mod town;
 
 use std::time::{Duration, Instant};
 

@@ -7,18 +7,17 @@ use stakeout_ai::navigation::grid::{Cell, Search};
 use stakeout_benches::decisions::{Flags, Forest};
 use stakeout_benches::maps::{Map, find};
 use stakeout_benches::sensing::{Floor, Watch, eye};
+use stakeout_benches::town::{Game, Town};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let words: Vec<String> = std::env::args().skip(1).collect();
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["sensing", observers] => sensing(observers.parse()?),
         ["decisions", agents] => decisions(agents.parse()?),
+        ["guards", count] => guards(count.parse()?),
         ["search", "uniform"] => search(&Map::rooms()),
         ["search", "weighted"] => search(&Map::rooms().with_terrain()),
-        _ => Err(
-            "usage: instructions sensing OBSERVERS | decisions AGENTS | search uniform|weighted"
-                .into(),
-        ),
+        _ => Err("usage: instructions sensing|decisions|guards COUNT, or search uniform|weighted".into()),
     }
 }
 
@@ -34,6 +33,14 @@ fn decisions(agents: usize) -> Result<(), Box<dyn Error>> {
     for _ in 0..100 {
         flags.flip();
         counted(&mut || forest.tick(&flags))?;
+    }
+    Ok(())
+}
+
+fn guards(count: usize) -> Result<(), Box<dyn Error>> {
+    let mut game = Game::new(Town::new(count))?;
+    for _ in 0..400 {
+        counted(&mut || game.tick())?;
     }
     Ok(())
 }
