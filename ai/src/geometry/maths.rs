@@ -51,6 +51,7 @@ pub fn pow(x: f64, power: f64) -> f64 {
 }
 
 /// Degrees as radians.
+#[inline]
 pub fn radians(degrees: f64) -> f64 {
     degrees * (PI / 180.0)
 }

@@ -37,6 +37,19 @@ impl Bounds {
         }
     }
 
+    /// A box that holds everything within `radius` of this one, and a hair more. It is quicker to
+    /// make than [`around`](Self::around), and may reach to infinity.
+    #[inline]
+    pub(super) fn reaching(self, radius: f64) -> Self {
+        let radius = (radius as f32).max(0.0) + f32::MIN_POSITIVE;
+        let margin = |edge: f32| radius + (edge.abs() + radius) * (4.0 * f32::EPSILON);
+        let Self { min, max } = self;
+        Self {
+            min: Vec3::xz(min.x - margin(min.x), min.z - margin(min.z)),
+            max: Vec3::xz(max.x + margin(max.x), max.z + margin(max.z)),
+        }
+    }
+
     /// The smallest box that holds both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {

@@ -48,7 +48,8 @@ impl Vec3 {
     /// The nearest vector to these coordinates that is finite and holds no negative zero.
     #[inline]
     pub fn from_f64(coordinates: [f64; 3]) -> Self {
-        coordinates.map(|value| (value as f32).clamp(f32::MIN, f32::MAX) + 0.0).into()
+        let narrow = |value: f64| (value as f32).clamp(f32::MIN, f32::MAX) + 0.0;
+        Self::new(narrow(coordinates[0]), narrow(coordinates[1]), narrow(coordinates[2]))
     }
 
     /// The coordinates, widened.
@@ -124,11 +125,19 @@ impl Vec3 {
     }
 
     /// This direction turned toward `wanted`, by at most `degrees`.
+    #[inline]
     #[must_use]
     pub fn turned_toward(self, wanted: Self, degrees: f64) -> Self {
-        if self == wanted {
+        // An angle is no larger than its tangent, so a turn that is plainly small needs no more.
+        let ([ax, _, az], [bx, _, bz]) = (self.to_f64(), wanted.to_f64());
+        let (across, ahead) = (ax * bz - az * bx, ax * bx + az * bz);
+        if self == wanted || (ahead > 0.0 && across.abs() <= ahead * maths::radians(degrees)) {
             return wanted;
         }
+        self.turned_part_way(wanted, degrees)
+    }
+
+    fn turned_part_way(self, wanted: Self, degrees: f64) -> Self {
         // An about-turn is always to the right, so that rounding does not pick the side.
         let turn = match self.turn_to(wanted) {
             turn if turn < -179.9 => turn + 360.0,

@@ -136,9 +136,10 @@ impl Mover {
     }
 
     /// Whether a tick can pass it by.
+    #[inline]
     pub(super) fn is_at_rest(&self) -> bool {
         matches!(self.order, Order::None)
-            && self.untold == [None; 2]
+            && matches!(self.untold, [None, None])
             && self.velocity == Vec3::ZERO
             && !(self.enabled && self.body.separation.is_some())
     }
@@ -205,6 +206,7 @@ impl Mover {
     }
 
     /// Takes in where the body has got to, `elapsed` ticks after it was last steered.
+    #[inline]
     pub(super) fn observe(&mut self, pace: &Pace, elapsed: Tick) -> Option<RouteEvent> {
         let aim = self.headway.aim.take();
         let mut gained = aim.map(|(aim, was)| was - self.position.floor_distance(aim));
@@ -263,6 +265,7 @@ impl Mover {
     }
 
     /// The request to make in this tick, if any. `queued` says whether one is waiting already.
+    #[inline]
     pub(super) fn ask(
         &mut self,
         pace: &Pace,
@@ -271,7 +274,7 @@ impl Mover {
         navigator: Option<&dyn Navigator>,
     ) -> Option<Request> {
         let Order::Go(trip) = &mut self.order else { return None };
-        if trip.is_there(self.position) && trip.goal.chase && self.status == Status::Arrived {
+        if self.status == Status::Arrived && trip.goal.chase && trip.is_there(self.position) {
             return None;
         }
         let cause = trip.due.take().or_else(|| {
@@ -318,6 +321,7 @@ impl Mover {
     }
 
     /// Decides where to be next, leaving others aside.
+    #[inline]
     pub(super) fn steer(
         &mut self,
         pace: &Pace,
@@ -412,16 +416,15 @@ impl Trip {
     /// pace with a slow target instead of stopping and starting.
     fn needed(&self, position: Vec3, aim: Vec3) -> f64 {
         let within = f64::from(self.goal.within) - REACH - rounding(position);
+        if within <= 0.0 {
+            return f64::INFINITY;
+        }
         let ([x, _, z], [ax, _, az]) = (position.to_f64(), aim.to_f64());
         let [gx, _, gz] = self.goal.to.to_f64();
         let (leg, direct) = (position.floor_distance(aim), position.floor_distance(self.goal.to));
         let along = ((gx - x) * (ax - x) + (gz - z) * (az - z)) / leg;
         let inside = within * within - (direct * direct - along * along);
-        if within > 0.0 && along > 0.0 && inside > 0.0 {
-            (along - inside.sqrt()).max(0.0)
-        } else {
-            f64::INFINITY
-        }
+        if along > 0.0 && inside > 0.0 { (along - inside.sqrt()).max(0.0) } else { f64::INFINITY }
     }
 }
 

@@ -136,6 +136,7 @@ impl Follower {
 
     /// Passes the points that are within `reach` of the body, as seen from above, and gives the
     /// one to head for. There is none once the last is passed.
+    #[inline]
     pub fn advance(&mut self, points: &[Vec3], position: Vec3, reach: f64) -> Option<Vec3> {
         let ahead = self.ahead(points).iter().take(Self::MAX_SKIPS);
         let reached = ahead.take_while(|point| point.floor_distance(position) <= reach);

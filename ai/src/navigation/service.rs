@@ -432,7 +432,11 @@ impl std::fmt::Debug for Navigation {
     }
 }
 
+#[inline]
 fn tell(mover: &mut Mover, emit: &mut impl FnMut(ActorId, RouteEvent)) {
+    if matches!(mover.untold, [None, None]) {
+        return;
+    }
     for event in mover.untold.iter_mut().filter_map(Option::take) {
         emit(mover.id, event);
     }
@@ -442,7 +446,8 @@ fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd
     let (navigator, seconds) = (planner.navigator(), pace.seconds());
     let stride = mover.steer(pace, planner.points(mover.id.slot()), navigator);
     mover.heading = stride.as_ref().and_then(|it| Vec3::ZERO.heading_to(Vec3::from_f64(it.offset)));
-    let push = if mover.enabled { crowd.push(mover, seconds) } else { None };
+    let keeps_apart = mover.enabled && mover.body.separation.is_some();
+    let push = if keeps_apart { crowd.push(mover, seconds) } else { None };
     let mut offset = match (&stride, push, mover.body.separation) {
         (Some(stride), Some(push), Some(apart)) => {
             separation::blend(stride, push, apart.distance.into(), seconds)

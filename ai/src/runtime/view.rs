@@ -25,6 +25,7 @@ pub struct Motion {
 
 impl Motion {
     /// The pose one tick later of a body that obeys, and that nothing is in the way of.
+    #[inline]
     #[must_use]
     pub fn applied_to(self, pose: Pose, rate: Rate) -> Pose {
         let (from, velocity) = (pose.position().to_f64(), self.velocity.to_f64());

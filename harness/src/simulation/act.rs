@@ -112,7 +112,7 @@ impl<'s> Simulation<'s> {
         let body = self.body_mut(actor);
         change(body)?;
         let (id, pose) = (body.id, body.pose);
-        self.digest.add(self.tick(), Record::Pose(id, pose));
+        self.digest.add_pose(self.tick(), id, pose);
         tell(&mut self.runtime, id, pose)
     }
 
@@ -121,7 +121,7 @@ impl<'s> Simulation<'s> {
         let key = actor.key.as_deref().unwrap_or(actor.name.as_str());
         let id = self.runtime.spawn_in(index, key, &actor.kind, actor.pose)?;
         self.bodies[index] = Some(Body::new(id, &actor.kind, actor.pose));
-        self.digest.add(self.tick(), Record::Pose(id, actor.pose));
+        self.digest.add_pose(self.tick(), id, actor.pose);
         Ok(())
     }
 

@@ -7,9 +7,13 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 /// Bytes are hashed in batches of about this many.
 const BATCH: usize = 4096;
 
+/// What a record starts with, to tell the two kinds apart.
+const POSE: u32 = 1;
+const RECORD: u8 = 0;
+
+/// Anything but a pose.
 #[derive(Serialize)]
 pub(super) enum Record<'a> {
-    Pose(ActorId, Pose),
     Gone(ActorId),
     Event(&'a Event),
 }
@@ -25,7 +29,23 @@ pub(super) struct Digest {
 impl Digest {
     pub(super) fn add(&mut self, tick: Tick, record: Record<'_>) {
         let pending = std::mem::take(&mut self.pending);
-        self.pending = postcard::to_extend(&(tick, record), pending).expect("plain data");
+        self.pending = postcard::to_extend(&(RECORD, tick, record), pending).expect("plain data");
+        self.hash_if_full();
+    }
+
+    /// Poses are most of what is added, so they take a fixed layout that is quick to write.
+    #[inline]
+    pub(super) fn add_pose(&mut self, tick: Tick, actor: ActorId, pose: Pose) {
+        let [[x, y, z], [east, up, south]] = [pose.position(), pose.facing()]
+            .map(|it| [it.x.to_bits(), it.y.to_bits(), it.z.to_bits()]);
+        let (slot, life) = (actor.slot() as u32, actor.generation());
+        let words = [POSE, tick as u32, slot, life, x, y, z, east, up, south];
+        self.pending.extend_from_slice(words.map(u32::to_le_bytes).as_flattened());
+        self.hash_if_full();
+    }
+
+    #[inline]
+    fn hash_if_full(&mut self) {
         if self.pending.len() >= BATCH {
             self.hash = xxh3_64_with_seed(&self.pending, self.hash);
             self.pending.clear();

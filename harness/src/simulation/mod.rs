@@ -124,7 +124,7 @@ impl<'s> Simulation<'s> {
             body.step(self.runtime.motion(body.id)?, &self.walls, (now, self.scenario.rate))?;
             if body.pose != before {
                 self.runtime.set_pose(body.id, body.pose)?;
-                self.digest.add(now, Record::Pose(body.id, body.pose));
+                self.digest.add_pose(now, body.id, body.pose);
             }
             // A scripted move may have turned corners between the two poses.
             if body.speed > 0.0 && body.sweep.is_none() {

@@ -13,13 +13,16 @@ const GRAZE: f64 = 1e-9;
 ///
 /// It never comes nearer to a wall than its radius, or than it was already. A wall that has closed
 /// over its centre lets it out.
+#[inline]
 pub(super) fn slide(walls: &Walls, from: Vec3, to: Vec3, radius: f32) -> Option<Vec3> {
     // More than a position can be off by once it is rounded to `f32`.
     let skin = f64::from(from.x.abs().max(from.z.abs()).max(1.0) * 4.0 * f32::EPSILON);
     let radius = f64::from(radius).max(4.0 * skin);
-    if walls.can_sweep(from, to, radius) {
-        return None;
-    }
+    (!walls.can_sweep(from, to, radius)).then(|| glance(walls, from, to, radius, skin))
+}
+
+#[inline(never)]
+fn glance(walls: &Walls, from: Vec3, to: Vec3, radius: f64, skin: f64) -> Vec3 {
     let edges = edges_near(walls, from, from.floor_distance(to) + radius + 2.0 * skin);
     let start = Flat::of(from);
     let wanted = Flat::of(to).minus(start);
@@ -44,7 +47,7 @@ pub(super) fn slide(walls: &Walls, from: Vec3, to: Vec3, radius: f32) -> Option<
     let ends = [at, at.plus(away, 1.0)].map(|Flat(x, z)| Vec3::from_f64([x, to.y.into(), z]));
     // Pressed against a wall it rests, and does not tremble by a rounding error.
     let moves = at.minus(start).length() > 2.0 * skin || away == Flat(0.0, 0.0);
-    Some(ends.into_iter().find(keeps_clear).filter(|_| moves).unwrap_or(from))
+    ends.into_iter().find(keeps_clear).filter(|_| moves).unwrap_or(from)
 }
 
 fn edges_near(walls: &Walls, centre: Vec3, reach: f64) -> Vec<Edge> {

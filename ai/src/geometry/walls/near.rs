@@ -57,27 +57,52 @@ impl Walls {
 
     /// Whether a disc can slide from one point to another with its centre never on a wall that
     /// blocks movement, and never nearer to one than `radius`.
+    #[inline]
     pub fn can_sweep(&self, from: Vec3, to: Vec3, radius: f64) -> bool {
+        let span = Bounds::new(from, to).reaching(radius);
+        self.is_plainly_empty(&span) || !self.stops_sweep((from, to), radius, &span)
+    }
+
+    /// Whether a small area has no wall's bounds in it, as that of a body's step seldom has. Of a
+    /// large one it says no.
+    fn is_plainly_empty(&self, area: &Bounds) -> bool {
+        const FEW: usize = 3;
         let Fixed { parts, index, tiles, .. } = &*self.fixed;
-        let span = Bounds::around(from, radius).union(Bounds::around(to, radius));
+        let no_parts = || {
+            let (columns, mut rows) = index.lattice.cover(area, 0.0);
+            columns.len().max(rows.len()) <= FEW
+                && !rows.any(|row| index.any(row, columns.clone(), area, |_, _| true))
+        };
+        let no_tiles = |tiles: &Tiles| {
+            let (columns, mut rows) = tiles.lattice.cover(area, tiles.slack);
+            columns.len().max(rows.len()) <= FEW
+                && rows.all(|row| tiles.solid_in(row, columns.clone()).next().is_none())
+        };
+        (parts.is_empty() || no_parts()) && tiles.as_ref().is_none_or(no_tiles)
+    }
+
+    fn stops_sweep(&self, (from, to): (Vec3, Vec3), radius: f64, span: &Bounds) -> bool {
+        let Fixed { parts, index, tiles, .. } = &*self.fixed;
         let stops = |shape: &Shape| {
-            shape.bounds().touches(&span) && {
+            shape.bounds().touches(span) && {
                 let gap = shape.segment_distance(from, to);
                 gap < radius || gap == 0.0
             }
         };
-        let walled = index.lattice.walk((from, to), radius).any(|run| {
-            index.any(run.row, run.columns, &span, |_, label| {
-                let part = &parts[label.part()];
-                self.blocks(WallId::new(part.wall), Channel::Movement) && stops(&part.shape)
+        let walled = || {
+            index.lattice.walk((from, to), radius).any(|run| {
+                index.any(run.row, run.columns, span, |_, label| {
+                    let part = &parts[label.part()];
+                    self.blocks(WallId::new(part.wall), Channel::Movement) && stops(&part.shape)
+                })
             })
-        });
+        };
         let tiled = |tiles: &Tiles| {
             tiles.lattice.walk((from, to), radius + tiles.slack).any(|run| {
                 let mut solid = tiles.solid_in(run.row, run.columns);
                 solid.any(|column| stops(&Shape::of_bounds(tiles.tile(column, run.row))))
             })
         };
-        !walled && !tiles.as_ref().is_some_and(tiled)
+        (!parts.is_empty() && walled()) || tiles.as_ref().is_some_and(tiled)
     }
 }
