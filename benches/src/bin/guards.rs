@@ -27,7 +27,8 @@ fn main() -> Result<(), Box<dyn Error>> {
                 *states.entry(state.to_string()).or_default() += 1;
             }
         }
-        let states: Vec<_> = states.iter().map(|(state, count)| format!("{count} {state}")).collect();
+        let states: Vec<_> =
+            states.iter().map(|(state, count)| format!("{count} {state}")).collect();
         let (first, mean) = (times[0], times.iter().sum::<std::time::Duration>() / TICKS as u32);
         println!(
             "| {guards} | {first:.1?} | {mean:.1?} | {:.1?} | {:.1} | {} |",

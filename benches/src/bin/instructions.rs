@@ -17,7 +17,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["guards", count] => guards(count.parse()?),
         ["search", "uniform"] => search(&Map::rooms()),
         ["search", "weighted"] => search(&Map::rooms().with_terrain()),
-        _ => Err("usage: instructions sensing|decisions|guards COUNT, or search uniform|weighted".into()),
+        _ => {
+            Err("usage: instructions sensing|decisions|guards COUNT, or search uniform|weighted"
+                .into())
+        }
     }
 }
 
