@@ -416,7 +416,9 @@ impl Queue {
             }
         }
         let queued = self.places.iter().filter(|place| matches!(place, Place::Queued { .. }));
+        let asks_amiss = |(at, place): (usize, &Place)| matches!(place, Place::Queued { request, .. } if request.cost_only == Ticket(at).is_route());
         (previous, next, queued.count()) == (self.last, None, self.length)
+            && !self.places.iter().enumerate().any(asks_amiss)
             && (self.agents.len(), self.places.len()) == (slots, slots * 2)
     }
 }

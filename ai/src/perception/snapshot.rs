@@ -99,7 +99,7 @@ impl Agent {
             && mind.memory.is_sound(kit, now)
             && graduals().all(|gradual| gradual.is_sound(now))
             && graduals()
-                .flat_map(|gradual| gradual.watched())
+                .flat_map(|gradual| gradual.subjects())
                 .chain(tracked)
                 .all(|who| who.slot() < slots)
     }

@@ -6,3 +6,4 @@ mod brain_errors;
 mod calls;
 mod minds;
 mod runtime;
+mod stored;

@@ -105,6 +105,7 @@ impl Agent {
             && self.calls.len() == brain.calls
             && self.facts.iter().len() >= brain.facts.len()
             && self.next_post < self.patrol.len().max(1)
+            && !matches!(self.driver, Driver::Task(task) if task >= brain.nodes.len())
     }
 
     pub(crate) fn is_asking(&self) -> bool {

@@ -185,6 +185,13 @@ impl Gradual {
         self.delayed.in_view.iter().copied().chain(rising.map(|glimpse| glimpse.percept.who))
     }
 
+    /// Every actor that it names.
+    pub(crate) fn subjects(&self) -> impl Iterator<Item = ActorId> {
+        let waiting = self.delayed.waiting.iter().map(|(_, finding)| subject(finding));
+        let glimpsed = self.awareness.glimpses.iter().map(|glimpse| glimpse.percept.who);
+        self.delayed.in_view.iter().copied().chain(waiting).chain(glimpsed)
+    }
+
     /// Whether nothing in it has happened after `now`, as after a restore it might have.
     pub(crate) fn is_sound(&self, now: Tick) -> bool {
         let is_sound =
