@@ -11,7 +11,7 @@ actors:
   hopeless: {position: [1.5, 12.5]}
 script:
   - {at: 0s, walk: {actor: early, to: [18.5, 1.5]}}
-  - {at: 1 ticks, walk: {actor: late, to: [18.5, 8.5]}}
+  - {at: 0s, walk: {actor: late, to: [18.5, 8.5]}}
   - {at: 2 ticks, walk: {actor: hopeless, to: [9.5, 1.5]}}
 expect:
   - always: used.steps <= 4

@@ -211,6 +211,13 @@ impl Navigation {
         }
     }
 
+    /// Has the agent join the planner's queue now, and not with the others at the end of the tick.
+    pub(crate) fn ask_now(&mut self, actor: ActorId) {
+        if let Some(Some(mover)) = self.movers.get_mut(actor.slot()) {
+            ask(mover, &self.pace, &mut self.planner);
+        }
+    }
+
     /// Starts a tick: reports who has arrived or stalled.
     pub fn observe(&mut self, now: Tick, emit: &mut impl FnMut(ActorId, RouteEvent)) {
         let elapsed = now.saturating_sub(self.pace.now);
@@ -238,18 +245,7 @@ impl Navigation {
     ) {
         self.pace.now = now;
         let pace = self.pace;
-        self.visit_awake(|mover, planner| {
-            let (slot, ticket) = (mover.id.slot(), Ticket::route(mover.id.slot()));
-            // A search under way is left to finish, or a goal that keeps moving would get none.
-            let due = matches!(&mover.order, Order::Go(trip) if trip.due.is_some());
-            if (due || !planner.has_begun(ticket))
-                && let queued = planner.is_queued(ticket)
-                && let Some(request) =
-                    mover.ask(&pace, planner.points(slot), queued, planner.navigator())
-            {
-                planner.submit(ticket, request);
-            }
-        });
+        self.visit_awake(|mover, planner| ask(mover, &pace, planner));
         while self.serve(meter).is_some() {}
         meter.defer(Work::Steps, self.planner.waiting() as u64);
         if self.separating > 0 {
@@ -429,6 +425,20 @@ impl Navigation {
 impl std::fmt::Debug for Navigation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Navigation").field("planner", &self.planner).finish_non_exhaustive()
+    }
+}
+
+/// Puts the mover's request in the queue, if it has one to make.
+#[inline]
+fn ask(mover: &mut Mover, pace: &Pace, planner: &mut Planner) {
+    let (slot, ticket) = (mover.id.slot(), Ticket::route(mover.id.slot()));
+    // A search under way is left to finish, or a goal that keeps moving would get none.
+    let due = matches!(&mover.order, Order::Go(trip) if trip.due.is_some());
+    if (due || !planner.has_begun(ticket))
+        && let queued = planner.is_queued(ticket)
+        && let Some(request) = mover.ask(pace, planner.points(slot), queued, planner.navigator())
+    {
+        planner.submit(ticket, request);
     }
 }
 

@@ -17,6 +17,7 @@ impl Runtime {
             return Ok(());
         }
         self.services.navigation.go(actor, goal)?;
+        self.services.navigation.ask_now(actor);
         self.note(|| Entry::Walk(actor, goal));
         self.services.log.renew_room();
         self.report_end(actor, Outcome::Failed(Reason::Replaced));
