@@ -133,14 +133,23 @@ impl Perception {
 
 impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     fn run_all(&mut self, agents: &mut [Option<Agent>], stimuli: &[Message]) {
-        self.catch_up(agents);
-        // With no messages to wait for, an agent is settled while it is still in the cache.
-        let quiet = stimuli.is_empty() && self.reports.is_empty();
-        for start in (0..agents.len()).step_by(BATCH) {
-            self.sort_out(agents, start);
-            for index in 0..self.scratch.batch.len() {
-                let busy = self.scratch.batch.take(index, agents, self.roster, &self.scratch.crowd);
-                self.attend(agents, busy, quiet);
+        // The round goes on from where the queue ended, or low slots would get every spare turn.
+        let reached = self.catch_up(agents);
+        // Agents settle by slot. With no messages to wait for, and a round that starts at the
+        // first slot, each does so while it is still in the cache.
+        let quiet = stimuli.is_empty() && self.reports.is_empty() && reached == 0;
+        for (first, end) in [(reached, agents.len()), (0, reached)] {
+            let mut start = first - first % BATCH;
+            while start < end {
+                self.sort_out(agents, start);
+                for index in 0..self.scratch.batch.len() {
+                    let Scratch { batch, crowd, .. } = &*self.scratch;
+                    let busy = batch.take(index, agents, self.roster, crowd);
+                    if (first..end).contains(&(busy.slot as usize)) {
+                        self.attend(agents, busy, quiet);
+                    }
+                }
+                start += BATCH;
             }
         }
         self.close_queues(agents);

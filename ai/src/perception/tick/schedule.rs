@@ -54,8 +54,9 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         self.meter.left(Work::Sensors) > 0 && self.meter.left(Work::Candidates) > 0
     }
 
-    /// Serves those that were kept waiting in earlier ticks.
-    pub(crate) fn catch_up(&mut self, agents: &mut [Option<Agent>]) {
+    /// Serves those that were kept waiting in earlier ticks, and gives the slot of the last.
+    pub(crate) fn catch_up(&mut self, agents: &mut [Option<Agent>]) -> usize {
+        let mut reached = 0;
         // Going on with a visit that was cut short by rays costs no second visit.
         while self.can_visit()
             && self.meter.left(Work::Rays) > 0
@@ -73,7 +74,9 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             let since = observer.mind.sensors[sensor.index].queued.take().unwrap_or(self.now);
             self.metrics.longest_wait = self.metrics.longest_wait.max(self.now - since);
             self.visit(&mut observer, sensor);
+            reached = slot as usize;
         }
+        reached
     }
 
     /// Visits each of an agent's sensors that is due, or puts it in the queue.
