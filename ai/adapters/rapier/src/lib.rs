@@ -33,5 +33,8 @@ mod footprint;
 mod rays;
 mod scene;
 
+/// The runtime, at the version that this crate uses.
+pub use stakeout_ai as ai;
+
 pub use rays::SceneRays;
 pub use scene::{Scene, collider_of, wall_of};
