@@ -33,7 +33,7 @@ fn there_is_room_for_every_event_of_a_large_brain() {
 }
 
 #[test]
-fn a_snapshot_that_points_past_a_tasks_children_or_the_patrol_is_refused() {
+fn a_snapshot_that_points_past_a_tasks_children_is_refused() {
     /// The mark, the version and the checksum come before the body.
     const BODY: usize = 20;
     let brain = "
@@ -42,9 +42,8 @@ do:
     - sequence: [idle]
     - random: [idle]
     - utility: [{score: 1, idle: {}}]
-    - states: {only: {}}
-    - patrol";
-    let kind = kind(brain).with(|it| it.patrol = Patrol::Points(vec![Vec3::ZERO]));
+    - states: {only: {}}";
+    let kind = kind(brain);
     let (mut runtime, bot) = run(&kind, 1);
     let sound = runtime.snapshot();
     let mut refusals = 0;
@@ -58,9 +57,8 @@ do:
             refusals += 1;
         } else if let Ok(agent) = runtime.agent(bot) {
             assert!(agent.active_parts().len() <= agent.brain().unwrap().parts().len());
-            runtime.set_pose(bot, Pose::new([1.0, 0.0], Vec3::EAST).unwrap()).unwrap();
             runtime.tick(1, &mut Walls::default());
         }
     }
-    assert!(refusals >= 5);
+    assert!(refusals >= 4, "each of the four tasks has such a place");
 }

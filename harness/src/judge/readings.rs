@@ -1,6 +1,6 @@
 //! The value of each word of a scenario's expressions. Reading one changes nothing in the run.
 
-use stakeout_ai::brain::{Cause, Decision, Outcome, Reason};
+use stakeout_ai::brain::{Decision, Outcome, Reason};
 use stakeout_ai::expression::Context;
 use stakeout_ai::geometry::{Channel, Shape};
 use stakeout_ai::navigation::Request;
@@ -83,9 +83,7 @@ fn is_decision(happening: Happening, decision: Decision) -> bool {
     match (happening, decision) {
         (Happening::Entered(wanted), Decision::Entered(entry)) => entry.state == wanted,
         (Happening::Left(wanted), Decision::Left { state, .. }) => state == wanted,
-        (Happening::Transitioned, Decision::Entered(entry)) => {
-            entry.cause != Cause::Start && entry.from.is_some()
-        }
+        (Happening::Transitioned, Decision::Entered(entry)) => entry.from.is_some(),
         (Happening::Started(name), Decision::Started(task))
         | (Happening::Done(name), Decision::Ended(task, Outcome::Done))
         | (Happening::Cancelled(name), Decision::Ended(task, Outcome::Cancelled)) => task.is(name),

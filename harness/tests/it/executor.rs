@@ -280,6 +280,13 @@ fn a_patrol_tries_one_post_a_tick_and_fails_after_the_last() {
 }
 
 #[test]
+fn wander_gives_up_where_it_can_reach_nothing() {
+    let stage = STAGE.replace("29 ticks", "5s");
+    let scenario = format!("{stage}      do: {{wander: {{around: [27, 27], radius: 1}}}}");
+    all_hold(&scenario, &["eventually: bot.failed(no_route)", "that: bot.plans == 0"]);
+}
+
+#[test]
 fn flee_goes_straight_away_from_the_point_that_it_read() {
     check(
         "sequence: [flee: {from: [2, 11], distance: 10}, idle]",

@@ -73,6 +73,13 @@ fn a_long_list_of_occurrences_is_cut_after_eight() {
 }
 
 #[test]
+fn only_eight_states_past_those_expected_are_kept() {
+    let brain = "{states: {a: {do: {wait: 1s}, done: a}}}";
+    let scenario = format!("duration: 20s\nactors: {{bot: {{position: [0, 0], brain: {brain}}}}}");
+    fails_saying(&scenario, "states: {bot: [a, a]}", &["a (9.000 s), …\n"]);
+}
+
+#[test]
 fn a_route_is_set_beside_the_closest_that_was_planned() {
     let scenario = "
 duration: 3s

@@ -180,6 +180,15 @@ fn open_ground_is_crossed_by_the_longest_jumps() {
 }
 
 #[test]
+fn looking_for_the_cells_that_a_full_queue_lost_is_charged_as_steps() {
+    let grid = Grid::new(64, 64, Neighbours::Four, vec![1; 64 * 64]).unwrap();
+    let mut search = Search::with_queue(&grid, 1);
+    let outcome = finish(&mut search, &grid, [Cell::new(0, 0), Cell::new(2, 0)], 1);
+    assert_eq!(outcome.cost(), Some(2.0));
+    assert!(search.steps() > 64, "a step looks at 64 cells, and took {}", search.steps());
+}
+
+#[test]
 fn the_more_alike_the_cells_the_fewer_ways_on_are_tried() {
     // Going east through the middle: straight on, then both diagonals too, then both sides too.
     for (beside, ways) in [(2, 1), (4, 3), (5, 5)] {
