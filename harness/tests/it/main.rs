@@ -11,6 +11,7 @@ mod formats;
 mod goldens;
 mod limits;
 mod manual;
+mod memory;
 mod oracle;
 mod paths;
 mod project;
