@@ -6,6 +6,22 @@ use std::collections::BinaryHeap;
 use super::{Cell, DIAGONAL, Grid, Neighbours, Outcome, STRAIGHT};
 use crate::Error;
 
+const PAGE: usize = 128;
+
+/// The least cost found to each cell, and the cell before it. Pages are made as they are reached,
+/// so a short route is cheap to check on a large grid.
+struct Best(Vec<Vec<(u64, usize)>>);
+
+impl Best {
+    fn of(&mut self, index: usize) -> &mut (u64, usize) {
+        let page = &mut self.0[index / PAGE];
+        if page.is_empty() {
+            page.resize(PAGE, (u64::MAX, 0));
+        }
+        &mut page[index % PAGE]
+    }
+}
+
 /// Dijkstra's search, all at once: the outcome, and every cell of the route if there is one.
 pub fn reference(grid: &Grid, start: Cell, goal: Cell) -> Result<(Outcome, Vec<Cell>), Error> {
     let (from, to) = (grid.index(start)?, grid.index(goal)?);
@@ -14,23 +30,23 @@ pub fn reference(grid: &Grid, start: Cell, goal: Cell) -> Result<(Outcome, Vec<C
         (_, 0) => return Ok((Outcome::GoalBlocked, Vec::new())),
         _ => {}
     }
-    let mut best = vec![(u64::MAX, from); grid.costs.len()];
+    let mut best = Best(vec![Vec::new(); grid.costs.len().div_ceil(PAGE)]);
     let mut waiting = BinaryHeap::from([Reverse((0, from))]);
-    best[from].0 = 0;
+    best.of(from).0 = 0;
     while let Some(Reverse((cost, index))) = waiting.pop() {
         if index == to {
-            let back = std::iter::successors(Some(to), |&at| (at != from).then(|| best[at].1));
+            let back = std::iter::successors(Some(to), |&at| (at != from).then(|| best.of(at).1));
             let mut route: Vec<Cell> = back.map(|index| grid.cell(index)).collect();
             route.reverse();
             return Ok((Outcome::found(cost), route));
         }
-        if cost > best[index].0 {
+        if cost > best.of(index).0 {
             continue;
         }
         for (next, step) in steps(grid, grid.cell(index)) {
             let next = grid.index(next)?;
-            if cost + step < best[next].0 {
-                best[next] = (cost + step, index);
+            if cost + step < best.of(next).0 {
+                *best.of(next) = (cost + step, index);
                 waiting.push(Reverse((cost + step, next)));
             }
         }

@@ -11,6 +11,7 @@ mod starved;
 
 #[cfg(test)]
 mod tests;
+mod whereabouts;
 mod x_ray;
 
 use stakeout_ai::yaml::Place;

@@ -7,6 +7,7 @@ use stakeout_ai::perception::{Near, PerceptionEvent, Percepts, Sensor, SensorSta
 use stakeout_ai::{ActorId, EventKind, Tick, Time, Vec3, Work};
 
 use super::plan::{Block, spot};
+use super::whereabouts::Whereabouts;
 use super::{Finding, View, Watch};
 use crate::judge::wording::rounded;
 use crate::simulation::{Body, Deed};
@@ -26,8 +27,7 @@ pub(super) struct XRay {
     overflowed: u64,
     /// The last tick in which something may rightly have dropped a delayed result.
     upset: Option<Tick>,
-    /// Each actor, from west to east.
-    by_x: Vec<(Vec3, usize)>,
+    whereabouts: Whereabouts,
     /// Delayed looks, by the tick in which they are due, their agent and which of its eyes it was.
     delayed: BTreeMap<(Tick, ActorId, usize), Look>,
 }
@@ -51,15 +51,13 @@ impl Watch for XRay {
         if any_rejected || overflowed < totals.overflowed || may_drop_a_look(view) {
             self.upset = Some(view.tick());
         }
-        self.by_x.clear();
-        self.by_x.extend(view.bodies().map(|body| (body.position(), body.id.slot())));
-        self.by_x.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.1.cmp(&b.1)));
+        self.whereabouts.renew(view.bodies().map(|body| (body.position(), body.id.slot())));
         while let Some(look) = self.delayed.first_entry().filter(|it| it.key().0 < view.tick()) {
             look.remove();
         }
         view.bodies().find_map(|body| {
             let percepts = view.simulation.runtime().perception().of(body.id)?;
-            let observer = Observer { view, id: body.id, percepts, by_x: &self.by_x };
+            let observer = Observer { view, id: body.id, percepts, whereabouts: &self.whereabouts };
             self.delayed.extend(observer.delayed_looks(is_whole));
             let arriving = |eye| self.delayed.get(&(view.tick(), body.id, eye));
             observer
@@ -90,7 +88,7 @@ struct Observer<'a> {
     view: View<'a>,
     id: ActorId,
     percepts: Percepts<'a>,
-    by_x: &'a [(Vec3, usize)],
+    whereabouts: &'a Whereabouts,
 }
 
 /// Why an actor can't be seen.
@@ -109,10 +107,9 @@ impl<'a> Observer<'a> {
 
     /// The others in the square that reaches this far from a point.
     fn others_near(self, point: Vec3, reach: f32) -> impl Iterator<Item = &'a Body> {
-        let near = &self.by_x[self.by_x.partition_point(|(at, _)| at.x < point.x - reach)..];
-        let near = near.iter().take_while(move |(at, _)| at.x <= point.x + reach);
-        let near = near.filter(move |(at, _)| (at.z - point.z).abs() <= reach);
-        near.filter_map(move |(_, actor)| self.view.simulation.body(*actor))
+        self.whereabouts
+            .near(point, reach)
+            .filter_map(move |actor| self.view.simulation.body(actor))
             .filter(move |other| other.id != self.id)
     }
 
@@ -193,7 +190,7 @@ impl<'a> Observer<'a> {
     fn sees_too_little(self, any_rejected: bool) -> Option<Finding> {
         // An agent that had no room may have made some later in the tick, or found it by another sense.
         let slots = self.view.scenario.actors[self.id.slot()].kind.profile.slots;
-        if any_rejected && slots < self.by_x.len() {
+        if any_rejected && slots < self.whereabouts.len() {
             return None;
         }
         let prompt = self.eyes().filter(|eye| eye.sensor.delay == Time::ZERO);

@@ -1,0 +1,54 @@
+//! Finds the actors near a point, with none of the runtime's index.
+
+use stakeout_ai::Vec3;
+
+/// Metres from the north edge of a band to its south edge.
+const BAND: f32 = 16.0;
+
+/// Each actor's band, place and number: by band, and within each from west to east.
+#[derive(Default)]
+pub(super) struct Whereabouts(Vec<(i32, Vec3, usize)>);
+
+impl Whereabouts {
+    pub(super) fn renew(&mut self, actors: impl Iterator<Item = (Vec3, usize)>) {
+        self.0.clear();
+        self.0.extend(actors.map(|(at, actor)| (band(at.z), at, actor)));
+        self.0.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.x.total_cmp(&b.1.x)));
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Those in the square that reaches this far from a point.
+    pub(super) fn near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
+        let ends = self.0.first().zip(self.0.last());
+        let (first, last) = ends.map_or((0, 0), |(first, last)| (first.0, last.0));
+        let bands = band(point.z - reach).max(first)..=band(point.z + reach).min(last);
+        let near = bands.flat_map(move |band| {
+            let start = self.0.partition_point(|it| (it.0, it.1.x) < (band, point.x - reach));
+            self.0[start..].iter().take_while(move |it| it.0 == band && it.1.x <= point.x + reach)
+        });
+        near.filter(move |it| (it.1.z - point.z).abs() <= reach).map(|it| it.2)
+    }
+}
+
+/// The outermost bands reach out for ever, which bounds how many a search can cross.
+fn band(z: f32) -> i32 {
+    ((z / BAND).floor() as i32).clamp(-1024, 1024)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_finds_those_in_the_square_across_bands_and_no_others() {
+        let places =
+            [[0.0, -20.0], [5.0, -1.0], [-21.0, 0.0], [20.0, 17.0], [0.0, 20.5], [1.0, 1e9]];
+        let mut whereabouts = Whereabouts::default();
+        whereabouts.renew(places.map(Vec3::from).into_iter().zip(0..));
+        assert_eq!(whereabouts.near(Vec3::ZERO, 20.0).collect::<Vec<_>>(), [0, 1, 3]);
+        assert_eq!(whereabouts.near(Vec3::ZERO, f32::MAX).count(), 6);
+    }
+}
