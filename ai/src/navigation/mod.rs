@@ -34,7 +34,6 @@ mod mover;
 mod navigator;
 mod order;
 mod planner;
-mod pool;
 mod route;
 mod separation;
 mod service;

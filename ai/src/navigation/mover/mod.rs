@@ -1,10 +1,15 @@
 //! One agent's progress toward where it was sent.
 
+mod rail;
+mod trip;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::route::{self, between, rounding};
+use self::rail::Rail;
+use self::trip::Trip;
+use super::route::{self, rounding};
 use super::{
     Body, Failure, Follower, Found, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status,
 };
@@ -16,8 +21,6 @@ const BETWEEN_PLANS: Time = Time::millis(350);
 /// An agent that gains fewer metres than this in `PATIENCE` has stalled.
 const HEADWAY: f64 = 0.05;
 const PATIENCE: Time = Time::secs(2);
-/// Metres from the end of a route at which a body has reached it.
-const REACH: f64 = 0.01;
 /// Metres from a corner at which a body has reached it.
 const NEAR: f64 = 0.001;
 
@@ -70,34 +73,6 @@ pub(super) enum Order {
     None,
     Go(Trip),
     Follow(Rail),
-}
-
-/// A journey by planned routes.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Trip {
-    pub(super) goal: Goal,
-    /// Why it must ask for a route at once, if it must.
-    pub(super) due: Option<PlanCause>,
-    /// Why it last asked, where the goal was then, and the tick of that or of the answer.
-    asked: Option<(PlanCause, Vec3, Tick)>,
-    follower: Follower,
-    /// Whether it has had a route since it was last told to drop one. Only then may it walk the
-    /// last stretch to a goal that has drifted without asking for another.
-    under_way: bool,
-    /// The route's end, where that is only as near as the agent can get.
-    settles_for: Option<Vec3>,
-    told_arrival: bool,
-}
-
-/// A journey along a given polyline.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Rail {
-    #[serde(with = "shared")]
-    pub(super) route: Arc<Route>,
-    speed: Option<f32>,
-    /// Metres along. Below zero it is still on the straight way from `start` to the first point.
-    along: f64,
-    start: Vec3,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -377,102 +352,10 @@ impl Body {
     }
 }
 
-impl Trip {
-    fn is_there(&self, position: Vec3) -> bool {
-        let within = f64::from(self.goal.within).max(rounding(position));
-        let settled = |end: Vec3| {
-            let stays = |(_, asked_for, _)| self.goal.to.floor_distance(asked_for) <= DRIFT;
-            position.floor_distance(end) <= REACH && self.asked.is_some_and(stays)
-        };
-        position.floor_distance(self.goal.to) <= within || self.settles_for.is_some_and(settled)
-    }
-
-    fn aim(
-        &mut self,
-        position: Vec3,
-        route: &[Vec3],
-        room: Option<f64>,
-        navigator: Option<&dyn Navigator>,
-    ) -> Option<Vec3> {
-        // A body that is jostled or has momentum may never stand on a corner. It goes on once it is
-        // near and the way on is clear.
-        if let (Some(room), [corner, next, ..]) = (room, self.follower.ahead(route))
-            && position.floor_distance(*corner) <= room
-            && navigator.is_some_and(|level| level.is_clear(position, *next))
-        {
-            self.follower.advance(route, *corner, 0.0);
-        }
-        let next = self.follower.advance(route, position, rounding(position).max(NEAR));
-        next.or_else(|| self.last_stretch(position, navigator))
-    }
-
-    /// The point to walk straight to when the route has run out, if there is one.
-    fn last_stretch(&self, position: Vec3, navigator: Option<&dyn Navigator>) -> Option<Vec3> {
-        let to = self.settles_for.unwrap_or(self.goal.to);
-        (self.under_way && navigator?.is_clear(position, to)).then_some(to)
-    }
-
-    /// Metres toward `aim` after which the body is just inside `within`, so that a chase keeps
-    /// pace with a slow target instead of stopping and starting.
-    fn needed(&self, position: Vec3, aim: Vec3) -> f64 {
-        let within = f64::from(self.goal.within) - REACH - rounding(position);
-        if within <= 0.0 {
-            return f64::INFINITY;
-        }
-        let ([x, _, z], [ax, _, az]) = (position.to_f64(), aim.to_f64());
-        let [gx, _, gz] = self.goal.to.to_f64();
-        let (leg, direct) = (position.floor_distance(aim), position.floor_distance(self.goal.to));
-        let along = ((gx - x) * (ax - x) + (gz - z) * (az - z)) / leg;
-        let inside = within * within - (direct * direct - along * along);
-        if along > 0.0 && inside > 0.0 { (along - inside.sqrt()).max(0.0) } else { f64::INFINITY }
-    }
-}
-
-impl Rail {
-    fn is_done(&self) -> bool {
-        // A speed rounded to `f32` may leave a whole number of strides short by a hair.
-        self.along >= self.route.length() - 1e-6 * (1.0 + self.route.length())
-    }
-
-    fn point_at(&self, along: f64) -> Vec3 {
-        let first = self.route.points()[0];
-        if along < 0.0 {
-            between(first, self.start, -along / first.distance(self.start))
-        } else {
-            self.route.point_at(along)
-        }
-    }
-
-    /// Moves on by `metres` if the body has, and says so. One that is held up is waited for.
-    fn keep_up(&mut self, position: Vec3, metres: f64, slack: f64) -> bool {
-        let along = (self.along + metres).min(self.route.length());
-        let slack = slack.max(rounding(position)).max((along - self.along) / 100.0);
-        let kept_up = position.floor_distance(self.point_at(along)) <= slack;
-        if kept_up {
-            self.along = along;
-        }
-        kept_up
-    }
-}
-
 /// The move of `metres` from one point toward the other, and never past it.
 fn toward(from: Vec3, to: Vec3, metres: f64) -> [f64; 3] {
     let distance = from.distance(to);
     let part = if metres >= distance { 1.0 } else { metres / distance };
     let (from, to) = (from.to_f64(), to.to_f64());
     [0, 1, 2].map(|axis| (to[axis] - from[axis]) * part)
-}
-
-mod shared {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::{Arc, Route};
-
-    pub(super) fn serialize<S: Serializer>(route: &Arc<Route>, to: S) -> Result<S::Ok, S::Error> {
-        route.points().serialize(to)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<Route>, D::Error> {
-        Route::deserialize(from).map(Arc::new)
-    }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Route;
 use crate::Vec3;
+use crate::navigation::Route;
 
 /// This many owners can all hold a route of the greatest length at once.
 const FULL_SHARES: usize = 32;

@@ -1,10 +1,15 @@
-//! The queue in front of a navigator.
+//! Hands requests to a navigator one at a time, and keeps its answers.
+
+mod pool;
+mod queue;
 
 use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
 
-use super::pool::Pool;
+use self::pool::Pool;
+pub(super) use self::queue::Ticket;
+use self::queue::{Place, Queue};
 use super::route::legs;
 use super::{Failure, Found, Navigator, Request, Route, TerrainId};
 use crate::geometry::WallId;
@@ -32,59 +37,6 @@ pub struct Planner {
     capacity: usize,
     queue: Queue,
     routes: Pool,
-}
-
-/// Each agent has a place for a route and another for a cost, so that a query never displaces the
-/// agent's own request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Ticket(usize);
-
-impl Ticket {
-    pub(super) fn route(slot: usize) -> Self {
-        Self(slot * 2)
-    }
-
-    pub(super) fn cost(slot: usize) -> Self {
-        Self(slot * 2 + 1)
-    }
-
-    pub(super) fn slot(self) -> usize {
-        self.0 / 2
-    }
-
-    pub(super) fn is_route(self) -> bool {
-        self == Self::route(self.slot())
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-enum Place {
-    #[default]
-    Empty,
-    Queued {
-        request: Request,
-        before: Option<u32>,
-        after: Option<u32>,
-    },
-    Answered(Result<Found, Failure>),
-}
-
-/// A list linked through the places, so that leaving it costs the same from anywhere.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Queue {
-    agents: Vec<Option<ActorId>>,
-    places: Vec<Place>,
-    first: Option<u32>,
-    last: Option<u32>,
-    length: usize,
-    /// Whether the navigator is working on the first request.
-    begun: bool,
-    /// Whether that request has been run before, and its answer was stale.
-    again: bool,
-    /// The walls that are not as they were when it began, and whether each is open now.
-    moved: Vec<(WallId, bool)>,
-    /// Whether any has opened.
-    opened: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -372,53 +324,4 @@ const MAX_SLOTS: usize = 1 << 22;
 fn is_cut(navigator: &dyn Navigator, moved: &[(WallId, bool)]) -> bool {
     let cuts = |wall| legs(navigator.route()).any(|(from, to)| navigator.obstructs(wall, from, to));
     moved.iter().any(|&(wall, open)| !open && cuts(wall))
-}
-
-impl Queue {
-    fn push(&mut self, ticket: Ticket, request: Request) {
-        self.places[ticket.0] = Place::Queued { request, before: self.last, after: None };
-        self.link(self.last, Some(ticket.0 as u32));
-        self.last = Some(ticket.0 as u32);
-        self.length += 1;
-    }
-
-    fn leave(&mut self, ticket: Ticket, left: Place) {
-        let was = std::mem::replace(&mut self.places[ticket.0], left);
-        if let Place::Queued { before, after, .. } = was {
-            self.link(before, after);
-            self.length -= 1;
-            if before.is_none() {
-                (self.begun, self.again) = (false, false);
-            }
-        }
-    }
-
-    fn link(&mut self, earlier: Option<u32>, later: Option<u32>) {
-        match earlier.map(|index| &mut self.places[index as usize]) {
-            Some(Place::Queued { after, .. }) => *after = later,
-            _ => self.first = later,
-        }
-        match later.map(|index| &mut self.places[index as usize]) {
-            Some(Place::Queued { before, .. }) => *before = earlier,
-            _ => self.last = earlier,
-        }
-    }
-
-    /// Whether the links run both ways through exactly the queued places.
-    fn is_whole(&self, slots: usize) -> bool {
-        let (mut previous, mut next) = (None, self.first);
-        for _ in 0..self.length {
-            match next.and_then(|index| self.places.get(index as usize)) {
-                Some(&Place::Queued { before, after, .. }) if before == previous => {
-                    (previous, next) = (next, after);
-                }
-                _ => return false,
-            }
-        }
-        let queued = self.places.iter().filter(|place| matches!(place, Place::Queued { .. }));
-        let asks_amiss = |(at, place): (usize, &Place)| matches!(place, Place::Queued { request, .. } if request.cost_only == Ticket(at).is_route());
-        (previous, next, queued.count()) == (self.last, None, self.length)
-            && !self.places.iter().enumerate().any(asks_amiss)
-            && (self.agents.len(), self.places.len()) == (slots, slots * 2)
-    }
 }

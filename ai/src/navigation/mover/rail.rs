@@ -1,0 +1,61 @@
+//! How far along a given polyline an agent is.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Vec3;
+use crate::navigation::Route;
+use crate::navigation::route::{between, rounding};
+
+/// A journey along a given polyline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Rail {
+    #[serde(with = "shared")]
+    pub(crate) route: Arc<Route>,
+    pub(super) speed: Option<f32>,
+    /// Metres along. Below zero it is still on the straight way from `start` to the first point.
+    pub(super) along: f64,
+    pub(super) start: Vec3,
+}
+
+impl Rail {
+    pub(super) fn is_done(&self) -> bool {
+        // A speed rounded to `f32` may leave a whole number of strides short by a hair.
+        self.along >= self.route.length() - 1e-6 * (1.0 + self.route.length())
+    }
+
+    pub(super) fn point_at(&self, along: f64) -> Vec3 {
+        let first = self.route.points()[0];
+        if along < 0.0 {
+            between(first, self.start, -along / first.distance(self.start))
+        } else {
+            self.route.point_at(along)
+        }
+    }
+
+    /// Moves on by `metres` if the body has, and says so. One that is held up is waited for.
+    pub(super) fn keep_up(&mut self, position: Vec3, metres: f64, slack: f64) -> bool {
+        let along = (self.along + metres).min(self.route.length());
+        let slack = slack.max(rounding(position)).max((along - self.along) / 100.0);
+        let kept_up = position.floor_distance(self.point_at(along)) <= slack;
+        if kept_up {
+            self.along = along;
+        }
+        kept_up
+    }
+}
+
+mod shared {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Arc, Route};
+
+    pub(super) fn serialize<S: Serializer>(route: &Arc<Route>, to: S) -> Result<S::Ok, S::Error> {
+        route.points().serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<Route>, D::Error> {
+        Route::deserialize(from).map(Arc::new)
+    }
+}
