@@ -509,3 +509,32 @@ fn cases_that_are_slow_to_read_are_not_all_read_ahead() {
 fn tags_with_no_brackets_round_them_are_not_taken_for_one() {
     assert!(told("tags: slow, sight").ends_with("(for several, write `[slow, sight]`)"));
 }
+
+#[test]
+fn a_value_that_a_fact_could_not_hold_is_refused_before_the_run() {
+    let errors = |action: &str, fact: &str| {
+        let facts = "{flag: true, number: 1, point: [0, 0], foe: none}";
+        let script = format!("script: {{at: 0, {action}: {{actor: a, facts: {{{fact}}}}}}}");
+        told(&format!("actors: {{a: {{position: [0, 0], facts: {facts}}}}}\n{script}"))
+    };
+    for fact in [
+        "flag: ",
+        "flag: none",
+        "flag: 2",
+        "number: none",
+        "number: a",
+        "point: 2",
+        "foe: 2",
+        "foe: true",
+    ] {
+        assert!(errors("set", fact).starts_with("a.yaml:2:"), "{fact}");
+    }
+    for fact in ["number: none", "flag: 1", "point: 1", "foe: 1"] {
+        assert!(errors("add", fact).starts_with("a.yaml:2:"), "{fact}");
+    }
+    for fact in
+        ["flag: no", "number: 2", "point: none", "point: a", "foe: a", "foe: [1, 1]", "foe: "]
+    {
+        assert_eq!(errors("set", fact), "", "{fact}");
+    }
+}

@@ -38,34 +38,28 @@ impl Scope<'_> {
                 ),
                 kind => self.fact_value(r, &entry.value, kind),
             };
-            if added && value == Some(FactValue::Fixed(Value::None)) {
-                r.expected::<()>(&entry.value, "a number");
-            }
             facts.extend(value.map(|value| (name, value)));
         }
         (r.errors() == errors).then_some(facts)
     }
 
-    /// The fact's type, if all who have it agree. One that starts as `none` has none yet.
+    /// The fact's type, if all who have it agree. One that is declared as `none` holds an actor.
     fn type_of(&self, actor: Who, fact: Name) -> Option<Type> {
-        let first =
-            |(_, kind)| facts_of(kind).find(|(name, value)| *name == fact && !value.is_none());
-        let mut types = self.kinds(actor).filter_map(first).map(|(_, value)| value.kind());
+        let first = |(_, kind)| facts_of(kind).find(|(name, _)| *name == fact);
+        let kind = |value: Value| if value.is_none() { Type::Actor } else { value.kind() };
+        let mut types = self.kinds(actor).filter_map(first).map(|(_, value)| kind(*value));
         types.next().filter(|&one| types.all(|other| other == one))
     }
 
     fn fact_value(&self, r: &mut Reader<'_>, node: &Node, kind: Option<Type>) -> Option<FactValue> {
         let thing = node.text().and_then(|word| self.scenario.names.get(word));
-        let is_fixed = matches!(kind, Some(Type::Flag | Type::Number));
         if let Some(name) = self.argument(r, node).filter(|_| kind != Some(Type::Point)) {
             return name.map(|name| FactValue::Actor(Who::Argument(name)));
         }
         let value = match kind {
-            _ if (node.is_null() || node.is("none")) && (thing.is_none() || is_fixed) => {
-                Value::None
-            }
             Some(Type::Flag) => r.flag(node)?.into(),
             Some(Type::Number) => r.number(node)?.into(),
+            _ if (node.is_null() || node.is("none")) && thing.is_none() => Value::None,
             None if thing.is_none() && node.to_flag().is_some() => r.flag(node)?.into(),
             None if thing.is_none() && node.to_number().is_some() => r.number(node)?.into(),
             _ => match self.spot(r, node)? {
