@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use stakeout_ai::perception::{Loss, PerceptionEvent, Percepts, Sensor};
-use stakeout_ai::{ActorId, EventKind, Vec3};
+use stakeout_ai::{ActorId, EventKind, Tick, Time, Vec3};
 
 use super::{Finding, Lives, View, Watch};
 use crate::simulation::Deed;
@@ -11,8 +11,8 @@ use crate::text::Point;
 
 #[derive(Default)]
 pub(super) struct Omniscient {
-    /// Each agent's tracks in the tick before, in order.
-    remembered: Lives<Vec<(ActorId, Vec3)>>,
+    /// Each agent's tracks in the tick before, in order: whose, where, and when it was sensed.
+    remembered: Lives<Vec<(ActorId, Vec3, Tick)>>,
     /// Those whom an agent that shares has just sensed, and so may tell of in the next tick.
     told: BTreeSet<ActorId>,
 }
@@ -40,9 +40,15 @@ impl Watch for Omniscient {
                 |who| percepts.knows_by(who, Sensor::SHARED.into()) && told.contains(&who);
             let finding = percepts.tracks().iter().find_map(|track| {
                 let (who, now) = (track.who(), track.position());
-                let (_, before) =
+                let (_, before, sensed) =
                     remembered[remembered.binary_search_by_key(&who, |it| it.0).ok()?];
-                (before != now && !is_sensed(who) && !is_told(who)).then(|| {
+                // Awareness may fill between two looks, and then passes on what the last one found.
+                let has_filled = || {
+                    track.is_seen()
+                        && (sensed + 1..view.tick()).contains(&track.sensed())
+                        && percepts.sensors().any(|it| it.sensor.notice != Time::ZERO)
+                };
+                (before != now && !is_sensed(who) && !is_told(who) && !has_filled()).then(|| {
                     let (name, whom) = (view.name(body.id), view.name(who));
                     Finding::about(
                         body.id,
@@ -56,11 +62,15 @@ impl Watch for Omniscient {
                 })
             });
             remembered.clear();
-            remembered
-                .extend(percepts.tracks().iter().map(|track| (track.who(), track.position())));
+            remembered.extend(
+                percepts
+                    .tracks()
+                    .iter()
+                    .map(|track| (track.who(), track.position(), track.sensed())),
+            );
             let passed_on =
-                remembered.iter().filter(|(who, _)| shares.is_some() && is_sensed(*who));
-            self.told.extend(passed_on.map(|(who, _)| *who));
+                remembered.iter().filter(|(who, ..)| shares.is_some() && is_sensed(*who));
+            self.told.extend(passed_on.map(|(who, ..)| *who));
             finding
         })
     }
