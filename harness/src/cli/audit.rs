@@ -35,7 +35,7 @@ pub(super) fn run(
         runner.each_case(file, |scenario, outcome| audit(scenario, file, registry, outcome))
     })?;
     if session.is_empty() {
-        selection.require_a_match(paths, &found, &runner)?;
+        selection.require_a_match(paths, &found, &runner).map_err(|it| session.refuse(it))?;
     }
     session.finish()
 }

@@ -33,7 +33,7 @@ pub(super) fn run(
     session.add_each(&selection.files(&found), &runner, |file| runner.run(file))?;
     // A suite with no scenario in it may be a checkout gone wrong, so nothing of it is pruned.
     if session.is_empty() {
-        selection.require_a_match(paths, &found, &runner)?;
+        selection.require_a_match(paths, &found, &runner).map_err(|it| session.refuse(it))?;
     }
     if *prune && found.scenarios().next().is_some() {
         orphans(&found).into_iter().try_for_each(|orphan| session.add(&remove(orphan)))?;

@@ -16,7 +16,7 @@ pub(super) fn run(paths: &Paths, registry: &Registry, out: &mut Output) -> Resul
     let files: Vec<_> = found.files.iter().map(PathBuf::as_path).collect();
     session.add_each(&files, &runner, |file| Some(runner.check(file)))?;
     if session.is_empty() {
-        return Err(paths.nothing_found());
+        return Err(session.refuse(paths.nothing_found()));
     }
     session.finish()
 }

@@ -18,7 +18,7 @@ pub(super) fn run(paths: &Paths, registry: &Registry, out: &mut Output) -> Resul
     session.add_unreadable(&found)?;
     let files: Vec<_> = found.scenarios().collect();
     if files.is_empty() && session.is_empty() {
-        return Err(paths.nothing_found());
+        return Err(session.refuse(paths.nothing_found()));
     }
     session.add_each(&files, &runner, |file| {
         let outcome =

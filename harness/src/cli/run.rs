@@ -55,7 +55,10 @@ pub(super) fn run(
         Some(outcome)
     })?;
     if session.is_empty() {
-        arguments.selection.require_a_match(&arguments.paths, &found, &runner)?;
+        arguments
+            .selection
+            .require_a_match(&arguments.paths, &found, &runner)
+            .map_err(|it| session.refuse(it))?;
     }
     for orphan in arguments.orphans(&found) {
         gallery.iter().for_each(|gallery| gallery.add(&orphan, &runner, registry));

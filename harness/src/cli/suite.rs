@@ -198,6 +198,14 @@ impl<'a> Session<'a> {
         self.tally.is_empty()
     }
 
+    /// Passes on a refusal, having ended the document for a program that expects one.
+    pub(super) fn refuse(&mut self, refusal: Refusal) -> Refusal {
+        if matches!(self.paths.format, Format::Json | Format::Junit) {
+            _ = self.report.finish(&self.tally, self.out);
+        }
+        refusal
+    }
+
     pub(super) fn finish(mut self) -> Result<Status, Refusal> {
         self.report.finish(&self.tally, self.out)?;
         Ok(self.tally.status())

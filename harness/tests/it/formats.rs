@@ -94,3 +94,16 @@ fn users_text_stays_text_in_every_format() {
     assert!(element("failure").text().unwrap().contains("</failure>"));
     assert!(json(&project)[0]["name"].as_str().unwrap().contains("\x1b[2J"));
 }
+
+#[test]
+fn json_is_one_document_even_when_no_scenario_is_found() {
+    let project = Project::new(&[("empty/notes.txt", "")]);
+    for command in ["run", "bless", "check", "audit", "coverage", "mutate"] {
+        let output = project.command(&format!("{command} empty --format json")).output().unwrap();
+        let document: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(
+            (output.status.code(), &document["scenarios"]),
+            (Some(2), &serde_json::json!([]))
+        );
+    }
+}
