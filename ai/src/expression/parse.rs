@@ -71,7 +71,8 @@ impl Parser<'_> {
     fn descend(&mut self) -> Result<(), Problem> {
         self.depth += 1;
         if self.depth > DEEPEST {
-            let message = format!("the expression passes the limit of {DEEPEST} levels of nesting");
+            let message =
+                format!("this is {} levels of nesting; the limit is {DEEPEST}", self.depth);
             return Err(Problem::new(self.ahead(0).span, message));
         }
         Ok(())

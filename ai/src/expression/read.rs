@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
-use super::{Expression, Parameters, Type, Vocabulary};
-use crate::yaml::{Node, Params, Reader};
+use super::{Expression, Op, Parameters, Part, Problem, Type, Vocabulary};
+use crate::Value;
+use crate::yaml::{MAX_COORDINATE, Node, Params, Reader};
 
 /// Parameters that count the text that they bring in.
 struct Measured<'a> {
@@ -54,6 +55,7 @@ pub fn read<V: Vocabulary>(
     let compiled = Expression::compile(&text, &params, vocabulary, wanted);
     reader.spend(&node, params.bytes.get());
     compiled
+        .and_then(Expression::within_reach)
         .map_err(|problem| {
             let place = match node.text() {
                 Some(_) if problem.span.start < problem.span.end => {
@@ -66,9 +68,31 @@ pub fn read<V: Vocabulary>(
         .ok()
 }
 
+impl<T> Expression<T> {
+    /// Itself, unless a point is written in it with a coordinate that no file may hold.
+    pub(crate) fn within_reach(self) -> Result<Self, Problem> {
+        let coordinates = |part: &Part<T>| match part.op {
+            Op::Constant(Value::Point(point)) => point.to_f64(),
+            Op::Point => [0, 1, 2].map(|axis| match part.operands.get(axis).map(|it| &it.op) {
+                Some(Op::Constant(Value::Number(number))) => *number,
+                _ => 0.0,
+            }),
+            _ => [0.0; 3],
+        };
+        let mut problem = None;
+        self.root().walk(&mut |part| {
+            if let Some(far) = coordinates(part).into_iter().find(|it| it.abs() > MAX_COORDINATE) {
+                let message = format!("this has a coordinate of {far}; the limit is ±8,192");
+                problem.get_or_insert(Problem::new(part.span, message));
+            }
+        });
+        problem.map_or(Ok(self), Err)
+    }
+}
+
 fn as_operand<T>(expression: &Expression<T>) -> String {
     match expression.root().op {
-        super::Op::Or => format!("({})", expression.text()),
+        Op::Or => format!("({})", expression.text()),
         _ => expression.text().to_owned(),
     }
 }

@@ -181,7 +181,7 @@ fn length_is_free_and_depth_is_limited() {
     check(true, &[&nested(64)]);
     let far = format!("guard{} == guard", ".target".repeat(9999));
     for text in [nested(65), "not ".repeat(9999), "- ".repeat(9999), "[".repeat(9999), far] {
-        assert!(compile(&text).unwrap_err().message.contains("64 levels"));
+        assert!(compile(&text).unwrap_err().message.contains("the limit is 64"));
     }
 }
 

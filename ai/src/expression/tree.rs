@@ -20,7 +20,8 @@ impl<T> Expression<T> {
         vocabulary: &mut impl Vocabulary<Term = T>,
         wanted: Type,
     ) -> Result<Self, Problem> {
-        let root = parse::parse(text, parameters)?.check(vocabulary, wanted)?;
+        let mut root = parse::parse(text, parameters)?.check(vocabulary, wanted)?;
+        root.shrink();
         Ok(Self { text: text.into(), root: Arc::new(root) })
     }
 
@@ -76,6 +77,12 @@ impl<T> Part<T> {
     pub fn constant(value: Value) -> Self {
         let op = Op::Constant(value);
         Self { op, operands: Vec::new(), kind: value.kind(), span: Span::default() }
+    }
+
+    /// Gives back the spare room in its lists, which is over half of what it takes as it is built.
+    fn shrink(&mut self) {
+        self.operands.shrink_to_fit();
+        self.operands.iter_mut().for_each(Self::shrink);
     }
 
     /// Its term, if it is one.

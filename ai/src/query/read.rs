@@ -56,7 +56,7 @@ pub fn read(
 ) -> Option<Query> {
     let (scope, node) = (Scope { parts, names }, r.resolve(node));
     match node.text() {
-        Some(_) if !node.is_null() => r.within_file(&node, |r, root| scope.query(r, root)),
+        Some(_) if !node.is_null() => r.within_own_file(&node, |r, root| scope.query(r, root)),
         _ => scope.query(r, &node),
     }
 }

@@ -155,6 +155,18 @@ impl<'f> Reader<'f> {
         None
     }
 
+    /// Reads the file of a brain or a query, which is no level of `include` or `use`.
+    pub(crate) fn within_own_file<T>(
+        &mut self,
+        node: &Node,
+        read: impl FnOnce(&mut Self, &Node) -> Option<T>,
+    ) -> Option<T> {
+        self.own_files += 1;
+        let value = self.within_file(node, read);
+        self.own_files -= 1;
+        value
+    }
+
     /// Reads the file that an `include` or a `use` names, refusing loops and endless growth.
     pub fn within_file<T>(
         &mut self,
@@ -168,7 +180,7 @@ impl<'f> Reader<'f> {
             let names: Vec<_> = names.map(|name| quoted(&name.to_string_lossy())).collect();
             return self.fail(node, format!("these files make a loop: {}", names.join(" → ")));
         }
-        if self.chain.len() == MAX_FILE_DEPTH {
+        if self.chain.len() == MAX_FILE_DEPTH + self.own_files {
             let levels = format!("{} levels of `include` or `use`", MAX_FILE_DEPTH + 1);
             return self.fail(node, format!("this makes {levels}; the limit is {MAX_FILE_DEPTH}"));
         }

@@ -36,6 +36,8 @@ pub struct Reader<'f> {
     pub(super) inputs: RefCell<Option<Inputs>>,
     /// The files being read, outermost first.
     pub(super) chain: Vec<PathBuf>,
+    /// How many of those, with any being opened, are not levels of `include` or `use`.
+    pub(super) own_files: usize,
     /// How many nodes the outermost of them has brought in.
     pub(super) brought_in: usize,
     /// How many values have been read of this case.
@@ -62,6 +64,7 @@ impl<'f> Reader<'f> {
             repeated_files: BTreeSet::new(),
             inputs: RefCell::default(),
             chain: Vec::new(),
+            own_files: 0,
             brought_in: 0,
             spent: 0,
             errors: 0,

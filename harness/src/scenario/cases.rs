@@ -63,10 +63,8 @@ fn within_limit(reader: &mut Reader<'_>, node: &Node, count: u128) -> Option<()>
     if count <= MAX_CASES as u128 {
         return Some(());
     }
-    reader.fail(
-        node,
-        format!("this makes {} cases; the limit is {}", grouped(count), grouped(MAX_CASES)),
-    )
+    let count = if count == u128::MAX { "too many".into() } else { grouped(count) };
+    reader.fail(node, format!("this makes {count} cases; the limit is {}", grouped(MAX_CASES)))
 }
 
 /// One set for each way to pick a value of every parameter. The last changes fastest.

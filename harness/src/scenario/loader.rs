@@ -240,9 +240,12 @@ impl Reading<'_> {
                 file.kept.push(Arc::new(scenario));
             }
             if read_so_far > weight_validated && number < cases.len() {
-                if weight_validated == WEIGHT_CHECKED {
-                    let message =
-                        format!("only the first {number} of these large cases are validated ahead");
+                // Values are mostly listed in order, so the last case is the likeliest to pass a limit.
+                read::case(reader, &self.sources, root, &cases[cases.len() - 1], cases.len());
+                if weight_validated == WEIGHT_CHECKED && number + 1 < cases.len() {
+                    let message = format!(
+                        "of these large cases, only the first {number} and the last are validated ahead"
+                    );
                     reader
                         .warn(merged.get("cases").unwrap_or(root), message)
                         .fix("`run` validates each as it comes to it".to_owned());

@@ -495,13 +495,13 @@ do: {sequence: [{wait: $pause}, {call: wave}, {check: '$goal.distance > 1'}]}"
 fn cases_that_are_slow_to_read_are_not_all_read_ahead() {
     let groups: Vec<_> = (0..170).map(|n| format!("g{n}")).collect();
     let text = complete(&format!(
-        "seed: $n\ncases: {{n: [1, x]}}\nactors: {{a: {{count: 100000, position: [0, 0], groups: {groups:?}}}}}"
+        "seed: $n\ncases: {{n: [1, x, 3]}}\nactors: {{a: {{count: 100000, position: [0, 0], groups: {groups:?}}}}}"
     ));
     let store = |_: &Path| Ok(text.clone().into_bytes());
     let catalog = Catalog::default();
     let loader = Loader::with_store(&catalog, &store);
     let file = loader.load(Path::new("a.yaml"));
-    assert_eq!(file.cases(), 2);
+    assert_eq!(file.cases(), 3);
     assert!(loader.case(&file, 1).is_err_and(|errors| errors.to_string().contains("`seed`")));
 }
 

@@ -57,7 +57,7 @@ fn the_nesting_of_yaml_and_of_expressions() {
     check(64, "65 levels of nesting; the limit is 64", |levels, _| {
         format!("params: {{a: {}{}}}", "[".repeat(levels - 2), "]".repeat(levels - 2))
     });
-    check(64, "the limit of 64 levels", |levels, _| {
+    check(64, "65 levels of nesting; the limit is 64", |levels, _| {
         format!("invariants: [always: {}true{}]", "(".repeat(levels), ")".repeat(levels))
     });
 }
@@ -78,11 +78,12 @@ fn the_depth_of_include_and_of_use() {
         "include: 1.part.yaml".into()
     });
     check(16, "17 levels of `include` or `use`", |levels, project| {
-        for n in 1..levels {
+        for n in 0..levels {
             project.write(&format!("{n}.brain.yaml"), format!("do: {{use: {}.brain.yaml}}", n + 1));
         }
-        project.write(&format!("{levels}.brain.yaml"), "do: idle");
-        "actors: {a: {position: [0, 0], brain: 1.brain.yaml}}".into()
+        project.write(&format!("{levels}.brain.yaml"), "{queries: {q: q.query.yaml}, do: idle}");
+        project.write("q.query.yaml", "{generate: here, tests: {test: distance, score: {}}}");
+        "actors: {a: {position: [0, 0], brain: 0.brain.yaml}}".into()
     });
 }
 
@@ -96,6 +97,37 @@ fn cells_cases_rate_and_coordinates() {
     });
     check(1000, "from 1 to 1,000, not `1001`", |rate, _| format!("rate: {rate}"));
     check(8192, "±8,192", |far, _| format!("actors: {{a: {{position: [-{far}, {far}]}}}}"));
+    let actor = |settings: String| format!("actors: {{a: {{position: [8000, 0], {settings}}}}}");
+    check(192, "8193; the limit is ±8,192", |far, _| {
+        actor(format!("patrol: {{offsets: [[0, 0], [{far}, 0]]}}"))
+    });
+    check(8192, "-8193; the limit is ±8,192", |far, _| {
+        actor(format!("brain: {{do: {{face: [0, -{far}]}}}}"))
+    });
+    check(8192, "8193; the limit is ±8,192", |far, _| {
+        format!("invariants:\n  - always: distance([0, 0], [0, 1, {far}]) > 0")
+    });
+    refuses(
+        &format!("cases: {{{}}}", repeated(200, |n| format!("p{n}: [0, 1], "))),
+        "too many cases",
+    );
+}
+
+#[test]
+fn a_limit_that_the_last_of_many_large_cases_passes_is_refused_before_any_runs() {
+    let cases = format!("cases: {{n: {:?}}}", Vec::from_iter(99_950..=100_001));
+    refuses(&(cases + "\nactors: {a: {count: $n, position: [0, 0]}}"), "100,001 actors");
+}
+
+#[test]
+fn the_tiles_of_a_named_wall_are_one_wall_however_they_lie() {
+    let rows = format!("    {0}\n    .{0}\n", "D.".repeat(225)).repeat(225);
+    let project = Project::new(&[]);
+    project.write(
+        "a.yaml",
+        scenario(&format!("world:\n  legend: {{D: {{wall: door}}}}\n  map: |\n{rows}")),
+    );
+    run(&project).exits(0);
 }
 
 #[test]

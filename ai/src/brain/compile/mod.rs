@@ -144,6 +144,12 @@ impl Compiler<'_> {
         self.note((&text.source, &text.parameters, &text.places));
         let mut words = Words::new(&mut self.definition, text);
         let compiled = Expression::compile(&text.source, text, &mut words, wanted);
+        // A brain that is built in Rust may name any finite point.
+        #[cfg(feature = "yaml")]
+        let compiled = match text.origin {
+            None => compiled,
+            Some(_) => compiled.and_then(Expression::within_reach),
+        };
         compiled.map_err(|problem| self.faults.push(Fault::in_text(text, problem))).ok()
     }
 

@@ -85,7 +85,7 @@ pub fn read(
         tasks: 0,
     };
     let written = match node.text() {
-        Some(_) if !node.is_null() => r.within_file(&node, |r, root| {
+        Some(_) if !node.is_null() => r.within_own_file(&node, |r, root| {
             reading.in_file = true;
             r.with_params(Params::default(), |r| reading.brain(r, root, &Params::default()))
         }),

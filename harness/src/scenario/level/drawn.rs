@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use stakeout_ai::yaml::{grouped, quoted};
 
-use super::{Fault, Level, LevelWall, MAX_PARTS, MAX_WALLS, Outline, Result, SOLID, runs};
+use super::{Fault, Level, LevelWall, MAX_PARTS, Outline, Result, SOLID, runs};
 
 /// What a character stands for, beyond the built-in ones or in their place.
 pub(in crate::scenario) type Legend = BTreeMap<char, Tile>;
@@ -59,7 +59,8 @@ pub(super) fn paint(
             .help("a letter names a place, unless `legend` gives it a cost"));
         }
     }
-    name_walls(level, rows, legend)
+    name_walls(level, rows, legend);
+    Ok(())
 }
 
 fn unknown(character: char) -> Fault {
@@ -74,11 +75,11 @@ fn unknown(character: char) -> Fault {
 }
 
 /// Makes one wall of all the tiles that the legend gives one name.
-fn name_walls(level: &mut Level, rows: &[&str], legend: &Legend) -> Result<()> {
+fn name_walls(level: &mut Level, rows: &[&str], legend: &Legend) {
     if legend.values().all(|tile| tile.wall.is_none()) {
-        return Ok(());
+        return;
     }
-    let (mut indexes, mut pieces) = (BTreeMap::new(), 0);
+    let mut indexes = BTreeMap::new();
     for (row, text) in rows.iter().enumerate() {
         let names: Vec<_> = text.chars().map(|c| legend.get(&c)?.wall.as_deref()).collect();
         for run in runs(&names, |name| name.is_some()) {
@@ -90,13 +91,6 @@ fn name_walls(level: &mut Level, rows: &[&str], legend: &Legend) -> Result<()> {
             });
             let (min, max) = ([run.start as f64, row as f64], [run.end as f64, row as f64 + 1.0]);
             level.walls[index].outlines.push(Outline::Box(min, max));
-            pieces += 1;
-        }
-        if pieces > MAX_WALLS {
-            let (count, limit) = (grouped(pieces), grouped(MAX_WALLS));
-            let message = format!("named tiles make {count} walls or more; the limit is {limit}");
-            return Err(Fault::new(message).about("legend"));
         }
     }
-    Ok(())
 }

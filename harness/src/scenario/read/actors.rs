@@ -9,7 +9,7 @@ use stakeout_ai::brain::Brain;
 use stakeout_ai::geometry::Bounds;
 use stakeout_ai::types::Types;
 use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
-use stakeout_ai::{ActorType, Name, Pose, Vec3};
+use stakeout_ai::{ActorType, Name, Patrol, Pose, Vec3};
 
 use super::kinds::Kinds;
 use super::lookup::{Aim, taken};
@@ -214,6 +214,17 @@ impl Declared {
                 (actor.kind, actor.spawned) = (Arc::clone(&kind), spawned);
                 actor.key.clone_from(&key);
                 actor.actor_facts.clone_from(&actor_facts);
+            }
+            if let (Some(node), Patrol::Offsets(offsets)) = (fields.get("patrol"), &kind.patrol) {
+                let round = |points: &[Vec3]| {
+                    points.iter().map(|&at| Bounds::new(at, at)).reduce(Bounds::union)
+                };
+                if let Some((homes, offsets)) =
+                    round(&positions[entry.members.clone()]).zip(round(offsets))
+                {
+                    let reached = Bounds::new(homes.min + offsets.min, homes.max + offsets.max);
+                    super::world::within_reach(reader, node, reached);
+                }
             }
             for group in &kind.profile.groups {
                 let members = scenario.names.groups.entry(group.as_str()).or_default();

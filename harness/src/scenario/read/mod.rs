@@ -160,7 +160,8 @@ fn settings(reader: &mut Reader<'_>, fields: &Fields, root: &Node) -> Scenario {
         fields.require(reader, "duration", |reader, node| match ticks(reader, node, rate)? {
             ticks @ ..=MAX_TICKS => Some(ticks),
             ticks => {
-                let (count, limit) = (grouped(ticks), grouped(MAX_TICKS));
+                let count = if ticks == u64::MAX { "too many".into() } else { grouped(ticks) };
+                let limit = grouped(MAX_TICKS);
                 reader.fail(node, format!("`duration` is {count} ticks; the limit is {limit}"))
             }
         });

@@ -78,7 +78,7 @@ pub(super) fn read(
     is_whole.then(|| Floor { fixed, node: node.unwrap_or(&nothing).clone() })
 }
 
-fn within_reach(reader: &mut Reader<'_>, at: &Node, bounds: Bounds) -> Option<()> {
+pub(super) fn within_reach(reader: &mut Reader<'_>, at: &Node, bounds: Bounds) -> Option<()> {
     let coordinates = [bounds.min.x, bounds.min.z, bounds.max.x, bounds.max.z];
     match coordinates
         .into_iter()
