@@ -104,6 +104,13 @@ fn every_awkward_word_reads_back_as_a_key_and_as_a_value() {
 }
 
 #[test]
+fn a_block_of_one_line_is_text_whatever_it_holds() {
+    check(Input::Text("map: \"\\u00a0#..#\\n\"".into()));
+    let (values, _) = stakeout::rewrite(b"note: |-\n  null").unwrap();
+    assert_eq!(values["note"], "null");
+}
+
+#[test]
 fn a_whole_scenario_reads_back() {
     let scenario = include_bytes!("scenario/sample.yaml");
     assert!(stakeout::rewrite(scenario).is_some());

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use granit_parser::{ErrorKind, Event, Marker, Parser, ScanError, StrInput, StructureStyle};
+use granit_parser::{
+    ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, StructureStyle,
+};
 
 use super::{Entry, Kind, Node, Place, Reader, Source, grouped, quoted};
 
@@ -83,8 +85,9 @@ impl<'a> Builder<'a, '_> {
 
     fn value(&mut self, event: Event<'a>, place: Place, depth: usize) -> Option<Tree> {
         let (tree, anchor, tag) = match event {
-            Event::Scalar { value, anchor_id, tag, .. } => {
-                let plain = place.text() == value || (place.text().is_empty() && value == "~");
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                let plain = matches!(style, ScalarStyle::Plain { .. })
+                    && (place.text() == value || (place.text().is_empty() && value == "~"));
                 if let Some(at) = pasted_space(&value).filter(|_| plain) {
                     let space = place.range().start + at;
                     self.reader
