@@ -43,9 +43,12 @@ impl Watch for Omniscient {
                 let (_, before, sensed) =
                     remembered[remembered.binary_search_by_key(&who, |it| it.0).ok()?];
                 // Awareness may fill between two looks, and then passes on what the last one found.
+                // That outranks a noise or a teammate's word from the same tick.
+                let is_live =
+                    || view.simulation.body(who.slot()).is_some_and(|it| it.position() == now);
                 let has_filled = || {
                     track.is_seen()
-                        && (sensed + 1..view.tick()).contains(&track.sensed())
+                        && (sensed + u64::from(is_live())..view.tick()).contains(&track.sensed())
                         && percepts.sensors().any(|it| it.sensor.notice != Time::ZERO)
                 };
                 (before != now && !is_sensed(who) && !is_told(who) && !has_filled()).then(|| {
