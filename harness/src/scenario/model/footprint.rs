@@ -82,15 +82,16 @@ fn of_script(scenario: &Scenario) -> u64 {
 fn of_expectations(scenario: &Scenario) -> u64 {
     let bytes = scenario.expect.iter().chain(&scenario.invariants).map(|entry| {
         let checks = entry.each.as_ref().map_or(1, |members| members.len());
-        256 * checks as u64 + entry.conditions().map(of_condition).sum::<u64>()
+        1024 + 256 * checks as u64 + entry.conditions().map(of_condition).sum::<u64>()
     });
     bytes.sum()
 }
 
-/// A `changed` keeps two values for each actor that it is asked of.
+/// Its parts; and a `changed` keeps two values for each actor that it is asked of.
 fn of_condition(condition: &Condition) -> u64 {
     let mut bytes = 0;
     condition.root().walk(&mut |part| {
+        bytes += 128;
         if let Some(Term::Changed(Some(members), _)) = part.as_term() {
             bytes += 32 * members.len() as u64;
         }
