@@ -32,6 +32,7 @@ impl Brain {
     }
 
     /// Its facts and their first values.
+    #[inline]
     pub fn facts(&self) -> &[(Name, Value)] {
         &self.0.facts
     }

@@ -65,7 +65,23 @@ pub(crate) struct Log {
 impl Log {
     #[inline(always)]
     pub(crate) fn push(&mut self, actor: ActorId, kind: EventKind) {
-        self.lost += u64::from(!self.events.push(Event { actor, kind }));
+        if !self.events.push(Event { actor, kind }) {
+            self.lose();
+        }
+    }
+
+    /// Adds a copy of an event, for this actor.
+    #[inline(always)]
+    pub(crate) fn push_like(&mut self, actor: ActorId, event: &Event) {
+        match self.events.push_copy(event) {
+            Some(copy) => copy.actor = actor,
+            None => self.lose(),
+        }
+    }
+
+    #[cold]
+    fn lose(&mut self) {
+        self.lost += 1;
     }
 
     /// Sets how many events one tick may add. It may allocate.

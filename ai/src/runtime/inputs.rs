@@ -86,7 +86,10 @@ impl Runtime {
     ) -> Result<(), Error> {
         let (agent, mind) = self.actors.get_mut(actor)?;
         let (fact, value) = (fact.into(), value.into());
-        let index = agent.facts.index(fact)?;
+        // A brain's list of facts is shared, and so likelier to be in the cache than the agent's.
+        let listed =
+            mind.as_ref().and_then(|it| it.brain().facts().iter().position(|it| it.0 == fact));
+        let index = listed.map_or_else(|| agent.facts.index(fact), Ok)?;
         if !agent.facts.set(index, value)? {
             return Ok(());
         }

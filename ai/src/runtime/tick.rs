@@ -5,6 +5,7 @@ use super::actors::Actors;
 use super::schedule::Schedule;
 use crate::brain::executor::{Services, Watch};
 use crate::event::{EventKind, Log};
+use crate::geometry::lanes::prefetch;
 use crate::navigation::RouteEvent;
 use crate::perception::{Change, PerceptionEvent};
 use crate::{ActorId, Host, Meter, Phase, Tick, Work};
@@ -103,6 +104,10 @@ impl Runtime {
         let Self { services, schedule, actors, settings, .. } = self;
         let allowance = services.meter.left(Work::Decisions);
         let (served, waiting) = schedule.serve(services.now, allowance, |slot| {
+            // Brains are served by slot, and those that are due are a few apart.
+            if let Some(ahead) = actors.minds.get(slot + 16..).and_then(<[_]>::first_chunk::<4>) {
+                ahead.iter().for_each(prefetch);
+            }
             let id = actors.id(slot);
             let Some(mind) = &mut actors.minds[slot] else {
                 return Tick::MAX;

@@ -119,7 +119,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn node(&mut self, op: Op, at: usize, activity: Option<Activity>) -> NodeId {
-        self.definition.nodes.push(Node { op, at, activity });
+        let node = Node::new(op, at, activity, &self.definition.nodes);
+        self.definition.nodes.push(node);
         self.definition.nodes.len() - 1
     }
 

@@ -1,51 +1,64 @@
 //! Tasks that choose a child: by rank, by lot or by score.
 
-use super::{Executor, Status};
-use crate::brain::definition::{NodeId, Utility};
+use super::{Executor, Status, Watch};
+use crate::brain::definition::{Node, NodeId, Utility};
 use crate::brain::{Decision, Reason};
 use crate::scoring::beats;
 
 impl Executor<'_> {
     #[inline]
-    pub(super) fn priority(&mut self, at: usize, children: &[NodeId], fresh: bool) -> Status {
-        let rests = at + 1;
+    pub(super) fn priority(&mut self, node: &Node, children: &[NodeId], fresh: bool) -> Status {
+        let (at, rests) = (node.at, node.at + 1);
+        let first = node.ruled_out(self.scope.signals.flags);
+        self.scope.alarm.watch(if first > 0 { Watch::FACTS } else { Watch::default() });
         if fresh {
             self.words[rests..rests + children.len()].fill(0);
-            return self.first_that_lasts(at, children, 0, Reason::NoOption);
+            return self.first_that_lasts(at, children, first, Reason::NoOption);
         }
         let current = self.words[at] as usize;
+        if self.words[rests..rests + children.len()].iter().fold(0, |any, rest| any | rest) != 0 {
+            self.end_rests(rests, children);
+        }
+        for (place, &child) in children[..current].iter().enumerate().skip(first) {
+            if self.words[rests + place] == 0 && self.refusal(child).is_none() {
+                self.cancel(children[current]);
+                return self.take_over(at, children, place);
+            }
+        }
+        match self.run_branch(children[current], false) {
+            Status::Failed => {
+                self.words[rests + current + 1..rests + children.len()].fill(0);
+                self.go_on_from(at, children, current)
+            }
+            status => status,
+        }
+    }
+
+    #[inline(never)]
+    fn end_rests(&mut self, rests: usize, children: &[NodeId]) {
         for (place, &child) in children.iter().enumerate() {
             let rest = self.words[rests + place];
             if rest != 0 && (!self.conditions_hold(child) || self.has_come(rest)) {
                 self.words[rests + place] = 0;
             }
         }
-        for (place, &child) in children[..current].iter().enumerate() {
-            if self.words[rests + place] == 0 && self.refusal(child).is_none() {
-                self.cancel(children[current]);
-                return self.take_over(at, children, place);
-            }
-        }
-        match self.run(children[current], false) {
-            Status::Failed => {
-                self.rest(rests + current, children[current]);
-                self.words[rests + current + 1..rests + children.len()].fill(0);
-                self.first_that_lasts(at, children, current + 1, self.reason)
-            }
-            status => status,
-        }
+    }
+
+    /// Rests the child that has failed, and tries those after it.
+    #[inline(never)]
+    fn go_on_from(&mut self, at: usize, children: &[NodeId], failed: usize) -> Status {
+        self.rest(at + 1 + failed, children[failed]);
+        self.first_that_lasts(at, children, failed + 1, self.reason)
     }
 
     /// Should it fail, the children that were resting above the old one stay passed over.
+    #[inline(never)]
     fn take_over(&mut self, at: usize, children: &[NodeId], place: usize) -> Status {
         let old = self.words[at] as usize;
         self.words[at + 1 + old..at + 1 + children.len()].fill(0);
         self.words[at] = place as u64;
         match self.run(children[place], true) {
-            Status::Failed => {
-                self.rest(at + 1 + place, children[place]);
-                self.first_that_lasts(at, children, place + 1, self.reason)
-            }
+            Status::Failed => self.go_on_from(at, children, place),
             status => status,
         }
     }
@@ -64,7 +77,7 @@ impl Executor<'_> {
                 continue;
             }
             self.words[at] = place as u64;
-            match self.run(child, true) {
+            match self.run_branch(child, true) {
                 Status::Failed => {
                     reason = self.reason;
                     self.rest(at + 1 + place, child);

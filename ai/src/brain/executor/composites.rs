@@ -6,7 +6,7 @@ use crate::brain::Reason;
 use crate::brain::definition::{NodeId, Op};
 
 impl Executor<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn sequence(&mut self, at: usize, children: &[NodeId], fresh: bool) -> Status {
         let mut place = if fresh { 0 } else { self.words[at] as usize };
         let mut status = self.resume(children[place], fresh);

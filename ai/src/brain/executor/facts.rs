@@ -35,6 +35,7 @@ impl Holds {
         }
     }
 
+    #[inline]
     fn check(self, value: Value) -> Result<Value, Error> {
         let must_be = match (self, value) {
             (Self::Number, Value::Number(number)) if !number.is_finite() => {
@@ -91,6 +92,7 @@ impl Facts {
     }
 
     /// Says whether that changed it.
+    #[inline]
     pub(crate) fn set(&mut self, index: usize, value: Value) -> Result<bool, Error> {
         let fact = &mut self.0[index];
         let value = fact.holds.check(value)?;

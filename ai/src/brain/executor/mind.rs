@@ -96,6 +96,7 @@ impl Mind {
         Self { words: smallvec![0; program.words()], program, signals }
     }
 
+    #[inline]
     pub(crate) fn brain(&self) -> &Brain {
         &self.program.brain
     }

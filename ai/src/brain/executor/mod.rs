@@ -31,14 +31,14 @@ pub(crate) use facts::Facts;
 pub use host::{Call, Host, Phase, Reply};
 pub(crate) use mind::{Mind, Program, SavedMind};
 
-use super::definition::{Lasting, Node, NodeId, Op, Span};
-use super::{Activity, Decision, Outcome, Reason};
+use super::definition::{Events, Lasting, Node, NodeId, Op, Span};
+use super::{Decision, Outcome, Reason};
 use crate::base::Bounded;
 use crate::event::{EventKind, Log};
 use crate::navigation::Navigation;
 use crate::perception::Perception;
 use crate::query::Queries;
-use crate::{ActorId, Meter, Name, Rate, Tick, Value};
+use crate::{ActorId, Event, Meter, Name, Rate, Tick, Value};
 use mind::Signals;
 
 /// All that brains share.
@@ -124,43 +124,71 @@ impl<'a> Executor<'a> {
         let node = &self.nodes[id];
         let Op::Wait(span) = node.op else { return self.run_other(id, node, fresh) };
         if fresh {
-            self.report(node, Decision::Started);
+            self.report(node, |events| &events.started);
         }
         let status = self.wait(node.at, span, fresh);
         if status == Status::Done {
-            self.report(node, |task| Decision::Ended(task, Outcome::Done));
+            self.report(node, |events| &events.done);
         }
         status
     }
 
+    /// As [`run`](Self::run), for a branch of a `priority`. That is mostly a sequence under a
+    /// condition, which is then stepped with no further call.
+    #[inline(always)]
+    fn run_branch(&mut self, id: NodeId, fresh: bool) -> Status {
+        let id = self.past_silent_guard(id, fresh);
+        let node = &self.nodes[id];
+        let Op::Sequence(children) = &node.op else { return self.run_other_or_wait(id, fresh) };
+        if fresh {
+            self.report(node, |events| &events.started);
+        }
+        let status = self.sequence(node.at, children, fresh);
+        self.conclude(id, node, status, true)
+    }
+
+    #[inline(never)]
+    fn run_other_or_wait(&mut self, id: NodeId, fresh: bool) -> Status {
+        self.run(id, fresh)
+    }
+
     fn run_other(&mut self, id: NodeId, node: &Node, fresh: bool) -> Status {
         if fresh {
-            self.report(node, Decision::Started);
+            self.report(node, |events| &events.started);
         }
         let at = node.at;
         let (status, holds_nothing) = match &node.op {
             Op::Idle => (Status::Running, true),
             Op::Guard(guard) => (self.guard(guard, fresh), guard.cooldown.is_none()),
             Op::Sequence(children) => (self.sequence(at, children, fresh), true),
-            Op::Priority(children) => (self.priority(at, children, fresh), true),
+            Op::Priority(children) => (self.priority(node, children, fresh), true),
             Op::Machine(machine) => (self.machine(at, machine, fresh), true),
             _ => (self.run_rarer(id, fresh), false),
         };
+        self.conclude(id, node, status, holds_nothing)
+    }
+
+    /// Ends the task if its step has, and gives the step's status.
+    #[inline(always)]
+    fn conclude(&mut self, id: NodeId, node: &Node, status: Status, holds_nothing: bool) -> Status {
         match status {
             Status::Running => {}
             Status::Done if holds_nothing => {
-                self.report(node, |task| Decision::Ended(task, Outcome::Done));
+                self.report(node, |events| &events.done);
             }
             Status::Done => self.end(id, Outcome::Done),
+            Status::Failed if holds_nothing && matches!(self.reason, Reason::NoOption) => {
+                self.report(node, |events| &events.had_no_option);
+            }
             Status::Failed => self.end(id, Outcome::Failed(self.reason)),
         }
         status
     }
 
     #[inline(always)]
-    fn report(&mut self, node: &Node, decision: impl FnOnce(Activity) -> Decision) {
-        if let Some(activity) = node.activity {
-            self.scope.emit(decision(activity));
+    fn report(&mut self, node: &Node, which: impl FnOnce(&Events) -> &Event) {
+        if let Some(events) = &node.events {
+            self.scope.services.log.push_like(self.scope.id, which(events));
         }
     }
 
@@ -244,7 +272,9 @@ impl<'a> Executor<'a> {
             Op::Call(invocation) => self.close_call(id, invocation),
             _ => {}
         }
-        self.report(node, |task| Decision::Ended(task, outcome));
+        if let Some(task) = node.activity {
+            self.scope.emit(Decision::Ended(task, outcome));
+        }
     }
 
     fn fail(&mut self, reason: Reason) -> Status {
