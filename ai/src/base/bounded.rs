@@ -58,25 +58,8 @@ impl<T> Bounded<T> {
         room
     }
 
-    /// Adds a copy with no stop on the stack, and gives it if there was room.
-    #[inline(always)]
-    pub(crate) fn push_copy(&mut self, item: &T) -> Option<&mut T>
-    where
-        T: Copy,
-    {
-        if self.is_full() || self.items.len() >= self.items.capacity() {
-            return None;
-        }
-        self.items.push(*item);
-        self.items.last_mut()
-    }
-
     pub(crate) fn remove(&mut self, index: usize) -> T {
         self.items.remove(index)
-    }
-
-    pub(crate) fn remove_first(&mut self, count: usize) {
-        self.items.drain(..count);
     }
 
     pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {

@@ -7,12 +7,13 @@
 use std::sync::Arc;
 
 use super::condition::{Condition, Expression};
-use super::{Activity, Decision, Outcome, Part, PartId, Reason};
+use super::sieve::Sieve;
+use super::{Activity, Part, PartId};
 use crate::expression::Type;
 use crate::navigation::Route;
 use crate::query::Query;
 use crate::scoring::Factor;
-use crate::{ActorId, Event, EventKind, Name, Time, Value};
+use crate::{Name, Time, Value};
 
 /// A place among [`Definition::nodes`].
 pub(super) type NodeId = usize;
@@ -55,54 +56,6 @@ pub(super) struct Node {
     pub(super) at: usize,
     /// What it reports its start and end as, if anything.
     pub(super) activity: Option<Activity>,
-    /// Its commonest events, if it reports any. Copying one is far quicker than putting it together,
-    /// which stalls the CPU on its own stores.
-    pub(super) events: Option<Box<Events>>,
-    /// For each of a `priority`'s first four children, the flags that must be set and those that
-    /// must be clear for it to start. Testing them all at once leaves no branch to mispredict.
-    sieve: Option<Box<[[u64; 2]; 4]>>,
-}
-
-/// Events that lack only their actor.
-#[derive(Debug)]
-pub(super) struct Events {
-    pub(super) started: Event,
-    pub(super) done: Event,
-    pub(super) had_no_option: Event,
-}
-
-impl Node {
-    /// `nodes` holds its children.
-    pub(super) fn new(op: Op, at: usize, activity: Option<Activity>, nodes: &[Self]) -> Self {
-        let event =
-            |decision| Event { actor: ActorId::new(0, 0), kind: EventKind::Decision(decision) };
-        let events = activity.map(|task| Events {
-            started: event(Decision::Started(task)),
-            done: event(Decision::Ended(task, Outcome::Done)),
-            had_no_option: event(Decision::Ended(task, Outcome::Failed(Reason::NoOption))),
-        });
-        let masks = |child: &NodeId| match &nodes[*child].op {
-            Op::Guard(guard) if guard.to_start.only_facts => {
-                Some([guard.to_start.set, guard.to_start.clear])
-            }
-            _ => None,
-        };
-        let sieve = match &op {
-            Op::Priority(children) if children.first().and_then(masks).is_some() => Some(
-                [0, 1, 2, 3].map(|place| children.get(place).and_then(masks).unwrap_or_default()),
-            ),
-            _ => None,
-        };
-        Self { op, at, activity, events: events.map(Box::new), sieve: sieve.map(Box::new) }
-    }
-
-    /// How many of a `priority`'s first children these flags keep from starting.
-    #[inline(always)]
-    pub(super) fn ruled_out(&self, flags: u64) -> usize {
-        let Some(sieve) = self.sieve.as_deref() else { return 0 };
-        let refused = sieve.iter().rev().map(|[set, clear]| (!flags & set) | (flags & clear) != 0);
-        refused.fold(0, |bits, refused| bits << 1 | u32::from(refused)).trailing_ones() as usize
-    }
 }
 
 /// What a node does. The comments give its words.
@@ -147,8 +100,8 @@ pub(super) enum Op {
     Sequence(Box<[NodeId]>),
     /// The running child.
     Fallback(Box<[NodeId]>),
-    /// The running child; then for each child the tick until which it may not take over, or 0.
-    Priority(Box<[NodeId]>),
+    /// The running child; then for each child the tick until which it may not take over.
+    Priority(Priority),
     /// For each child, whether it is running.
     All(Box<[NodeId]>),
     /// For each child, whether it is running.
@@ -220,6 +173,12 @@ pub(super) struct Guard {
     pub(super) to_keep: Option<Condition>,
     /// Its word holds the tick at which it may start again.
     pub(super) cooldown: Option<(Span, Lasting)>,
+}
+
+#[derive(Debug)]
+pub(super) struct Priority {
+    pub(super) children: Box<[NodeId]>,
+    pub(super) sieve: Option<Box<Sieve>>,
 }
 
 #[derive(Debug)]

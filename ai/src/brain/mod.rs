@@ -14,6 +14,7 @@ mod handle;
 mod part;
 #[cfg(feature = "yaml")]
 pub(crate) mod read;
+mod sieve;
 
 pub use crate::event::decision::{
     Activity, CallId, Cause, Decision, Entry, Outcome, PartId, Reason, Role,

@@ -35,6 +35,8 @@ impl CallId {
 /// A step that a brain took.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+// With a tag of one byte the fields are copied from odd addresses, which stalls the CPU.
+#[repr(u64)]
 pub enum Decision {
     /// A machine entered a state.
     Entered(Entry),

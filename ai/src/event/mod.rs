@@ -4,10 +4,10 @@ pub(crate) mod decision;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ActorId;
 use crate::base::Bounded;
 use crate::navigation::RouteEvent;
 use crate::perception::PerceptionEvent;
+use crate::{ActorId, Vec3};
 use decision::Decision;
 
 /// Something that happened to an agent, with its cause.
@@ -55,7 +55,10 @@ pub enum EventKind {
 /// count as the next tick's.
 #[derive(Debug, Default)]
 pub(crate) struct Log {
+    /// The first `len` count. The rest are left over from busier ticks, since writing over an
+    /// event is quicker than adding one.
     events: Bounded<Event>,
+    len: usize,
     published: usize,
     /// How many one tick may add.
     room: usize,
@@ -65,23 +68,34 @@ pub(crate) struct Log {
 impl Log {
     #[inline(always)]
     pub(crate) fn push(&mut self, actor: ActorId, kind: EventKind) {
-        if !self.events.push(Event { actor, kind }) {
-            self.lose();
-        }
+        self.push_with(actor, || kind);
     }
 
-    /// Adds a copy of an event, for this actor.
+    /// As [`push`](Self::push), but the event is made in its place and not copied there.
     #[inline(always)]
-    pub(crate) fn push_like(&mut self, actor: ActorId, event: &Event) {
-        match self.events.push_copy(event) {
-            Some(copy) => copy.actor = actor,
-            None => self.lose(),
-        }
+    pub(crate) fn push_with(&mut self, actor: ActorId, kind: impl FnOnce() -> EventKind) {
+        let len = self.len;
+        let event = match self.events.get_mut(len) {
+            Some(event) => event,
+            None => match self.extend() {
+                Some(event) => event,
+                None => return,
+            },
+        };
+        *event = Event { actor, kind: kind() };
+        self.len = len + 1;
     }
 
+    /// A place for one more event than any tick has had, unless there is no room.
     #[cold]
-    fn lose(&mut self) {
-        self.lost += 1;
+    #[inline(never)]
+    fn extend(&mut self) -> Option<&mut Event> {
+        let kind = EventKind::Route(RouteEvent::Arrived { at: Vec3::ZERO });
+        if !self.events.push(Event { actor: ActorId::new(0, 0), kind }) {
+            self.lost += 1;
+            return None;
+        }
+        self.events.last_mut()
     }
 
     /// Sets how many events one tick may add. It may allocate.
@@ -92,16 +106,17 @@ impl Log {
 
     /// Call it before and after anything that pushes between ticks. It may allocate.
     pub(crate) fn renew_room(&mut self) {
-        self.events.grow_to(self.events.len() + self.room);
+        self.events.grow_to(self.len + self.room);
     }
 
     /// Drops the last tick's events.
     pub(crate) fn open(&mut self) {
-        self.events.remove_first(std::mem::take(&mut self.published));
+        self.events.copy_within(self.published..self.len, 0);
+        self.len -= std::mem::take(&mut self.published);
     }
 
     pub(crate) fn publish(&mut self) {
-        self.published = self.events.len();
+        self.published = self.len;
     }
 
     pub(crate) fn published(&self) -> &[Event] {
@@ -109,7 +124,7 @@ impl Log {
     }
 
     pub(crate) fn unpublished(&self) -> &[Event] {
-        &self.events[self.published..]
+        &self.events[self.published..self.len]
     }
 
     pub(crate) fn lost(&self) -> u64 {
@@ -118,7 +133,7 @@ impl Log {
 
     /// A log as it stood between two ticks, less what it had published.
     pub(crate) fn restored(unpublished: &[Event], lost: u64) -> Self {
-        let mut log = Self { events: Bounded::new(unpublished.len()), published: 0, room: 0, lost };
+        let mut log = Self { events: Bounded::new(unpublished.len()), lost, ..Self::default() };
         unpublished.iter().for_each(|event| log.push(event.actor, event.kind));
         log
     }

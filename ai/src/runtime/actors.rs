@@ -1,7 +1,7 @@
 //! The table of actors, by slot.
 
 use crate::brain::executor::{Agent, Mind};
-use crate::{ActorId, Error};
+use crate::{ActorId, Error, Name, Value};
 
 /// Minds stand apart from agents, and an empty slot has an agent too, so that a decision which only
 /// waits or branches never reads one.
@@ -45,6 +45,11 @@ impl Actors {
     #[inline]
     pub(super) fn get(&self, id: ActorId) -> Result<&Agent, Error> {
         self.slot_of(id).map(|slot| &self.agents[slot])
+    }
+
+    /// One of a living actor's facts, if it has it.
+    pub(super) fn fact(&self, id: ActorId, name: Name) -> Option<Value> {
+        self.get(id).ok()?.facts.named(name, Mind::flags(self.minds[id.slot()].as_ref()))
     }
 
     #[inline]

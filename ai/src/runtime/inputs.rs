@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Runtime;
 use super::record::{Entry, Setting, WorldSetting};
-use crate::brain::executor::Watch;
+use crate::brain::executor::{Flags, Watch};
 use crate::brain::{CallId, Reply};
 use crate::event::EventKind;
 use crate::geometry::WallId;
@@ -86,18 +86,14 @@ impl Runtime {
     ) -> Result<(), Error> {
         let (agent, mind) = self.actors.get_mut(actor)?;
         let (fact, value) = (fact.into(), value.into());
-        // A brain's list of facts is shared, and so likelier to be in the cache than the agent's.
-        let listed =
-            mind.as_ref().and_then(|it| it.brain().facts().iter().position(|it| it.0 == fact));
-        let index = listed.map_or_else(|| agent.facts.index(fact), Ok)?;
-        if !agent.facts.set(index, value)? {
-            return Ok(());
-        }
-        if let Some(mind) = mind {
-            mind.note_fact(index, value);
+        let has_changed = match mind {
+            Some(mind) => mind.set_fact(&mut agent.facts, fact, value)?,
+            None => agent.facts.set(agent.facts.index(fact)?, value, &mut Flags::default())?,
+        };
+        if has_changed {
             self.wake(actor, Watch::FACTS);
+            self.note(|| Entry::Fact(actor, fact, value));
         }
-        self.note(|| Entry::Fact(actor, fact, value));
         Ok(())
     }
 

@@ -55,12 +55,12 @@ impl Runtime {
         if self.actors.is_taken(slot) {
             return Err(Error::Repeated(id));
         }
-        let (agent, body) = (self.new_agent(key, kind, pose)?, kind.body()?);
+        let (mut agent, body) = (self.new_agent(key, kind, pose)?, kind.body()?);
         let stagger = xxh3_64_with_seed(key.as_bytes(), self.settings.seed);
         // This is the last step that can refuse, so a refusal leaves nothing behind.
         self.services.perception.add(id, stagger, &kind.profile, pose)?;
         self.services.navigation.add(id, pose.position(), body)?;
-        let mind = kind.brain.as_ref().map(|brain| Mind::new(self.program(brain), &agent));
+        let mind = kind.brain.as_ref().map(|brain| Mind::new(self.program(brain), &mut agent));
         if let Some(brain) = kind.brain.as_ref().filter(|brain| brain.queries().next().is_some()) {
             let queries = brain.queries().map(|(_, query)| query);
             self.services.queries.add(id, queries, kind.profile.slots)?;

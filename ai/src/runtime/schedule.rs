@@ -55,29 +55,25 @@ impl Schedule {
     }
 
     /// Serves up to `allowance` brains: those in line, and then those that are due, round by slot.
-    /// Each says when it is due next. Gives how many were served, and how many wait.
-    #[inline]
+    /// Gives how many were served, and how many wait.
     pub(super) fn serve(
         &mut self,
         now: Tick,
         allowance: u64,
-        mut decide: impl FnMut(usize) -> Tick,
+        decide: &mut dyn FnMut(Due<'_>),
     ) -> (u64, u64) {
         if self.line.is_empty() && allowance >= self.due.len() as u64 {
-            let mut served = 0;
-            self.visit_due(now, |_, slot| {
-                served += 1;
-                decide(slot)
-            });
-            return (served, 0);
+            return (visit_due(&mut self.due, &mut self.earliest, now, decide), 0);
         }
         let waiting = self.line.len();
-        self.visit_due(now, |this, slot| {
-            if this.in_line_since[slot] == NEVER {
-                this.in_line_since[slot] = now.min(NEVER - 1);
-                this.line.push_back(slot as u32);
-            }
-            NEVER
+        visit_due(&mut self.due, &mut self.earliest, now, &mut |due| {
+            due.for_each(|slot| {
+                if self.in_line_since[slot] == NEVER {
+                    self.in_line_since[slot] = now.min(NEVER - 1);
+                    self.line.push_back(slot as u32);
+                }
+                NEVER
+            });
         });
         // The round goes on from the last in line. From slot 0, low slots would get extra turns.
         if let Some((&mut last, joined)) =
@@ -90,37 +86,13 @@ impl Schedule {
         while served < allowance
             && let Some(slot) = self.line.pop_front()
         {
-            self.in_line_since[slot as usize] = NEVER;
-            self.set_due(slot as usize, decide(slot as usize));
+            let first = slot as usize;
+            self.in_line_since[first] = NEVER;
+            decide(Due { first, bits: 1, ticks: &mut self.due[first..] });
+            self.earliest = self.earliest.min(self.due[first]);
             served += 1;
         }
         (served, self.line.len() as u64)
-    }
-
-    #[inline]
-    fn visit_due(&mut self, now: Tick, mut visit: impl FnMut(&mut Self, usize) -> Tick) {
-        if self.earliest > now {
-            return;
-        }
-        let (now, mut earliest) = (now.min(NEVER - 1), NEVER);
-        for first in (0..self.due.len()).step_by(64) {
-            let block = first..self.due.len().min(first + 64);
-            // With no branch for each brain, the scan costs the same whichever of them are due.
-            let mut bits = 0_u64;
-            for &due in self.due[block.clone()].iter().rev() {
-                bits = bits << 1 | u64::from(due <= now);
-            }
-            while bits != 0 {
-                let slot = first + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                self.due[slot] = visit(self, slot);
-            }
-            // Once one is due in the next tick, nothing can be earlier.
-            if earliest > now + 1 {
-                earliest = self.due[block].iter().fold(earliest, |least, due| least.min(*due));
-            }
-        }
-        self.earliest = if earliest > now + 1 { earliest } else { 0 };
     }
 
     /// Whether it could be the schedule of this many slots.
@@ -134,15 +106,64 @@ impl Schedule {
     }
 }
 
+/// Some brains of neighbouring slots whose turn it is.
+pub(super) struct Due<'a> {
+    first: usize,
+    /// A bit for each of them, and the ticks at which they are due, both from that slot on.
+    bits: u64,
+    ticks: &'a mut [Tick],
+}
+
+impl Due<'_> {
+    /// Visits their slots in order. Each visit says when that brain is due next.
+    #[inline(always)]
+    pub(super) fn for_each(mut self, mut visit: impl FnMut(usize) -> Tick) {
+        while self.bits != 0 {
+            let place = self.bits.trailing_zeros() as usize;
+            self.bits &= self.bits - 1;
+            self.ticks[place] = visit(self.first + place);
+        }
+    }
+}
+
+/// Gives how many were due, and brings `earliest` up to date.
+fn visit_due(
+    due: &mut [Tick],
+    earliest: &mut Tick,
+    now: Tick,
+    visit: &mut dyn FnMut(Due<'_>),
+) -> u64 {
+    if *earliest > now {
+        return 0;
+    }
+    let (now, mut least, mut count) = (now.min(NEVER - 1), NEVER, 0);
+    for (first, ticks) in (0..).step_by(64).zip(due.chunks_mut(64)) {
+        // With no branch for each brain, the scan costs the same whichever of them are due.
+        let bits = ticks.iter().rev().fold(0_u64, |bits, &due| bits << 1 | u64::from(due <= now));
+        if bits != 0 {
+            count += u64::from(bits.count_ones());
+            visit(Due { first, bits, ticks });
+        }
+        // Once one is due in the next tick, nothing can be earlier.
+        if least > now + 1 {
+            least = ticks.iter().fold(least, |least, due| least.min(*due));
+        }
+    }
+    *earliest = if least > now + 1 { least } else { 0 };
+    count
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn served(schedule: &mut Schedule, now: Tick, allowance: u64, next: Tick) -> Vec<usize> {
         let mut slots = Vec::new();
-        schedule.serve(now, allowance, |slot| {
-            slots.push(slot);
-            next
+        schedule.serve(now, allowance, &mut |due| {
+            due.for_each(|slot| {
+                slots.push(slot);
+                next
+            });
         });
         slots
     }

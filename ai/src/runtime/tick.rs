@@ -2,7 +2,7 @@
 
 use super::Runtime;
 use super::actors::Actors;
-use super::schedule::Schedule;
+use super::schedule::{Due, Schedule};
 use crate::brain::executor::{Services, Watch};
 use crate::event::{EventKind, Log};
 use crate::geometry::lanes::prefetch;
@@ -92,7 +92,7 @@ impl Runtime {
                 && let Some(percepts) = perception.of(actor)
             {
                 let mut sensed = std::mem::take(&mut actors.agents[actor.slot()].sensed);
-                let read = |who, fact| actors.get(who).ok()?.facts.named(fact);
+                let read = |who, fact| actors.fact(who, fact);
                 sensed.refresh(percepts.tracks(), facts, read);
                 actors.agents[actor.slot()].sensed = sensed;
             }
@@ -102,19 +102,23 @@ impl Runtime {
     // It takes the host by reference to a trait, so that the executor is compiled only once.
     fn decide(&mut self, host: &mut dyn Host) {
         let Self { services, schedule, actors, settings, .. } = self;
-        let allowance = services.meter.left(Work::Decisions);
-        let (served, waiting) = schedule.serve(services.now, allowance, |slot| {
-            // Brains are served by slot, and those that are due are a few apart.
-            if let Some(ahead) = actors.minds.get(slot + 16..).and_then(<[_]>::first_chunk::<4>) {
-                ahead.iter().for_each(prefetch);
-            }
-            let id = actors.id(slot);
-            let Some(mind) = &mut actors.minds[slot] else {
-                return Tick::MAX;
-            };
-            let due = mind.decide(id, &mut actors.agents[slot], services, host);
-            if settings.sleep { due } else { 0 }
-        });
+        let (now, allowance) = (services.now, services.meter.left(Work::Decisions));
+        let mut decide = |due: Due<'_>| {
+            let slots = actors.minds.len();
+            let (minds, agents) = (&mut actors.minds[..], &mut actors.agents[..slots]);
+            let (generations, sleep) = (&actors.generations[..slots], settings.sleep);
+            due.for_each(|slot| {
+                // Brains are served by slot, and those that are due are a few apart.
+                if let Some(ahead) = minds.get(slot + 16..slot + 20) {
+                    ahead.iter().for_each(prefetch);
+                }
+                let Some(mind) = &mut minds[slot] else { return Tick::MAX };
+                let id = ActorId::new(slot as u32, generations[slot]);
+                let due = mind.decide(id, &mut agents[slot], services, host);
+                if sleep { due } else { 0 }
+            });
+        };
+        let (served, waiting) = schedule.serve(now, allowance, &mut decide);
         services.meter.charge(Work::Decisions, served);
         services.meter.defer(Work::Decisions, waiting);
     }

@@ -205,12 +205,12 @@ impl<'a> AgentView<'a> {
 
     /// One of its facts, if it has it.
     pub fn fact(&self, name: impl Into<Name>) -> Option<Value> {
-        self.agent.facts.named(name.into())
+        self.agent.facts.named(name.into(), Mind::flags(self.mind))
     }
 
     /// All of its facts.
     pub fn facts(&self) -> impl Iterator<Item = (Name, Value)> + use<'a> {
-        self.agent.facts.iter()
+        self.agent.facts.iter(Mind::flags(self.mind))
     }
 
     /// The state of its top machine.

@@ -5,5 +5,6 @@
 mod brain_errors;
 mod calls;
 mod minds;
+mod priorities;
 mod runtime;
 mod stored;

@@ -3,7 +3,10 @@
 use super::Compiler;
 use crate::Name;
 use crate::brain::author::{self, Kind, Task};
-use crate::brain::definition::{Again, Choice, Guard, Node, NodeId, Op, Scoring, Utility};
+use crate::brain::definition::{
+    Again, Choice, Guard, Node, NodeId, Op, Priority, Scoring, Utility,
+};
+use crate::brain::sieve::Sieve;
 use crate::brain::{Activity, PartId, PartKind, Role};
 
 const MAX_DEPTH: usize = 64;
@@ -119,8 +122,7 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn node(&mut self, op: Op, at: usize, activity: Option<Activity>) -> NodeId {
-        let node = Node::new(op, at, activity, &self.definition.nodes);
-        self.definition.nodes.push(node);
+        self.definition.nodes.push(Node { op, at, activity });
         self.definition.nodes.len() - 1
     }
 
@@ -182,14 +184,21 @@ impl<'a> Compiler<'a> {
 
     /// The op of a task that has children, and the first word that nothing in it uses.
     fn composite(&mut self, task: &'a Task, part: PartId, slot: Slot) -> Option<(Op, usize)> {
-        let mut in_turn = |children: &'a [Task], words, op: fn(Box<[NodeId]>) -> Op| {
-            let (built, end) = self.alternatives(task, children, slot.inside(part, words));
-            (op(built.iter().map(|child| child.node).collect()), end)
-        };
         Some(match &task.kind {
-            Kind::Sequence(children) => in_turn(children, 1, Op::Sequence),
-            Kind::Fallback(children) => in_turn(children, 1, Op::Fallback),
-            Kind::Priority(children) => in_turn(children, 1 + children.len(), Op::Priority),
+            Kind::Sequence(children) => {
+                let (children, end) = self.in_turn(task, children, slot.inside(part, 1));
+                (Op::Sequence(children), end)
+            }
+            Kind::Fallback(children) => {
+                let (children, end) = self.in_turn(task, children, slot.inside(part, 1));
+                (Op::Fallback(children), end)
+            }
+            Kind::Priority(children) => {
+                let slot = slot.inside(part, 1 + children.len());
+                let (children, end) = self.in_turn(task, children, slot);
+                let sieve = Sieve::new(&children, &self.definition.nodes);
+                (Op::Priority(Priority { children, sieve }), end)
+            }
             Kind::All(children) => self.together(task, children, part, slot, Op::All),
             Kind::Race(children) => self.together(task, children, part, slot, Op::Race),
             Kind::Random(children) => self.random(task, children, slot.inside(part, 1)),
@@ -216,6 +225,11 @@ impl<'a> Compiler<'a> {
         let built: Vec<_> = children.iter().map(|child| self.task(child, slot)).collect();
         let end = built.iter().map(|child| child.end).max().unwrap_or(slot.at);
         (built, end)
+    }
+
+    fn in_turn(&mut self, task: &Task, children: &'a [Task], slot: Slot) -> (Box<[NodeId]>, usize) {
+        let (built, end) = self.alternatives(task, children, slot);
+        (built.iter().map(|child| child.node).collect(), end)
     }
 
     fn together(

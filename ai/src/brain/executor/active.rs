@@ -1,7 +1,7 @@
 //! Which tasks are running, read from a mind's words.
 
-use super::Mind;
 use super::machine::Position;
+use super::{Mind, priority};
 use crate::Name;
 use crate::brain::PartId;
 use crate::brain::definition::{Body, Node, NodeId, Op};
@@ -19,9 +19,8 @@ pub(super) fn next_child(node: &Node, words: &[u64], from: usize) -> Option<(usi
         Op::Guard(guard) => guard.child,
         Op::Again(again) if words[node.at + 1] == 0 => again.child,
         Op::Invert(child) | Op::Optional(child) | Op::Timeout(child, _) => *child,
-        Op::Sequence(children) | Op::Fallback(children) | Op::Priority(children) => {
-            children[current()]
-        }
+        Op::Sequence(children) | Op::Fallback(children) => children[current()],
+        Op::Priority(it) => it.children[priority::current(words[node.at])],
         Op::Random(children) => children[current()].0,
         Op::Utility(utility) => utility.options[current()].node,
         Op::Machine(machine) => match machine.states[current()].body {
@@ -47,17 +46,16 @@ pub(super) fn leads_to(nodes: &[Node], id: NodeId, words: &[u64], inner: NodeId)
 /// Whether each running task's words name a child that it has. A snapshot's might not.
 pub(super) fn is_sound(nodes: &[Node], id: NodeId, words: &[u64]) -> bool {
     let node = &nodes[id];
-    let choices = match &node.op {
-        Op::Sequence(children) | Op::Fallback(children) | Op::Priority(children) => {
-            Some(children.len())
-        }
-        Op::Random(children) => Some(children.len()),
-        Op::Utility(utility) => Some(utility.options.len()),
-        Op::Machine(machine) => Some(machine.states.len()),
-        _ => None,
+    let among = |choices: usize| words[node.at] < choices as u64;
+    let is_in_range = match &node.op {
+        Op::Sequence(children) | Op::Fallback(children) => among(children.len()),
+        Op::Priority(it) => priority::current(words[node.at]) < it.children.len(),
+        Op::Random(children) => among(children.len()),
+        Op::Utility(utility) => among(utility.options.len()),
+        Op::Machine(machine) => among(machine.states.len()),
+        _ => true,
     };
-    choices.is_none_or(|choices| words[node.at] < choices as u64)
-        && children(node, words).all(|child| is_sound(nodes, child, words))
+    is_in_range && children(node, words).all(|child| is_sound(nodes, child, words))
 }
 
 impl Mind {

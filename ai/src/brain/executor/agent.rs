@@ -103,7 +103,7 @@ impl Agent {
     pub(super) fn suits(&self, brain: &Definition) -> bool {
         self.failures.len() == brain.machines
             && self.calls.len() == brain.calls
-            && self.facts.iter().len() >= brain.facts.len()
+            && self.facts.len() >= brain.facts.len()
             && self.next_post < self.patrol.len().max(1)
             && !matches!(self.driver, Driver::Task(task) if task >= brain.nodes.len())
     }

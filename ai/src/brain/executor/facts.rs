@@ -2,9 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::brain::condition::FACT_BITS;
 use crate::{Error, Name, Value};
 
 /// Named values, each of the type of its first. Those of the actor's brain come first, in its order.
+///
+/// The values of a brain's first flags are not here but in its mind's [`Flags`], so that to set
+/// or test one touches nothing else.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Facts(Box<[Fact]>);
 
@@ -23,6 +27,34 @@ enum Holds {
     Point,
     /// An actor, a point, or none.
     Actor,
+    /// A flag whose value is in [`Flags`].
+    Bit,
+}
+
+/// A bit for each of a brain's first facts that is a flag, by its place among the facts.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Flags(pub(super) u64);
+
+impl Flags {
+    /// The place and the name of each of these facts that has a bit.
+    #[inline]
+    pub(super) fn among(facts: &[(Name, Value)]) -> impl Iterator<Item = (usize, Name)> {
+        let firsts = facts.iter().enumerate().take(FACT_BITS);
+        firsts.filter(|(_, fact)| matches!(fact.1, Value::Flag(_))).map(|(at, fact)| (at, fact.0))
+    }
+
+    #[inline]
+    fn get(self, index: usize) -> bool {
+        self.0 >> (index % 64) & 1 == 1
+    }
+
+    /// Says whether that changed it.
+    #[inline]
+    pub(super) fn set(&mut self, index: usize, flag: bool) -> bool {
+        let changes = self.get(index) != flag;
+        self.0 ^= u64::from(changes) << (index % 64);
+        changes
+    }
 }
 
 impl Holds {
@@ -45,10 +77,10 @@ impl Holds {
             (Self::Point | Self::Actor, Value::Point(point)) => {
                 return point.finite("the fact").map(Value::Point);
             }
-            (Self::Flag, Value::Flag(_))
+            (Self::Flag | Self::Bit, Value::Flag(_))
             | (Self::Point | Self::Actor, Value::None)
             | (Self::Actor, Value::Actor(_)) => return Ok(value),
-            (Self::Flag, _) => "a flag",
+            (Self::Flag | Self::Bit, _) => "a flag",
             (Self::Number, _) => "a number",
             (Self::Point, _) => "a point or none",
             (Self::Actor, _) => "an actor, a point or none",
@@ -73,18 +105,34 @@ impl Facts {
         Ok(Self(facts.into()))
     }
 
+    /// Gives up the values of the flags that a mind keeps for a brain with these facts.
+    pub(super) fn hand_over(&mut self, of_brain: &[(Name, Value)]) -> Flags {
+        let mut flags = Flags::default();
+        for (index, _) in Flags::among(of_brain) {
+            let fact = &mut self.0[index];
+            flags.set(index, std::mem::replace(&mut fact.value, Value::None).holds());
+            fact.holds = Holds::Bit;
+        }
+        flags
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn index(&self, name: Name) -> Result<usize, Error> {
         let index = self.0.iter().position(|fact| fact.name == name);
         index.ok_or(Error::Unknown { what: "fact", name })
     }
 
     #[inline]
-    pub(crate) fn get(&self, index: usize) -> Value {
-        self.0[index].value
+    pub(crate) fn get(&self, index: usize, flags: Flags) -> Value {
+        let fact = &self.0[index];
+        if fact.holds == Holds::Bit { flags.get(index).into() } else { fact.value }
     }
 
-    pub(crate) fn named(&self, name: Name) -> Option<Value> {
-        self.index(name).ok().map(|index| self.get(index))
+    pub(crate) fn named(&self, name: Name, flags: Flags) -> Option<Value> {
+        self.index(name).ok().map(|index| self.get(index, flags))
     }
 
     pub(super) fn holds_only_points(&self, index: usize) -> bool {
@@ -93,13 +141,21 @@ impl Facts {
 
     /// Says whether that changed it.
     #[inline]
-    pub(crate) fn set(&mut self, index: usize, value: Value) -> Result<bool, Error> {
+    pub(crate) fn set(
+        &mut self,
+        index: usize,
+        value: Value,
+        flags: &mut Flags,
+    ) -> Result<bool, Error> {
         let fact = &mut self.0[index];
         let value = fact.holds.check(value)?;
-        Ok(std::mem::replace(&mut fact.value, value) != value)
+        Ok(match fact.holds {
+            Holds::Bit => flags.set(index, value.holds()),
+            _ => std::mem::replace(&mut fact.value, value) != value,
+        })
     }
 
-    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (Name, Value)> {
-        self.0.iter().map(|fact| (fact.name, fact.value))
+    pub(crate) fn iter(&self, flags: Flags) -> impl ExactSizeIterator<Item = (Name, Value)> {
+        self.0.iter().enumerate().map(move |(index, fact)| (fact.name, self.get(index, flags)))
     }
 }

@@ -196,7 +196,7 @@ impl<'a> Call<'a> {
 
     /// One of the agent's facts, if it has it.
     pub fn fact(&self, name: Name) -> Option<Value> {
-        self.scope.agent.facts.named(name)
+        self.scope.agent.facts.named(name, self.scope.signals.flags)
     }
 
     /// Changes one of the agent's facts.

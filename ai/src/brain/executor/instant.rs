@@ -16,8 +16,7 @@ impl Scope<'_> {
             }
             _ => value,
         };
-        if self.agent.facts.set(index, value)? {
-            self.signals.note_fact(index, value);
+        if self.agent.facts.set(index, value, &mut self.signals.flags)? {
             // Something read earlier in this decision may depend on it.
             self.alarm.stay_awake();
         }
@@ -50,7 +49,7 @@ impl Executor<'_> {
     ) -> Status {
         for (fact, expression) in changes {
             let given = expression.evaluate(&self.scope.knowledge());
-            let value = new(self.scope.agent.facts.get(*fact), given);
+            let value = new(self.scope.agent.facts.get(*fact, self.scope.signals.flags), given);
             if self.scope.set_fact(*fact, value).is_err() {
                 return self.fail(Reason::NoValue);
             }

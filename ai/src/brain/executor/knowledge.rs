@@ -45,7 +45,7 @@ impl Scope<'_> {
     pub(super) fn holds(&self, condition: &Condition) -> bool {
         if condition.only_facts {
             self.alarm.watch(Watch::FACTS);
-            return condition.matches(self.signals.flags);
+            return condition.matches(self.signals.flags.0);
         }
         self.evaluate(condition)
     }
@@ -62,7 +62,7 @@ impl<'a> Knowledge<'a> {
             return condition.all.iter().all(|expression| expression.holds(self));
         }
         self.watch(Watch::FACTS);
-        let (read, mut flags) = (condition.set | condition.clear, self.signals.flags);
+        let (read, mut flags) = (condition.set | condition.clear, self.signals.flags.0);
         for (term, place) in BUILT_IN_FLAGS.iter().zip(FACT_BITS..) {
             if read >> place & 1 == 1 && self.read(term, &[]).holds() {
                 flags |= 1 << place;
@@ -151,7 +151,7 @@ impl Context<Term> for Knowledge<'_> {
         match *term {
             Term::Fact(index) => {
                 self.watch(Watch::FACTS);
-                self.agent.facts.get(index)
+                self.agent.facts.get(index, self.signals.flags)
             }
             Term::SeesTarget => self.of_target(Percepts::sees),
             Term::SeesTargetNow => self.of_target(Percepts::sees_now),
@@ -200,7 +200,7 @@ impl query::Knowledge for Knowledge<'_> {
             Anchor::Target => self.read(&Term::Target, &[]),
             Anchor::Noise => self.read(&Term::Noise, &[]),
             Anchor::Home => self.agent.home.into(),
-            Anchor::Named(fact) => self.agent.facts.named(fact)?,
+            Anchor::Named(fact) => self.agent.facts.named(fact, self.signals.flags)?,
             Anchor::Agent => self.agent.pose.position().into(),
             Anchor::Point(point) => point.into(),
         };

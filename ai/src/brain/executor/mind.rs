@@ -5,11 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Agent, Alarm, Executor, Host, Scope, Services, Status, Watch};
-use crate::brain::condition::FACT_BITS;
-use crate::brain::definition::{Definition, Lasting, Span};
+use super::{Agent, Alarm, Executor, Facts, Flags, Host, Scope, Services, Status, Watch};
+use crate::brain::definition::{Definition, Lasting, Op, Span};
 use crate::brain::{Brain, Reason};
-use crate::{ActorId, Rate, Tick, Value};
+use crate::{ActorId, Error, Name, Rate, Tick, Value};
 
 /// A brain, with its times in the ticks of one rate.
 #[derive(Debug)]
@@ -51,8 +50,7 @@ impl Program {
 /// What conditions read most often.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Signals {
-    /// A copy of the first facts that are flags.
-    pub(super) flags: u64,
+    pub(super) flags: Flags,
     /// A noise has been heard since the brain last decided.
     pub(super) heard: bool,
     /// The decision under way leaves `heard` for the next.
@@ -60,14 +58,6 @@ pub(super) struct Signals {
     /// Whether the top task has started and not ended.
     pub(super) running: bool,
     watch: Watch,
-}
-
-impl Signals {
-    pub(super) fn note_fact(&mut self, index: usize, value: Value) {
-        if index < FACT_BITS {
-            self.flags = self.flags & !(1 << index) | u64::from(value.holds()) << index;
-        }
-    }
 }
 
 /// All that a decision which only waits or branches need touch. The rest is in [`Agent`].
@@ -88,11 +78,9 @@ pub(crate) struct SavedMind {
 }
 
 impl Mind {
-    pub(crate) fn new(program: Arc<Program>, agent: &Agent) -> Self {
-        let mut signals = Signals::default();
-        for (index, (_, value)) in agent.facts.iter().enumerate() {
-            signals.note_fact(index, value);
-        }
+    pub(crate) fn new(program: Arc<Program>, agent: &mut Agent) -> Self {
+        let flags = agent.facts.hand_over(program.brain.facts());
+        let signals = Signals { flags, ..Signals::default() };
         Self { words: smallvec![0; program.words()], program, signals }
     }
 
@@ -106,8 +94,26 @@ impl Mind {
         self.signals.watch.has(watch)
     }
 
-    pub(crate) fn note_fact(&mut self, index: usize, value: Value) {
-        self.signals.note_fact(index, value);
+    /// Changes one of its agent's facts, and says whether that changed it.
+    #[inline]
+    pub(crate) fn set_fact(
+        &mut self,
+        facts: &mut Facts,
+        name: Name,
+        value: Value,
+    ) -> Result<bool, Error> {
+        let flags = &mut self.signals.flags;
+        // The brain's list of facts is shared, and so likelier to be in the cache than the agent's.
+        let bit = Flags::among(self.program.brain.facts()).find(|(_, listed)| *listed == name);
+        match (bit, value) {
+            (Some((index, _)), Value::Flag(flag)) => Ok(flags.set(index, flag)),
+            _ => facts.set(facts.index(name)?, value, flags),
+        }
+    }
+
+    /// An actor with no mind has no such flags.
+    pub(crate) fn flags(mind: Option<&Self>) -> Flags {
+        mind.map_or_else(Flags::default, |mind| mind.signals.flags)
     }
 
     pub(crate) fn note_noise(&mut self) {
@@ -126,7 +132,7 @@ impl Mind {
     }
 
     /// Decides once, and gives the tick by which it must decide again.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decide(
         &mut self,
         id: ActorId,
@@ -163,7 +169,7 @@ impl Mind {
         agent.state = None;
     }
 
-    #[inline]
+    #[inline(always)]
     fn executor<'a>(
         &'a mut self,
         id: ActorId,
@@ -205,19 +211,21 @@ impl Mind {
 }
 
 impl Executor<'_> {
-    #[inline]
+    #[inline(always)]
     fn decide(&mut self) {
         let definition = self.scope.program.definition();
+        let (root, node) = (definition.root, &self.nodes[definition.root]);
         if let Some(targeting) = &definition.targeting {
             self.choose_target(targeting);
         }
-        let fresh = !self.scope.signals.running;
-        // What refused the top task has been noted, and nothing else can let it start.
-        if fresh && self.refusal(definition.root).is_some() {
-            return;
-        }
-        self.scope.signals.running = self.run(definition.root, fresh) == Status::Running;
-        if !self.scope.signals.running {
+        let status = match &node.op {
+            _ if self.scope.signals.running => self.run_root(root, node, false),
+            // What refused the top task has been noted, and nothing else can let it start.
+            Op::Guard(_) if self.refusal(root).is_some() => return,
+            _ => self.run_root(root, node, true),
+        };
+        self.scope.signals.running = status == Status::Running;
+        if status != Status::Running {
             self.scope.alarm.stay_awake();
         }
     }

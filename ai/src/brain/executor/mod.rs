@@ -20,6 +20,7 @@ mod machine;
 mod mind;
 mod modifiers;
 mod moving;
+mod priority;
 mod roaming;
 mod sensed;
 mod targeting;
@@ -27,18 +28,18 @@ mod turning;
 
 pub(crate) use agent::{Agent, Driver};
 pub(crate) use alarm::{Alarm, Watch};
-pub(crate) use facts::Facts;
+pub(crate) use facts::{Facts, Flags};
 pub use host::{Call, Host, Phase, Reply};
 pub(crate) use mind::{Mind, Program, SavedMind};
 
-use super::definition::{Events, Lasting, Node, NodeId, Op, Span};
-use super::{Decision, Outcome, Reason};
+use super::definition::{Lasting, Node, NodeId, Op, Span};
+use super::{Activity, Decision, Outcome, Reason};
 use crate::base::Bounded;
 use crate::event::{EventKind, Log};
 use crate::navigation::Navigation;
 use crate::perception::Perception;
 use crate::query::Queries;
-use crate::{ActorId, Event, Meter, Name, Rate, Tick, Value};
+use crate::{ActorId, Meter, Name, Rate, Tick, Value};
 use mind::Signals;
 
 /// All that brains share.
@@ -124,24 +125,35 @@ impl<'a> Executor<'a> {
         let node = &self.nodes[id];
         let Op::Wait(span) = node.op else { return self.run_other(id, node, fresh) };
         if fresh {
-            self.report(node, |events| &events.started);
+            self.report(node, Decision::Started);
         }
         let status = self.wait(node.at, span, fresh);
         if status == Status::Done {
-            self.report(node, |events| &events.done);
+            self.report(node, |task| Decision::Ended(task, Outcome::Done));
         }
         status
+    }
+
+    /// As [`run`](Self::run), for the top task. A tree's is mostly a `priority`, which is then
+    /// stepped with no call.
+    #[inline(always)]
+    fn run_root(&mut self, id: NodeId, node: &Node, fresh: bool) -> Status {
+        let Op::Priority(priority) = &node.op else { return self.run_other_or_wait(id, fresh) };
+        if fresh {
+            self.report(node, Decision::Started);
+        }
+        let status = self.priority(node.at, priority, fresh);
+        self.conclude(id, node, status, true)
     }
 
     /// As [`run`](Self::run), for a branch of a `priority`. That is mostly a sequence under a
     /// condition, which is then stepped with no further call.
     #[inline(always)]
     fn run_branch(&mut self, id: NodeId, fresh: bool) -> Status {
-        let id = self.past_silent_guard(id, fresh);
         let node = &self.nodes[id];
         let Op::Sequence(children) = &node.op else { return self.run_other_or_wait(id, fresh) };
         if fresh {
-            self.report(node, |events| &events.started);
+            self.report(node, Decision::Started);
         }
         let status = self.sequence(node.at, children, fresh);
         self.conclude(id, node, status, true)
@@ -154,14 +166,14 @@ impl<'a> Executor<'a> {
 
     fn run_other(&mut self, id: NodeId, node: &Node, fresh: bool) -> Status {
         if fresh {
-            self.report(node, |events| &events.started);
+            self.report(node, Decision::Started);
         }
         let at = node.at;
         let (status, holds_nothing) = match &node.op {
             Op::Idle => (Status::Running, true),
             Op::Guard(guard) => (self.guard(guard, fresh), guard.cooldown.is_none()),
             Op::Sequence(children) => (self.sequence(at, children, fresh), true),
-            Op::Priority(children) => (self.priority(node, children, fresh), true),
+            Op::Priority(priority) => (self.priority(at, priority, fresh), true),
             Op::Machine(machine) => (self.machine(at, machine, fresh), true),
             _ => (self.run_rarer(id, fresh), false),
         };
@@ -174,11 +186,11 @@ impl<'a> Executor<'a> {
         match status {
             Status::Running => {}
             Status::Done if holds_nothing => {
-                self.report(node, |events| &events.done);
+                self.report(node, |task| Decision::Ended(task, Outcome::Done));
             }
             Status::Done => self.end(id, Outcome::Done),
             Status::Failed if holds_nothing && matches!(self.reason, Reason::NoOption) => {
-                self.report(node, |events| &events.had_no_option);
+                self.report(node, |task| Decision::Ended(task, Outcome::Failed(Reason::NoOption)));
             }
             Status::Failed => self.end(id, Outcome::Failed(self.reason)),
         }
@@ -186,9 +198,10 @@ impl<'a> Executor<'a> {
     }
 
     #[inline(always)]
-    fn report(&mut self, node: &Node, which: impl FnOnce(&Events) -> &Event) {
-        if let Some(events) = &node.events {
-            self.scope.services.log.push_like(self.scope.id, which(events));
+    fn report(&mut self, node: &Node, decision: impl FnOnce(Activity) -> Decision) {
+        if let Some(task) = &node.activity {
+            let log = &mut self.scope.services.log;
+            log.push_with(self.scope.id, || EventKind::Decision(decision(*task)));
         }
     }
 
@@ -277,6 +290,7 @@ impl<'a> Executor<'a> {
         }
     }
 
+    #[inline(always)]
     fn fail(&mut self, reason: Reason) -> Status {
         self.reason = reason;
         if reason.is_setback() {
@@ -285,7 +299,7 @@ impl<'a> Executor<'a> {
         Status::Failed
     }
 
-    #[inline]
+    #[inline(always)]
     fn wait(&mut self, at: usize, span: Span, fresh: bool) -> Status {
         if fresh {
             self.words[at] = self.after(span);

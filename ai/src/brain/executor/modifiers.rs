@@ -34,21 +34,6 @@ impl<'a> Executor<'a> {
         None
     }
 
-    /// The task inside, if this is a guard that lets it go on and would do nothing at its end.
-    #[inline(always)]
-    pub(super) fn past_silent_guard(&self, id: NodeId, fresh: bool) -> NodeId {
-        match &self.nodes[id] {
-            Node { op: Op::Guard(guard), activity: None, .. }
-                if guard.cooldown.is_none()
-                    && (fresh
-                        || !matches!(&guard.to_keep, Some(keep) if !self.scope.holds(keep))) =>
-            {
-                guard.child
-            }
-            _ => id,
-        }
-    }
-
     #[inline]
     pub(super) fn guard(&mut self, guard: &Guard, fresh: bool) -> Status {
         if !fresh && guard.to_keep.as_ref().is_some_and(|keep| !self.scope.holds(keep)) {
