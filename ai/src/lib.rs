@@ -95,7 +95,7 @@ pub mod words;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
-pub use base::{ActorId, Budget, Clock, Error, Meter, Name, Rate, Tick, Time, Work};
+pub use base::{ActorId, Budget, Clock, Error, Meter, Name, Rate, SnapshotFault, Tick, Time, Work};
 pub use brain::{Brain, Host, Phase};
 pub use event::{Event, EventKind};
 pub use expression::Value;

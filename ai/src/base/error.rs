@@ -38,11 +38,47 @@ pub enum Error {
         /// The name that it should have had.
         name: Name,
     },
-    /// A snapshot is damaged, or was taken from something else.
-    Snapshot {
-        /// What is wrong with it.
-        cause: &'static str,
-    },
+    /// A snapshot can't be restored.
+    Snapshot(SnapshotFault),
+}
+
+/// Why a snapshot can't be restored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SnapshotFault {
+    /// The bytes are no snapshot, or not the whole of one.
+    Damaged,
+    /// A later release wrote it, in a format that this one does not know.
+    LaterRelease,
+    /// It was taken at another rate.
+    OtherRate,
+    /// It was taken on another level, or with another navigator.
+    OtherLevel,
+    /// One of its actors had another brain or other senses, or was given no type.
+    OtherType,
+    /// It has more actors than the runtime has room for.
+    TooManyActors,
+}
+
+impl From<SnapshotFault> for Error {
+    fn from(fault: SnapshotFault) -> Self {
+        Self::Snapshot(fault)
+    }
+}
+
+impl fmt::Display for SnapshotFault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Damaged => "it is damaged, or is no snapshot",
+            Self::LaterRelease => "its format is from a later release",
+            Self::OtherRate => "it was taken at another rate",
+            Self::OtherLevel => "it was taken on another level, or with another navigator",
+            Self::OtherType => {
+                "one of its actors had another brain or other senses, or has no type"
+            }
+            Self::TooManyActors => "it has more actors than there is room for",
+        })
+    }
 }
 
 impl fmt::Display for Error {
@@ -54,7 +90,7 @@ impl fmt::Display for Error {
             Self::Repeated(id) => write!(f, "slot {} already holds an actor", id.slot()),
             Self::Full { what, capacity } => write!(f, "there is room for only {capacity} {what}"),
             Self::Unknown { what, name } => write!(f, "there is no {what} called `{name}`"),
-            Self::Snapshot { cause } => write!(f, "the snapshot can't be restored: {cause}"),
+            Self::Snapshot(fault) => write!(f, "the snapshot can't be restored: {fault}"),
         }
     }
 }

@@ -10,7 +10,7 @@ mod time;
 
 pub(crate) use bounded::{Bounded, has_headroom};
 pub use budget::{Budget, Meter, Work};
-pub use error::Error;
+pub use error::{Error, SnapshotFault};
 pub use handle::ActorId;
 pub use name::Name;
 pub(crate) use random::Random;

@@ -40,8 +40,9 @@ pub enum Term {
 pub(super) const BUILT_IN_FLAGS: [Term; 4] =
     [Term::SeesTarget, Term::SeesTargetNow, Term::KnowsTarget, Term::HeardNoise];
 
-/// Each of the first so many facts has a bit of a mask.
-pub(super) const FACT_BITS: usize = 64 - BUILT_IN_FLAGS.len();
+/// Each of the first so many facts has a bit of a mask. Snapshots hold those bits, so it can't change.
+pub(super) const FACT_BITS: usize = 60;
+const _: () = assert!(FACT_BITS + BUILT_IN_FLAGS.len() <= 64);
 
 /// Expressions that must all hold. With none, it always does.
 #[derive(Clone, Debug, Default)]

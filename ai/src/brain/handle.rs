@@ -59,7 +59,8 @@ impl Brain {
     }
 
     /// The facts of other actors that it reads.
-    pub(crate) fn sensed_facts(&self) -> &[Name] {
+    #[doc(hidden)]
+    pub fn sensed_facts(&self) -> &[Name] {
         &self.0.sensed_facts
     }
 
@@ -100,12 +101,18 @@ impl Brain {
             || self.0.queries.iter().any(|search| search.query.needs_routes())
     }
 
+    /// The same for clones only, while one of them lives. Two brains that were written alike may
+    /// still hold different code of the game's, so a fingerprint will not do. It never sways a result.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     pub(crate) fn fingerprint(&self) -> u64 {
         self.0.fingerprint
     }
 }
 
-/// Two are equal if they were written alike.
+/// Two are equal if they were written alike, whatever code the game registered for their names.
 impl PartialEq for Brain {
     fn eq(&self, other: &Self) -> bool {
         self.fingerprint() == other.fingerprint()

@@ -14,7 +14,7 @@ pub(super) struct Sieve {
     /// The place of the lowest flag that is read.
     shift: u32,
     verdicts: [Verdict; 1 << MOST],
-    /// The task under each child's conditions.
+    /// What to run for each child, once its conditions are known to hold.
     bodies: [NodeId; MOST],
 }
 

@@ -64,6 +64,11 @@ fn word_length(text: &str) -> usize {
     text[..end].trim_end_matches('-').len()
 }
 
+/// Whether `$name` stands in the text.
+pub(crate) fn mentions(text: &str, name: &str) -> bool {
+    text.split('$').skip(1).any(|rest| rest[..word_length(rest)] == *name)
+}
+
 pub(super) fn is_unit(word: &str) -> bool {
     ["s", "ms", "sec", "secs", "second", "seconds", "tick", "ticks"]
         .iter()

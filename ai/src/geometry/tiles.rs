@@ -87,6 +87,11 @@ impl Tiles {
         Bounds { min: self.corner(column, row), max: self.corner(column + 1, row + 1) }
     }
 
+    /// A bit for each tile that is solid, row by row.
+    pub(crate) fn bits(&self) -> &[u64] {
+        &self.solid
+    }
+
     /// Whether a line touches any solid tile.
     #[inline(never)]
     pub(super) fn any_along(&self, from: Vec3, to: Vec3) -> bool {

@@ -248,9 +248,27 @@ impl From<Vec3> for mint::Vector3<f32> {
 
 /// Where an actor stands and which way it faces. It is always finite, with a facing of length 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "StoredPose")]
 pub struct Pose {
     position: Vec3,
     facing: Vec3,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Pose")]
+struct StoredPose {
+    position: Vec3,
+    facing: Vec3,
+}
+
+impl TryFrom<StoredPose> for Pose {
+    type Error = Error;
+
+    fn try_from(StoredPose { position, facing }: StoredPose) -> Result<Self, Error> {
+        // A facing that is a unit but for rounding keeps its bits, as a snapshot's must.
+        let is_unit = (Self::check(position.into(), facing.into())? - 1.0).abs() < 1e-6;
+        if is_unit { Ok(Self { position, facing }) } else { Self::new(position, facing) }
+    }
 }
 
 impl Default for Pose {

@@ -126,7 +126,8 @@ pub trait Navigator: Send + Sync {
         Ok(())
     }
 
-    /// All that has changed since it was made, the search under way included.
+    /// All that has changed since it was made, the search under way included. If this is empty,
+    /// that search begins again after a restore, so its route may come later than it first did.
     fn save(&self) -> Vec<u8> {
         Vec::new()
     }

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::base::has_headroom;
 use crate::geometry::WallId;
-use crate::{ActorId, Error, Meter, Rate, Tick, Vec3, Work};
+use crate::{ActorId, Error, Meter, Rate, SnapshotFault, Tick, Vec3, Work};
 
 /// Turns orders into routes, and routes into the velocity that each agent wants. It never moves a
 /// body.
@@ -410,7 +410,7 @@ impl Navigation {
         if !movers.iter().enumerate().all(fits)
             || !has_headroom(counts.chain([out_of_room, pace.now, pace.span]))
         {
-            return Err(Error::Snapshot { cause: "one of its movers is damaged" });
+            return Err(SnapshotFault::Damaged.into());
         }
         self.planner.restore(planner, movers.len())?;
         self.separating = movers.iter().flatten().filter(|it| it.body.separation.is_some()).count();

@@ -7,7 +7,7 @@ use super::service::{Shared, Totals};
 use super::tick::Scratch;
 use super::{Metrics, Perception, Profile};
 use crate::base::has_headroom;
-use crate::{ActorId, Error, Tick};
+use crate::{ActorId, Error, SnapshotFault, Tick};
 
 /// All of a [`Perception`] that changes, to be written with any serde format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ impl Perception {
         state: PerceptionState,
         mut profile_of: impl FnMut(ActorId) -> Option<&'p Profile>,
     ) -> Result<(), Error> {
-        let damaged = Error::Snapshot { cause: "its perception is damaged, or of other actors" };
+        let damaged = Error::Snapshot(SnapshotFault::Damaged);
         let PerceptionState { mut shared, minds } = state;
         let now = shared.now.unwrap_or(0);
         if !shared.is_sound(now) || shared.roster.bodies.len() > self.capacity {
@@ -55,11 +55,11 @@ impl Perception {
                 agents.push(None);
                 continue;
             };
-            let profile = profile_of(body.id).ok_or(damaged)?;
+            let profile = profile_of(body.id).ok_or(SnapshotFault::OtherType)?;
             profile.validate()?;
             let mut agent = Agent { kit: self.kit(profile), mind: minds.next().ok_or(damaged)? };
             if !agent.is_sound(now, shared.roster.bodies.len()) {
-                return Err(damaged);
+                return Err(SnapshotFault::OtherType.into());
             }
             agent.make_room();
             agents.push(Some(agent));

@@ -10,7 +10,7 @@ use super::scene::{Ground, Knowledge, Scene};
 use super::{Answer, Query, Report};
 use crate::base::has_headroom;
 use crate::geometry::Rays;
-use crate::{ActorId, Budget, Error, Meter, Tick, Work};
+use crate::{ActorId, Budget, Error, Meter, SnapshotFault, Tick, Work};
 
 /// The event of a query's end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -286,7 +286,7 @@ impl Queries {
         state: State,
         mut query_of: impl FnMut(ActorId, u32) -> Option<Query>,
     ) -> Result<Self, Error> {
-        let damaged = Error::Snapshot { cause: "it holds a query that its agent does not have" };
+        let damaged = Error::Snapshot(SnapshotFault::Damaged);
         let State { askers, tickets, turn, at_once } = state;
         if !has_headroom([tickets]) {
             return Err(damaged);

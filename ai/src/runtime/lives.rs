@@ -96,7 +96,7 @@ impl Runtime {
 
     /// The brain at this runtime's rate, shared by all who run it.
     pub(super) fn program(&mut self, brain: &Brain) -> Arc<Program> {
-        if let Some(program) = self.programs.get(&brain.fingerprint()) {
+        if let Some(program) = self.programs.get(&brain.identity()) {
             return program.clone();
         }
         // Clearing out only as the count doubles keeps a spawn cheap among many brains.
@@ -105,7 +105,7 @@ impl Runtime {
         }
         let program = Arc::new(Program::new(brain.clone(), self.settings.rate));
         self.services.arguments.grow_to(program.most_arguments());
-        self.programs.insert(brain.fingerprint(), program.clone());
+        self.programs.insert(brain.identity(), program.clone());
         program
     }
 

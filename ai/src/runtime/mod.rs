@@ -72,8 +72,8 @@ pub struct Runtime {
     services: Services,
     actors: Actors,
     schedule: Schedule,
-    /// By fingerprint. It holds the brains of the living, and perhaps a few more.
-    programs: BTreeMap<u64, Arc<Program>>,
+    /// By the brain's identity. It holds the brains of the living, and perhaps a few more.
+    programs: BTreeMap<usize, Arc<Program>>,
     /// The actors that the host has sent walking, lowest id first.
     walkers: Vec<(ActorId, Activity)>,
     /// Calls that were cancelled between ticks, which the host has not been told of.

@@ -18,7 +18,7 @@ use crate::event::Log;
 use crate::navigation::NavigationState;
 use crate::perception::{Perception, PerceptionState};
 use crate::query::{self, Queries};
-use crate::{ActorId, Brain, Budget, Error, Event, Meter, Rate, Tick};
+use crate::{ActorId, Brain, Budget, Error, Event, Meter, Rate, SnapshotFault, Tick};
 
 const MARK: &[u8; 8] = b"STAKEOUT";
 const VERSION: u32 = 1;
@@ -51,11 +51,7 @@ struct Slot {
     actor: Option<(Agent, Option<SavedMind>)>,
 }
 
-const fn refused(cause: &'static str) -> Error {
-    Error::Snapshot { cause }
-}
-
-const DAMAGED: Error = refused("it is damaged");
+const DAMAGED: Error = Error::Snapshot(SnapshotFault::Damaged);
 
 impl Runtime {
     /// All that has changed since the runtime was built, searches under way included. Brains,
@@ -119,7 +115,7 @@ impl Runtime {
     ) -> Result<(), Error> {
         let mut state = decode(snapshot)?;
         if state.rate != self.settings.rate {
-            return Err(refused("it was taken at another rate"));
+            return Err(SnapshotFault::OtherRate.into());
         }
         let (actors, types) =
             self.restore_actors(std::mem::take(&mut state.slots), &mut type_of)?;
@@ -154,20 +150,20 @@ impl Runtime {
         type_of: &mut dyn FnMut(&str) -> Option<&'t ActorType>,
     ) -> Result<(Actors, Vec<Option<&'t ActorType>>), Error> {
         if slots.len() > self.settings.actors {
-            return Err(refused("it has more actors than there is room for"));
+            return Err(SnapshotFault::TooManyActors.into());
         }
         let (mut actors, mut types) = (Actors::default(), vec![None; slots.len()]);
         actors.grow_to(slots.len());
         for (slot, Slot { generation, actor }) in slots.into_iter().enumerate() {
             actors.generations[slot] = generation;
             let Some((agent, saved)) = actor else { continue };
-            let kind = type_of(&agent.key).ok_or(refused("one of its actors has no type"))?;
+            let kind = type_of(&agent.key).ok_or(SnapshotFault::OtherType)?;
             let mind = match (saved, &kind.brain) {
                 (None, None) => None,
                 (Some(saved), Some(brain)) if saved.fingerprint == brain.fingerprint() => {
                     Some(Mind::restore(saved, self.program(brain), &agent).ok_or(DAMAGED)?)
                 }
-                _ => return Err(refused("one of its actors had another brain")),
+                _ => return Err(SnapshotFault::OtherType.into()),
             };
             let events = self.most_events(kind, mind.as_ref());
             actors.insert(slot, agent, mind, events);
@@ -215,11 +211,11 @@ fn restore_queries<'t>(
 }
 
 fn decode(snapshot: &[u8]) -> Result<State, Error> {
-    let rest = snapshot.strip_prefix(MARK).ok_or(refused("it is not a Stakeout snapshot"))?;
+    let rest = snapshot.strip_prefix(MARK).ok_or(DAMAGED)?;
     let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
     let (checksum, body) = rest.split_first_chunk().ok_or(DAMAGED)?;
     if u32::from_le_bytes(*version) != VERSION {
-        return Err(refused("its format is from a later release"));
+        return Err(SnapshotFault::LaterRelease.into());
     }
     if u64::from_le_bytes(*checksum) != xxh3_64(body) {
         return Err(DAMAGED);

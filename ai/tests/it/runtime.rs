@@ -116,25 +116,46 @@ fn a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing() {
     let mut taken = Yard::new(Settings::default(), 7.0);
     (0..60).for_each(|tick| taken.step(tick));
     let (snapshot, kind) = (taken.runtime.snapshot(), guard());
-    let refuses = |yard: &mut Yard, snapshot: &[u8], kind: &ActorType| {
+    let fault = |yard: &mut Yard, snapshot: &[u8], kind: &ActorType| {
         let before = yard.runtime.snapshot();
-        assert!(matches!(yard.restore(snapshot, kind), Err(Error::Snapshot { .. })));
+        let Err(Error::Snapshot(fault)) = yard.restore(snapshot, kind) else { panic!("it opened") };
         assert_eq!(yard.runtime.snapshot(), before);
+        fault
     };
     let yard = &mut Yard::new(Settings::default(), 7.0);
     for place in (0..24).chain((24..snapshot.len()).step_by(17)) {
         let mut flipped = snapshot.clone();
         flipped[place] ^= 4;
-        refuses(yard, &flipped, &kind);
-        refuses(yard, &snapshot[..place], &kind);
+        let is_version = (8..12).contains(&place);
+        let wanted = if is_version { SnapshotFault::LaterRelease } else { SnapshotFault::Damaged };
+        assert_eq!(fault(yard, &flipped, &kind), wanted);
+        assert_eq!(fault(yard, &snapshot[..place], &kind), SnapshotFault::Damaged);
     }
-    refuses(yard, &snapshot, &guard().with_brain(brain(&GUARD.replace("1s", "2s"))));
-    refuses(
-        &mut Yard::new(Settings::default().with_rate(Rate::new(30).unwrap()), 7.0),
-        &snapshot,
-        &kind,
+    let other = guard().with_brain(brain(&GUARD.replace("1s", "2s")));
+    assert_eq!(fault(yard, &snapshot, &other), SnapshotFault::OtherType);
+    let slower = &mut Yard::new(Settings::default().with_rate(Rate::new(30).unwrap()), 7.0);
+    assert_eq!(fault(slower, &snapshot, &kind), SnapshotFault::OtherRate);
+    let elsewhere = &mut Yard::new(Settings::default(), 8.0);
+    assert_eq!(fault(elsewhere, &snapshot, &kind), SnapshotFault::OtherLevel);
+}
+
+#[test]
+fn a_snapshot_is_refused_where_an_inner_wall_has_moved() {
+    let with_post_at = |x: f32| {
+        let post = |x: f32| Wall::new(Shape::rect([x, 1.0], [x + 1.0, 2.0]).unwrap());
+        let walls = Walls::new([1.0, x, 8.0].map(post)).unwrap();
+        let level = Level::new(Bounds::new([0.0, 0.0], [10.0, 10.0]), &walls);
+        let mut runtime = Runtime::new(Settings::default());
+        runtime
+            .set_navigator(Box::new(GridNavigator::new(level, GridSettings::default()).unwrap()));
+        runtime
+    };
+    let snapshot = with_post_at(4.0).snapshot();
+    assert_eq!(with_post_at(4.0).restore(&snapshot, |_| None), Ok(()));
+    assert_eq!(
+        with_post_at(5.0).restore(&snapshot, |_| None),
+        Err(SnapshotFault::OtherLevel.into())
     );
-    refuses(&mut Yard::new(Settings::default(), 8.0), &snapshot, &kind);
 }
 
 #[test]

@@ -58,10 +58,28 @@ types:
     brain: {do: {follow: {points: [[1, 9], [4, 9], [4, 11], [15, 11]], speed: 1}}}
   thief:
     facts: {loot: 2}
+  juggler:
+    brain:
+      params: {r: 1, range: 4}
+      facts: {n: 0, ready: true, tired: false}
+      do:
+        all:
+          - priority:
+              - {when: tired, idle: {}}
+              - {name: drop, while: ready, sequence: [{wait: 0.2s}, {check: n < 0}]}
+              - {repeat: forever, sequence: [{add: {n: $range}}, {wait: 0.3s}]}
+          - {fallback: [{check: tired}, {retry: 9, invert: true, wait: 0.7s}]}
+          - {repeat: forever, race: [{wait: 9s}, {optional: true, timeout: 0.8s, idle: {}}]}
+          - {repeat: forever, random: [{wait: 0.4s}, {weight: 2, face: north}]}
 ";
 const DOOR: WallId = WallId::new(1);
-const ACTORS: [(&str, [f32; 2]); 4] =
-    [("guard", [2.5, 1.5]), ("dog", [2.5, 6.5]), ("cart", [1.0, 9.0]), ("thief", [14.5, 1.5])];
+const ACTORS: [(&str, [f32; 2]); 5] = [
+    ("guard", [2.5, 1.5]),
+    ("dog", [2.5, 6.5]),
+    ("cart", [1.0, 9.0]),
+    ("thief", [14.5, 1.5]),
+    ("juggler", [15.5, 11.5]),
+];
 
 /// Each stored snapshot: whether its level has a grid, and the ticks that had been run.
 const STORED: [(bool, u32); 4] = [(true, 6), (true, 19), (true, 31), (false, 19)];
@@ -81,7 +99,7 @@ impl Fair {
         let level = Level::new(Bounds::new([0.0, 0.0], [16.0, 12.0]), &walls);
         let budget = Budget::default().with_limit(Work::Steps, 12).with_limit(Work::Rays, 1);
         let settings = Settings::default().with_rate(Rate::new(10).unwrap()).with_seed(7);
-        let mut runtime = Runtime::new(settings.with_budget(budget.with_limit(Work::Decisions, 2)));
+        let mut runtime = Runtime::new(settings.with_budget(budget.with_limit(Work::Decisions, 3)));
         runtime.set_navigator(match on_grid {
             true => Box::new(GridNavigator::new(level, GridSettings::default()).unwrap()),
             false => Box::new(CornerNavigator::new(level).unwrap()),

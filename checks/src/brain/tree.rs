@@ -27,6 +27,7 @@ const CONDITIONS: &[&str] = &[
     "target.facts.n > 1",
     "noise.age < 0.4s",
     "noise != none",
+    "foe == none",
     "home.distance > 1",
 ];
 const POINTS: &[&str] =

@@ -406,6 +406,22 @@ fn a_body_that_is_wider_than_routes_allow_for_is_warned_of_before_any_route_is_a
 }
 
 #[test]
+fn a_brain_that_misspells_a_sense_or_a_fact_of_its_target_is_warned_of() {
+    let with = |condition| {
+        let brain = format!("{{do: {{when: {condition}, idle: {{}}}}}}");
+        let guard = format!("{{position: [0, 0], sight: {{range: 9}}, brain: {brain}}}");
+        told(&format!("actors: {{a: {guard}, b: {{position: [1, 1], facts: {{health: 1}}}}}}"))
+    };
+    assert!(with("senses(sihgt)").contains("`sihgt`, which no actor has (did you mean `sight`?)"));
+    assert!(with("target.facts.helth > 0").contains("(did you mean `health`?)"));
+    for fine in
+        ["senses(sight)", "senses(smell)", "target.facts.health > 0", "target.facts.gold > 0"]
+    {
+        assert_eq!(with(fine), "");
+    }
+}
+
+#[test]
 fn an_actor_gives_values_to_the_parameters_of_a_brain_that_its_own_uses() {
     let files = |params: &str| {
         let actor =

@@ -350,3 +350,12 @@ expect: {first: bot.failed(timeout), at: 1s}
     let inner = "do: {cooldown: 1s, repeat: 2, invert: true, wait: 9s}";
     Project::new(&[("a.yaml", scenario), ("inner.brain.yaml", inner)]).run("run a.yaml").exits(0);
 }
+
+#[test]
+fn a_fact_that_holds_an_actor_is_none_once_that_has_despawned() {
+    let task = "sequence: [{set: {foe: target}}, {name: x, while: foe != none, idle: {}}]";
+    check(task, &["at: 5 ticks, despawn: near"], &["first: bot.failed(x), at: 5 ticks"]);
+    let forgotten = ["at: 1 ticks, teleport: {actor: near, to: [20, 20]}", "at: 2s, despawn: near"];
+    let entries = ["never: bot.knows(near), from: 1.5s", "first: bot.failed(x), at: 2s"];
+    check(task, &forgotten, &entries);
+}

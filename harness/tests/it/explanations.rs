@@ -64,6 +64,50 @@ expect: {that: bot.exists}
     project.run("why a.yaml bot.last_failure").says(0, "`check` failed with `condition`");
 }
 
+/// What `why` says at 1 s of a bot with this brain, whose flag `f` was cleared at 0.5 s.
+fn why_of(brain: &str, asked: &str) -> String {
+    let text = format!(
+        "
+duration: 1s
+actors:
+  bot: {{position: [0, 0], sight: {{range: 9}}, brain: {{facts: {{f: true}}, {brain}}}}}
+  corpse: {{position: [3, 0], facts: {{health: 0}}}}
+script: {{at: 0.5s, set: {{actor: bot, facts: {{f: false}}}}}}
+expect: {{that: bot.exists}}
+"
+    );
+    Project::new(&[("a.yaml", &text)]).run(&format!("why a.yaml {asked}")).exits(0)
+}
+
+#[test]
+fn a_cause_that_is_not_in_plain_view_is_named() {
+    for (brain, asked, cause) in [
+        (
+            "do: {priority: [{name: x, sequence: [{wait: 0.2s}, {check: false}]}, idle]}",
+            "bot.active(x)",
+            "can't start: it failed, and is passed over until 1.200 s",
+        ),
+        (
+            "do: {utility: {every: 2s, options: [{name: x, score: {of: f}, idle: {}}]}}",
+            "bot.score(x)",
+            "scored 1 + 0.1 of inertia, but would now score 0: `f` is false and gives 0",
+        ),
+        (
+            "targeting: {when: target.facts.health > 0}, do: {name: x, when: sees_target, idle: {}}",
+            "bot.active(x)",
+            "`targeting` passes it over: `target.facts.health > 0` is false",
+        ),
+        (
+            "do: {fallback: [{name: x, while: f, idle: {}}, idle]}",
+            "bot.last_failure",
+            "which `last_failure` leaves out",
+        ),
+    ] {
+        let said = why_of(brain, asked);
+        assert!(said.contains(cause), "{said}");
+    }
+}
+
 #[test]
 fn lints_fail_only_a_strict_run() {
     project().run("run lints.yaml").exits(0);

@@ -193,9 +193,10 @@ impl<'a> Compiler<'a> {
                 let (children, end) = self.in_turn(task, children, slot.inside(part, 1));
                 (Op::Fallback(children), end)
             }
-            Kind::Priority(children) => {
-                let slot = slot.inside(part, 1 + children.len());
-                let (children, end) = self.in_turn(task, children, slot);
+            Kind::Priority(written) => {
+                let (children, end) =
+                    self.in_turn(task, written, slot.inside(part, 1 + written.len()));
+                self.warn_of_buried_conditions(written, &children);
                 let sieve = Sieve::new(&children, &self.definition.nodes);
                 (Op::Priority(Priority { children, sieve }), end)
             }

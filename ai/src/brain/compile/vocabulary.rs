@@ -7,6 +7,8 @@ use crate::brain::condition::Term;
 use crate::brain::definition::Definition;
 use crate::expression::{Part, Path, Problem, Type, Vocabulary};
 
+/// A game task's argument that is none of these is passed as a name. A word that a later release
+/// adds must leave that so, or it would change what stored brains mean.
 const WORDS: [(&str, Term, Type); 9] = [
     ("sees_target", Term::SeesTarget, Type::Flag),
     ("sees_target_now", Term::SeesTargetNow, Type::Flag),

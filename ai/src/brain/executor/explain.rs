@@ -5,7 +5,7 @@
 
 pub use super::knowledge::Knowledge;
 use super::machine::Position;
-use super::{Agent, Mind, Services};
+use super::{Agent, Mind, Services, priority};
 use crate::brain::definition::{Lasting, Op, Scoring, Span};
 use crate::brain::{Brain, PartId, Term};
 use crate::expression::Expression;
@@ -58,6 +58,7 @@ pub struct Choice<'a> {
     pub part: PartId,
     pub inertia: f64,
     pub last_score: Option<f64>,
+    pub score_now: f64,
     /// There are none if the score is a constant.
     pub factors: &'a [(Expression<Term>, Factor)],
 }
@@ -142,6 +143,21 @@ impl<'a> Inspector<'a> {
         })
     }
 
+    /// The tick until which a `priority` passes a task over for having failed, if it does.
+    pub fn rest(&self, task: PartId) -> Option<Tick> {
+        let parts = self.brain().parts();
+        let parent = Some(parts.get(task.index())?.parent?);
+        let mut until = None;
+        self.mind.visit_running(&mut |node| {
+            if matches!(node.op, Op::Priority(_)) && node.activity.and_then(|it| it.part) == parent
+            {
+                let place = parts[..task.index()].iter().filter(|it| it.parent == parent).count();
+                until = priority::rest_of(&self.mind.words, node.at, place);
+            }
+        });
+        until
+    }
+
     /// The options of every utility set, running or not.
     pub fn choices(&self) -> Vec<Choice<'a>> {
         let mut choices = Vec::new();
@@ -152,6 +168,7 @@ impl<'a> Inspector<'a> {
                 part: option.part,
                 inertia: utility.inertia,
                 last_score: self.mind.last_score(option),
+                score_now: self.knowledge.score(&option.scoring),
                 factors: factors(&option.scoring),
             }));
         }

@@ -116,6 +116,15 @@ impl<'a> Knowledge<'a> {
         self.percepts(Watch::TRACKS)?.track(who)
     }
 
+    /// The actor, unless it has despawned. Only the loss of a track would wake the brain for that.
+    fn living(&self, who: ActorId) -> Option<ActorId> {
+        self.perception.of(who)?;
+        if self.percepts(Watch::PERCEPTS).is_none_or(|percepts| percepts.track(who).is_none()) {
+            self.alarm.inspect(|alarm| alarm.stay_awake());
+        }
+        Some(who)
+    }
+
     fn noise(&self) -> Option<&'a HeardNoise> {
         self.percepts(Watch::PERCEPTS)?.noise()
     }
@@ -151,7 +160,10 @@ impl Context<Term> for Knowledge<'_> {
         match *term {
             Term::Fact(index) => {
                 self.watch(Watch::FACTS);
-                self.agent.facts.get(index, self.signals.flags)
+                match self.agent.facts.get(index, self.signals.flags) {
+                    Value::Actor(who) => self.living(who).into(),
+                    value => value,
+                }
             }
             Term::SeesTarget => self.of_target(Percepts::sees),
             Term::SeesTargetNow => self.of_target(Percepts::sees_now),

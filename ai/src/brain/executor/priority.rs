@@ -1,12 +1,13 @@
 //! `priority`: the first child that can run does.
 //!
 //! Its first word holds the running child. After it comes a word for each child: the tick until
-//! which that child rests, having failed, or 0. Rests are rare, so those words are cleared and read
-//! only once [`RESTS`] is set in the first.
+//! which that child rests, having failed, or 0. Rests are rare, so those words mean nothing,
+//! and need no clearing, until [`RESTS`] is set in the first.
 
 use std::ops::Range;
 
 use super::{Executor, Status, Watch};
+use crate::Tick;
 use crate::brain::Reason;
 use crate::brain::definition::{NodeId, Priority};
 
@@ -15,6 +16,12 @@ const RESTS: u64 = 1 << 32;
 /// The place of the running child, from the first word.
 pub(super) fn current(word: u64) -> usize {
     (word & !RESTS).try_into().unwrap_or(usize::MAX)
+}
+
+/// The tick until which a child rests, if it does.
+#[inline(always)]
+pub(super) fn rest_of(words: &[u64], at: usize, place: usize) -> Option<Tick> {
+    (words[at] & RESTS != 0).then(|| words[at + 1 + place]).filter(|until| *until != 0)
 }
 
 impl Executor<'_> {
@@ -52,7 +59,7 @@ impl Executor<'_> {
             self.cancel(children[current]);
             // Should it fail, the children that are resting above the old one stay passed over.
             self.clear_rests(at, current..children.len());
-            return match self.run_child(at, children, place, true) {
+            return match self.start_child(at, children, place) {
                 Status::Failed => self.go_on_from(at, children, place),
                 status => status,
             };
@@ -83,7 +90,7 @@ impl Executor<'_> {
     ) -> Status {
         for place in first..children.len() {
             if self.may_start(at, children, place) {
-                match self.run_child(at, children, place, true) {
+                match self.start_child(at, children, place) {
                     Status::Failed => reason = self.reason,
                     status => return status,
                 }
@@ -96,14 +103,13 @@ impl Executor<'_> {
 
     #[inline(always)]
     fn may_start(&mut self, at: usize, children: &[NodeId], place: usize) -> bool {
-        let is_resting = self.words[at] & RESTS != 0 && self.words[at + 1 + place] != 0;
-        !is_resting && self.refusal(children[place]).is_none()
+        rest_of(self.words, at, place).is_none() && self.refusal(children[place]).is_none()
     }
 
     #[inline(always)]
-    fn run_child(&mut self, at: usize, children: &[NodeId], place: usize, fresh: bool) -> Status {
+    fn start_child(&mut self, at: usize, children: &[NodeId], place: usize) -> Status {
         self.words[at] = self.words[at] & RESTS | place as u64;
-        self.run(children[place], fresh)
+        self.run(children[place], true)
     }
 
     /// Keeps a child that has failed from taking over again at once, which would make the one

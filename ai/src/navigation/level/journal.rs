@@ -1,11 +1,12 @@
 //! What changes in a level, and what a navigator must remember to pick up where it was.
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Level, TerrainId, validate_cost};
-use crate::geometry::{Bounds, Channel, WallId, Walls};
+use crate::geometry::{Bounds, Channel, Shape, Wall, WallId, Walls};
 use crate::navigation::Request;
-use crate::{Error, Vec3};
+use crate::{Error, SnapshotFault, Vec3};
 
 /// A level's doors and terrain at one moment.
 #[derive(Clone, Debug)]
@@ -15,13 +16,15 @@ pub(super) struct Moment {
     pub(super) floor: Bounds,
     keep: f64,
     slack: f64,
+    /// The level's fingerprint.
+    level: u64,
 }
 
 /// A search is the same each time that it is run, so a snapshot holds only the level as it was,
 /// the request and a count of steps, however large the search has grown. Restoring runs it again.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Journal {
-    /// Tells the settings that it was saved with from others.
+    /// Tells the level and the settings that it was saved with from others.
     fingerprint: u64,
     planned: Changes,
     now: Changes,
@@ -48,7 +51,8 @@ impl Moment {
     pub(super) fn new(level: &Level) -> Self {
         let terrain = level.terrain.iter().map(|&(_, cost)| cost).collect();
         let (keep, slack) = (level.keep(), level.slack());
-        Self { walls: level.walls.mapped(), terrain, floor: level.floor, keep, slack }
+        let (walls, floor) = (level.walls.mapped(), level.floor);
+        Self { walls, terrain, floor, keep, slack, level: fingerprint(level) }
     }
 
     pub(super) fn wall_ids(&self) -> impl Iterator<Item = WallId> + use<> {
@@ -141,8 +145,7 @@ impl Moment {
     }
 
     fn fingerprint(&self, settings: impl Serialize) -> u64 {
-        let all = (self.floor, self.keep, self.walls.list().len(), self.walls.bounds(), settings);
-        xxhash_rust::xxh3::xxh3_64(&postcard::to_allocvec(&all).unwrap_or_default())
+        hash((self.level, settings))
     }
 }
 
@@ -165,18 +168,32 @@ impl Journal {
         like: &Moment,
         saved: &[u8],
     ) -> Result<Resumed, Error> {
-        let read = || {
-            let Self { fingerprint, planned, now, search, behind } =
-                postcard::from_bytes(saved).ok()?;
-            let whole = fingerprint == like.fingerprint(settings)
-                && search.is_none_or(|(request, _)| request.validate().is_ok());
-            whole.then_some(Resumed {
-                planned: like.with(planned)?,
-                now: like.with(now)?,
-                search,
-                behind,
-            })
-        };
-        read().ok_or(Error::Snapshot { cause: "it was taken on another level, or is damaged" })
+        let Self { fingerprint, planned, now, search, behind } =
+            postcard::from_bytes(saved).map_err(|_| SnapshotFault::OtherLevel)?;
+        if fingerprint != like.fingerprint(settings) {
+            return Err(SnapshotFault::OtherLevel.into());
+        }
+        let is_valid = search.is_none_or(|(request, _)| request.validate().is_ok());
+        match (like.with(planned), like.with(now)) {
+            (Some(planned), Some(now)) if is_valid => Ok(Resumed { planned, now, search, behind }),
+            _ => Err(SnapshotFault::Damaged.into()),
+        }
     }
+}
+
+/// A hash of all that routes depend on and that can't change, as the game gave it.
+fn fingerprint(level: &Level) -> u64 {
+    let stops_routes = |wall: &&Wall| !wall.unmapped && wall.blocks.contains(&Channel::Movement);
+    let walls = level.walls.list().iter().map(|wall| Some(wall).filter(stops_routes));
+    let shapes =
+        walls.map(|wall| wall.iter().flat_map(|it| &it.shapes).map(Shape::outline).collect());
+    let walls: Vec<Vec<_>> = shapes.collect();
+    let tiles = level.walls.tiles().map(|tiles| (tiles.bounds(), tiles.size(), tiles.bits()));
+    let terrain: Vec<_> = level.terrain.iter().map(|(shape, _)| shape.outline()).collect();
+    let costs = level.tile_costs.as_deref().map(xxh3_64);
+    hash((level.floor, level.clearance, walls, tiles, terrain, costs))
+}
+
+fn hash(value: impl Serialize) -> u64 {
+    xxh3_64(&postcard::to_allocvec(&value).unwrap_or_default())
 }

@@ -13,7 +13,7 @@ use self::queue::{Place, Queue};
 use super::route::legs;
 use super::{Failure, Found, Navigator, Request, Route, TerrainId};
 use crate::geometry::WallId;
-use crate::{ActorId, Error, Meter, Vec3, Work};
+use crate::{ActorId, Error, Meter, SnapshotFault, Vec3, Work};
 
 /// Serves agents' requests for routes, first in first out, as fast as the budget allows.
 ///
@@ -302,12 +302,14 @@ impl Planner {
             && state.routes.len() == slots
             && state.routes.iter().enumerate().all(|(slot, route)| routes.set(slot, route));
         match (&mut self.navigator, &state.navigator) {
-            _ if !whole => return Err(Error::Snapshot { cause: "its route queue is damaged" }),
+            _ if !whole => return Err(SnapshotFault::Damaged.into()),
             (Some(navigator), Some(saved)) => navigator.restore(saved)?,
             (None, None) => {}
-            _ => return Err(Error::Snapshot { cause: "it was taken with another navigator" }),
+            _ => return Err(SnapshotFault::OtherLevel.into()),
         }
         (self.queue, self.routes) = (state.queue, routes);
+        // A navigator that saves nothing does not have the search that was under way.
+        self.queue.begun &= state.navigator.is_some_and(|saved| !saved.is_empty());
         Ok(())
     }
 }

@@ -160,19 +160,24 @@ impl<'a> Mind<'a> {
             (false, _) if machine.since == self.conditions.witness.scene.tick() => {
                 Some("its task ended at once, which is acted on in the next tick".to_owned())
             }
-            (false, _) => {
-                Some("its task has ended, and it has no `done` or `failed` for that".to_owned())
-            }
+            (false, _) => Some(
+                "its task has ended or could not start, and it has no `done` or `failed` for that"
+                    .to_owned(),
+            ),
         }
     }
 
     /// What keeps a task from starting now.
     pub(super) fn barrier(&self, task: PartId) -> Option<String> {
-        let (gate, scene) = (self.inspector.gate(task)?, self.conditions.witness.scene);
-        let mut blockers = self.conditions.blockers(gate.conditions);
-        let cooling = gate.ready.filter(|tick| *tick > scene.tick());
-        blockers
-            .extend(cooling.map(|tick| format!("its `cooldown` lasts until {}", scene.time(tick))));
+        let (gate, scene) = (self.inspector.gate(task), self.conditions.witness.scene);
+        let conditions = gate.as_ref().map_or(&[][..], |gate| gate.conditions);
+        let mut blockers = self.conditions.blockers(conditions);
+        let until =
+            |tick: Option<u64>| tick.filter(|it| *it > scene.tick()).map(|it| scene.time(it));
+        let cooling = until(gate.and_then(|gate| gate.ready));
+        blockers.extend(cooling.map(|time| format!("its `cooldown` lasts until {time}")));
+        let resting = until(self.inspector.rest(task));
+        blockers.extend(resting.map(|time| format!("it failed, and is passed over until {time}")));
         Some(blockers.join("; ")).filter(|blockers| !blockers.is_empty())
     }
 
@@ -280,6 +285,18 @@ impl Witness<'_> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// As [`failure`](Self::failure), and whether `last_failure` counts that one.
+    pub(super) fn last_failure(self, actor: usize) -> Vec<String> {
+        let counted = self.scene.agent(actor).and_then(|agent| agent.last_failure());
+        let is_left_out = matches!(
+            self.past.latest(actor, Topic::Failure),
+            Some((_, EventKind::Decision(Decision::Ended(_, Outcome::Failed(reason)))))
+                if counted != Some(reason)
+        );
+        let aside = "that was the brain's own choice, which `last_failure` leaves out";
+        self.failure(actor).into_iter().chain(is_left_out.then(|| aside.to_owned())).collect()
     }
 
     /// How a task last ended, and what the brain is doing now.

@@ -245,7 +245,7 @@ impl Witness<'_> {
                 self.decisions(actor)
             }
             (&Term::Property(P::Fact(fact)), _) => self.origin(actor, fact),
-            (Term::Property(P::LastFailure), _) => self.failure(actor),
+            (Term::Property(P::LastFailure), _) => self.last_failure(actor),
             (Term::Event(H::Failed(_)), _) if happened => self.failure(actor),
             (&Term::Event(H::Done(task) | H::Cancelled(task) | H::Failed(task)), _) => {
                 self.task(actor, task)

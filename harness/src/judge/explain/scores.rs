@@ -100,10 +100,12 @@ impl Mind<'_> {
             .barrier(choice.part)
             .filter(|_| !is_running)
             .map(|why| format!("; it can't start: {why}"));
+        let (then, now) = (rounded(score, 3), rounded(choice.score_now, 3));
+        let since =
+            if now == then { String::new() } else { format!(", but would now score {now}") };
         format!(
-            "{name}{} scored {}{}{}{}",
+            "{name}{} scored {then}{}{since}{}{}",
             if is_running { " (running)" } else { "" },
-            rounded(score, 3),
             inertia(is_running, score, choice.inertia),
             self.conditions.witness.factors(choice.factors, &self.conditions.knowledge),
             barred.unwrap_or_default(),

@@ -224,11 +224,11 @@ impl Witness<'_> {
     /// What the agent's sight makes of its [`quarry`](Self::quarry).
     pub(super) fn nearest_quarry(self, actor: usize) -> String {
         let Some((_, other)) = self.quarry(actor) else { return "nobody is hostile".to_owned() };
-        format!(
-            "{}: {}",
-            self.scene.name(other),
-            self.sensing(actor, other, Some(Sensor::SIGHT.into())).join("; ")
-        )
+        let mut causes = self.sensing(actor, other, Some(Sensor::SIGHT.into()));
+        let percepts = self.scene.percepts(actor).filter(|percepts| percepts.target().is_none());
+        let track = percepts.and_then(|percepts| percepts.track(self.scene.id(other)?));
+        causes.extend(track.and_then(|track| self.rating(actor, track)));
+        format!("{}: {}", self.scene.name(other), causes.join("; "))
     }
 
     /// What lies between two points.

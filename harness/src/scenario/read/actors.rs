@@ -14,6 +14,7 @@ use stakeout_ai::{ActorType, Name, Patrol, Pose, Vec3};
 use super::kinds::Kinds;
 use super::lookup::{Aim, taken};
 use super::scatter::Ground;
+use super::slips::warn_of_slips;
 use crate::scenario::brains::Library;
 use crate::scenario::{Actor, Names, Scenario, Thing};
 
@@ -236,6 +237,11 @@ impl Declared {
             warn_if_misplaced(reader, entry, fields, floor, scenario);
         }
         self.check_unused_types(reader, &mut kinds, &scenario.names);
+        let brains = self.entries.iter().filter_map(|entry| {
+            let actor = scenario.actors[entry.members.clone()].first()?;
+            Some((entry.fields.as_ref()?.get("brain")?, actor.kind.brain.as_ref()?))
+        });
+        warn_of_slips(reader, brains, &scenario.actors);
     }
 
     fn positions(

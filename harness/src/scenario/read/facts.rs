@@ -8,7 +8,7 @@ use super::scope::Scope;
 use crate::scenario::{FactValue, Spot, Who};
 
 /// Each fact that an actor has, with its first value. Its brain's come first.
-fn facts_of(kind: &ActorType) -> impl Iterator<Item = &(Name, Value)> {
+pub(super) fn facts_of(kind: &ActorType) -> impl Iterator<Item = &(Name, Value)> {
     kind.brain.iter().flat_map(|brain| brain.facts()).chain(&kind.facts)
 }
 

@@ -12,6 +12,7 @@ mod map;
 mod scatter;
 mod scope;
 mod script;
+mod slips;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
