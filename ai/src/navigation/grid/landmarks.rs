@@ -8,6 +8,7 @@
 use super::bits::ones;
 use super::direction::ONWARD;
 use super::{DIAGONAL, Grid, STRAIGHT};
+use crate::geometry::lanes::prefetch;
 
 const COUNT: usize = 7;
 
@@ -165,6 +166,9 @@ impl Flood {
                         buckets[(distance / BUCKET) as usize % BUCKETS]
                             .push([distance, (next << 3 | way) as u32]);
                         waiting += 1;
+                        // The front crosses rows, in an order that no cache foresees.
+                        let ahead = next.wrapping_add(self.offsets[way & 7].wrapping_mul(3));
+                        cells.get(ahead).into_iter().for_each(prefetch);
                     }
                 }
             }
