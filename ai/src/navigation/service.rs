@@ -220,13 +220,12 @@ impl Navigation {
 
     /// Starts a tick: reports who has arrived or stalled.
     pub fn observe(&mut self, now: Tick, emit: &mut impl FnMut(ActorId, RouteEvent)) {
-        let elapsed = now.saturating_sub(self.pace.now);
-        (self.pace.now, self.pace.span) = (now, elapsed.max(1));
+        self.pace.advance_to(now);
         let pace = self.pace;
         self.visit_awake(|mover, planner| {
             tell(mover, emit);
             let was = mover.status;
-            if let Some(event) = mover.observe(&pace, elapsed) {
+            if let Some(event) = mover.observe(&pace) {
                 emit(mover.id, event);
             }
             if mover.status != was {
@@ -316,10 +315,16 @@ impl Navigation {
         self.mover(actor).map_or(0.0, |mover| mover.corner_cut(to, &self.pace))
     }
 
+    /// The ticks that the latest call advanced, or 1 if none.
+    #[inline]
+    pub(crate) fn elapsed(&self) -> Tick {
+        self.pace.elapsed.max(1)
+    }
+
     /// How the agent's latest order stands.
     #[inline]
     pub fn status(&self, actor: ActorId) -> Status {
-        self.mover(actor).map_or(Status::Idle, |mover| mover.status)
+        self.mover(actor).map_or(Status::Idle, Mover::told_status)
     }
 
     /// The velocity that it wants until the next tick, in metres a second. A body that obeys it
@@ -408,7 +413,8 @@ impl Navigation {
         };
         let counts = movers.iter().flatten().map(|mover| mover.plans);
         if !movers.iter().enumerate().all(fits)
-            || !has_headroom(counts.chain([out_of_room, pace.now, pace.span]))
+            || !has_headroom(counts.chain([out_of_room]))
+            || !pace.is_sound()
         {
             return Err(SnapshotFault::Damaged.into());
         }

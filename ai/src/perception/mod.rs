@@ -34,6 +34,7 @@ pub use sense::hearing::{HeardNoise, Hearing, Noise};
 pub use sense::kind::SenseKind;
 pub use sense::sight::{Near, Sight};
 pub use sense::{Encounter, Look, Miss, Sense};
+pub(crate) use service::MOST_NOISES;
 pub use service::Perception;
 #[doc(hidden)]
 pub use snapshot::PerceptionState;

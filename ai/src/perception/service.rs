@@ -17,6 +17,8 @@ use super::tick::{Message, Scratch};
 use super::{Attitude, Change, Loss, Metrics, Noise, PerceptionEvent, Profile, TargetPolicy};
 use crate::{ActorId, Error, Name, Pose, Rate, Tick, Vec3};
 
+pub(crate) const MOST_NOISES: usize = 1 << 20;
+
 /// Slots are packed into 31 bits.
 const MAX_ACTORS: usize = (1 << 31) - 1;
 
@@ -106,11 +108,11 @@ impl Perception {
         Self { noise_capacity, policy, ..Self::new(other.rate, other.capacity) }
     }
 
-    /// Lets this many noises wait for listeners (1,024), and at least one. One more pushes out
+    /// Lets this many noises wait for listeners (1,024), from 1 to 1,048,576. One more pushes out
     /// the oldest, and is counted as an overflow.
     #[must_use]
     pub fn with_noises(mut self, capacity: usize) -> Self {
-        self.noise_capacity = capacity.max(1);
+        self.noise_capacity = capacity.clamp(1, MOST_NOISES);
         self.make_room();
         self
     }

@@ -32,7 +32,10 @@ impl Perception {
     #[doc(hidden)]
     pub fn save(&self) -> PerceptionState {
         let minds = self.agents.iter().flatten().map(|agent| agent.mind.clone()).collect();
-        PerceptionState { shared: self.shared.clone(), minds }
+        let mut shared = self.shared.clone();
+        // As a restore does, so that a restored runtime saves the same bytes.
+        shared.queues.tidy(&self.agents);
+        PerceptionState { shared, minds }
     }
 
     /// Goes back to a saved state, or fails and changes nothing. `profile_of` gives the profile

@@ -10,7 +10,8 @@ use super::scene::{Ground, Knowledge, Scene};
 use super::{Answer, Query, Report};
 use crate::base::has_headroom;
 use crate::geometry::Rays;
-use crate::{ActorId, Budget, Error, Meter, SnapshotFault, Tick, Work};
+use crate::perception::Profile;
+use crate::{ActorId, Budget, Error, Meter, SnapshotFault, Work};
 
 /// The event of a query's end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +38,8 @@ pub struct Queries {
     /// The place in `pending` of the request that is served next.
     turn: usize,
     at_once: u32,
+    /// Whether an odd unit of an allowance goes to queries in the next tick, and not to senses.
+    odd_turn: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +61,7 @@ pub(crate) struct State {
     tickets: u64,
     turn: u32,
     at_once: u32,
+    odd_turn: bool,
 }
 
 impl State {
@@ -76,6 +80,7 @@ impl Default for Queries {
             tickets: 0,
             turn: 0,
             at_once: Budget::default().queries(),
+            odd_turn: false,
         }
     }
 }
@@ -86,13 +91,18 @@ impl Queries {
         self.at_once = budget.queries();
     }
 
-    /// Makes room for an agent that may ask any of `queries`, and knows at most `tracks` actors.
+    /// Makes room for an agent that may ask any of `queries`, and knows at most `tracks` actors,
+    /// up to 256. To have path costs from a [`Navigation`](crate::navigation::Navigation), it must
+    /// be added to that too.
     pub fn add<'q>(
         &mut self,
         agent: ActorId,
         queries: impl IntoIterator<Item = &'q Query>,
         tracks: usize,
     ) -> Result<(), Error> {
+        if tracks > Profile::MAX_SLOTS {
+            return Err(Error::Full { what: "tracks", capacity: Profile::MAX_SLOTS });
+        }
         let (anchors, known) = room(queries, tracks);
         let scene = Scene::new(agent, anchors, known);
         self.insert(Asker { scene, query: None, key: None, ticket: 0, run: None, answered: None })
@@ -231,17 +241,18 @@ impl Queries {
     }
 
     /// Works with half of each allowance, before senses can take it all. An odd unit is theirs in
-    /// every other tick.
+    /// every other call.
     pub(crate) fn tick_early(
         &mut self,
-        now: Tick,
         meter: &mut Meter,
         rays: &mut impl Rays,
         ground: &mut impl Ground,
         emit: &mut impl FnMut(ActorId, Answered),
     ) {
+        let odd = u64::from(self.odd_turn);
+        self.odd_turn ^= true;
         if !self.pending.is_empty() {
-            let half = |left| (left + now % 2) / 2;
+            let half = |left| (left + odd) / 2;
             self.borrow(meter, half, |this, meter| this.tick(meter, rays, ground, emit));
         }
     }
@@ -278,7 +289,8 @@ impl Queries {
 
     pub(crate) fn save(&self) -> State {
         let askers = self.askers.iter().flatten().map(|asker| Asker::clone(asker)).collect();
-        State { askers, tickets: self.tickets, turn: self.turn as u32, at_once: self.at_once }
+        let Self { tickets, turn, at_once, odd_turn, .. } = *self;
+        State { askers, tickets, turn: turn as u32, at_once, odd_turn }
     }
 
     /// The service that was saved. `query_of` gives the query for an agent's key.
@@ -287,11 +299,12 @@ impl Queries {
         mut query_of: impl FnMut(ActorId, u32) -> Option<Query>,
     ) -> Result<Self, Error> {
         let damaged = Error::Snapshot(SnapshotFault::Damaged);
-        let State { askers, tickets, turn, at_once } = state;
+        let State { askers, tickets, turn, at_once, odd_turn } = state;
         if !has_headroom([tickets]) {
             return Err(damaged);
         }
-        let mut queries = Self { tickets, turn: turn as usize, at_once, ..Self::default() };
+        let mut queries =
+            Self { tickets, turn: turn as usize, at_once, odd_turn, ..Self::default() };
         for mut asker in askers {
             let agent = asker.scene.agent;
             asker.query = asker.key.map(|key| query_of(agent, key).ok_or(damaged)).transpose()?;

@@ -1,5 +1,6 @@
 //! What a runtime is built with.
 
+use crate::perception::MOST_NOISES;
 use crate::{Budget, Rate};
 
 /// How a [`Runtime`](crate::Runtime) runs, and how much it can hold.
@@ -61,9 +62,10 @@ impl Settings {
         Self { actors: actors.min(u32::MAX as usize), ..self }
     }
 
-    /// The most noises that can wait for listeners (1,024). One more pushes out the oldest.
+    /// The most noises that can wait for listeners (1,024), from 1 to 1,048,576. One more pushes
+    /// out the oldest.
     pub fn with_noises(self, noises: usize) -> Self {
-        Self { noises, ..self }
+        Self { noises: noises.clamp(1, MOST_NOISES), ..self }
     }
 
     /// The most events that one tick can report (2,097,152). Storage is taken only for what the

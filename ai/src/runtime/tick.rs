@@ -60,11 +60,11 @@ impl Runtime {
     /// and last with whatever is left.
     fn run_queries(&mut self, host: &mut impl Host, early: bool) {
         let Self { services, schedule, actors, .. } = self;
-        let Services { queries, navigation, meter, now, .. } = services;
+        let Services { queries, navigation, meter, .. } = services;
         let wake = &mut |actor, _| schedule.wake_for(actors, actor, Watch::ANSWER);
         host.phase(Phase::Queries);
         if early {
-            queries.tick_early(*now, meter, host, navigation, wake);
+            queries.tick_early(meter, host, navigation, wake);
         } else {
             queries.tick(meter, host, navigation, wake);
         }

@@ -13,13 +13,14 @@ use crate::{
     ActorId, Brain, Budget, Error, Event, Meter, Name, Pose, Rate, Tick, Value, Vec3, Work,
 };
 
-/// How an agent wants its body to move until the next tick.
+/// How an agent wants its body to move until the next call of [`tick`](Runtime::tick).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Motion {
     /// Metres a second. A body that obeys it never overshoots.
     pub velocity: Vec3,
-    /// The facing to have in the next tick, if it wants to turn. Its turn rate is allowed for.
+    /// The facing to have by then, if it wants to turn. Its turn rate is allowed for, over as many
+    /// ticks as the last call advanced.
     pub facing: Option<Vec3>,
 }
 
@@ -90,7 +91,12 @@ impl Runtime {
     #[inline]
     pub fn motion(&self, actor: ActorId) -> Result<Motion, Error> {
         let (agent, navigation) = (self.actors.get(actor)?, &self.services.navigation);
-        let facing = agent.next_facing(navigation.heading(actor), self.now(), self.rate());
+        let facing = agent.next_facing(
+            navigation.heading(actor),
+            self.now(),
+            navigation.elapsed(),
+            self.rate(),
+        );
         Ok(Motion { velocity: navigation.velocity(actor), facing })
     }
 

@@ -4,6 +4,7 @@
 
 mod brain_errors;
 mod calls;
+mod frames;
 mod minds;
 mod priorities;
 mod runtime;

@@ -1,7 +1,9 @@
 //! What an agent keeps of its brain, and the room that is made for it.
 
-use stakeout_ai::brain::Catalog;
+use stakeout_ai::brain::{Catalog, Task};
 use stakeout_ai::geometry::Walls;
+use stakeout_ai::query::{Generator, Parts, Query, Question};
+use stakeout_ai::scoring::Factor;
 use stakeout_ai::yaml::NoFiles;
 use stakeout_ai::*;
 use xxhash_rust::xxh3::xxh3_64;
@@ -61,4 +63,21 @@ do:
         }
     }
     assert!(refusals >= 4, "each of the four tasks has such a place");
+}
+
+#[test]
+fn brains_that_are_written_alike_each_run_their_own_code() {
+    let (west, east) = (Vec3::xz(-5.0, 0.0), Vec3::xz(5.0, 0.0));
+    let mut runtime = Runtime::new(Settings::default());
+    let bots = [1.0, -1.0].map(|sign| {
+        let side = move |_: &Question<'_>, point: Vec3| Some(sign * f64::from(point.x));
+        let test = Parts::default().with_test("side", side).test("side", &[]).unwrap();
+        let query = Query::new([Generator::points([west, east])], [test.score(Factor::default())]);
+        let brain = Brain::builder(Task::query("best", "spot", None)).fact("spot", Value::None);
+        let brain = brain.query("best", query.unwrap()).build().unwrap();
+        runtime.spawn("bot", &ActorType::default().with_brain(brain), Pose::default()).unwrap()
+    });
+    runtime.tick(1, &mut Walls::default());
+    let spots = bots.map(|bot| runtime.agent(bot).unwrap().fact("spot"));
+    assert_eq!(spots, [Some(east.into()), Some(west.into())]);
 }

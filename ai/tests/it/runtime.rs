@@ -2,8 +2,8 @@
 
 use stakeout_ai::brain::{Catalog, Decision, Reason};
 use stakeout_ai::geometry::{Bounds, Shape, Wall, Walls};
-use stakeout_ai::navigation::{GridNavigator, GridSettings, Level};
-use stakeout_ai::perception::{Hearing, Noise, Sensor, Sight};
+use stakeout_ai::navigation::{GridNavigator, GridSettings, Level, RouteEvent};
+use stakeout_ai::perception::{Hearing, Look, Miss, Noise, Sensor, Sight};
 use stakeout_ai::yaml::NoFiles;
 use stakeout_ai::*;
 
@@ -305,4 +305,55 @@ fn a_runtime_runs_on_another_thread_with_a_host_of_any_type() {
         runtime.agent(id).unwrap().state()
     });
     assert_eq!(state.join().unwrap(), Some("pursue".into()));
+}
+
+/// The asker's query works through the planner's queue, and so answers the walker in mid-decision.
+#[test]
+fn a_route_failure_is_reported_even_if_another_agents_query_brings_it_about() {
+    let asker = "
+facts: {spot: none}
+queries: {near: {generate: {points: [[4.5, 4.5]]}, tests: {test: path_cost, score: {range: [0, 60]}}}}
+do: {sequence: [{wait: 1 ticks}, {query: {run: near, into: spot}}, idle]}";
+    let walker = "do: {all: [{optional: true, move_to: [9.5, 3]}, {repeat: forever, wait: 0}]}";
+    let Yard { mut runtime, mut walls, guard, .. } = Yard::new(Settings::default(), 7.0);
+    runtime.despawn(guard).unwrap();
+    for (key, text) in [("asker", asker), ("walker", walker)] {
+        runtime.spawn(key, &ActorType::default().with_brain(brain(text)), at(2.5, 2.5)).unwrap();
+    }
+    let mut failures = 0;
+    for steps in [0, 50, 50, 50] {
+        runtime.set_budget(Budget::default().with_limit(Work::Steps, steps));
+        runtime.tick(1, &mut walls);
+        let is_failure =
+            |it: &&Event| matches!(it.kind, EventKind::Route(RouteEvent::Failed { .. }));
+        failures += runtime.events().iter().filter(is_failure).count();
+    }
+    assert_eq!(failures, 1);
+}
+
+#[test]
+fn a_look_that_is_asked_for_spends_the_budget_and_says_why_it_missed() {
+    let Yard { mut runtime, mut walls, guard, thief } = Yard::new(Settings::default(), 7.0);
+    let mut look = |runtime: &mut Runtime, x, rays| {
+        runtime.teleport(thief, at(x, 1.5)).unwrap();
+        let meter = &mut Meter::new(&Budget::default().with_limit(Work::Rays, rays));
+        runtime.perception().of(guard).unwrap().look(thief, meter, &mut walls)
+    };
+    assert_eq!(look(&mut runtime, 8.0, 1), Some(Look::Detected));
+    assert_eq!(look(&mut runtime, 8.0, 0), Some(Look::Deferred));
+    assert!(matches!(look(&mut runtime, 11.0, 1), Some(Look::Missed(Miss::Blocked(_)))));
+    assert!(matches!(look(&mut runtime, 20.0, 0), Some(Look::Missed(Miss::Range { .. }))));
+    runtime.set_enabled(guard, false).unwrap();
+    assert_eq!(look(&mut runtime, 8.0, 1), None);
+}
+
+#[test]
+fn a_snapshot_taken_after_a_despawn_restores_to_the_same_bytes() {
+    let budget = Budget::default().with_limit(Work::Sensors, 0);
+    let mut yard = Yard::new(Settings::default().with_budget(budget).with_noises(usize::MAX), 7.0);
+    yard.step(0);
+    yard.runtime.despawn(yard.guard).unwrap();
+    let snapshot = yard.runtime.snapshot();
+    yard.restore(&snapshot, &guard()).unwrap();
+    assert!(yard.runtime.snapshot() == snapshot);
 }

@@ -14,7 +14,7 @@ use stage::Stage;
 ///
 /// - each start has one end, and what is inside a task ends before it;
 /// - a brain that sleeps gives the events and motions of one that decides in every tick;
-/// - so does one that is restored from a snapshot before every tick;
+/// - so does one that is restored from a snapshot before every tick, and it saves the same bytes;
 /// - an interruption at any tick cancels all that is running, and tells the host;
 /// - no tick allocates.
 pub fn check(input: Input) {
@@ -36,7 +36,9 @@ pub fn check(input: Input) {
         }
         ledger.enter(&sleeping);
 
-        interrupted.become_copy_of(&sleeping.saved());
+        let saved = sleeping.saved();
+        assert!(saved.0 == restored.saved().0, "the snapshots differ in tick {tick}: {input:#?}");
+        interrupted.become_copy_of(&saved);
         interrupted.interrupt(tick % 2 == 0);
         let mut closed = ledger.clone();
         closed.enter(&interrupted);

@@ -19,19 +19,29 @@ pub(super) enum Gaze {
 }
 
 impl Agent {
-    /// The facing that it wants in the tick after `now`, if it wants to turn at all.
+    /// The facing that it wants so many `ticks` after `now`, if it wants to turn at all.
     #[inline]
-    pub(crate) fn next_facing(&self, travel: Option<Vec3>, now: Tick, rate: Rate) -> Option<Vec3> {
+    pub(crate) fn next_facing(
+        &self,
+        travel: Option<Vec3>,
+        now: Tick,
+        ticks: Tick,
+        rate: Rate,
+    ) -> Option<Vec3> {
         let wanted = match self.gaze {
             None => travel?,
             Some((_, Gaze::Toward(point))) => self.pose.position().heading_to(point)?,
             Some((_, Gaze::Circle(facing, start, end))) => {
-                let turned = now.saturating_add(1).min(end).saturating_sub(start);
+                let turned = now.saturating_add(ticks).min(end).saturating_sub(start);
                 let whole = end.saturating_sub(start).max(1);
                 return Some(facing.turned(360.0 * turned as f64 / whole as f64));
             }
         };
-        Some(self.pose.facing().turned_toward(wanted, f64::from(self.turn_rate) * rate.seconds(1)))
+        Some(
+            self.pose
+                .facing()
+                .turned_toward(wanted, f64::from(self.turn_rate) * rate.seconds(ticks)),
+        )
     }
 }
 

@@ -1,5 +1,6 @@
 //! One agent's progress toward where it was sent.
 
+mod pace;
 mod rail;
 mod trip;
 
@@ -7,46 +8,21 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::pace::Pace;
 use self::rail::Rail;
 use self::trip::Trip;
 use super::route::{self, rounding};
 use super::{
     Body, Failure, Follower, Found, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status,
 };
-use crate::{ActorId, Rate, Tick, Time, Vec3};
+use crate::{ActorId, Tick, Vec3};
 
 /// Metres that a goal may move before its route is planned again.
 const DRIFT: f64 = 0.5;
-const BETWEEN_PLANS: Time = Time::millis(350);
-/// An agent that gains fewer metres than this in `PATIENCE` has stalled.
+/// An agent that gains fewer metres than this in two seconds has stalled.
 const HEADWAY: f64 = 0.05;
-const PATIENCE: Time = Time::secs(2);
 /// Metres from a corner at which a body has reached it.
 const NEAR: f64 = 0.001;
-
-/// The time, as movers need it.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Pace {
-    pub(super) now: Tick,
-    /// Ticks since the call before. The next call is taken to come as late, or else a host that
-    /// always advances two at once would swing round each corner for ever.
-    pub(super) span: Tick,
-    rate: Rate,
-    between_plans: Tick,
-    patience: Tick,
-}
-
-impl Pace {
-    pub(super) fn new(rate: Rate) -> Self {
-        let (between_plans, patience) = (BETWEEN_PLANS.to_ticks(rate), PATIENCE.to_ticks(rate));
-        Self { now: 0, span: 1, rate, between_plans, patience }
-    }
-
-    /// Seconds for which a velocity is expected to stand.
-    pub(super) fn seconds(&self) -> f64 {
-        self.rate.seconds(self.span)
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Mover {
@@ -156,7 +132,7 @@ impl Mover {
             return 0.0;
         };
         let stride = f64::from(rail.speed.unwrap_or(self.body.speed)) * pace.seconds();
-        let cut = stride.min(rail.route.length() - rail.along) - chord;
+        let cut = stride.min(rail.left()) - chord;
         if cut > rounding(to) && to.floor_distance(aim) <= rounding(to) { cut } else { 0.0 }
     }
 
@@ -180,9 +156,9 @@ impl Mover {
         Some(RouteEvent::Failed { reason, to })
     }
 
-    /// Takes in where the body has got to, `elapsed` ticks after it was last steered.
+    /// Takes in where the body has got to since it was last steered.
     #[inline]
-    pub(super) fn observe(&mut self, pace: &Pace, elapsed: Tick) -> Option<RouteEvent> {
+    pub(super) fn observe(&mut self, pace: &Pace) -> Option<RouteEvent> {
         let aim = self.headway.aim.take();
         let mut gained = aim.map(|(aim, was)| was - self.position.floor_distance(aim));
         let there = match &mut self.order {
@@ -190,9 +166,13 @@ impl Mover {
             Order::Go(trip) => trip.is_there(self.position),
             Order::Follow(rail) if aim.is_some() => {
                 let speed = f64::from(rail.speed.unwrap_or(self.body.speed));
-                let metres = speed * pace.rate.seconds(elapsed);
                 let slack = if self.pushed { self.body.room() } else { 0.0 };
-                gained = rail.keep_up(self.position, metres, slack).then_some(metres).or(gained);
+                // It has gone as far as the time allows, or else some of the way that it was sent.
+                let whole = speed * pace.rate.seconds(pace.elapsed);
+                let sent = (speed * pace.rate.seconds(pace.last_span)).min(rail.left());
+                let part = aim.map(|(aim, _)| sent - self.position.floor_distance(aim));
+                let mut strides = [whole].into_iter().chain(part.filter(|part| *part > 0.0));
+                gained = strides.find(|&it| rail.keep_up(self.position, it, slack)).or(gained);
                 rail.is_done()
             }
             Order::Follow(_) => false,
@@ -201,11 +181,20 @@ impl Mover {
             return self.arrive();
         }
         self.headway.gained += gained?;
-        self.headway.ticks = self.headway.ticks.saturating_add(elapsed);
+        // A body can't be blamed for a hitch that its velocity did not allow for.
+        self.headway.ticks = self.headway.ticks.saturating_add(pace.elapsed.min(pace.last_span));
         if self.headway.gained >= HEADWAY {
             self.headway = Headway::default();
         }
         (self.headway.ticks >= pace.patience).then(|| self.fail(Failure::Stalled))?
+    }
+
+    /// How its order stands. A failure shows only once it has been told of, as a brain that
+    /// sleeps would not see it sooner.
+    #[inline]
+    pub(super) fn told_status(&self) -> Status {
+        let is_untold = matches!(self.untold[1], Some(RouteEvent::Failed { .. }));
+        if is_untold { Status::Planning } else { self.status }
     }
 
     pub(super) fn is_chasing(&self) -> bool {
@@ -327,7 +316,7 @@ impl Mover {
                 let aim = rail.point_at(rail.along + metres);
                 // The slack lets a body make up what rounding has cost it.
                 let offset = toward(position, aim, metres + rounding(position) / 4.0);
-                (aim, Stride { offset, speed, left: Some(rail.route.length() - rail.along) })
+                (aim, Stride { offset, speed, left: Some(rail.left()) })
             }
         };
         self.headway.aim = Some((aim, position.floor_distance(aim)));

@@ -25,6 +25,11 @@ impl Rail {
         self.along >= self.route.length() - 1e-6 * (1.0 + self.route.length())
     }
 
+    /// Metres to the end.
+    pub(super) fn left(&self) -> f64 {
+        self.route.length() - self.along
+    }
+
     pub(super) fn point_at(&self, along: f64) -> Vec3 {
         let first = self.route.points()[0];
         if along < 0.0 {

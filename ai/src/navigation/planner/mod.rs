@@ -132,7 +132,8 @@ impl Planner {
         self.queue.length
     }
 
-    /// The answer to the agent's request, which stays until it is acknowledged.
+    /// The answer to the agent's request, which stays until it is acknowledged or the agent asks
+    /// again.
     pub fn result(&self, actor: ActorId) -> Option<Result<Found, Failure>> {
         self.answer(Ticket::route(self.slot(actor).ok()?))
     }
@@ -142,7 +143,7 @@ impl Planner {
         self.take(Ticket::route(self.slot(actor).ok()?))
     }
 
-    /// The points of the agent's latest answer. There are none if that was a failure.
+    /// The points of the agent's latest answer. There are none if that was a failure or a cost.
     pub fn route(&self, actor: ActorId) -> &[Vec3] {
         self.slot(actor).map_or(&[], |slot| self.points(slot))
     }
@@ -280,7 +281,11 @@ impl Planner {
     }
 
     fn deliver(&mut self, ticket: Ticket, answer: Result<Found, Failure>) -> Ticket {
-        if answer.is_err() && ticket.is_route() {
+        let is_cost_only = matches!(
+            self.queue.places[ticket.0],
+            Place::Queued { request: Request { cost_only: true, .. }, .. }
+        );
+        if ticket.is_route() && (answer.is_err() || is_cost_only) {
             self.drop_route(ticket.slot());
         }
         self.queue.leave(ticket, Place::Answered(answer));

@@ -90,7 +90,7 @@ impl<'a> Percepts<'a> {
     pub fn in_view(&self) -> impl Iterator<Item = ActorId> + use<'a> {
         let percepts = *self;
         let shows = move |other: &&'a Body| {
-            percepts.kit.each(percepts.kit.sight).any(|sensor| {
+            percepts.eyes().any(|sensor| {
                 let (probe, encounter) = percepts.meet(sensor, other);
                 probe.screen(&Encounter { explains: false, ..encounter }, Some(other.class)).is_ok()
             })
@@ -98,9 +98,38 @@ impl<'a> Percepts<'a> {
         self.roster.bodies.iter().flatten().filter(shows).map(|body| body.id)
     }
 
+    /// Whether it can see an actor now, for a candidate and the rays that that takes. If all of
+    /// its sensors miss, the first one's reason is given. There is no answer if it has no sight, is
+    /// disabled, or the actor is gone.
+    pub fn look(&self, who: ActorId, meter: &mut Meter, rays: &mut impl Rays) -> Option<Look> {
+        if meter.spend(Work::Candidates) {
+            self.sight_of(who, meter, rays)
+        } else {
+            Some(Look::Deferred)
+        }
+    }
+
+    fn sight_of(&self, who: ActorId, meter: &mut Meter, rays: &mut impl Rays) -> Option<Look> {
+        let (other, mut first_miss) = (self.roster.get(who)?, None);
+        for sensor in self.eyes() {
+            match self.look_at(sensor, other, meter, rays).1 {
+                miss @ Look::Missed(_) => first_miss = first_miss.or(Some(miss)),
+                look => {
+                    meter.defer(Work::Rays, (look == Look::Deferred).into());
+                    return Some(look);
+                }
+            }
+        }
+        first_miss
+    }
+
+    fn eyes(&self) -> impl Iterator<Item = &'a Tuned> + use<'a> {
+        self.kit.each(if self.is_enabled() { self.kit.sight } else { 0 })
+    }
+
     /// Of some actors, each with a priority, the one of highest finite priority that it can see
     /// now; ties go to the lowest id. Each costs a candidate, and rays only if it could win. The
-    /// scan stops at the first deferral, so under a budget the candidates may be endless.
+    /// scan stops at the first deferral, so under a limit on candidates they may be endless.
     pub fn pick_visible(
         &self,
         candidates: impl IntoIterator<Item = (ActorId, f32)>,
@@ -114,18 +143,10 @@ impl<'a> Percepts<'a> {
             }
             let wins = priority.is_finite()
                 && best.is_none_or(|(id, top)| priority > top || (priority == top && who < id));
-            let Some(other) = self.roster.get(who).filter(|_| wins) else { return true };
-            let mut looks = self
-                .kit
-                .each(self.kit.sight)
-                .map(|sensor| self.look_at(sensor, other, meter, rays).1);
-            match looks.find(|look| !matches!(look, Look::Missed(_))) {
-                Some(Look::Deferred) => {
-                    meter.defer(Work::Rays, 1);
-                    return false;
-                }
-                Some(_) => best = Some((who, priority)),
-                None => {}
+            match wins.then(|| self.sight_of(who, meter, rays)).flatten() {
+                Some(Look::Deferred) => return false,
+                Some(Look::Detected) => best = Some((who, priority)),
+                _ => {}
             }
             true
         });

@@ -98,14 +98,16 @@ fn a_cancelled_request_costs_nothing_and_a_reused_slot_inherits_nothing() {
 
 #[test]
 fn an_early_share_leaves_half_and_splits_a_single_unit_by_ticks() {
-    let used = |limit, now| {
+    let used = |limit| {
         let Bench { mut queries, budget, mut walls, .. } =
             Bench::new(candidates(limit), &[ring(99)]);
-        let mut meter = Meter::new(&budget);
-        queries.tick_early(now, &mut meter, &mut walls, &mut Streets, &mut |_, _| {});
-        meter.used(Work::Candidates)
+        [(); 4].map(|()| {
+            let mut meter = Meter::new(&budget);
+            queries.tick_early(&mut meter, &mut walls, &mut Streets, &mut |_, _| {});
+            meter.used(Work::Candidates)
+        })
     };
-    assert_eq!([used(8, 0), used(8, 1), used(1, 0), used(1, 1)], [4, 4, 0, 1]);
+    assert_eq!([used(8), used(1)], [[4, 4, 4, 4], [0, 1, 0, 1]]);
 }
 
 #[test]
