@@ -5,7 +5,7 @@ use std::ops::Range;
 use wide::{f32x4, f32x8};
 
 use crate::Vec3;
-use crate::geometry::lanes::{LANES, any_passing, load, ones};
+use crate::geometry::lanes::{LANES, any_passing, load, ones, prefetch};
 
 /// With no more points than this, testing each is quicker than looking any up.
 const FEW: usize = 2 * LANES;
@@ -215,13 +215,13 @@ impl Grid {
         Some(Catch { band: north, start, bits: bits & ((1 << count) - 1) })
     }
 
-    /// The first item of a catch, or any item or none if it is empty.
+    /// The first item of a catch, or any item or none if it is empty. It asks the cache for what
+    /// [`caught`](Self::caught) will read.
     #[inline(always)]
     pub(crate) fn first(&self, catch: Catch) -> Option<u32> {
-        self.filed
-            .items
-            .get((catch.start + catch.bits.trailing_zeros() % u32::BITS) as usize)
-            .copied()
+        let place = (catch.start + catch.bits.trailing_zeros() % u32::BITS) as usize;
+        self.bands.get(place).into_iter().for_each(prefetch);
+        self.filed.items.get(place).copied()
     }
 
     /// Visits, once each, the items of a catch.

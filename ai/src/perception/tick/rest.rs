@@ -158,6 +158,7 @@ impl Calm<'_> {
                 if let Some(Some(agent)) = agents.get(slot + SLOTS_AHEAD) {
                     prefetch(&agent.mind.sensors[0].layers);
                 }
+                self.roster.prefetch((slot + SLOTS_AHEAD) as u32);
                 let Some(agent) = &mut agents[slot] else { continue };
                 let (rests, looked, catch) = self.sort(agent, slot);
                 batch.busy[busy] = Busy { slot: slot as u32, catch };
