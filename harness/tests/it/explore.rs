@@ -149,6 +149,34 @@ invariants: [{always: guard.exists}]
     project.run("run --strict moved").says(1, "guard.exists");
 }
 
+const WATCH: &str = "
+duration: 3s
+disturb: [noise]
+actors:
+  guard: {position: [5, 5], sight: {range: 10}, brain: g.brain.yaml}
+  thief: {position: [10, 5]}
+";
+
+#[test]
+fn an_agent_that_fails_to_act_keeps_its_brain() {
+    let text = format!(
+        "{WATCH}invariants: {{whenever: guard.sees(thief), then: guard.speed > 0, within: 1s}}"
+    );
+    let brain = "do: {when: target.distance < 2, chase: target}";
+    let found = finding(&[("a.yaml", &text), ("g.brain.yaml", brain)], "did not hold");
+    assert!(found.contains("target.distance < 2"), "{found}");
+}
+
+/// In the scenario's own text, `target` would be the place. The guard passes x = 7.99 after a second.
+#[test]
+fn a_brain_that_would_mean_something_else_in_place_keeps_its_file() {
+    let text =
+        format!("{WATCH}places: {{target: [15, 15]}}\ninvariants: {{never: guard.x > 7.99}}");
+    let project = Project::new(&[("a.yaml", &text), ("g.brain.yaml", "do: {chase: target}")]);
+    project.run("explore a.yaml --runs 1 --out found").says(1, "(tick 60)");
+    assert!(project.files("found").iter().any(|file| file.ends_with("g.brain.yaml")));
+}
+
 #[test]
 fn a_count_varies_by_whole_numbers_and_shrinks_within_its_range() {
     let scenario = "\

@@ -8,8 +8,11 @@ mod cuts;
 mod values;
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
+
+use stakeout_ai::Name;
 
 use super::draft::{Draft, Inline};
 use super::search::Found;
@@ -17,7 +20,7 @@ use super::trial::{Symptom, Wanted};
 use super::variation::Variation;
 use super::yaml::parse;
 use super::{Finding, Subject};
-use crate::scenario::{Case, Scenario};
+use crate::scenario::{Actor, Case, Scenario};
 
 /// The work that one finding may take, in ticks of one actor and bytes read. Unlike a time, it is
 /// the same on every machine.
@@ -29,6 +32,8 @@ struct Shrinker<'a> {
     variation: Variation,
     symptom: Symptom,
     controls: Vec<Variation>,
+    /// The actors that have a brain. Without it one might fail alike, and no fix would show.
+    thinkers: BTreeSet<Name>,
     work: Cell<u64>,
     deadline: Option<Instant>,
 }
@@ -45,23 +50,29 @@ impl Subject<'_> {
         let draft = |(brains, level)| {
             Draft::new(self, (&variation, &scenario), found.symptom.broke, Inline { brains, level })
         };
+        let thinkers = scenario.actors.iter().filter(|actor| actor.kind.brain.is_some());
         let mut shrinker = Shrinker {
             subject: self,
             draft: draft((true, true)),
             variation: variation.clone(),
             symptom,
             controls,
+            thinkers: thinkers.map(|actor| actor.name).collect(),
             work: Cell::new(0),
             deadline: None,
         };
-        // What can't be said in place keeps its file, which is copied.
-        let mut others = [(true, false), (false, true), (false, false)].into_iter();
-        while !shrinker.try_variation(variation.clone()) {
-            match others.next() {
-                Some(inline) => shrinker.draft = draft(inline),
-                None => return Finding::new(found, &shrinker.draft, &variation, None),
-            }
-        }
+        // What can't be said in place, or would mean something else there, keeps its file, which is
+        // copied.
+        let mut drafts =
+            [(true, true), (true, false), (false, true), (false, false)].into_iter().map(draft);
+        let faithful = drafts.find_map(|draft| {
+            let symptom = shrinker.shows(&draft, &variation, Wanted::Verdicts)?;
+            (symptom.tick() == found.symptom.tick()).then_some((draft, symptom))
+        });
+        let Some(faithful) = faithful else {
+            return Finding::new(found, &draft((false, false)), &variation, None);
+        };
+        (shrinker.draft, shrinker.symptom) = faithful;
         shrinker.deadline = deadline;
         shrinker.run();
         Finding::new(found, &shrinker.draft, &shrinker.variation, Some(shrinker.symptom))
@@ -95,11 +106,15 @@ impl Shrinker<'_> {
         self.work.get() > WORK || self.deadline.is_some_and(|it| Instant::now() >= it)
     }
 
-    /// Reads the very text that would be written.
+    /// Reads the very text that would be written, unless an actor in it has lost its brain.
     fn read(&self, draft: &Draft, variation: &Variation) -> Option<Scenario> {
         let text = (!self.is_spent()).then(|| draft.varied(variation).to_string())?;
         self.work.set(self.work.get() + text.len() as u64);
-        self.subject.loader.read(&parse(Path::new("finding.yaml"), text)?, &Case::default(), 1).ok()
+        let root = parse(Path::new("finding.yaml"), text)?;
+        let scenario = self.subject.loader.read(&root, &Case::default(), 1).ok()?;
+        let is_whole =
+            |actor: &Actor| actor.kind.brain.is_some() || !self.thinkers.contains(&actor.name);
+        scenario.actors.iter().all(is_whole).then_some(scenario)
     }
 
     fn symptoms(
