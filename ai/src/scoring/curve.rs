@@ -90,17 +90,22 @@ impl Curve {
                 let half_widths = 2.0 * (x - middle) / width;
                 maths::pow(0.5, half_widths * half_widths)
             }
-            Form::Step(at) => f64::from(x >= at),
+            Form::Step(at) => f64::from(reaches(x, at)),
             Form::Points(ref points) => between(points, x),
         }
     }
 }
 
+/// Whether x is at a place where a curve may jump, or past it. Rounding does not decide that.
+fn reaches(x: f64, place: f64) -> bool {
+    x >= place * (1.0 - 1e-6)
+}
+
 fn between(points: &[[f64; 2]], x: f64) -> f64 {
-    let (before, after) = points.split_at(points.partition_point(|point| point[0] <= x));
+    let (before, after) = points.split_at(points.partition_point(|point| reaches(x, point[0])));
     match (before.last(), after.first()) {
         (Some([x0, y0]), Some([x1, y1])) => {
-            (y0 + (y1 - y0) * ((x - x0) / (x1 - x0))).clamp(0.0, 1.0) + 0.0
+            (y0 + (y1 - y0) * ((x - x0).max(0.0) / (x1 - x0))).clamp(0.0, 1.0) + 0.0
         }
         (end, start) => end.or(start).map_or(0.0, |[_, y]| y + 0.0),
     }
@@ -145,6 +150,14 @@ mod tests {
     fn points_are_joined_level_at_the_ends_and_may_jump() {
         let points = [[0.125, 0.25], [0.375, 0.75], [0.5, 0.75], [0.5, 0.0], [1.0, 1.0]];
         assert_eq!(heights(Curve::points(points)), [0.25, 0.5, 0.0, 0.5, 1.0]);
+    }
+
+    #[test]
+    fn a_reading_that_is_typed_on_a_jump_is_past_it() {
+        for curve in [Curve::step(0.1), Curve::points([[0.1, 0.0], [0.1, 1.0]])] {
+            let (curve, rounded) = (curve.unwrap(), f64::from(0.7_f32) / 7.0);
+            assert_eq!([0.0999, rounded, 0.3 / 3.0].map(|x| curve.at(x)), [0.0, 1.0, 1.0]);
+        }
     }
 
     #[test]

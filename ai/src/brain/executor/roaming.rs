@@ -1,5 +1,7 @@
 //! The tasks that pick their own places: `patrol`, `wander` and `flee`.
 
+use std::f64::consts::TAU;
+
 use super::{Executor, Status, Watch};
 use crate::Vec3;
 use crate::brain::Reason;
@@ -10,9 +12,17 @@ use crate::navigation::Goal;
 const DRAWS_A_STEP: usize = 8;
 /// How many steps in a row `wander` may get nowhere.
 const WANDER_TRIES: u64 = 32;
-/// `flee` tries this many directions, each at these multiples of its distance.
+/// After this many such steps it settles for the nearest point to a draw, as in a narrow passage.
+const LUCKLESS: u64 = 4;
+/// `flee` first tries this many directions, each at these multiples of its distance.
 const DIRECTIONS: u64 = 32;
 const REACHES: [f64; 3] = [1.0, 1.25, 1.5];
+const COARSE: u64 = DIRECTIONS * REACHES.len() as u64;
+/// Then it combs the circle at its distance, which any way out must cross: with points this many
+/// metres apart, up to so many in all and so many in a step.
+const COMB: f64 = 0.08;
+const MOST_COMBED: u64 = 4096;
+const COMBED_A_STEP: u64 = 256;
 /// Metres past its distance that `flee` aims, so that it is that far once it has arrived.
 const MARGIN: f64 = 0.02;
 
@@ -56,7 +66,7 @@ impl Executor<'_> {
             (agent.next_post, self.words[misses]) = (post, 0);
         }
         let to = agent.patrol[post];
-        self.begin_leg(id, under_way, to)
+        self.begin_leg(id, under_way, Goal::new(to))
     }
 
     pub(super) fn wander(&mut self, id: NodeId, around: &Around, fresh: bool) -> Status {
@@ -75,17 +85,27 @@ impl Executor<'_> {
             return self.fail(self.why_nowhere());
         }
         self.words[misses] += 1;
+        let (centre, radius) = (self.fixed_point(at), f64::from(around.metres));
         for _ in 0..DRAWS_A_STEP {
-            let random = &mut self.scope.agent.random;
-            let (degrees, area) = (random.fraction() * 360.0, random.fraction());
-            let metres = f64::from(around.metres) * area.sqrt();
-            let to = offset(self.fixed_point(at), Vec3::EAST.turned(degrees), metres);
+            let to = self.draw(centre, radius);
             if self.may_reach(to) {
-                return self.begin_leg(id, under_way, to);
+                return self.begin_leg(id, under_way, Goal::new(to));
             }
+        }
+        if self.words[misses] > LUCKLESS && self.may_reach(centre) {
+            // The nearest point is no farther from the draw than the centre is, and so in the circle.
+            let to = self.draw(centre, radius / 2.0);
+            return self.begin_leg(id, under_way, Goal::new(to).with_nearest(true));
         }
         self.scope.alarm.stay_awake();
         Status::Running
+    }
+
+    /// A random point of a disc.
+    fn draw(&mut self, centre: Vec3, radius: f64) -> Vec3 {
+        let random = &mut self.scope.agent.random;
+        let (degrees, area) = (random.fraction() * 360.0, random.fraction());
+        offset(centre, Vec3::EAST.turned(degrees), radius * area.sqrt())
     }
 
     pub(super) fn flee(&mut self, id: NodeId, around: &Around, fresh: bool) -> Status {
@@ -107,18 +127,35 @@ impl Executor<'_> {
         }
         let ahead = || Vec3::ZERO.heading_to(pose.facing());
         let away = threat.heading_to(pose.position()).or_else(ahead).unwrap_or(Vec3::EAST);
-        while self.words[next] < DIRECTIONS * REACHES.len() as u64 {
-            // Straight away first, and then ever wider to the right and the left.
-            let (direction, reach) = (self.words[next] / 3, self.words[next] as usize % 3);
-            self.words[next] += 1;
+        // Straight away first, and then ever wider to the right and the left.
+        let refuge = |direction: u64, directions: u64, reach: f64| {
             let side = if direction % 2 == 1 { 1.0 } else { -1.0 };
-            let degrees = side * direction.div_ceil(2) as f64 * 360.0 / DIRECTIONS as f64;
-            let to = offset(threat, away.turned(degrees), distance * REACHES[reach] + MARGIN);
+            let degrees = side * direction.div_ceil(2) as f64 * 360.0 / directions as f64;
+            offset(threat, away.turned(degrees), distance * reach + MARGIN)
+        };
+        while self.words[next] < COARSE {
+            let tried = self.words[next];
+            self.words[next] += 1;
+            let to = refuge(tried / 3, DIRECTIONS, REACHES[tried as usize % 3]);
             if self.may_reach(to) {
-                return self.begin_leg(id, under_way, to);
+                return self.begin_leg(id, under_way, Goal::new(to));
             }
         }
-        self.fail(self.why_nowhere())
+        let points = ((TAU * distance / COMB) as u64).min(MOST_COMBED);
+        for _ in 0..COMBED_A_STEP {
+            let tried = self.words[next] - COARSE;
+            if tried >= points || self.why_nowhere() == Reason::NoNavigator {
+                return self.fail(self.why_nowhere());
+            }
+            self.words[next] += 1;
+            // A walkable stretch of the circle is worth one route, to the point where it begins.
+            let [to, before] = [tried, tried.saturating_sub(2)].map(|at| refuge(at, points, 1.0));
+            if self.may_reach(to) && !self.may_reach(before) {
+                return self.begin_leg(id, under_way, Goal::new(to));
+            }
+        }
+        self.scope.alarm.stay_awake();
+        Status::Running
     }
 
     /// How the last leg stands. A task that has just started takes the body, and has no leg.
@@ -144,9 +181,9 @@ impl Executor<'_> {
     }
 
     /// A leg that ends at once is dealt with in the next tick, so a step begins at most one.
-    fn begin_leg(&mut self, id: NodeId, under_way: usize, to: Vec3) -> Status {
+    fn begin_leg(&mut self, id: NodeId, under_way: usize, goal: Goal) -> Status {
         self.words[under_way] = 1;
-        if self.set_off(id, Goal::new(to)) != Status::Running {
+        if self.set_off(id, goal) != Status::Running {
             self.scope.alarm.stay_awake();
         }
         Status::Running
