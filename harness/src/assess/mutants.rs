@@ -151,12 +151,12 @@ impl<'p> Finder<'p> {
             if let Some(default) = default_of(word, params) {
                 self.double(default, None);
             } else if let Some(twice) = doubled(word) {
-                let changed = [&text[..start], &twice, &text[start + word.len()..]].concat();
-                self.add(
-                    node,
-                    format!("{word} becomes {twice} in this condition"),
-                    replace(changed),
-                );
+                let end = start + word.len();
+                self.found.push(Mutant {
+                    place: node.place_of(start..end),
+                    change: format!("{word} becomes {twice} in this condition"),
+                    edit: replace([&text[..start], &twice, &text[end..]].concat()),
+                });
             }
         }
     }

@@ -86,6 +86,33 @@ fn mutate_tells_expectations_from_traces_and_changes_no_file() {
 }
 
 #[test]
+fn a_doubled_number_is_found_on_its_own_line_of_a_folded_condition() {
+    let brain = "\
+facts: {n: 0}
+states: {a: {}, b: {}}
+transitions:
+  - to: b
+    when: >
+      n > 3 and
+      n < 7 and
+      n != 3
+";
+    let scenario = "duration: 1s\nactors: {bot: {position: [0, 0], brain: bot.brain.yaml}}
+expect: [never: bot.entered(b)]";
+    let project =
+        Project::new(&[("scenarios/bot.brain.yaml", brain), ("scenarios/a.yaml", scenario)]);
+    assert_eq!(
+        findings(&project, "mutate", 1),
+        [
+            "4: no scenario notices when this transition is dropped",
+            "6: no scenario notices when 3 becomes 6 in this condition",
+            "7: no scenario notices when 7 becomes 14 in this condition",
+            "8: no scenario notices when 3 becomes 6 in this condition",
+        ]
+    );
+}
+
+#[test]
 fn a_brain_written_in_place_is_mutated_too() {
     let scenario = "\
 duration: 2s
