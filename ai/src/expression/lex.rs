@@ -1,5 +1,7 @@
 //! Text to tokens. Parameters are replaced here, so one may stand wherever a word or value can.
 
+use std::collections::BTreeMap;
+
 use super::{Problem, Span};
 use crate::words::is_name_character;
 
@@ -64,9 +66,22 @@ fn word_length(text: &str) -> usize {
     text[..end].trim_end_matches('-').len()
 }
 
-/// Whether `$name` stands in the text.
-pub(crate) fn mentions(text: &str, name: &str) -> bool {
-    text.split('$').skip(1).any(|rest| rest[..word_length(rest)] == *name)
+/// Each parameter that the text mentions, itself or through other parameters, with its text if it
+/// has one.
+pub(crate) fn mentioned(
+    text: &str,
+    text_of: impl Fn(&str) -> Option<String>,
+) -> BTreeMap<String, Option<String>> {
+    let names = |text: &str| -> Vec<String> {
+        text.split('$').skip(1).map(|rest| rest[..word_length(rest)].to_owned()).collect()
+    };
+    let (mut found, mut open) = (BTreeMap::new(), names(text));
+    while let Some(name) = open.pop() {
+        found
+            .entry(name)
+            .or_insert_with_key(|name| text_of(name).inspect(|text| open.extend(names(text))));
+    }
+    found
 }
 
 pub(super) fn is_unit(word: &str) -> bool {

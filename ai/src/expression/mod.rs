@@ -21,7 +21,7 @@ mod value;
 pub use check::Vocabulary;
 pub use evaluate::Context;
 pub use lex::Parameters;
-pub(crate) use lex::mentions;
+pub(crate) use lex::mentioned;
 pub use problem::{Problem, Span};
 #[cfg(feature = "yaml")]
 pub use read::read;

@@ -15,6 +15,7 @@ mod walls;
 
 pub use plane::Plane;
 pub use rays::{Hit, Ray, Rays};
+pub(crate) use shape::gap;
 pub use shape::{Bounds, Shape};
 pub use tiles::Tiles;
 pub use vector::{Pose, Vec3};

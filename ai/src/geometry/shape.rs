@@ -223,7 +223,8 @@ fn foot(point: Vec3, a: Vec3, b: Vec3) -> [f64; 3] {
     }
 }
 
-fn gap(point: Vec3, a: Vec3, b: Vec3) -> f64 {
+/// Metres from a point to the line between two others, as seen from above.
+pub(crate) fn gap(point: Vec3, a: Vec3, b: Vec3) -> f64 {
     let ([x, _, z], [fx, _, fz]) = (point.to_f64(), foot(point, a, b));
     ((x - fx) * (x - fx) + (z - fz) * (z - fz)).sqrt()
 }

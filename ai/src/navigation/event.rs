@@ -52,6 +52,8 @@ pub enum PlanCause {
     WallClosed,
     /// The agent was put somewhere else.
     Teleported,
+    /// A wall opened, and a chase that had settled for the nearest point may now get closer.
+    WallOpened,
 }
 
 /// Why an agent can't get somewhere.

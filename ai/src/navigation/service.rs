@@ -138,10 +138,13 @@ impl Navigation {
 
     /// Opens or closes a wall. Only agents whose way it closes plan again.
     pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {
-        if !self.planner.set_wall_open(wall, open)? || open {
+        if !self.planner.set_wall_open(wall, open)? {
             return Ok(());
         }
         self.visit_awake(|mover, planner| {
+            if open {
+                return mover.wall_opened(planner.navigator());
+            }
             let slot = mover.id.slot();
             let cuts =
                 |(from, to)| planner.navigator().is_some_and(|n| n.obstructs(wall, from, to));
@@ -312,13 +315,19 @@ impl Navigation {
     /// from its last position to `to`.
     #[inline]
     pub(crate) fn corner_cut(&self, actor: ActorId, to: Vec3) -> f64 {
-        self.mover(actor).map_or(0.0, |mover| mover.corner_cut(to, &self.pace))
+        self.mover(actor).map_or(0.0, |mover| mover.corner_cut(to))
     }
 
     /// The ticks that the latest call advanced, or 1 if none.
     #[inline]
     pub(crate) fn elapsed(&self) -> Tick {
         self.pace.elapsed.max(1)
+    }
+
+    /// The tick at which the next call is expected.
+    #[inline]
+    pub(crate) fn horizon(&self) -> Tick {
+        self.pace.horizon
     }
 
     /// How the agent's latest order stands.

@@ -13,7 +13,7 @@ use super::noises::{Noises, Waiting};
 use super::profile::{finite, length};
 use super::roster::{Body, Percept, Roster};
 use super::tick::schedule::Queues;
-use super::tick::{Message, Scratch};
+use super::tick::{Message, Report, Scratch};
 use super::{Attitude, Change, Loss, Metrics, Noise, PerceptionEvent, Profile, TargetPolicy};
 use crate::{ActorId, Error, Name, Pose, Rate, Tick, Vec3};
 
@@ -67,7 +67,7 @@ pub(super) struct Shared {
     pub(super) queues: Queues,
     pub(super) stimuli: Vec<Message>,
     /// What agents that share sensed in the last tick, by agent.
-    pub(super) reports: Vec<Message>,
+    pub(super) reports: Vec<Report>,
     pub(super) metrics: Metrics,
 }
 

@@ -134,6 +134,7 @@ impl Runtime {
         services.perception.remove(actor)?;
         services.navigation.remove(actor)?;
         self.actors.remove(actor.slot());
+        self.schedule.has_lost_one = true;
         self.note(|| Entry::Despawn(actor));
         self.size_log();
         Ok(())

@@ -19,6 +19,8 @@ pub(super) struct Schedule {
     line: VecDeque<u32>,
     /// By slot: the tick at which it joined the line, if it is in it.
     in_line_since: Vec<Tick>,
+    /// An actor has despawned since the last tick.
+    pub(super) has_lost_one: bool,
 }
 
 impl Schedule {

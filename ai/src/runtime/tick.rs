@@ -102,6 +102,9 @@ impl Runtime {
     // It takes the host by reference to a trait, so that the executor is compiled only once.
     fn decide(&mut self, host: &mut dyn Host) {
         let Self { services, schedule, actors, settings, .. } = self;
+        if std::mem::take(&mut schedule.has_lost_one) {
+            actors.ids().for_each(|actor| schedule.wake_for(actors, actor, Watch::DESPAWNS));
+        }
         let (now, allowance) = (services.now, services.meter.left(Work::Decisions));
         let mut decide = |due: Due<'_>| {
             let slots = actors.minds.len();

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Runtime;
-use crate::brain::executor::{Agent, Mind};
+use crate::brain::executor::{Agent, Mind, unless_gone};
 use crate::brain::explain::Inspector;
 use crate::brain::{Entry, PartId, Reason};
 use crate::navigation::Navigation;
@@ -17,7 +17,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Motion {
-    /// Metres a second. A body that obeys it never overshoots.
+    /// Metres a second. A body that obeys it overshoots only in a call that advances more ticks
+    /// than any of the last eight.
     pub velocity: Vec3,
     /// The facing to have by then, if it wants to turn. Its turn rate is allowed for, over as many
     /// ticks as the last call advanced.
@@ -25,7 +26,8 @@ pub struct Motion {
 }
 
 impl Motion {
-    /// The pose one tick later of a body that obeys, and that nothing is in the way of.
+    /// The pose one tick later of a body that obeys, and that nothing is in the way of. It is for a
+    /// host that advances one tick in a call.
     #[inline]
     #[must_use]
     pub fn applied_to(self, pose: Pose, rate: Rate) -> Pose {
@@ -93,7 +95,7 @@ impl Runtime {
         let (agent, navigation) = (self.actors.get(actor)?, &self.services.navigation);
         let facing = agent.next_facing(
             navigation.heading(actor),
-            self.now(),
+            navigation.horizon(),
             navigation.elapsed(),
             self.rate(),
         );
@@ -211,12 +213,15 @@ impl<'a> AgentView<'a> {
 
     /// One of its facts, if it has it.
     pub fn fact(&self, name: impl Into<Name>) -> Option<Value> {
-        self.agent.facts.named(name.into(), Mind::flags(self.mind))
+        let value = self.agent.facts.named(name.into(), Mind::flags(self.mind))?;
+        Some(unless_gone(value, self.runtime.perception()))
     }
 
     /// All of its facts.
     pub fn facts(&self) -> impl Iterator<Item = (Name, Value)> + use<'a> {
-        self.agent.facts.iter(Mind::flags(self.mind))
+        let perception = self.runtime.perception();
+        let facts = self.agent.facts.iter(Mind::flags(self.mind));
+        facts.map(move |(name, value)| (name, unless_gone(value, perception)))
     }
 
     /// The state of its top machine.

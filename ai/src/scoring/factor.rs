@@ -51,6 +51,11 @@ impl Factor {
         // In this order a weight of 1 leaves every bit of the curve's value.
         (1.0 - self.weight) + self.weight * shaped
     }
+
+    /// Whether a reading at one end of its range makes a score 0.
+    pub(crate) fn can_veto(&self) -> bool {
+        [self.low, self.high].into_iter().any(|reading| self.value(reading) == 0.0)
+    }
 }
 
 #[cfg(test)]

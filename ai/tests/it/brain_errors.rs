@@ -117,6 +117,17 @@ fn yaml_and_rust_build_the_same_brain() {
 }
 
 #[test]
+fn a_parameter_that_another_mentions_is_part_of_the_brain() {
+    let with = |b: u32, unused: u32| {
+        let params = format!("params: {{a: $b + 1, b: {b}, unused: {unused}}}");
+        let text = format!("{params}\nfacts: {{x: 0}}\ndo: {{set: {{x: $a + 6}}}}");
+        Brain::from_yaml("b", &text, &stakeout_ai::yaml::NoFiles, &Catalog::default()).unwrap()
+    };
+    assert_ne!(with(5, 0), with(50, 0));
+    assert_eq!(with(5, 0), with(5, 1));
+}
+
+#[test]
 fn a_loop_of_use_is_named() {
     let found = reports(&[("a", "do: {use: b}"), ("b", "do: {use: c}"), ("c", "do: {use: b}")]);
     assert_eq!(found, ["c:1:11: error: these files make a loop: `b` → `c` → `b`"]);
@@ -176,6 +187,7 @@ fn a_priority_warns_of_a_condition_that_it_cannot_see() {
         "{priority: [{when: p, idle: {}}]}",
         "{name: x, sequence: [{check: p}, idle]}",
         "{use: b, repeat: forever}",
+        "{utility: [{score: [of: p], wait: 1s}]}",
     ] {
         let found = priority(&format!("{buried}, idle"));
         assert!(
@@ -189,6 +201,8 @@ fn a_priority_warns_of_a_condition_that_it_cannot_see() {
         "{while: p, sequence: [{check: p}, idle]}",
         "{priority: [{when: p, idle: {}}, idle]}",
         "{sequence: [{wait: 1s}, {check: p}]}",
+        "{utility: [{score: [of: p], wait: 1s}, {score: 0.1, wait: 1s}]}",
+        "{utility: [{score: [{of: p, weight: 0.5}], wait: 1s}]}",
     ] {
         assert_eq!(priority(&format!("{seen}, idle")), [""; 0], "{seen}");
     }

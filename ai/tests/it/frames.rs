@@ -73,6 +73,52 @@ fn a_body_keeps_to_a_polyline_and_its_speed() {
 }
 
 #[test]
+fn one_long_call_near_a_corner_does_not_send_a_body_back() {
+    let task = Task::follow([[2.0, 2.0], [5.0, 2.0], [5.0, 5.0]], None);
+    for before in 30..60 {
+        let pattern = [vec![1; before], vec![12], vec![1; 900]].concat();
+        for moves in [Moves::BeforeTheCall, Moves::AfterTheCall] {
+            let (took, poses) = play(task.clone(), &pattern, moves);
+            let goes_on = |pair: &[Pose]| {
+                let step = pair[1].position() - pair[0].position();
+                step.x > -1e-4 && step.z > -1e-4
+            };
+            // The long call itself may pass the corner.
+            let has_passed = poses.iter().any(|pose| pose.position().x > 5.001);
+            assert!(has_passed || poses.windows(2).all(goes_on), "{before} {moves:?}");
+            assert!(has_passed || (took - 2.0).abs() < 0.05, "{before} {moves:?}: {took} s");
+        }
+    }
+}
+
+#[test]
+fn a_body_keeps_its_speed_on_a_curve() {
+    // Half a circle of radius 2, in 180 chords.
+    let points = (0..=180).map(|degrees| {
+        let from_centre = Vec3::NORTH.turned(degrees.into()) * 2.0;
+        let at = Vec3::xz(2.0, 2.0) - Vec3::NORTH * 2.0 + from_centre;
+        [at.x, at.z]
+    });
+    let centre = Vec3::xz(2.0, 2.0) - Vec3::NORTH * 2.0;
+    let seconds = std::f64::consts::TAU / 3.0;
+    check(&Task::follow(points, None), seconds, |at| (at.distance(centre) - 2.0).abs() < 0.02);
+}
+
+#[test]
+fn looking_around_never_swings_back() {
+    let hitch = [[1; 10].as_slice(), &[14], &[1; 5], &[30], &[1; 900]].concat();
+    for pattern in PATTERNS.into_iter().chain([hitch.as_slice()]) {
+        for moves in [Moves::BeforeTheCall, Moves::AfterTheCall] {
+            let (_, poses) = play(Task::look_around(Time::secs(2)), pattern, moves);
+            let turns: Vec<_> =
+                poses.windows(2).map(|pair| pair[0].facing().turn_to(pair[1].facing())).collect();
+            assert!(turns.iter().all(|turn| *turn > -1e-3), "{pattern:?} {moves:?}: {turns:?}");
+            assert!(turns.iter().sum::<f64>() > 350.0, "{pattern:?} {moves:?}: {turns:?}");
+        }
+    }
+}
+
+#[test]
 fn a_body_turns_at_its_rate() {
     check(&Task::face("west"), 2.0, |at| at == Vec3::xz(2.0, 2.0));
 }

@@ -345,6 +345,8 @@ fn a_look_that_is_asked_for_spends_the_budget_and_says_why_it_missed() {
     assert!(matches!(look(&mut runtime, 20.0, 0), Some(Look::Missed(Miss::Range { .. }))));
     runtime.set_enabled(guard, false).unwrap();
     assert_eq!(look(&mut runtime, 8.0, 1), None);
+    let empty = &mut Meter::new(&Budget::default().with_limit(Work::Candidates, 0));
+    assert_eq!(runtime.perception().of(guard).unwrap().look(thief, empty, &mut walls), None);
 }
 
 #[test]

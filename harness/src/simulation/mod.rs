@@ -246,7 +246,7 @@ impl<'s> Simulation<'s> {
             (metrics.overflowed, "a full buffer lost noises or delayed looks"),
             (
                 metrics.expired,
-                "noises grew too old before every listener had the budget to test them",
+                "noises waited 5 s untested, for want of budget or for a listener's `every`",
             ),
         ]
         .into_iter()

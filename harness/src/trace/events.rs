@@ -169,6 +169,7 @@ impl Teller<'_> {
                 let cause = match cause {
                     PlanCause::GoalMoved => Some("as its goal moved"),
                     PlanCause::WallClosed => Some("as a wall closed"),
+                    PlanCause::WallOpened => Some("as a wall opened"),
                     PlanCause::Teleported => Some("as it was teleported"),
                     _ => None,
                 };

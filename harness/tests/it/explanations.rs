@@ -43,6 +43,36 @@ expect: {same: guard.sees(thief)}
 }
 
 #[test]
+fn a_delayed_loss_names_the_wall_that_has_since_opened() {
+    let text = "
+duration: 2s
+world: {walls: {door: {min: [4, -2], max: [5, 2], open: true}}}
+actors: {guard: {position: [0, 0], sight: {range: 12, delay: 0.5s}}, thief: {position: [8, 0]}}
+script: [{at: 1s, close: door}, {at: 1.2s, open: door}]
+expect: {always: guard.sees(thief), from: 1s}
+";
+    let project = Project::new(&[("a.yaml", text)]);
+    project.run("run a.yaml").says(1, "`delay` of 0.5s; earlier: wall `door` blocks the line");
+}
+
+#[test]
+fn a_track_that_is_missed_and_evicted_in_one_tick_is_lost_for_the_miss() {
+    let text = "
+duration: 1s
+actors:
+  guard: {position: [0, 0], sight: {range: 12}, tracks: {slots: 1}}
+  first: {position: [4, 0]}
+  second: {position: [5, 0]}
+script: {at: 1s, teleport: {actor: first, to: [-10, 0]}}
+expect: {first: guard.sees(second), at: 1s}
+";
+    let project = Project::new(&[("a.yaml", text)]);
+    project
+        .run("trace a.yaml")
+        .says(0, "lost first: by sight, last at (4.00, 0.00), out of the cone");
+}
+
+#[test]
 fn a_nested_state_is_not_mistaken_for_an_unknown_one() {
     let text = "
 duration: 1s

@@ -163,3 +163,17 @@ fn a_trace_may_have_tabs_and_what_git_left_in_it_is_named() {
     project.write(TRACE, "version https://git-lfs.example/spec/v1\nsize 12\n");
     project.run("run").says(1, "Git LFS pointer");
 }
+
+#[test]
+fn a_map_in_single_quotes_keeps_its_rows_as_pyyaml_writes_them() {
+    let text = |rows: &str| {
+        let actors = "actors: {bot: {position: b}}\nexpect: [that: bot.z == 2.5]";
+        format!("duration: 0s\n{actors}\nworld:\n  map: '{rows}'\n")
+    };
+    let project = Project::new(&[
+        ("kept.yaml", &text("a..\n\n    .#.\n\n    ..b\n\n    ")),
+        ("joined.yaml", &text("a..\n    .#.\n    ..b")),
+    ]);
+    project.run("run kept.yaml").exits(0);
+    project.run("run joined.yaml").says(2, "YAML joins these rows into one");
+}

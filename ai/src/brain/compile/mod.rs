@@ -23,7 +23,7 @@ use super::author::{self, BrainBuilder, Kind, Origin, Reference, Task, Text};
 use super::condition::{Condition, Expression};
 use super::definition::{Definition, Lasting, Scoring, Search, Span, Targeting};
 use super::{Catalog, Part, PartId, PartKind};
-use crate::expression::{Type, mentions};
+use crate::expression::{Parameters, Type, mentioned};
 use crate::{Name, Time, Value};
 use tasks::Slot;
 use vocabulary::Words;
@@ -141,8 +141,8 @@ impl Compiler<'_> {
     }
 
     fn expression(&mut self, text: &Text, wanted: Type) -> Option<Expression> {
-        let used = text.parameters.iter().filter(|(name, _)| mentions(&text.source, name));
-        self.note((&text.source, used.collect::<Vec<_>>(), &text.places));
+        let used = mentioned(&text.source, |name| text.text(name));
+        self.note((&text.source, used, &text.places));
         let mut words = Words::new(&mut self.definition, text);
         let compiled = Expression::compile(&text.source, text, &mut words, wanted);
         // A brain that is built in Rust may name any finite point.

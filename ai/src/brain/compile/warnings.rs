@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::brain::author;
-use crate::brain::definition::{Body, Machine, Node, NodeId, Op};
+use crate::brain::definition::{Body, Machine, Node, NodeId, Op, Scoring};
 use crate::{Rate, Time};
 
 impl Compiler<'_> {
@@ -61,6 +61,13 @@ fn opens_with_a_test(nodes: &[Node], id: NodeId) -> bool {
         Op::Fallback(children) => children.iter().all(tests),
         Op::Priority(priority) => priority.children.iter().all(tests),
         Op::Random(children) => children.iter().all(|(child, _)| tests(child)),
+        Op::Utility(utility) => utility.options.iter().all(|option| {
+            let may_score_nothing = match &option.scoring {
+                Scoring::Constant(score) => *score <= 0.0,
+                Scoring::Factors(factors) => factors.iter().any(|(_, it)| it.can_veto()),
+            };
+            may_score_nothing || tests(&option.node)
+        }),
         _ => false,
     }
 }

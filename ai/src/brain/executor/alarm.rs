@@ -25,6 +25,8 @@ impl Watch {
     pub(crate) const ROUTE: Self = Self(8);
     /// The answer to a call or a query.
     pub(crate) const ANSWER: Self = Self(16);
+    /// The despawning of any actor.
+    pub(crate) const DESPAWNS: Self = Self(64);
 
     #[inline]
     pub(crate) fn has(self, other: Self) -> bool {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::brain::condition::FACT_BITS;
+use crate::perception::Perception;
 use crate::{Error, Name, Value};
 
 /// Named values, each of the type of its first. Those of the actor's brain come first, in its order.
@@ -157,5 +158,14 @@ impl Facts {
 
     pub(crate) fn iter(&self, flags: Flags) -> impl ExactSizeIterator<Item = (Name, Value)> {
         self.0.iter().enumerate().map(move |(index, fact)| (fact.name, self.get(index, flags)))
+    }
+}
+
+/// A fact's value as it is read: an actor that has despawned is none.
+#[inline]
+pub(crate) fn unless_gone(value: Value, perception: &Perception) -> Value {
+    match value {
+        Value::Actor(who) if perception.of(who).is_none() => Value::None,
+        _ => value,
     }
 }

@@ -196,7 +196,8 @@ impl<'a> Call<'a> {
 
     /// One of the agent's facts, if it has it.
     pub fn fact(&self, name: Name) -> Option<Value> {
-        self.scope.agent.facts.named(name, self.scope.signals.flags)
+        let value = self.scope.agent.facts.named(name, self.scope.signals.flags)?;
+        Some(super::unless_gone(value, &self.scope.services.perception))
     }
 
     /// Changes one of the agent's facts.

@@ -1,7 +1,7 @@
 //! What an agent knows, as its expressions and queries read it.
 
 use super::mind::Signals;
-use super::{Agent, Alarm, Program, Scope, Watch};
+use super::{Agent, Alarm, Program, Scope, Watch, unless_gone};
 use crate::brain::condition::{BUILT_IN_FLAGS, Condition, FACT_BITS, Term};
 use crate::brain::definition::Scoring;
 use crate::expression::{Context, Part};
@@ -116,13 +116,14 @@ impl<'a> Knowledge<'a> {
         self.percepts(Watch::TRACKS)?.track(who)
     }
 
-    /// The actor, unless it has despawned. Only the loss of a track would wake the brain for that.
-    fn living(&self, who: ActorId) -> Option<ActorId> {
-        self.perception.of(who)?;
-        if self.percepts(Watch::PERCEPTS).is_none_or(|percepts| percepts.track(who).is_none()) {
-            self.alarm.inspect(|alarm| alarm.stay_awake());
+    /// What a fact that was given this value holds now.
+    #[inline]
+    fn fact(&self, value: Value) -> Value {
+        let value = unless_gone(value, self.perception);
+        if matches!(value, Value::Actor(_)) {
+            self.watch(Watch::DESPAWNS);
         }
-        Some(who)
+        value
     }
 
     fn noise(&self) -> Option<&'a HeardNoise> {
@@ -160,10 +161,7 @@ impl Context<Term> for Knowledge<'_> {
         match *term {
             Term::Fact(index) => {
                 self.watch(Watch::FACTS);
-                match self.agent.facts.get(index, self.signals.flags) {
-                    Value::Actor(who) => self.living(who).into(),
-                    value => value,
-                }
+                self.fact(self.agent.facts.get(index, self.signals.flags))
             }
             Term::SeesTarget => self.of_target(Percepts::sees),
             Term::SeesTargetNow => self.of_target(Percepts::sees_now),
@@ -192,7 +190,7 @@ impl Context<Term> for Knowledge<'_> {
             Term::FactOf(index) => {
                 let count = self.program.definition().sensed_facts.len();
                 let sensed = |track: &Track| self.agent.sensed.get(track.slot(), count, index);
-                track().map_or(Value::None, sensed)
+                self.fact(track().map_or(Value::None, sensed))
             }
         }
     }

@@ -28,7 +28,7 @@ mod turning;
 
 pub(crate) use agent::{Agent, Driver};
 pub(crate) use alarm::{Alarm, Watch};
-pub(crate) use facts::{Facts, Flags};
+pub(crate) use facts::{Facts, Flags, unless_gone};
 pub use host::{Call, Host, Phase, Reply};
 pub(crate) use mind::{Mind, Program, SavedMind};
 

@@ -21,7 +21,7 @@ const COARSE: u64 = DIRECTIONS * REACHES.len() as u64;
 /// Then it combs the circle at its distance, which any way out must cross: with points this many
 /// metres apart, up to so many in all and so many in a step.
 const COMB: f64 = 0.08;
-const MOST_COMBED: u64 = 4096;
+const MOST_COMBED: u64 = 16_384;
 const COMBED_A_STEP: u64 = 256;
 /// Metres past its distance that `flee` aims, so that it is that far once it has arrived.
 const MARGIN: f64 = 0.02;
@@ -93,9 +93,13 @@ impl Executor<'_> {
             }
         }
         if self.words[misses] > LUCKLESS && self.may_reach(centre) {
-            // The nearest point is no farther from the draw than the centre is, and so in the circle.
-            let to = self.draw(centre, radius / 2.0);
-            return self.begin_leg(id, under_way, Goal::new(to).with_nearest(true));
+            // If the centre can be reached, the nearest point is no farther from the draw than
+            // that is, and so in the circle. Where the navigator can't tell, a route must.
+            let goal = match self.surely_reaches(centre) {
+                true => Goal::new(self.draw(centre, radius / 2.0)).with_nearest(true),
+                false => Goal::new(centre),
+            };
+            return self.begin_leg(id, under_way, goal);
         }
         self.scope.alarm.stay_awake();
         Status::Running
@@ -116,8 +120,14 @@ impl Executor<'_> {
         }
         let (threat, pose) = (self.fixed_point(at), self.scope.agent.pose);
         let distance = f64::from(around.metres);
-        if fresh && threat.floor_distance(pose.position()) >= distance {
-            return Status::Done;
+        if fresh {
+            if threat.floor_distance(pose.position()) >= distance {
+                return Status::Done;
+            }
+            // The search may take many ticks, and must not skip an arc if the body turns meanwhile.
+            let ahead = || Vec3::ZERO.heading_to(pose.facing());
+            let away = threat.heading_to(pose.position()).or_else(ahead).unwrap_or(Vec3::EAST);
+            self.words[at + 1] = packed(away);
         }
         match self.leg(id, under_way, fresh) {
             Leg::UnderWay => return Status::Running,
@@ -125,8 +135,7 @@ impl Executor<'_> {
             Leg::Arrived => return Status::Done,
             Leg::None | Leg::Missed => {}
         }
-        let ahead = || Vec3::ZERO.heading_to(pose.facing());
-        let away = threat.heading_to(pose.position()).or_else(ahead).unwrap_or(Vec3::EAST);
+        let away = unpacked(self.words[at + 1]);
         // Straight away first, and then ever wider to the right and the left.
         let refuge = |direction: u64, directions: u64, reach: f64| {
             let side = if direction % 2 == 1 { 1.0 } else { -1.0 };
@@ -189,17 +198,15 @@ impl Executor<'_> {
         Status::Running
     }
 
-    /// Reads the task's point into its first two words, and clears the other two.
+    /// Reads the task's point into its first word, and clears the other three.
     fn fix_point(&mut self, at: usize, around: &Around) -> bool {
         let Some(point) = around.point.root().point(&self.scope.knowledge()) else { return false };
-        let [x, z] = [point.x, point.z].map(|it| it.to_bits().into());
-        self.words[at..at + 4].copy_from_slice(&[x, z, 0, 0]);
+        self.words[at..at + 4].copy_from_slice(&[packed(point), 0, 0, 0]);
         true
     }
 
     fn fixed_point(&self, at: usize) -> Vec3 {
-        let [x, z] = [at, at + 1].map(|word| f32::from_bits(self.words[word] as u32));
-        Vec3::new(x, self.scope.agent.pose.position().y, z)
+        unpacked(self.words[at]).with_y(self.scope.agent.pose.position().y)
     }
 
     fn why_nowhere(&self) -> Reason {
@@ -214,6 +221,14 @@ impl Executor<'_> {
                 navigator.is_walkable(point) && navigator.connects(here, point) != Some(false)
             })
     }
+
+    /// Whether the point is known without a search to be within reach.
+    fn surely_reaches(&self, point: Vec3) -> bool {
+        let here = self.scope.agent.pose.position();
+        self.scope.services.navigation.navigator().is_some_and(|navigator| {
+            navigator.connects(here, point).unwrap_or_else(|| navigator.is_clear(here, point))
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -223,6 +238,15 @@ enum Leg {
     Arrived,
     Missed,
     Replaced,
+}
+
+/// A point or a direction on the floor, as one word.
+fn packed(point: Vec3) -> u64 {
+    u64::from(point.x.to_bits()) << 32 | u64::from(point.z.to_bits())
+}
+
+fn unpacked(word: u64) -> Vec3 {
+    Vec3::xz(f32::from_bits((word >> 32) as u32), f32::from_bits(word as u32))
 }
 
 fn offset(from: Vec3, direction: Vec3, metres: f64) -> Vec3 {

@@ -19,12 +19,12 @@ pub(super) enum Gaze {
 }
 
 impl Agent {
-    /// The facing that it wants so many `ticks` after `now`, if it wants to turn at all.
+    /// The facing that it wants at the tick `then`, with so many `ticks` to turn in, if it wants to turn at all.
     #[inline]
     pub(crate) fn next_facing(
         &self,
         travel: Option<Vec3>,
-        now: Tick,
+        then: Tick,
         ticks: Tick,
         rate: Rate,
     ) -> Option<Vec3> {
@@ -32,7 +32,7 @@ impl Agent {
             None => travel?,
             Some((_, Gaze::Toward(point))) => self.pose.position().heading_to(point)?,
             Some((_, Gaze::Circle(facing, start, end))) => {
-                let turned = now.saturating_add(ticks).min(end).saturating_sub(start);
+                let turned = then.min(end).saturating_sub(start);
                 let whole = end.saturating_sub(start).max(1);
                 return Some(facing.turned(360.0 * turned as f64 / whole as f64));
             }

@@ -2,6 +2,7 @@
 
 use super::Reading;
 use crate::brain::author::Text;
+use crate::expression::mentioned;
 use crate::yaml::{Node, Reader};
 
 impl Reading<'_> {
@@ -12,14 +13,13 @@ impl Reading<'_> {
             return r.expected(&node, "an expression");
         }
         let source = node.to_string();
-        let mentioned = r.params().iter().filter(|(name, _)| source.contains(&format!("${name}")));
-        let mut parameters: Vec<_> =
-            mentioned.map(|(name, value)| (name.to_owned(), value.to_string())).collect();
-        if parameters.len() < source.matches('$').count() {
-            // One may be misspelt, and the suggestion needs the rest.
-            let all = r.params().iter().map(|(name, value)| (name.to_owned(), value.to_string()));
-            parameters = all.collect();
-        }
+        let used = mentioned(&source, |name| r.params().get(name).map(Node::to_string));
+        let known: Option<Vec<_>> =
+            used.into_iter().map(|(name, text)| Some((name, text?))).collect();
+        // One may be misspelt, and the suggestion needs the rest.
+        let parameters = known.unwrap_or_else(|| {
+            r.params().iter().map(|(name, value)| (name.to_owned(), value.to_string())).collect()
+        });
         let bytes = source.len() + parameters.iter().map(|(_, text)| text.len()).sum::<usize>();
         if !r.spend(&node, bytes) {
             return None;

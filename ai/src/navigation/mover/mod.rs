@@ -118,7 +118,7 @@ impl Mover {
 
     pub(super) fn follow(&mut self, route: Arc<Route>, speed: Option<f32>) {
         let along = 0.0 - self.position.distance(route.points()[0]);
-        let rail = Rail { route, speed, along, start: self.position };
+        let rail = Rail { route, speed, along, start: self.position, ahead: along };
         let done = rail.is_done();
         self.set_order(Order::Follow(rail), Status::Moving);
         if done {
@@ -127,12 +127,11 @@ impl Mover {
     }
 
     /// Metres of polyline, beyond the straight line, that a body has covered if it is now at `to`.
-    pub(super) fn corner_cut(&self, to: Vec3, pace: &Pace) -> f64 {
+    pub(super) fn corner_cut(&self, to: Vec3) -> f64 {
         let (Order::Follow(rail), Some((aim, chord))) = (&self.order, self.headway.aim) else {
             return 0.0;
         };
-        let stride = f64::from(rail.speed.unwrap_or(self.body.speed)) * pace.seconds();
-        let cut = stride.min(rail.left()) - chord;
+        let cut = rail.lead() - chord;
         if cut > rounding(to) && to.floor_distance(aim) <= rounding(to) { cut } else { 0.0 }
     }
 
@@ -164,18 +163,21 @@ impl Mover {
         let there = match &mut self.order {
             Order::None => return None,
             Order::Go(trip) => trip.is_there(self.position),
-            Order::Follow(rail) if aim.is_some() => {
+            Order::Follow(rail) => {
+                let (aim, was) = aim?;
                 let speed = f64::from(rail.speed.unwrap_or(self.body.speed));
                 let slack = if self.pushed { self.body.room() } else { 0.0 };
                 // It has gone as far as the time allows, or else some of the way that it was sent.
                 let whole = speed * pace.rate.seconds(pace.elapsed);
-                let sent = (speed * pace.rate.seconds(pace.last_span)).min(rail.left());
-                let part = aim.map(|(aim, _)| sent - self.position.floor_distance(aim));
-                let mut strides = [whole].into_iter().chain(part.filter(|part| *part > 0.0));
-                gained = strides.find(|&it| rail.keep_up(self.position, it, slack)).or(gained);
+                let (lead, short) = (rail.lead(), self.position.floor_distance(aim));
+                let mut strides = [whole].into_iter().chain((lead > short).then_some(lead - short));
+                let may_cut = lead > 1.5 * speed * pace.rate.seconds(1);
+                gained = strides
+                    .find(|&it| rail.keep_up(self.position, it, slack))
+                    .or_else(|| may_cut.then(|| rail.keep_abreast(was, short))?)
+                    .or(gained);
                 rail.is_done()
             }
-            Order::Follow(_) => false,
         };
         if there {
             return self.arrive();
@@ -209,6 +211,16 @@ impl Mover {
     pub(super) fn teleported(&mut self) {
         self.headway = Headway::default();
         self.drop_route(PlanCause::Teleported);
+    }
+
+    /// A chase that fell short never ends, so nothing else would make it try again.
+    pub(super) fn wall_opened(&mut self, navigator: Option<&dyn Navigator>) {
+        if let Order::Go(Trip { goal, settles_for: Some(_), .. }) = self.order
+            && goal.chase
+            && navigator.is_some_and(|level| level.connects(self.position, goal.to) != Some(false))
+        {
+            self.drop_route(PlanCause::WallOpened);
+        }
     }
 
     /// Stands until it has a new route.
@@ -274,14 +286,19 @@ impl Mover {
             Ok(found) => (found, route[0], route[route.len() - 1]),
             Err(reason) => return self.untold[1] = self.fail(reason),
         };
-        // It may have moved on while it waited, and goes back to the start only if it must.
-        let joins = |&next| navigator.is_some_and(|level| level.is_clear(self.position, next));
-        let past_start = from == self.position || route.get(1).is_some_and(joins);
-        trip.follower = Follower::heading_for(past_start.into());
+        let next = trip::join(self.position, route, navigator);
+        // One that has walked out of reach of its new route stands, and asks again from there.
+        let is_lost =
+            next.is_none() && trip.under_way && from.floor_distance(self.position) > DRIFT;
+        let next = if is_lost { route.len() } else { next.unwrap_or(0) };
+        trip.follower = Follower::heading_for(next as u32);
         trip.settles_for = (trip.goal.nearest && to.floor_distance(*asked_for) > 0.0).then_some(to);
         (trip.under_way, trip.told_arrival, *at) = (true, false, now);
         let (length, cost) = (route::length(route), found.cost);
         self.untold[1] = Some(RouteEvent::Planned { cause: *cause, from, to, length, cost });
+        if is_lost {
+            self.drop_route(PlanCause::GoalMoved);
+        }
     }
 
     /// Decides where to be next, leaving others aside.
@@ -313,9 +330,14 @@ impl Mover {
             Order::Follow(rail) => {
                 let speed = f64::from(rail.speed.unwrap_or(body.speed));
                 let metres = speed * pace.seconds();
-                let aim = rail.point_at(rail.along + metres);
+                let is_farther = rail.lead() > metres && rail.ahead > rail.along + metres;
+                rail.ahead = rail.ahead.max(rail.along + metres);
+                let aim = rail.point_at(rail.ahead);
+                // A chord is shorter than its arc, so a body that cuts across goes that much slower.
+                let share = if is_farther { position.distance(aim) / rail.lead() } else { 1.0 };
                 // The slack lets a body make up what rounding has cost it.
-                let offset = toward(position, aim, metres + rounding(position) / 4.0);
+                let reach = metres * share.min(1.0) + rounding(position) / 4.0;
+                let offset = toward(position, aim, reach);
                 (aim, Stride { offset, speed, left: Some(rail.left()) })
             }
         };

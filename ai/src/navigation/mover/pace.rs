@@ -20,6 +20,8 @@ pub(crate) struct Pace {
     /// Ticks for which this call's velocities are expected to stand, and the last call's were.
     span: Tick,
     pub(super) last_span: Tick,
+    /// The tick at which the next call is expected. It never goes back, as a steady turn goes by it.
+    pub(crate) horizon: Tick,
     /// The ticks of the latest calls, newest first. A hitch counts as none.
     recent: [u8; 8],
     pub(super) rate: Rate,
@@ -30,8 +32,8 @@ pub(crate) struct Pace {
 impl Pace {
     pub(crate) fn new(rate: Rate) -> Self {
         let (between_plans, patience) = (BETWEEN_PLANS.to_ticks(rate), PATIENCE.to_ticks(rate));
-        let recent = [0; 8];
-        Self { now: 0, elapsed: 0, span: 1, last_span: 1, recent, rate, between_plans, patience }
+        let (span, last_span, horizon, recent) = (1, 1, 1, [0; 8]);
+        Self { now: 0, elapsed: 0, span, last_span, horizon, recent, rate, between_plans, patience }
     }
 
     /// Starts a call.
@@ -41,6 +43,7 @@ impl Pace {
         let is_hitch = self.elapsed > Tick::from(self.rate.hertz() / 4).max(4);
         self.recent.copy_within(..7, 1);
         self.recent[0] = if is_hitch { 0 } else { self.elapsed as u8 };
+        self.horizon = self.horizon.max(now.saturating_add(self.recent[0].max(1).into()));
         let longest = self.recent.into_iter().fold(1, u8::max);
         (self.last_span, self.span) = (self.span, self.elapsed.max(longest.into()));
     }

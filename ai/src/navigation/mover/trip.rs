@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{DRIFT, NEAR};
-use crate::navigation::route::rounding;
+use crate::geometry::gap;
+use crate::navigation::route::{legs, rounding};
 use crate::navigation::{Follower, Goal, Navigator, PlanCause};
 use crate::{Tick, Vec3};
 
@@ -80,4 +81,20 @@ impl Trip {
         let inside = within * within - (direct * direct - along * along);
         if along > 0.0 && inside > 0.0 { (along - inside.sqrt()).max(0.0) } else { f64::INFINITY }
     }
+}
+
+/// The point of a new route to head for, unless there is no straight way to one. A body may have
+/// moved on while it waited, and goes back toward the start only if it must.
+pub(super) fn join(
+    position: Vec3,
+    route: &[Vec3],
+    navigator: Option<&dyn Navigator>,
+) -> Option<usize> {
+    if route[0] == position {
+        return Some(1);
+    }
+    let gaps = legs(route).map(|(from, to)| gap(position, from, to));
+    let nearest = (1..).zip(gaps).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(end, _)| end);
+    let is_clear = |&at: &usize| navigator.is_some_and(|level| level.is_clear(position, route[at]));
+    [nearest, nearest.min(1), 0].into_iter().find(is_clear)
 }

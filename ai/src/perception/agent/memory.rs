@@ -44,6 +44,7 @@ pub(crate) struct Holds {
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 enum Source {
     Teammate,
+    TeammatesSight,
     Sense,
     Sight,
 }
@@ -225,7 +226,19 @@ impl Memory {
 
     /// Whether it has itself sensed an actor in that tick or since.
     pub(crate) fn knows_since(&self, who: ActorId, tick: Tick) -> bool {
-        self.get(who).is_some_and(|track| track.sensed >= tick && track.source != Source::Teammate)
+        self.get(who).is_some_and(|track| track.sensed >= tick && track.source >= Source::Sense)
+    }
+
+    /// A percept that was `made` some time ago, or else the track's own, if a later look has found
+    /// the actor. Only sight outdates what was `seen`.
+    #[inline(never)]
+    pub(crate) fn latest(&self, kit: &Kit, percept: Percept, made: Tick, seen: bool) -> Percept {
+        let rivals = if seen { kit.sight } else { !kit.listeners };
+        let is_newer = |track: &&Track| {
+            let looked = |sensor| track.last(kit, sensor, &self.last).saturating_sub(sensor.delay);
+            kit.each(track.holds.held & rivals & !TOLD).any(|sensor| looked(sensor) > made)
+        };
+        self.get(percept.who).filter(is_newer).map_or(percept, |track| track.percept)
     }
 
     /// No hold ends before this tick.
@@ -299,6 +312,12 @@ impl Memory {
         if self.tracks.is_full() && kit.profile.when_full == WhenFull::Evict {
             let idle = self.tracks.iter().filter(|track| track.holds.active == 0);
             if let Some(stalest) = idle.min_by_key(|track| track.sensed).map(Track::who) {
+                // A look of this tick may have missed it, and that is why it is lost.
+                let place = self.place(stalest).ok()?;
+                let track = &mut self.tracks[place];
+                if let Some(miss) = self.notes[track.slot()].miss.take() {
+                    track.report(kit, Loss::Missed(miss), emit);
+                }
                 self.forget(kit, Loss::Evicted, |who| who == stalest, emit);
                 metrics.evicted += 1;
             }
@@ -353,9 +372,20 @@ impl Memory {
         self.fades = self.fades.min(when.saturating_add(sensor.memory));
     }
 
-    /// Records a teammate's word about the actor of a track.
-    pub(crate) fn tell(&mut self, place: usize, percept: &Percept, now: Tick, memory: Tick) {
-        let slot = self.refresh(place, TOLD, Source::Teammate, percept, (now, now));
+    /// Records a teammate's word about the actor of a track. Of equal words in a tick, the first
+    /// gives the position.
+    pub(crate) fn tell(
+        &mut self,
+        place: usize,
+        (percept, seen): (Percept, bool),
+        now: Tick,
+        memory: Tick,
+    ) {
+        let source = if seen { Source::TeammatesSight } else { Source::Teammate };
+        let track = &self.tracks[place];
+        let is_tie = (track.sensed, track.source) == (now, source);
+        let percept = if is_tie { track.percept } else { percept };
+        let slot = self.refresh(place, TOLD, source, &percept, (now, now));
         let until = &mut self.notes[slot].told_until;
         *until = now.saturating_add(memory).max(*until);
         self.fades = self.fades.min(*until);

@@ -13,7 +13,7 @@ use self::gradual::Gradual;
 use self::inline::Inline;
 use self::memory::Memory;
 use super::crowd::Layers;
-use super::kit::Kit;
+use super::kit::{Kit, Tuned};
 use super::roster::Body;
 use super::{Change, Choice, HeardNoise, Loss, PerceptionEvent, TargetPolicy};
 use crate::{ActorId, Tick};
@@ -121,6 +121,18 @@ impl Agent {
 }
 
 impl Mind {
+    /// Whether a sensor has the actor already, so that its `lose_range` applies. One with a delay
+    /// goes by its latest look: by what has arrived, it would find and lose the actor in turn.
+    pub(super) fn keeps(&self, sensor: &Tuned, who: ActorId) -> bool {
+        let is_active = self.memory.holds(who).active & sensor.bit != 0;
+        match &self.sensors[sensor.index].gradual {
+            Some(gradual) if sensor.delay > 0 => {
+                gradual.delayed.in_view.contains(&who) && (is_active || sensor.notice == 0)
+            }
+            _ => is_active,
+        }
+    }
+
     /// Drops all that it has of the `chosen` actors: tracks, awareness and delayed looks.
     pub(super) fn forget(
         &mut self,

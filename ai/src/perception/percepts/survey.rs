@@ -102,6 +102,7 @@ impl<'a> Percepts<'a> {
     /// its sensors miss, the first one's reason is given. There is no answer if it has no sight, is
     /// disabled, or the actor is gone.
     pub fn look(&self, who: ActorId, meter: &mut Meter, rays: &mut impl Rays) -> Option<Look> {
+        self.eyes().next().and(self.roster.get(who))?;
         if meter.spend(Work::Candidates) {
             self.sight_of(who, meter, rays)
         } else {
@@ -155,7 +156,7 @@ impl<'a> Percepts<'a> {
 
     fn meet(&self, sensor: &'a Tuned, other: &'a Body) -> (Probe<'a>, Encounter<'a>) {
         let probe = Probe::new(self.roster, sensor, self.body);
-        let encounter = probe.meet(other, self.holds(other.id).active & sensor.bit != 0);
+        let encounter = probe.meet(other, self.mind.keeps(sensor, other.id));
         (probe, Encounter { explains: true, ..encounter })
     }
 

@@ -34,12 +34,24 @@ pub(super) struct Scratch {
     pub(super) batch: Batch,
 }
 
-/// A percept that is on its way to one agent's sense, or from it to the agent's team.
+/// A percept that is on its way to one agent's sense.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Message {
     pub(super) agent: ActorId,
     pub(super) sense: Name,
     pub(super) percept: Percept,
+}
+
+/// A percept that is on its way from an agent's sense to its team.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Report {
+    pub(super) agent: ActorId,
+    sense: Name,
+    percept: Percept,
+    /// Whether sight gave the position.
+    seen: bool,
+    /// The tick of the look, which a `delay` puts before the report's own.
+    made: Tick,
 }
 
 /// One tick under way.
@@ -58,7 +70,7 @@ pub(super) struct Round<'a, R, E> {
     /// The sensor that was cut short by the last candidate test.
     pub(super) paused: Option<Ticket>,
     policy: Option<&'a dyn TargetPolicy>,
-    reports: &'a mut Vec<Message>,
+    reports: &'a mut Vec<Report>,
     changed: &'a mut Vec<(ActorId, Change)>,
 }
 
@@ -315,15 +327,16 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                 {
                     continue;
                 }
-                for Message { sense, percept, .. } in told {
+                for &Report { sense, percept, seen, made, .. } in told {
                     let memory =
-                        hearer.kit.memory(*sense).or_else(|| kit.memory(*sense)).unwrap_or(0);
+                        hearer.kit.memory(sense).or_else(|| kit.memory(sense)).unwrap_or(0);
                     if percept.who != hearer.body.id
                         && !hearer.mind.memory.knows_since(percept.who, self.before)
                         && roster.get(percept.who).is_some()
-                        && let Some(place) = self.admit(&mut hearer, percept)
+                        && let Some(place) = self.admit(&mut hearer, &percept)
                     {
-                        hearer.mind.memory.tell(place, percept, self.now, memory);
+                        let percept = hearer.mind.memory.latest(hearer.kit, percept, made, seen);
+                        hearer.mind.memory.tell(place, (percept, seen), self.now, memory);
                     }
                 }
             }
@@ -346,9 +359,16 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         self.changed.push((body.id, change));
         if kit.share.is_some() {
             for track in mind.memory.tracks.iter() {
-                let found = kit.each(track.holds.found & !TOLD).max_by_key(|sensor| sensor.memory);
-                let report = |sense| Message { agent: body.id, sense, percept: track.percept };
-                self.reports.extend(found.map(|sensor| report(sensor.settings.name)));
+                let found = || kit.each(track.holds.found & !TOLD);
+                let Some(longest) = found().max_by_key(|sensor| sensor.memory) else { continue };
+                let delay = found().map(|sensor| sensor.delay).min().unwrap_or(0);
+                self.reports.push(Report {
+                    agent: body.id,
+                    sense: longest.settings.name,
+                    percept: track.percept,
+                    seen: track.holds.found & kit.sight != 0,
+                    made: self.now.saturating_sub(delay),
+                });
             }
         }
     }

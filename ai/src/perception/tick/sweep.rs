@@ -84,7 +84,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             observer.mind.memory.sensed_by(sensor, candidate.slot()),
         );
         let direct = sensor.bit & observer.kit.gradual == 0;
-        let mut encounter = probe.meet(other, sensed.is_some());
+        let kept = if direct { sensed.is_some() } else { observer.mind.keeps(sensor, other.id) };
+        let mut encounter = probe.meet(other, kept);
         encounter.explains |= !direct;
         let look = match probe.screen(&encounter, (!candidate.is_filtered()).then_some(other.class))
         {
@@ -181,7 +182,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             };
             let holds = observer.mind.memory.holds(other.id);
             if holds.found & sensor.bit == 0 && self.spend_candidate() {
-                let mut encounter = probe.meet(other, holds.active & sensor.bit != 0);
+                let mut encounter = probe.meet(other, observer.mind.keeps(sensor, other.id));
                 encounter.explains = true;
                 if let Err(miss) = probe.screen(&encounter, Some(other.class)) {
                     self.find(observer, sensor, Err((other.id, miss)));
@@ -226,6 +227,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             if let Some((percept, _)) =
                 waiting.source.filter(|(percept, _)| self.roster.get(percept.who).is_some())
             {
+                let made = waiting.since.unwrap_or(self.now);
+                let percept = observer.mind.memory.latest(observer.kit, percept, made, false);
                 self.track(observer, sensor, &percept, self.now);
             }
         }
@@ -277,9 +280,18 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         percept: &Percept,
         when: Tick,
     ) {
-        if let Some(place) = self.admit(observer, percept) {
-            observer.mind.memory.sense(observer.kit, place, sensor, percept, (when, self.now));
-        }
+        let Some(place) = self.admit(observer, percept) else { return };
+        let (kit, memory) = (observer.kit, &mut observer.mind.memory);
+        let percept = match sensor.delay {
+            0 => *percept,
+            delay => memory.latest(
+                kit,
+                *percept,
+                when.saturating_sub(delay),
+                sensor.bit & kit.sight != 0,
+            ),
+        };
+        memory.sense(kit, place, sensor, &percept, (when, self.now));
     }
 
     #[inline(always)]

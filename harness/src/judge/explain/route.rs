@@ -176,6 +176,7 @@ impl Witness<'_> {
                 let cause = match cause {
                     PlanCause::GoalMoved => ", because its goal had moved",
                     PlanCause::WallClosed => ", because a wall had closed across the last",
+                    PlanCause::WallOpened => ", because a wall had opened",
                     PlanCause::Teleported => ", because it had been teleported",
                     _ => "",
                 };

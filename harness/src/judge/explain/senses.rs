@@ -7,6 +7,7 @@ use stakeout_ai::{ActorId, Name, Time, Vec3, Work};
 use super::Witness;
 use super::nearness::margin;
 use super::noises::is_noise;
+use super::past::Topic;
 use crate::judge::Scene;
 use crate::judge::wording::{apart, rounded};
 use crate::text::{Point, counted};
@@ -198,8 +199,11 @@ impl Witness<'_> {
         } else if finds && !percepts.knows(who) && percepts.tracks().len() >= slots {
             Some(format!(", but it has {} and none is free", counted(slots, "track slot")))
         } else {
-            let late = (sensor.delay != Time::ZERO)
-                .then(|| format!(", but a look counts only after its `delay` of {}", sensor.delay));
+            let late = (sensor.delay != Time::ZERO).then(|| {
+                let lost = self.recalled(actor, Topic::Lost(other)).pop().filter(|_| finds);
+                let lost = lost.map_or(String::new(), |cause| format!("; earlier: {cause}"));
+                format!(", but a look counts only after its `delay` of {}{lost}", sensor.delay)
+            });
             delay(scene, &look.status).or(late)
         }
     }

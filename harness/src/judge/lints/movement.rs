@@ -31,6 +31,11 @@ impl Watch for Stuck {
             trying
                 .take_if(|(since, _)| status == Status::Arrived || since.distance(here) >= HEADWAY);
             let goal = *navigation.route(body.id).filter(|_| status == Status::Moving)?.last()?;
+            // One that is sent again and again to where it stands is never seen as arrived.
+            if goal.floor_distance(here) <= GRAZE {
+                *trying = None;
+                return None;
+            }
             let (_, ticks) = trying.get_or_insert((here, 0));
             *ticks += 1;
             (*ticks > patience).then(|| {

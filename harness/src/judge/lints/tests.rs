@@ -135,6 +135,17 @@ actors:
 }
 
 #[test]
+fn one_that_is_sent_again_to_where_it_stands_is_not_stuck() {
+    is_sound(
+        "
+duration: 8s
+world: {map: a.#.b}
+actors: {bot: {position: a, brain: {states: {go: {do: {move_to: {to: b, nearest: true}}, done: go}}}}}
+",
+    );
+}
+
+#[test]
 fn starved_counts_only_the_ticks_that_have_an_allowance() {
     let text = "
 duration: 2s

@@ -112,7 +112,9 @@ fn is_folded(node: &Node) -> bool {
     let filled = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
     let written = node.place().text();
     let header = usize::from(written.starts_with(['|', '>']));
-    !written.starts_with('"') && filled(written) > header + filled(node.text().unwrap_or_default())
+    // A quote may stand on a line of its own.
+    let rows = written.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(written);
+    !written.starts_with('"') && filled(rows) > header + filled(node.text().unwrap_or_default())
 }
 
 fn character_place(
