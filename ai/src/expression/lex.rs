@@ -84,6 +84,29 @@ pub(crate) fn mentioned(
     found
 }
 
+/// The text with each parameter that has a text of its own written out, unless that takes more than
+/// the bytes `left`.
+#[cfg(feature = "yaml")]
+pub(crate) fn written_out(
+    text: &str,
+    text_of: impl Fn(&str) -> Option<String>,
+    left: &mut usize,
+) -> Option<String> {
+    let mut parts = text.split('$');
+    let mut written = parts.next()?.to_owned();
+    for part in parts {
+        let (name, rest) = part.split_at(word_length(part));
+        let value = match text_of(name) {
+            Some(value) if value.chars().all(|it| is_name_character(it) || it == '.') => value,
+            Some(value) => format!("({value})"),
+            None => format!("${name}"),
+        };
+        *left = left.checked_sub(value.len())?;
+        written.extend([value.as_str(), rest]);
+    }
+    Some(written)
+}
+
 pub(super) fn is_unit(word: &str) -> bool {
     ["s", "ms", "sec", "secs", "second", "seconds", "tick", "ticks"]
         .iter()

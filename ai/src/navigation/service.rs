@@ -136,7 +136,8 @@ impl Navigation {
         if enabled { Ok(()) } else { self.stop(actor) }
     }
 
-    /// Opens or closes a wall. Only agents whose way it closes plan again.
+    /// Opens or closes a wall. Only agents whose way it closes plan again, and chasers that fell
+    /// short and whose way it may open.
     pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {
         if !self.planner.set_wall_open(wall, open)? {
             return Ok(());
@@ -315,7 +316,7 @@ impl Navigation {
     /// from its last position to `to`.
     #[inline]
     pub(crate) fn corner_cut(&self, actor: ActorId, to: Vec3) -> f64 {
-        self.mover(actor).map_or(0.0, |mover| mover.corner_cut(to))
+        self.mover(actor).map_or(0.0, |mover| mover.corner_cut(to, &self.pace))
     }
 
     /// The ticks that the latest call advanced, or 1 if none.

@@ -52,9 +52,9 @@ impl Factor {
         (1.0 - self.weight) + self.weight * shaped
     }
 
-    /// Whether a reading at one end of its range makes a score 0.
+    /// Whether a flag, one way or the other, makes a score 0.
     pub(crate) fn can_veto(&self) -> bool {
-        [self.low, self.high].into_iter().any(|reading| self.value(reading) == 0.0)
+        [0.0, 1.0].into_iter().any(|reading| self.value(reading) == 0.0)
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Entry, Kind, MAX_DEPTH, MAX_NODES, Node, Reader, grouped, is_name};
+use crate::expression::written_out;
 use crate::{Name, Time};
 
 /// The value of each parameter in scope. No value holds a parameter itself.
@@ -114,6 +115,11 @@ impl Reader<'_> {
     fn fill(&mut self, node: &Node, depth: usize, left: &mut usize) -> Option<Node> {
         *left = left.checked_sub(1).filter(|_| depth <= MAX_DEPTH)?;
         let node = self.resolve(node);
+        if let Some(text) = node.text().filter(|text| is_formula(text)) {
+            // In another scope its names could mean something else.
+            let text_of = |name: &str| self.params.get(name).map(Node::to_string);
+            return Some(Node::scalar(&node, &written_out(text, text_of, left)?));
+        }
         let mut fill = |child| self.fill(child, depth + 1, left);
         Some(match node.kind() {
             Kind::List(items) => {
@@ -147,9 +153,14 @@ impl<'a> Mention<'a> {
     }
 }
 
+/// Whether a value may have a parameter in it. One of several lines is a map, and no expression.
+fn is_formula(text: &str) -> bool {
+    text.contains('$') && !text.trim_end().contains('\n')
+}
+
 fn mentions_parameter(node: &Node) -> bool {
     match node.kind() {
-        Kind::Scalar(text) => Mention::of(text).is_some(),
+        Kind::Scalar(text) => is_formula(text),
         Kind::List(items) => items.iter().any(mentions_parameter),
         Kind::Map(entries) => entries.iter().any(|entry| mentions_parameter(&entry.value)),
         Kind::Invalid => false,

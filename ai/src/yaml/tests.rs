@@ -149,7 +149,7 @@ fn a_parameter_that_is_a_number_may_take_a_sign_or_a_unit() {
         })
     };
     assert_eq!(filled("[-$n, -$m, $n ticks, $n MS]"), "[-3, 0.5, 3 ticks, 3 MS]");
-    assert_eq!(filled("[-$w, $w s, $n + 1, $n cats]"), "[-$w, $w s, $n + 1, $n cats]");
+    assert_eq!(filled("[-$w, $w s, $n + 1, $n cats]"), "[-word, word s, 3 + 1, 3 cats]");
     assert!(filled("-$nn").contains("there is no parameter called `nn`"));
 }
 

@@ -202,6 +202,7 @@ fn a_priority_warns_of_a_condition_that_it_cannot_see() {
         "{priority: [{when: p, idle: {}}, idle]}",
         "{sequence: [{wait: 1s}, {check: p}]}",
         "{utility: [{score: [of: p], wait: 1s}, {score: 0.1, wait: 1s}]}",
+        "{utility: [{score: [{of: home.distance, range: [0, 99], curve: falling}], wait: 1s}]}",
         "{utility: [{score: [{of: p, weight: 0.5}], wait: 1s}]}",
     ] {
         assert_eq!(priority(&format!("{seen}, idle")), [""; 0], "{seen}");

@@ -92,6 +92,18 @@ fn one_long_call_near_a_corner_does_not_send_a_body_back() {
 }
 
 #[test]
+fn a_hitch_before_a_corner_does_not_make_a_body_cut_it() {
+    let task = Task::follow([[2.0, 2.0], [12.0, 2.0], [12.0, 12.0]], None);
+    for hitch in [30, 60, 120] {
+        let pattern = [vec![1; 190 - hitch as usize], vec![hitch], vec![1; 900]].concat();
+        let (_, poses) = play(task.clone(), &pattern, Moves::BeforeTheCall);
+        let off =
+            |pose: &Pose| (pose.position().z - 2.0).abs().min((pose.position().x - 12.0).abs());
+        assert!(poses.iter().all(|pose| off(pose) < 0.05), "{hitch}");
+    }
+}
+
+#[test]
 fn a_body_keeps_its_speed_on_a_curve() {
     // Half a circle of radius 2, in 180 chords.
     let points = (0..=180).map(|degrees| {

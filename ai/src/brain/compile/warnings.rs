@@ -3,6 +3,7 @@
 use super::Compiler;
 use crate::brain::author;
 use crate::brain::definition::{Body, Machine, Node, NodeId, Op, Scoring};
+use crate::expression::Type;
 use crate::{Rate, Time};
 
 impl Compiler<'_> {
@@ -64,7 +65,9 @@ fn opens_with_a_test(nodes: &[Node], id: NodeId) -> bool {
         Op::Utility(utility) => utility.options.iter().all(|option| {
             let may_score_nothing = match &option.scoring {
                 Scoring::Constant(score) => *score <= 0.0,
-                Scoring::Factors(factors) => factors.iter().any(|(_, it)| it.can_veto()),
+                Scoring::Factors(factors) => factors
+                    .iter()
+                    .any(|(of, factor)| of.root().kind == Type::Flag && factor.can_veto()),
             };
             may_score_nothing || tests(&option.node)
         }),

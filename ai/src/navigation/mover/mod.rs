@@ -118,7 +118,7 @@ impl Mover {
 
     pub(super) fn follow(&mut self, route: Arc<Route>, speed: Option<f32>) {
         let along = 0.0 - self.position.distance(route.points()[0]);
-        let rail = Rail { route, speed, along, start: self.position, ahead: along };
+        let rail = Rail { route, speed, along, start: self.position };
         let done = rail.is_done();
         self.set_order(Order::Follow(rail), Status::Moving);
         if done {
@@ -127,11 +127,12 @@ impl Mover {
     }
 
     /// Metres of polyline, beyond the straight line, that a body has covered if it is now at `to`.
-    pub(super) fn corner_cut(&self, to: Vec3) -> f64 {
+    pub(super) fn corner_cut(&self, to: Vec3, pace: &Pace) -> f64 {
         let (Order::Follow(rail), Some((aim, chord))) = (&self.order, self.headway.aim) else {
             return 0.0;
         };
-        let cut = rail.lead() - chord;
+        let stride = f64::from(rail.speed.unwrap_or(self.body.speed)) * pace.seconds();
+        let cut = stride.min(rail.left()) - chord;
         if cut > rounding(to) && to.floor_distance(aim) <= rounding(to) { cut } else { 0.0 }
     }
 
@@ -169,12 +170,13 @@ impl Mover {
                 let slack = if self.pushed { self.body.room() } else { 0.0 };
                 // It has gone as far as the time allows, or else some of the way that it was sent.
                 let whole = speed * pace.rate.seconds(pace.elapsed);
-                let (lead, short) = (rail.lead(), self.position.floor_distance(aim));
+                let lead = (speed * pace.rate.seconds(pace.last_span)).min(rail.left());
+                let short = self.position.floor_distance(aim);
                 let mut strides = [whole].into_iter().chain((lead > short).then_some(lead - short));
-                let may_cut = lead > 1.5 * speed * pace.rate.seconds(1);
+                let may_cut = pace.last_span > 1;
                 gained = strides
                     .find(|&it| rail.keep_up(self.position, it, slack))
-                    .or_else(|| may_cut.then(|| rail.keep_abreast(was, short))?)
+                    .or_else(|| may_cut.then(|| rail.keep_abreast(lead, was, short))?)
                     .or(gained);
                 rail.is_done()
             }
@@ -293,7 +295,10 @@ impl Mover {
         let next = if is_lost { route.len() } else { next.unwrap_or(0) };
         trip.follower = Follower::heading_for(next as u32);
         trip.settles_for = (trip.goal.nearest && to.floor_distance(*asked_for) > 0.0).then_some(to);
-        (trip.under_way, trip.told_arrival, *at) = (true, false, now);
+        // A wall that opened in vain leaves it where it had arrived.
+        trip.told_arrival &=
+            *cause == PlanCause::WallOpened && to.floor_distance(self.position) <= trip::REACH;
+        (trip.under_way, *at) = (true, now);
         let (length, cost) = (route::length(route), found.cost);
         self.untold[1] = Some(RouteEvent::Planned { cause: *cause, from, to, length, cost });
         if is_lost {
@@ -330,14 +335,9 @@ impl Mover {
             Order::Follow(rail) => {
                 let speed = f64::from(rail.speed.unwrap_or(body.speed));
                 let metres = speed * pace.seconds();
-                let is_farther = rail.lead() > metres && rail.ahead > rail.along + metres;
-                rail.ahead = rail.ahead.max(rail.along + metres);
-                let aim = rail.point_at(rail.ahead);
-                // A chord is shorter than its arc, so a body that cuts across goes that much slower.
-                let share = if is_farther { position.distance(aim) / rail.lead() } else { 1.0 };
+                let aim = rail.point_at(rail.along + metres);
                 // The slack lets a body make up what rounding has cost it.
-                let reach = metres * share.min(1.0) + rounding(position) / 4.0;
-                let offset = toward(position, aim, reach);
+                let offset = toward(position, aim, metres + rounding(position) / 4.0);
                 (aim, Stride { offset, speed, left: Some(rail.left()) })
             }
         };

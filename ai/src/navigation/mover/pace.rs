@@ -20,6 +20,9 @@ pub(crate) struct Pace {
     /// Ticks for which this call's velocities are expected to stand, and the last call's were.
     span: Tick,
     pub(super) last_span: Tick,
+    /// The span, but for a hitch. It shrinks no faster than time passes, so that a body which has
+    /// begun to cut a corner of a polyline does not turn back to it.
+    steady: Tick,
     /// The tick at which the next call is expected. It never goes back, as a steady turn goes by it.
     pub(crate) horizon: Tick,
     /// The ticks of the latest calls, newest first. A hitch counts as none.
@@ -32,8 +35,19 @@ pub(crate) struct Pace {
 impl Pace {
     pub(crate) fn new(rate: Rate) -> Self {
         let (between_plans, patience) = (BETWEEN_PLANS.to_ticks(rate), PATIENCE.to_ticks(rate));
-        let (span, last_span, horizon, recent) = (1, 1, 1, [0; 8]);
-        Self { now: 0, elapsed: 0, span, last_span, horizon, recent, rate, between_plans, patience }
+        let (span, last_span, steady, horizon, recent) = (1, 1, 1, 1, [0; 8]);
+        Self {
+            now: 0,
+            elapsed: 0,
+            span,
+            last_span,
+            steady,
+            horizon,
+            recent,
+            rate,
+            between_plans,
+            patience,
+        }
     }
 
     /// Starts a call.
@@ -45,7 +59,8 @@ impl Pace {
         self.recent[0] = if is_hitch { 0 } else { self.elapsed as u8 };
         self.horizon = self.horizon.max(now.saturating_add(self.recent[0].max(1).into()));
         let longest = self.recent.into_iter().fold(1, u8::max);
-        (self.last_span, self.span) = (self.span, self.elapsed.max(longest.into()));
+        self.steady = self.steady.saturating_sub(self.elapsed).max(longest.into());
+        (self.last_span, self.span) = (self.span, self.elapsed.max(self.steady));
     }
 
     /// Seconds for which a velocity is expected to stand.
@@ -55,6 +70,6 @@ impl Pace {
 
     /// Whether it could have come from a run. One from a snapshot might not.
     pub(crate) fn is_sound(&self) -> bool {
-        has_headroom([self.now, self.elapsed, self.span, self.last_span])
+        has_headroom([self.now, self.elapsed, self.span, self.last_span, self.steady])
     }
 }

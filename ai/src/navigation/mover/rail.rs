@@ -17,9 +17,6 @@ pub(crate) struct Rail {
     /// Metres along. Below zero it is still on the straight way from `start` to the first point.
     pub(super) along: f64,
     pub(super) start: Vec3,
-    /// Metres along to the point last steered for. It never goes back, so that a body which has
-    /// begun to cut a corner for a long call does not turn round when calls get shorter.
-    pub(super) ahead: f64,
 }
 
 impl Rail {
@@ -31,11 +28,6 @@ impl Rail {
     /// Metres to the end.
     pub(super) fn left(&self) -> f64 {
         self.route.length() - self.along
-    }
-
-    /// Metres along, from the body to the point last steered for.
-    pub(super) fn lead(&self) -> f64 {
-        self.ahead.min(self.route.length()) - self.along
     }
 
     pub(super) fn point_at(&self, along: f64) -> Vec3 {
@@ -58,10 +50,9 @@ impl Rail {
         kept_up
     }
 
-    /// Moves on in step with a body that is cutting across to the point steered for, which `was` so
-    /// many metres from it and `is` now so many. Gives the metres gained.
-    pub(super) fn keep_abreast(&mut self, was: f64, is: f64) -> Option<f64> {
-        let lead = self.lead();
+    /// Moves on in step with a body that is cutting across to the point `lead` metres on, which
+    /// `was` so many metres from it and `is` now so many. Gives the metres gained.
+    pub(super) fn keep_abreast(&mut self, lead: f64, was: f64, is: f64) -> Option<f64> {
         (is < was && was <= lead).then(|| {
             let gained = lead * (1.0 - is / was);
             self.along += gained;

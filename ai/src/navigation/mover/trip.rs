@@ -9,7 +9,7 @@ use crate::navigation::{Follower, Goal, Navigator, PlanCause};
 use crate::{Tick, Vec3};
 
 /// Metres from the end of a route at which a body has reached it.
-const REACH: f64 = 0.01;
+pub(super) const REACH: f64 = 0.01;
 
 /// A journey by planned routes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

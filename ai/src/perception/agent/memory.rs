@@ -9,6 +9,7 @@ use crate::base::Bounded;
 use crate::geometry::lanes::prefetch;
 use crate::perception::kit::{Kit, Mask, TOLD, Tuned};
 use crate::perception::roster::Percept;
+use crate::perception::tick::Report;
 use crate::perception::{Change, Loss, Metrics, Miss, PerceptionEvent, Profile, WhenFull};
 use crate::{ActorId, Tick, Vec3};
 
@@ -141,6 +142,8 @@ fn others(kit: &Kit) -> usize {
 struct Notes {
     /// The tick in which the hold of a teammate's word ends.
     told_until: Tick,
+    /// The tick of the look behind the word that last gave the position.
+    told_of: Tick,
     /// What a look of this tick ended a hold's activity with.
     miss: Option<Miss>,
 }
@@ -372,19 +375,23 @@ impl Memory {
         self.fades = self.fades.min(when.saturating_add(sensor.memory));
     }
 
-    /// Records a teammate's word about the actor of a track. Of equal words in a tick, the first
-    /// gives the position.
-    pub(crate) fn tell(
-        &mut self,
-        place: usize,
-        (percept, seen): (Percept, bool),
-        now: Tick,
-        memory: Tick,
-    ) {
-        let source = if seen { Source::TeammatesSight } else { Source::Teammate };
+    /// Records a teammate's word about the actor of a track. Of the words of one tick, the position
+    /// is that of sight, then of the latest look, and then of the first.
+    pub(crate) fn tell(&mut self, kit: &Kit, place: usize, word: &Report, now: Tick, memory: Tick) {
+        let source = if word.seen { Source::TeammatesSight } else { Source::Teammate };
         let track = &self.tracks[place];
-        let is_tie = (track.sensed, track.source) == (now, source);
-        let percept = if is_tie { track.percept } else { percept };
+        let told_of = &mut self.notes[track.slot()].told_of;
+        let is_outranked = match track.source {
+            Source::Sense | Source::Sight => false,
+            _ if track.sensed == now => (track.source, *told_of) >= (source, word.made),
+            _ => *told_of > word.made,
+        };
+        let percept = if is_outranked {
+            track.percept
+        } else {
+            *told_of = word.made;
+            self.latest(kit, word.percept, word.made, word.seen)
+        };
         let slot = self.refresh(place, TOLD, source, &percept, (now, now));
         let until = &mut self.notes[slot].told_until;
         *until = now.saturating_add(memory).max(*until);

@@ -127,7 +127,9 @@ impl Mind {
         let is_active = self.memory.holds(who).active & sensor.bit != 0;
         match &self.sensors[sensor.index].gradual {
             Some(gradual) if sensor.delay > 0 => {
-                gradual.delayed.in_view.contains(&who) && (is_active || sensor.notice == 0)
+                let has_room = || !self.memory.tracks.is_full() || self.memory.get(who).is_some();
+                gradual.delayed.in_view.contains(&who)
+                    && (is_active || sensor.notice == 0 && has_room())
             }
             _ => is_active,
         }

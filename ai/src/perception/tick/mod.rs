@@ -44,14 +44,14 @@ pub(super) struct Message {
 
 /// A percept that is on its way from an agent's sense to its team.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Report {
+pub(crate) struct Report {
     pub(super) agent: ActorId,
     sense: Name,
-    percept: Percept,
+    pub(super) percept: Percept,
     /// Whether sight gave the position.
-    seen: bool,
+    pub(super) seen: bool,
     /// The tick of the look, which a `delay` puts before the report's own.
-    made: Tick,
+    pub(super) made: Tick,
 }
 
 /// One tick under way.
@@ -327,7 +327,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                 {
                     continue;
                 }
-                for &Report { sense, percept, seen, made, .. } in told {
+                for word @ &Report { sense, percept, .. } in told {
                     let memory =
                         hearer.kit.memory(sense).or_else(|| kit.memory(sense)).unwrap_or(0);
                     if percept.who != hearer.body.id
@@ -335,8 +335,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                         && roster.get(percept.who).is_some()
                         && let Some(place) = self.admit(&mut hearer, &percept)
                     {
-                        let percept = hearer.mind.memory.latest(hearer.kit, percept, made, seen);
-                        hearer.mind.memory.tell(place, (percept, seen), self.now, memory);
+                        hearer.mind.memory.tell(hearer.kit, place, word, self.now, memory);
                     }
                 }
             }

@@ -30,9 +30,10 @@ impl Watch for Stuck {
                 (self.0.of(body.id), body.position(), navigation.status(body.id));
             trying
                 .take_if(|(since, _)| status == Status::Arrived || since.distance(here) >= HEADWAY);
-            let goal = *navigation.route(body.id).filter(|_| status == Status::Moving)?.last()?;
+            let route = navigation.route(body.id).filter(|_| status == Status::Moving)?;
+            let goal = *route.last()?;
             // One that is sent again and again to where it stands is never seen as arrived.
-            if goal.floor_distance(here) <= GRAZE {
+            if route.iter().all(|point| point.floor_distance(here) <= GRAZE) {
                 *trying = None;
                 return None;
             }

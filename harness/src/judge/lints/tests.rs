@@ -145,6 +145,20 @@ actors: {bot: {position: a, brain: {states: {go: {do: {move_to: {to: b, nearest:
     );
 }
 
+/// It meets the cart after two ticks, and 300 more follow.
+#[test]
+fn one_that_cannot_set_out_on_a_loop_is_stuck() {
+    let text = "
+duration: 8s
+world: {walls: {cart: {min: [0.3, -5], max: [1, 5], unmapped: true}}}
+actors: {bot: {position: [0, 0], brain: {do: {follow: [[0, 0], [4, 0], [0, 0]]}}}}
+";
+    fires(
+        text,
+        "lint `stuck` at 5.033 s (tick 302): bot has had a route for 5 s and has moved under 5 cm",
+    );
+}
+
 #[test]
 fn starved_counts_only_the_ticks_that_have_an_allowance() {
     let text = "
