@@ -199,6 +199,8 @@ pub(super) enum Scoring {
 pub(super) struct Utility {
     pub(super) part: PartId,
     pub(super) options: Vec<Choice>,
+    /// Its word holds the tick in which they were last scored.
+    pub(super) scored: Lasting,
     pub(super) inertia: f64,
     pub(super) every: Span,
 }

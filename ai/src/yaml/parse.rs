@@ -95,7 +95,16 @@ impl<'a> Builder<'a, '_> {
                         .fix(TYPE_A_SPACE.to_owned());
                     return None;
                 }
-                let node = if plain { Node::plain(place) } else { Node::scalar(place, &value) };
+                // A writer that quotes everything tells nothing from the word `null` by a tag.
+                let node = match tag.as_ref().and_then(|tag| tag.core_suffix()) {
+                    Some("null") if !plain => {
+                        let start = place.range().start;
+                        Node::plain(Place::new(self.source, start..start))
+                    }
+                    Some("str") => Node::scalar(place, &value),
+                    _ if plain => Node::plain(place),
+                    _ => Node::scalar(place, &value),
+                };
                 (Tree { node, size: 1, height: 0 }, anchor_id, tag)
             }
             Event::SequenceStart { style, anchor_id, tag, .. } => {

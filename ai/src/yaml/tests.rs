@@ -16,6 +16,15 @@ fn read(
 }
 
 #[test]
+fn a_tag_says_whether_null_is_nothing_or_a_word() {
+    let is_null = |value: &str| {
+        read(format!("a: {value}"), |_, node| Some(node.get("a")?.is_null().to_string()))
+    };
+    assert_eq!(["null", "!!null 'null'", "!!null \"\""].map(is_null), ["true"; 3]);
+    assert_eq!(["'null'", "!!str null"].map(is_null), ["false"; 2]);
+}
+
+#[test]
 fn every_way_of_saving_gives_the_same_tree() {
     let clean = "é: [1, no]\nmap: |\n  #.\n  .#\n";
     let utf16 = |bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {

@@ -77,7 +77,10 @@ impl Finding {
             "# Found by exploring {}; `stakeout run --strict` shows it.\n",
             name(&subject.path)
         );
-        if !self.copied.is_empty() {
+        let scenario = tree.to_string();
+        // Shrinking may have left nothing of them.
+        let has_copy = ["brain:", "queries:"].iter().any(|key| scenario.contains(key));
+        if has_copy && !self.copied.is_empty() {
             let files: Vec<_> = self.copied.iter().map(|path| name(path)).collect();
             let _ = writeln!(
                 text,
@@ -85,7 +88,7 @@ impl Finding {
                 files.join(", ")
             );
         }
-        text + &tree.to_string()
+        text + &scenario
     }
 
     /// Writes it into the folder, under a name that no other text has there, and runs that file.

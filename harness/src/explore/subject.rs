@@ -99,9 +99,12 @@ impl<'r> Subject<'r> {
 
     /// The variation's case, with its values.
     pub(super) fn case(&self, variation: &Variation) -> Case {
-        let (mut case, place) = (self.file.cases[variation.case].clone(), self.root.place());
-        let rate = self.rate(variation);
+        let (mut case, rate) = (self.file.cases[variation.case].clone(), self.rate(variation));
+        let vary = self.root.get("vary");
         for (name, choice) in &variation.values {
+            // An error in a value that was drawn points at its range.
+            let range = vary.and_then(|vary| vary.get(name.as_str())).or(vary);
+            let place = range.unwrap_or(&self.root).place();
             let value = match choice {
                 Choice::Written(node) => node.clone(),
                 _ => choice.to_yaml(rate).to_node(place),

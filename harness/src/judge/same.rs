@@ -139,8 +139,12 @@ fn compare_batch(
     let mut lanes: Vec<_> = lanes.collect::<Option<_>>()?;
     let expectations: Vec<_> = listed(&scenarios[0].1).map(|(entry, ..)| entry).collect();
     // For each entry: which members have been compared, and the first difference.
+    let members = |entry: usize| {
+        let counts = lanes.iter().filter_map(|lane| Some(lane.entries.get(entry)?.1.len()));
+        counts.max().unwrap_or(0)
+    };
     let mut results: Vec<_> =
-        lanes[0].entries.iter().map(|(_, probes)| (vec![false; probes.len()], None)).collect();
+        (0..expectations.len()).map(|entry| (vec![false; members(entry)], None)).collect();
     while lanes.iter_mut().all(Lane::advance) {
         for (entry, (compared, miss)) in results.iter_mut().enumerate() {
             for (member, compared) in compared.iter_mut().enumerate() {
@@ -190,12 +194,13 @@ fn sample<'s>(lanes: &[Lane<'s>], entry: usize, member: usize) -> Option<Option<
         .iter()
         .map(|(_, (probe, scene))| portable(probe.value.evaluate(scene), *scene))
         .collect();
-    let (first, scene) = views[0].1;
+    let (_, scene) = views[0].1;
+    let tolerance = views.iter().map(|(_, (probe, _))| probe.tolerance).fold(f64::MAX, f64::min);
     let apart = |a: usize, b: usize| difference(values[a], values[b], scene);
     // Two that are each within half the tolerance of the first are within it of each other.
-    let mut outliers = (1..values.len()).filter(|&case| apart(0, case) > first.tolerance / 2.0);
+    let mut outliers = (1..values.len()).filter(|&case| apart(0, case) > tolerance / 2.0);
     let pair = outliers.find_map(|one| {
-        Some((one, (0..values.len()).find(|&other| apart(one, other) > first.tolerance)?))
+        Some((one, (0..values.len()).find(|&other| apart(one, other) > tolerance)?))
     });
     Some(pair.map(|(one, other)| {
         let ((lane, (probe, scene)), (_, (_, beside))) = (views[one], views[other]);
@@ -205,11 +210,7 @@ fn sample<'s>(lanes: &[Lane<'s>], entry: usize, member: usize) -> Option<Option<
         let other_case = beside.scenario().case.as_deref().unwrap_or_default();
         let gap = Some(apart(one, other)).filter(|gap| gap.is_finite());
         let gap = gap.map(|gap| {
-            format!(
-                "they are {} apart, and `tolerance` is {}",
-                wording::number(gap),
-                first.tolerance
-            )
+            format!("they are {} apart, and `tolerance` is {tolerance}", wording::number(gap))
         });
         let miss = Miss::broken(
             probe.expectation,

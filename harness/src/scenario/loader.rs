@@ -223,6 +223,16 @@ impl Reading<'_> {
             return;
         };
         read::title(reader, &merged, first, &mut file.name, &mut file.tags);
+        if merged.get("tags").is_some_and(|tags| tags.to_string().contains('$')) {
+            // The file has every tag that one of its cases has.
+            let mut all = BTreeSet::new();
+            for case in &cases {
+                let mut tags = Vec::new();
+                reader.partly(|it| read::title(it, &merged, case, &mut String::new(), &mut tags));
+                all.extend(tags);
+            }
+            file.tags = all.into_iter().collect();
+        }
         let (mut read_so_far, mut invalid) = (0, 0);
         for (case, number) in cases.iter().zip(1..) {
             let scenario = read::case(reader, &self.sources, root, case, cases.len());

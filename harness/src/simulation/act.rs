@@ -4,7 +4,7 @@ use stakeout_ai::brain::CallId;
 use stakeout_ai::navigation::{Goal, TerrainId};
 use stakeout_ai::perception::Noise;
 use stakeout_ai::yaml::Place;
-use stakeout_ai::{ActorId, Error, Name, Pose, Runtime, Value};
+use stakeout_ai::{ActorId, Error, Name, Pose, Runtime};
 
 use super::deed::{Resolver, Scope};
 use super::digest::Record;
@@ -128,7 +128,11 @@ impl<'s> Simulation<'s> {
     /// Sets the actor's facts whose first value is another actor.
     fn introduce(&mut self, actor: usize) -> Result<(), Error> {
         for &(fact, other) in &self.scenario.actors[actor].actor_facts {
-            self.runtime.set_fact(self.living(actor), fact, self.id(other))?;
+            let holder = self.living(actor);
+            self.runtime.set_fact(holder, fact, self.id(other))?;
+            if self.id(other).is_none() {
+                self.awaited.entry(other).or_default().push((holder, fact));
+            }
         }
         Ok(())
     }
@@ -138,12 +142,8 @@ impl<'s> Simulation<'s> {
         self.calls.start_afresh(actor);
         self.spawn(actor)?;
         self.introduce(actor)?;
-        for (holder, fact) in self.referrers.get(&actor).cloned().unwrap_or_default() {
-            let waits = match self.fact(holder, fact) {
-                Value::Actor(earlier) => earlier.slot() == actor,
-                value => value.is_none(),
-            };
-            if let Some(holder) = self.id(holder).filter(|_| waits) {
+        for (holder, fact) in self.awaited.remove(&actor).unwrap_or_default() {
+            if self.id(holder.slot()) == Some(holder) && self.fact(holder.slot(), fact).is_none() {
                 self.runtime.set_fact(holder, fact, self.id(actor))?;
             }
         }

@@ -50,8 +50,8 @@ pub(crate) struct Simulation<'s> {
     runtime: Runtime,
     walls: Walls,
     bodies: Vec<Option<Body>>,
-    /// For each actor, the others' facts whose first value it is.
-    referrers: BTreeMap<usize, Vec<(usize, Name)>>,
+    /// For each absent actor, the others' facts that wait for it as their first value.
+    awaited: BTreeMap<usize, Vec<(ActorId, Name)>>,
     schedule: Schedule<'s>,
     calls: Calls<'s>,
     fact_sources: Vec<Box<FactSource>>,
@@ -69,7 +69,7 @@ impl<'s> Simulation<'s> {
             runtime: setup::runtime(scenario, registry)?,
             walls: scenario.world.walls.clone(),
             bodies: vec![None; scenario.actors.len()],
-            referrers: setup::referrers(scenario),
+            awaited: BTreeMap::new(),
             schedule: Schedule::new(&scenario.script, scenario.duration),
             calls: Calls::new(scenario, registry),
             fact_sources: registry.new_fact_sources(),

@@ -1,11 +1,9 @@
 //! Builds the runtime that a scenario asks for.
 
-use std::collections::BTreeMap;
-
 use stakeout_ai::navigation::{
     CornerNavigator, GridNavigator, GridSettings, Level, Navigator, Neighbours,
 };
-use stakeout_ai::{Error, Name, Runtime, Settings};
+use stakeout_ai::{Error, Runtime, Settings};
 
 use crate::Registry;
 use crate::scenario::{Scenario, Search, World};
@@ -28,17 +26,6 @@ pub(super) fn runtime(scenario: &Scenario, registry: &Registry) -> Result<Runtim
         runtime.set_navigator(navigator(&scenario.world, registry)?);
     }
     Ok(runtime)
-}
-
-/// For each actor, the others' facts whose first value it is.
-pub(super) fn referrers(scenario: &Scenario) -> BTreeMap<usize, Vec<(usize, Name)>> {
-    let mut referrers = BTreeMap::<_, Vec<_>>::new();
-    for (holder, actor) in scenario.actors.iter().enumerate() {
-        for &(fact, other) in &actor.actor_facts {
-            referrers.entry(other).or_default().push((holder, fact));
-        }
-    }
-    referrers
 }
 
 fn calls_registered_task(scenario: &Scenario, registry: &Registry) -> bool {

@@ -86,6 +86,12 @@ fn filters_and_tags_choose_files() {
 }
 
 #[test]
+fn a_file_has_the_tags_of_all_its_cases() {
+    let text = format!("tags: [$mode]\ncases: {{mode: [easy, hard]}}\n{PASSES}");
+    Project::new(&[("scenarios/a.yaml", &text)]).run("run --tag hard").says(0, "2 passed");
+}
+
+#[test]
 fn a_file_too_broken_to_show_its_tags_is_not_filtered_out_unseen() {
     let project = Project::new(&[("scenarios/a.yaml", "tags: [sight\nduration: 1s\n")]);
     project.run("run --tag sight").says(2, "INVALID scenarios/a.yaml");

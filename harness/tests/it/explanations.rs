@@ -115,7 +115,7 @@ fn a_cause_that_is_not_in_plain_view_is_named() {
         (
             "do: {priority: [{name: x, sequence: [{wait: 0.2s}, {check: false}]}, idle]}",
             "bot.active(x)",
-            "can't start: it failed, and is passed over until 1.200 s",
+            "can't start: it failed, and may not take over until 1.200 s",
         ),
         (
             "do: {utility: {every: 2s, options: [{name: x, score: {of: f}, idle: {}}]}}",

@@ -226,6 +226,18 @@ invariants:
 }
 
 #[test]
+fn a_drawn_value_that_is_invalid_is_blamed_on_its_range() {
+    let scenario = "\
+duration: 1s
+params: {reach: 1}
+vary: {reach: {between: [-9, 9]}}
+actors: {guard: {position: [0, 0], sight: {range: $reach}}}
+invariants: {always: guard.exists}
+";
+    Project::new(&[("a.yaml", scenario)]).run("explore a.yaml --runs 20").says(0, "a.yaml:3:15");
+}
+
+#[test]
 fn a_finding_never_replaces_another_file() {
     let project = Project::new(&[("a.yaml", SLIT), ("findings/a-invariant-1.yaml", "mine")]);
     for _ in 0..2 {

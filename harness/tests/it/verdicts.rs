@@ -95,3 +95,40 @@ script:
     let texts = ["(tick 60) differs from point 2 on", "it is the closest of 3 planned"];
     fails_saying(scenario, "route: {bot: [[2, 1], [2, 5]]}", &texts);
 }
+
+#[test]
+fn same_checks_every_member_and_the_least_tolerance_in_any_order_of_cases() {
+    let members = "
+actors: {m: {position: [0, 0], count: $n}}
+script: {each: m, when: 'it != m[0]', teleport: {actor: it, to: [$x, 0]}}
+expect: {same: it.x, each: m}";
+    let tolerance = "actors: {a: {position: [$x, 0]}}\nexpect: {same: a.x, tolerance: $n}";
+    for (text, mut cases) in [
+        (members, ["{n: 1, x: 0}", "{n: 2, x: 0}", "{n: 2, x: 9}"]),
+        (tolerance, ["{n: 10, x: 0}", "{n: 10, x: 0}", "{n: 0, x: 5}"]),
+    ] {
+        for _ in 0..3 {
+            let text = format!("duration: 1s\ncases: [{}]\n{text}", cases.join(", "));
+            Project::new(&[("a.yaml", &text)]).run("run a.yaml").says(1, "differs between cases");
+            cases.rotate_left(1);
+        }
+    }
+}
+
+#[test]
+fn a_misspelt_filter_of_a_sensor_is_warned_of() {
+    let text = "
+duration: 1s
+actors:
+  guard:
+    position: [0, 0]
+    sight: {range: 9, groups: [plyer, dragons]}
+    hearing: {range: 9, categories: gunshoot}
+  thief: {position: [3, 0], groups: player}
+script: {at: 0.5s, noise: {position: [1, 1], radius: 9, category: gunshot}}
+expect: {never: guard.sees(thief)}";
+    let output = Project::new(&[("a.yaml", text)]).run("check a.yaml").exits(0);
+    for part in ["did you mean `player`?", "did you mean `gunshot`?", "2 warnings"] {
+        assert!(output.contains(part), "{output}");
+    }
+}

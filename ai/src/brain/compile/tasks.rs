@@ -282,7 +282,7 @@ impl<'a> Compiler<'a> {
         });
         let options = options.collect();
         let inertia = self.amount(task.origin, "inertia", utility.inertia);
-        let every = self.span(utility.every);
-        (Op::Utility(Box::new(Utility { part, options, inertia, every })), end)
+        let (every, scored) = (self.span(utility.every), self.lasting());
+        (Op::Utility(Box::new(Utility { part, options, scored, inertia, every })), end)
     }
 }

@@ -4,7 +4,7 @@ use super::machine::Position;
 use super::{Mind, priority};
 use crate::Name;
 use crate::brain::PartId;
-use crate::brain::definition::{Body, Node, NodeId, Op};
+use crate::brain::definition::{Body, Choice, Node, NodeId, Op};
 
 /// A running task's first running child whose place among them is at least `from`, with that place.
 #[inline]
@@ -97,19 +97,20 @@ impl Mind {
         parts
     }
 
-    /// What the first utility option that goes by the name, and has been scored, last scored.
+    /// The latest score of any utility option that goes by the name.
     pub(crate) fn score(&self, name: Name) -> Option<f64> {
         let definition = self.program.definition();
-        let options = definition.nodes.iter().flat_map(|node| match &node.op {
-            Op::Utility(utility) => utility.options.as_slice(),
-            _ => &[],
+        let scores = definition.nodes.iter().filter_map(|node| {
+            let Op::Utility(utility) = &node.op else { return None };
+            let goes_by =
+                |it: &&Choice| definition.parts[it.part.index()].names().any(|it| it == name);
+            let score = self.last_score(utility.options.iter().find(goes_by)?)?;
+            Some((self.words[self.program.lasting(utility.scored)], score))
         });
-        options
-            .filter(|option| definition.parts[option.part.index()].names().any(|it| it == name))
-            .find_map(|option| self.last_score(option))
+        scores.min_by_key(|&(tick, _)| std::cmp::Reverse(tick)).map(|(_, score)| score)
     }
 
-    pub(super) fn last_score(&self, option: &crate::brain::definition::Choice) -> Option<f64> {
+    pub(super) fn last_score(&self, option: &Choice) -> Option<f64> {
         let word = self.words[self.program.lasting(option.last_score)];
         (word != 0).then(|| f64::from_bits(!word))
     }

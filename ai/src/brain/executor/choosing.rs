@@ -51,6 +51,7 @@ impl Executor<'_> {
     }
 
     fn best_option(&mut self, utility: &Utility, current: Option<usize>) -> Option<usize> {
+        *self.lasting(utility.scored) = self.now();
         let mut best = (None, 0.0);
         for (place, option) in utility.options.iter().enumerate() {
             let score = self.scope.knowledge().score(&option.scoring);

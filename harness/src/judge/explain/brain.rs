@@ -177,7 +177,8 @@ impl<'a> Mind<'a> {
         let cooling = until(gate.and_then(|gate| gate.ready));
         blockers.extend(cooling.map(|time| format!("its `cooldown` lasts until {time}")));
         let resting = until(self.inspector.rest(task));
-        blockers.extend(resting.map(|time| format!("it failed, and is passed over until {time}")));
+        blockers
+            .extend(resting.map(|time| format!("it failed, and may not take over until {time}")));
         Some(blockers.join("; ")).filter(|blockers| !blockers.is_empty())
     }
 

@@ -115,6 +115,9 @@ impl Witness<'_> {
     pub(super) fn last_noise(self, actor: usize) -> Option<String> {
         let made = self.past.overheard(actor, |_| true).map(|it| it.tick);
         match self.scene.percepts(actor)?.noise().filter(|heard| Some(heard.tick) >= made) {
+            Some(heard) if heard.tick == self.scene.tick() => {
+                Some("it held for this tick's decision, which has used it up".to_owned())
+            }
             Some(heard) => Some(format!(
                 "the last was heard at {}, and counts for one decision",
                 self.scene.time(heard.tick)

@@ -29,12 +29,10 @@ impl Witness<'_> {
         let Some(mind) = Mind::new(self, actor) else { return self.decisions(actor) };
         let goes_by =
             |part| mind.brain.part(part).is_some_and(|it| it.names().any(|name| name == option));
-        let choices = mind.inspector.choices();
-        choices
-            .iter()
-            .filter(|choice| goes_by(choice.part))
-            .flat_map(|choice| mind.options(choice.set))
-            .collect()
+        let mut choices = mind.inspector.choices();
+        choices.retain(|choice| goes_by(choice.part));
+        choices.dedup_by_key(|choice| choice.set);
+        choices.iter().flat_map(|choice| mind.options(choice.set)).collect()
     }
 
     /// What became of the points of the agent's latest query.

@@ -212,6 +212,9 @@ fn contents(
     };
     let sound_world = reader.errors() == errors;
     cast(reader, sources, fields, scenario, floor.fixed.filter(|_| sound_world));
+    if reader.errors() == errors {
+        slips::warn_of_filter_slips(reader, fields);
+    }
     if fits_in_memory(reader, fields, scenario) {
         floor.finish(reader, fields, scenario);
     }
