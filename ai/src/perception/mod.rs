@@ -23,7 +23,7 @@ mod target;
 mod tests;
 mod tick;
 
-pub use agent::memory::Track;
+pub use agent::track::Track;
 pub(crate) use event::Change;
 pub use event::{Loss, Metrics, PerceptionEvent};
 pub use percepts::survey::{Explanation, Pick};

@@ -4,6 +4,7 @@ pub(super) mod gradual;
 mod inline;
 pub(super) mod memory;
 mod shelf;
+pub(super) mod track;
 
 use std::sync::Arc;
 

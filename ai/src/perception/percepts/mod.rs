@@ -5,7 +5,7 @@ pub(super) mod survey;
 use std::cmp::Reverse;
 
 use super::agent::gradual::Glimpse;
-use super::agent::memory::Holds;
+use super::agent::track::Holds;
 use super::agent::{Mind, Progress};
 use super::kit::{Kit, Mask, Tuned};
 use super::probe::Probe;
