@@ -184,3 +184,8 @@ fn a_door_that_moves_in_step_with_a_search_does_not_starve_it() {
 fn a_door_that_was_closed_when_a_search_began_does_not_cut_its_route() {
     crate::repeat(include_bytes!("../found/planner-door-beside-the-goal"), check);
 }
+
+#[test]
+fn a_door_that_opens_during_one_try_and_cuts_the_next_does_not_starve_a_search() {
+    crate::repeat(include_bytes!("../found/planner-door-spoils-both-tries"), check);
+}

@@ -216,3 +216,8 @@ fn routes_on_a_grid_keep_the_rules() {
 fn a_joint_in_line_with_the_route_is_no_brush() {
     crate::repeat(include_bytes!("../found/routes-joint-in-line"), check);
 }
+
+#[test]
+fn an_outline_that_crosses_itself_in_the_middle_of_an_edge_is_no_spike() {
+    crate::repeat(include_bytes!("../found/routes-bow-tie"), check);
+}

@@ -32,3 +32,8 @@ fn indexed_and_scheduled_sight_is_what_brute_force_finds() {
 fn every_promise_holds_while_actors_come_and_go() {
     crate::drive(24, 2400, churn::check);
 }
+
+#[test]
+fn a_crowd_on_one_spot_is_all_seen_at_one_candidate_a_tick() {
+    crate::repeat(include_bytes!("../../found/perception-look-outlasts-memory"), check);
+}

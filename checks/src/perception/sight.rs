@@ -65,7 +65,7 @@ impl Actor {
         let mut profile =
             Profile::default().with_sensor(Sensor::sight(self.range(), sight).with(|eye| {
                 (eye.planar, eye.every) = (self.planar, Time::ticks((self.every % 4).into()));
-                eye.fresh = Some(Time::secs(1000));
+                (eye.fresh, eye.memory) = (Some(Time::secs(1000)), Time::secs(1000));
             }));
         (profile.team, profile.slots) = (self.team().map(Into::into), ACTORS);
         profile.eye = metres(self.eye.steps(), SCALE).y;

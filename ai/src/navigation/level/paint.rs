@@ -107,10 +107,14 @@ impl<'a> Canvas<'a> {
     }
 
     fn block_edge(&mut self, shape: &Shape, from: Vec3, to: Vec3) {
-        // Where an outline doubles back on itself, it has no inside on either hand.
-        let middle = between(from, to, 0.5);
+        // Where an outline doubles back on itself, it has no inside on either hand. Nor has it
+        // where it crosses itself, but that is at one point alone.
         let aside = from.heading_to(to).map_or(Vec3::ZERO, |way| way.turned(90.0) * 1e-3);
-        let is_spike = !shape.contains(middle + aside) && !shape.contains(middle - aside);
+        let is_bare = |part: f64| {
+            let point = between(from, to, part);
+            !shape.contains(point + aside) && !shape.contains(point - aside)
+        };
+        let is_spike = is_bare(0.5) && (is_bare(0.45) || is_bare(0.55));
         let size = if is_spike { Bounds::new(from, to) } else { shape.bounds() }.size();
         let ([west, east], [north, south]) = size.map(|size| self.inside(size)).into();
         let reach = self.keep.max(self.layout.cell);

@@ -249,8 +249,9 @@ impl Planner {
             let cut = route_end.is_some() && is_cut(navigator, moved);
             let may_be_better = self.queue.opened && (answer.is_err() || fell_short);
             self.queue.begun = false;
-            if (cut || may_be_better) && !self.queue.again {
-                self.queue.again = true;
+            // A cut is always followed by a try with that wall closed, which it can't cut.
+            if (cut && !self.queue.was_cut) || (may_be_better && !self.queue.again) {
+                (self.queue.again, self.queue.was_cut) = (true, cut);
             } else if cut {
                 // Doors that keep moving could hold the queue for ever, so it lets the rest by.
                 self.queue.leave(ticket, Place::Empty);

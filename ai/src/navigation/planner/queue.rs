@@ -53,6 +53,8 @@ pub(super) struct Queue {
     pub(super) begun: bool,
     /// Whether that request has been run before, and its answer was stale.
     pub(super) again: bool,
+    /// Whether it was stale as a wall had closed across it.
+    pub(super) was_cut: bool,
     /// The walls that are not as they were when it began, and whether each is open now.
     pub(super) moved: Vec<(WallId, bool)>,
     /// Whether any has opened.
@@ -73,7 +75,7 @@ impl Queue {
             self.link(before, after);
             self.length -= 1;
             if before.is_none() {
-                (self.begun, self.again) = (false, false);
+                (self.begun, self.again, self.was_cut) = (false, false, false);
             }
         }
     }
