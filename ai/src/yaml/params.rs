@@ -65,6 +65,13 @@ impl Reader<'_> {
                 reader.params.set(name, value);
                 declared.push(name.as_str());
             }
+            // A formula may name later ones too. Each pass doubles the length of chain that is known.
+            for name in declared.repeat(4) {
+                if let Some(value) = reader.params.get(name).filter(|it| mentions_parameter(it)) {
+                    let value = reader.filled_within(&value.clone(), &mut left);
+                    reader.params.set(name.into(), value);
+                }
+            }
             for entry in unused.values() {
                 reader.unknown::<()>(&entry.key, "parameter", declared.iter().copied());
             }
