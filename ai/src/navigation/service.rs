@@ -325,10 +325,10 @@ impl Navigation {
         self.pace.elapsed.max(1)
     }
 
-    /// The tick at which the next call is expected.
+    /// The tick by which the next call is expected.
     #[inline]
     pub(crate) fn horizon(&self) -> Tick {
-        self.pace.horizon
+        self.pace.horizon()
     }
 
     /// How the agent's latest order stands.

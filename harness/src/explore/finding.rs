@@ -62,8 +62,10 @@ impl Finding {
         let name = |path: &Path| {
             printable(&path.file_name().unwrap_or_default().to_string_lossy()).into_owned()
         };
-        let mut tree = self.tree.clone();
+        // Shrinking may have left nothing of the files that were copied in.
+        let (mut tree, mut has_copy) = (self.tree.clone(), false);
         tree.walk(&mut |part| {
+            has_copy |= ["brain", "queries"].iter().any(|key| part.get_mut(key).is_some());
             if let Yaml::Path(path) = part {
                 *path = locate(path);
             }
@@ -77,9 +79,6 @@ impl Finding {
             "# Found by exploring {}; `stakeout run --strict` shows it.\n",
             name(&subject.path)
         );
-        let scenario = tree.to_string();
-        // Shrinking may have left nothing of them.
-        let has_copy = ["brain:", "queries:"].iter().any(|key| scenario.contains(key));
         if has_copy && !self.copied.is_empty() {
             let files: Vec<_> = self.copied.iter().map(|path| name(path)).collect();
             let _ = writeln!(
@@ -88,7 +87,7 @@ impl Finding {
                 files.join(", ")
             );
         }
-        text + &scenario
+        text + &tree.to_string()
     }
 
     /// Writes it into the folder, under a name that no other text has there, and runs that file.

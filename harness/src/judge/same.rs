@@ -138,11 +138,11 @@ fn compare_batch(
     let lanes = scenarios.iter().map(|(case, it)| Lane::new(*case, it, rate, registry));
     let mut lanes: Vec<_> = lanes.collect::<Option<_>>()?;
     let expectations: Vec<_> = listed(&scenarios[0].1).map(|(entry, ..)| entry).collect();
-    // For each entry: which members have been compared, and the first difference.
     let members = |entry: usize| {
         let counts = lanes.iter().filter_map(|lane| Some(lane.entries.get(entry)?.1.len()));
         counts.max().unwrap_or(0)
     };
+    // For each entry: which members have been compared, and the first difference.
     let mut results: Vec<_> =
         (0..expectations.len()).map(|entry| (vec![false; members(entry)], None)).collect();
     while lanes.iter_mut().all(Lane::advance) {

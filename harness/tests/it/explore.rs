@@ -238,6 +238,23 @@ invariants: {always: guard.exists}
 }
 
 #[test]
+fn a_finding_speaks_of_a_copied_brain_only_if_it_still_has_one() {
+    for (broken, has_brain) in [("bot", true), ("crate", false)] {
+        let scenario = format!(
+            "duration: 1s
+params: {{x: 0}}
+vary: {{x: {{between: [0, 9]}}}}
+actors: {{bot: {{position: [$x, 0], brain: bot.brain.yaml}}, crate: {{position: [$x, 5]}}}}
+invariants: {{always: {broken}.x < 5}}"
+        );
+        let project = Project::new(&[("a.yaml", &scenario), ("bot.brain.yaml", "do: idle")]);
+        project.run("explore a.yaml --first").exits(1);
+        let finding = project.read("findings/a-invariant-1.yaml");
+        assert_eq!(finding.contains("Copied in from bot.brain.yaml"), has_brain, "{finding}");
+    }
+}
+
+#[test]
 fn a_finding_never_replaces_another_file() {
     let project = Project::new(&[("a.yaml", SLIT), ("findings/a-invariant-1.yaml", "mine")]);
     for _ in 0..2 {

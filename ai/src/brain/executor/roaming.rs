@@ -150,11 +150,14 @@ impl Executor<'_> {
                 return self.begin_leg(id, under_way, Goal::new(to));
             }
         }
+        if self.why_nowhere() == Reason::NoNavigator {
+            return self.fail(Reason::NoNavigator);
+        }
         let points = ((TAU * distance / COMB) as u64).min(MOST_COMBED);
         for _ in 0..COMBED_A_STEP {
             let tried = self.words[next] - COARSE;
-            if tried >= points || self.why_nowhere() == Reason::NoNavigator {
-                return self.fail(self.why_nowhere());
+            if tried >= points {
+                return self.fail(Reason::NoRoute);
             }
             self.words[next] += 1;
             // A walkable stretch of the circle is worth one route, to the point where it begins.

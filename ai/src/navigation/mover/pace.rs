@@ -23,8 +23,6 @@ pub(crate) struct Pace {
     /// The span, but for a hitch. It shrinks no faster than time passes, so that a body which has
     /// begun to cut a corner of a polyline does not turn back to it.
     steady: Tick,
-    /// The tick at which the next call is expected. It never goes back, as a steady turn goes by it.
-    pub(crate) horizon: Tick,
     /// The ticks of the latest calls, newest first. A hitch counts as none.
     recent: [u8; 8],
     pub(super) rate: Rate,
@@ -35,19 +33,8 @@ pub(crate) struct Pace {
 impl Pace {
     pub(crate) fn new(rate: Rate) -> Self {
         let (between_plans, patience) = (BETWEEN_PLANS.to_ticks(rate), PATIENCE.to_ticks(rate));
-        let (span, last_span, steady, horizon, recent) = (1, 1, 1, 1, [0; 8]);
-        Self {
-            now: 0,
-            elapsed: 0,
-            span,
-            last_span,
-            steady,
-            horizon,
-            recent,
-            rate,
-            between_plans,
-            patience,
-        }
+        let (span, last_span, steady, recent) = (1, 1, 1, [0; 8]);
+        Self { now: 0, elapsed: 0, span, last_span, steady, recent, rate, between_plans, patience }
     }
 
     /// Starts a call.
@@ -57,10 +44,14 @@ impl Pace {
         let is_hitch = self.elapsed > Tick::from(self.rate.hertz() / 4).max(4);
         self.recent.copy_within(..7, 1);
         self.recent[0] = if is_hitch { 0 } else { self.elapsed as u8 };
-        self.horizon = self.horizon.max(now.saturating_add(self.recent[0].max(1).into()));
         let longest = self.recent.into_iter().fold(1, u8::max);
         self.steady = self.steady.saturating_sub(self.elapsed).max(longest.into());
         (self.last_span, self.span) = (self.span, self.elapsed.max(self.steady));
+    }
+
+    /// The tick by which the next call is expected. It never goes back.
+    pub(crate) fn horizon(&self) -> Tick {
+        self.now.saturating_add(self.steady)
     }
 
     /// Seconds for which a velocity is expected to stand.

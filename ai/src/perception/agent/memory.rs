@@ -111,14 +111,19 @@ impl Memory {
 
     /// A percept that was `made` some time ago, or else the track's own, if a later look has found
     /// the actor. Only sight outdates what was `seen`.
-    #[inline(never)]
-    pub(crate) fn latest(&self, kit: &Kit, percept: Percept, made: Tick, seen: bool) -> Percept {
-        let rivals = if seen { kit.sight } else { !kit.listeners };
-        let is_newer = |track: &&Track| {
-            let looked = |sensor| track.last(kit, sensor, &self.last).saturating_sub(sensor.delay);
-            kit.each(track.holds.held & rivals & !TOLD).any(|sensor| looked(sensor) > made)
-        };
-        self.get(percept.who).filter(is_newer).map_or(percept, |track| track.percept)
+    pub(crate) fn latest(
+        &self,
+        kit: &Kit,
+        place: usize,
+        percept: &Percept,
+        made: Tick,
+        seen: bool,
+    ) -> Percept {
+        let (track, rivals) = (&self.tracks[place], if seen { kit.sight } else { !kit.listeners });
+        let looked = |sensor| track.last(kit, sensor, &self.last).saturating_sub(sensor.delay);
+        let is_old =
+            kit.each(track.holds.held & rivals & !TOLD).any(|sensor| looked(sensor) > made);
+        if is_old { track.percept } else { *percept }
     }
 
     /// No hold ends before this tick.
@@ -267,7 +272,7 @@ impl Memory {
             track.percept
         } else {
             *told_of = word.made;
-            self.latest(kit, word.percept, word.made, word.seen)
+            self.latest(kit, place, &word.percept, word.made, word.seen)
         };
         let slot = self.refresh(place, TOLD, source, &percept, (now, now));
         let until = &mut self.notes[slot].told_until;

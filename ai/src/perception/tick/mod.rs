@@ -278,7 +278,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             if !gradual.awareness.glimpses.is_empty() {
                 observer.mind.memory.note(Change::Refreshed);
                 gradual.awareness.settle(sensor, self.now, |percept, when| {
-                    self.track(observer, sensor, percept, when)
+                    self.track(observer, sensor, percept, when, sensor.delay)
                 });
             }
             observer.mind.sensors[index].gradual = Some(gradual);
@@ -296,7 +296,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         let Some(mut observer) = self.observer(agents, agent.slot()) else { return };
         for sensor in observer.kit.each(observer.kit.mask(sense)) {
             if self.roster.filter(sensor, observer.body.class, source.class).is_ok() {
-                self.track(&mut observer, sensor, &percept, self.now);
+                self.track(&mut observer, sensor, &percept, self.now, 0);
             }
         }
     }

@@ -227,9 +227,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             if let Some((percept, _)) =
                 waiting.source.filter(|(percept, _)| self.roster.get(percept.who).is_some())
             {
-                let made = waiting.since.unwrap_or(self.now);
-                let percept = observer.mind.memory.latest(observer.kit, percept, made, false);
-                self.track(observer, sensor, &percept, self.now);
+                let waited = waiting.since.map_or(0, |since| self.now.saturating_sub(since));
+                self.track(observer, sensor, &percept, self.now, waited);
             }
         }
         observer.mind.sensors[sensor.index].cursor = noises.end();
@@ -265,13 +264,16 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             gradual.awareness.look(sensor, &finding, self.now, self.metrics);
         }
         match finding {
-            Ok(percept) if sensor.notice == 0 => self.track(observer, sensor, &percept, self.now),
+            Ok(percept) if sensor.notice == 0 => {
+                self.track(observer, sensor, &percept, self.now, sensor.delay)
+            }
             Ok(_) => {}
             Err((who, miss)) => observer.mind.memory.miss(sensor, who, miss),
         }
     }
 
-    /// Makes or refreshes a track for what a sensor found in the tick `when`.
+    /// Makes or refreshes a track for what a sensor found in the tick `when`, which was `lag` ticks
+    /// old by then.
     #[inline(always)]
     pub(crate) fn track(
         &mut self,
@@ -279,17 +281,14 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         sensor: &Tuned,
         percept: &Percept,
         when: Tick,
+        lag: Tick,
     ) {
         let Some(place) = self.admit(observer, percept) else { return };
         let (kit, memory) = (observer.kit, &mut observer.mind.memory);
-        let percept = match sensor.delay {
+        let seen = sensor.bit & kit.sight != 0;
+        let percept = match lag {
             0 => *percept,
-            delay => memory.latest(
-                kit,
-                *percept,
-                when.saturating_sub(delay),
-                sensor.bit & kit.sight != 0,
-            ),
+            _ => memory.latest(kit, place, percept, when.saturating_sub(lag), seen),
         };
         memory.sense(kit, place, sensor, &percept, (when, self.now));
     }

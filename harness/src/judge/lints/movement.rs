@@ -25,18 +25,18 @@ impl Watch for Stuck {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let (navigation, patience) =
             (view.simulation.runtime().navigation(), PATIENCE.to_ticks(view.scenario.rate));
+        // One that is sent on in the tick of its arrival never has that status.
+        for event in view.events {
+            if let EventKind::Route(RouteEvent::Arrived { .. }) = event.kind {
+                *self.0.of(event.actor) = None;
+            }
+        }
         view.bodies().find_map(|body| {
             let (trying, here, status) =
                 (self.0.of(body.id), body.position(), navigation.status(body.id));
             trying
                 .take_if(|(since, _)| status == Status::Arrived || since.distance(here) >= HEADWAY);
-            let route = navigation.route(body.id).filter(|_| status == Status::Moving)?;
-            let goal = *route.last()?;
-            // One that is sent again and again to where it stands is never seen as arrived.
-            if route.iter().all(|point| point.floor_distance(here) <= GRAZE) {
-                *trying = None;
-                return None;
-            }
+            let goal = *navigation.route(body.id).filter(|_| status == Status::Moving)?.last()?;
             let (_, ticks) = trying.get_or_insert((here, 0));
             *ticks += 1;
             (*ticks > patience).then(|| {
