@@ -19,7 +19,8 @@ pub struct Ray<'a> {
     pub ignore: &'a [Name],
     /// Who asks. Its own body should block nothing.
     pub observer: Option<ActorId>,
-    /// Who is at the far end. A hit on its body should count as clear.
+    /// Whom it is about. Its body should block nothing, and may be anywhere: the ray may lead to a
+    /// stone that it threw, or to where it was last seen.
     pub target: Option<ActorId>,
 }
 

@@ -82,6 +82,8 @@ pub struct Wall {
     pub open: bool,
     /// Whether route planning is kept from knowing of it.
     pub unmapped: bool,
+    /// The height of each shape, for a wall that is lower than `height` in places.
+    tops: Vec<f32>,
 }
 
 impl Wall {
@@ -99,13 +101,29 @@ impl Wall {
             tags: Vec::new(),
             open: false,
             unmapped: false,
+            tops: Vec::new(),
         }
     }
 
-    /// Sets [`height`](Self::height).
+    /// One such wall in parts that each have a height. Its own is that of the tallest.
+    pub fn of_parts(parts: impl IntoIterator<Item = (Shape, f32)>) -> Self {
+        let (shapes, tops): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        Self { height: tops.iter().copied().fold(0.0, f32::max), tops, ..Self::of_shapes(shapes) }
+    }
+
+    /// Each shape, with its height.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&Shape, f32)> {
+        let tops = self.tops.iter().copied().chain(std::iter::repeat(f32::INFINITY));
+        // Unlike `min`, this keeps a top that is NaN, to be refused.
+        self.shapes
+            .iter()
+            .zip(tops.map(|top| if top < self.height || top.is_nan() { top } else { self.height }))
+    }
+
+    /// Sets [`height`](Self::height), for all of its shapes.
     #[must_use]
     pub fn with_height(self, height: f32) -> Self {
-        Self { height, ..self }
+        Self { height, tops: Vec::new(), ..self }
     }
 
     /// Sets [`blocks`](Self::blocks).

@@ -9,6 +9,7 @@ use stakeout_ai::navigation::Level;
 
 use crate::Scene;
 use crate::footprint::Slab;
+use crate::heights::standing;
 
 impl Scene {
     /// The level that the fixed colliders make of a floor, for a `GridNavigator` or a
@@ -16,7 +17,9 @@ impl Scene {
     ///
     /// A wall is the outline, seen from above, of the part of a collider that lies between two
     /// `heights`. With `0.3..2.0` the ground and a kerb are walked over, and a lintel is walked
-    /// under. Sensors and actors' bodies are left out. A disabled collider is an open wall, so a
+    /// under. Each part of a mesh or a compound is as high as it is, with all that rests on it.
+    ///
+    /// Sensors and actors' bodies are left out. A disabled collider is an open wall, so a
     /// door is one that the game disables as it calls `Runtime::set_wall_open` with
     /// [`wall_of`](crate::wall_of) it.
     pub fn bake(
@@ -41,9 +44,8 @@ impl Scene {
                 (Some(body), Some(offset)) => *body.position() * *offset,
                 _ => *collider.position(),
             };
-            let mut wall =
-                self.dressed(Wall::of_shapes(slab.outlines(collider.shape(), &pose)?), collider);
-            wall.height = collider.shape().compute_aabb(&pose).maxs.y.max(0.0);
+            let parts = standing(slab.pieces(collider.shape(), &pose)?)?;
+            let mut wall = self.dressed(Wall::of_parts(parts), collider);
             wall.open = !collider.is_enabled() || parent.is_some_and(|body| !body.is_enabled());
             // Walls with no shape fill the gaps, so that each has the number of its collider.
             let index = handle.into_raw_parts().0 as usize;

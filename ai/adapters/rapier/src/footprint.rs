@@ -19,11 +19,25 @@ pub(crate) struct Slab {
     pub(crate) heights: Range<f32>,
 }
 
+/// A convex piece of a solid.
+pub(crate) struct Piece {
+    /// Of its part in the slab; or of all of it, if it is overhead.
+    pub(crate) outline: Shape,
+    pub(crate) heights: Range<f32>,
+    pub(crate) is_overhead: bool,
+}
+
 impl Slab {
-    pub(crate) fn outlines(&self, solid: &dyn Solid, pose: &Pose) -> Result<Vec<Shape>, Error> {
+    /// The pieces that are in the slab or over it.
+    pub(crate) fn pieces(&self, solid: &dyn Solid, pose: &Pose) -> Result<Vec<Piece>, Error> {
         let mut pieces = Vec::new();
-        self.take_apart(solid, pose, &mut |points| pieces.extend(self.outline(points)));
-        pieces.into_iter().collect()
+        self.take_apart(solid, pose, &mut |points| pieces.extend(self.piece(&points)));
+        let mut pieces = pieces.into_iter().collect::<Result<Vec<_>, _>>()?;
+        // A half-space has been cut down to the slab.
+        if let (Some(_), [piece]) = (solid.as_halfspace(), &mut pieces[..]) {
+            piece.heights.end = f32::INFINITY;
+        }
+        Ok(pieces)
     }
 
     fn take_apart(&self, solid: &dyn Solid, pose: &Pose, piece: &mut dyn FnMut(Vec<Vector>)) {
@@ -62,22 +76,28 @@ impl Slab {
         Aabb::new(corner(floor.min, heights.start), corner(floor.max, heights.end)).vertices()
     }
 
-    /// Nothing if the piece is all above or below. One that only touches a limit is in nobody's way.
-    fn outline(&self, points: Vec<Vector>) -> Option<Result<Shape, Error>> {
+    /// Nothing if it is all below. One that only touches a limit is in nobody's way.
+    fn piece(&self, points: &[Vector]) -> Option<Result<Piece, Error>> {
         let Range { start: low, end: high } = self.heights;
         if !points.iter().all(|point| point.is_finite()) {
             return Some(Err(Error::NotFinite { what: "a collider's corner" }));
         }
-        if points.iter().all(|point| point.y <= low) || points.iter().all(|point| point.y >= high) {
+        let levels = || points.iter().map(|point| point.y);
+        let heights = levels().reduce(f32::min)?..levels().reduce(f32::max)?;
+        if heights.end <= low {
             return None;
         }
-        let (above, below) =
-            (clipped(&points, |it| it.y - low), clipped(&points, |it| high - it.y));
-        let inside = above
-            .iter()
-            .chain(&below)
-            .filter(|point| (low - 1e-3..=high + 1e-3).contains(&point.y));
-        shape(&hull(inside.map(|point| Vec3::xz(point.x, point.z)).collect()))
+        let flat = |point: &Vector| Vec3::xz(point.x, point.z);
+        let is_overhead = heights.start >= high;
+        let outline = if is_overhead {
+            Ok(shape(&hull(points.iter().map(flat).collect()))?.ok()?)
+        } else {
+            let (above, below) =
+                (clipped(points, |it| it.y - low), clipped(points, |it| high - it.y));
+            let is_inside = |point: &&Vector| (low - 1e-3..=high + 1e-3).contains(&point.y);
+            shape(&hull(above.iter().chain(&below).filter(is_inside).map(flat).collect()))?
+        };
+        Some(outline.map(|outline| Piece { outline, heights, is_overhead }))
     }
 }
 

@@ -30,6 +30,7 @@
 
 mod bake;
 mod footprint;
+mod heights;
 mod rays;
 mod scene;
 

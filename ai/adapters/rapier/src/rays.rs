@@ -22,11 +22,11 @@ impl Scene {
         SceneRays { scene: self, world }
     }
 
-    fn stops(&self, ray: &Ray<'_>, collider: &Collider) -> bool {
+    fn stops(&self, ray: &Ray<'_>, collider: &Collider, world: &QueryPipeline<'_>) -> bool {
         match self.owner(collider) {
             _ if collider.is_sensor() || !collider.is_enabled() => false,
             owner @ Some(_) if owner == ray.observer => false,
-            owner @ Some(_) if owner == ray.target => true,
+            owner @ Some(_) if owner == ray.target => ends_at_body_of(ray, collider, world),
             Some(_) if !self.actors_block => false,
             _ => {
                 self.channels(collider).any(|channel| channel == ray.channel)
@@ -36,11 +36,24 @@ impl Scene {
     }
 }
 
+/// Whether the ray ends where the collider's body stands, at any height. A thrower's body says
+/// nothing of the way on to the stone.
+fn ends_at_body_of(ray: &Ray<'_>, collider: &Collider, world: &QueryPipeline<'_>) -> bool {
+    let body = collider.parent().and_then(|body| world.bodies.get(body));
+    let parts = body.into_iter().flat_map(|body| body.colliders());
+    let mut solid =
+        parts.filter_map(|part| world.colliders.get(*part)).filter(|it| !it.is_sensor());
+    solid.any(|part| {
+        let room = part.compute_aabb();
+        room.contains_local_point(Vector::new(ray.to.x, room.center().y, ray.to.z))
+    })
+}
+
 impl Rays for SceneRays<'_> {
     fn cast(&mut self, ray: &Ray<'_>) -> Option<Hit> {
         let Self { scene, world } = *self;
         let stops = |handle, collider: &Collider| {
-            scene.stops(ray, collider) && world.filter.test(world.bodies, handle, collider)
+            scene.stops(ray, collider, &world) && world.filter.test(world.bodies, handle, collider)
         };
         let [from, way] =
             [ray.from, ray.from.direction_to(ray.to)?].map(|it| Vector::from_array(it.into()));

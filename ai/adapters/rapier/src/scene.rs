@@ -56,7 +56,7 @@ impl Scene {
     }
 
     /// Says that a body is an actor's, in place of any that it had. Its colliders then block none
-    /// of that actor's rays, and a ray that reaches them has reached the actor.
+    /// of that actor's rays, nor any ray about it. One that ends at the actor is clear on touching them.
     pub fn attach(&mut self, actor: ActorId, body: RigidBodyHandle) {
         self.detach(actor);
         if let Some(earlier) = self.owners.insert(body, actor) {

@@ -90,7 +90,8 @@ impl Walls {
         tiles: impl Into<Option<Tiles>>,
     ) -> Result<Self, Error> {
         let walls: Vec<Wall> = walls.into_iter().collect();
-        if !walls.iter().all(|wall| wall.height >= 0.0) {
+        let is_sound = |wall: &Wall| wall.height >= 0.0 && wall.parts().all(|(_, top)| top >= 0.0);
+        if !walls.iter().all(is_sound) {
             return Err(Error::Invalid { what: "a wall's height", must_be: "zero or more" });
         }
         Ok(Self::build(walls, tiles.into()))
@@ -98,8 +99,12 @@ impl Walls {
 
     fn build(walls: Vec<Wall>, tiles: Option<Tiles>) -> Self {
         let mut parts = Vec::new();
-        for (wall, Wall { shapes, height, .. }) in (0..).zip(&walls) {
-            parts.extend(shapes.iter().cloned().map(|shape| Part { wall, height: *height, shape }));
+        for (wall, listed) in (0..).zip(&walls) {
+            parts.extend(listed.parts().map(|(it, height)| Part {
+                wall,
+                height,
+                shape: it.clone(),
+            }));
         }
         let boxes: Vec<Bounds> = parts.iter().map(|part| part.shape.bounds()).collect();
         let index = Index::new(&boxes, |part| {

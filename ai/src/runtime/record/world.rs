@@ -18,8 +18,10 @@ pub(super) fn write(ground: Ground<'_>) -> Option<String> {
     };
     lines.extend(navigation(ground).map(|settings| format!("navigation: {settings}")));
     let listed = walls.list().iter().zip(0..).flat_map(|(wall, index)| {
-        let shapes = wall_names(ground, WallId::new(index)).into_iter().zip(&wall.shapes);
-        shapes.map(|(name, outline)| format!("{name}: {}", shape(outline).and(settings(wall))))
+        let shapes = wall_names(ground, WallId::new(index)).into_iter().zip(wall.parts());
+        shapes.map(|(name, (outline, top))| {
+            format!("{name}: {}", shape(outline).and(settings(wall, top)))
+        })
     });
     lines.extend(block("walls:", listed));
     let patches =
@@ -97,13 +99,13 @@ fn shape(shape: &Shape) -> Map {
     }
 }
 
-fn settings(wall: &Wall) -> Map {
+fn settings(wall: &Wall, height: f32) -> Map {
     let all =
         [(Channel::Sight, "sight"), (Channel::Sound, "sound"), (Channel::Movement, "movement")];
     let blocked = all.iter().filter(|(channel, _)| wall.blocks.contains(channel));
     let blocked: Vec<_> = blocked.map(|(_, name)| name).collect();
     Map::default()
-        .maybe("height", wall.height.is_finite().then_some(wall.height))
+        .maybe("height", height.is_finite().then_some(height))
         .maybe("blocks", (blocked.len() < all.len()).then(|| list(blocked)))
         .maybe("tags", (!wall.tags.is_empty()).then(|| names(&wall.tags)))
         .maybe("open", wall.open.then_some(true))

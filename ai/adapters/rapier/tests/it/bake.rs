@@ -134,3 +134,54 @@ fn heights_that_hold_nothing_are_refused() {
         assert!(Scene::default().bake(&world.bodies, &world.colliders, floor, heights).is_err());
     }
 }
+
+/// Boxes 1 m deep across z = 0, each as its west, east, bottom and top: as one compound, and as one
+/// mesh.
+fn of_boxes(boxes: &[[f32; 4]]) -> [ColliderBuilder; 2] {
+    let (mut parts, mut corners, mut faces) = (Vec::new(), Vec::new(), Vec::new());
+    for &[west, east, bottom, top] in boxes {
+        let solid = Aabb::new(Vector::new(west, bottom, -0.5), Vector::new(east, top, 0.5));
+        let (half, (points, triangles)) = (solid.half_extents(), solid.to_trimesh());
+        let place = Pose::from_translation(solid.center());
+        parts.push((place, SharedShape::cuboid(half.x, half.y, half.z)));
+        faces.extend(triangles.iter().map(|face| face.map(|it| it + corners.len() as u32)));
+        corners.extend(points);
+    }
+    [ColliderBuilder::compound(parts), ColliderBuilder::trimesh(corners, faces).unwrap()]
+}
+
+#[test]
+fn each_part_of_a_mesh_or_a_compound_has_its_own_height() {
+    let boxes = [
+        // A counter under a canopy, and a pillar.
+        [-9.0, -8.0, 0.0, 1.0],
+        [-9.0, -8.0, 5.0, 6.0],
+        [-7.0, -6.0, 0.0, 8.0],
+        // A wall in three courses, and a canopy over that too.
+        [-4.0, -3.0, 0.0, 2.0],
+        [-4.0, -3.0, 2.0, 3.0],
+        [-4.0, -3.0, 3.0, 4.0],
+        [-4.0, -3.0, 5.0, 6.0],
+        // A tower on a base.
+        [-1.0, 4.0, 0.0, 3.0],
+        [1.0, 2.0, 3.0, 7.0],
+        // A beam across three posts.
+        [5.0, 5.5, 0.0, 3.0],
+        [7.0, 7.5, 0.0, 3.0],
+        [9.0, 9.5, 0.0, 3.0],
+        [5.0, 9.5, 3.0, 4.0],
+    ];
+    for collider in of_boxes(&boxes) {
+        let mut world = PhysicsWorld::new();
+        let handle = world.insert_collider(collider, None);
+        let mut walls = bake(&Scene::default(), &world).walls;
+        let across = |x, y| Ray::new(Vec3::new(x, y, -3.0), Vec3::new(x, y, 3.0), Channel::Sight);
+        for (x, top) in [(-8.5, 1.0), (-6.5, 8.0), (-3.5, 4.0), (0.0, 3.0), (1.5, 7.0), (7.2, 4.0)]
+        {
+            let hit = walls.cast(&across(x, top - 0.1));
+            assert_eq!(hit.map(|hit| hit.wall), Some(wall_of(handle)), "at {x}");
+            assert_eq!(walls.cast(&across(x, top + 0.1)), None, "at {x}");
+        }
+        assert_eq!(walls.cast(&across(6.2, 1.0)), None);
+    }
+}

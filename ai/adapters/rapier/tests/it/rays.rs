@@ -2,7 +2,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use rapier3d::prelude::*;
 use stakeout_ai::geometry::{Channel, Hit, Ray, Rays};
-use stakeout_ai::perception::{Sensor, Sight};
+use stakeout_ai::perception::{Hearing, Noise, Sensor, Sight};
 use stakeout_ai::{ActorId, ActorType, Name, Runtime, Settings, Vec3};
 use stakeout_rapier::{Scene, collider_of};
 
@@ -184,4 +184,36 @@ fn a_falling_crate_blocks_while_it_passes_eye_height() {
         blocked += u32::from(covers);
     }
     assert!(blocked > 0);
+}
+
+#[test]
+fn a_thrower_who_stands_in_the_line_neither_clears_it_nor_blocks_it() {
+    for (has_wall, is_heard) in [(true, false), (false, true)] {
+        let mut yard = Yard::new(Scene::default());
+        if has_wall {
+            yard.add(screen(12.0));
+        }
+        yard.world.step();
+        let mut runtime = Runtime::new(Settings::default());
+        let ears = Sensor::hearing(30.0, Hearing::default().with_occlusion(0.5).unwrap());
+        let at = |x| stakeout_ai::Pose::new([x, 0.0], Vec3::EAST).unwrap();
+        runtime.spawn("guard", &ActorType::default().with_sensor(ears), at(0.0)).unwrap();
+        runtime.spawn("thief", &ActorType::default(), at(10.0)).unwrap();
+        // It carries 20 m, or 10 m through a wall.
+        let stone = Noise::new(Vec3::xz(15.0, 0.0), 20.0, "stone").with_source(Some(THIEF));
+        runtime.make_noise(stone).unwrap();
+        runtime.tick(1, &mut yard.scene.rays(yard.world.query_pipeline()));
+        assert_eq!(!runtime.events().is_empty(), is_heard, "{:?}", runtime.events());
+    }
+}
+
+#[test]
+fn a_look_at_where_the_target_was_is_not_cleared_by_where_it_is() {
+    let mut yard = Yard::new(Scene::default());
+    yard.add(screen(12.0));
+    yard.world.step();
+    let mut ray = Ray::new(Vec3::new(2.0, 1.5, 0.0), Vec3::new(15.0, 1.5, 0.0), Channel::Sight);
+    ray.target = Some(THIEF);
+    let hit = yard.scene.rays(yard.world.query_pipeline()).cast(&ray);
+    assert_eq!(hit.map(|hit| hit.at.x), Some(11.5));
 }
