@@ -20,6 +20,7 @@ use crate::Error;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plane {
     flat: bool,
+    y_is_north: bool,
     units_per_metre: f32,
 }
 
@@ -31,9 +32,13 @@ impl Default for Plane {
 
 impl Plane {
     /// A 3D game in which Y is up.
-    pub const XZ: Self = Self { flat: false, units_per_metre: 1.0 };
-    /// A 2D game. Its `(x, y)` is a file's `[x, y]`. Its z only orders sprites, and is ignored.
-    pub const XY: Self = Self { flat: true, units_per_metre: 1.0 };
+    pub const XZ: Self = Self { flat: false, y_is_north: false, units_per_metre: 1.0 };
+    /// A 2D game whose y runs down the screen. Its `(x, y)` is a file's `[x, y]`. Its z only orders
+    /// sprites, and is ignored.
+    pub const XY: Self = Self { flat: true, ..Self::XZ };
+    /// A 2D game whose y runs up the screen, as in Bevy. Its `(x, y)` is a file's `[x, -y]`, so
+    /// north is up and right is clockwise in both. Its z is ignored too.
+    pub const XY_UP: Self = Self { y_is_north: true, ..Self::XY };
 
     /// The same plane, in a game that has this many units, such as pixels, to a metre (1).
     pub fn with_units_per_metre(self, units_per_metre: f32) -> Result<Self, Error> {
@@ -43,7 +48,7 @@ impl Plane {
         Err(Error::Invalid { what: "the units to a metre", must_be: "finite and above zero" })
     }
 
-    /// Whether it is [`XY`](Self::XY), at any scale.
+    /// Whether it is [`XY`](Self::XY) or [`XY_UP`](Self::XY_UP), at any scale.
     pub fn is_2d(self) -> bool {
         self.flat
     }
@@ -57,14 +62,20 @@ impl Plane {
     #[inline]
     pub fn to_floor(self, vector: impl Into<[f32; 3]>) -> Vec3 {
         let [x, y, z] = vector.into().map(|part| part / self.units_per_metre);
-        if self.flat { Vec3::xz(x, y) } else { Vec3::new(x, y, z) }
+        if self.flat { Vec3::xz(x, self.southward(y)) } else { Vec3::new(x, y, z) }
     }
 
     /// One of the runtime's points or velocities, as the game takes it.
     #[inline]
     pub fn from_floor(self, vector: Vec3) -> [f32; 3] {
         let Vec3 { x, y, z } = vector * self.units_per_metre;
-        if self.flat { [x, z, 0.0] } else { [x, y, z] }
+        if self.flat { [x, self.southward(z), 0.0] } else { [x, y, z] }
+    }
+
+    /// It is its own inverse, and makes no negative zero.
+    #[inline]
+    fn southward(self, y: f32) -> f32 {
+        if self.y_is_north { 0.0 - y } else { y }
     }
 }
 
@@ -78,6 +89,13 @@ mod tests {
         assert_eq!(Plane::XY.to_floor([3.0, -4.0, 99.0]), point);
         assert_eq!(<[f32; 2]>::from(point), [3.0, -4.0]);
         assert_eq!(Plane::XZ.to_floor([3.0, 1.0, -4.0]), point.with_y(1.0));
+    }
+
+    #[test]
+    fn where_y_runs_up_north_is_up() {
+        let plane = Plane::XY_UP.with_units_per_metre(32.0).unwrap();
+        assert_eq!(plane.from_floor(Vec3::NORTH), [0.0, 32.0, 0.0]);
+        assert_eq!(plane.to_floor([64.0, -96.0, 5.0]), Vec3::xz(2.0, 3.0));
     }
 
     #[test]

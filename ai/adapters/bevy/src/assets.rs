@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
 
 use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetLoader, AssetPath, LoadContext};
@@ -12,6 +13,8 @@ use bevy_reflect::TypePath;
 use stakeout_ai::brain::Catalog;
 use stakeout_ai::yaml::{Diagnostics, Files};
 use stakeout_ai::{ActorType, Brain};
+
+use crate::mending::Attempt;
 
 /// The `types` of a `*.part.yaml` file, by name. Where Bevy watches files, it is read again when
 /// it or any file that it names changes.
@@ -23,10 +26,10 @@ pub struct ActorTypes(pub BTreeMap<String, ActorType>);
 pub struct BrainAsset(pub Brain);
 
 #[derive(TypePath)]
-pub(crate) struct TypesLoader(pub(crate) Catalog);
+pub(crate) struct TypesLoader(pub(crate) Catalog, pub(crate) Sender<Attempt>);
 
 #[derive(TypePath)]
-pub(crate) struct BrainLoader(pub(crate) Catalog);
+pub(crate) struct BrainLoader(pub(crate) Catalog, pub(crate) Sender<Attempt>);
 
 impl AssetLoader for TypesLoader {
     type Asset = ActorTypes;
@@ -42,7 +45,7 @@ impl AssetLoader for TypesLoader {
         let read = |path: &Path, text: &[u8], files: &dyn Files| {
             ActorType::all_from_yaml(path, text, files, &self.0)
         };
-        load(file, context, read).await.map(ActorTypes)
+        load(file, context, &self.1, read).await.map(ActorTypes)
     }
 
     fn extensions(&self) -> &[&str] {
@@ -64,7 +67,7 @@ impl AssetLoader for BrainLoader {
         let read = |path: &Path, text: &[u8], files: &dyn Files| {
             Brain::from_yaml(path, text, files, &self.0)
         };
-        load(file, context, read).await.map(BrainAsset)
+        load(file, context, &self.1, read).await.map(BrainAsset)
     }
 
     fn extensions(&self) -> &[&str] {
@@ -77,11 +80,14 @@ impl AssetLoader for BrainLoader {
 async fn load<T>(
     file: &mut dyn Reader,
     context: &mut LoadContext<'_>,
+    attempts: &Sender<Attempt>,
     read: impl Fn(&Path, &[u8], &dyn Files) -> Result<T, Diagnostics>,
 ) -> Result<T, BevyError> {
     let (own, mut text) = (context.path().clone(), Vec::new());
     file.read_to_end(&mut text).await?;
     let mut fetched = BTreeMap::<PathBuf, Result<Vec<u8>, String>>::new();
+    let asset_at =
+        |path: PathBuf| AssetPath::from_path_buf(path).with_source(own.source().clone_owned());
     loop {
         let wanted = {
             let wanted = RefCell::new(BTreeSet::new());
@@ -94,13 +100,16 @@ async fn load<T>(
             };
             let value = read(own.path(), &text, &files);
             if wanted.borrow().is_empty() {
+                let named = fetched.into_iter().map(|(path, bytes)| (asset_at(path), bytes.ok()));
+                let suspects = named.filter(|(path, _)| value.is_err() && !path.is_unapproved());
+                // Nobody listens once the app has ended.
+                _ = attempts.send(Attempt { file: own.clone(), suspects: suspects.collect() });
                 return Ok(value?);
             }
             wanted.into_inner()
         };
         for path in wanted {
-            let asset =
-                AssetPath::from_path_buf(path.clone()).with_source(own.source().clone_owned());
+            let asset = asset_at(path.clone());
             let bytes = match asset.is_unapproved() {
                 true => Err("it is outside the folder of assets".to_owned()),
                 false => context.read_asset_bytes(asset).await.map_err(|error| error.to_string()),

@@ -14,7 +14,8 @@ use crate::{ActorTypes, BrainAsset};
 /// Makes an entity an actor, with its feet at its `Transform`. It joins the AI once its assets have
 /// loaded, and leaves when it despawns, is disabled or loses this component.
 ///
-/// Its `Name` is the key of its random stream. To behave as in a scenario, give it the same.
+/// Its `Name` is the key of its random stream. To behave as in a scenario, give it the same. One
+/// that joins while another has its name gets the key `name#2`, then `name#3`, and so on.
 ///
 /// When a file reloads or a component changes so that its settings differ, the actor starts
 /// afresh where it stands. It keeps its home and its facts; others notice it anew.

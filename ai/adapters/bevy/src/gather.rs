@@ -6,7 +6,6 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 use bevy_transform::components::{GlobalTransform, Transform};
-use bevy_transform::helper::TransformHelper;
 use stakeout_ai::{ActorId, ActorType, Error, Patrol, Pose};
 
 use crate::components::Source;
@@ -19,7 +18,6 @@ use crate::{
 pub(crate) struct Body {
     entity: Entity,
     transform: &'static Transform,
-    parent: Option<&'static ChildOf>,
     name: Option<&'static Name>,
     dormant: Has<Dormant>,
     actor: Ref<'static, Actor>,
@@ -84,10 +82,20 @@ pub(crate) fn watch<A: Asset>(mut changes: MessageReader<AssetEvent<A>>, mut ai:
     }
 }
 
+/// The frame of each actor that has a parent.
+pub(crate) fn frames(
+    world: &World,
+    ai: Res<Ai>,
+    children: Query<(Entity, &ChildOf), With<Actor>>,
+) -> EntityHashMap<GlobalTransform> {
+    children.iter().map(|(child, of)| (child, frame::of(ai.plane, of.parent(), world))).collect()
+}
+
 pub(crate) fn gather(
+    In(frames): In<EntityHashMap<GlobalTransform>>,
     mut ai: ResMut<Ai>,
     bodies: Query<Body>,
-    (library, transforms): (Library, TransformHelper),
+    library: Library,
     mut refused: MessageWriter<Refused>,
     mut faults: Local<EntityHashMap<Error>>,
 ) {
@@ -100,7 +108,9 @@ pub(crate) fn gather(
         .collect();
     gone.sort_unstable();
     for (id, entity) in gone {
-        ai.links.remove(&entity);
+        if let Some(link) = ai.links.remove(&entity) {
+            ai.keys.release(&link.key);
+        }
         ai.retire(id);
     }
 
@@ -113,8 +123,7 @@ pub(crate) fn gather(
             refused.write(Refused { entity, error });
         }
     };
-    let parent =
-        |body: &BodyItem<'_, '_>| transforms.compute_global_transform(body.parent?.parent()).ok();
+    let parent = |body: &BodyItem<'_, '_>| frames.get(&body.entity).copied();
     let mut unsettled = Vec::new();
     for body in &bodies {
         let moved = ai.follow(&body, parent(&body));
@@ -141,10 +150,6 @@ pub(crate) fn gather(
     ai.tick_due = true;
 }
 
-fn in_world(transform: &Transform, parent: Option<GlobalTransform>) -> Transform {
-    parent.map_or(*transform, |parent| parent.mul_transform(*transform).compute_transform())
-}
-
 impl Ai {
     /// Tells the runtime where an actor has got to, if it has joined.
     fn follow(
@@ -157,7 +162,7 @@ impl Ai {
         link.steered.take_if(|(given, _)| given != body.transform || !same_frame);
         let pose = match link.steered {
             Some((_, pose)) => pose,
-            None => frame::pose(self.plane, &in_world(body.transform, parent))?,
+            None => frame::pose(self.plane, body.transform, parent)?,
         };
         self.runtime.set_enabled(link.id, !body.dormant)?;
         match std::mem::take(&mut link.teleported) {
@@ -179,22 +184,25 @@ impl Ai {
         kind: ActorType,
     ) -> Result<(), Error> {
         let overrides = Some(body.overrides());
-        let id = match self.links.get_mut(&body.entity) {
+        let (id, key) = match self.links.get_mut(&body.entity) {
             Some(link) if link.kind == kind => {
                 link.overrides = overrides;
                 return Ok(());
             }
-            Some(&mut Link { id, .. }) => self.replace(id, &kind)?,
+            Some(link) => {
+                let (id, key) = (link.id, link.key.clone());
+                (self.replace(id, &kind)?, key)
+            }
             None => {
-                let key = body
+                let name = body
                     .name
                     .map_or_else(|| format!("entity{}", body.entity.index_u32()), Name::to_string);
-                let pose = frame::pose(self.plane, &in_world(body.transform, parent))?;
-                self.runtime.spawn(&key, &kind, pose)?
+                let pose = frame::pose(self.plane, body.transform, parent)?;
+                self.keys.take(name, |key| self.runtime.spawn(key, &kind, pose))?
             }
         };
         self.entities.insert(id, body.entity);
-        let link = Link { id, kind, overrides, parent, steered: None, teleported: false };
+        let link = Link { id, key, kind, overrides, parent, steered: None, teleported: false };
         self.links.insert(body.entity, link);
         self.runtime.set_enabled(id, !body.dormant)
     }

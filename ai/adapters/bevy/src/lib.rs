@@ -37,6 +37,8 @@ mod assets;
 mod components;
 mod frame;
 mod gather;
+mod keys;
+mod mending;
 mod messages;
 mod plugin;
 mod report;

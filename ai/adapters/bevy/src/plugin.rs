@@ -9,6 +9,7 @@ use stakeout_ai::brain::Catalog;
 use stakeout_ai::geometry::Plane;
 
 use crate::assets::{BrainLoader, TypesLoader};
+use crate::mending::{Bytes, BytesLoader, mender};
 use crate::{
     ActorTypes, Ai, AiEvent, BrainAsset, Lost, Noticed, Refused, TaskCalled, TaskCancelled,
     Transitioned, gather, report,
@@ -43,9 +44,9 @@ impl StakeoutPlugin {
         Self { settings, ..self }
     }
 
-    /// The plane that the game is played on ([`Plane::XZ`]). Every vector that this crate takes or
-    /// gives is then in the game's frame and units. An entity faces along its −Z in 3D, as
-    /// `Transform::forward` has it, and along its +X in 2D.
+    /// The plane that the game is played on ([`Plane::XZ`]); in 2D, [`Plane::XY_UP`]. Every vector
+    /// that this crate takes or gives is then in the game's frame and units. An entity faces along
+    /// its −Z in 3D, as `Transform::forward` has it, and along its +X in 2D.
     pub fn with_plane(self, plane: Plane) -> Self {
         Self { plane, ..self }
     }
@@ -71,7 +72,10 @@ impl Plugin for StakeoutPlugin {
             .add_message::<TaskCancelled>()
             .add_message::<Refused>()
             .configure_sets(FixedUpdate, steps.chain())
-            .add_systems(FixedUpdate, gather::gather.in_set(StakeoutSystems::Gather))
+            .add_systems(
+                FixedUpdate,
+                gather::frames.pipe(gather::gather).in_set(StakeoutSystems::Gather),
+            )
             .add_systems(
                 FixedUpdate,
                 (report::tick, report::steer, report::announce)
@@ -79,10 +83,14 @@ impl Plugin for StakeoutPlugin {
                     .in_set(StakeoutSystems::Report),
             );
         if app.world().contains_resource::<AssetServer>() {
+            let (attempts, mend) = mender();
             app.init_asset::<ActorTypes>()
                 .init_asset::<BrainAsset>()
-                .register_asset_loader(TypesLoader(self.catalog.clone()))
-                .register_asset_loader(BrainLoader(self.catalog.clone()))
+                .register_asset_loader(TypesLoader(self.catalog.clone(), attempts.clone()))
+                .register_asset_loader(BrainLoader(self.catalog.clone(), attempts))
+                .init_asset::<Bytes>()
+                .register_asset_loader(BytesLoader)
+                .add_systems(PreUpdate, mend)
                 // A frame may have no fixed step, and messages don't wait for ever.
                 .add_systems(PreUpdate, (gather::watch::<ActorTypes>, gather::watch::<BrainAsset>));
         }

@@ -60,7 +60,7 @@ fn place(
         parent.map_or(position, |it| it.affine().inverse().transform_point3(position));
     if let Some(rotation) = wanted.rotation {
         transform.rotation =
-            parent.map_or(rotation, |parent| parent.rotation().inverse() * rotation);
+            parent.map_or(rotation, |parent| frame::rotation_under(plane, parent, rotation));
     }
 }
 

@@ -11,10 +11,13 @@ use stakeout_ai::geometry::{Hit, Plane, Ray, Rays, WallId, Walls};
 use stakeout_ai::perception::Noise;
 use stakeout_ai::{ActorId, ActorType, Error, Host, Name, Phase, Pose, Runtime, Settings, Value};
 
+use crate::keys::Keys;
+
 /// An entity's place in the runtime.
 #[derive(Debug)]
 pub(crate) struct Link {
     pub(crate) id: ActorId,
+    pub(crate) key: String,
     pub(crate) kind: ActorType,
     /// Which components changed its type. It is `None` while a new type has yet to be taken.
     pub(crate) overrides: Option<[bool; 3]>,
@@ -40,6 +43,7 @@ pub struct Ai {
     pub(crate) plane: Plane,
     pub(crate) walls: Walls,
     pub(crate) links: EntityHashMap<Link>,
+    pub(crate) keys: Keys,
     pub(crate) entities: BTreeMap<ActorId, Entity>,
     /// Actors that have gone. The next tick's events still name them.
     pub(crate) departed: Vec<ActorId>,
@@ -59,6 +63,7 @@ impl Ai {
             plane,
             walls: Walls::default(),
             links: EntityHashMap::default(),
+            keys: Keys::default(),
             entities: BTreeMap::new(),
             departed: Vec::new(),
             requests: Vec::new(),

@@ -2,9 +2,12 @@
 //! that `scenarios/yard.yaml` tests.
 //!
 //! `cargo run -p stakeout-bevy --example yard` prints what the guard does. Add `-- FILE`, with a
-//! file in this crate's `scenarios`, to have the play recorded there.
+//! new file in this crate's `scenarios`, to have the play recorded there.
 
 mod game;
+
+use std::fs::File;
+use std::io::Write;
 
 use bevy_app::FixedUpdate;
 use bevy_ecs::prelude::*;
@@ -15,7 +18,8 @@ fn main() -> Result {
     app.add_systems(FixedUpdate, narrate.after(StakeoutSystems::Report));
     game::play(&mut app, 25.0);
     if let Some(file) = std::env::args_os().nth(1) {
-        std::fs::write(file, game::recording(app.world(), "../assets/cast.part.yaml")?.scenario)?;
+        let text = game::recording(app.world(), "../assets/cast.part.yaml")?.scenario;
+        File::create_new(file)?.write_all(text.as_bytes())?;
     }
     Ok(())
 }

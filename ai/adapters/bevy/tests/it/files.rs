@@ -154,3 +154,20 @@ fn a_type_that_the_file_lacks_is_refused() {
             .any(|it| it.error.to_string() == "there is no type called `gaurd`")
     });
 }
+
+#[test]
+fn mending_a_file_that_has_never_loaded_starts_its_actors() {
+    const BROKEN: &str = "states: {watch: {do: patorl}}";
+    for files in
+        [&[("ai/cast.part.yaml", CAST), (BRAIN, BROKEN)][..], &[("ai/cast.part.yaml", CAST)]]
+    {
+        let mut studio = Studio::new(files);
+        let guard = studio.app.add(Actor::from_file(studio.load("ai/cast.part.yaml"), "guard"));
+        let has_failed = |app: &mut App| !app.take::<AssetLoadFailedEvent<ActorTypes>>().is_empty();
+        studio.until(has_failed);
+        studio.save(BRAIN, "states: {watch: {do: ptarol}}");
+        studio.until(has_failed);
+        studio.save(BRAIN, "states: {mended: {}}");
+        studio.until(|app| app.ai().state(guard) == Some("mended".into()));
+    }
+}

@@ -2,6 +2,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::time::Duration;
 
 use bevy_app::App;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_math::{Quat, Vec3};
 use bevy_time::TimeUpdateStrategy;
@@ -201,4 +202,104 @@ fn a_transform_that_is_not_finite_is_refused_once_and_taken_when_mended() {
     app.world_mut().entity_mut(lost).insert(Transform::IDENTITY);
     app.ticks(1);
     assert!(app.ai().id(lost).is_some());
+}
+
+fn on(plane: Plane) -> App {
+    app(StakeoutPlugin::default().with_plane(plane))
+}
+
+#[test]
+fn where_y_runs_up_south_is_down_and_a_sensor_turns_clockwise() {
+    let mut app = on(Plane::XY_UP);
+    let mut sensor = Sensor::sight(10.0, Sight::new(60.0).unwrap());
+    sensor.turn = 90.0;
+    app.add(Senses(vec![sensor]));
+    let (_above, below) = (app.add(thief(0.0, 5.0, 0.0)), app.add(thief(0.0, -5.0, 0.0)));
+    let southward = brain("do: {follow: {points: [[50, 0], [50, 10]]}}");
+    let walker = app.add((southward, Steered, Transform::from_xyz(50.0, 0.0, 0.0)));
+    app.ticks(60);
+    let noticed: Vec<_> = app.take::<Noticed>().iter().map(|it| (it.who, it.at)).collect();
+    assert_eq!(noticed, [(below, Vec3::NEG_Y * 5.0)]);
+    let transform = app.of::<Transform>(walker);
+    assert!(transform.translation.abs_diff_eq(Vec3::new(50.0, -3.0, 0.0), 1e-3), "{transform:?}");
+    assert!(transform.local_x().abs_diff_eq(Vec3::NEG_Y, 1e-5), "{transform:?}");
+}
+
+#[test]
+fn a_child_faces_as_it_is_drawn_under_any_scale() {
+    let scales =
+        [[1, -1, 1], [-1, 1, 1], [1, 1, -1], [-1, -1, 1], [-1, -1, -1], [3, 1, 2], [2, -1, 1]];
+    let planes = [(Plane::XY, Vec3::X, Vec3::Z), (Plane::XZ, Vec3::NEG_Z, Vec3::Y)];
+    for (scale, (plane, ahead, up)) in scales.into_iter().flat_map(|it| planes.map(|p| (it, p))) {
+        let mut app = on(plane);
+        let frame = Transform::from_scale(scale.map(|it| it as f32).into());
+        let drawn = |child: Transform| (frame.scale * (child.rotation * ahead)).normalize();
+        let (parent, turned) = (app.add(frame), Quat::from_axis_angle(up, 0.5));
+        let stander = app.add((eyes(), Transform::from_rotation(turned), ChildOf(parent)));
+        let walker = brain("do: {follow: {points: [[0, 0], [30, 40]]}}");
+        let walker = app.add((walker, Steered, ChildOf(parent)));
+        app.ticks(60);
+
+        let expected = plane.to_floor(drawn(app.of(stander)));
+        let ai = app.ai();
+        let facing = ai.runtime().agent(ai.id(stander).unwrap()).unwrap().pose().facing();
+        assert!(facing.distance(expected) < 1e-5, "{scale:?} on {plane:?}: {facing:?}");
+        let (walked, way) = (app.of::<Transform>(walker), plane.from_floor([0.6, 0.8].into()));
+        assert!(drawn(walked).abs_diff_eq(way.into(), 1e-4), "{scale:?} on {plane:?}: {walked:?}");
+        assert!((frame.scale * walked.translation).abs_diff_eq(Vec3::from(way) * 3.0, 1e-3));
+    }
+}
+
+#[test]
+fn a_2d_parent_may_have_no_depth() {
+    let mut app = on(Plane::XY);
+    let parent = app.add(Transform::from_scale(Vec3::new(2.0, 2.0, 0.0)));
+    let walker = brain("do: {follow: {points: [[0, 0], [10, 0]]}}");
+    let walker = app.add((walker, Steered, Transform::from_xyz(0.0, 0.0, 7.0), ChildOf(parent)));
+    app.ticks(60);
+    assert!(app.of::<Transform>(walker).translation.abs_diff_eq(Vec3::new(1.5, 0.0, 7.0), 1e-3));
+}
+
+#[test]
+fn a_child_stays_in_place_when_an_ancestor_is_disabled_or_has_no_transform() {
+    #[derive(Component)]
+    struct Pooled;
+    let changes: [fn(EntityWorldMut<'_>); 2] =
+        [|mut it| _ = it.insert(Disabled), |mut it| _ = it.insert(Pooled)];
+    for (change, level) in changes.into_iter().flat_map(|it| [(it, 0), (it, 1)]) {
+        let mut app = App::new();
+        app.world_mut().register_disabling_component::<Pooled>();
+        let mut app = app.with_stakeout(StakeoutPlugin::default());
+        let folder = app.add(());
+        let ship = app.add((Transform::from_xyz(20.0, 0.0, 0.0), ChildOf(folder)));
+        let deck = app.add((Transform::from_xyz(0.0, 0.0, 5.0), ChildOf(ship)));
+        let guard = app.add((thief(1.0, 0.0, 0.0), ChildOf(deck)));
+        app.ticks(1);
+        change(app.world_mut().entity_mut([deck, ship][level]));
+        app.ticks(1);
+        let ai = app.ai();
+        let pose = ai.runtime().agent(ai.id(guard).unwrap()).unwrap().pose();
+        assert_eq!(pose.position(), [21.0, 5.0].into());
+    }
+}
+
+#[test]
+fn namesakes_have_their_own_random_streams_and_the_first_has_the_scenarios() {
+    let keys = |app: &mut App, entities: &[Entity]| -> Vec<String> {
+        let ai = app.ai();
+        let key = |it| ai.runtime().agent(ai.id(it).unwrap()).unwrap().key().to_owned();
+        entities.iter().copied().map(key).collect()
+    };
+    let mut app = app(StakeoutPlugin::default());
+    let join = |app: &mut App, name: &'static str| {
+        let entity = app.add((Name::new(name), eyes()));
+        app.ticks(1);
+        entity
+    };
+    let all = ["rat", "rat#3", "rat", "rat"].map(|name| join(&mut app, name));
+    assert_eq!(keys(&mut app, &all), ["rat", "rat#3", "rat#2", "rat#4"]);
+    app.world_mut().despawn(all[0]);
+    app.world_mut().entity_mut(all[2]).remove::<Senses>();
+    let again = join(&mut app, "rat");
+    assert_eq!(keys(&mut app, &[again, all[2]]), ["rat", "rat#2"]);
 }
