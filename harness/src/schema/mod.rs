@@ -30,11 +30,44 @@ pub(crate) fn schema(root: &'static str, catalog: &Catalog) -> Value {
             None => built_in(name),
         });
     }
+    let parts = catalog.parts();
+    if catalog.senses().is_empty() && parts.tests().count() + parts.generators().count() == 0 {
+        allow_any_parts(&mut definitions);
+    }
     let mut schema = definitions[root].clone();
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = format!("Stakeout {root}").into();
     schema["definitions"] = json!(definitions);
     schema
+}
+
+/// A binary that has no game's parts can't tell which senses, tests and generators a game adds. So
+/// it allows any, with numbers for settings, and keeps the built-in ones to their own keys.
+fn allow_any_parts(definitions: &mut BTreeMap<&str, Value>) {
+    let of = |name: &str| json!({"$ref": format!("#/definitions/{name}")});
+    let setting = json!({"anyOf": [of("number"), of("parameter")]});
+    if let Some(sense) = definitions.get_mut("sense") {
+        sense["additionalProperties"] = setting.clone();
+    }
+    // Every kind of file can hold a query.
+    let mut own_test = definitions["test"].clone();
+    own_test["properties"]["test"] = json!({"type": "string", "not": of("test_kind"), "description": "One of the game's own tests."});
+    own_test["additionalProperties"] = setting.clone();
+    own_test["required"] = json!(["test"]);
+    own_test["type"] = "object".into();
+    let own_generator = json!({
+        "type": ["object", "null"],
+        "properties": {"around": of("grid/properties/around")},
+        "additionalProperties": setting,
+    });
+    let name = json!({"type": "string"});
+    for (kind, more) in [("any_test", vec![name.clone(), own_test]), ("any_generator", vec![name])]
+    {
+        let choices = definitions.get_mut(kind).and_then(|it| it["anyOf"].as_array_mut());
+        choices.expect("it is a choice in the outline").extend(more);
+    }
+    definitions.get_mut("generator").expect("it is in the outline")["additionalProperties"] =
+        own_generator;
 }
 
 impl Outline {
