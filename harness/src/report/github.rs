@@ -12,12 +12,14 @@ pub(super) struct Github(pub(super) Wording);
 
 impl Report for Github {
     fn file(&mut self, outcome: &FileOutcome, out: &mut dyn Write) -> io::Result<()> {
+        let file = path_text(&outcome.file);
         for warning in &outcome.warnings {
-            annotate(out, "warning", &path_text(&outcome.file), warning)?;
+            annotate(out, "warning", &file, &subject(&file, None, warning), warning)?;
         }
         for run in &outcome.runs {
             for failure in &run.failures {
-                annotate(out, "error", &run.title(), failure)?;
+                let subject = subject(&file, run.case.as_deref(), failure);
+                annotate(out, "error", &run.title(), &subject, failure)?;
             }
         }
         Ok(())
@@ -28,7 +30,25 @@ impl Report for Github {
     }
 }
 
-fn annotate(out: &mut dyn Write, level: &str, title: &str, problem: &Problem) -> io::Result<()> {
+/// GitHub keeps ten annotations of a step, and of the rest only the message, in the log. So that
+/// starts with the file, the case and the place.
+fn subject(file: &str, case: Option<&str>, problem: &Problem) -> String {
+    let case = case.map(|case| format!(" [{case}]")).unwrap_or_default();
+    let line = problem.excerpt.as_ref().map(|at| format!(":{}", at.line)).unwrap_or_default();
+    let (file, place) = (from_repository(file), from_repository(&problem.file));
+    match place == file {
+        true => format!("{file}{line}{case}"),
+        false => format!("{file}{case}: {place}{line}"),
+    }
+}
+
+fn annotate(
+    out: &mut dyn Write,
+    level: &str,
+    title: &str,
+    subject: &str,
+    problem: &Problem,
+) -> io::Result<()> {
     write!(out, "::{level} file={}", property(&from_repository(&problem.file)))?;
     if let Some(at) = &problem.excerpt {
         write!(out, ",line={},col={}", at.line, at.column)?;
@@ -37,7 +57,7 @@ fn annotate(out: &mut dyn Write, level: &str, title: &str, problem: &Problem) ->
     let lines =
         [&problem.message].into_iter().chain(&problem.notes).chain(&help).chain(&problem.diff);
     let message = lines.map(|line| data(line)).collect::<Vec<_>>().join("%0A");
-    writeln!(out, ",title={}::{message}", property(title))
+    writeln!(out, ",title={}::{}: {message}", property(title), data(subject))
 }
 
 /// GitHub wants a path from the top of the checkout, wherever the step was run.

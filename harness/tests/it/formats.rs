@@ -77,6 +77,33 @@ fn annotations_point_from_the_top_of_the_checkout() {
 }
 
 #[test]
+fn an_annotations_message_names_its_scenario_and_case_even_on_another_files_line() {
+    let project = mixed();
+    project.edit("scenarios/a.yaml", "0.1]", "2]");
+    project.run("bless scenarios/a.yaml").exits(0);
+    project.edit("golden/a.trace", "case pace=2\n", "case pace=2\nextra\n");
+    let log = project.run("run --format github").exits(2);
+    let messages: Vec<_> = log.lines().filter_map(|line| line.splitn(3, "::").nth(2)).collect();
+    let starts = [
+        "scenarios/a.yaml [pace=2]: golden/a.trace:",
+        "scenarios/b.yaml:5: ",
+        "scenarios/c.yaml:3: ",
+    ];
+    assert_eq!(messages.len(), starts.len(), "{log}");
+    assert!(messages.iter().zip(starts).all(|(it, start)| it.starts_with(start)), "{log}");
+}
+
+#[test]
+fn a_junit_class_is_the_files_stem_in_a_package_of_its_folders() {
+    let project = Project::new(&[("scenarios/v1.2/gate.north.YML", PASSES), ("top.yaml", PASSES)]);
+    let xml = project.run("run ./scenarios top.yaml --format junit").exits(0);
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let classes: Vec<_> =
+        document.descendants().filter_map(|it| it.attribute("classname")).collect();
+    assert_eq!(classes, ["scenarios.v1_2.gate_north", "top"]);
+}
+
+#[test]
 fn users_text_stays_text_in_every_format() {
     let project = Project::new(&[("scenarios/a.yaml", HOSTILE)]);
     for format in ["text", "junit", "github"] {
