@@ -69,11 +69,12 @@ impl Mender {
 }
 
 /// Where loaders tell of their attempts, and the system that acts on them.
-pub(crate) fn mender() -> (Sender<Attempt>, impl FnMut(Res<AssetServer>, Res<Assets<Bytes>>)) {
+pub(crate) fn mender() -> (Sender<Attempt>, impl System<In = (), Out = ()>) {
     let (sender, attempts) = mpsc::channel();
     // A system must be `Sync`, and a receiver is not.
     let mut mender = std::sync::Mutex::new(Mender { attempts, broken: HashMap::new() });
-    (sender, move |server: Res<AssetServer>, files: Res<Assets<Bytes>>| {
+    let run = move |server: Res<AssetServer>, files: Res<Assets<Bytes>>| {
         mender.get_mut().into_iter().for_each(|mender| mender.run(&server, &files));
-    })
+    };
+    (sender, IntoSystem::into_system(run))
 }
