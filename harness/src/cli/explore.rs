@@ -1,20 +1,25 @@
 //! `stakeout explore`
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use rayon::ThreadPool;
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 use stakeout_ai::yaml::{Diagnostics, Severity, grouped};
 
-use super::suite::pool;
+use super::output::print_error;
+use super::suite::{Shard, pool};
 use super::{Output, Refusal};
 use crate::Registry;
 use crate::explore::{Limits, Search, Subject, Summary};
 use crate::report::render_failures;
 use crate::run::{FileOutcome, Problem, Status};
 use crate::scenario::expect::Form;
+use crate::suite::{DEFAULT_FOLDER, Kind, absolute, find};
 use crate::text::{counted, io_cause, path_text, printable};
 
 const DEFAULT_RUNS: u64 = 1000;
@@ -23,9 +28,13 @@ const LEAST_SHRINKING: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The scenario
-    file: PathBuf,
-    /// How many variations to run [default: 1000, or no end with a time limit]
+    /// Scenarios, and folders to search for those that have `vary` or `disturb`
+    #[arg(value_name = "PATH", default_value = DEFAULT_FOLDER)]
+    paths: Vec<PathBuf>,
+    /// Only the Kth of N even shares of those scenarios, from 1
+    #[arg(long, value_name = "K/N", default_value = "1/1", hide_default_value = true)]
+    shard: Shard,
+    /// How many variations of each to run [default: 1000, or no end with a time limit]
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroU64>,
     /// One seed gives the same findings with any number of threads
@@ -34,10 +43,10 @@ pub(super) struct Arguments {
     /// Where findings are written
     #[arg(long, value_name = "DIR", default_value = "findings")]
     out: PathBuf,
-    /// Stop searching after this long, such as 30s or 10m; shrinking may take as long again
+    /// Search for this long in all, such as 30s or 10m; shrinking may take as long again
     #[arg(long, alias = "time", value_name = "TIME", value_parser = time_limit)]
     time_limit: Option<Duration>,
-    /// Stop searching at the first finding
+    /// Stop searching a scenario at its first finding
     #[arg(long)]
     first: bool,
     /// Draw each variation uniformly, with no steering and no liking for edges
@@ -68,53 +77,131 @@ pub(super) fn run(
         return Err(format!("`{}` is not a folder", path_text(&arguments.out)).into());
     }
     let pool = pool(arguments.jobs)?;
-    let subject = match pool.install(|| Subject::load(&arguments.file, registry)) {
-        Ok(subject) => subject,
-        Err(diagnostics) => return arguments.show(&diagnostics, out).map(|()| Status::Invalid),
+    let found = find(&arguments.paths);
+    for (path, error) in &found.unreadable {
+        print_error(format_args!("can't read `{}`: {}", path_text(path), io_cause(error)));
+    }
+    let worst = if found.unreadable.is_empty() { Status::Passed } else { Status::Invalid };
+    let named: BTreeSet<_> = arguments.paths.iter().map(|path| absolute(path)).collect();
+    // One that is invalid may be meant, and has its turn to say what is wrong.
+    let is_meant = |file: &&Path| {
+        named.contains(&absolute(file))
+            || Kind::of(file) == Kind::Scenario
+                && Subject::load(file, registry).map_or(true, |subject| subject.varies())
     };
-    arguments.show(subject.warnings(), out)?;
-    let mut search = Search::new(&subject, arguments.seed, !arguments.blind);
-    let findings = pool.install(|| arguments.search(&mut search));
-    for (finding, number) in findings.iter().zip(1..) {
-        let saved = finding.save(&subject, &arguments.out).map_err(|error| {
-            format!("can't write to `{}`: {}", path_text(&arguments.out), io_cause(&error))
-        })?;
-        let (path, times) = (path_text(&saved.path), runs(finding.times));
-        writeln!(
-            out,
-            "finding {number}: {} (in {times}, first in run {})\n",
-            printable(&path),
-            finding.run
-        )?;
-        write!(
-            out,
-            "{}",
-            render_failures(&FileOutcome::unrun(&saved.path, Status::Failed, vec![saved.problem]))
-        )?;
+    let meant: Vec<_> =
+        pool.install(|| found.files.par_iter().map(PathBuf::as_path).filter(is_meant).collect());
+    let holds_one = |folder: &Path| match &arguments.paths[..] {
+        [_] => !meant.is_empty() || worst != Status::Passed,
+        _ => find(&[folder.to_owned()]).scenarios().any(|file| is_meant(&file)),
+    };
+    if let Some(folder) = arguments.paths.iter().find(|path| path.is_dir() && !holds_one(path)) {
+        return Err(
+            format!("no scenario in `{}` has `vary` or `disturb`", path_text(folder)).into()
+        );
     }
-    if let Some((count, diagnostics)) = &search.summary.invalid {
-        writeln!(out, "{} made no valid scenario; the first had this:\n", runs(*count))?;
-        arguments.show(diagnostics, out)?;
+    let is_suite = arguments.paths.len() > 1 || arguments.paths.iter().any(|path| path.is_dir());
+    let (files, mut left) = (arguments.shard.of(meant), arguments.time_limit);
+    let mut statuses = Vec::new();
+    for (index, file) in files.iter().enumerate() {
+        if is_suite {
+            writeln!(out, "exploring {}", printable(&path_text(file)))?;
+        }
+        let share = left.map(|left| left / (files.len() - index) as u32);
+        let (job, started) = (Job { arguments, file, time_limit: share }, Instant::now());
+        statuses.push(job.run(&pool, registry, out).unwrap_or_else(|Refusal(why)| {
+            print_error(format_args!("{}: {why}", path_text(file)));
+            Status::Invalid
+        }));
+        // What one leaves of its share goes to the rest, and shrinking takes nothing from them.
+        left =
+            left.zip(share).map(|(left, share)| left.saturating_sub(share.min(started.elapsed())));
+        if is_suite {
+            writeln!(out)?;
+        }
     }
-    summarise(&subject, &search.summary, out)?;
-    let Summary { runs, invalid, .. } = &search.summary;
-    let varied = runs.saturating_sub(subject.cases() as u64);
-    match invalid {
-        _ if !findings.is_empty() => Ok(Status::Failed),
-        _ if *runs == 0 => Err("the time limit passed before the first run ended".into()),
-        Some((count, _)) if *count >= varied => Err("no variation was valid".into()),
-        _ => Ok(Status::Passed),
+    if is_suite || files.is_empty() && worst == Status::Passed {
+        let count = |status| statuses.iter().filter(|it| **it == status).count();
+        let (failed, invalid) = (count(Status::Failed), count(Status::Invalid));
+        let explored = counted(files.len() - invalid, "scenario");
+        let invalid = if invalid > 0 { format!(", {invalid} invalid") } else { String::new() };
+        writeln!(out, "{explored} explored, {failed} with findings{invalid}")?;
     }
+    Ok(statuses.into_iter().fold(worst, Status::max))
 }
 
-impl Arguments {
+/// The search of one scenario.
+struct Job<'a> {
+    arguments: &'a Arguments,
+    file: &'a Path,
+    time_limit: Option<Duration>,
+}
+
+impl Job<'_> {
+    fn run(
+        &self,
+        pool: &ThreadPool,
+        registry: &Registry,
+        out: &mut Output,
+    ) -> Result<Status, Refusal> {
+        let arguments = self.arguments;
+        let subject = match pool.install(|| Subject::load(self.file, registry)) {
+            Ok(subject) => subject,
+            Err(diagnostics) => return self.show(&diagnostics, out).map(|()| Status::Invalid),
+        };
+        self.show(subject.warnings(), out)?;
+        let mut search = Search::new(&subject, arguments.seed, !arguments.blind);
+        let findings = pool.install(|| self.search(&mut search));
+        for (finding, number) in findings.iter().zip(1..) {
+            let saved = finding.save(&subject, &arguments.out).map_err(|error| {
+                format!("can't write to `{}`: {}", path_text(&arguments.out), io_cause(&error))
+            })?;
+            let (path, times) = (path_text(&saved.path), runs(finding.times));
+            writeln!(
+                out,
+                "finding {number}: {} (in {times}, first in run {})\n",
+                printable(&path),
+                finding.run
+            )?;
+            write!(
+                out,
+                "{}",
+                render_failures(&FileOutcome::unrun(
+                    &saved.path,
+                    Status::Failed,
+                    vec![saved.problem]
+                ))
+            )?;
+        }
+        if let Some((count, diagnostics)) = &search.summary.invalid {
+            writeln!(out, "{} made no valid scenario; the first had this:\n", runs(*count))?;
+            self.show(diagnostics, out)?;
+        }
+        summarise(&subject, &search.summary, out)?;
+        let Summary { runs, invalid, .. } = &search.summary;
+        let varied = runs.saturating_sub(subject.cases() as u64);
+        match invalid {
+            _ if !findings.is_empty() => Ok(Status::Failed),
+            _ if *runs == 0 => Err("the time limit passed before the first run ended".into()),
+            Some((count, _)) if *count >= varied => Err("no variation was valid".into()),
+            _ => Ok(Status::Passed),
+        }
+    }
+
     /// The bar shows only on a terminal.
     fn search(&self, search: &mut Search<'_>) -> Vec<crate::explore::Finding> {
         let from_now = |limit| Instant::now().checked_add(limit);
-        let runs = self.runs.map(u64::from).or(self.time_limit.is_none().then_some(DEFAULT_RUNS));
+        let runs = self
+            .arguments
+            .runs
+            .map(u64::from)
+            .or(self.time_limit.is_none().then_some(DEFAULT_RUNS));
         let deadline = self.time_limit.and_then(from_now);
-        let limits =
-            Limits { runs: runs.unwrap_or(u64::MAX), deadline, stops_at_first: self.first };
+        let limits = Limits {
+            runs: runs.unwrap_or(u64::MAX),
+            deadline,
+            stops_at_first: self.arguments.first,
+        };
         let count = if runs.is_some() { "[{bar:24}] {pos}/{len}" } else { "{pos}" };
         let style = ProgressStyle::with_template(&format!("{count} runs, {{msg}}, {{elapsed}}"));
         let bar = ProgressBar::new(limits.runs)
@@ -142,8 +229,7 @@ impl Arguments {
         let of = |severity| {
             diagnostics.iter().filter(move |it| it.severity() == severity).map(Problem::from)
         };
-        let outcome =
-            FileOutcome::unrun(&self.file, Status::Invalid, of(Severity::Error).collect());
+        let outcome = FileOutcome::unrun(self.file, Status::Invalid, of(Severity::Error).collect());
         let outcome = FileOutcome { warnings: of(Severity::Warning).collect(), ..outcome };
         Ok(write!(out, "{}", render_failures(&outcome))?)
     }

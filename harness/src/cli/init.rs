@@ -1,14 +1,15 @@
 //! `stakeout init`
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use super::{Output, Refusal};
 use crate::Registry;
+use crate::files::create;
 use crate::report::render_failures;
 use crate::run::{Goldens, Runner, Status};
-use crate::suite::{DEFAULT_FOLDER, Kind, golden_path};
+use crate::shell::command;
+use crate::suite::{DEFAULT_FOLDER, Kind, golden_path, rival};
 use crate::text::{io_cause, path_text, printable};
 
 const FILES: [(&str, &str); 3] = [
@@ -34,11 +35,12 @@ pub(super) fn run(
     let paths = files.iter().map(|(path, _)| path);
     let scenarios = paths.clone().filter(|path| Kind::of(path) == Kind::Scenario);
     let traces: Vec<_> = scenarios.clone().map(|scenario| golden_path(scenario)).collect();
-    if let Some(taken) = paths.clone().chain(&traces).find(|path| path.symlink_metadata().is_ok()) {
+    let taken = paths.clone().chain(&traces).find(|path| path.symlink_metadata().is_ok()).cloned();
+    if let Some(taken) = &taken.or_else(|| scenarios.clone().find_map(|it| rival(it))) {
         return Err(format!("`{}` already exists, so nothing was written", path_text(taken)).into());
     }
     for (path, text) in &files {
-        create(path, text)
+        create(path, text.as_bytes())
             .map_err(|error| format!("can't write `{}`: {}", path_text(path), io_cause(&error)))?;
     }
     let runner = Runner::new(registry).goldens(Goldens::Bless);
@@ -51,13 +53,6 @@ pub(super) fn run(
     for path in paths.chain(&traces) {
         writeln!(out, "created {}", printable(&path_text(path)))?;
     }
-    writeln!(out, "next: stakeout run {}", printable(&path_text(&folder.join(DEFAULT_FOLDER))))?;
+    writeln!(out, "next: {}", command("run", [folder.join(DEFAULT_FOLDER)]))?;
     Ok(Status::Passed)
-}
-
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let written = File::create_new(path)?.write_all(text.as_bytes());
-    // A file cut short by a full disk would be in the way of the next try.
-    written.inspect_err(|_| _ = fs::remove_file(path))
 }

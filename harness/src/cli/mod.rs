@@ -57,7 +57,7 @@ enum Command {
     Why(why::Arguments),
     /// Write a page that plays a run, or a still picture of it
     Replay(replay::Arguments),
-    /// Search variations of a scenario, and write each finding as a short scenario
+    /// Search variations of scenarios, and write each finding as a short scenario
     Explore(explore::Arguments),
     /// Check that no tick allocates, and that every run gives the same bits
     Audit(audit::Arguments),

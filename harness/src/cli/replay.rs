@@ -8,11 +8,11 @@ use stakeout_ai::Time;
 use super::output::remark;
 use super::{Output, Refusal, case_index};
 use crate::Registry;
+use crate::files::Product;
 use crate::replay::{Subject, page, still};
 use crate::report::render_failures;
 use crate::run::{Goldens, Runner, Status};
 use crate::text::{io_cause, path_text, printable};
-use crate::trace::write_whole;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -36,7 +36,9 @@ pub(super) fn run(
     out: &mut Output,
 ) -> Result<Status, Refusal> {
     let Arguments { file: path, out: target, .. } = arguments;
-    let is_page = is_page(target)?;
+    let product = product(target)?;
+    let unwritable = |error| format!("can't write `{}`: {}", path_text(target), io_cause(&error));
+    product.may_write(target).map_err(unwritable)?;
     let runner = Runner::new(registry).goldens(Goldens::Compare);
     let file = runner.run(path).unwrap_or_default();
     let case = match arguments.case {
@@ -57,17 +59,16 @@ pub(super) fn run(
         return Err(format!("`--at` is past the end of the run, at {seconds:.3} s").into());
     }
     let subject = Subject { scenario: &scenario, path, registry, outcome, at };
-    let text = if is_page { page(subject)? } else { still(subject) };
-    write_whole(target, text.as_bytes())
-        .map_err(|error| format!("can't write `{}`: {}", path_text(target), io_cause(&error)))?;
+    let text = if matches!(product, Product::Page) { page(subject)? } else { still(subject) };
+    product.write(target, text.as_bytes()).map_err(unwritable)?;
     writeln!(out, "wrote {}", printable(&path_text(target)))?;
     Ok(Status::Passed)
 }
 
-fn is_page(path: &Path) -> Result<bool, Refusal> {
+fn product(path: &Path) -> Result<Product, Refusal> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("html" | "htm") => Ok(true),
-        Some("svg") => Ok(false),
+        Some("html" | "htm") => Ok(Product::Page),
+        Some("svg") => Ok(Product::Picture),
         _ => Err("`--out` must end in `.html` or `.svg`".into()),
     }
 }

@@ -79,7 +79,7 @@ impl Selection {
     }
 
     pub(super) fn files<'a>(&self, found: &'a Found) -> Vec<&'a Path> {
-        found.scenarios().skip(self.shard.index).step_by(self.shard.count).collect()
+        self.shard.of(found.scenarios())
     }
 
     /// One shard speaks for what belongs to no scenario, so that it is reported once.
@@ -105,9 +105,15 @@ impl Selection {
 }
 
 #[derive(Clone, Copy)]
-struct Shard {
+pub(super) struct Shard {
     index: usize,
     count: usize,
+}
+
+impl Shard {
+    pub(super) fn of<T>(self, all: impl IntoIterator<Item = T>) -> Vec<T> {
+        all.into_iter().skip(self.index).step_by(self.count).collect()
+    }
 }
 
 impl FromStr for Shard {

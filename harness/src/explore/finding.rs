@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write as _;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::fs;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use super::Subject;
@@ -12,6 +12,7 @@ use super::search::Found;
 use super::trial::{Broke, Symptom, Wanted};
 use super::variation::Variation;
 use super::yaml::Yaml;
+use crate::files::create;
 use crate::run::Problem;
 use crate::text::printable;
 
@@ -106,10 +107,7 @@ impl Finding {
             }
             let path = folder.join(format!("{stem}.yaml"));
             files.push((path.clone(), self.text(subject, beside).into_bytes()));
-            if files.iter().all(|(path, bytes)| {
-                !path.exists() || fs::read(path).is_ok_and(|old| old == *bytes)
-            }) {
-                files.iter().try_for_each(|(path, bytes)| create(path, bytes))?;
+            if place(&files)? {
                 break path;
             }
             number += 1;
@@ -177,11 +175,25 @@ impl Needed {
     }
 }
 
-/// Never replaces a file.
-fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    match File::create_new(path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists && path.is_file() => Ok(()),
-        file => file?.write_all(bytes),
+/// Writes the files that are not there yet, unless anything else stands in the place of one.
+fn place(files: &[(PathBuf, Vec<u8>)]) -> io::Result<bool> {
+    let is_there = |(path, bytes): &&(PathBuf, Vec<u8>)| {
+        path.is_file() && fs::read(path).is_ok_and(|old| old == *bytes)
+    };
+    let missing: Vec<_> = files.iter().filter(|file| !is_there(file)).collect();
+    let is_taken = |path: &Path| {
+        path.symlink_metadata().map_or_else(|it| it.kind() == ErrorKind::NotADirectory, |_| true)
+    };
+    if missing.iter().any(|(path, _)| is_taken(path)) {
+        return Ok(false);
     }
+    for file @ (path, bytes) in missing {
+        match create(path, bytes) {
+            // Another search has just written there.
+            Err(_) if is_there(&file) => {}
+            Err(_) if is_taken(path) => return Ok(false),
+            created => created?,
+        }
+    }
+    Ok(true)
 }

@@ -11,10 +11,11 @@ use super::Subject;
 use super::markup::{escaped, filled};
 use super::page::{THEME, page};
 use crate::Registry;
+use crate::files::Product;
 use crate::run::{FileOutcome, Outcome, Runner, Status};
-use crate::text::path_text;
-use crate::trace::write_whole;
+use crate::text::{io_cause, path_text};
 
+const INDEX: &str = "index.html";
 /// Of one file's cases. A file may have thousands that all fail alike.
 const MOST_REPLAYS: usize = 50;
 
@@ -33,6 +34,7 @@ pub(crate) struct Gallery {
 impl Gallery {
     pub(crate) fn new(folder: &Path) -> io::Result<Self> {
         std::fs::create_dir_all(folder)?;
+        Product::Page.may_write(&folder.join(INDEX)).map_err(about(INDEX))?;
         Ok(Self { folder: folder.to_owned(), items: Mutex::default(), error: Mutex::default() })
     }
 
@@ -46,7 +48,7 @@ impl Gallery {
                 page(Subject { scenario: &scenario, path, registry, outcome: run, at: None })
             });
             let name = file_name(&outcome.file, case);
-            let written = page.map(|page| write_whole(&self.folder.join(&name), page?.as_bytes()));
+            let written = page.map(|page| write(&self.folder, &name, &page?));
             let link = matches!(written, Some(Ok(()))).then_some(name.as_str());
             let key = (std::cmp::Reverse(run.status), outcome.file.clone(), case);
             let item = item(&outcome.file, run, link);
@@ -76,9 +78,17 @@ impl Gallery {
                 ("runs", &String::from_iter(items.into_values())),
             ],
         );
-        write_whole(&self.folder.join("index.html"), page.as_bytes())?;
+        write(&self.folder, INDEX, &page)?;
         self.error.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
     }
+}
+
+fn write(folder: &Path, name: &str, page: &str) -> io::Result<()> {
+    Product::Page.write(&folder.join(name), page.as_bytes()).map_err(about(name))
+}
+
+fn about(name: &str) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::other(format!("`{name}`: {}", io_cause(&error)))
 }
 
 fn word(status: Status) -> &'static str {

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use stakeout_ai::yaml::Place;
 
 use super::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
+use crate::files::{Origin, Product};
+use crate::shell::command;
 use crate::suite::{golden_path, may_have_trace, rival};
 use crate::text::{io_cause, path_text};
-use crate::trace::{Difference, Golden, HEADER, Trace, write_whole};
+use crate::trace::{Difference, Golden, HEADER, Trace, origin};
 
 /// What a run does about golden traces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,15 +52,10 @@ impl Traces {
         }
         let path = golden_path(scenario);
         let faulty = |status, problem| Self::Faulty(status, Box::new(problem));
-        if let Some(rival) =
-            rival(scenario).filter(|_| goldens != Goldens::Compare || path.exists())
+        if (goldens != Goldens::Compare || path.exists())
+            && let Some(rival) = rival(scenario)
         {
-            let (rival, path) = (path_text(&rival), path_text(&path));
-            let message = format!("this and `{rival}` would share the golden trace `{path}`");
-            return faulty(
-                Status::Invalid,
-                Problem::of_file(scenario, message).with_help("rename one"),
-            );
+            return faulty(Status::Invalid, shared_trace(scenario, &rival));
         }
         if goldens == Goldens::Bless && !may_have_trace(scenario) {
             let message = "the trace of a file with this name would be taken for an orphan";
@@ -114,6 +111,13 @@ impl Traces {
     }
 }
 
+pub(crate) fn shared_trace(scenario: &Path, rival: &Path) -> Problem {
+    let (rival, path) = (path_text(rival), path_text(&golden_path(scenario)));
+    let message = format!("this and `{rival}` would share the golden trace `{path}`");
+    Problem::of_file(scenario, message)
+        .with_help("rename one, or remove the link that joins their traces")
+}
+
 /// Makes the trace the file's golden one, unless that already says the same.
 pub(super) fn bless_file(outcome: &mut FileOutcome, trace: &mut Trace) {
     let path = golden_path(&outcome.file);
@@ -122,7 +126,10 @@ pub(super) fn bless_file(outcome: &mut FileOutcome, trace: &mut Trace) {
         Err(error) => {
             let message = format!("can't write the golden trace: {}", io_cause(&error));
             if let Some(run) = outcome.runs.first_mut() {
-                run.add(Status::Invalid, Problem::of_file(&path, message));
+                run.add(
+                    Status::Invalid,
+                    Problem { help: obstacle(&path), ..Problem::of_file(&path, message) },
+                );
             }
         }
     }
@@ -133,14 +140,22 @@ fn replace(path: &Path, trace: &mut Trace) -> io::Result<Change> {
         return Ok(Change::Unchanged);
     }
     let change = if path.exists() { Change::Updated } else { Change::Created };
-    write_whole(path, trace.read()?)?;
+    Product::Trace.write(path, trace.read()?)?;
     Ok(change)
 }
 
 fn bless(scenario: &Path) -> String {
-    let path = path_text(scenario);
-    let quote = if path.contains(' ') { "\"" } else { "" };
-    format!("`stakeout bless {quote}{path}{quote}`")
+    format!("`{}`", command("bless", [scenario]))
+}
+
+/// What to do about a file that `bless` will not replace.
+fn obstacle(path: &Path) -> Option<String> {
+    let help = match origin(path).ok().filter(|_| path.metadata().is_ok_and(|it| it.len() > 0))? {
+        Origin::Ours => return None,
+        Origin::Later(_) => "upgrade Stakeout to the release that wrote it",
+        Origin::Foreign => "restore the trace; or if the file is not wanted there, move it away",
+    };
+    Some(help.to_owned())
 }
 
 fn mismatch(path: &Path, scenario: &Path, difference: Difference) -> Problem {
@@ -160,7 +175,8 @@ fn unreadable(path: &Path, scenario: &Path, error: &io::Error) -> (Status, Probl
     let problem = Problem::of_file(path, message);
     match error.kind() {
         ErrorKind::InvalidData => {
-            (Status::Failed, problem.with_help(format!("{} writes it anew", bless(scenario))))
+            let anew = || format!("{} writes it anew", bless(scenario));
+            (Status::Failed, problem.with_help(obstacle(path).unwrap_or_else(anew)))
         }
         _ => (Status::Invalid, problem),
     }

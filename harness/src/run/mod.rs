@@ -11,7 +11,7 @@ mod runner;
 
 pub(crate) use case::play;
 pub(crate) use filter::Filter;
-pub(crate) use goldens::Goldens;
+pub(crate) use goldens::{Goldens, shared_trace};
 pub(crate) use guard::guarded;
 pub(crate) use meter::Meter;
 pub(crate) use outcome::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};

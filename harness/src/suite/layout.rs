@@ -1,7 +1,10 @@
 //! What a file's name says it is, and where a scenario's golden trace stands.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
+
+use serde::de::IgnoredAny;
 
 /// The folder that is meant when no path is given, and that `golden` stands beside.
 pub(crate) const DEFAULT_FOLDER: &str = "scenarios";
@@ -84,14 +87,47 @@ pub(crate) fn golden_path(scenario: &Path) -> PathBuf {
     }
 }
 
-/// Another scenario whose name differs only in its extension, and so has the same trace.
+/// The file that a scenario's trace is, by whatever links it is reached.
+pub(crate) fn real_golden_path(scenario: &Path) -> PathBuf {
+    let path = absolute(&golden_path(scenario));
+    let real = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+    // Joining nothing leaves a slash at the end.
+    path.ancestors().find_map(real).map_or_else(|| path.clone(), |it| it.components().collect())
+}
+
+/// Another scenario that has the same trace: its name differs only in its extension, or it stands
+/// beside that trace, or a link leads from this one's trace to its own.
 pub(crate) fn rival(scenario: &Path) -> Option<PathBuf> {
-    let spellings = ["yaml", "yml", "YAML", "YML", "Yaml", "Yml"];
-    let others = spellings.iter().map(|extension| scenario.with_extension(extension));
+    let trace = real_golden_path(scenario);
+    let mirrored =
+        trace.ancestors().filter(|above| is_named(above, GOLDEN_FOLDER)).filter_map(|golden| {
+            Some(golden.with_file_name(DEFAULT_FOLDER).join(trace.strip_prefix(golden).ok()?))
+        });
+    let own = absolute(scenario);
+    let mut places = vec![own.with_extension(TRACE_EXTENSION), trace.clone()];
+    places.extend(mirrored);
+    places.sort();
+    places.dedup();
+    let spellings = ["yaml", "yml", "json", "YAML", "YML", "JSON", "Yaml", "Yml"];
+    let others = places.iter().flat_map(|place| spellings.map(|it| place.with_extension(it)));
     // Where letter case is ignored, two of these are one file.
     others
-        .filter(|other| other != scenario && other.is_file())
-        .find(|other| !same_file::is_same_file(other, scenario).unwrap_or(true))
+        .filter(|other| {
+            *other != own
+                && other.is_file()
+                && !same_file::is_same_file(other, scenario).unwrap_or(false)
+        })
+        .find(|other| {
+            (is_yaml(other) || is_json_scenario(other)) && real_golden_path(other) == trace
+        })
+        .map(near_here)
+}
+
+/// Levels are JSON too, and one often has the name of its scenario.
+fn is_json_scenario(path: &Path) -> bool {
+    let keys = |bytes: Vec<u8>| serde_json::from_slice::<BTreeMap<String, IgnoredAny>>(&bytes).ok();
+    let keys = std::fs::read(path).ok().and_then(keys).unwrap_or_default();
+    ["duration", "include", "expect"].iter().any(|key| keys.contains_key(*key))
 }
 
 /// The shorter way to name a path that is under the current folder.

@@ -6,5 +6,7 @@ mod layout;
 mod orphans;
 
 pub(crate) use find::{Found, find};
-pub(crate) use layout::{DEFAULT_FOLDER, Kind, absolute, golden_path, may_have_trace, rival};
-pub(crate) use orphans::{orphans, prune};
+pub(crate) use layout::{
+    DEFAULT_FOLDER, Kind, absolute, golden_path, may_have_trace, real_golden_path, rival,
+};
+pub(crate) use orphans::{orphans, strays};

@@ -1,4 +1,4 @@
-//! Finds and removes golden traces whose scenario is gone.
+//! Finds golden traces whose scenario is gone.
 //!
 //! The answer comes from the file system alone, never from what ran, so no filter, shard or
 //! failure can make a wanted trace look like an orphan. In doubt, a trace is wanted.
@@ -14,10 +14,16 @@ use super::layout::{
     DEFAULT_FOLDER, GOLDEN_FOLDER, TRACED_EXTENSIONS, absolute, golden_folder, is_named,
     may_have_trace,
 };
-use crate::trace;
+use crate::files::{Origin, Product};
+use crate::trace::origin;
 
 /// The orphans that belong to the folders that were searched, in order.
 pub(crate) fn orphans(found: &Found) -> Vec<PathBuf> {
+    strays(found).into_iter().filter(|trace| Product::Trace.may_remove(trace).is_ok()).collect()
+}
+
+/// The orphans, and the files that stand where an orphan might but are not this release's to remove.
+pub(crate) fn strays(found: &Found) -> Vec<PathBuf> {
     let mut scenarios = Scenarios::default();
     let mut orphans = BTreeSet::new();
     for suite in &found.suites {
@@ -36,7 +42,8 @@ pub(crate) fn orphans(found: &Found) -> Vec<PathBuf> {
     }
     // Outside `golden`, other tools' files may have the same extension.
     let loose = found.traces.iter().filter(|trace| stands_beside_scenarios(trace));
-    orphans.extend(loose.filter(|trace| scenarios.lack(trace) && trace::is_trace(trace)).cloned());
+    let is_trace = |trace: &Path| origin(trace).is_ok_and(|origin| origin != Origin::Foreign);
+    orphans.extend(loose.filter(|trace| scenarios.lack(trace) && is_trace(trace)).cloned());
     orphans.into_iter().collect()
 }
 
@@ -44,14 +51,6 @@ fn stands_beside_scenarios(trace: &Path) -> bool {
     !absolute(trace)
         .ancestors()
         .any(|folder| is_named(folder, DEFAULT_FOLDER) || is_named(folder, GOLDEN_FOLDER))
-}
-
-/// Removes an orphan. It is no fault if another run has just done so.
-pub(crate) fn prune(orphan: &Path) -> io::Result<()> {
-    match fs::remove_file(orphan) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-        result => result,
-    }
 }
 
 /// The stems of the scenarios in each folder; none for a folder that can't be listed.

@@ -1,4 +1,4 @@
-//! Reads golden traces however they were saved, and writes them whole or not at all.
+//! Reads golden traces however they were saved.
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
@@ -7,12 +7,14 @@ use std::path::Path;
 
 use super::diff::{CONTEXT, Difference};
 use super::format::{CASE, FORMAT_NAME, HEADER, Trace};
+use crate::files::{Origin, broken_link, not_ordinary};
 use crate::text::printable;
 
 /// The lines of each side that are kept from the first difference on.
 const WINDOW: usize = 2000;
 /// Bytes. No run writes a line as long, so a file that has one is no trace.
 const LONGEST_LINE: usize = 32 << 20;
+const CONFLICT: &str = "<<<<<<<";
 const NOT_TEXT: &str = "is not UTF-8 text, nor UTF-16 with a byte-order mark";
 
 /// A golden trace, read one case at a time.
@@ -36,6 +38,7 @@ impl Golden {
         };
         let cause = match golden.take()? {
             Some(first) if is_same_line(&first, HEADER) => return Ok(Some(golden)),
+            Some(first) if first.starts_with(CONFLICT) => "it holds a merge conflict".to_owned(),
             Some(first) if first.starts_with(FORMAT_NAME) => {
                 format!("its format is `{first}`, and this release reads `{HEADER}`")
             }
@@ -149,7 +152,7 @@ impl Golden {
             Some(old) if old.contains(char::REPLACEMENT_CHARACTER) => {
                 difference.words = format!("this line {NOT_TEXT}");
             }
-            Some(old) if old.starts_with("<<<<<<<") => {
+            Some(old) if old.starts_with(CONFLICT) => {
                 difference.words = "it holds a merge conflict".to_owned();
             }
             _ => {}
@@ -161,14 +164,6 @@ impl Golden {
 /// Spaces only line the columns up, so an editor may turn them into tabs.
 fn is_same_line(old: &str, new: &str) -> bool {
     old == new || old.split_whitespace().eq(new.split_whitespace())
-}
-
-fn not_ordinary() -> io::Error {
-    io::Error::other("it is not an ordinary file")
-}
-
-fn broken_link() -> io::Error {
-    io::Error::other("it is a link that leads to no file")
 }
 
 /// The file as UTF-8.
@@ -184,42 +179,30 @@ fn decoded(mut file: BufReader<File>) -> io::Result<Box<dyn BufRead + Send>> {
     Ok(Box::new(Cursor::new(String::from_utf16_lossy(&units))))
 }
 
-/// Whether the file starts as a trace of any version does.
-pub(crate) fn is_trace(path: &Path) -> bool {
-    Golden::open_any(path).is_ok_and(|file| file.next.is_some_and(|n| n.starts_with(FORMAT_NAME)))
+/// Whether the file is a trace that this release may replace or remove, however damaged it is.
+pub(crate) fn origin(path: &Path) -> io::Result<Origin> {
+    let first = Golden::open_any(path).and_then(|mut file| match file.take()? {
+        Some(first) if first.starts_with(CONFLICT) => Ok(file.next.or(Some(first))),
+        // All that a copy which was cut short may have kept.
+        Some(first) if file.next.is_none() && HEADER.starts_with(&first) => Ok(Some(HEADER.into())),
+        first => Ok(first),
+    });
+    let first = match first {
+        Err(error) if error.kind() == ErrorKind::InvalidData => None,
+        first => first?,
+    };
+    Ok(match first.as_deref().map(|first| (first, version(first))) {
+        Some((_, Some(found))) if Some(found) <= version(HEADER) => Origin::Ours,
+        Some((first, Some(_))) => Origin::Later(first.to_owned()),
+        _ => Origin::Foreign,
+    })
 }
 
-/// Replaces the file in one step, so that a kill, a full disk or a second writer leaves it old or
-/// new and never cut.
-pub(crate) fn write_whole(path: &Path, mut content: impl Read) -> io::Result<()> {
-    // A link stays a link: the file that it leads to is the one replaced.
-    let path = match path.canonicalize() {
-        Err(_) if path.is_symlink() => return Err(broken_link()),
-        found => found.or_else(|_| std::path::absolute(path))?,
-    };
-    // A rename would put a file in the place of a device, and pass over a version control's lock.
-    let old = fs::metadata(&path).ok();
-    match &old {
-        Some(old) if !old.is_file() => return Err(not_ordinary()),
-        Some(old) if old.permissions().readonly() => {
-            return Err(io::Error::other("it is read-only"));
-        }
-        _ => {}
-    }
-    let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new()
-        .prefix(".stakeout-")
-        .suffix(".tmp")
-        .make_in(folder, |draft| File::create_new(draft))?;
-    io::copy(&mut content, draft.as_file_mut())?;
-    if let Some(old) = old {
-        // Some file systems keep no permissions, which is no reason to keep the old text.
-        _ = draft.as_file().set_permissions(old.permissions());
-    }
-    draft.as_file().sync_data()?;
-    draft.persist(&path)?;
-    Ok(())
+/// The number in a trace's first line.
+fn version(line: &str) -> Option<u64> {
+    let mut words = line.split_whitespace();
+    let is_named = FORMAT_NAME.split_whitespace().all(|word| words.next() == Some(word));
+    words.next().filter(|_| is_named)?.parse().ok()
 }
 
 #[cfg(test)]
@@ -266,21 +249,5 @@ mod tests {
         assert_eq!(line(&["case a", "z"], false), Some(3));
         assert_eq!(line(&["case b", "x"], false), None);
         assert_eq!(line(&["case c", "x"], true), Some(9));
-    }
-
-    #[test]
-    fn a_write_that_fails_midway_leaves_the_old_file_and_no_draft() {
-        struct Broken;
-        impl Read for Broken {
-            fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-                Err(ErrorKind::StorageFull.into())
-            }
-        }
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("a.trace");
-        write_whole(&path, &b"old"[..]).unwrap();
-        assert!(write_whole(&path, b"new".chain(Broken)).is_err());
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 }

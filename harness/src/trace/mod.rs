@@ -11,5 +11,5 @@ mod words;
 pub(crate) use deeds::value;
 pub(crate) use diff::Difference;
 pub(crate) use format::{HEADER, Trace};
-pub(crate) use golden::{Golden, is_trace, write_whole};
+pub(crate) use golden::{Golden, origin};
 pub(crate) use recorder::{Recorder, describe};

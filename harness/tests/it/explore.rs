@@ -299,3 +299,44 @@ fn a_fuzz_target_panics_with_a_scenario_that_fails() {
     project.write("found.yaml", text);
     project.run("run --strict found.yaml").says(1, "thief.exists");
 }
+
+/// Three scenarios that a despawn breaks, one that nothing does, and one that does not vary.
+pub(crate) fn suite() -> Project {
+    let still = "duration: 1s\nactors: {a: {position: [0, 0]}}\ninvariants: {always: a.exists}\n";
+    let (frail, sound) = (format!("disturb: despawn\n{still}"), format!("disturb: noise\n{still}"));
+    Project::new(&[
+        ("scenarios/deep/short.yml", &frail),
+        ("scenarios/included.yaml", &format!("include: rough.part.yaml\n{still}")),
+        ("scenarios/rough.part.yaml", "disturb: despawn\n"),
+        ("scenarios/sound.yaml", &sound),
+        ("scenarios/still.yaml", still),
+        ("scenarios/two words.yaml", &frail),
+    ])
+}
+
+#[test]
+fn each_scenario_of_a_folder_that_varies_is_explored_in_one_shard() {
+    let project = suite();
+    let explored = |shard: &str, status| {
+        let output = project.run(&format!("explore --runs 30 --shard {shard}")).exits(status);
+        let files = output.lines().filter_map(|line| line.strip_prefix("exploring scenarios/"));
+        files.collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(explored("1/1", 1), "deep/short.yml, included.yaml, sound.yaml, two words.yaml");
+    assert_eq!(explored("1/3", 1), "deep/short.yml, two words.yaml");
+    assert_eq!(explored("2/3", 1), "included.yaml");
+    assert_eq!(explored("3/3", 0), "sound.yaml");
+    assert_eq!(explored("5/5", 0), "");
+    assert_eq!(project.files("findings").len(), 3);
+}
+
+#[test]
+fn a_bad_file_stops_no_other_search_and_a_folder_with_nothing_to_explore_is_refused() {
+    let project = suite();
+    project.write("still/a.yaml", PASSES);
+    for paths in ["still", "still --shard 2/2", "scenarios still"] {
+        project.run(&format!("explore {paths}")).says(2, "no scenario in `still` has `vary`");
+    }
+    project.write("scenarios/bad.yaml", INVALID);
+    project.run("explore --runs 30").says(2, "4 scenarios explored, 3 with findings, 1 invalid");
+}

@@ -60,9 +60,14 @@ fn a_trace_saved_on_windows_still_matches_and_is_left_alone() {
 fn a_damaged_trace_fails_until_it_is_blessed() {
     let project = blessed();
     let whole = project.read(TRACE);
-    for damaged in
-        ["", "stakeout trace 0\n", "stakeout trace 1\n", &whole[..whole.len() - 5], "\0\u{1}"]
-    {
+    for damaged in [
+        "",
+        "stakeout trace 0\n",
+        "stakeout trace 1\n",
+        &whole[..whole.len() - 5],
+        &whole[..11],
+        &format!("<<<<<<< ours\n{whole}=======\n"),
+    ] {
         project.write(TRACE, damaged);
         project.run("run").says(1, TRACE);
         project.run("bless").exits(0);

@@ -7,6 +7,7 @@ mod executor;
 mod expectations;
 mod explanations;
 mod explore;
+mod files;
 mod formats;
 mod goldens;
 mod limits;

@@ -7,6 +7,8 @@
 //! | `xml` that starts `<!-- NAME -->` | It is saved under that name. |
 //! | `diff` that starts `--- PATH` | It is applied to that file. |
 //! | `console` | Each `$ stakeout …` is run, and must print what follows it. |
+//! | `sh` | Each `stakeout …` is run, and whatever another line names must exist. |
+//! | a workflow | Each step that runs `stakeout` is run. |
 //!
 //! `rust` blocks are doc tests of the Bevy adapter and of the example studio.
 //!
@@ -120,6 +122,76 @@ fn every_example_does_what_its_page_says() {
     let (faults, examples): (Vec<_>, Vec<_>) = pages().iter().map(|page| follow(page)).unzip();
     assert!(faults.concat().is_empty(), "{}", faults.concat().join("\n"));
     assert!(examples.iter().sum::<usize>() >= 10, "the blocks were not found");
+}
+
+/// The blocks of this language in all the pages.
+#[cfg(unix)]
+fn all_blocks(wanted: &str) -> Vec<String> {
+    let of_page = |page: String| -> Vec<String> {
+        let chosen = blocks(&page).into_iter().filter(|(language, _)| *language == wanted);
+        chosen.map(|(_, range)| page[range].to_owned()).collect()
+    };
+    pages().iter().flat_map(|page| of_page(fs::read_to_string(page).unwrap())).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn the_workflow_tests_and_explores_every_scenario() {
+    let blocks = all_blocks("yaml");
+    let workflow = blocks.iter().find(|block| block.starts_with("# .github/")).unwrap();
+    let steps = workflow.lines().filter_map(|line| line.trim().strip_prefix("run: "));
+    let steps: Vec<_> = steps.filter(|step| !step.starts_with("cargo install")).collect();
+    let [test, nightly] = steps[..] else { panic!("{steps:?}") };
+    let project = crate::explore::suite();
+    let in_each_shard = |step: &str| {
+        ["1", "2", "3", "4"].map(|shard| {
+            let step = step.replace("${{ matrix.shard }}", shard).replace("100000", "30");
+            project.shell(&format!("GITHUB_RUN_NUMBER=7\n{step}")).status
+        })
+    };
+    assert_eq!(in_each_shard(test), [1; 4], "no scenario has its trace");
+    project.run("bless").exits(0);
+    assert_eq!(in_each_shard(test), [0; 4]);
+    assert_eq!(in_each_shard(nightly), [1, 1, 0, 1]);
+    let findings =
+        ["included", "short", "two-words"].map(|it| format!("found/{it}-invariant-1.yaml"));
+    assert!(findings.iter().all(|it| project.path(it).exists()), "{:?}", project.files("found"));
+}
+
+/// Building and benchmarking take too long, so of those lines only the names are checked.
+#[cfg(unix)]
+#[test]
+fn every_shell_line_runs_or_names_what_exists() {
+    let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    let metadata = cargo.args(["metadata", "--no-deps", "--offline", "--format-version=1"]);
+    let metadata: Value = serde_json::from_slice(&metadata.output().unwrap().stdout).unwrap();
+    let list = |value: &Value| value.as_array().unwrap().clone();
+    let mut known = BTreeSet::new();
+    for package in list(&metadata["packages"]) {
+        known.insert(format!("-p {}", package["name"]).replace('"', ""));
+        let flag = |it: &Value| format!("--{} {}", it["kind"][0], it["name"]).replace('"', "");
+        known.extend(list(&package["targets"]).iter().map(flag));
+    }
+    let project = Project::new(&[("towns/a.yaml", crate::project::PASSES)]);
+    project.run("init").exits(0);
+    let lines = all_blocks("sh").concat();
+    assert!(lines.lines().count() >= 10, "the blocks were not found");
+    for line in lines.lines() {
+        let words = project.shell(&format!("printf '%s\\n' {line}")).exits(0);
+        let words: Vec<_> = words.lines().skip_while(|word| word.contains('=')).collect();
+        match words[0] {
+            "stakeout" => drop(project.shell(line).exits(0)),
+            "cargo" => words.windows(2).for_each(|pair| match pair[0] {
+                "-p" | "--bin" | "--bench" | "--example" | "--test" => {
+                    assert!(known.contains(&pair.join(" ")), "{line}");
+                }
+                "--path" => assert!(top.join(pair[1]).join("Cargo.toml").exists(), "{line}"),
+                _ => {}
+            }),
+            script => assert!(top.join(script).is_file(), "{line}"),
+        }
+    }
 }
 
 /// The name by which a link reaches each heading.

@@ -23,8 +23,11 @@ const TRACE: &str = "mon jeu/golden/été 1/ronde n°1.trace";
 
 #[test]
 fn spaces_and_accents_work_from_any_folder() {
+    let quote = if cfg!(windows) { '"' } else { '\'' };
     let project = Project::new(&NAMED);
-    project.run("run .").says(1, "`stakeout bless \"mon jeu/scenarios/été 1/ronde n°1.yaml\"`");
+    project
+        .run("run .")
+        .says(1, &format!("`stakeout bless {quote}mon jeu/scenarios/été 1/ronde n°1.yaml{quote}`"));
     project.run("bless .").says(0, TRACE);
     let whole = project.path(NAMED[0].0);
     for (folder, path) in [

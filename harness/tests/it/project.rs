@@ -110,6 +110,15 @@ impl Project {
     pub(crate) fn run(&self, arguments: &str) -> Ran {
         Ran::of(&mut self.command(arguments))
     }
+
+    /// Runs a script in which `stakeout` is the binary, and which ends at its first failure.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Ran {
+        let script = format!("stakeout() {{ \"$STAKEOUT\" \"$@\"; }}\n{script}");
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", &script]).env("STAKEOUT", env!("CARGO_BIN_EXE_stakeout"));
+        Ran::of(shell.env_remove("CLICOLOR_FORCE").current_dir(&self.0))
+    }
 }
 
 impl Ran {
