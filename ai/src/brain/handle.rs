@@ -79,6 +79,15 @@ impl Brain {
         })
     }
 
+    /// The category of each noise that it makes.
+    #[doc(hidden)]
+    pub fn noise_categories(&self) -> impl Iterator<Item = Name> {
+        self.0.nodes.iter().filter_map(|node| match node.op {
+            Op::Noise(_, category) => Some(category),
+            _ => None,
+        })
+    }
+
     /// Whether it has its own `targeting`.
     pub(crate) fn chooses_target(&self) -> bool {
         self.0.targeting.is_some()

@@ -30,7 +30,7 @@ impl Reader<'_> {
                 at,
                 format!("repeats of this take the file past the limit of {limit} values"),
             )
-            .fix("let actors share their settings and `params`, or use `count`".to_owned());
+            .fix("shorten its lists, or let actors share their settings and `params`".to_owned());
             self.spent = MAX_VALUES + 1;
         }
     }

@@ -34,8 +34,6 @@ pub(super) fn run(
     session.add_each(&selection.files(&found), &runner, |file| {
         runner.each_case(file, |scenario, outcome| audit(scenario, file, registry, outcome))
     })?;
-    if session.is_empty() {
-        selection.require_a_match(paths, &found, &runner).map_err(|it| session.refuse(it))?;
-    }
+    selection.require_a_match(&mut session, &found, &runner)?;
     session.finish()
 }

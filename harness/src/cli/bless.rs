@@ -41,9 +41,7 @@ pub(super) fn run(
             .then(|| FileOutcome::unrun(file, Status::Invalid, vec![shared_trace(file, rival)])),
     })?;
     // A suite with no scenario in it may be a checkout gone wrong, so nothing of it is pruned.
-    if session.is_empty() {
-        selection.require_a_match(paths, &found, &runner).map_err(|it| session.refuse(it))?;
-    }
+    selection.require_a_match(&mut session, &found, &runner)?;
     if *prune && found.scenarios().next().is_some() {
         strays(&found).into_iter().try_for_each(|orphan| session.add(&remove(orphan)))?;
     }

@@ -27,6 +27,11 @@ pub(super) fn run(paths: &Paths, registry: &Registry, out: &mut Output) -> Resul
         unsound
     })?;
     let (trials, pool) = (mutation.trials(), paths.pool()?);
+    if trials.is_empty() && session.is_empty() {
+        let refusal = "there is nothing to change: no scenario here runs a brain with a \
+            transition, a condition or an amount in it";
+        return Err(session.refuse(refusal.into()));
+    }
     let style = ProgressStyle::with_template("[{bar:24}] {pos}/{len} changes, {elapsed}")?;
     let bar = ProgressBar::new(trials.iter().map(|trial| trial.mutants() as u64).sum())
         .with_style(style.progress_chars("=> "))

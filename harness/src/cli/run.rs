@@ -54,12 +54,7 @@ pub(super) fn run(
         gallery.iter().for_each(|gallery| gallery.add(&outcome, &runner, registry));
         Some(outcome)
     })?;
-    if session.is_empty() {
-        arguments
-            .selection
-            .require_a_match(&arguments.paths, &found, &runner)
-            .map_err(|it| session.refuse(it))?;
-    }
+    arguments.selection.require_a_match(&mut session, &found, &runner)?;
     for orphan in arguments.orphans(&found) {
         gallery.iter().for_each(|gallery| gallery.add(&orphan, &runner, registry));
         session.add(&orphan)?;
@@ -80,10 +75,10 @@ impl Arguments {
     }
 
     pub(super) fn orphans(&self, found: &Found) -> Vec<FileOutcome> {
-        if !self.ci || self.no_golden || !self.selection.is_first_shard() {
+        if self.no_golden || !self.selection.is_first_shard() {
             return Vec::new();
         }
-        orphans(found).iter().map(|trace| orphaned(trace)).collect()
+        orphans(found).iter().map(|trace| orphaned(trace, self.ci)).collect()
     }
 
     fn unwritable(&self, error: &std::io::Error) -> Refusal {
@@ -92,8 +87,15 @@ impl Arguments {
     }
 }
 
-fn orphaned(trace: &Path) -> FileOutcome {
+fn orphaned(trace: &Path, fails: bool) -> FileOutcome {
     let problem = Problem::of_file(trace, "this golden trace is an orphan: it has no scenario")
         .with_help("`stakeout bless --prune` removes it");
-    FileOutcome::unrun(trace, Status::Failed, vec![problem])
+    match fails {
+        true => FileOutcome::unrun(trace, Status::Failed, vec![problem]),
+        false => FileOutcome {
+            file: trace.to_owned(),
+            warnings: vec![problem],
+            ..FileOutcome::default()
+        },
+    }
 }

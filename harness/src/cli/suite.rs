@@ -13,7 +13,7 @@ use super::progress::{Progress, REDRAW};
 use super::{Output, Refusal};
 use crate::report::{Format, Report, Tally, Wording};
 use crate::run::{FileOutcome, Filter, Problem, Runner, Status};
-use crate::suite::{DEFAULT_FOLDER, Found, find};
+use crate::suite::{DEFAULT_FOLDER, Found, Kind, find};
 use crate::text::{io_cause, path_text};
 
 const MOST_JOBS: usize = 256;
@@ -87,20 +87,29 @@ impl Selection {
         self.shard.index == 0
     }
 
-    /// Refuses a selection that is empty in every shard: a mistyped filter must not pass.
+    /// Refuses a selection that is empty in every shard, or has a word that no file meets: a
+    /// mistyped filter must not pass. The runner has been through this shard.
     pub(super) fn require_a_match(
         &self,
-        paths: &Paths,
+        session: &mut Session<'_>,
         found: &Found,
         runner: &Runner,
     ) -> Result<(), Refusal> {
-        match found.scenarios().next() {
-            None => Err(paths.nothing_found()),
-            Some(_) if self.shard.count > 1 && found.scenarios().any(|f| runner.selects(f)) => {
-                Ok(())
+        let mut is_matched = !session.is_empty();
+        for file in found.scenarios().filter(|_| self.shard.count > 1) {
+            if is_matched && runner.unmet().is_none() {
+                break;
             }
-            Some(_) => Err("no scenario matches `--filter` and `--tag`".into()),
+            is_matched |= runner.selects(file);
         }
+        let refusal = match (found.scenarios().next(), runner.unmet()) {
+            (None, _) if is_matched => return Ok(()),
+            (None, _) => session.paths.nothing_found(),
+            (_, Some(unmet)) => format!("no scenario matches {unmet}").into(),
+            _ if is_matched => return Ok(()),
+            _ => "no scenario matches both `--filter` and `--tag`".into(),
+        };
+        Err(session.refuse(refusal))
     }
 }
 
@@ -132,6 +141,7 @@ impl FromStr for Shard {
 /// One report, from its first file to its totals.
 pub(super) struct Session<'a> {
     paths: &'a Paths,
+    wording: Wording,
     report: Box<dyn Report>,
     tally: Tally,
     out: &'a mut Output,
@@ -139,7 +149,7 @@ pub(super) struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub(super) fn new(paths: &'a Paths, wording: Wording, out: &'a mut Output) -> Self {
-        Self { paths, report: paths.format.report(wording), tally: Tally::default(), out }
+        Self { paths, wording, report: paths.format.report(wording), tally: Tally::default(), out }
     }
 
     pub(super) fn add(&mut self, outcome: &FileOutcome) -> Result<(), Refusal> {
@@ -147,7 +157,9 @@ impl<'a> Session<'a> {
         Ok(self.report.file(outcome, self.out)?)
     }
 
+    /// Reports the paths that give nothing to work on.
     pub(super) fn add_unreadable(&mut self, found: &Found) -> Result<(), Refusal> {
+        self.add_barren()?;
         found.unreadable.iter().try_for_each(|(path, error)| {
             let message = format!("can't read `{}`: {}", path_text(path), io_cause(error));
             let mut problem = Problem::of_file(path, message);
@@ -157,6 +169,21 @@ impl<'a> Session<'a> {
             }
             self.add(&FileOutcome::unrun(path, Status::Invalid, vec![problem]))
         })
+    }
+
+    /// Reports each folder that holds nothing for this command, where other paths might hide that.
+    fn add_barren(&mut self) -> Result<(), Refusal> {
+        let (paths, wording) = (&self.paths.paths, self.wording);
+        let wanted = |kind| kind == Kind::Scenario || wording != Wording::Run;
+        for folder in paths.iter().filter(|path| paths.len() > 1 && path.is_dir()) {
+            let Found { files, unreadable, .. } = find(std::slice::from_ref(folder));
+            if unreadable.is_empty() && !files.iter().any(|file| wanted(Kind::of(file))) {
+                let message = format!("no scenario found in `{}`", path_text(folder));
+                let problem = Problem::of_file(folder, message).with_help("leave this path out");
+                self.add(&FileOutcome::unrun(folder, Status::Invalid, vec![problem]))?;
+            }
+        }
+        Ok(())
     }
 
     /// Works on the files with many threads, and reports them in order as they are ready.

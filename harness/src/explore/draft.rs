@@ -84,6 +84,7 @@ impl Draft {
         // A file must check something, even if it is there for a lint.
         let broken = broken.unwrap_or_else(|| Yaml::map([("always", Yaml::text(true))]));
         tree.set("invariants", Yaml::List(vec![broken]));
+        declare_groups(&mut tree, scenario);
         if inline.level {
             draw_level(&mut tree, scenario);
         }
@@ -109,6 +110,18 @@ impl Draft {
         }
         in_order(&mut tree);
         tree
+    }
+}
+
+/// A group that only `set` gives may pass for a slip once the entries that ask about it are gone. A
+/// type that has it says otherwise, and is shrunk away where it is not needed.
+fn declare_groups(tree: &mut Yaml, scenario: &Scenario) {
+    let late = scenario.names.groups.iter().filter(|(_, members)| members.is_empty());
+    let late: Vec<_> = late.map(|(name, _)| Yaml::text(name)).collect();
+    if !late.is_empty() {
+        let mut types = tree.take("types").unwrap_or(Yaml::Map(Vec::new()));
+        types.set("in_later_groups", Yaml::map([("groups", Yaml::List(late))]));
+        tree.set("types", types);
     }
 }
 

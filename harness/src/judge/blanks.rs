@@ -1,4 +1,4 @@
-//! Operands that may never have a value. A comparison with one of those proves nothing.
+//! Parts of an entry that may stay empty for its whole window, and then prove nothing.
 
 use std::cell::Cell;
 
@@ -6,39 +6,69 @@ use stakeout_ai::Tick;
 use stakeout_ai::expression::Op;
 
 use super::Scene;
-use crate::scenario::expect::{Condition, Expectation, Moment, Part, Term};
+use crate::scenario::expect::{
+    Condition, Expectation, Form, Group, Moment, Part, Property, Quantifier, Term,
+};
 
-/// The operands of an expectation's comparisons, other than `==` and `!=`, that are not constants.
 pub(super) struct Blanks<'s>(pub(super) Vec<Blank<'s>>);
 
 pub(super) struct Blank<'s> {
     pub(super) condition: &'s Condition,
     pub(super) operand: &'s Part,
+    pub(super) need: Need<'s>,
     /// Inside a quantifier, those that `it` goes over. One with a value is enough.
     members: Option<&'s [usize]>,
     /// The last tick in which they were asked, and their answer. All of `each` share it.
     asked: Cell<Option<(Tick, bool)>>,
 }
 
+/// What a part must have in some tick.
+#[derive(Clone, Copy)]
+pub(super) enum Need<'s> {
+    /// It is one side of a comparison other than `==` and `!=`, or all that the entry watches.
+    Value,
+    /// It is a quantifier.
+    Member(&'s Group),
+}
+
 impl<'s> Blanks<'s> {
     pub(super) fn new(expectation: &'s Expectation) -> Self {
         let until = expectation.window.until.as_ref().and_then(Moment::condition);
         let mut blanks = Self(Vec::new());
+        if let Some((condition, value)) = watched(&expectation.form) {
+            blanks.add(condition, value, Need::Value, None);
+        }
         for condition in expectation.form.conditions().into_iter().chain(until) {
             blanks.gather(condition, condition.root(), None);
         }
         blanks
     }
 
+    fn add(
+        &mut self,
+        condition: &'s Condition,
+        operand: &'s Part,
+        need: Need<'s>,
+        members: Option<&'s [usize]>,
+    ) {
+        self.0.push(Blank { condition, operand, need, members, asked: Cell::new(None) });
+    }
+
     fn gather(&mut self, condition: &'s Condition, part: &'s Part, members: Option<&'s [usize]>) {
         let members = match &part.op {
-            Op::Term(Term::Quantified(_, group, _)) => Some(&*group.actors),
+            Op::Term(Term::Quantified(quantifier, group, _)) => {
+                let may_be_empty = group.changes || group.actors.is_empty();
+                if may_be_empty && !is_a_head_count(*quantifier, &part.operands[0]) {
+                    self.add(condition, part, Need::Member(group), Some(&group.actors));
+                }
+                Some(&*group.actors)
+            }
             _ => members,
         };
         let needs_values = matches!(part.op, Op::Compare(comparison) if !comparison.is_equality());
         for operand in &part.operands {
             if needs_values && !matches!(operand.op, Op::Constant(_) | Op::Time(_)) {
-                self.0.push(Blank { condition, operand, members, asked: Cell::new(None) });
+                self.add(condition, operand, Need::Value, members);
             }
             self.gather(condition, operand, members);
         }
@@ -49,11 +79,30 @@ impl<'s> Blanks<'s> {
         (0..self.0.len()).collect()
     }
 
-    /// Strikes out those that have a value now.
+    /// Strikes out those that have what they need now.
     #[inline]
     pub(super) fn strike(&self, left: &mut Vec<usize>, scene: Scene<'_>) {
-        left.retain(|&index| !self.0[index].has_value(scene));
+        left.retain(|&index| !self.0[index].is_filled(scene));
     }
+}
+
+/// The value of which an entry asks only whether it changes.
+fn watched(form: &Form) -> Option<(&Condition, &Part)> {
+    match form {
+        Form::Unchanged(value, _) | Form::Same(value, _) => Some((value, value.root())),
+        Form::Never(only) | Form::Always(only) | Form::Count(only, _) => {
+            let root = only.root();
+            let root = if root.op == Op::Not { &root.operands[0] } else { root };
+            matches!(root.as_term()?, Term::Changed(..)).then(|| (only, &root.operands[0]))
+        }
+        _ => None,
+    }
+}
+
+/// Whether it asks only how many are in the group, to which none is a fair answer.
+fn is_a_head_count(quantifier: Quantifier, test: &Part) -> bool {
+    quantifier == Quantifier::Count
+        && matches!(test.op, Op::Constant(_) | Op::Term(Term::Property(Property::Exists)))
 }
 
 impl Blank<'_> {
@@ -62,13 +111,16 @@ impl Blank<'_> {
         self.members.is_some()
     }
 
-    fn has_value(&self, scene: Scene<'_>) -> bool {
+    fn is_filled(&self, scene: Scene<'_>) -> bool {
         let has_value = |scene: Scene<'_>| !self.operand.evaluate(&scene).is_none();
         match (self.members, self.asked.get()) {
             (None, _) => has_value(scene),
             (_, Some((tick, answer))) if tick == scene.tick() => answer,
             (Some(members), _) => {
-                let answer = members.iter().any(|&it| has_value(scene.with(Some(it))));
+                let answer = match self.need {
+                    Need::Value => members.iter().any(|&it| has_value(scene.with(Some(it)))),
+                    Need::Member(group) => scene.members(group).next().is_some(),
+                };
                 self.asked.set(Some((scene.tick(), answer)));
                 answer
             }

@@ -3,10 +3,12 @@
 //! Each is an observer that is shown every tick once, and keeps no more for a long run than for a
 //! short one. A failure is explained afterwards, by running the scenario again.
 
+mod abilities;
 mod asker;
 mod blanks;
 mod check;
 mod explain;
+mod foregone;
 mod lints;
 mod memory;
 mod playback;
@@ -26,6 +28,8 @@ use stakeout_ai::yaml::Place;
 use self::blanks::Blanks;
 use self::check::Check;
 pub(crate) use self::explain::why;
+use self::foregone::Foregone;
+pub(crate) use self::foregone::idle_entries;
 use self::lints::Lints;
 use self::memory::Memory;
 pub(crate) use self::same::{compare, compares};
@@ -54,6 +58,8 @@ pub(crate) struct Failure {
     pub(crate) message: String,
     /// One line each.
     pub(crate) notes: Vec<String>,
+    /// The likely fix.
+    pub(crate) help: Option<String>,
 }
 
 /// What a [`Failure`] is of.
@@ -146,7 +152,9 @@ impl<'s> Judge<'s> {
 
     fn conclude(self, simulation: &Simulation<'_>) -> (Vec<Miss<'s>>, Vec<Failure>) {
         let scene = Scene::new(simulation, &self.memory);
-        let misses = self.entries.into_iter().filter_map(|entry| entry.conclude(scene)).collect();
+        let foregone = Foregone::new(scene.scenario());
+        let misses =
+            self.entries.into_iter().filter_map(|it| it.conclude(scene, &foregone)).collect();
         (misses, self.lints.map(|lints| lints.finish(simulation)).unwrap_or_default())
     }
 }
@@ -171,7 +179,7 @@ impl<'s> Entry<'s> {
         });
     }
 
-    fn conclude(mut self, scene: Scene<'_>) -> Option<Miss<'s>> {
+    fn conclude(mut self, scene: Scene<'_>, foregone: &Foregone<'_>) -> Option<Miss<'s>> {
         for miss in self.open.iter().filter_map(|check| check.conclude(scene, &self.blanks)) {
             keep_worse(&mut self.worst, miss);
             self.misses += 1;
@@ -180,7 +188,11 @@ impl<'s> Entry<'s> {
         if members == 0 {
             self.worst = Some(Miss::untested(self.expectation, "`each` has no member to check"));
         }
-        let mut miss = self.worst?;
+        let Some(mut miss) = self.worst else {
+            return Some(
+                Miss::from(foregone.of(self.expectation)?).noting(wording::note(self.expectation)),
+            );
+        };
         if miss.failure.kind == Kind::Untested && self.misses < members {
             miss.failure.kind = Kind::PartlyTested;
         }

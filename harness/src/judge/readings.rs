@@ -45,7 +45,7 @@ impl Context<Term> for Scene<'_> {
 }
 
 /// What a property is when the actor, or the other, does not exist.
-fn absent(property: Property) -> Value {
+pub(super) fn absent(property: Property) -> Value {
     use Property as P;
     match property {
         P::Exists | P::Inside(_) | P::Sees | P::SeesNow | P::Senses(_) | P::Knows(_) => {

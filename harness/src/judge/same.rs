@@ -8,6 +8,7 @@ use stakeout_ai::{Tick, Value};
 
 use super::blanks::Blanks;
 use super::explain::{Inquiry, Question, headed};
+use super::foregone::Foregone;
 use super::playback::Playback;
 use super::progress::difference;
 use super::verdict::{Miss, Verdict, never_opened};
@@ -255,6 +256,14 @@ fn untested<'s>(
         }
     }
     let message = "the cases have no tick of the window in common, so nothing was compared";
-    (compared.is_empty() || compared.contains(&false))
-        .then(|| (0, Miss::untested(expectation, message)))
+    if compared.is_empty() || compared.contains(&false) {
+        return Some((0, Miss::untested(expectation, message)));
+    }
+    // A case that could differ from the others is enough.
+    let mut certain = lanes.iter().map(|lane| {
+        let scenario = lane.playback.scene().scenario();
+        Foregone::new(scenario).of(listed(scenario).nth(entry)?.0)
+    });
+    let first = certain.next()??;
+    certain.all(|failure| failure.is_some()).then(|| (0, first.into()))
 }

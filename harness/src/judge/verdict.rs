@@ -2,7 +2,7 @@
 
 use stakeout_ai::{Name, Tick};
 
-use super::blanks::Blanks;
+use super::blanks::{Blanks, Need};
 use super::explain::{Inquiry, Question};
 use super::progress::{LISTED, Progress, Response, Tally};
 use super::routes::Search;
@@ -18,12 +18,17 @@ pub(super) struct Miss<'s> {
     pub(super) inquiry: Option<Inquiry<'s>>,
 }
 
+impl From<Failure> for Miss<'_> {
+    fn from(failure: Failure) -> Self {
+        Self { failure, inquiry: None }
+    }
+}
+
 impl<'s> Miss<'s> {
     pub(super) fn untested(expectation: &Expectation, message: impl Into<String>) -> Self {
         let (place, message) = (expectation.place.clone(), message.into());
-        let failure =
-            Failure { kind: Kind::Untested, place, tick: None, message, notes: Vec::new() };
-        Self { failure, inquiry: None }
+        let (notes, help) = Default::default();
+        Failure { kind: Kind::Untested, place, tick: None, message, notes, help }.into()
     }
 
     pub(super) fn broken(expectation: &Expectation, tick: Tick, message: String) -> Self {
@@ -97,6 +102,16 @@ impl<'s> Verdict<'s, '_> {
         let scene = if blank.is_quantified() { self.scene.with(None) } else { self.scene };
         let (text, during) =
             (scene.quote(blank.condition, blank.operand), scene.during(self.ticks));
+        if let Need::Member(group) = blank.need {
+            let name = group.name;
+            let message = format!("nobody was ever in `{name}`{during}, so {text} proves nothing");
+            let mut miss = Miss::untested(self.expectation, message);
+            let check = if group.changes { "each `set` of `groups`" } else { "its `count`" };
+            miss.failure.help = Some(format!(
+                "check {check}; to ask how many are in it, write `count({name}, true)`"
+            ));
+            return Some(miss);
+        }
         let message = format!("{text} never had a value{during}, so comparing it proves nothing");
         let question = Question::At(self.ticks[1]);
         let inquiry =

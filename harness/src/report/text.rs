@@ -38,6 +38,10 @@ pub(crate) struct Text(pub(crate) Wording);
 
 impl Report for Text {
     fn file(&mut self, outcome: &FileOutcome, out: &mut dyn Write) -> io::Result<()> {
+        // What is only warned of was not tested, and so is not "ok".
+        if outcome.runs.is_empty() && outcome.blessed.is_none() {
+            return write!(out, "{}", render_failures(outcome));
+        }
         let (style, word, path) = match (outcome.status(), &outcome.blessed) {
             (Status::Passed, Some((change, trace))) if *change != Change::Unchanged => {
                 (GOOD.bold(), change_word(*change), trace)

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::guard::guarded;
 use super::{Meter, Outcome, Problem};
 use crate::Registry;
-use crate::judge::{Checks, Judge, Triggers};
+use crate::judge::{Checks, Judge, Triggers, idle_entries};
 use crate::scenario::Scenario;
 use crate::simulation::{Fault, Simulation};
 use crate::trace::{Recorder, Trace};
@@ -91,7 +91,8 @@ pub(super) fn run_case(
     match played {
         Ok(simulation) => {
             outcome.digest = Some(simulation.digest());
-            for failure in judge.finish(&simulation, registry) {
+            let failures = judge.finish(&simulation, registry);
+            for failure in failures.into_iter().chain(idle_entries(scenario, path)) {
                 outcome.fail(failure.into());
             }
             warnings.extend(simulation.overflows().map(|words| Problem::of_file(path, words)));

@@ -83,8 +83,8 @@ impl From<&Diagnostic> for Problem {
 }
 
 impl From<Failure> for Problem {
-    fn from(Failure { place, tick, message, notes, .. }: Failure) -> Self {
-        Self { tick, notes, ..Self::at(&place, message) }
+    fn from(Failure { place, tick, message, notes, help, .. }: Failure) -> Self {
+        Self { tick, notes, help, ..Self::at(&place, message) }
     }
 }
 

@@ -99,6 +99,11 @@ impl<'r> Runner<'r> {
         Self { filter, ..self }
     }
 
+    /// A `--filter` or a `--tag` that none of the files read so far has.
+    pub(crate) fn unmet(&self) -> Option<String> {
+        self.filter.unmet()
+    }
+
     pub(crate) fn meter(&self) -> &Meter {
         &self.meter
     }
@@ -148,7 +153,7 @@ impl<'r> Runner<'r> {
 
     /// A file that can't show its name and tags may be one that is wanted.
     fn is_chosen(&self, path: &Path, file: &ScenarioFile) -> bool {
-        !file.parsed || self.filter.chooses(path, &file.name, &file.tags)
+        self.filter.chooses(path, &file.name, &file.tags) || !file.parsed
     }
 
     fn run_with_golden(&self, path: &Path, file: &ScenarioFile) -> FileOutcome {
@@ -181,7 +186,8 @@ impl<'r> Runner<'r> {
                 Err(diagnostics) => invalid_case(file, index, &diagnostics),
             }
         };
-        let mut outcome = FileOutcome { file: path.to_owned(), ..FileOutcome::default() };
+        let warnings = problems(&file.diagnostics, Severity::Warning);
+        let mut outcome = FileOutcome { file: path.to_owned(), warnings, ..FileOutcome::default() };
         for start in (0..cases).step_by(CASES_AT_ONCE) {
             let batch = (start..cases.min(start + CASES_AT_ONCE)).into_par_iter();
             // Each thread keeps the memory that it frees, so runs that take turns stay on one.

@@ -47,7 +47,7 @@ actors:
 
 #[test]
 fn each_run_gets_a_fresh_task() {
-    let cases = "params: {n: 0}\ncases: {n: [1, 2, 3]}";
+    let cases = "seed: $n\ncases: {n: [1, 2, 3]}";
     let expect =
         "expect: [{count: tower.done(shoot), exactly: 2}, eventually: tower.failed(empty)]";
     needs(gun(), &format!("{SHOOTER}{cases}\n{expect}"));

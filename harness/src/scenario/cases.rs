@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use stakeout_ai::yaml::{Entry, Kind, Node, Params, Reader, grouped, is_name};
+use stakeout_ai::yaml::{Entry, Kind, Node, Params, Reader, grouped};
+
+use super::unused::add_mentions;
 
 const MAX_CASES: usize = 10_000;
 const LONGEST_VALUE: usize = 60;
@@ -98,23 +100,10 @@ fn combinations(reader: &mut Reader<'_>, node: &Node, axes: &[Entry]) -> Option<
 /// A case may give a parameter that has no default, but one that nothing uses is a slip.
 fn check_names(reader: &mut Reader<'_>, root: &Node, sets: &[Vec<Entry>]) {
     let declared = root.get("params").and_then(Node::entries).unwrap_or_default();
-    let mut known: BTreeSet<_> = declared.iter().map(Entry::name).collect();
+    let mut known: BTreeSet<_> = declared.iter().map(|entry| entry.name().to_owned()).collect();
     add_mentions(root, &mut known);
     for entry in sets.iter().flatten().filter(|entry| !known.contains(entry.name())) {
-        reader.unknown::<()>(&entry.key, "parameter", known.iter().copied());
-    }
-}
-
-/// Adds each `$name` in the tree.
-fn add_mentions<'a>(node: &'a Node, names: &mut BTreeSet<&'a str>) {
-    match node.kind() {
-        Kind::Scalar(text) => {
-            let ends_name = |c: char| c != '-' && !is_name(c.encode_utf8(&mut [0; 4]));
-            names.extend(text.split('$').skip(1).filter_map(|rest| rest.split(ends_name).next()));
-        }
-        Kind::List(items) => items.iter().for_each(|item| add_mentions(item, names)),
-        Kind::Map(entries) => entries.iter().for_each(|entry| add_mentions(&entry.value, names)),
-        Kind::Invalid => {}
+        reader.unknown::<()>(&entry.key, "parameter", known.iter().map(String::as_str));
     }
 }
 

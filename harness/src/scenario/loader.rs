@@ -16,6 +16,7 @@ use super::cases::{self, Case};
 use super::disk::{Disk, Store};
 use super::level::{self, Choice, Fault, Level};
 use super::read::{self, Sources};
+use super::unused;
 
 /// The [`weight`] of the cases that a file keeps once they are read. The rest are read again.
 const WEIGHT_KEPT: usize = 20_000;
@@ -222,6 +223,9 @@ impl Reading<'_> {
             reader.partly(|reader| read::case(reader, &self.sources, root, &Case::default(), 1));
             return;
         };
+        if reader.errors() == 0 {
+            unused::refuse(reader, root, &merged, &cases);
+        }
         read::title(reader, &merged, first, &mut file.name, &mut file.tags);
         if merged.get("tags").is_some_and(|tags| tags.to_string().contains('$')) {
             // The file has every tag that one of its cases has.

@@ -13,6 +13,7 @@ mod model;
 mod read;
 #[cfg(test)]
 mod tests;
+mod unused;
 
 pub(crate) use cases::Case;
 pub(crate) use disk::{Disk, Store};

@@ -406,7 +406,7 @@ fn a_body_that_is_wider_than_routes_allow_for_is_warned_of_before_any_route_is_a
 }
 
 #[test]
-fn a_brain_that_misspells_a_sense_or_a_fact_of_its_target_is_warned_of() {
+fn a_brain_that_misspells_a_sense_or_a_fact_of_its_target_is_told_so() {
     let with = |condition| {
         let brain = format!("{{do: {{when: {condition}, idle: {{}}}}}}");
         let guard = format!("{{position: [0, 0], sight: {{range: 9}}, brain: {brain}}}");

@@ -1,15 +1,19 @@
 //! Searches folders, in an order that the file system has no say in.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use serde::de::IgnoredAny;
+use stakeout_ai::yaml::Files;
+
 use super::layout::{DEFAULT_FOLDER, Kind, TRACE_EXTENSION, absolute, is_named, is_yaml};
+use crate::scenario::Disk;
 
 /// What the paths of a command line hold. Each list is sorted and names nothing twice.
 #[derive(Debug, Default)]
 pub(crate) struct Found {
-    /// YAML files of every kind, and any file that was named itself.
+    /// Scenarios, brains, queries and parts, and any file that was named itself.
     pub(crate) files: Vec<PathBuf>,
     /// Paths that could not be searched, and why.
     pub(crate) unreadable: Vec<(PathBuf, io::Error)>,
@@ -93,7 +97,7 @@ impl Search {
                 self.found.suites.push(path.clone());
             }
             if linked { &mut self.links } else { &mut self.folders }.push_back(path);
-        } else if is_yaml(&path) {
+        } else if is_yaml(&path) || (kind.is_file() && is_ours_in_json(&path)) {
             if kind.is_file() || kind.is_symlink() {
                 self.found.files.push(path);
             } else {
@@ -103,4 +107,24 @@ impl Search {
             self.found.traces.push(path);
         }
     }
+}
+
+/// Levels, schemas and other tools' settings are JSON too, so a scenario is known by its keys.
+fn is_ours_in_json(path: &Path) -> bool {
+    const SURE: [&str; 2] = ["expect", "invariants"];
+    const LIKELY: [&str; 5] = ["duration", "include", "actors", "script", "cases"];
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return false;
+    }
+    let text = String::from_utf8_lossy(&Disk.read(path).unwrap_or_default()).to_lowercase();
+    let keys = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text);
+    let has = |key: &str| match &keys {
+        Ok(keys) => keys.contains_key(key),
+        // A scenario with a comma too many is one all the same, and running it says what is wrong.
+        Err(error) => !error.is_data() && text.contains(&format!("\"{key}\"")),
+    };
+    Kind::of(path) != Kind::Scenario
+        || SURE.into_iter().any(has)
+        || LIKELY.into_iter().filter(|key| has(key)).count() > 1
+        || (has("include") && text.contains(".part."))
 }

@@ -11,7 +11,7 @@ pub(crate) const DEFAULT_FOLDER: &str = "scenarios";
 pub(super) const GOLDEN_FOLDER: &str = "golden";
 pub(super) const TRACE_EXTENSION: &str = "trace";
 const YAML_EXTENSIONS: [&str; 2] = ["yaml", "yml"];
-/// Those of a scenario that may have a golden trace. One of JSON runs only when it is named.
+/// Those of a scenario that may have a golden trace.
 pub(super) const TRACED_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 /// What a YAML file holds.

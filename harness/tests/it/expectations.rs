@@ -101,7 +101,7 @@ fn groups_are_counted_and_checked_member_by_member() {
             "first: 'any(crowd, changed(it.facts.hits))', at: 1s",
             "first: 'not all(crowd, it.exists)', at: 2s",
             "each: crowd, that: it.facts.hits == 0, at: 0s",
-            "each: crowd, always: 'count(crowd, it.exists) >= 2'",
+            "each: crowd, always: 'count(crowd, it.exists) >= 2 and it != guard'",
         ],
     );
     none_holds(
@@ -159,7 +159,7 @@ fn nothing_passes_by_default() {
         YARD,
         &[
             "never: guard.age(thief) > 9s, until: 120 ticks",
-            "always: guard.route.length == none and guard.route.end != gate",
+            "always: guard.age(thief) == none and guard.last_known(thief) != gate, until: 1s",
             "always: guard.exists, until: guard.age(thief) < 9s",
             "always: guard.exists, for: 9999s",
         ],

@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 
+use crate::entries::fails_saying;
 use crate::project::Project;
 
 fn project() -> Project {
@@ -184,4 +185,42 @@ expect:
 ";
     let output = Project::new(&[("a.yaml", text)]).run("check a.yaml").exits(2);
     assert_eq!(output.matches("error:").count(), 2, "{output}");
+}
+
+#[test]
+fn each_sensor_with_notice_is_explained_by_its_own_meter() {
+    let scenario = "
+duration: 1s
+actors:
+  guard:
+    position: [0, 0]
+    sight: [{range: 9, notice: 2s}, {range: 9, notice: 10s}]
+    senses: {smell: {range: 9, notice: 4s}}
+  thief: {position: [1, 0]}
+";
+    let meters = ["only 0.5: `notice` takes 2s", "only 0.1: `notice` takes 10s"];
+    fails_saying(scenario, "that: guard.sees(thief)", &meters);
+    let seen = scenario.replace("notice: 2s", "notice: 0.5s");
+    fails_saying(&seen, "that: 'guard.senses(thief, smell)'", &["only 0.25: `notice` takes 4s"]);
+}
+
+#[test]
+fn a_count_is_explained_by_a_member_that_makes_it_too_high_or_too_low() {
+    let scenario = "
+duration: 0s
+actors:
+  near: {position: [1, 0], groups: g}
+  far: {position: [7, 0], groups: g}
+";
+    let (high, low) = ("`far.x > 5` is true", "`near.x > 5` is false");
+    for (entry, cause) in [
+        ("that: 'count(g, it.x > 5) == 0'", high),
+        ("that: 'count(g, it.x > 5) < 1'", high),
+        ("never: '1 <= count(g, it.x > 5)'", high),
+        ("that: '2 - count(g, it.x > 5) > 1'", high),
+        ("that: 'count(g, it.x > 5) == 2'", low),
+        ("that: '1 < count(g, it.x > 5)'", low),
+    ] {
+        fails_saying(scenario, entry, &[cause]);
+    }
 }

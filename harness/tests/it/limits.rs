@@ -146,12 +146,12 @@ fn legal_counts_that_multiply_past_memory_are_refused_with_the_largest_share() {
         |settings: &str| format!("actors: {{a: {{count: 100000, position: [0, 0], {settings}}}}}");
     let each =
         |count, entry: &str| format!("[{}]", format!("{{each: a, {entry}}}, ").repeat(count));
-    let long_move = format!("at: 0s, move: {{actor: it, to: [{}]}}", "[0, 0], ".repeat(999));
+    let long_move = format!("at: 0s, move: {{actor: it, to: [{}]}}", "[0, 0], ".repeat(27));
     let changes = format!("[{}]", "never: 'any(a, changed(it.x))', ".repeat(999));
     for (text, message) in [
         (crowd("tracks: {slots: 256}"), "`tracks.slots`"),
         (crowd("sight: {range: 1, delay: 2s}"), "`delay`"),
-        (crowd(&format!("patrol: [{}]", "[0, 0], ".repeat(1000))), "`patrol`"),
+        (crowd(&format!("patrol: [{}]", "[0, 0], ".repeat(1000))), "30,000,000 values"),
         (crowd(&format!("brain: {{do: {{all: [{}]}}}}", "idle, ".repeat(1000))), "brain and facts"),
         (crowd("") + "\ninvariants: " + &each(60, "always: it.exists"), "expectations"),
         (crowd("") + "\nscript: " + &each(999, "at: 0s, despawn: it"), "1,100,000 script entries"),
@@ -159,7 +159,7 @@ fn legal_counts_that_multiply_past_memory_are_refused_with_the_largest_share() {
             crowd(&format!("groups: [{}]", repeated(999, |n| format!("g{n}, ")))),
             "30,000,000 values",
         ),
-        (crowd("") + "\nscript: " + &each(1, &long_move), "for script entries"),
+        (crowd("") + "\nscript: " + &each(10, &long_move), "for script entries"),
         (crowd("") + "\ninvariants: " + &changes, "for expectations"),
     ] {
         refuses(&text, message);
@@ -190,4 +190,22 @@ actors: {{a: {{count: 1000, position: [0, 0]}}}}",
         assert!(line.ends_with("of 100,000,010 ticks so far"), "{line}");
     }
     assert_eq!(project.files(""), ["a.yaml"]);
+}
+
+#[test]
+fn the_points_that_a_crowd_a_type_or_each_repeats() {
+    let points = format!("[{}]", "[1, 1],".repeat(8000));
+    let typed = repeated(4000, |n| format!("  a{n}: {{type: t}}\n"));
+    let crowd = "actors: {a: {count: 4000, position: [0, 0]}}";
+    let poses = "[1, 1, 1, 0],".repeat(8000);
+    for text in [
+        format!("actors: {{a: {{count: 4000, position: [0, 0], patrol: {points}}}}}"),
+        format!(
+            "types: {{t: {{position: [0, 0], patrol: {{offsets: {points}}}}}}}\nactors:\n{typed}"
+        ),
+        format!("{crowd}\nscript: {{each: a, at: 0s, move: {{actor: it, to: {points}}}}}"),
+        format!("{crowd}\nscript: {{each: a, at: 0s, retrace: {{actor: it, poses: [{poses}]}}}}"),
+    ] {
+        refuses(&text, "past the limit of 30,000,000 values");
+    }
 }

@@ -19,5 +19,6 @@ mod project;
 mod recording;
 mod saved;
 mod sizes;
+mod untested;
 mod verdicts;
 mod watch;

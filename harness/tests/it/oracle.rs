@@ -142,7 +142,7 @@ impl Entry {
             Form::Whenever(p, q, within) => {
                 let answered =
                     |&at: &usize| (at..=LAST.min(at + within)).any(|t| q.holds(table, t));
-                !occurring(p).is_empty() && occurring(p).iter().all(answered)
+                p != q && !occurring(p).is_empty() && occurring(p).iter().all(answered)
             }
             Form::InOrder(steps) => can_match(steps, &occurring, &mut Vec::new()),
             Form::Count(p, least, most) => (*least..=*most).contains(&occurring(p).len()),

@@ -37,13 +37,13 @@ fn walls_and_places() {
 #[test]
 fn actors_that_each_have_their_own_settings_script_and_expectations() {
     check(|count, _| {
-        "types: {t: {speed: 1, tracks: {slots: 1}, brain: {do: idle}}}\n".to_owned()
+        "types: {t: {hearing: {range: 0}, tracks: {slots: 1}, brain: {do: idle}}}\n".to_owned()
             + &lines(
                 "actors",
                 count,
                 "a#: {type: t, position: [#, 0], patrol: [[#, 1]], groups: all}",
             )
-            + &lines("script", count, "- {at: 1s, noise: {name: n#, by: a#, radius: 1}}")
+            + &lines("script", count, "- {at: 0s, noise: {name: n#, by: a#, radius: 1}}")
             + &lines("expect", count, "- never: a#.heard(n#) or a#.noticed(a0, sight)")
             + &lines("invariants", count, "- always: true or any(all, it.exists)")
     });

@@ -116,7 +116,7 @@ expect: {same: it.x, each: m}";
 }
 
 #[test]
-fn a_misspelt_filter_of_a_sensor_is_warned_of() {
+fn check_refuses_each_misspelt_filter_of_a_sensor() {
     let text = "
 duration: 1s
 actors:
@@ -127,8 +127,9 @@ actors:
   thief: {position: [3, 0], groups: player}
 script: {at: 0.5s, noise: {position: [1, 1], radius: 9, category: gunshot}}
 expect: {never: guard.sees(thief)}";
-    let output = Project::new(&[("a.yaml", text)]).run("check a.yaml").exits(0);
-    for part in ["did you mean `player`?", "did you mean `gunshot`?", "2 warnings"] {
+    let output = Project::new(&[("a.yaml", text)]).run("check a.yaml").exits(2);
+    assert!(!output.contains("`dragons`"), "{output}");
+    for part in ["did you mean `player`?", "did you mean `gunshot`?"] {
         assert!(output.contains(part), "{output}");
     }
 }

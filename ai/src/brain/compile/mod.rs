@@ -16,6 +16,8 @@ pub(super) use fault::Fault;
 #[cfg(feature = "yaml")]
 pub(super) use tasks::{MAX_TASKS, TOO_MANY_TASKS};
 
+use std::rc::Rc;
+
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -88,12 +90,27 @@ impl Compiler<'_> {
         for fact in &brain.facts {
             self.declare(fact);
         }
-        let mut open: Vec<&Task> = vec![&brain.root];
-        while let Some(task) = open.pop() {
+        // With each task, the facts of the brains that it stands in. Those overrule on purpose.
+        let names = |brain: &BrainBuilder| brain.facts.iter().map(|it| it.name).collect::<Vec<_>>();
+        let mut open: Vec<(&Task, Rc<[Name]>)> = vec![(&brain.root, names(brain).into())];
+        while let Some((task, mut outer)) = open.pop() {
             if let Kind::Use(inner) = &task.kind {
-                inner.facts.iter().for_each(|fact| self.declare(fact));
+                for fact in &inner.facts {
+                    if self.declare(fact) && !outer.contains(&fact.name) {
+                        let message = format!(
+                            "another brain that is used gives `{}` another first value, and that one counts",
+                            fact.name
+                        );
+                        self.warn(
+                            fact.origin,
+                            message,
+                            "declare the fact in the brain that uses both",
+                        );
+                    }
+                }
+                outer = [&outer[..], &names(inner)].concat().into();
             }
-            open.extend(task.kind.children().into_iter().rev());
+            open.extend(task.kind.children().into_iter().rev().map(|it| (it, outer.clone())));
         }
     }
 
@@ -108,7 +125,8 @@ impl Compiler<'_> {
         }
     }
 
-    fn declare(&mut self, fact: &author::Fact) {
+    /// Says whether an earlier declaration gave it another value of its type.
+    fn declare(&mut self, fact: &author::Fact) -> bool {
         let is_valid = match fact.value {
             Value::Number(number) => number.is_finite(),
             Value::Point(point) => point.is_finite(),
@@ -125,12 +143,13 @@ impl Compiler<'_> {
                 let message = format!("the fact `{name}` is {kind} here, but {first} elsewhere");
                 self.error(fact.origin, message);
             }
-            Some(_) => {}
+            Some((_, first)) => return *first != fact.value,
             None => {
                 self.note((fact.name, fact.value));
                 self.definition.facts.push((fact.name, fact.value));
             }
         }
+        false
     }
 
     fn fact(&mut self, wanted: Reference) -> Option<(usize, Type)> {

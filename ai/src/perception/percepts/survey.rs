@@ -21,6 +21,8 @@ pub struct Explanation<'a> {
     pub range: f64,
     /// Degrees between the way that the sensor points and the subject.
     pub off_axis: f64,
+    /// How full this sensor's own meter for the subject is, from 0 to 1. It is 0 with no `notice`.
+    pub awareness: f64,
 }
 
 /// The result of [`Percepts::pick_visible`].
@@ -75,13 +77,17 @@ impl<'a> Percepts<'a> {
         encounter: &Encounter<'_>,
         look: Look,
     ) -> Explanation<'a> {
-        let Encounter { distance, range, .. } = *encounter;
+        let Encounter { distance, range, subject, .. } = *encounter;
+        let gradual = self.mind.sensors[sensor.index].gradual.iter();
+        let mut glimpses = gradual.flat_map(|gradual| gradual.awareness.glimpses.iter());
+        let glimpse = glimpses.find(|glimpse| Some(glimpse.percept.who) == subject);
         Explanation {
             status: self.status(sensor),
             look,
             distance,
             range,
             off_axis: encounter.off_axis(),
+            awareness: glimpse.map_or(0.0, |glimpse| glimpse.awareness(sensor)),
         }
     }
 

@@ -102,9 +102,8 @@ impl Witness<'_> {
     }
 
     fn to_sense(self, actor: usize, other: usize, sense: Option<Name>) -> Option<f64> {
-        let awareness = self.scene.percepts(actor)?.awareness(self.scene.id(other)?);
-        let gap = looks(self.scene, actor, other, sense).iter().map(margin).reduce(f64::min)?;
-        Some(gap * (1.0 - awareness / 2.0))
+        let gap = |look: &Explanation<'_>| margin(look) * (1.0 - look.awareness / 2.0);
+        looks(self.scene, actor, other, sense).iter().map(gap).reduce(f64::min)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The value of each part of an expression, with the cause of those that decide it.
 
-use stakeout_ai::Value;
-use stakeout_ai::expression::{Comparison, Op};
+use stakeout_ai::expression::{Arithmetic, Comparison, Op};
 use stakeout_ai::perception::Sensor;
+use stakeout_ai::{Time, Value};
 
 use super::nearness::is_quantified;
 use super::past::Topic;
@@ -18,7 +18,7 @@ const MOST_LINES: usize = 24;
 
 /// Why the part has its value. The value itself is for the caller to give.
 pub(super) fn explain(witness: Witness<'_>, condition: &Condition, part: &Part) -> Vec<String> {
-    let mut lines = Parts { witness, condition }.inside(part);
+    let mut lines = Parts { witness, condition, is_high: None }.inside(part);
     if lines.len() > MOST_LINES {
         let more = lines.drain(MOST_LINES - 1..).count();
         lines.push(format!("… and {}", counted(more, "more line")));
@@ -30,6 +30,8 @@ pub(super) fn explain(witness: Witness<'_>, condition: &Condition, part: &Part) 
 struct Parts<'a> {
     witness: Witness<'a>,
     condition: &'a Condition,
+    /// Inside a side of a comparison: whether it is by being so high that this decides it.
+    is_high: Option<bool>,
 }
 
 impl Parts<'_> {
@@ -63,6 +65,13 @@ impl Parts<'_> {
             },
             Op::Term(term) => self.cause(term, part),
             Op::Coordinate(_) if part.operands[0].point(&scene).is_some() => Vec::new(),
+            Op::Negate => self.turned(true).with_cause(&part.operands[0], None),
+            Op::Arithmetic(signs) => {
+                let lowers = |sign| matches!(sign, &Arithmetic::Subtract | &Arithmetic::Divide);
+                let turns = [false].into_iter().chain(signs.iter().map(lowers));
+                let operands = part.operands.iter().zip(turns).take(MOST_LINES);
+                operands.flat_map(|(it, turns)| self.turned(turns).with_cause(it, None)).collect()
+            }
             _ => part
                 .operands
                 .iter()
@@ -70,6 +79,10 @@ impl Parts<'_> {
                 .flat_map(|it| self.with_cause(it, None))
                 .collect(),
         }
+    }
+
+    fn turned(self, turns: bool) -> Self {
+        Self { is_high: self.is_high.map(|is_high| is_high != turns), ..self }
     }
 
     fn heading(self, part: &Part, shown: Option<String>) -> String {
@@ -120,9 +133,17 @@ impl Parts<'_> {
                 comparison.is_equality() && !values.iter().any(|it| matches!(it, Value::Point(_)));
             as_actors && matches!(side.op, Op::Constant(Value::Actor(_)) | Op::Term(Term::It))
         };
-        let sides = [left, right].into_iter().zip(shown).filter(|(side, _)| !is_named(side));
-        let mut lines: Vec<_> =
-            sides.flat_map(|(side, shown)| self.with_cause(side, Some(shown))).collect();
+        let is_high = left.number(&scene).zip(right.number(&scene)).map(|(left, right)| {
+            let tips_upward = matches!(comparison, Comparison::AtMost | Comparison::Greater);
+            left > right || (left == right && !tips_upward)
+        });
+        let sides = [(left, false), (right, true)].into_iter().zip(shown);
+        let mut lines: Vec<_> = sides
+            .filter(|((side, _), _)| !is_named(side))
+            .flat_map(|((side, turns), shown)| {
+                Self { is_high, ..self }.turned(turns).with_cause(side, Some(shown))
+            })
+            .collect();
         if let (Comparison::Near, Some(slack)) = (comparison, part.slack(&scene)) {
             let distance = match left.point(&scene).zip(right.point(&scene)) {
                 Some((left, right)) => Some(left.distance(right)),
@@ -154,11 +175,15 @@ impl Parts<'_> {
         let gap = |member: &&usize| self.witness.with(Some(**member)).gap(test, true);
         let example = match (quantifier, passing.first()) {
             (Quantifier::Any, Some(member)) => Some(member),
+            (Quantifier::Count, Some(member)) if self.is_high == Some(true) => Some(member),
             _ if is_quantified(test) => failing.first(),
             _ => failing.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))),
         };
-        let example =
-            example.map(|&member| Self { witness: self.witness.with(Some(member)), ..self });
+        let example = example.map(|&member| Self {
+            witness: self.witness.with(Some(member)),
+            is_high: None,
+            ..self
+        });
         [summary]
             .into_iter()
             .chain(example.into_iter().flat_map(|it| it.with_cause(test, None)))
@@ -218,7 +243,12 @@ impl Witness<'_> {
         use {Happening as H, Property as P};
         let (scene, sight) = (self.scene, Some(Sensor::SIGHT.into()));
         match (term, other) {
-            (Term::Property(P::Sees | P::SeesNow | P::Awareness), Some(other)) => {
+            (Term::Property(P::Awareness), Some(other)) => {
+                let sensors = &scene.scenario().actors[actor].kind.profile.sensors;
+                let fills = |it: &Sensor| it.name != Sensor::SIGHT && it.notice != Time::ZERO;
+                self.sensing(actor, other, sight.filter(|_| !sensors.iter().any(fills)))
+            }
+            (Term::Property(P::Sees | P::SeesNow), Some(other)) => {
                 self.sensing(actor, other, sight)
             }
             (&Term::Property(P::Senses(sense)), Some(other)) => {

@@ -9,7 +9,7 @@ use super::nearness::margin;
 use super::noises::is_noise;
 use super::past::Topic;
 use crate::judge::Scene;
-use crate::judge::wording::{apart, rounded};
+use crate::judge::wording::apart;
 use crate::text::{Point, counted};
 
 /// What each sensor of that sense, or of any, would make of the other actor now.
@@ -193,8 +193,8 @@ impl Witness<'_> {
             return None;
         }
         let slots = scene.scenario().actors[actor].kind.profile.slots;
-        if finds && sensor.notice != Time::ZERO && percepts.awareness(who) > 0.0 {
-            let awareness = rounded(percepts.awareness(who), 3);
+        if finds && look.awareness > 0.0 && look.awareness < 1.0 {
+            let awareness = apart(look.awareness, 1.0, 3)[0].clone();
             Some(format!(", but awareness is only {awareness}: `notice` takes {}", sensor.notice))
         } else if finds && !percepts.knows(who) && percepts.tracks().len() >= slots {
             Some(format!(", but it has {} and none is free", counted(slots, "track slot")))

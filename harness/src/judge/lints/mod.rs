@@ -168,7 +168,7 @@ fn failure(lint: Lint, finding: Finding, view: View<'_>) -> Failure {
     notes.push(format!("if this is meant, add `allow: [{name}]`"));
     let at = wording::instant(view.scenario.rate, view.tick());
     let message = format!("lint `{name}` at {at}: {message}");
-    Failure { kind: Kind::Lint(lint), place, tick: Some(view.tick()), message, notes }
+    Failure { kind: Kind::Lint(lint), place, tick: Some(view.tick()), message, notes, help: None }
 }
 
 /// What a lint keeps about each actor. A respawned actor starts afresh.

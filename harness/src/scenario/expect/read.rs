@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use stakeout_ai::expression::{self, Type};
-use stakeout_ai::yaml::{Fields, Node, Reader};
+use stakeout_ai::yaml::{Fields, Node, Place, Reader};
 use stakeout_ai::{Error, Name, Tick, Time};
 
 use super::names::Label;
-use super::words::Words;
-use super::{Condition, Expectation, Form, Limits, Moment, Names, Window};
+use super::words::{Words, mentions_it};
+use super::{Condition, Expectation, Form, Limits, Moment, Names, Term, Window};
 
 /// Each form, and the keys that belong to it.
 const FORMS: [(&str, &[&str]); 12] = [
@@ -82,7 +82,26 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
     let note = fields.read(reader, "note", Reader::text);
     let written = node.get(key).unwrap_or(value);
     let place = fields.key(key)?.place().through(written.place());
-    (reader.errors() == errors).then_some(Expectation { place, form: form?, window, each, note })
+    let entry = Expectation { place, form: form?, window, each, note };
+    let roots = || entry.conditions().map(Condition::root);
+    if let Some(each) = fields.get("each").filter(|_| reader.errors() == errors)
+        && !roots().any(mentions_it)
+    {
+        let is_hidden = roots().any(|root| root.has_term(&|term| *term == Term::It));
+        refuse_unused_it(reader, each.place(), is_hidden);
+    }
+    (reader.errors() == errors).then_some(entry)
+}
+
+/// Reports an entry that is the same for every member of its `each`.
+pub(crate) fn refuse_unused_it(reader: &mut Reader<'_>, at: &Place, is_hidden: bool) {
+    let help = match is_hidden {
+        true => {
+            "inside `count`, `any` or `all`, `it` is the member of that group; use `it` outside them, or take `each` out"
+        }
+        false => "write `it` for the member, or take `each` out",
+    };
+    reader.error(at, "this entry never uses the `it` of its `each`").fix(help.to_owned());
 }
 
 fn refuse_strays(reader: &mut Reader<'_>, fields: &Fields, form: &str) {

@@ -203,7 +203,7 @@ impl<'a> Words<'a> {
 }
 
 /// Whether the part's value depends on what `it` stands for outside it.
-fn mentions_it(part: &Part) -> bool {
+pub(crate) fn mentions_it(part: &Part) -> bool {
     match part.as_term() {
         Some(Term::It) => true,
         Some(Term::Quantified(..)) => false,

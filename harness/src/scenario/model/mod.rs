@@ -13,7 +13,7 @@ use stakeout_ai::geometry::{Bounds, Shape};
 use stakeout_ai::perception::Attitude;
 use stakeout_ai::query::Query;
 use stakeout_ai::yaml::{Params, Place};
-use stakeout_ai::{ActorType, Budget, Name, Pose, Rate, Tick, Vec3};
+use stakeout_ai::{ActorType, Brain, Budget, Name, Pose, Rate, Tick, Vec3};
 
 pub(crate) use self::{explore::*, footprint::Footprint, names::*, script::*, world::*};
 use super::expect::Expectation;
@@ -60,6 +60,11 @@ impl Scenario {
     pub(crate) fn actions(&self) -> impl Iterator<Item = &Action> {
         let answering = self.tasks.iter().flat_map(|task| &task.then).map(|(_, action)| action);
         self.script.iter().map(|entry| &*entry.action).chain(answering)
+    }
+
+    /// Every brain that the actor can have in a run.
+    pub(crate) fn brains_of(&self, actor: usize) -> impl Iterator<Item = &Brain> {
+        self.actors[actor].kind.brain.iter()
     }
 
     /// The box round all that the file places.

@@ -36,6 +36,8 @@ pub(crate) struct Names {
     pub(crate) things: BTreeMap<&'static str, Thing>,
     /// The actors that start in each group, in order. A group that only `set` names has none.
     pub(crate) groups: BTreeMap<&'static str, Vec<usize>>,
+    /// The groups that `types` give, whether or not an actor takes them.
+    pub(crate) groups_of_types: BTreeSet<Name>,
     /// The `name` of every noise in the script and in stand-in tasks.
     pub(crate) noises: BTreeSet<Name>,
     /// Every reason that `finish` or a stand-in task fails with.
@@ -53,6 +55,11 @@ impl Names {
     /// The members of a group.
     pub(crate) fn group(&self, name: &str) -> Option<&[usize]> {
         self.groups.get(name).map(Vec::as_slice)
+    }
+
+    /// Whether an actor, a type or a `set` gives the group.
+    pub(crate) fn has_group(&self, group: Name) -> bool {
+        self.groups.contains_key(group.as_str()) || self.groups_of_types.contains(&group)
     }
 
     /// `name[0]`, `name[1]` and so on, for as long as there are any.

@@ -159,6 +159,19 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    /// How many items its lists have.
+    pub(crate) fn items(&self) -> usize {
+        match self {
+            Self::Move { to, .. } => to.len(),
+            Self::Retrace { poses, .. } => poses.len(),
+            Self::Add { facts, .. } => facts.len(),
+            Self::Set { changes, .. } => {
+                changes.facts.len() + changes.groups.as_ref().map_or(0, Vec::len)
+            }
+            _ => 0,
+        }
+    }
+
     /// The fixed points at which it puts something, or to which it sends someone.
     pub(crate) fn points(&self) -> impl Iterator<Item = Vec3> {
         let spots = match self {

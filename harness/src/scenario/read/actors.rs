@@ -14,7 +14,7 @@ use stakeout_ai::{ActorType, Name, Patrol, Pose, Vec3};
 use super::kinds::Kinds;
 use super::lookup::{Aim, taken};
 use super::scatter::Ground;
-use super::slips::warn_of_slips;
+use super::slips::items;
 use crate::scenario::brains::Library;
 use crate::scenario::{Actor, Names, Scenario, Thing};
 
@@ -80,6 +80,14 @@ pub(super) fn declare(
         entry.add(reader, key, &blank, scenario);
     }
     Some(Declared { types, entries })
+}
+
+/// The crowds whose `count` is not written out, and so may differ from run to run.
+pub(super) fn sized_by_parameters(file: &Fields, names: &Names) -> BTreeSet<Name> {
+    let listed = file.get("actors").and_then(Node::entries).unwrap_or_default();
+    let is_written = |settings: &Node| settings.get("count").and_then(Node::to_number).is_some();
+    let crowds = listed.iter().filter(|it| names.group(it.name()).is_some());
+    crowds.filter(|it| !is_written(&it.value)).map(|it| it.name().into()).collect()
 }
 
 fn too_many<T>(reader: &mut Reader<'_>, at: &Node, count: usize) -> Option<T> {
@@ -196,7 +204,7 @@ impl Declared {
                 scenario.names.faulty.extend(entry.members.clone());
             }
             let Some((fields, (kind, actor_facts))) = kind else { continue };
-            let each = kind.profile.groups.len() + actor_facts.len();
+            let each = own_values(&kind) + actor_facts.len();
             if !reader.spend(fields, each * entry.members.len()) {
                 return;
             }
@@ -237,11 +245,8 @@ impl Declared {
             warn_if_misplaced(reader, entry, fields, floor, scenario);
         }
         self.check_unused_types(reader, &mut kinds, &scenario.names);
-        let brains = self.entries.iter().filter_map(|entry| {
-            let actor = scenario.actors[entry.members.clone()].first()?;
-            Some((entry.fields.as_ref()?.get("brain")?, actor.kind.brain.as_ref()?))
-        });
-        warn_of_slips(reader, brains, &scenario.actors);
+        let groups = self.types.iter().filter_map(|(_, node)| node.get("groups")).flat_map(items);
+        scenario.names.groups_of_types = groups.filter_map(Node::text).map(Name::new).collect();
     }
 
     fn positions(
@@ -287,6 +292,12 @@ impl Declared {
             reader.partly(|reader| kinds.read(reader, &fields, names));
         }
     }
+}
+
+/// The items of the lists that each actor of a kind has a copy of.
+fn own_values(kind: &ActorType) -> usize {
+    let points = kind.patrol.points(Vec3::ZERO).count();
+    points + kind.profile.groups.len() + kind.profile.seen_at.len() + kind.can.len()
 }
 
 fn warn_if_misplaced(

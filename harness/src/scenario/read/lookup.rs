@@ -97,6 +97,9 @@ impl Names {
         for item in reader.point_nodes(node) {
             let name = item.text().filter(|name| self.get(name).is_none());
             let count = name.map_or(0, |name| self.numbered(name).count());
+            if !reader.spend(&item, count) {
+                return Vec::new();
+            }
             points.extend((0..count).map(|index| Node::scalar(&item, &format!("{item}[{index}]"))));
             points.extend((count == 0).then_some(item));
             if points.len() > stakeout_ai::yaml::MAX_NODES {

@@ -6,6 +6,7 @@ mod actors;
 mod explore;
 mod facts;
 mod floor;
+mod hiding;
 mod kinds;
 mod lookup;
 mod map;
@@ -210,10 +211,11 @@ fn contents(
         reader.partly(|reader| cast(reader, sources, fields, scenario, None));
         return;
     };
+    hiding::warn(reader, fields, scenario);
     let sound_world = reader.errors() == errors;
     cast(reader, sources, fields, scenario, floor.fixed.filter(|_| sound_world));
-    if reader.errors() == errors {
-        slips::warn_of_filter_slips(reader, fields);
+    if reader.errors() == errors && !reader.is_partial() {
+        slips::find(reader, fields, scenario);
     }
     if fits_in_memory(reader, fields, scenario) {
         floor.finish(reader, fields, scenario);
@@ -249,8 +251,9 @@ fn cast(
     }
     let tasks = script::declare_tasks(reader, fields.get("tasks"), scenario);
     let catalog = catalog(sources.catalog(), scenario);
+    let sized = actors::sized_by_parameters(fields, &scenario.names);
     declared.read(reader, &sources.brains().library(&catalog, scenario), floor, scenario);
-    let triggers = script::read(reader, fields.get("script"), &tasks, &catalog, scenario);
+    let triggers = script::read(reader, fields.get("script"), &tasks, &sized, &catalog, scenario);
     scenario.teams =
         fields.read(reader, "teams", |r, node| teams(r, node, scenario)).unwrap_or_default();
     explore::read(reader, fields, scenario);

@@ -1,5 +1,6 @@
 //! The keys `script` and `tasks`.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use stakeout_ai::{Name, Tick};
 use super::actions::ACTIONS;
 use super::scope::Scope;
 use super::ticks;
+use crate::scenario::expect::Term;
 use crate::scenario::{Action, Entry, Scenario, StandIn, Trigger, expect};
 
 const TRIGGERS: &[&str] = &["at", "when", "whenever"];
@@ -20,6 +22,8 @@ pub(super) struct Pending {
     node: Node,
     is_once: bool,
     each: Option<Name>,
+    /// Whether the action names `it`.
+    acts_on_it: bool,
     entries: Range<usize>,
 }
 
@@ -51,11 +55,13 @@ pub(super) fn declare_tasks(
     entries.into_iter().map(task).collect()
 }
 
-/// Reads every action: those of the tasks, and then those of the script.
+/// Reads every action: those of the tasks, and then those of the script. The crowds that are `sized`
+/// by a parameter may be empty.
 pub(super) fn read(
     reader: &mut Reader<'_>,
     script: Option<&Node>,
     tasks: &[Vec<Node>],
+    sized: &BTreeSet<Name>,
     catalog: &Catalog,
     scenario: &mut Scenario,
 ) -> Vec<Pending> {
@@ -77,6 +83,15 @@ pub(super) fn read(
         let Some(fields) = reader.fields(node, "a script entry", &keys) else { continue };
         let each = fields.get("each").map(|node| scenario.names.group_named(reader, node));
         let members = each.flatten().and_then(|group| scenario.names.group(group.as_str()));
+        let is_empty = |group: &Name| members == Some(&[]) && !sized.contains(group);
+        // Who is in a group is not known while a part is missing, or an actor has an error.
+        let is_known = !reader.is_partial() && scenario.names.faulty.is_empty();
+        if let Some(group) = each.flatten().filter(|group| is_known && is_empty(group)) {
+            let help =
+                format!("`each` takes those who start in a group; give an actor `groups: {group}`");
+            let message = format!("nobody starts in `{group}`, so this action never runs");
+            reader.error(fields.get("each").unwrap_or(node), message).fix(help);
+        }
         let count = scenario.script.len() + members.map_or(1, <[usize]>::len);
         if count > MAX_NODES {
             let (count, limit) = (grouped(count), grouped(MAX_NODES));
@@ -122,6 +137,7 @@ fn add_entries(
     let (trigger, node) = fields.one_of(reader, TRIGGERS).unzip();
     let at = node.filter(|_| trigger == Some("at")).and_then(|node| start(reader, node, scenario));
     let (after, every, until) = timing(reader, fields, at, scenario);
+    let action = action.filter(|action| reader.spend(fields, action.items() * its.len()));
     if let Some(action) = action.map(Arc::new) {
         note(&action, scenario);
         let (place, trigger) = (fields.as_ref().clone(), Trigger::At(at.unwrap_or(0)));
@@ -130,7 +146,16 @@ fn add_entries(
     }
     let (node, entries) =
         (node.filter(|_| trigger != Some("at"))?.clone(), first..scenario.script.len());
-    Some(Pending { node, is_once: trigger == Some("when"), each, entries })
+    let acts_on_it = fields.iter().any(|(key, node)| ACTIONS.contains(&key) && names_it(node));
+    Some(Pending { node, is_once: trigger == Some("when"), each, acts_on_it, entries })
+}
+
+/// A parameter may stand for it too.
+fn names_it(node: &Node) -> bool {
+    let values = node.entries().unwrap_or_default().iter().map(|entry| &entry.value);
+    node.is("it")
+        || node.text().is_some_and(|text| text.starts_with('$'))
+        || values.chain(node.items().unwrap_or_default()).any(names_it)
 }
 
 fn start(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<Tick> {
@@ -177,6 +202,11 @@ impl Pending {
         }
         let members = self.each.and_then(|group| scenario.names.group(group.as_str()));
         let Some(condition) = expect::condition(reader, &self.node, names, members) else { return };
+        let root = condition.root();
+        let hides_it = root.has_term(&|term| *term == Term::It) && !expect::mentions_it(root);
+        if self.each.is_some() && hides_it && !self.acts_on_it {
+            expect::refuse_unused_it(reader, self.node.place(), true);
+        }
         let trigger =
             if self.is_once { Trigger::When } else { Trigger::Whenever }(Arc::new(condition));
         scenario.script[self.entries].iter_mut().for_each(|entry| entry.trigger = trigger.clone());
