@@ -205,7 +205,8 @@ impl<'a> Slips<'a, '_> {
     fn in_brains(&mut self) {
         let senses = set(self.sensors().map(|sensor| &sensor.name));
         let facts = set(self.kinds.iter().flat_map(|kind| facts_of(kind)).map(|(name, _)| name));
-        let sides: [(_, _, fn(&Brain) -> &[Name]); 2] =
+        type Reads = fn(&Brain) -> &[Name];
+        let sides: [(_, _, Reads); 2] =
             [("sense", senses, Brain::senses), ("fact", facts, Brain::sensed_facts)];
         for (noun, known, read_by) in sides {
             let mut told = Set::new();
