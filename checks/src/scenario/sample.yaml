@@ -7,8 +7,8 @@ include: sample.part.yaml
 params: {hz: 30, spot: [6.5, 3.5], file: {path: yard.tmx, solid: [Solid, Props]}}
 cases:
   - {hz: 20}
-  - {file: {path: yard.tmj, solid: Walls}}
-  - {file: {path: yard.ldtk, level: Yard, solid: Walls}}
+  - {file: {path: yard.tmj, solid: {layer: Walls, property: collides}}}
+  - {file: {path: yard.ldtk, level: Yard, solid: {layer: Walls, values: rock}}}
   - {file: yard.map}
 budget: {rays: 8, steps: 200, queries: 2}
 world:

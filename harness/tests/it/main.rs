@@ -10,6 +10,7 @@ mod explore;
 mod files;
 mod formats;
 mod goldens;
+mod levels;
 mod limits;
 mod manual;
 mod memory;

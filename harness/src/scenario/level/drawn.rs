@@ -49,7 +49,8 @@ pub(super) fn paint(
                 Some(tile) => tile.place.clone(),
                 None => is_place(character).then(|| character.to_string()),
             };
-            level.places.extend(place.map(|name| (name, [column as f64 + 0.5, row as f64 + 0.5])));
+            let centre = [column as f64 + 0.5, row as f64 + 0.5];
+            level.places.extend(place.map(|name| (name.into(), centre)));
         }
         if level.places.len() > MAX_PARTS {
             let (count, limit) = (grouped(level.places.len()), grouped(MAX_PARTS));
@@ -85,7 +86,7 @@ fn name_walls(level: &mut Level, rows: &[&str], legend: &Legend) {
         for run in runs(&names, |name| name.is_some()) {
             let name = names[run.start];
             let index = *indexes.entry(name).or_insert_with(|| {
-                let name = name.map(str::to_owned);
+                let name = name.map(|name| name.to_owned().into());
                 level.walls.push(LevelWall { name, layer: String::new(), outlines: Vec::new() });
                 level.walls.len() - 1
             });

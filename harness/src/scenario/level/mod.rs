@@ -1,12 +1,16 @@
-//! Maps in every format, read to one form. Lengths here are in tiles, from the level's top-left.
+//! Maps in every format, read to one form. Lengths here are in widths of a tile, from the level's
+//! top-left.
 
+mod builder;
 mod drawn;
 mod ldtk;
 mod moving_ai;
+mod solid;
 #[cfg(test)]
 mod tests;
 mod tiled;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
@@ -15,6 +19,7 @@ use stakeout_ai::geometry::Tiles;
 use stakeout_ai::yaml::{decode, grouped, is_name, listed, quoted, suggest};
 
 pub(super) use drawn::{Legend, Tile, draw};
+pub(super) use solid::{Part, Solid};
 
 /// The most walls that a world may have, not counting a map's tiles.
 pub(super) const MAX_WALLS: usize = 100_000;
@@ -25,23 +30,36 @@ pub(super) const SOLID: u8 = 0;
 
 pub(super) type Point = [f64; 2];
 
-/// A grid of tiles, and what stands on it.
+/// A grid of square tiles, and what stands on it.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Level {
     pub(super) columns: usize,
     pub(super) rows: usize,
+    /// From north to south. It may end within the last row where the editor's cells are oblong.
+    pub(super) depth: f64,
+    /// The height of one of the editor's cells.
+    cell_height: f64,
     /// Each tile's cost or [`SOLID`], row by row.
     pub(super) costs: Vec<u8>,
     /// The walls that are not whole tiles, and those that have names.
     pub(super) walls: Vec<LevelWall>,
-    /// In file order. A name may repeat.
-    pub(super) places: Vec<(String, Point)>,
+    pub(super) places: Vec<(Label, Point)>,
     pub(super) warnings: Vec<Fault>,
+}
+
+/// What a place or a wall is called. Several may have one text.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Label {
+    pub(super) text: String,
+    /// Whether the text is only the thing's class.
+    is_class: bool,
+    /// Rises through the file.
+    order: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct LevelWall {
-    pub(super) name: Option<String>,
+    pub(super) name: Option<Label>,
     /// The layer that it is on, which names it when it has no name of its own.
     pub(super) layer: String,
     pub(super) outlines: Vec<Outline>,
@@ -59,7 +77,7 @@ pub(super) enum Outline {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Choice {
     pub(super) level: Option<String>,
-    pub(super) solid: Option<Vec<String>>,
+    pub(super) solid: Option<Vec<Solid>>,
     pub(super) legend: Legend,
 }
 
@@ -72,6 +90,8 @@ pub(super) struct Fault {
     pub(super) help: Option<String>,
     /// The line and column of the level's text, from 1.
     pub(super) at: Option<[usize; 2]>,
+    /// Whether it is that a file which the level names does not exist.
+    is_absent: bool,
 }
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -81,7 +101,7 @@ pub(super) type Beside<'a> = &'a dyn Fn(&Path) -> io::Result<Vec<u8>>;
 
 impl Fault {
     fn new(message: impl Into<String>) -> Self {
-        Self { key: "path", message: message.into(), help: None, at: None }
+        Self { key: "path", message: message.into(), help: None, at: None, is_absent: false }
     }
 
     fn about(self, key: &'static str) -> Self {
@@ -107,6 +127,10 @@ impl Fault {
         Self { message: format!("{part}: {}", self.message), ..self }
     }
 
+    fn in_layer(self, name: &str) -> Self {
+        self.within(&format!("layer {}", quoted(name)))
+    }
+
     /// Moves its line into its message, since the line is one of another file.
     fn in_file(self, path: &str) -> Self {
         let line = self.at.map_or(String::new(), |[line, column]| format!(":{line}:{column}"));
@@ -114,10 +138,10 @@ impl Fault {
     }
 
     /// There is no `what` of that name. The help lists those that there are.
-    fn missing(key: &'static str, what: &str, name: &str, known: &[&str]) -> Self {
+    fn missing(key: &'static str, [what, plural]: [&str; 2], name: &str, known: &[&str]) -> Self {
         let all = match known {
             [] => format!("it has no {what} at all"),
-            _ => format!("its {what}s are {}", listed(known.iter().copied(), "and")),
+            _ => format!("its {plural} are {}", listed(known.iter().copied(), "and")),
         };
         let guess = suggest(name, known.iter().copied()).filter(|help| help.ends_with('?'));
         let help = guess.map_or(all.clone(), |guess| format!("{guess} {all}"));
@@ -145,16 +169,19 @@ pub(super) fn read(path: &Path, bytes: Vec<u8>, choice: &Choice, beside: Beside)
     let text = text(bytes)?;
     let no_legend = || refuse(!choice.legend.is_empty(), "legend", "the level has no characters");
     let one_level = || refuse(choice.level.is_some(), "level", "the file holds one level");
+    let ldtk = || no_legend().and_then(|()| ldtk::read(&text, choice, beside));
     match extension.as_str() {
         "map" => {
             one_level().and(refuse(choice.solid.is_some(), "solid", "the map has no layers"))?;
             moving_ai::read(&text, &choice.legend)
         }
+        // LDtk may save a project under this ending too, and its first versions always did.
+        "json" if text.contains("\"jsonVersion\"") => ldtk(),
         "tmx" | "tmj" | "json" | "xml" => {
             no_legend().and(one_level())?;
             tiled::read(&text, choice, beside)
         }
-        "ldtk" => no_legend().and_then(|()| ldtk::read(&text, choice, beside)),
+        "ldtk" => ldtk(),
         _ => Err(Fault::new("this is no kind of map that can be read")
             .help("use a Moving AI `.map`, a Tiled `.tmx` or `.tmj`, or an LDtk `.ldtk`")),
     }
@@ -178,9 +205,9 @@ fn text(bytes: Vec<u8>) -> Result<String> {
 /// The text of a file that a level names.
 fn text_beside(path: &str, beside: Beside) -> Result<String> {
     let bytes = beside(Path::new(&path.replace('\\', "/"))).map_err(|error| {
-        let missing = error.kind() == io::ErrorKind::NotFound;
-        let cause = if missing { "there is no such file".to_owned() } else { error.to_string() };
-        Fault::new(format!("can't read `{path}`: {cause}"))
+        let is_absent = error.kind() == io::ErrorKind::NotFound;
+        let cause = if is_absent { "there is no such file".to_owned() } else { error.to_string() };
+        Fault { is_absent, ..Fault::new(format!("can't read `{path}`: {cause}")) }
     })?;
     text(bytes).map_err(|fault| fault.in_file(path))
 }
@@ -207,108 +234,95 @@ fn cell_count(columns: u64, rows: u64) -> Result<usize> {
     }
 }
 
-/// Counts the cells of a file's solid layers, since a small file can unpack to any number of them.
-#[derive(Default)]
-struct Allowance(usize);
-
-impl Allowance {
-    fn take(&mut self, cells: usize) -> Result<usize> {
-        const MOST: usize = 16 * Tiles::MAX;
-        self.0 += cells;
-        if self.0 > MOST {
-            let (count, limit) = (grouped(self.0), grouped(MOST));
-            return Err(Fault::new(format!(
-                "solid layers have {count} cells; the limit is {limit}"
-            )));
-        }
-        Ok(cells)
-    }
-}
-
-/// A rectangle of cells that are solid or not, which need not line up with the level's tiles.
-struct Patch {
-    corner: Point,
-    /// A cell's width, in tiles.
-    cell: f64,
-    columns: usize,
-    solid: Vec<bool>,
-}
-
 impl Level {
     /// Open floor.
     fn new(columns: u64, rows: u64) -> Result<Self> {
+        Self::of_cells([columns, rows], [1.0; 2])
+    }
+
+    /// Open floor under that many cells of an editor, each of that width and height.
+    fn of_cells([columns, rows]: [u64; 2], [width, height]: Point) -> Result<Self> {
+        let depth = rows as f64 * height / width;
+        let rows = depth.ceil() as u64;
         let costs = vec![1; cell_count(columns, rows)?];
         if costs.is_empty() {
             return Err(Fault::new("the map has no tiles"));
         }
-        let (columns, rows) = (columns as usize, rows as usize);
+        let (columns, rows, cell_height) = (columns as usize, rows as usize, height / width);
         let (walls, places, warnings) = Default::default();
-        Ok(Self { columns, rows, costs, walls, places, warnings })
+        Ok(Self { columns, rows, depth, cell_height, costs, walls, places, warnings })
     }
 
-    /// Lays solid cells as tiles where they are whole tiles, and otherwise as walls.
-    fn lay(&mut self, patch: &Patch, layer: &str) -> Result<()> {
-        let aligned = patch.corner.iter().chain([&patch.cell]).all(|value| value.fract() == 0.0);
-        let [left, top] = patch.corner;
-        for (row, cells) in patch.solid.chunks(patch.columns.max(1)).enumerate() {
-            for run in runs(cells, |solid| solid) {
-                let corner = |column: usize, row: usize| {
-                    [left + column as f64 * patch.cell, top + row as f64 * patch.cell]
-                };
-                let (min, max) = (corner(run.start, row), corner(run.end, row + 1));
-                if aligned {
-                    self.fill(min, max);
-                } else {
-                    self.add_wall("", layer, Outline::Box(min, max))?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn fill(&mut self, min: Point, max: Point) {
-        let [first, last] = [min[0], max[0]].map(|column| (column as usize).min(self.columns));
-        for row in min[1] as usize..(max[1] as usize).min(self.rows) {
-            self.costs[row * self.columns..][first..last].fill(SOLID);
-        }
-    }
-
-    fn add_wall(&mut self, name: &str, layer: &str, outline: Outline) -> Result<()> {
-        if self.walls.len() == MAX_WALLS {
-            let (count, limit) = (grouped(MAX_WALLS + 1), grouped(MAX_WALLS));
-            return Err(Fault::new(format!(
-                "this makes {count} walls or more; the limit is {limit}"
-            )));
-        }
-        let wall =
-            LevelWall { name: as_name(name), layer: layer.to_owned(), outlines: vec![outline] };
-        self.walls.push(wall);
-        Ok(())
-    }
-
-    fn add_place(&mut self, name: &str, point: Point) {
-        self.places.extend(as_name(name).map(|name| (name, point)));
-    }
-
-    /// Checks that each solid layer is one of `layers`, and warns if none is named.
-    fn check_layers(&mut self, choice: &Choice, layers: &[&str]) -> Result<()> {
-        let Some(solid) = &choice.solid else {
-            let layers = listed(layers.iter().copied(), "and");
-            let help = format!("write `{{path: …, solid: LAYER}}`; its layers are {layers}");
-            self.warnings
-                .push(Fault::new("no layer is solid, so the level has no walls").help(help));
-            return Ok(());
+    /// How many cells of a route's grid to lay across a tile. Oblong tiles need not line up with
+    /// square cells, so it is the fewest that leave a free cell in each corridor one tile wide, where
+    /// that has room for `clearance`.
+    pub(super) fn route_cells(&self, clearance: f64) -> usize {
+        const SLACK: f64 = 1e-6;
+        let opens = |count: usize, side: f64, length: f64| {
+            let cell = 1.0 / count as f64;
+            let margin = clearance.max(cell / 2.0) - SLACK;
+            let is_open = |corridor: usize| {
+                let start = corridor as f64 * side;
+                let centre = (((start + margin) / cell - 0.5).ceil() + 0.5) * cell;
+                centre <= start + side - margin
+            };
+            side <= 2.0 * clearance || (0..(length / side).min(64.0) as usize).all(is_open)
         };
-        match solid.iter().find(|name| !layers.contains(&name.as_str())) {
-            Some(name) => Err(Fault::missing("solid", "layer", name, layers)),
-            None => Ok(()),
+        let mut counts =
+            (1..=10).take_while(|count| count * count * self.costs.len() <= Tiles::MAX);
+        let suits = |&count: &usize| {
+            opens(count, 1.0, self.columns as f64) && opens(count, self.cell_height, self.depth)
+        };
+        counts.find(suits).unwrap_or(1)
+    }
+
+    /// The name of each place and then of each wall, numbered where it repeats. A class names
+    /// nothing if the scenario has its own use for the word.
+    pub(super) fn names(&self, is_taken: impl Fn(&str) -> bool) -> Vec<Option<String>> {
+        let places = self.places.iter().map(|(label, _)| Some(label));
+        let labels = places.chain(self.walls.iter().map(|wall| wall.name.as_ref()));
+        let mut labels: Vec<_> = labels.zip(0..).filter_map(|it| Some((it.0?, it.1))).collect();
+        labels.retain(|(label, _)| !(label.is_class && is_taken(&label.text)));
+        labels.sort_by_key(|(label, _)| label.order);
+        let mut names = vec![None; self.places.len() + self.walls.len()];
+        let texts = numbered(labels.iter().map(|(label, _)| label.text.as_str()));
+        for (text, &(_, index)) in texts.into_iter().zip(&labels) {
+            names[index] = Some(text);
         }
+        names
     }
 }
 
-impl Choice {
-    fn is_solid(&self, layer: &str) -> bool {
-        self.solid.iter().flatten().any(|name| name == layer)
+impl From<String> for Label {
+    fn from(text: String) -> Self {
+        Self { text, is_class: false, order: 0 }
+    }
+}
+
+impl Outline {
+    /// Of a box, two opposite corners.
+    fn points(&self) -> Cow<'_, [Point]> {
+        match self {
+            Self::Box(a, b) => vec![*a, *b].into(),
+            Self::Polygon(points) | Self::Line(points) => points.into(),
+        }
+    }
+
+    /// Its least and greatest coordinates.
+    fn bounds(&self) -> [Point; 2] {
+        let points = self.points();
+        [f64::min, f64::max].map(|pick| {
+            [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or(0.0))
+        })
+    }
+
+    /// `to` must keep a box's sides along the axes.
+    fn moved(&self, to: impl Fn(Point) -> Point) -> Self {
+        match self {
+            Self::Box(a, b) => Self::Box(to(*a), to(*b)),
+            Self::Polygon(points) => Self::Polygon(points.iter().copied().map(to).collect()),
+            Self::Line(points) => Self::Line(points.iter().copied().map(to).collect()),
+        }
     }
 }
 
@@ -336,7 +350,7 @@ fn as_name(text: &str) -> Option<String> {
 }
 
 /// The names, with `[0]`, `[1]` and so on after each that repeats.
-pub(super) fn numbered<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+fn numbered<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
     let mut counts = BTreeMap::<&str, [usize; 2]>::new();
     names.clone().for_each(|name| counts.entry(name).or_default()[0] += 1);
     let number = |name| match counts.get_mut(name) {

@@ -8,7 +8,7 @@ use stakeout_ai::yaml::{Fields, Kind, Node, Place, Reader, quoted};
 
 use super::Sources;
 use super::world::{WALL_SETTINGS, cost, wall_settings};
-use crate::scenario::level::{Choice, Fault, Legend, Level, SOLID, Tile, draw};
+use crate::scenario::level::{Choice, Fault, Legend, Level, Part, SOLID, Solid, Tile, draw};
 
 /// A level, and what the scenario says about it.
 pub(super) struct Map {
@@ -132,6 +132,33 @@ fn character_place(
     Some(holder.place_of(start + at..start + at + character.len_utf8()))
 }
 
+/// An item of `solid`.
+fn solid(reader: &mut Reader<'_>, node: &Node) -> Option<Vec<Solid>> {
+    const PARTS: [&str; 3] = ["values", "property", "class"];
+    if !node.is_map() {
+        return Some(vec![Solid { layer: reader.text(node)?, part: Part::Unsaid }]);
+    }
+    let fields = reader.fields(node, "an item of `solid`", &[&["layer"], &PARTS[..]].concat())?;
+    let layer = fields.require(reader, "layer", Reader::text);
+    if !PARTS.iter().any(|key| fields.has(key)) {
+        return Some(vec![Solid { layer: layer?, part: Part::Unsaid }]);
+    }
+    let (key, names) = fields.one_of(reader, &PARTS)?;
+    let parts = reader.each(names, |reader, node| {
+        let name = reader.text(node)?;
+        Some(match key {
+            "values" if node.is("all") => Part::All,
+            "values" => Part::Value(name),
+            "property" => Part::Property(name),
+            _ => Part::Class(name),
+        })
+    })?;
+    if parts.is_empty() {
+        return reader.fail(fields.key(key)?, format!("`{key}` names nothing"));
+    }
+    parts.into_iter().map(|part| Some(Solid { layer: layer.clone()?, part })).collect()
+}
+
 fn file(
     reader: &mut Reader<'_>,
     sources: &dyn Sources,
@@ -144,7 +171,9 @@ fn file(
     if node.is_map() {
         let fields = reader.fields(node, "`map_file`", &["path", "level", "solid"])?;
         choice.level = fields.read(reader, "level", Reader::text);
-        choice.solid = fields.read(reader, "solid", |reader, node| reader.each(node, Reader::text));
+        // `solid:` with nothing after it is a line left unfinished, where `[]` means no walls.
+        let items = fields.get("solid").filter(|node| !node.is_null());
+        choice.solid = items.and_then(|node| reader.each(node, solid)).map(|all| all.concat());
         path_node = fields.require(reader, "path", |_, node| Some(node.clone()))?;
     }
     let path = reader.path(&path_node).filter(|_| reader.errors() == errors)?;

@@ -1,5 +1,7 @@
 //! The keys `world`, `places` and `regions`.
 
+use std::collections::BTreeSet;
+
 use stakeout_ai::geometry::{Bounds, Channel, Shape, Tiles, Wall, WallId, Walls};
 use stakeout_ai::yaml::{Entry, Fields, MAX_COORDINATE, Node, Reader, grouped};
 use stakeout_ai::{Name, Vec3};
@@ -7,7 +9,7 @@ use stakeout_ai::{Name, Vec3};
 use super::Sources;
 use super::floor::Floor;
 use super::map::{self, Map};
-use crate::scenario::level::{MAX_WALLS, Outline, Point, SOLID, numbered};
+use crate::scenario::level::{Level, MAX_WALLS, Outline, Point, SOLID};
 use crate::scenario::{Navigation, Scenario, Search, Terrain, Thing};
 
 const KEYS: &[&str] =
@@ -40,8 +42,15 @@ pub(super) fn read(
     let has_map = fields.has("map") || fields.has("map_file");
     if has_map {
         let map = map::read(reader, sources, &fields);
-        tiles = map.and_then(|map| lay(reader, &map, Scale { origin, tile }, &mut walls, scenario));
-        let of_map = tiles.as_ref().map(Tiles::bounds);
+        let (scale, own) = (Scale { origin, tile }, own_names(reader, file, &fields));
+        tiles = map.as_ref().and_then(|map| lay(reader, map, scale, &own, &mut walls, scenario));
+        let level = map.map(|map| map.level).filter(|_| tiles.is_some());
+        let of_map = level.as_ref().map(|level| scale.floor(level));
+        let has_cell = fields.get("navigation").is_some_and(|node| node.get("cell").is_some());
+        if let Some(level) = level.filter(|_| !has_cell) {
+            let settings = &mut scenario.world.navigation;
+            settings.cell = tile / level.route_cells(f64::from(settings.clearance / tile)) as f32;
+        }
         if let Some(size) = fields.get("size").filter(|_| fixed != of_map && of_map.is_some()) {
             reader.warn(size, "the map sets the size, so this one is not used");
         }
@@ -127,6 +136,10 @@ impl Scale {
         Vec3::from_f64([x + column * tile, 0.0, z + row * tile])
     }
 
+    fn floor(self, level: &Level) -> Bounds {
+        Bounds { min: self.point([0.0; 2]), max: self.point([level.columns as f64, level.depth]) }
+    }
+
     /// Nothing if a corner is not finite.
     fn shapes(self, outline: &Outline) -> Option<Vec<Shape>> {
         let (points, closed) = match outline {
@@ -150,27 +163,33 @@ impl Scale {
     }
 }
 
+/// The names that a file gives to its own actors, places, regions and walls.
+fn own_names(reader: &mut Reader<'_>, file: &Fields, world: &Fields) -> BTreeSet<String> {
+    let maps = [file.get("actors"), file.get("places"), file.get("regions"), world.get("walls")];
+    let maps = maps.into_iter().flatten().filter(|node| node.is_map());
+    let entries = maps.flat_map(|node| reader.entries(node).unwrap_or_default());
+    entries.map(|entry| entry.name().to_owned()).collect()
+}
+
 /// Adds a map's places, walls and costs, and gives its tiles.
 fn lay(
     reader: &mut Reader<'_>,
     map: &Map,
     scale: Scale,
+    own_names: &BTreeSet<String>,
     walls: &mut Vec<Wall>,
     scenario: &mut Scenario,
 ) -> Option<Tiles> {
     let (level, at) = (&map.level, &map.node);
-    let far_corner = scale.point([level.columns as f64, level.rows as f64]);
-    within_reach(reader, at, Bounds { min: scale.origin, max: far_corner })?;
-    let names = level.places.iter().map(|(name, _)| name.as_str());
-    let mut names =
-        numbered(names.chain(level.walls.iter().filter_map(|wall| wall.name.as_deref())))
-            .into_iter();
+    within_reach(reader, at, scale.floor(level))?;
+    let mut names = level.names(|name| own_names.contains(name)).into_iter();
     for ((_, point), name) in level.places.iter().zip(names.by_ref()) {
+        let Some(name) = name else { continue };
         let point = scale.point(*point);
         within_reach(reader, at, Bounds { min: point, max: point })?;
         add_place(reader, at, Name::new(&name), point, scenario);
     }
-    for (wall, number) in level.walls.iter().zip(1..) {
+    for ((wall, name), number) in level.walls.iter().zip(names).zip(1..) {
         let shapes: Option<Vec<_>> =
             wall.outlines.iter().map(|outline| scale.shapes(outline)).collect();
         let shapes = shapes
@@ -180,15 +199,13 @@ fn lay(
         let mut built = wall
             .name
             .as_ref()
-            .and_then(|name| map.walls.get(name))
+            .and_then(|name| map.walls.get(&name.text))
             .cloned()
             .unwrap_or(Wall::of_shapes([]));
         built.shapes = shapes;
-        let name = match wall.name.as_ref().and_then(|_| names.next()) {
-            Some(name) => Name::new(&name),
-            None => Name::new(&format!("{}#{number}", wall.layer)),
-        };
-        add_wall(reader, wall.name.as_ref().map(|_| at), name, built, walls, scenario);
+        let named_at = name.as_ref().map(|_| at);
+        let name = name.unwrap_or_else(|| format!("{}#{number}", wall.layer));
+        add_wall(reader, named_at, Name::new(&name), built, walls, scenario);
     }
     if level.costs.iter().any(|&cost| cost > 1) {
         scenario.world.tile_costs = Some(level.costs.iter().map(|&cost| cost.max(1)).collect());

@@ -10,9 +10,6 @@ use stakeout_ai::yaml::{grouped, quoted};
 
 use super::{Fault, Result};
 
-/// The bits of a global id that name a tile. The other four say how it is flipped and turned.
-pub(super) const TILE_BITS: u32 = 0x0FFF_FFFF;
-
 /// A rectangle of tiles, which is unpacked only if its layer is solid.
 #[derive(Clone, Default)]
 pub(super) struct Chunk {
@@ -53,29 +50,23 @@ impl Packing {
 }
 
 impl Chunk {
-    /// Whether each of its `count` cells has a tile. No more than that is ever unpacked.
-    pub(super) fn cells(&self, count: usize) -> Result<Vec<bool>> {
-        let cells: Vec<bool> = match self.packing {
+    /// The global id in each of its `count` cells. No more than that is ever unpacked.
+    pub(super) fn gids(&self, count: usize) -> Result<Vec<u32>> {
+        let cells: Vec<u32> = match self.packing {
             Packing::Csv => {
                 let ids = self.data.split([',', '\n']).map(str::trim).filter(|id| !id.is_empty());
-                let has_tile = |id: &str| match id.strip_suffix(".0").unwrap_or(id).parse::<u32>() {
-                    Ok(id) => Ok(id & TILE_BITS != 0),
-                    Err(_) => {
-                        Err(Fault::new(format!("{} is not the number of a tile", quoted(id))))
-                    }
+                let gid = |id: &str| {
+                    let fault =
+                        |_| Fault::new(format!("{} is not the number of a tile", quoted(id)));
+                    id.strip_suffix(".0").unwrap_or(id).parse().map_err(fault)
                 };
-                ids.take(count + 1).map(has_tile).collect::<Result<_>>()?
+                ids.take(count + 1).map(gid).collect::<Result<_>>()?
             }
             _ => {
                 let bytes = self.bytes(4 * (count as u64 + 1));
                 let bytes =
                     bytes.map_err(|error| Fault::new(format!("its data is damaged: {error}")))?;
-                bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&id| u32::from_le_bytes(id) & TILE_BITS != 0)
-                    .collect()
+                bytes.as_chunks().0.iter().map(|&id| u32::from_le_bytes(id)).collect()
             }
         };
         let found = match cells.len() {

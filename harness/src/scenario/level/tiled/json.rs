@@ -1,13 +1,20 @@
 //! Tiled's JSON: maps, tilesets and templates.
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{DeserializeOwned, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 use stakeout_ai::yaml::grouped;
 
+use super::super::solid::{Properties, holds};
 use super::super::{MAX_PARTS, whole};
 use super::cells::{Chunk, Packing};
-use super::object::{Form, Object, Tileset};
+use super::object::{Form, Object};
+use super::tileset::{Tile, Tileset, size_or};
 use super::{Document, Fault, Layer, Map, Point, Result};
 
 #[derive(Default, Deserialize)]
@@ -23,8 +30,6 @@ struct Root {
     infinite: bool,
     layers: Vec<JsonLayer>,
     tilesets: Vec<JsonTileset>,
-    /// Of a tileset file.
-    objectalignment: String,
     /// Of a template file.
     tileset: Option<JsonTileset>,
     object: Option<JsonObject>,
@@ -38,6 +43,79 @@ struct JsonTileset {
     objectalignment: String,
     tilewidth: f64,
     tileheight: f64,
+    tileoffset: Option<JsonPoint>,
+    tilerendersize: String,
+    fillmode: String,
+    tiles: Collection<JsonTile, u32, JsonTile>,
+    /// Where a tile's properties were before Tiled 1.2.
+    tileproperties: Collection<IgnoredAny, u32, JsonProperties>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct JsonTile {
+    id: u32,
+    r#type: Option<String>,
+    class: Option<String>,
+    properties: JsonProperties,
+    width: f64,
+    height: f64,
+    imagewidth: f64,
+    imageheight: f64,
+    objectgroup: Option<JsonLayer>,
+}
+
+type JsonProperties = Collection<JsonProperty, String, Box<RawValue>>;
+
+#[derive(Deserialize)]
+struct JsonProperty {
+    name: String,
+    value: Option<Box<RawValue>>,
+}
+
+/// A list, or the map by id or name that stood for it before Tiled 1.2. The other is empty.
+struct Collection<Item, Key, Value>(Vec<Item>, BTreeMap<Key, Value>);
+
+impl<I, K, V> Default for Collection<I, K, V> {
+    fn default() -> Self {
+        Self(Vec::new(), BTreeMap::new())
+    }
+}
+
+impl<'de, I, K, V> Deserialize<'de> for Collection<I, K, V>
+where
+    Vec<I>: Deserialize<'de>,
+    BTreeMap<K, V>: Deserialize<'de>,
+{
+    fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
+        json.deserialize_any(CollectionVisitor(PhantomData))
+    }
+}
+
+struct CollectionVisitor<I, K, V>(PhantomData<(I, K, V)>);
+
+impl<'de, I, K, V> Visitor<'de> for CollectionVisitor<I, K, V>
+where
+    Vec<I>: Deserialize<'de>,
+    BTreeMap<K, V>: Deserialize<'de>,
+{
+    type Value = Collection<I, K, V>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list or a map")
+    }
+
+    fn visit_unit<E>(self) -> std::result::Result<Self::Value, E> {
+        Ok(Collection::default())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> std::result::Result<Self::Value, A::Error> {
+        Ok(Collection(Vec::deserialize(SeqAccessDeserializer::new(list))?, BTreeMap::new()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> std::result::Result<Self::Value, A::Error> {
+        Ok(Collection(Vec::new(), BTreeMap::deserialize(MapAccessDeserializer::new(map))?))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -73,6 +151,9 @@ struct JsonChunk {
 #[serde(default)]
 struct JsonObject {
     name: Option<String>,
+    r#type: Option<String>,
+    class: Option<String>,
+    properties: JsonProperties,
     x: f64,
     y: f64,
     width: Option<f64>,
@@ -94,7 +175,7 @@ struct JsonPoint {
     y: f64,
 }
 
-pub(super) fn parse(text: &str) -> Result<Document> {
+fn from_text<T: DeserializeOwned>(text: &str) -> Result<T> {
     // An empty object takes a hundred times its own size in memory.
     let parts = text.bytes().filter(|&byte| matches!(byte, b'{' | b'[')).count();
     if parts > 2 * MAX_PARTS {
@@ -103,25 +184,59 @@ pub(super) fn parse(text: &str) -> Result<Document> {
             "the file has {count} objects and lists; the limit is {limit}"
         )));
     }
-    let root: Root = serde_json::from_str(text)?;
+    Ok(serde_json::from_str(text)?)
+}
+
+pub(super) fn parse_tileset(text: &str) -> Result<Tileset> {
+    from_text(text).map(tileset)
+}
+
+pub(super) fn parse(text: &str) -> Result<Document> {
+    let root: Root = from_text(text)?;
     let (size, tile) = ([root.width, root.height], [root.tilewidth, root.tileheight]);
-    let mut tilesets: Vec<_> = root.tilesets.into_iter().chain(root.tileset).map(tileset).collect();
-    if tilesets.is_empty() {
-        tilesets.push(Tileset { alignment: root.objectalignment, tile, ..Tileset::default() });
-    }
+    let tilesets = root.tilesets.into_iter().chain(root.tileset).map(tileset).collect();
     let (orientation, infinite, layers) = (root.orientation, root.infinite, layers(root.layers)?);
     let map = Map { orientation, size, tile, infinite, tilesets, layers };
     Ok(Document { map, object: root.object.map(object) })
 }
 
 fn tileset(json: JsonTileset) -> Tileset {
-    let JsonTileset { firstgid, source, objectalignment, tilewidth, tileheight } = json;
-    Tileset {
-        first_gid: firstgid,
-        source,
-        alignment: objectalignment,
-        tile: [tilewidth, tileheight],
+    let Collection(listed, by_id) = json.tiles;
+    let tiles = listed.into_iter().map(|tile| (tile.id, tile)).chain(by_id);
+    let mut tiles: BTreeMap<_, _> = tiles.map(|(id, json)| (id, tile(json))).collect();
+    for (id, own) in json.tileproperties.1 {
+        tiles.entry(id).or_default().properties = properties(own);
     }
+    Tileset {
+        first_gid: json.firstgid,
+        source: json.source,
+        alignment: json.objectalignment,
+        tile: [json.tilewidth, json.tileheight],
+        offset: json.tileoffset.map_or([0.0; 2], |at| [at.x, at.y]),
+        render_size: json.tilerendersize,
+        fill_mode: json.fillmode,
+        tiles,
+    }
+}
+
+fn tile(json: JsonTile) -> Tile {
+    Tile {
+        class: class(json.class, json.r#type),
+        properties: properties(json.properties),
+        size: size_or([json.width, json.height], [json.imagewidth, json.imageheight]),
+        shapes: json.objectgroup.into_iter().flat_map(|group| group.objects).map(object).collect(),
+        ..Tile::default()
+    }
+}
+
+/// Tiled 1.9 writes `class` where the others write `type`.
+fn class(class: Option<String>, kind: Option<String>) -> String {
+    class.filter(|class| !class.is_empty()).or(kind).unwrap_or_default()
+}
+
+fn properties(Collection(listed, by_name): JsonProperties) -> Properties {
+    let listed = listed.into_iter().filter_map(|property| Some((property.name, property.value?)));
+    listed.chain(by_name).map(|(name, value)| (name, holds(value.get()))).collect()
 }
 
 fn layers(json: Vec<JsonLayer>) -> Result<Vec<Layer>> {
@@ -157,6 +272,15 @@ fn object(json: JsonObject) -> Object {
         .or(json.capsule.then_some(Form::Capsule))
         .or(json.point.then_some(Form::Point))
         .or(json.text.map(|_| Form::Text));
-    let JsonObject { name, x, y, width, height, rotation, gid, template, .. } = json;
-    Object { name, position: [x, y], size: [width, height], rotation, gid, form, template }
+    Object {
+        name: json.name.unwrap_or_default(),
+        class: class(json.class, json.r#type),
+        properties: properties(json.properties),
+        position: [json.x, json.y],
+        size: [json.width, json.height].map(Option::unwrap_or_default),
+        rotation: json.rotation,
+        gid: json.gid.unwrap_or(0),
+        form,
+        template: json.template,
+    }
 }

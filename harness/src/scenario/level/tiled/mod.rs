@@ -1,15 +1,25 @@
 //! Tiled maps. Both of its formats are read to the types here, which follow its JSON.
 
 mod cells;
+mod files;
 mod json;
 mod object;
+mod reading;
+mod tileset;
 mod xml;
+
+use std::rc::Rc;
 
 use stakeout_ai::yaml::quoted;
 
 use self::cells::Chunk;
-use self::object::{Object, Objects, Tileset};
-use super::{Allowance, Beside, Choice, Fault, Level, Patch, Point, Result, cell_count};
+use self::files::Files;
+use self::object::Object;
+use self::reading::Reading;
+use self::tileset::Tileset;
+use super::builder::Builder;
+use super::solid::{Rules, Selection};
+use super::{Beside, Choice, Fault, Level, Point, Result};
 
 #[derive(Default)]
 struct Map {
@@ -41,7 +51,7 @@ struct Placed<'a> {
     /// Its groups' names and its own, joined by `/`.
     path: String,
     offset: Point,
-    solid: bool,
+    rules: Rules,
 }
 
 /// What a map, a tileset or a template file holds.
@@ -53,45 +63,38 @@ struct Document {
 }
 
 /// Each format is told by its first character, so either may have any file name.
+fn is_xml(text: &str) -> bool {
+    text.trim_start().starts_with('<')
+}
+
 fn parse(text: &str) -> Result<Document> {
-    if text.trim_start().starts_with('<') { xml::parse(text) } else { json::parse(text) }
+    if is_xml(text) { xml::parse(text) } else { json::parse(text) }
 }
 
 pub(super) fn read(text: &str, choice: &Choice, beside: Beside) -> Result<Level> {
-    let map = parse(text)?.map;
+    let mut map = parse(text)?.map;
     map.check()?;
+    let mut tilesets: Vec<_> = map.tilesets.drain(..).map(Rc::new).collect();
+    tilesets.sort_by_key(|tileset| tileset.first_gid);
     let mut layers = Vec::new();
     place(&map.layers, None, choice, &mut layers);
-    let (corner, [columns, rows]) = map.extent(&layers);
-    let mut level = Level::new(columns, rows)?;
+    let (corner, size) = map.extent(&layers);
+    let level = Builder::new(Level::of_cells(size, map.tile)?);
     let mut names: Vec<_> = layers.iter().map(|placed| placed.layer.name.as_str()).collect();
-    let is_chosen = |path: &&str| choice.is_solid(path);
-    names.extend(
-        layers
-            .iter()
-            .map(|placed| placed.path.as_str())
-            .filter(|p| p.contains('/'))
-            .filter(is_chosen),
-    );
-    level.check_layers(choice, &names)?;
-    let (mut objects, mut allowance) = (Objects::new(&map.tilesets, beside), Allowance::default());
-    for Placed { layer, path, offset, solid } in &layers {
-        let within = |fault: Fault| fault.within(&format!("layer {}", quoted(path)));
-        let to_tiles =
-            |pixel: Point| [0, 1].map(|i| (pixel[i] + offset[i]) / map.tile[i] - corner[i]);
-        for chunk in layer.chunks.iter().filter(|_| *solid) {
-            let count = cell_count(chunk.size[0], chunk.size[1]).and_then(|n| allowance.take(n));
-            let solid = count.and_then(|count| chunk.cells(count)).map_err(within)?;
-            let corner = to_tiles([0, 1].map(|i| f64::from(chunk.corner[i]) * map.tile[i]));
-            let patch = Patch { corner, cell: 1.0, columns: chunk.size[0] as usize, solid };
-            level.lay(&patch, &layer.name).map_err(within)?;
-        }
-        for object in &layer.objects {
-            let layer = solid.then_some(layer.name.as_str());
-            objects.add(object, layer, &to_tiles, &mut level).map_err(within)?;
-        }
+    let paths = layers.iter().map(|placed| placed.path.as_str());
+    names.extend(paths.filter(|path| path.contains('/') && !choice.rules(&[path]).is_empty()));
+    let mut reading = Reading {
+        files: Files::new(beside),
+        tilesets: &tilesets,
+        cell: map.tile,
+        corner: [0, 1].map(|axis| corner[axis] * map.tile[axis]),
+        selection: Selection::new(choice, &names)?,
+        level,
+    };
+    for placed in &layers {
+        reading.add_layer(placed).map_err(|fault| fault.in_layer(&placed.path))?;
     }
-    Ok(level)
+    reading.finish()
 }
 
 /// Lists the layers in file order, each group before what it holds.
@@ -103,15 +106,15 @@ fn place<'a>(
 ) {
     for layer in layers {
         let mut placed =
-            Placed { layer, path: layer.name.clone(), offset: layer.offset, solid: false };
+            Placed { layer, path: layer.name.clone(), offset: layer.offset, rules: Rules::new() };
         if let Some(group) = group.map(|index| &all[index]) {
             // Only the end of a long path is kept, or each layer would copy it.
             let from = group.path.ceil_char_boundary(group.path.len().saturating_sub(256));
             placed.path = format!("{}/{}", &group.path[from..], layer.name);
             placed.offset = [0, 1].map(|axis| layer.offset[axis] + group.offset[axis]);
-            placed.solid = group.solid;
+            placed.rules.clone_from(&group.rules);
         }
-        placed.solid |= choice.is_solid(&layer.name) || choice.is_solid(&placed.path);
+        placed.rules.extend(choice.rules(&[&layer.name, &placed.path]));
         all.push(placed);
         place(&layer.layers, Some(all.len() - 1), choice, all);
     }

@@ -7,8 +7,10 @@ use quick_xml::events::{BytesStart, Event};
 use stakeout_ai::yaml::{MAX_DEPTH, grouped, quoted};
 
 use super::super::MAX_PARTS;
+use super::super::solid::{Properties, holds};
 use super::cells::{Chunk, Packing};
-use super::object::{Form, Object, Tileset};
+use super::object::{Form, Object};
+use super::tileset::{Tile, Tileset, size_or};
 use super::{Document, Fault, Layer, Point, Result};
 
 struct Parser<'a> {
@@ -69,7 +71,7 @@ impl<'a> Parser<'a> {
         if self.parts > MAX_PARTS {
             let limit = grouped(MAX_PARTS);
             return Err(Fault::new(format!(
-                "layers, objects and corners pass the limit of {limit}"
+                "layers, tiles, objects, properties and corners pass the limit of {limit}"
             )));
         }
         Ok(())
@@ -86,19 +88,63 @@ impl<'a> Parser<'a> {
                 map.infinite = element.get::<u8>("infinite")? == Some(1);
                 self.children(|parser, child| parser.top(child, document)).map(drop)
             }
-            "tileset" => {
-                self.count(1)?;
-                map.tilesets.push(Tileset {
-                    first_gid: element.get("firstgid")?.unwrap_or(0),
-                    source: element.get("source")?,
-                    alignment: element.get("objectalignment")?.unwrap_or_default(),
-                    tile: element.pair("tilewidth", "tileheight")?,
-                });
-                self.skip(element)
-            }
+            "tileset" => self.tileset(element).map(|tileset| map.tilesets.push(tileset)),
             "object" => self.object(element).map(|object| document.object = Some(object)),
             _ => self.layer(element, &mut map.layers),
         }
+    }
+
+    fn tileset(&mut self, element: &Element<'a>) -> Result<Tileset> {
+        self.count(1)?;
+        let mut tileset = Tileset {
+            first_gid: element.get("firstgid")?.unwrap_or(0),
+            source: element.get("source")?,
+            alignment: element.get("objectalignment")?.unwrap_or_default(),
+            tile: element.pair("tilewidth", "tileheight")?,
+            render_size: element.get("tilerendersize")?.unwrap_or_default(),
+            fill_mode: element.get("fillmode")?.unwrap_or_default(),
+            ..Tileset::default()
+        };
+        self.children(|parser, child| match child.name() {
+            "tile" => {
+                tileset.tiles.insert(child.get("id")?.unwrap_or(0), parser.tile(child)?);
+                Ok(())
+            }
+            "tileoffset" => {
+                tileset.offset = child.pair("x", "y")?;
+                parser.skip(child)
+            }
+            _ => parser.skip(child),
+        })?;
+        Ok(tileset)
+    }
+
+    fn tile(&mut self, element: &Element<'a>) -> Result<Tile> {
+        self.count(1)?;
+        let size = element.pair("width", "height")?;
+        let (mut tile, mut groups) =
+            (Tile { class: element.class()?, size, ..Tile::default() }, vec![]);
+        self.children(|parser, child| match child.name() {
+            "properties" => parser.properties(&mut tile.properties),
+            "image" => {
+                tile.size = size_or(size, child.pair("width", "height")?);
+                parser.skip(child)
+            }
+            _ => parser.layer(child, &mut groups),
+        })?;
+        tile.shapes = groups.into_iter().flat_map(|group| group.objects).collect();
+        Ok(tile)
+    }
+
+    fn properties(&mut self, properties: &mut Properties) -> Result<()> {
+        let property = |parser: &mut Self, child: &Element<'a>| {
+            parser.count(1)?;
+            let text = parser.children(Self::skip)?;
+            let value = child.get("value")?.unwrap_or(text);
+            properties.extend(child.get("name")?.map(|name| (name, holds(&value))));
+            Ok(())
+        };
+        self.children(property).map(drop)
     }
 
     /// Adds the element to `layers`, if it is one.
@@ -161,16 +207,18 @@ impl<'a> Parser<'a> {
     fn object(&mut self, element: &Element<'a>) -> Result<Object> {
         self.count(1)?;
         let mut object = Object {
-            name: element.get("name")?,
+            name: element.get("name")?.unwrap_or_default(),
+            class: element.class()?,
             position: element.pair("x", "y")?,
-            size: [element.get("width")?, element.get("height")?],
+            size: element.pair("width", "height")?,
             rotation: element.get("rotation")?,
-            gid: element.get("gid")?,
+            gid: element.get("gid")?.unwrap_or(0),
             template: element.get("template")?,
-            form: None,
+            ..Object::default()
         };
         self.children(|parser, child| {
             object.form = match child.name() {
+                "properties" => return parser.properties(&mut object.properties),
                 "ellipse" => Some(Form::Ellipse),
                 "capsule" => Some(Form::Capsule),
                 "point" => Some(Form::Point),
@@ -199,6 +247,12 @@ impl<'a> Parser<'a> {
 impl Element<'_> {
     fn name(&self) -> &str {
         self.0.name().into_inner()
+    }
+
+    /// Tiled 1.9 writes `class` where the others write `type`.
+    fn class(&self) -> Result<String> {
+        let own: Option<String> = self.get("class")?;
+        Ok(own.filter(|class| !class.is_empty()).or(self.get("type")?).unwrap_or_default())
     }
 
     fn get<T: FromStr>(&self, key: &str) -> Result<Option<T>> {

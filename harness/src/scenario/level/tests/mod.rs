@@ -1,3 +1,6 @@
+mod solid;
+mod tiles;
+
 use std::io::Write;
 
 use base64::Engine;
@@ -14,8 +17,17 @@ const PACKED: [(&str, &str); 4] = [
 ];
 const CSV: &str = "1,0,2147483650,\n0,3758096384,7";
 
+fn parts(parts: &[(&str, Part)]) -> Choice {
+    let solid = |(layer, part): &(&str, Part)| Solid { layer: (*layer).into(), part: part.clone() };
+    Choice { solid: Some(parts.iter().map(solid).collect()), ..Choice::default() }
+}
+
 fn solid(layers: &[&str]) -> Choice {
-    Choice { solid: Some(layers.iter().map(|&name| name.into()).collect()), ..Choice::default() }
+    parts(&layers.iter().map(|&layer| (layer, Part::Unsaid)).collect::<Vec<_>>())
+}
+
+fn places(level: &Level) -> Vec<(&str, Point)> {
+    level.places.iter().map(|(label, point)| (label.text.as_str(), *point)).collect()
 }
 
 /// Reads the first of the files.
@@ -44,17 +56,17 @@ fn fault(level: Result<Level>) -> String {
     format!("{message} {} {at:?}", help.unwrap_or_default())
 }
 
-/// A map of 3 by 2 tiles, each 10 pixels wide and 20 high.
+/// A map of 3 by 2 tiles, each 10 pixels square.
 fn tmx(inside: &str) -> String {
     format!(
         r#"<?xml version="1.0" encoding="UTF-8"?>
-        <map orientation="orthogonal" width="3" height="2" tilewidth="10" tileheight="20">
+        <map orientation="orthogonal" width="3" height="2" tilewidth="10" tileheight="10">
           <tileset firstgid="1" source="absent.tsx"/>{inside}</map>"#
     )
 }
 
 fn tmj(layers: serde_json::Value) -> String {
-    json!({"width": 3, "height": 2, "tilewidth": 10, "tileheight": 20, "layers": layers})
+    json!({"width": 3, "height": 2, "tilewidth": 10, "tileheight": 10, "layers": layers})
         .to_string()
 }
 
@@ -121,7 +133,7 @@ fn data_that_expands_without_end_or_stops_short_is_refused() {
 #[test]
 fn a_group_makes_its_layers_solid_and_moves_them() {
     let layer = tile_layer(r#"<data encoding="csv">1,0,0,0,0,0</data>"#);
-    let group = |x| tmx(&format!(r#"<group name="g" offsetx="{x}" offsety="20">{layer}</group>"#));
+    let group = |x| tmx(&format!(r#"<group name="g" offsetx="{x}" offsety="10">{layer}</group>"#));
     for name in ["g", "walls", "g/walls"] {
         assert_eq!(picture(&open(&[("a.tmx", &group(10))], &solid(&[name])).unwrap()), ".../.#.");
     }
@@ -139,24 +151,24 @@ fn an_infinite_map_starts_at_its_top_left_chunk() {
     ]});
     let level = open(&[("a.tmj", &map.to_string())], &solid(&["walls"])).unwrap();
     assert_eq!(picture(&level), ".#../...#");
-    assert_eq!(level.places, [("zero".into(), [2.0, 1.0])]);
+    assert_eq!(places(&level), [("zero", [2.0, 1.0])]);
 }
 
 #[test]
 fn objects_turn_clockwise_round_their_position() {
     let turned = outline(r#"<object x="20" y="20" width="40" height="10" rotation="90"/>"#);
-    assert_eq!(turned, Outline::Box([2.0, 1.0], [1.0, 3.0]));
+    assert_eq!(turned, Outline::Box([2.0, 2.0], [1.0, 6.0]));
     let polygon =
         outline(r#"<object x="10" rotation="180"><polygon points="0,0 10,0 0,20"/></object>"#);
-    assert_eq!(polygon, Outline::Polygon(vec![[1.0, 0.0], [0.0, 0.0], [1.0, -1.0]]));
+    assert_eq!(polygon, Outline::Polygon(vec![[1.0, 0.0], [0.0, 0.0], [1.0, -2.0]]));
     let line = outline(r#"<object y="20"><polyline points="0,0 10,20"/></object>"#);
-    assert_eq!(line, Outline::Line(vec![[0.0, 1.0], [1.0, 2.0]]));
+    assert_eq!(line, Outline::Line(vec![[0.0, 2.0], [1.0, 4.0]]));
 }
 
 #[test]
 fn an_ellipse_has_its_corners_on_the_curve() {
     let Outline::Polygon(corners) =
-        outline(r#"<object width="40" height="40"><ellipse/></object>"#)
+        outline(r#"<object width="40" height="20"><ellipse/></object>"#)
     else {
         panic!("no polygon")
     };
@@ -166,22 +178,22 @@ fn an_ellipse_has_its_corners_on_the_curve() {
 
 #[test]
 fn a_tile_object_stands_on_its_position_unless_its_tileset_says_otherwise() {
-    let object = r#"<object name="chest" gid="2147483649" x="10" y="40" width="10" height="20"/>"#;
-    assert_eq!(outline(object), Outline::Box([1.0, 1.0], [2.0, 2.0]));
+    let object = r#"<object name="chest" gid="2147483649" x="10" y="20" width="10" height="10"/>"#;
+    assert_eq!(outline(object), Outline::Box([2.0, 1.0], [1.0, 2.0]));
     for tileset in [r#"<tileset objectalignment="center"/>"#, r#"{"objectalignment": "center"}"#] {
         let level = objects(object, &[("absent.tsx", tileset)], &solid(&[]));
-        assert_eq!(level.places, [("chest".into(), [1.0, 2.0])]);
+        assert_eq!(places(&level), [("chest", [1.0, 2.0])]);
     }
 }
 
 #[test]
 fn an_object_takes_what_it_lacks_from_its_template() {
     let object = r#"<object template="t/post.tx" x="10" width="20"/>"#;
-    let xml = r#"<template><object name="Guard post" width="99" height="40"/></template>"#;
-    let json = r#"{"object": {"name": "Guard post", "width": 99, "height": 40}}"#;
+    let xml = r#"<template><object name="Guard post" width="99" height="20"/></template>"#;
+    let json = r#"{"object": {"name": "Guard post", "width": 99, "height": 20}}"#;
     for template in [xml, json] {
         let level = objects(object, &[("t/post.tx", template)], &solid(&[]));
-        assert_eq!(level.places, [("Guard_post".into(), [2.0, 1.0])]);
+        assert_eq!(places(&level), [("Guard_post", [2.0, 1.0])]);
     }
     assert!(objects(object, &[], &solid(&[])).warnings[0].message.contains("t/post.tx"));
 }
@@ -217,7 +229,10 @@ fn ldtk_level(name: &str) -> serde_json::Value {
 #[test]
 fn an_ldtk_level_reads_the_same_wherever_it_is_kept() {
     let apart = json!({"identifier": "B", "pxWid": 48, "pxHei": 32, "layerInstances": null, "externalRelPath": "a/B.ldtkl"});
-    let choice = Choice { level: Some("B".into()), ..solid(&["Walls", "Crates"]) };
+    let choice = Choice {
+        level: Some("B".into()),
+        ..parts(&[("Walls", Part::All), ("Crates", Part::Unsaid)])
+    };
     for project in [
         json!({"levels": [ldtk_level("A"), ldtk_level("B")]}),
         json!({"levels": [apart]}),
@@ -227,7 +242,7 @@ fn an_ldtk_level_reads_the_same_wherever_it_is_kept() {
             [("a.ldtk", &*project.to_string()), ("a/B.ldtkl", &ldtk_level("B").to_string())];
         let level = open(&files, &choice).unwrap();
         assert_eq!(picture(&level), "#../.##");
-        assert_eq!(level.places, [("Item".into(), [0.5, 1.5]), ("Item".into(), [2.5, 1.5])]);
+        assert_eq!(places(&level), [("Item", [0.5, 1.5]), ("Item", [2.5, 1.5])]);
         assert_eq!(level.warnings, []);
     }
 }
@@ -258,8 +273,8 @@ fn a_drawn_map_has_costs_places_and_named_walls() {
     let door = Tile { cost: 1, wall: Some("door".into()), place: None };
     let level = draw(&["#p9DD", "épD"], &Legend::from([('D', door)])).unwrap();
     assert_eq!(picture(&level), "#.9../.....");
-    let names = numbered(level.places.iter().map(|(name, _)| name.as_str()));
-    assert_eq!(names, ["p[0]", "é", "p[1]"]);
+    let names = level.names(|_| true);
+    assert_eq!(names, ["p[0]", "é", "p[1]", "door"].map(|name| Some(name.to_owned())));
     assert_eq!(level.places[2].1, [1.5, 1.5]);
     let boxes = [Outline::Box([3.0, 0.0], [5.0, 1.0]), Outline::Box([2.0, 1.0], [3.0, 2.0])];
     assert_eq!(level.walls[0].outlines, boxes);
