@@ -8,7 +8,8 @@ use crate::Registry;
 use crate::replay::Gallery;
 use crate::report::Wording;
 use crate::run::{FileOutcome, Goldens, Problem, Runner, Status};
-use crate::suite::{Found, orphans};
+use crate::shell::command;
+use crate::suite::{DEFAULT_FOLDER, Found, orphans};
 use crate::text::{io_cause, path_text};
 
 #[derive(clap::Args)]
@@ -78,7 +79,7 @@ impl Arguments {
         if self.no_golden || !self.selection.is_first_shard() {
             return Vec::new();
         }
-        orphans(found).iter().map(|trace| orphaned(trace, self.ci)).collect()
+        orphans(found).iter().map(|trace| orphaned(trace, &self.paths.paths, self.ci)).collect()
     }
 
     fn unwritable(&self, error: &std::io::Error) -> Refusal {
@@ -87,9 +88,11 @@ impl Arguments {
     }
 }
 
-fn orphaned(trace: &Path, fails: bool) -> FileOutcome {
+fn orphaned(trace: &Path, paths: &[PathBuf], fails: bool) -> FileOutcome {
+    let prune =
+        command("bless --prune", paths.iter().filter(|_| paths != [Path::new(DEFAULT_FOLDER)]));
     let problem = Problem::of_file(trace, "this golden trace is an orphan: it has no scenario")
-        .with_help("`stakeout bless --prune` removes it");
+        .with_help(format!("`{prune}` removes it, and accepts any trace that differs"));
     match fails {
         true => FileOutcome::unrun(trace, Status::Failed, vec![problem]),
         false => FileOutcome {

@@ -110,7 +110,7 @@ impl Search {
 }
 
 /// Levels, schemas and other tools' settings are JSON too, so a scenario is known by its keys.
-fn is_ours_in_json(path: &Path) -> bool {
+pub(super) fn is_ours_in_json(path: &Path) -> bool {
     const SURE: [&str; 2] = ["expect", "invariants"];
     const LIKELY: [&str; 5] = ["duration", "include", "actors", "script", "cases"];
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {

@@ -1,10 +1,9 @@
 //! What a file's name says it is, and where a scenario's golden trace stands.
 
-use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
-use serde::de::IgnoredAny;
+use super::find::is_ours_in_json;
 
 /// The folder that is meant when no path is given, and that `golden` stands beside.
 pub(crate) const DEFAULT_FOLDER: &str = "scenarios";
@@ -118,16 +117,9 @@ pub(crate) fn rival(scenario: &Path) -> Option<PathBuf> {
                 && !same_file::is_same_file(other, scenario).unwrap_or(false)
         })
         .find(|other| {
-            (is_yaml(other) || is_json_scenario(other)) && real_golden_path(other) == trace
+            (is_yaml(other) || is_ours_in_json(other)) && real_golden_path(other) == trace
         })
         .map(near_here)
-}
-
-/// Levels are JSON too, and one often has the name of its scenario.
-fn is_json_scenario(path: &Path) -> bool {
-    let keys = |bytes: Vec<u8>| serde_json::from_slice::<BTreeMap<String, IgnoredAny>>(&bytes).ok();
-    let keys = std::fs::read(path).ok().and_then(keys).unwrap_or_default();
-    ["duration", "include", "expect"].iter().any(|key| keys.contains_key(*key))
 }
 
 /// The shorter way to name a path that is under the current folder.
