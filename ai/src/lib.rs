@@ -46,6 +46,7 @@
 //! | [`scoring`] | the curves and factors that rank options, targets and points | |
 //! | [`query`] | the search for a good place to be | [`Generate`](query::Generate), [`Measure`](query::Measure) |
 //! | [`brain`] | state machines, behaviour trees and utility sets | [`GameTask`](brain::GameTask), [`TaskCode`](brain::TaskCode) |
+//! | [`save`] | what a restore reports, and checkpoints for rollback | |
 //! | [`record`] | a stretch of play, written out as a scenario | |
 //! | `yaml` | the files and the errors of `Brain::from_yaml` and its like | `Files` |
 //!
@@ -81,6 +82,7 @@
 mod base;
 mod event;
 mod runtime;
+mod saved;
 
 pub mod brain;
 #[doc(hidden)]
@@ -103,5 +105,5 @@ pub use geometry::{Pose, Vec3};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
 pub use runtime::read as types;
-pub use runtime::record;
 pub use runtime::{ActorType, AgentView, Motion, Patrol, Runtime, Settings, Totals};
+pub use runtime::{record, save};

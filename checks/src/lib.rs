@@ -1,8 +1,6 @@
 //! Properties that both the property tests and the fuzzers check. Each module has an `Input` that
 //! any bytes can make, and a `check` that panics if the property fails on it.
 
-#[cfg(test)]
-mod format;
 mod level;
 
 pub mod brain;

@@ -1,9 +1,14 @@
 //! Whatever has become of a snapshot's bytes, restoring it is an error that changes nothing, or
 //! gives a runtime that goes on ticking.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use arbitrary::Arbitrary;
-use stakeout_ai::Settings;
-use xxhash_rust::xxh3::xxh3_64;
+use stakeout_ai::brain::Catalog;
+use stakeout_ai::yaml::NoFiles;
+use stakeout_ai::{ActorType, Settings};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::brain::{self, stage::Stage};
 
@@ -11,13 +16,35 @@ use crate::brain::{self, stage::Stage};
 const CHECKSUM: std::ops::Range<usize> = 12..20;
 const TICKS_AFTER: usize = 24;
 
+/// Snapshots of format 1, which nothing can write any more. Their cast is [`CAST`].
+const STORED: [&[u8]; 3] = [
+    include_bytes!("../../ai/tests/stored/1-market-3.snapshot"),
+    include_bytes!("../../ai/tests/stored/1-market-13.snapshot"),
+    include_bytes!("../../ai/tests/stored/1-market-25.snapshot"),
+];
+
+static CAST: LazyLock<BTreeMap<String, ActorType>> = LazyLock::new(|| {
+    let text = include_str!("../../ai/tests/stored/market.part.yaml");
+    let catalog = Catalog::default().with_any_task();
+    ActorType::all_from_yaml("market.part.yaml", text, &NoFiles, &catalog).unwrap()
+});
+
 /// A run, a tick in which to save it, and the harm that comes to the bytes.
 #[derive(Arbitrary, Debug)]
 pub struct Input {
+    way: Way,
     first: Harm,
     more: [Option<Harm>; 2],
     tick: u8,
     run: brain::Input,
+}
+
+/// Which reader is tried.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Way {
+    Exact,
+    ByName,
+    Format1(u8),
 }
 
 #[derive(Arbitrary, Debug)]
@@ -64,25 +91,40 @@ impl Harm {
 /// Panics if the property fails.
 pub fn check(input: Input) {
     let types = input.run.types();
-    let mut stage = Stage::new(Settings::default().with_rate(Stage::rate()).with_actors(8), &types);
+    let mut stage =
+        Stage::new(Settings::default().with_rate(Stage::rate()).with_actors(32), &types);
     input.run.actions().take(usize::from(input.tick % 32)).for_each(|action| stage.step(action));
-    let sound = stage.runtime.snapshot();
-    let mut bytes = sound.clone();
+    let own = stage.runtime.snapshot();
+    let restore = |stage: &mut Stage<'_>, bytes: &[u8]| match input.way {
+        Way::Exact => stage.restore(bytes),
+        Way::ByName => stage.restore_by_name(bytes),
+        Way::Format1(_) => stage.runtime.restore(bytes, |key| CAST.get(key)),
+    };
+    let sound = match input.way {
+        Way::Format1(which) => STORED[usize::from(which) % STORED.len()],
+        _ => &own,
+    };
+    let mut bytes = sound.to_vec();
     [&input.first]
         .into_iter()
         .chain(input.more.iter().flatten())
         .for_each(|harm| harm.apply(&mut bytes));
-    assert_eq!(stage.restore(&bytes).is_ok(), bytes == sound, "the checksum missed {input:#?}");
+    assert_eq!(
+        restore(&mut stage, &bytes).is_ok(),
+        bytes == sound,
+        "the checksum missed {input:#?}"
+    );
 
     if let Some(body) = bytes.get(CHECKSUM.end..) {
-        let checksum = xxh3_64(body).to_le_bytes();
+        let checksum = xxh3_64_with_seed(body, u64::from(sound[8] - 1)).to_le_bytes();
         bytes[CHECKSUM].copy_from_slice(&checksum);
     }
-    match stage.restore(&bytes) {
+    let before = stage.runtime.snapshot();
+    match restore(&mut stage, &bytes) {
         Ok(()) => {
             input.run.actions().take(TICKS_AFTER).for_each(|action| stage.step_loosely(action))
         }
-        Err(_) => assert!(stage.runtime.snapshot() == sound, "a refusal changed something"),
+        Err(_) => assert!(stage.runtime.snapshot() == before, "a refusal changed something"),
     }
 }
 

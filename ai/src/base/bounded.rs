@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// No list in a snapshot is longer, so a damaged one can't ask for gigabytes.
-const MOST_SAVED: usize = 1 << 16;
+pub(crate) const MOST_SAVED: usize = 1 << 16;
 
 /// Whether restored counts and ticks are so far from overflowing that no run could get there.
 pub(crate) fn has_headroom(counts: impl IntoIterator<Item = u64>) -> bool {
@@ -82,6 +82,13 @@ impl<T: Clone> Clone for Bounded<T> {
         let mut copy = Self::new(self.capacity);
         copy.items.extend_from_slice(&self.items);
         copy
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.items.clear();
+        self.items.reserve_exact(other.capacity);
+        self.items.extend_from_slice(&other.items);
+        self.capacity = other.capacity;
     }
 }
 

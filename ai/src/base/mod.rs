@@ -8,7 +8,7 @@ mod name;
 mod random;
 mod time;
 
-pub(crate) use bounded::{Bounded, has_headroom};
+pub(crate) use bounded::{Bounded, MOST_SAVED, has_headroom};
 pub use budget::{Budget, Meter, Work};
 pub use error::{Error, SnapshotFault};
 pub use handle::ActorId;

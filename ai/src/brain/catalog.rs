@@ -87,6 +87,7 @@ pub struct GameTask {
     pub(super) parameters: Vec<Parameter>,
     pub(super) any_parameters: bool,
     pub(super) needs: Vec<Name>,
+    pub(super) keeps: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -99,7 +100,13 @@ pub(super) struct Parameter {
 impl GameTask {
     /// A task that takes nothing and that any agent can do.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), parameters: Vec::new(), any_parameters: false, needs: Vec::new() }
+        Self {
+            name: name.into(),
+            parameters: Vec::new(),
+            any_parameters: false,
+            needs: Vec::new(),
+            keeps: 0,
+        }
     }
 
     /// Adds a parameter that every call must give.
@@ -124,6 +131,12 @@ impl GameTask {
     pub fn needs(mut self, capability: &str) -> Self {
         self.needs.push(capability.into());
         self
+    }
+
+    /// Gives each call room to [keep](super::Call::keep) this many bytes of state (0; at most
+    /// 65,536). An agent takes that room for each `call` of the task in its brain.
+    pub fn keeps(self, bytes: usize) -> Self {
+        Self { keeps: bytes.min(crate::base::MOST_SAVED), ..self }
     }
 
     /// What brains call it.

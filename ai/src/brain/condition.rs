@@ -40,7 +40,7 @@ pub enum Term {
 pub(super) const BUILT_IN_FLAGS: [Term; 4] =
     [Term::SeesTarget, Term::SeesTargetNow, Term::KnowsTarget, Term::HeardNoise];
 
-/// Each of the first so many facts has a bit of a mask. Snapshots hold those bits, so it can't change.
+/// Each of the first so many facts has a bit of a mask.
 pub(super) const FACT_BITS: usize = 60;
 const _: () = assert!(FACT_BITS + BUILT_IN_FLAGS.len() <= 64);
 

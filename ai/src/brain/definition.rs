@@ -35,18 +35,34 @@ pub(super) struct Definition {
     pub(super) running_words: usize,
     pub(super) lasting_words: usize,
     pub(super) machines: usize,
-    pub(super) calls: usize,
+    /// For each `call`, the bytes of state that the game's task may keep with it.
+    pub(super) calls: Vec<usize>,
     pub(super) most_arguments: usize,
     pub(super) has_top_machine: bool,
     pub(super) facts: Vec<(Name, Value)>,
+    /// Each fact that has a `was`, and that old name.
+    pub(super) renamed_facts: Vec<(Name, Name)>,
     /// The facts of other actors that it reads.
     pub(super) sensed_facts: Vec<Name>,
     pub(super) senses: Vec<Name>,
     pub(super) queries: Vec<Search>,
     pub(super) targeting: Option<Targeting>,
     pub(super) parts: Vec<Part>,
-    /// A hash of all that was written, by which a snapshot knows its brain.
+    /// A hash of all that was written. A format 1 snapshot knows its brain by this, and reports a
+    /// change if it differs, so a new key adds to it only where it is used.
     pub(super) fingerprint: u64,
+}
+
+impl Definition {
+    /// Each task and transition that has a cooldown.
+    pub(super) fn cooldowns(&self) -> Vec<(PartId, (Span, Lasting))> {
+        let of = |node: &Node| match &node.op {
+            Op::Guard(guard) => vec![(guard.part, guard.cooldown)],
+            Op::Machine(it) => it.transitions.iter().map(|it| (it.part, it.cooldown)).collect(),
+            _ => Vec::new(),
+        };
+        self.nodes.iter().flat_map(of).filter_map(|(part, it)| Some((part, it?))).collect()
+    }
 }
 
 #[derive(Debug)]

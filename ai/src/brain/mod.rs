@@ -11,6 +11,8 @@ mod condition;
 mod definition;
 pub(crate) mod executor;
 mod handle;
+mod outline;
+pub(crate) mod pairing;
 mod part;
 #[cfg(feature = "yaml")]
 pub(crate) mod read;

@@ -1,6 +1,9 @@
 //! The tasks, states and transitions of a brain, described for tools.
 
+use std::ops::Range;
+
 use super::PartId;
+use super::definition::NodeId;
 use crate::Name;
 #[cfg(feature = "yaml")]
 use crate::yaml::Place;
@@ -23,6 +26,14 @@ pub struct Part {
     pub place: Option<Place>,
     #[cfg_attr(not(feature = "yaml"), expect(dead_code))]
     pub(super) origin: super::author::Origin,
+    /// The names that it had before.
+    pub(super) was: Vec<Name>,
+    /// These three as a snapshot [describes](crate::saved::Part) them.
+    pub(super) subject: String,
+    pub(super) modifiers: Vec<&'static str>,
+    pub(super) settings: u64,
+    /// For a task: its own node, and then those of its modifiers, innermost first.
+    pub(super) nodes: Range<NodeId>,
 }
 
 /// What a [`Part`] is.

@@ -131,10 +131,15 @@ impl Log {
         self.lost
     }
 
-    /// A log as it stood between two ticks, less what it had published.
-    pub(crate) fn restored(unpublished: &[Event], lost: u64) -> Self {
-        let mut log = Self { events: Bounded::new(unpublished.len()), lost, ..Self::default() };
-        unpublished.iter().for_each(|event| log.push(event.actor, event.kind));
-        log
+    /// Adds an event outside a tick, however many there are. It may allocate.
+    pub(crate) fn push_between_ticks(&mut self, actor: ActorId, kind: EventKind) {
+        self.events.grow_to(self.len + 1 + self.room);
+        self.push(actor, kind);
+    }
+
+    /// Becomes a log as it stood between two ticks, less what that had published.
+    pub(crate) fn go_back_to(&mut self, unpublished: &[Event], lost: u64) {
+        (self.len, self.published, self.lost) = (0, 0, lost);
+        unpublished.iter().for_each(|event| self.push_between_ticks(event.actor, event.kind));
     }
 }

@@ -70,6 +70,8 @@ impl WallId {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wall {
+    /// What a snapshot knows it by in a patched level. One with no name is known by where it stands.
+    pub name: Option<Name>,
     /// The floor that it stands on. Several shapes open and close together.
     pub shapes: Vec<Shape>,
     /// Metres (infinite). A line that touches the top is blocked.
@@ -95,6 +97,7 @@ impl Wall {
     /// One such wall in several parts.
     pub fn of_shapes(shapes: impl IntoIterator<Item = Shape>) -> Self {
         Self {
+            name: None,
             shapes: shapes.into_iter().collect(),
             height: f32::INFINITY,
             blocks: vec![Channel::Sight, Channel::Sound, Channel::Movement],
@@ -103,6 +106,12 @@ impl Wall {
             unmapped: false,
             tops: Vec::new(),
         }
+    }
+
+    /// Sets [`name`](Self::name).
+    #[must_use]
+    pub fn with_name(self, name: impl Into<Name>) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     /// One such wall in parts that each have a height. Its own is that of the tallest.

@@ -27,6 +27,7 @@
 //! # Ok::<(), stakeout_ai::Error>(())
 //! ```
 
+mod alterations;
 mod event;
 pub mod grid;
 mod level;

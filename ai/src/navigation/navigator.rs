@@ -4,7 +4,7 @@ use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Failure, TerrainId};
+use super::{Body, Failure, Level, TerrainId};
 use crate::geometry::{Bounds, WallId};
 use crate::{Error, Meter, Vec3};
 
@@ -127,13 +127,27 @@ pub trait Navigator: Send + Sync {
     }
 
     /// All that has changed since it was made, the search under way included. If this is empty,
-    /// that search begins again after a restore, so its route may come later than it first did.
+    /// a restore tells it of each door and patch of ground, and that search begins again, so its
+    /// route may come later than it first did.
     fn save(&self) -> Vec<u8> {
         Vec::new()
     }
 
-    /// Returns to what was saved, or fails and changes nothing.
+    /// Adds to `bytes` what [`save`](Self::save) gives. Write it for rollback with no allocation.
+    fn save_into(&self, bytes: &mut Vec<u8>) {
+        bytes.append(&mut self.save());
+    }
+
+    /// Returns to what was saved, or fails and changes nothing. The bytes may be from an earlier
+    /// version of the game.
     fn restore(&mut self, _saved: &[u8]) -> Result<(), Error> {
         Ok(())
+    }
+
+    /// The level that it was made from. One that gives it saves nothing that outlives a patch but
+    /// the level's doors and terrain.
+    #[doc(hidden)]
+    fn level(&self) -> Option<&Level> {
+        None
     }
 }

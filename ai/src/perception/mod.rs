@@ -15,9 +15,9 @@ mod profile;
 #[cfg(feature = "yaml")]
 pub(crate) mod read;
 mod roster;
+mod save;
 mod sense;
 mod service;
-mod snapshot;
 mod target;
 #[cfg(test)]
 mod tests;
@@ -29,6 +29,8 @@ pub use event::{Loss, Metrics, PerceptionEvent};
 pub use percepts::survey::{Explanation, Pick};
 pub use percepts::{Percepts, SensorStatus};
 pub use profile::{Attitude, Profile, Sensor, WhenFull};
+#[doc(hidden)]
+pub use save::PerceptionState;
 use sense::Presence;
 pub use sense::hearing::{HeardNoise, Hearing, Noise};
 pub use sense::kind::SenseKind;
@@ -36,6 +38,4 @@ pub use sense::sight::{Near, Sight};
 pub use sense::{Encounter, Look, Miss, Sense};
 pub(crate) use service::MOST_NOISES;
 pub use service::Perception;
-#[doc(hidden)]
-pub use snapshot::PerceptionState;
 pub use target::{Choice, TargetPolicy};

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::Noise;
@@ -19,7 +20,8 @@ pub(super) struct Waiting {
 }
 
 /// Noises are numbered as they are made, so a listener needs only the number of its next one.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(super) struct Noises {
     pub(super) waiting: VecDeque<Waiting>,
     /// The number of the oldest that is waiting.

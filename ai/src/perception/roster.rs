@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::kit::Tuned;
@@ -9,7 +10,8 @@ use super::{Attitude, Miss};
 use crate::geometry::lanes::prefetch;
 use crate::{ActorId, Error, Name, Pose, Vec3};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(super) struct Body {
     pub(super) id: ActorId,
     pub(super) pose: Pose,
@@ -45,14 +47,15 @@ pub(crate) struct Percept {
 }
 
 /// A team and a set of groups: all that a sensor's filters can tell apart.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(super) struct Class {
     pub(super) team: Option<Name>,
     pub(super) groups: Vec<Name>,
     pub(super) members: u32,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Roster {
     /// By slot.
     pub(super) bodies: Vec<Option<Body>>,
@@ -60,9 +63,29 @@ pub(super) struct Roster {
     pub(super) classes: Vec<Class>,
     numbers: BTreeMap<(Option<Name>, Vec<Name>), u32>,
     /// The pairs of teams that were given an attitude, both ways round.
-    attitudes: Vec<(Name, Name, Attitude)>,
+    pub(super) attitudes: Vec<(Name, Name, Attitude)>,
     /// Counts every arrival, departure and change of class or attitude, from 1 at the first.
     pub(super) revision: u64,
+}
+
+impl Clone for Roster {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        let Self { bodies, classes, numbers, attitudes, revision } = other;
+        self.bodies.clone_from(bodies);
+        self.classes.clone_from(classes);
+        // A map can't reuse its storage, and this one seldom changes.
+        if self.numbers != *numbers {
+            self.numbers.clone_from(numbers);
+        }
+        self.attitudes.clone_from(attitudes);
+        self.revision = *revision;
+    }
 }
 
 impl Roster {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::agent::Agent;
@@ -46,7 +47,7 @@ const RECENT_KITS: usize = 16;
 pub struct Perception {
     pub(super) rate: Rate,
     pub(super) capacity: usize,
-    noise_capacity: usize,
+    pub(super) noise_capacity: usize,
     pub(super) shared: Shared,
     /// By slot, beside the roster's bodies.
     pub(super) agents: Vec<Option<Agent>>,
@@ -58,7 +59,8 @@ pub struct Perception {
 }
 
 /// All that changes and is no one agent's.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(super) struct Shared {
     /// The last tick.
     pub(super) now: Option<Tick>,
@@ -72,7 +74,7 @@ pub(super) struct Shared {
 }
 
 /// What the present agents can need of shared storage.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Totals {
     sensors: usize,
     listeners: usize,
@@ -102,10 +104,10 @@ impl Perception {
         }
     }
 
-    /// An empty service with the settings of another.
-    pub(crate) fn like(other: &Self) -> Self {
-        let (noise_capacity, policy) = (other.noise_capacity, other.policy.clone());
-        Self { noise_capacity, policy, ..Self::new(other.rate, other.capacity) }
+    /// An empty service with its settings.
+    pub(crate) fn emptied(&self) -> Self {
+        let (noise_capacity, policy) = (self.noise_capacity, self.policy.clone());
+        Self { noise_capacity, policy, ..Self::new(self.rate, self.capacity) }
     }
 
     /// Lets this many noises wait for listeners (1,024), from 1 to 1,048,576. One more pushes out

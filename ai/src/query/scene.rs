@@ -2,6 +2,7 @@
 
 use std::task::Poll;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::Query;
@@ -103,7 +104,8 @@ pub trait Ground {
 }
 
 /// An agent's knowledge as it stood when it asked.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(super) struct Scene {
     pub(super) agent: ActorId,
     pub(super) pose: Pose,

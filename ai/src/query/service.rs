@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::task::Poll;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::run::Run;
@@ -42,7 +43,8 @@ pub struct Queries {
     odd_turn: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 struct Asker {
     scene: Scene,
     /// The latest request's query and key. They stay after it ends, so that it can be explained.
@@ -285,6 +287,17 @@ impl Queries {
     fn asker_mut(&mut self, agent: ActorId) -> Option<&mut Asker> {
         let asker = self.askers.get_mut(agent.slot())?.as_deref_mut();
         asker.filter(|asker| asker.scene.agent == agent)
+    }
+
+    /// Becomes as the other is, in its own storage.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        let Self { askers, count, pending, tickets, turn, at_once, odd_turn } = other;
+        self.askers.clone_from(askers);
+        self.pending.clear();
+        self.pending.reserve(*count);
+        self.pending.extend(pending);
+        (self.count, self.tickets, self.turn) = (*count, *tickets, *turn);
+        (self.at_once, self.odd_turn) = (*at_once, *odd_turn);
     }
 
     pub(crate) fn save(&self) -> State {

@@ -1,5 +1,7 @@
 //! What an actor is like.
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::navigation::{Body, Separation};
 use crate::perception::{Profile, Sensor};
 use crate::{Brain, Error, Name, Value, Vec3};
@@ -31,6 +33,8 @@ pub struct ActorType {
     pub brain: Option<Brain>,
     /// First values for its brain's facts, and facts of its own for others to sense.
     pub facts: Vec<(Name, Value)>,
+    /// For any of those facts, its name and one that it had before, by which an older snapshot knows it.
+    pub renamed_facts: Vec<(Name, Name)>,
     /// The points that the task `patrol` visits.
     pub patrol: Patrol,
     /// How it keeps away from others, if it does.
@@ -76,6 +80,7 @@ impl Default for ActorType {
             profile: Profile::default(),
             brain: None,
             facts: Vec::new(),
+            renamed_facts: Vec::new(),
             patrol: Patrol::default(),
             separation,
             can: Vec::new(),
@@ -102,6 +107,39 @@ impl ActorType {
     pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
         change(&mut self);
         self
+    }
+
+    /// A hash of all that an actor's state is a copy of, or takes for granted. The rest, such as
+    /// a sensor's cone, is read from the type in each tick.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let Self {
+            radius,
+            speed,
+            turn_rate,
+            profile,
+            brain,
+            facts,
+            renamed_facts: _,
+            patrol,
+            separation,
+            can,
+        } = self;
+        let Profile { team, groups, priority, eye, seen_at, sensors, slots, when_full: _, share } =
+            profile;
+        let sensors = sensors.iter().map(|it| {
+            let kind = (it.name, it.range.is_some(), it.sense().senses_noises(), it.sustained);
+            (kind, [it.memory, it.every, it.delay, it.notice], it.fresh)
+        });
+        let posts = match patrol {
+            Patrol::Points(points) => (points, false),
+            Patrol::Offsets(offsets) => (offsets, true),
+        };
+        let written = (
+            (radius, speed, turn_rate, separation, posts, can, facts),
+            (team, groups, priority, eye, seen_at, slots, share, sensors.collect::<Vec<_>>()),
+            brain.as_ref().map(Brain::fingerprint),
+        );
+        xxh3_64(&postcard::to_allocvec(&written).unwrap_or_default())
     }
 
     pub(super) fn body(&self) -> Result<Body, Error> {

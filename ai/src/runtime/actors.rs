@@ -1,11 +1,14 @@
 //! The table of actors, by slot.
 
+use educe::Educe;
+
 use crate::brain::executor::{Agent, Mind};
 use crate::{ActorId, Error, Name, Value};
 
 /// Minds stand apart from agents, and an empty slot has an agent too, so that a decision which only
 /// waits or branches never reads one.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(super) struct Actors {
     /// Of the actor in the slot, or of the next one to have it.
     pub(super) generations: Vec<u32>,

@@ -100,6 +100,7 @@ impl Runtime {
     /// Moves an actor to another team, or to none.
     pub fn set_team(&mut self, actor: ActorId, team: Option<Name>) -> Result<(), Error> {
         self.services.perception.set_team(actor, team)?;
+        self.actors.get_mut(actor)?.0.overridden.team = true;
         self.note(|| Entry::Set(actor, Setting::Team(team)));
         Ok(())
     }
@@ -107,6 +108,7 @@ impl Runtime {
     /// Replaces the labels that sensors filter an actor by.
     pub fn set_groups(&mut self, actor: ActorId, groups: &[Name]) -> Result<(), Error> {
         self.services.perception.set_groups(actor, groups)?;
+        self.actors.get_mut(actor)?.0.overridden.groups = true;
         self.note(|| Entry::Set(actor, Setting::Groups(groups.into())));
         Ok(())
     }
@@ -114,6 +116,7 @@ impl Runtime {
     /// Changes an actor's rank as a target.
     pub fn set_priority(&mut self, actor: ActorId, priority: f32) -> Result<(), Error> {
         self.services.perception.set_priority(actor, priority)?;
+        self.actors.get_mut(actor)?.0.overridden.priority = true;
         self.note(|| Entry::Set(actor, Setting::Priority(priority)));
         Ok(())
     }
@@ -121,6 +124,7 @@ impl Runtime {
     /// Changes an actor's own speed, in metres a second.
     pub fn set_speed(&mut self, actor: ActorId, speed: f32) -> Result<(), Error> {
         self.services.navigation.set_speed(actor, speed)?;
+        self.actors.get_mut(actor)?.0.overridden.speed = true;
         self.note(|| Entry::Set(actor, Setting::Speed(speed)));
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::brain::executor::{Agent, Facts, Mind, Program};
 use crate::brain::{CallId, Outcome};
 use crate::event::EventKind;
 use crate::geometry::{Hit, Ray, Rays};
-use crate::{ActorId, Brain, Error, Host, Name, Pose};
+use crate::{ActorId, Brain, Error, Host, Name, Pose, Vec3};
 
 /// Stands in for the host between ticks, when a brain can only be cancelled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -90,8 +90,15 @@ impl Runtime {
         let patrol = kind.patrol.points(pose.position()).map(|it| it.finite("a patrol point"));
         agent.patrol = patrol.collect::<Result<_, _>>()?;
         agent.can = kind.can.as_slice().into();
-        agent.turn_rate = kind.turn_rate;
+        (agent.turn_rate, agent.kind) = (kind.turn_rate, kind.fingerprint());
         Ok(agent)
+    }
+
+    /// Finds whatever would make a spawn refuse the type.
+    pub(super) fn check_type(&self, kind: &ActorType, home: Vec3) -> Result<(), Error> {
+        self.new_agent("", kind, Pose::new(home, Vec3::EAST)?)?;
+        kind.body()?;
+        kind.profile.validate()
     }
 
     /// The brain at this runtime's rate, shared by all who run it.
@@ -128,15 +135,21 @@ impl Runtime {
     /// Removes an actor. Its tasks are cancelled, and others forget it in the next tick.
     pub fn despawn(&mut self, actor: ActorId) -> Result<(), Error> {
         self.halt(actor)?;
+        self.unlink(actor)?;
+        self.schedule.has_lost_one = true;
+        self.note(|| Entry::Despawn(actor));
+        self.size_log();
+        Ok(())
+    }
+
+    /// Takes an actor out of every service, and tells nobody.
+    pub(super) fn unlink(&mut self, actor: ActorId) -> Result<(), Error> {
         let services = &mut self.services;
         // Only an actor whose brain has queries is known to that service.
         let _ = services.queries.remove(actor, &mut services.navigation);
         services.perception.remove(actor)?;
         services.navigation.remove(actor)?;
         self.actors.remove(actor.slot());
-        self.schedule.has_lost_one = true;
-        self.note(|| Entry::Despawn(actor));
-        self.size_log();
         Ok(())
     }
 

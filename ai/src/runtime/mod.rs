@@ -7,9 +7,9 @@ mod lives;
 #[cfg(feature = "yaml")]
 pub mod read;
 pub mod record;
+pub mod save;
 mod schedule;
 mod settings;
-mod snapshot;
 mod tick;
 mod view;
 mod walk;
@@ -82,6 +82,7 @@ pub struct Runtime {
     started: bool,
     tally: view::Tally,
     recorder: Option<Box<Recorder>>,
+    report: save::Report,
 }
 
 impl Runtime {
@@ -114,6 +115,7 @@ impl Runtime {
             started: false,
             tally: view::Tally::default(),
             recorder,
+            report: save::Report::default(),
         }
     }
 }

@@ -149,7 +149,7 @@ pub fn actor_type(
     fields.set(r, "can", Reader::names, &mut kind.can);
     kind.separation = fields.read(r, "separation", separation);
     if let Some(node) = fields.get("facts") {
-        kind.facts = brain::read::read_facts(r, node);
+        kind.facts = brain::read::read_facts(r, node, &mut kind.renamed_facts);
         check_facts(r, node, &kind);
     }
     if !fields.has("brain") && !r.is_partial() {

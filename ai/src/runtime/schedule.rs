@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use crate::Tick;
@@ -10,7 +11,8 @@ const NEVER: Tick = Tick::MAX;
 
 /// When each brain is due, and the line in which those that the budget put off wait. The line is
 /// first in, first out, so nobody who spawns or wakes later can keep a brain from its turn.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(super) struct Schedule {
     /// By slot.
     due: Vec<Tick>,

@@ -81,6 +81,11 @@ impl Settings {
         Self { record: entries.min(1 << 24), ..self }
     }
 
+    /// Whether a runtime with either has room for the other's state.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.rate, self.actors, self.noises) == (other.rate, other.actors, other.noises)
+    }
+
     /// Has every brain decide in every tick, to check that sleeping changes nothing.
     #[doc(hidden)]
     pub fn without_sleep(self) -> Self {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Runtime;
 use crate::brain::executor::{Agent, Mind, unless_gone};
 use crate::brain::explain::Inspector;
-use crate::brain::{Entry, PartId, Reason};
+use crate::brain::{CallId, Entry, Part, PartId, PartKind, Reason};
 use crate::navigation::Navigation;
 use crate::perception::Perception;
 use crate::query::Queries;
@@ -67,8 +67,8 @@ impl Totals {
 /// The sum of every tick's meter.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Tally {
-    used: [u64; Work::ALL.len()],
-    deferred: u64,
+    pub(super) used: [u64; Work::ALL.len()],
+    pub(super) deferred: u64,
 }
 
 impl Tally {
@@ -241,7 +241,7 @@ impl<'a> AgentView<'a> {
             *walker == self.id && walk.is(name)
         };
         let walkers = &self.runtime.walkers;
-        self.mind.is_some_and(|mind| mind.is_active(name))
+        self.mind.is_some_and(|mind| mind.is_active(self.agent, name))
             || self.agent.reports(name)
             || walkers
                 .get(walkers.partition_point(|(other, _)| *other < self.id))
@@ -250,7 +250,19 @@ impl<'a> AgentView<'a> {
 
     /// The current states and running tasks, each before those inside it.
     pub fn active_parts(&self) -> Vec<PartId> {
-        self.mind.map(Mind::active_parts).unwrap_or_default()
+        self.mind.map(|mind| mind.active_parts(self.agent)).unwrap_or_default()
+    }
+
+    /// Each call of a game task that its brain has yet to end, with the task that made it.
+    #[doc(hidden)]
+    pub fn calls(&self) -> Vec<(PartId, CallId)> {
+        let Some(brain) = self.brain() else { return Vec::new() };
+        let is_call =
+            |(_, part): &(_, &Part)| matches!(part.kind, PartKind::Task { calls: Some(_), .. });
+        let tasks: Vec<_> = brain.part_ids().zip(brain.parts()).filter(is_call).collect();
+        let call =
+            |(index, serial): (usize, _)| (tasks[index].0, CallId { actor: self.id, serial });
+        self.agent.open_calls().map(call).collect()
     }
 
     /// What a utility option last scored, without inertia.

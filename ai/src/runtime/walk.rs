@@ -9,6 +9,10 @@ use crate::event::EventKind;
 use crate::navigation::{Goal, Status};
 use crate::{ActorId, Error, Name};
 
+pub(super) fn activity() -> Activity {
+    Activity { name: Name::new("move_to"), role: Role::Leaf, part: None }
+}
+
 impl Runtime {
     /// Sends an actor to a goal by a planned route. A movement task of its brain fails with
     /// `replaced`. A disabled actor does not move.
@@ -23,7 +27,7 @@ impl Runtime {
         self.report_end(actor, Outcome::Failed(Reason::Replaced));
         self.actors.get_mut(actor)?.0.driver = Driver::Walk;
         self.wake(actor, Watch::ROUTE);
-        let activity = Activity { name: Name::new("move_to"), role: Role::Leaf, part: None };
+        let activity = activity();
         let place = self.walkers.partition_point(|(other, _)| *other < actor);
         self.walkers.insert(place, (actor, activity));
         self.services.log.push(actor, EventKind::Decision(Decision::Started(activity)));

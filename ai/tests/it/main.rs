@@ -6,6 +6,7 @@ mod brain_errors;
 mod calls;
 mod frames;
 mod minds;
+mod patches;
 mod priorities;
 mod runtime;
 mod stored;

@@ -112,7 +112,7 @@ fn a_snapshot_taken_during_a_search_goes_on_alike_in_a_new_runtime() {
 }
 
 #[test]
-fn a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing() {
+fn a_damaged_or_later_snapshot_is_refused_and_changes_nothing() {
     let mut taken = Yard::new(Settings::default(), 7.0);
     (0..60).for_each(|tick| taken.step(tick));
     let (snapshot, kind) = (taken.runtime.snapshot(), guard());
@@ -131,16 +131,13 @@ fn a_damaged_or_foreign_snapshot_is_refused_and_changes_nothing() {
         assert_eq!(fault(yard, &flipped, &kind), wanted);
         assert_eq!(fault(yard, &snapshot[..place], &kind), SnapshotFault::Damaged);
     }
-    let other = guard().with_brain(brain(&GUARD.replace("1s", "2s")));
-    assert_eq!(fault(yard, &snapshot, &other), SnapshotFault::OtherType);
-    let slower = &mut Yard::new(Settings::default().with_rate(Rate::new(30).unwrap()), 7.0);
-    assert_eq!(fault(slower, &snapshot, &kind), SnapshotFault::OtherRate);
-    let elsewhere = &mut Yard::new(Settings::default(), 8.0);
-    assert_eq!(fault(elsewhere, &snapshot, &kind), SnapshotFault::OtherLevel);
+    let cramped = &mut Yard::new(Settings::default().with_actors(2), 7.0);
+    taken.runtime.spawn("third", &kind, at(1.0, 1.0)).unwrap();
+    assert_eq!(fault(cramped, &taken.runtime.snapshot(), &kind), SnapshotFault::TooManyActors);
 }
 
 #[test]
-fn a_snapshot_is_refused_where_an_inner_wall_has_moved() {
+fn a_snapshot_is_restored_by_name_where_an_inner_wall_has_moved() {
     let with_post_at = |x: f32| {
         let post = |x: f32| Wall::new(Shape::rect([x, 1.0], [x + 1.0, 2.0]).unwrap());
         let walls = Walls::new([1.0, x, 8.0].map(post)).unwrap();
@@ -151,11 +148,11 @@ fn a_snapshot_is_refused_where_an_inner_wall_has_moved() {
         runtime
     };
     let snapshot = with_post_at(4.0).snapshot();
-    assert_eq!(with_post_at(4.0).restore(&snapshot, |_| None), Ok(()));
-    assert_eq!(
-        with_post_at(5.0).restore(&snapshot, |_| None),
-        Err(SnapshotFault::OtherLevel.into())
-    );
+    for (x, is_exact) in [(4.0, true), (5.0, false)] {
+        let mut runtime = with_post_at(x);
+        runtime.restore(&snapshot, |_| None).unwrap();
+        assert_eq!(runtime.restore_report().exact, is_exact);
+    }
 }
 
 #[test]

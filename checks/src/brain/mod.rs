@@ -1,10 +1,12 @@
 //! Random brains, under random events, keep the rules that hold for every task.
 
 mod ledger;
+pub mod patch;
 pub(crate) mod stage;
 mod tree;
 
 use stakeout_ai::Settings;
+use stakeout_ai::save::Checkpoint;
 
 use ledger::Ledger;
 pub use stage::Input;
@@ -15,6 +17,7 @@ use stage::Stage;
 /// - each start has one end, and what is inside a task ends before it;
 /// - a brain that sleeps gives the events and motions of one that decides in every tick;
 /// - so does one that is restored from a snapshot before every tick, and it saves the same bytes;
+/// - so does one that runs ahead in every tick, and is rolled back;
 /// - an interruption at any tick cancels all that is running, and tells the host;
 /// - no tick allocates.
 pub fn check(input: Input) {
@@ -23,14 +26,24 @@ pub fn check(input: Input) {
     let mut sleeping = Stage::new(settings.clone(), &types);
     let mut polling = Stage::new(settings.clone().without_sleep(), &types);
     let mut restored = Stage::new(settings.clone(), &types);
+    let (mut rolled, mut checkpoint) =
+        (Stage::new(settings.clone(), &types), Checkpoint::default());
     let mut interrupted = Stage::new(settings, &types);
     let mut ledger = Ledger::new(&types[0]);
     for (tick, action) in input.actions().enumerate() {
         restored.become_copy_of(&restored.saved());
-        for stage in [&mut sleeping, &mut polling, &mut restored] {
+        assert!(restored.runtime.restore_report().exact);
+        let game = rolled.game.clone();
+        rolled.runtime.checkpoint(&mut checkpoint);
+        input.actions().skip(tick + 1).take(2).for_each(|action| rolled.step(action));
+        rolled.runtime.roll_back(&checkpoint).unwrap();
+        rolled.game = game;
+        for stage in [&mut sleeping, &mut polling, &mut restored, &mut rolled] {
             stage.step(action);
         }
-        for (other, name) in [(&polling, "polling"), (&restored, "restored")] {
+        for (other, name) in
+            [(&polling, "polling"), (&restored, "restored"), (&rolled, "rolled back")]
+        {
             assert_eq!(sleeping.events(), other.events(), "{name}, tick {tick}: {input:#?}");
             assert_eq!(sleeping.motion(), other.motion(), "{name}, tick {tick}: {input:#?}");
         }

@@ -80,34 +80,37 @@ impl Input {
         self.actions.iter().copied()
     }
 
-    /// The agent's type, and that of the others.
     pub(crate) fn types(&self) -> [ActorType; 2] {
-        let task = |name| GameTask::new(name).parameter("at", ParameterType::Point);
-        let catalog =
-            tree::GAME_TASKS.map(task).into_iter().fold(Catalog::default(), Catalog::task);
-        let ring = Generator::ring(Anchor::Target, 2.0, 4).unwrap();
-        let cost = Test::path_cost().score(Factor::default().range(20.0, 0.0).unwrap());
-        let brain = (self.brain.clone())
-            .query("near", Query::new([ring], [Test::navigable(), cost]).unwrap())
-            .fact("a", false)
-            .fact("b", true)
-            .fact("n", 0)
-            .fact("spot", Vec3::xz(1.5, 5.5))
-            .fact("foe", Value::None);
-        let memory = Time::ticks(8);
-        let eyes = Sensor::sight(5.0, Sight::new(200.0).unwrap()).with(|eyes| {
-            eyes.memory = memory;
-            if self.slow_eyes {
-                (eyes.every, eyes.notice) = (Time::ticks(2), Time::ticks(3));
-            }
-        });
-        let ears = Sensor::hearing(9.0, Hearing::default()).with(|ears| ears.memory = memory);
-        let mut agent = ActorType::default().with_sensor(eyes).with_sensor(ears);
-        agent.brain = Some(brain.build_with(&catalog).unwrap());
-        agent.speed = 8.0;
-        agent.patrol = Patrol::Points([9, 14, 20, 49].map(|cell| Spot(cell).into()).into());
-        [agent, ActorType::default().with(|other| other.facts.push(("n".into(), 0.into())))]
+        types(&self.brain, self.slow_eyes)
     }
+}
+
+/// The agent's type, and that of the others.
+pub(super) fn types(brain: &BrainBuilder, slow_eyes: bool) -> [ActorType; 2] {
+    let task = |name| GameTask::new(name).parameter("at", ParameterType::Point);
+    let catalog = tree::GAME_TASKS.map(task).into_iter().fold(Catalog::default(), Catalog::task);
+    let ring = Generator::ring(Anchor::Target, 2.0, 4).unwrap();
+    let cost = Test::path_cost().score(Factor::default().range(20.0, 0.0).unwrap());
+    let brain = (brain.clone())
+        .query("near", Query::new([ring], [Test::navigable(), cost]).unwrap())
+        .fact("a", false)
+        .fact("b", true)
+        .fact("n", 0)
+        .fact("spot", Vec3::xz(1.5, 5.5))
+        .fact("foe", Value::None);
+    let memory = Time::ticks(8);
+    let eyes = Sensor::sight(5.0, Sight::new(200.0).unwrap()).with(|eyes| {
+        eyes.memory = memory;
+        if slow_eyes {
+            (eyes.every, eyes.notice) = (Time::ticks(2), Time::ticks(3));
+        }
+    });
+    let ears = Sensor::hearing(9.0, Hearing::default()).with(|ears| ears.memory = memory);
+    let mut agent = ActorType::default().with_sensor(eyes).with_sensor(ears);
+    agent.brain = Some(brain.build_with(&catalog).unwrap());
+    agent.speed = 8.0;
+    agent.patrol = Patrol::Points([9, 14, 20, 49].map(|cell| Spot(cell).into()).into());
+    [agent, ActorType::default().with(|other| other.facts.push(("n".into(), 0.into())))]
 }
 
 /// The host: walls, and game tasks that reply as they are named.
@@ -206,6 +209,13 @@ impl<'t> Stage<'t> {
         snapshot: &[u8],
     ) -> std::result::Result<(), stakeout_ai::Error> {
         self.runtime.restore(snapshot, |key| Some(&self.types[usize::from(key != KEYS[0])]))
+    }
+
+    pub(crate) fn restore_by_name(
+        &mut self,
+        snapshot: &[u8],
+    ) -> std::result::Result<(), stakeout_ai::Error> {
+        self.runtime.restore_by_name(snapshot, |key| Some(&self.types[usize::from(key != KEYS[0])]))
     }
 
     pub(crate) fn become_copy_of(&mut self, (snapshot, game): &(Vec<u8>, Game)) {

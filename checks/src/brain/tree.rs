@@ -32,7 +32,7 @@ const CONDITIONS: &[&str] = &[
 ];
 const POINTS: &[&str] =
     &["target", "noise", "home", "spot", "foe", "[2.5, 6.5]", "[6.5, 1.5]", "[4.5, 2.5]"];
-const READINGS: &[&str] =
+pub(super) const READINGS: &[&str] =
     &["a", "b", "n / 4", "awareness", "target.distance / 8", "home.distance / 4"];
 const STATES: [&str; 4] = ["one", "two", "three", "four"];
 
@@ -43,7 +43,7 @@ fn time(u: &mut Unstructured<'_>) -> Result<Time> {
     Ok(Time::ticks(u.int_in_range(0..=6)?))
 }
 
-fn condition(u: &mut Unstructured<'_>) -> Result<&'static str> {
+pub(super) fn condition(u: &mut Unstructured<'_>) -> Result<&'static str> {
     u.choose(CONDITIONS).copied()
 }
 
@@ -59,8 +59,12 @@ fn sometimes<T>(
 
 pub(super) fn task(u: &mut Unstructured<'_>, depth: u32) -> Result<Task> {
     let is_leaf = depth == 0 || (depth < 3 && u.arbitrary()?);
-    let mut task = if is_leaf { leaf(u)? } else { composite(u, depth - 1)? };
-    task = sometimes(u, 3, task, |it, _| Ok(it.name("named")))?;
+    let task = if is_leaf { leaf(u)? } else { composite(u, depth - 1)? };
+    let task = sometimes(u, 3, task, |it, _| Ok(it.name("named")))?;
+    modified(u, task)
+}
+
+pub(super) fn modified(u: &mut Unstructured<'_>, mut task: Task) -> Result<Task> {
     task = sometimes(u, 6, task, |it, u| Ok(it.when(condition(u)?)))?;
     task = sometimes(u, 6, task, |it, u| Ok(it.only_while(condition(u)?)))?;
     task = sometimes(u, 8, task, |it, u| Ok(it.cooldown(time(u)?)))?;
@@ -72,7 +76,7 @@ pub(super) fn task(u: &mut Unstructured<'_>, depth: u32) -> Result<Task> {
     sometimes(u, 8, task, |it, u| Ok(it.timeout(time(u)?)))
 }
 
-fn leaf(u: &mut Unstructured<'_>) -> Result<Task> {
+pub(super) fn leaf(u: &mut Unstructured<'_>) -> Result<Task> {
     let point = *u.choose(POINTS)?;
     Ok(match u.int_in_range(0..=24)? {
         0 => Task::idle(),

@@ -12,6 +12,7 @@ use crate::{Name, Value};
 pub struct BrainBuilder {
     pub(in crate::brain) root: Task,
     pub(in crate::brain) facts: Vec<Fact>,
+    pub(in crate::brain) renamed_facts: Vec<(Name, Name)>,
     /// A query that could not be read is here with no definition, so that its name is still known.
     pub(in crate::brain) queries: Vec<(Name, Option<Query>)>,
     pub(in crate::brain) targeting: Option<Targeting>,
@@ -26,13 +27,20 @@ pub(in crate::brain) struct Fact {
 
 impl BrainBuilder {
     pub(in crate::brain) fn new(root: Task) -> Self {
-        Self { root, facts: Vec::new(), queries: Vec::new(), targeting: None }
+        let (facts, renamed_facts, queries) = Default::default();
+        Self { root, facts, renamed_facts, queries, targeting: None }
     }
 
     /// Declares a fact. Its first value gives its type: a flag, a number or a point. One that
     /// starts as [`Value::None`] may hold an actor or a point.
     pub fn fact(mut self, name: &str, first: impl Into<Value>) -> Self {
         self.facts.push(Fact { name: name.into(), value: first.into(), origin: None });
+        self
+    }
+
+    /// Adds a name that a fact had before, by which an older snapshot knows it.
+    pub fn fact_was(mut self, name: &str, old_name: &str) -> Self {
+        self.renamed_facts.push((name.into(), old_name.into()));
         self
     }
 

@@ -52,6 +52,7 @@ impl From<Machine> for Task {
 #[must_use]
 pub struct State {
     pub(in crate::brain) name: Name,
+    pub(in crate::brain) was: Vec<Name>,
     pub(in crate::brain) task: Option<Task>,
     pub(in crate::brain) done: Option<Reference>,
     pub(in crate::brain) failed: Option<Reference>,
@@ -63,8 +64,8 @@ pub struct State {
 impl State {
     /// A state that idles.
     pub fn new(name: &str) -> Self {
-        let name = name.into();
-        Self { name, task: None, done: None, failed: None, ends_done: None, origin: None }
+        let (name, was) = (name.into(), Vec::new());
+        Self { name, was, task: None, done: None, failed: None, ends_done: None, origin: None }
     }
 
     /// A state that ends its machine as done.
@@ -75,6 +76,12 @@ impl State {
     /// A state that ends its machine as failed.
     pub fn final_failed(name: &str) -> Self {
         Self { ends_done: Some(false), ..Self::new(name) }
+    }
+
+    /// Adds a name that it had before, by which an older snapshot knows it.
+    pub fn was(mut self, old_name: &str) -> Self {
+        self.was.push(old_name.into());
+        self
     }
 
     /// What it does, which may be another machine.

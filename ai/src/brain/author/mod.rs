@@ -15,7 +15,7 @@ pub use scored::{Targeting, Utility};
 pub use task::Task;
 pub(super) use task::{Kind, Modifiers};
 
-use crate::expression::Parameters;
+use crate::expression::{Parameters, mentioned};
 use crate::{Name, Vec3};
 
 /// Where something was written: an index into a list that the YAML reader keeps. What was built
@@ -42,6 +42,25 @@ pub(super) struct Text {
     pub(super) parameters: Vec<(String, String)>,
     pub(super) places: Vec<(String, Vec3)>,
     pub(super) origin: Origin,
+}
+
+impl Text {
+    /// It and the values that it mentions, with no spaces.
+    fn gist(&self) -> String {
+        let parameters = mentioned(&self.source, |name| self.text(name)).into_values().flatten();
+        let values = parameters.chain(self.places.iter().map(|(_, point)| spelt(*point)));
+        let texts: Vec<_> = [self.source.clone()].into_iter().chain(values).collect();
+        texts.join(";").split_whitespace().collect()
+    }
+}
+
+fn spelt(Vec3 { x, y, z }: Vec3) -> String {
+    format!("[{x},{y},{z}]")
+}
+
+/// The keys that are given.
+pub(super) fn given<const N: usize>(keys: [(&'static str, bool); N]) -> Vec<&'static str> {
+    keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect()
 }
 
 impl From<&str> for Text {

@@ -1,6 +1,9 @@
 //! Tasks and their modifiers.
 
-use super::{BrainBuilder, GameCall, Machine, Origin, Reference, Scoring, Text, Travel, Utility};
+use super::{
+    BrainBuilder, GameCall, Machine, Origin, Reference, Scoring, Text, Travel, Utility, given,
+    spelt,
+};
 use crate::scoring::Factor;
 use crate::{Name, Time, Vec3};
 
@@ -90,6 +93,20 @@ impl Kind {
         }
     }
 
+    /// What it is about. One that a patch gives another subject starts again.
+    pub(in crate::brain) fn subject(&self) -> String {
+        match self {
+            Self::MoveTo(Travel { to: point, .. })
+            | Self::Chase(Travel { to: point, .. })
+            | Self::Wander { around: point, .. }
+            | Self::Flee { from: point, .. } => point.gist(),
+            Self::Follow { points, .. } => points.iter().map(|point| spelt(*point)).collect(),
+            Self::Query { run, .. } => run.name.to_string(),
+            Self::Call(call) => call.task.name.to_string(),
+            _ => String::new(),
+        }
+    }
+
     /// The tasks directly inside it.
     pub(in crate::brain) fn children(&self) -> Vec<&Task> {
         match self {
@@ -112,6 +129,7 @@ impl Kind {
 #[derive(Clone, Debug, Default)]
 pub(in crate::brain) struct Modifiers {
     pub(in crate::brain) name: Option<Name>,
+    pub(in crate::brain) was: Vec<Name>,
     pub(in crate::brain) when: Vec<Text>,
     pub(in crate::brain) only_while: Vec<Text>,
     pub(in crate::brain) cooldown: Option<Time>,
@@ -123,6 +141,23 @@ pub(in crate::brain) struct Modifiers {
     pub(in crate::brain) timeout: Option<Time>,
     pub(in crate::brain) weight: Option<f64>,
     pub(in crate::brain) score: Option<Scoring>,
+}
+
+impl Modifiers {
+    /// The keys of those that wrap the task.
+    pub(in crate::brain) fn keys(&self) -> Vec<&'static str> {
+        given([
+            ("name", self.name.is_some()),
+            ("when", !self.when.is_empty()),
+            ("while", !self.only_while.is_empty()),
+            ("cooldown", self.cooldown.is_some()),
+            ("repeat", self.repeat.is_some()),
+            ("retry", self.retry.is_some()),
+            ("invert", self.invert),
+            ("optional", self.optional),
+            ("timeout", self.timeout.is_some()),
+        ])
+    }
 }
 
 impl From<Kind> for Task {
@@ -174,6 +209,11 @@ impl Task {
     /// Names it for events.
     pub fn name(self, name: &str) -> Self {
         self.modified(|it| it.name = Some(name.into()))
+    }
+
+    /// Adds a name that it had before, by which an older snapshot knows it.
+    pub fn was(self, old_name: &str) -> Self {
+        self.modified(|it| it.was.push(old_name.into()))
     }
 
     /// Starts it only when the condition holds.

@@ -21,6 +21,9 @@ impl Compiler<'_> {
             &catalog.tasks[self.find(call.task, "game task", &names)?]
         };
         self.note((task.name, &task.needs));
+        if task.keeps > 0 {
+            self.note(task.keeps);
+        }
         let is_given = |name| call.arguments.iter().any(|(given, _)| given.name == name);
         for missing in task.parameters.iter().filter(|it| it.required && !is_given(it.name)) {
             let kind = Type::from(missing.kind);
@@ -32,8 +35,8 @@ impl Compiler<'_> {
             arguments.filter_map(|(name, text)| self.argument(task, *name, text)).collect();
         let definition = &mut self.definition;
         definition.most_arguments = definition.most_arguments.max(arguments.len());
-        definition.calls += 1;
-        let index = definition.calls - 1;
+        definition.calls.push(task.keeps);
+        let index = definition.calls.len() - 1;
         Some(Box::new(Invocation { task: task.name, needs: task.needs.clone(), arguments, index }))
     }
 

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::tasks::Slot;
 use crate::Name;
-use crate::brain::author::{self, Reference, Task};
+use crate::brain::author::{self, Reference, Task, given};
 use crate::brain::definition::{Body, Machine, Op, State, Transition};
 use crate::brain::{Activity, PartId, PartKind, Role};
 
@@ -76,6 +76,7 @@ impl<'a> Compiler<'a> {
         machine: PartId,
         slot: Slot,
     ) -> (State, usize) {
+        let outer = std::mem::take(&mut self.settings);
         let [done, failed] = [state.done, state.failed].map(|edge| edge.map(|to| to.name));
         let kind = PartKind::State { top: slot.top, done, failed };
         let part = self.part(kind, Some(state.name), Some(machine), state.origin);
@@ -99,6 +100,10 @@ impl<'a> Compiler<'a> {
             }
         };
         let (done, failed) = (self.edge(state.done, names), self.edge(state.failed, names));
+        let is_final = state.ends_done.is_some();
+        let keys =
+            given([("final", is_final), ("done", done.is_some()), ("failed", failed.is_some())]);
+        self.describe(part, outer, keys, &state.was);
         (State { name: state.name, part, body, done, failed }, end)
     }
 
@@ -109,6 +114,7 @@ impl<'a> Compiler<'a> {
         machine: PartId,
     ) -> Transition {
         let author::Transition { name, to, after, cooldown, restart, origin, .. } = *written;
+        let outer = std::mem::take(&mut self.settings);
         // `from: any` spells out the default, unless a state has that name.
         let is_any = |state: &Reference| state.name == "any" && !names.contains(&state.name);
         let sources = if written.from.iter().any(is_any) { &[] } else { written.from.as_slice() };
@@ -120,7 +126,7 @@ impl<'a> Compiler<'a> {
         let from = from.fold(0, |bits, state| bits | 1 << state);
         let when = self.condition(&written.when);
         self.definition.parts[part.index()].condition = when.text();
-        Transition {
+        let transition = Transition {
             part,
             from: if sources.is_empty() { u64::MAX } else { from },
             to: self.edge(Some(to), names).unwrap_or(0),
@@ -128,6 +134,9 @@ impl<'a> Compiler<'a> {
             after: after.map(|time| self.span(time)),
             cooldown: self.cooldown(cooldown),
             restart,
-        }
+        };
+        let keys = given([("cooldown", cooldown.is_some())]);
+        self.describe(part, outer, keys, &[]).subject = to.name.to_string();
+        transition
     }
 }

@@ -31,8 +31,10 @@ use tasks::Slot;
 use vocabulary::Words;
 
 pub(super) fn compile(brain: &BrainBuilder, catalog: &Catalog) -> (Definition, Vec<Fault>) {
-    let definition = Definition::default();
-    let mut compiler = Compiler { catalog, scopes: vec![brain], definition, faults: Vec::new() };
+    let definition =
+        Definition { renamed_facts: brain.renamed_facts.clone(), ..Definition::default() };
+    let (scopes, faults) = (vec![brain], Vec::new());
+    let mut compiler = Compiler { catalog, scopes, definition, settings: 0, faults };
     compiler.gather_facts(brain);
     let root = compiler.task(&brain.root, Slot::ROOT);
     compiler.definition.targeting = targeting_of(brain).map(|it| compiler.targeting(it));
@@ -54,6 +56,8 @@ struct Compiler<'a> {
     /// The brain being compiled, after those that use it.
     scopes: Vec<&'a BrainBuilder>,
     definition: Definition,
+    /// A hash of what has been noted of the part in hand, but not of those in it.
+    settings: u64,
     faults: Vec<Fault>,
 }
 
@@ -83,6 +87,21 @@ impl Compiler<'_> {
     fn note(&mut self, written: impl Serialize) {
         let bytes = postcard::to_allocvec(&written).unwrap_or_default();
         self.definition.fingerprint = xxh3_64_with_seed(&bytes, self.definition.fingerprint);
+        self.settings = xxh3_64_with_seed(&bytes, self.settings);
+    }
+
+    /// Ends a part, and goes back to the `outer` one's settings.
+    fn describe(
+        &mut self,
+        part: PartId,
+        outer: u64,
+        keys: Vec<&'static str>,
+        was: &[Name],
+    ) -> &mut Part {
+        let part = &mut self.definition.parts[part.index()];
+        part.settings = std::mem::replace(&mut self.settings, outer);
+        (part.modifiers, part.was) = (keys, was.to_vec());
+        part
     }
 
     /// A brain shares its facts with those that it uses. The outermost gives the first value.
@@ -210,12 +229,20 @@ impl Compiler<'_> {
         parent: Option<PartId>,
         origin: Origin,
     ) -> PartId {
+        // Its name and its place are not among its settings.
+        let settings = self.settings;
         self.note((name, parent));
+        self.settings = settings;
         self.definition.parts.push(Part {
             kind,
             name,
             parent,
             condition: None,
+            was: Vec::new(),
+            subject: String::new(),
+            modifiers: Vec::new(),
+            settings: 0,
+            nodes: 0..0,
             origin,
             #[cfg(feature = "yaml")]
             place: None,

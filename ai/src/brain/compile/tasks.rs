@@ -54,7 +54,7 @@ pub(super) struct Built {
 impl<'a> Compiler<'a> {
     pub(super) fn task(&mut self, task: &'a Task, slot: Slot) -> Built {
         let modifiers = &task.modifiers;
-        let word = task.kind.word();
+        let (word, outer) = (task.kind.word(), std::mem::take(&mut self.settings));
         self.note((word, modifiers.repeat, modifiers.retry, modifiers.invert, modifiers.optional));
         self.note((modifiers.when.len(), modifiers.cooldown, modifiers.timeout));
         let calls = if let Kind::Call(call) = &task.kind { Some(call.task.name) } else { None };
@@ -86,7 +86,10 @@ impl<'a> Compiler<'a> {
             let again = Again { child: node, after_done: true, passes };
             node = self.node(Op::Again(Box::new(again)), slot.at, None);
         }
-        Built { node: self.guard(task, part, node), part, end: inner.end }
+        let node = self.guard(task, part, node);
+        let described = self.describe(part, outer, modifiers.keys(), &modifiers.was);
+        (described.subject, described.nodes) = (task.kind.subject(), inner.node..node + 1);
+        Built { node, part, end: inner.end }
     }
 
     fn check_modifiers(&mut self, task: &Task, slot: Slot) {
@@ -95,6 +98,9 @@ impl<'a> Compiler<'a> {
             if count == Some(0) {
                 self.error(task.origin, format!("`{key}` must be 1 or more"));
             }
+        }
+        if modifiers.name.is_none() && !modifiers.was.is_empty() {
+            self.error(task.origin, "`was` gives the old name of a task that has a `name`");
         }
         let choices = [
             ("weight", modifiers.weight.is_some(), "a child of `random`"),
@@ -136,6 +142,7 @@ impl<'a> Compiler<'a> {
             _ if !self.has_room(task, part, slot) => (Op::Idle, slot.at),
             Kind::Use(brain) => {
                 self.scopes.push(brain);
+                self.definition.renamed_facts.extend(&brain.renamed_facts);
                 let inner = self.task(&brain.root, Slot { top: slot.top, ..slot.inside(part, 0) });
                 self.scopes.pop();
                 self.check_used_targeting(task, brain, slot);

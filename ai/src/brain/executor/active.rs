@@ -1,7 +1,7 @@
 //! Which tasks are running, read from a mind's words.
 
 use super::machine::Position;
-use super::{Mind, priority};
+use super::{Agent, Mind, priority};
 use crate::Name;
 use crate::brain::PartId;
 use crate::brain::definition::{Body, Choice, Node, NodeId, Op};
@@ -32,7 +32,7 @@ pub(super) fn next_child(node: &Node, words: &[u64], from: usize) -> Option<(usi
     Some((0, only))
 }
 
-fn children(node: &Node, words: &[u64]) -> impl Iterator<Item = NodeId> {
+pub(super) fn children(node: &Node, words: &[u64]) -> impl Iterator<Item = NodeId> {
     let first = next_child(node, words, 0);
     std::iter::successors(first, move |(place, _)| next_child(node, words, place + 1))
         .map(|(_, child)| child)
@@ -44,7 +44,10 @@ pub(super) fn leads_to(nodes: &[Node], id: NodeId, words: &[u64], inner: NodeId)
 }
 
 /// Whether each running task's words name a child that it has. A snapshot's might not.
-pub(super) fn is_sound(nodes: &[Node], id: NodeId, words: &[u64]) -> bool {
+pub(super) fn is_sound(nodes: &[Node], id: NodeId, words: &[u64], agent: &Agent) -> bool {
+    if agent.unstarted(id).is_some() {
+        return true;
+    }
     let node = &nodes[id];
     let among = |choices: usize| words[node.at] < choices as u64;
     let is_in_range = match &node.op {
@@ -55,27 +58,30 @@ pub(super) fn is_sound(nodes: &[Node], id: NodeId, words: &[u64]) -> bool {
         Op::Machine(machine) => among(machine.states.len()),
         _ => true,
     };
-    is_in_range && children(node, words).all(|child| is_sound(nodes, child, words))
+    is_in_range && children(node, words).all(|child| is_sound(nodes, child, words, agent))
 }
 
 impl Mind {
     /// Visits the running tasks, each before those inside it.
-    pub(super) fn visit_running<'m>(&'m self, visit: &mut impl FnMut(&'m Node)) {
+    pub(super) fn visit_running<'m>(&'m self, agent: &Agent, visit: &mut impl FnMut(&'m Node)) {
         if self.signals.running {
-            self.visit_from(self.program.definition().root, visit);
+            self.visit_from(self.program.definition().root, agent, visit);
         }
     }
 
-    fn visit_from<'m>(&'m self, id: NodeId, visit: &mut impl FnMut(&'m Node)) {
+    fn visit_from<'m>(&'m self, id: NodeId, agent: &Agent, visit: &mut impl FnMut(&'m Node)) {
+        if agent.unstarted(id).is_some() {
+            return;
+        }
         let node = &self.program.definition().nodes[id];
         visit(node);
-        children(node, &self.words).for_each(|child| self.visit_from(child, visit));
+        children(node, &self.words).for_each(|child| self.visit_from(child, agent, visit));
     }
 
     /// Whether a current state or a running task goes by the name.
-    pub(crate) fn is_active(&self, name: Name) -> bool {
+    pub(crate) fn is_active(&self, agent: &Agent, name: Name) -> bool {
         let mut found = false;
-        self.visit_running(&mut |node| {
+        self.visit_running(agent, &mut |node| {
             found |= node.activity.is_some_and(|activity| activity.is(name));
             if let Op::Machine(machine) = &node.op {
                 found |= machine.states[self.words[node.at] as usize].name == name;
@@ -85,9 +91,9 @@ impl Mind {
     }
 
     /// The current states and running tasks, each before those inside it.
-    pub(crate) fn active_parts(&self) -> Vec<PartId> {
+    pub(crate) fn active_parts(&self, agent: &Agent) -> Vec<PartId> {
         let mut parts = Vec::new();
-        self.visit_running(&mut |node| {
+        self.visit_running(agent, &mut |node| {
             parts.extend(node.activity.and_then(|activity| activity.part));
             if let Op::Machine(machine) = &node.op {
                 parts.push(machine.states[self.words[node.at] as usize].part);

@@ -1,11 +1,12 @@
 //! What the runtime keeps of an actor, beside what its services and its mind do.
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use super::Facts;
 use super::call::CallState;
 use super::sensed::Sensed;
 use super::turning::Gaze;
+use super::{Facts, Status};
 use crate::base::{Bounded, Random};
 use crate::brain::definition::{Definition, NodeId};
 use crate::brain::{Brain, Entry, Reason};
@@ -14,9 +15,13 @@ use crate::{Name, Pose, Tick, Vec3};
 /// How many of an agent's latest transitions are kept.
 const HISTORY: usize = 16;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(crate) struct Agent {
-    pub(crate) key: Box<str>,
+    pub(crate) key: String,
+    /// The fingerprint of its type.
+    pub(crate) kind: u64,
+    pub(crate) overridden: Overridden,
     pub(crate) pose: Pose,
     pub(crate) travelled: f64,
     pub(crate) enabled: bool,
@@ -28,9 +33,9 @@ pub(crate) struct Agent {
     pub(crate) home: Vec3,
     pub(crate) patrol: Box<[Vec3]>,
     /// The patrol point that it is heading for.
-    pub(super) next_post: usize,
+    pub(crate) next_post: usize,
     pub(crate) can: Box<[Name]>,
-    pub(super) random: Random,
+    pub(crate) random: Random,
     /// The top machine's state, and the tick at which it was entered.
     pub(crate) state: Option<(Name, Tick)>,
     pub(crate) last_failure: Option<Reason>,
@@ -40,12 +45,25 @@ pub(crate) struct Agent {
     pub(super) failures: Box<[Reason]>,
     /// For each of the brain's calls, how it stands if it is running.
     pub(super) calls: Box<[Option<CallState>]>,
-    pub(super) calls_made: u64,
+    /// For each of them, what the game's task keeps with it.
+    pub(super) kept: Box<[Bounded<u8>]>,
+    /// The tasks that a restore has left for the next decision.
+    pub(super) unstarted: Vec<(NodeId, Status)>,
+    pub(crate) calls_made: u64,
     /// The `query` task whose request is pending.
     pub(super) asker: Option<NodeId>,
     pub(crate) sensed: Sensed,
     /// Whether the brain's own `targeting` last chose somebody.
-    pub(super) had_target: bool,
+    pub(crate) had_target: bool,
+}
+
+/// The settings of its type that the game has replaced. A patch to the type leaves those alone.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Overridden {
+    pub(crate) speed: bool,
+    pub(crate) priority: bool,
+    pub(crate) team: bool,
+    pub(crate) groups: bool,
 }
 
 /// Who gives the orders that move an agent.
@@ -67,9 +85,12 @@ impl Agent {
         track_slots: usize,
     ) -> Self {
         let count = |of: fn(&Definition) -> usize| brain.map_or(0, |brain| of(&brain.0));
-        let (machines, calls) = (count(|it| it.machines), count(|it| it.calls));
+        let kept = brain.map_or(&[][..], |brain| &brain.0.calls);
+        let (machines, calls) = (count(|it| it.machines), kept.len());
         Self {
             key: key.into(),
+            kind: 0,
+            overridden: Overridden::default(),
             pose,
             travelled: 0.0,
             enabled: true,
@@ -87,6 +108,8 @@ impl Agent {
             history: Bounded::new(if machines + calls > 0 { HISTORY } else { 0 }),
             failures: vec![Reason::Final; machines].into(),
             calls: vec![None; calls].into(),
+            kept: kept.iter().map(|bytes| Bounded::new(*bytes)).collect(),
+            unstarted: Vec::new(),
             calls_made: 0,
             asker: None,
             sensed: Sensed::new(track_slots, count(|it| it.sensed_facts.len())),
@@ -102,7 +125,7 @@ impl Agent {
     /// Whether it has the room that this brain's tasks take for granted.
     pub(super) fn suits(&self, brain: &Definition) -> bool {
         self.failures.len() == brain.machines
-            && self.calls.len() == brain.calls
+            && [self.calls.len(), self.kept.len()] == [brain.calls.len(); 2]
             && self.facts.len() >= brain.facts.len()
             && self.next_post < self.patrol.len().max(1)
             && !matches!(self.driver, Driver::Task(task) if task >= brain.nodes.len())

@@ -11,9 +11,9 @@ use crate::{Name, Value};
 /// A call that is running.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct CallState {
-    serial: u64,
+    pub(super) serial: u64,
     /// The host's latest word on it.
-    reply: Reply,
+    pub(super) reply: Reply,
     /// The state that the game's task says it is in.
     pub(super) reported: Option<Name>,
 }
@@ -24,6 +24,14 @@ impl Agent {
         let mut running = self.calls.iter_mut().flatten();
         let waiting = running.find(|it| it.serial == call.serial && !it.reply.is_an_end());
         waiting.map(|waiting| waiting.reply = reply).is_some()
+    }
+
+    /// Each call that runs, by its place among the brain's, with its serial.
+    pub(crate) fn open_calls(&self) -> impl Iterator<Item = (usize, u64)> {
+        self.calls
+            .iter()
+            .enumerate()
+            .filter_map(|(index, call)| Some((index, call.as_ref()?.serial)))
     }
 
     /// Whether one of its game tasks says that it is in this state.
@@ -62,6 +70,7 @@ impl Executor<'_> {
         let agent = &mut *self.scope.agent;
         let serial = agent.calls_made;
         agent.calls_made = serial.wrapping_add(1);
+        agent.kept[invocation.index].clear();
         agent.calls[invocation.index] =
             Some(CallState { serial, reply: Reply::Running, reported: None });
         let call = CallId { actor: self.scope.id, serial };

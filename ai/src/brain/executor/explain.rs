@@ -107,7 +107,7 @@ impl<'a> Inspector<'a> {
     /// The running machines, outermost first.
     pub fn machines(&self) -> Vec<Machine<'a>> {
         let mut machines = Vec::new();
-        self.mind.visit_running(&mut |node| {
+        self.mind.visit_running(self.knowledge.agent, &mut |node| {
             let Op::Machine(machine) = &node.op else { return };
             let position = Position::read(&self.mind.words, node.at);
             let transitions = machine.transitions.iter().map(|it| Transition {
@@ -148,7 +148,7 @@ impl<'a> Inspector<'a> {
         let parts = self.brain().parts();
         let parent = Some(parts.get(task.index())?.parent?);
         let mut until = None;
-        self.mind.visit_running(&mut |node| {
+        self.mind.visit_running(self.knowledge.agent, &mut |node| {
             if matches!(node.op, Op::Priority(_)) && node.activity.and_then(|it| it.part) == parent
             {
                 let place = parts[..task.index()].iter().filter(|it| it.parent == parent).count();

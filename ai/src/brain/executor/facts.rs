@@ -1,5 +1,6 @@
 //! An actor's facts.
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use crate::brain::condition::FACT_BITS;
@@ -10,7 +11,8 @@ use crate::{Error, Name, Value};
 ///
 /// The values of a brain's first flags are not here but in its mind's [`Flags`], so that to set
 /// or test one touches nothing else.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(crate) struct Facts(Box<[Fact]>);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

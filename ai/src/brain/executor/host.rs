@@ -1,5 +1,6 @@
 //! What the game does for its agents in a tick.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Scope;
@@ -242,6 +243,21 @@ impl<'a> Call<'a> {
             None => self.scope.release_gaze(self.node),
         }
         Ok(())
+    }
+
+    /// Keeps the task's own state with this call, in place of any before. It is then in snapshots
+    /// and checkpoints, and goes when the call ends. It is stored as CBOR, with the names of its
+    /// fields, and must fit the room that [`GameTask::keeps`](crate::brain::GameTask::keeps) gave.
+    pub fn keep(&mut self, state: &impl Serialize) -> Result<(), Error> {
+        super::kept::write(state, &mut self.scope.agent.kept[self.invocation.index])
+    }
+
+    /// What this call last [kept](Self::keep), if that is a `T`. After a patch it may be an earlier
+    /// version's. It allocates only if a `T` does.
+    pub fn kept<T: DeserializeOwned>(&self) -> Option<T> {
+        let bytes =
+            Some(&self.scope.agent.kept[self.invocation.index]).filter(|it| !it.is_empty())?;
+        cbor4ii::serde::from_slice(bytes).ok()
     }
 
     /// Says which state the task is in. Where the brain has no top machine, that is the agent's

@@ -7,13 +7,11 @@ use crate::brain::{Cause, Decision, Entry, Reason};
 
 /// How the current state's task stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Phase {
+pub(super) enum Phase {
     Running,
-    /// It has ended, and the edge for that is yet to be taken.
+    /// It has ended, and the edge for that is yet to be taken, or there is none.
     Done,
     Failed,
-    /// It has ended, and the state has no edge for that.
-    Idle,
 }
 
 /// Where a machine stands, as its three words hold it.
@@ -21,7 +19,7 @@ enum Phase {
 pub(super) struct Position {
     pub(super) state: usize,
     pub(super) since: Tick,
-    phase: Phase,
+    pub(super) phase: Phase,
 }
 
 impl Position {
@@ -30,8 +28,7 @@ impl Position {
         let phase = match words[at + 2] {
             0 => Phase::Running,
             1 => Phase::Done,
-            2 => Phase::Failed,
-            _ => Phase::Idle,
+            _ => Phase::Failed,
         };
         Self { state: words[at] as usize, since: words[at + 1], phase }
     }
@@ -65,20 +62,14 @@ impl Executor<'_> {
             position.phase = self.note(at, machine, status);
         }
         let (edge, cause) = match position.phase {
-            Phase::Running | Phase::Idle => return Status::Running,
+            Phase::Running => return Status::Running,
             _ if is_revisit && position.since == self.now() => return Status::Running,
             Phase::Done => (state.done, Cause::Done),
             Phase::Failed => {
                 (state.failed, Cause::Failed(self.scope.agent.failures[machine.index]))
             }
         };
-        match edge {
-            Some(to) => self.enter(at, machine, Some(position.state), to, cause),
-            None => {
-                self.words[at + 2] = Phase::Idle as u64;
-                Status::Running
-            }
-        }
+        edge.map_or(Status::Running, |to| self.enter(at, machine, Some(position.state), to, cause))
     }
 
     /// The transition that fires, unless none matches or the first that does holds.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
@@ -57,11 +58,14 @@ pub(super) struct Signals {
     pub(super) keep_heard: bool,
     /// Whether the top task has started and not ended.
     pub(super) running: bool,
+    /// Whether its agent has any [unstarted](Agent::unstarted) tasks.
+    pub(super) has_unstarted: bool,
     watch: Watch,
 }
 
 /// All that a decision which only waits or branches need touch. The rest is in [`Agent`].
-#[derive(Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 pub(crate) struct Mind {
     pub(super) program: Arc<Program>,
     /// A small brain's are in place, which spares each of its decisions a cache miss.
@@ -72,7 +76,6 @@ pub(crate) struct Mind {
 /// A [`Mind`] in a snapshot.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SavedMind {
-    pub(crate) fingerprint: u64,
     words: Box<[u64]>,
     signals: Signals,
 }
@@ -191,8 +194,7 @@ impl Mind {
     }
 
     pub(crate) fn save(&self) -> SavedMind {
-        let fingerprint = self.brain().fingerprint();
-        SavedMind { fingerprint, words: self.words.as_slice().into(), signals: self.signals }
+        SavedMind { words: self.words.as_slice().into(), signals: self.signals }
     }
 
     /// The mind that was saved, unless it could not have come from this program and agent.
@@ -200,8 +202,16 @@ impl Mind {
         let definition = program.definition();
         let is_sound = saved.words.len() == program.words()
             && agent.suits(definition)
+            && saved.signals.has_unstarted != agent.unstarted.is_empty()
+            && (saved.signals.running || agent.unstarted.is_empty())
+            && agent.unstarted(definition.root).is_none()
             && (!saved.signals.running
-                || super::active::is_sound(&definition.nodes, definition.root, &saved.words));
+                || super::active::is_sound(
+                    &definition.nodes,
+                    definition.root,
+                    &saved.words,
+                    agent,
+                ));
         is_sound.then_some(Self {
             program,
             words: SmallVec::from_slice(&saved.words),

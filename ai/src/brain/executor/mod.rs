@@ -15,22 +15,26 @@ pub mod explain;
 mod facts;
 mod host;
 mod instant;
+mod kept;
 mod knowledge;
 mod machine;
 mod mind;
 mod modifiers;
 mod moving;
+mod named;
 mod priority;
 mod roaming;
 mod sensed;
 mod targeting;
 mod turning;
+mod unstarted;
 
 pub(crate) use agent::{Agent, Driver};
 pub(crate) use alarm::{Alarm, Watch};
 pub(crate) use facts::{Facts, Flags, unless_gone};
 pub use host::{Call, Host, Phase, Reply};
 pub(crate) use mind::{Mind, Program, SavedMind};
+pub(crate) use named::Revival;
 
 use super::definition::{Lasting, Node, NodeId, Op, Span};
 use super::{Activity, Decision, Outcome, Reason};
@@ -58,7 +62,7 @@ pub(crate) struct Services {
 }
 
 /// Where a task stands after a step. The reason for a failure is in [`Executor::reason`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 enum Status {
     Running,
     Done,
@@ -122,6 +126,12 @@ impl<'a> Executor<'a> {
     /// A wait is dealt with here, in the caller, as most steps of most brains end in one.
     #[inline(always)]
     fn run(&mut self, id: NodeId, fresh: bool) -> Status {
+        if !fresh
+            && self.scope.signals.has_unstarted
+            && let Some(status) = self.start_unstarted(id)
+        {
+            return status;
+        }
         let node = &self.nodes[id];
         let Op::Wait(span) = node.op else { return self.run_other(id, node, fresh) };
         if fresh {
@@ -248,6 +258,9 @@ impl<'a> Executor<'a> {
 
     /// Stops a running task, and all in it first.
     fn cancel(&mut self, id: NodeId) {
+        if self.scope.signals.has_unstarted && self.forget_unstarted(id).is_some() {
+            return;
+        }
         let node = &self.nodes[id];
         let mut from = 0;
         while let Some((place, child)) = active::next_child(node, self.words, from) {

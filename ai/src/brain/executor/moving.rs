@@ -45,18 +45,12 @@ impl Executor<'_> {
             let knowledge = self.scope.knowledge();
             let value = travel.to.evaluate(&knowledge);
             let Some(to) = knowledge.point_of(value) else { return self.fail(Reason::NoPoint) };
-            self.words[at] = match value {
-                Value::Actor(actor) => (actor.slot() as u64) << 32 | u64::from(actor.generation()),
-                _ => NOBODY,
-            };
+            self.words[at] =
+                following(if let Value::Actor(actor) = value { Some(actor) } else { None });
             return self.set_off(id, goal(Goal::new(to), travel));
         }
-        let word = self.words[at];
-        if word == NOBODY {
-            return self.progress(id);
-        }
-        let actor = Value::Actor(ActorId::new((word >> 32) as u32, word as u32));
-        self.pursue(id, self.scope.knowledge().point_of(actor))
+        let Some(actor) = followed(self.words[at]) else { return self.progress(id) };
+        self.pursue(id, self.scope.knowledge().point_of(Value::Actor(actor)))
     }
 
     pub(super) fn chase(&mut self, id: NodeId, travel: &Travel, fresh: bool) -> Status {
@@ -120,6 +114,15 @@ impl Executor<'_> {
     }
 }
 
-fn goal(goal: Goal, travel: &Travel) -> Goal {
+/// The actor that a `move_to` follows, as its word.
+pub(super) fn following(actor: Option<ActorId>) -> u64 {
+    actor.map_or(NOBODY, |actor| (actor.slot() as u64) << 32 | u64::from(actor.generation()))
+}
+
+pub(super) fn followed(word: u64) -> Option<ActorId> {
+    (word != NOBODY).then(|| ActorId::new((word >> 32) as u32, word as u32))
+}
+
+pub(super) fn goal(goal: Goal, travel: &Travel) -> Goal {
     goal.within(travel.within).with_speed(travel.speed).with_nearest(travel.nearest)
 }

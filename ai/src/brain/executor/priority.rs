@@ -11,7 +11,7 @@ use crate::Tick;
 use crate::brain::Reason;
 use crate::brain::definition::{NodeId, Priority};
 
-const RESTS: u64 = 1 << 32;
+pub(super) const RESTS: u64 = 1 << 32;
 
 /// The place of the running child, from the first word.
 pub(super) fn current(word: u64) -> usize {

@@ -3,10 +3,10 @@
 use std::f64::consts::TAU;
 
 use super::{Executor, Status, Watch};
-use crate::Vec3;
 use crate::brain::Reason;
 use crate::brain::definition::{Around, NodeId};
 use crate::navigation::Goal;
+use crate::{Pose, Vec3};
 
 /// How many points one step of `wander` may draw, in search of one that is worth a route.
 const DRAWS_A_STEP: usize = 8;
@@ -125,9 +125,7 @@ impl Executor<'_> {
                 return Status::Done;
             }
             // The search may take many ticks, and must not skip an arc if the body turns meanwhile.
-            let ahead = || Vec3::ZERO.heading_to(pose.facing());
-            let away = threat.heading_to(pose.position()).or_else(ahead).unwrap_or(Vec3::EAST);
-            self.words[at + 1] = packed(away);
+            self.words[at + 1] = packed(away_from(threat, pose));
         }
         match self.leg(id, under_way, fresh) {
             Leg::UnderWay => return Status::Running,
@@ -243,12 +241,18 @@ enum Leg {
     Replaced,
 }
 
+/// The way in which a flight is first tried.
+pub(super) fn away_from(threat: Vec3, pose: Pose) -> Vec3 {
+    let ahead = || Vec3::ZERO.heading_to(pose.facing());
+    threat.heading_to(pose.position()).or_else(ahead).unwrap_or(Vec3::EAST)
+}
+
 /// A point or a direction on the floor, as one word.
-fn packed(point: Vec3) -> u64 {
+pub(super) fn packed(point: Vec3) -> u64 {
     u64::from(point.x.to_bits()) << 32 | u64::from(point.z.to_bits())
 }
 
-fn unpacked(word: u64) -> Vec3 {
+pub(super) fn unpacked(word: u64) -> Vec3 {
     Vec3::xz(f32::from_bits((word >> 32) as u32), f32::from_bits(word as u32))
 }
 

@@ -1,12 +1,14 @@
 //! Other actors' facts, as an agent last sensed them.
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use crate::perception::Track;
 use crate::{ActorId, Name, Tick, Value};
 
 /// Stands beside an agent's tracks. It holds only the facts that the agent's brain reads.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(crate) struct Sensed {
     /// For each track slot, the observation that its values came with.
     observations: Box<[Option<(ActorId, Tick)>]>,
@@ -23,7 +25,7 @@ impl Sensed {
         }
     }
 
-    pub(super) fn get(&self, slot: usize, facts: usize, fact: usize) -> Value {
+    pub(crate) fn get(&self, slot: usize, facts: usize, fact: usize) -> Value {
         self.values.get(slot * facts + fact).copied().unwrap_or_default()
     }
 

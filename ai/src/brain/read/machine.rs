@@ -7,7 +7,7 @@ use crate::brain::{Machine, State, Transition};
 use crate::yaml::{Entry, Fields, Node, Reader};
 
 pub(super) const STATE_KEYS: &[&str] =
-    &["do", "states", "start", "transitions", "done", "failed", "final"];
+    &["do", "states", "start", "transitions", "done", "failed", "final", "was"];
 pub(super) const TRANSITION_KEYS: &[&str] =
     &["name", "from", "to", "when", "after", "cooldown", "restart"];
 
@@ -41,6 +41,7 @@ impl Reading<'_> {
             |r: &mut Reader<'_>, node: &Node| r.keyword(node, &[("done", true), ("failed", false)]);
         State {
             task,
+            was: fields.read(r, "was", Reader::names).unwrap_or_default(),
             done: fields.read(r, "done", |r, node| self.reference(r, node)),
             failed: fields.read(r, "failed", |r, node| self.reference(r, node)),
             ends_done: fields.read(r, "final", result),

@@ -20,9 +20,12 @@ use crate::{Name, Time, Value, query};
 const BRAIN_KEYS: &[&str] =
     &["params", "facts", "queries", "targeting", "do", "states", "start", "transitions"];
 
+const FACT_KEYS: &[&str] = &["value", "was"];
+
 /// The keys of each kind of map in a brain file.
 pub const KEYS: &[(&str, &[&str])] = &[
     ("brain", BRAIN_KEYS),
+    ("fact", FACT_KEYS),
     ("targeting", tasks::TARGETING_KEYS),
     ("task", tasks::TASK_KEYS),
     ("utility", tasks::UTILITY_KEYS),
@@ -105,10 +108,33 @@ pub fn read(
     (r.errors() == errors).then(|| Brain::new(definition))
 }
 
-/// Reads a map from the names of facts to their values.
-pub(crate) fn read_facts(r: &mut Reader<'_>, node: &Node) -> Vec<(Name, Value)> {
+/// Reads a map from the names of facts to their values. Each `was` is added to `renamed`.
+pub(crate) fn read_facts(
+    r: &mut Reader<'_>,
+    node: &Node,
+    renamed: &mut Vec<(Name, Name)>,
+) -> Vec<(Name, Value)> {
     let entries = r.named(node).into_iter();
-    entries.filter_map(|(name, entry)| Some((name, fact_value(r, &entry.value, false)?))).collect()
+    entries
+        .filter_map(|(name, it)| Some((name, fact(r, name, &it.value, false, renamed)?)))
+        .collect()
+}
+
+/// A first value, or that and the fact's old names.
+fn fact(
+    r: &mut Reader<'_>,
+    name: Name,
+    node: &Node,
+    in_brain: bool,
+    renamed: &mut Vec<(Name, Name)>,
+) -> Option<Value> {
+    if !node.is_map() {
+        return fact_value(r, node, in_brain);
+    }
+    let fields = r.fields(node, "a fact", FACT_KEYS)?;
+    let was = fields.read(r, "was", Reader::names).unwrap_or_default();
+    renamed.extend(was.into_iter().map(|old| (name, old)));
+    fields.require(r, "value", |r, node| fact_value(r, node, in_brain))
 }
 
 fn fact_value(r: &mut Reader<'_>, node: &Node, in_brain: bool) -> Option<Value> {
@@ -204,11 +230,13 @@ impl Reading<'_> {
         let scope = r.declare(defaults, Some(&Node::map(node, given.collect::<Vec<_>>())));
         r.with_params(scope, |r| {
             let fields = r.fields(node, "a brain", BRAIN_KEYS)?;
-            let facts = fields.get("facts").map(|node| self.facts(r, node)).unwrap_or_default();
+            let mut renamed_facts = Vec::new();
+            let facts = fields.get("facts").map(|node| self.facts(r, node, &mut renamed_facts));
             let queries = fields.get("queries").map(|node| self.queries(r, node));
             let targeting = fields.read(r, "targeting", |r, node| self.targeting(r, node));
             let root = self.body(r, &fields)?;
-            Some(BrainBuilder { root, facts, queries: queries.unwrap_or_default(), targeting })
+            let (facts, queries) = (facts.unwrap_or_default(), queries.unwrap_or_default());
+            Some(BrainBuilder { root, facts, renamed_facts, queries, targeting })
         })
     }
 
@@ -226,10 +254,15 @@ impl Reading<'_> {
         }
     }
 
-    fn facts(&mut self, r: &mut Reader<'_>, node: &Node) -> Vec<Fact> {
+    fn facts(
+        &mut self,
+        r: &mut Reader<'_>,
+        node: &Node,
+        renamed: &mut Vec<(Name, Name)>,
+    ) -> Vec<Fact> {
         let entries = r.named(node).into_iter();
         let facts = entries.map(|(name, entry)| {
-            let value = fact_value(r, &entry.value, true).unwrap_or(Value::Number(0.0));
+            let value = fact(r, name, &entry.value, true, renamed).unwrap_or(Value::Number(0.0));
             self.points.extend(matches!(value, Value::None | Value::Point(_)).then_some(name));
             Fact { name, value, origin: self.origin(&entry.key) }
         });

@@ -21,7 +21,7 @@ pub(super) const TASK_KEYS: &[&str] = &[
     "check", "set", "add", "noise", "forget", "query", "call", "use",
     "sequence", "fallback", "priority", "all", "race", "random", "utility", "states",
     "start", "transitions",
-    "name", "when", "while", "cooldown", "repeat", "retry", "invert", "optional", "timeout",
+    "name", "was", "when", "while", "cooldown", "repeat", "retry", "invert", "optional", "timeout",
     "weight", "score",
 ];
 pub(super) const UTILITY_KEYS: &[&str] = &["options", "inertia", "every"];
@@ -131,6 +131,7 @@ impl Reading<'_> {
         };
         Modifiers {
             name: fields.read(r, "name", Reader::name),
+            was: fields.read(r, "was", Reader::names).unwrap_or_default(),
             when: fields.read(r, "when", |r, it| self.condition(r, it)).unwrap_or_default(),
             only_while: fields.read(r, "while", |r, it| self.condition(r, it)).unwrap_or_default(),
             cooldown: fields.read(r, "cooldown", Reader::time),

@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 use super::grown::Grown;
-use super::journal::{Journal, Moment, Resumed};
+use super::journal::{Journal, Moment};
 use super::visibility::{Arena, Visibility};
 use super::{Level, TerrainId};
 use crate::geometry::{Bounds, WallId};
@@ -16,6 +16,7 @@ use crate::{Error, Meter, Vec3, Work};
 /// of the grown walls and turns only 0.08 m outside their corners. Terrain is ignored.
 #[derive(Debug)]
 pub struct CornerNavigator {
+    level: Level,
     grown: Grown,
     now: Moment,
     /// The walls as they were when the search began.
@@ -34,7 +35,7 @@ impl CornerNavigator {
     pub fn new(level: Level) -> Result<Self, Error> {
         let (grown, now) = (Grown::new(&level, Self::MAX_CORNERS)?, Moment::new(&level));
         let (planned, search) = (now.clone(), Visibility::new(&grown));
-        Ok(Self { grown, now, planned, search, running: None })
+        Ok(Self { level, grown, now, planned, search, running: None })
     }
 
     /// Says whether [`new`](Self::new) would accept the level.
@@ -125,12 +126,23 @@ impl Navigator for CornerNavigator {
     }
 
     fn save(&self) -> Vec<u8> {
-        Journal::write((), [&self.planned, &self.now], self.running, false)
+        let mut bytes = Vec::new();
+        self.save_into(&mut bytes);
+        bytes
+    }
+
+    fn save_into(&self, bytes: &mut Vec<u8>) {
+        Journal::write((), [&self.planned, &self.now], self.running, false, bytes);
+    }
+
+    fn level(&self) -> Option<&Level> {
+        Some(&self.level)
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<(), Error> {
-        let Resumed { planned, now, search, .. } = Journal::read((), &self.now, saved)?;
-        (self.planned, self.now) = (planned, now);
+        let Journal { planned, now, search, .. } = Journal::read((), &self.now, saved)?;
+        self.planned.load(planned);
+        self.now.load(now);
         self.running = search.map(|(request, _)| (request, 0));
         self.search.begin();
         // Only a damaged count reaches the end, and a search that has ended can take no more steps.

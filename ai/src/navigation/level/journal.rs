@@ -1,11 +1,12 @@
 //! What changes in a level, and what a navigator must remember to pick up where it was.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Level, TerrainId, validate_cost};
 use crate::geometry::{Bounds, Channel, Shape, Wall, WallId, Walls};
 use crate::navigation::Request;
+use crate::saved::INTERNALS;
 use crate::{Error, SnapshotFault, Vec3};
 
 /// A level's doors and terrain at one moment.
@@ -22,30 +23,17 @@ pub(super) struct Moment {
 
 /// A search is the same each time that it is run, so a snapshot holds only the level as it was,
 /// the request and a count of steps, however large the search has grown. Restoring runs it again.
-#[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Journal {
-    /// Tells the level and the settings that it was saved with from others.
-    fingerprint: u64,
-    planned: Changes,
-    now: Changes,
-    search: Option<(Request, u64)>,
-    behind: bool,
-}
-
-/// What a [`Journal`] was written from.
-pub(super) struct Resumed {
-    pub(super) planned: Moment,
-    pub(super) now: Moment,
+pub(super) struct Journal<'a> {
+    /// The moment at which the search began, and the present one, for [`Moment::load`].
+    pub(super) planned: &'a [u8],
+    pub(super) now: &'a [u8],
     pub(super) search: Option<(Request, u64)>,
     /// Whether anything has been changed since the search began, even if changed back.
     pub(super) behind: bool,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Changes {
-    open: Vec<u32>,
-    terrain: Vec<u8>,
-}
+/// More bytes than a journal's fingerprint, search and flag can take.
+const HEAD: usize = 128;
 
 impl Moment {
     pub(super) fn new(level: &Level) -> Self {
@@ -128,55 +116,73 @@ impl Moment {
         })
     }
 
-    fn changes(&self) -> Changes {
-        let open =
-            (0..self.walls.list().len() as u32).filter(|&at| self.walls.is_open(WallId::new(at)));
-        Changes { open: open.collect(), terrain: self.terrain.clone() }
-    }
-
-    fn with(&self, changes: Changes) -> Option<Self> {
-        let mut moment = Self { terrain: changes.terrain, ..self.clone() };
-        self.wall_ids().try_for_each(|wall| moment.set_open(wall, false).map(drop)).ok()?;
-        for wall in changes.open {
-            moment.set_open(WallId::new(wall), true).ok()?;
+    /// Writes the cost of each patch of ground, and then a bit for each wall.
+    fn store(&self, bytes: &mut Vec<u8>) {
+        bytes.extend_from_slice(&self.terrain);
+        let start = bytes.len();
+        bytes.resize(start + self.walls.list().len().div_ceil(8), 0);
+        for (index, wall) in self.wall_ids().enumerate() {
+            bytes[start + index / 8] |= u8::from(self.walls.is_open(wall)) << (index % 8);
         }
-        let whole = moment.terrain.len() == self.terrain.len() && !moment.terrain.contains(&0);
-        whole.then_some(moment)
     }
 
+    fn stored_length(&self) -> usize {
+        self.terrain.len() + self.walls.list().len().div_ceil(8)
+    }
+
+    /// Becomes one of the moments of a journal that was read for its level.
+    pub(super) fn load(&mut self, bytes: &[u8]) {
+        let (terrain, bits) = bytes.split_at(self.terrain.len());
+        self.terrain.copy_from_slice(terrain);
+        for (index, wall) in self.wall_ids().enumerate() {
+            let set = self.walls.set_open(wall, bits[index / 8] >> (index % 8) & 1 == 1);
+            debug_assert!(set.is_ok(), "it is one of its own");
+        }
+    }
+
+    /// Tells the level, the settings and the code that a journal was written with from others.
     fn fingerprint(&self, settings: impl Serialize) -> u64 {
-        hash((self.level, settings))
+        let written = (INTERNALS, self.level, settings);
+        postcard::to_slice(&written, &mut [0; HEAD]).map_or(0, |bytes| xxh3_64(bytes))
     }
 }
 
-impl Journal {
+impl<'a> Journal<'a> {
+    /// It allocates only the first time that it is given a list.
     pub(super) fn write(
         settings: impl Serialize,
         [planned, now]: [&Moment; 2],
         search: Option<(Request, u64)>,
         behind: bool,
-    ) -> Vec<u8> {
-        let fingerprint = now.fingerprint(settings);
-        let journal =
-            Self { fingerprint, planned: planned.changes(), now: now.changes(), search, behind };
-        postcard::to_allocvec(&journal).unwrap_or_default()
+        bytes: &mut Vec<u8>,
+    ) {
+        bytes.reserve(HEAD + 2 * now.stored_length());
+        let (head, room) = ((now.fingerprint(settings), search, behind), &mut [0; HEAD]);
+        bytes.extend_from_slice(postcard::to_slice(&head, room).unwrap_or_default());
+        planned.store(bytes);
+        now.store(bytes);
     }
 
     /// Reads one for a navigator whose level is `like` this.
     pub(super) fn read(
         settings: impl Serialize,
         like: &Moment,
-        saved: &[u8],
-    ) -> Result<Resumed, Error> {
-        let Self { fingerprint, planned, now, search, behind } =
-            postcard::from_bytes(saved).map_err(|_| SnapshotFault::OtherLevel)?;
+        saved: &'a [u8],
+    ) -> Result<Self, Error> {
+        let ((fingerprint, search, behind), moments): ((u64, Option<(Request, u64)>, bool), _) =
+            postcard::take_from_bytes(saved).map_err(|_| SnapshotFault::OtherLevel)?;
         if fingerprint != like.fingerprint(settings) {
             return Err(SnapshotFault::OtherLevel.into());
         }
+        let (planned, now) = moments.split_at(moments.len() / 2);
+        let is_whole = |moment: &[u8]| {
+            moment.len() == like.stored_length() && !moment[..like.terrain.len()].contains(&0)
+        };
         let is_valid = search.is_none_or(|(request, _)| request.validate().is_ok());
-        match (like.with(planned), like.with(now)) {
-            (Some(planned), Some(now)) if is_valid => Ok(Resumed { planned, now, search, behind }),
-            _ => Err(SnapshotFault::Damaged.into()),
+        if is_valid && is_whole(planned) && is_whole(now) {
+            Ok(Self { planned, now, search, behind })
+        } else {
+            Err(SnapshotFault::Damaged.into())
         }
     }
 }
@@ -191,9 +197,6 @@ fn fingerprint(level: &Level) -> u64 {
     let tiles = level.walls.tiles().map(|tiles| (tiles.bounds(), tiles.size(), tiles.bits()));
     let terrain: Vec<_> = level.terrain.iter().map(|(shape, _)| shape.outline()).collect();
     let costs = level.tile_costs.as_deref().map(xxh3_64);
-    hash((level.floor, level.clearance, walls, tiles, terrain, costs))
-}
-
-fn hash(value: impl Serialize) -> u64 {
-    xxh3_64(&postcard::to_allocvec(&value).unwrap_or_default())
+    let written = (level.floor, level.clearance, walls, tiles, terrain, costs);
+    xxh3_64(&postcard::to_allocvec(&written).unwrap_or_default())
 }

@@ -6,7 +6,7 @@ use std::task::{Poll, ready};
 
 use super::ends::Ends;
 use super::job::Job;
-use super::journal::{Journal, Moment, Resumed};
+use super::journal::{Journal, Moment};
 use super::map::Map;
 use super::{GridSettings, Level, TerrainId};
 use crate::geometry::{Bounds, WallId};
@@ -154,13 +154,30 @@ impl Navigator for GridNavigator {
     }
 
     fn save(&self) -> Vec<u8> {
-        Journal::write(self.settings, [&self.map.moment, &self.now], self.running, self.behind)
+        let mut bytes = Vec::new();
+        self.save_into(&mut bytes);
+        bytes
+    }
+
+    fn save_into(&self, bytes: &mut Vec<u8>) {
+        Journal::write(
+            self.settings,
+            [&self.map.moment, &self.now],
+            self.running,
+            self.behind,
+            bytes,
+        );
+    }
+
+    fn level(&self) -> Option<&Level> {
+        Some(&self.map.level)
     }
 
     fn restore(&mut self, saved: &[u8]) -> Result<(), Error> {
-        let Resumed { planned, now, search, behind } =
+        let Journal { planned, now, search, behind } =
             Journal::read(self.settings, &self.now, saved)?;
-        self.map.catch_up(&planned);
+        self.now.load(planned);
+        self.map.catch_up(&self.now);
         self.running = search.map(|(request, _)| (request, 0));
         self.job.begin();
         // Only a damaged count reaches the end, and a search that has ended can take no more steps.
@@ -168,7 +185,8 @@ impl Navigator for GridNavigator {
             self.running = search.map(|(request, _)| (request, 0));
             self.job.begin();
         }
-        (self.now, self.behind) = (now, behind);
+        self.now.load(now);
+        self.behind = behind;
         Ok(())
     }
 }

@@ -1,5 +1,6 @@
 //! One agent's progress toward where it was sent.
 
+mod journey;
 mod pace;
 mod rail;
 mod trip;
@@ -101,6 +102,12 @@ impl Mover {
     }
 
     pub(super) fn go(&mut self, goal: Goal) {
+        if self.set_out(goal, false).is_there(self.position) {
+            self.untold[0] = self.arrive();
+        }
+    }
+
+    fn set_out(&mut self, goal: Goal, told_arrival: bool) -> Trip {
         let trip = Trip {
             goal,
             due: Some(PlanCause::Order),
@@ -108,12 +115,10 @@ impl Mover {
             follower: Follower::default(),
             under_way: false,
             settles_for: None,
-            told_arrival: false,
+            told_arrival,
         };
         self.set_order(Order::Go(trip), Status::Planning);
-        if trip.is_there(self.position) {
-            self.untold[0] = self.arrive();
-        }
+        trip
     }
 
     pub(super) fn follow(&mut self, route: Arc<Route>, speed: Option<f32>) {

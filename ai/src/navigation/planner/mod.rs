@@ -2,18 +2,19 @@
 
 mod pool;
 mod queue;
+mod save;
 
 use std::task::Poll;
-
-use serde::{Deserialize, Serialize};
 
 use self::pool::Pool;
 pub(super) use self::queue::Ticket;
 use self::queue::{Place, Queue};
+pub(super) use self::save::PlannerState;
+use super::alterations::Alterations;
 use super::route::legs;
 use super::{Failure, Found, Navigator, Request, Route, TerrainId};
 use crate::geometry::WallId;
-use crate::{ActorId, Error, Meter, SnapshotFault, Vec3, Work};
+use crate::{ActorId, Error, Meter, Vec3, Work};
 
 /// Serves agents' requests for routes, first in first out, as fast as the budget allows.
 ///
@@ -34,16 +35,10 @@ use crate::{ActorId, Error, Meter, SnapshotFault, Vec3, Work};
 /// ```
 pub struct Planner {
     navigator: Option<Box<dyn Navigator>>,
+    pub(super) alterations: Alterations,
     capacity: usize,
     queue: Queue,
     routes: Pool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct PlannerState {
-    navigator: Option<Vec<u8>>,
-    queue: Queue,
-    routes: Vec<Vec<Vec3>>,
 }
 
 impl Planner {
@@ -58,12 +53,12 @@ impl Planner {
     /// One in which every agent can wait. Those past a full queue would have to wait in order
     /// somewhere, and here it costs nothing.
     pub(super) fn unlimited() -> Self {
-        let (queue, routes) = Default::default();
-        Self { navigator: None, capacity: usize::MAX, queue, routes }
+        let (alterations, queue, routes) = Default::default();
+        Self { navigator: None, alterations, capacity: usize::MAX, queue, routes }
     }
 
     pub(super) fn set_navigator(&mut self, navigator: Box<dyn Navigator>) {
-        self.navigator = Some(navigator);
+        (self.navigator, self.alterations) = (Some(navigator), Alterations::default());
         self.queue.begun = false;
     }
 
@@ -151,8 +146,8 @@ impl Planner {
     /// Opens or closes a wall, and says whether that can change any route. A search under way
     /// keeps its place, and its answer is checked when it ends.
     pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<bool, Error> {
-        let Some(navigator) = &mut self.navigator else { return Ok(false) };
-        let changed = navigator.set_wall_open(wall, open)?;
+        let Some(navigator) = self.navigator.as_deref_mut() else { return Ok(false) };
+        let changed = self.alterations.set_wall_open(navigator, wall, open)?;
         if changed && self.queue.begun {
             self.queue.opened |= open;
             match self.queue.moved.iter().position(|&(other, _)| other == wall) {
@@ -165,7 +160,8 @@ impl Planner {
 
     /// Changes the cost of a patch of ground, for the searches that have not begun.
     pub fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
-        self.navigator.as_mut().map_or(Ok(()), |navigator| navigator.set_terrain(terrain, cost))
+        let Some(navigator) = self.navigator.as_deref_mut() else { return Ok(()) };
+        self.alterations.set_terrain(navigator, terrain, cost)
     }
 
     pub(super) fn points(&self, slot: usize) -> &[Vec3] {
@@ -291,32 +287,6 @@ impl Planner {
         }
         self.queue.leave(ticket, Place::Answered(answer));
         ticket
-    }
-
-    pub(super) fn save(&self) -> PlannerState {
-        PlannerState {
-            navigator: self.navigator().map(Navigator::save),
-            queue: self.queue.clone(),
-            routes: (0..self.queue.agents.len()).map(|slot| self.points(slot).to_vec()).collect(),
-        }
-    }
-
-    pub(super) fn restore(&mut self, state: PlannerState, slots: usize) -> Result<(), Error> {
-        let mut routes = Pool::default();
-        routes.grow_to(slots);
-        let whole = state.queue.is_whole(slots)
-            && state.routes.len() == slots
-            && state.routes.iter().enumerate().all(|(slot, route)| routes.set(slot, route));
-        match (&mut self.navigator, &state.navigator) {
-            _ if !whole => return Err(SnapshotFault::Damaged.into()),
-            (Some(navigator), Some(saved)) => navigator.restore(saved)?,
-            (None, None) => {}
-            _ => return Err(SnapshotFault::OtherLevel.into()),
-        }
-        (self.queue, self.routes) = (state.queue, routes);
-        // A navigator that saves nothing does not have the search that was under way.
-        self.queue.begun &= state.navigator.is_some_and(|saved| !saved.is_empty());
-        Ok(())
     }
 }
 

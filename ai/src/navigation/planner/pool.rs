@@ -32,6 +32,14 @@ impl Pool {
         }
     }
 
+    /// Becomes as the other is, in its own storage.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.grow_to(other.spans.len());
+        self.points.clone_from(&other.points);
+        self.spans.clone_from(&other.spans);
+        self.live = other.live;
+    }
+
     fn capacity(&self) -> usize {
         let full = self.spans.len().min(FULL_SHARES);
         full * Route::MAX_POINTS + (self.spans.len() - full) * SHARE

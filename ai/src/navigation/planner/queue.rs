@@ -1,5 +1,6 @@
 //! The line of requests, and the answers that wait to be taken.
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use crate::ActorId;
@@ -42,7 +43,8 @@ pub(super) enum Place {
 }
 
 /// A list linked through the places, so that leaving it costs the same from anywhere.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(super) struct Queue {
     pub(super) agents: Vec<Option<ActorId>>,
     pub(super) places: Vec<Place>,

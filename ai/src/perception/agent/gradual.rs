@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Bounded, has_headroom};
@@ -26,11 +27,12 @@ pub(crate) fn width(slots: usize) -> usize {
 }
 
 /// The looks whose results are not yet known.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(crate) struct Delayed {
     /// With the ticks in which they are due, in order.
-    waiting: VecDeque<(Tick, Finding)>,
-    capacity: usize,
+    pub(super) waiting: VecDeque<(Tick, Finding)>,
+    pub(super) capacity: usize,
     /// The actors that the latest look found. Only a miss of one of these is news.
     pub(crate) in_view: Bounded<ActorId>,
 }
@@ -73,13 +75,13 @@ impl Delayed {
 pub(crate) struct Glimpse {
     pub(crate) percept: Percept,
     /// Ticks, up to the sensor's `notice`.
-    level: Tick,
+    pub(super) level: Tick,
     /// The tick up to which `level` has been worked out.
-    counted: Tick,
+    pub(super) counted: Tick,
     /// The tick of the last look, if that found the actor.
-    found: Option<Tick>,
+    pub(super) found: Option<Tick>,
     /// Whether that look has been passed on to the tracks.
-    passed: bool,
+    pub(super) passed: bool,
 }
 
 impl Glimpse {
@@ -101,7 +103,8 @@ impl Glimpse {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(crate) struct Awareness {
     pub(crate) glimpses: Bounded<Glimpse>,
 }
@@ -157,7 +160,8 @@ impl Awareness {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(crate) struct Gradual {
     pub(crate) delayed: Delayed,
     pub(crate) awareness: Awareness,

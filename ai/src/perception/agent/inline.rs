@@ -3,10 +3,12 @@
 use std::iter::once;
 use std::ops::{Index, IndexMut};
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 /// A list of fixed length, which is at least one.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 #[repr(C)]
 pub(crate) struct Inline<T> {
     first: T,

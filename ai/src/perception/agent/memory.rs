@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::shelf::Shelf;
@@ -16,17 +17,18 @@ use crate::{ActorId, Tick};
 
 /// The part of a track that is seldom needed.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Notes {
+pub(super) struct Notes {
     /// The tick in which the hold of a teammate's word ends.
-    told_until: Tick,
+    pub(super) told_until: Tick,
     /// The tick of the look behind the word that last gave the position.
-    told_of: Tick,
+    pub(super) told_of: Tick,
     /// What a look of this tick ended a hold's activity with.
-    miss: Option<Miss>,
+    pub(super) miss: Option<Miss>,
 }
 
 /// What every tick reads comes first.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 #[repr(C)]
 pub(crate) struct Memory {
     /// No hold ends before this tick.
@@ -39,9 +41,9 @@ pub(crate) struct Memory {
     pub(crate) tracks: Shelf<Track>,
     /// For each slot that has been used and each sensor but the first, the tick in which it last
     /// sensed.
-    last: Bounded<Tick>,
+    pub(super) last: Bounded<Tick>,
     /// For each slot that has been used.
-    notes: Bounded<Notes>,
+    pub(super) notes: Bounded<Notes>,
 }
 
 impl Memory {

@@ -3,11 +3,13 @@
 pub(super) mod gradual;
 mod inline;
 pub(super) mod memory;
+mod named;
 mod shelf;
 pub(super) mod track;
 
 use std::sync::Arc;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use self::gradual::Gradual;
@@ -31,7 +33,8 @@ pub(super) enum Progress {
 }
 
 /// What every tick reads comes first.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 #[repr(C)]
 pub(super) struct SensorState {
     /// The tick in which its next look is due.
@@ -61,7 +64,8 @@ pub(super) struct SensorState {
 pub(super) type SensorStates = Inline<SensorState>;
 
 /// All that changes in an agent. What every tick reads comes first, to share cache lines.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 #[repr(C)]
 pub(super) struct Mind {
     /// The first tick in which it no longer [rests](super::tick::rest).
@@ -82,7 +86,8 @@ pub(super) struct Mind {
     pub(super) noise: Option<HeardNoise>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Educe)]
+#[educe(Clone)]
 #[repr(C, align(64))]
 pub(super) struct Agent {
     pub(super) kit: Arc<Kit>,

@@ -90,6 +90,13 @@ impl<T: Clone> Clone for Shelf<T> {
     fn clone(&self) -> Self {
         Self::filled(self.capacity, self)
     }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.retain(|_| false);
+        self.grow_to(other.capacity);
+        self.capacity = other.capacity;
+        other.iter().for_each(|item| _ = self.push(item.clone()));
+    }
 }
 
 impl<T: Clone> From<Bounded<T>> for Shelf<T> {

@@ -43,6 +43,11 @@ impl Crowd {
         }
     }
 
+    /// Takes the other's sensors to be its own, and has its layers dealt again.
+    pub(super) fn start_as(&mut self, other: &Self) {
+        (self.reaches, self.revision) = (other.reaches, u64::MAX);
+    }
+
     /// Counts a sensor's reach in, with a `weight` of 1, or out again with -1.
     pub(super) fn weigh(&mut self, reach: f32, weight: i64) {
         self.reaches.0 += weight * i64::from(reach.clamp(0.5, 1024.0).to_bits());

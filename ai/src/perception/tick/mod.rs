@@ -46,7 +46,7 @@ pub(super) struct Message {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Report {
     pub(super) agent: ActorId,
-    sense: Name,
+    pub(super) sense: Name,
     pub(super) percept: Percept,
     /// Whether sight gave the position.
     pub(super) seen: bool,

@@ -3,6 +3,8 @@
 //! An agent rests while it has nothing active, nothing under way and nothing about to fade. All
 //! that a tick can then do to it is a look that finds nobody near, and that is done here.
 
+use educe::Educe;
+
 use crate::Tick;
 use crate::geometry::lanes::{ones, prefetch};
 use crate::perception::agent::{Agent, Mind, Progress};
@@ -22,7 +24,8 @@ const SLOTS_AHEAD: usize = 12;
 const TURNS_AHEAD: usize = 4;
 
 /// The slots that a tick need look at: all but those found to hold an actor that can know nothing.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Educe)]
+#[educe(Clone)]
 pub(crate) struct Roll(Vec<u32>);
 
 impl Roll {

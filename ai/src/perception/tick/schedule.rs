@@ -7,6 +7,7 @@
 
 use std::collections::VecDeque;
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::Round;
@@ -20,7 +21,8 @@ use crate::{ActorId, Work};
 /// An agent's slot, and one of its sensors.
 pub(crate) type Ticket = (u32, u8);
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 pub(crate) struct Queues {
     pub(crate) turns: VecDeque<Ticket>,
     pub(crate) rays: VecDeque<Ticket>,

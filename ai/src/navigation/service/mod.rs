@@ -1,20 +1,20 @@
 //! The service that moves agents.
 
+mod save;
+
 use std::sync::Arc;
 use std::task::Poll;
 
-use serde::{Deserialize, Serialize};
-
+pub(crate) use self::save::NavigationState;
 use super::mover::{Mover, Order, Pace};
 use super::order::not_negative;
-use super::planner::{Planner, PlannerState, Ticket};
+use super::planner::{Planner, Ticket};
 use super::separation::{self, Crowd};
 use super::{
     Body, Failure, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status, TerrainId,
 };
-use crate::base::has_headroom;
 use crate::geometry::WallId;
-use crate::{ActorId, Error, Meter, Rate, SnapshotFault, Tick, Vec3, Work};
+use crate::{ActorId, Error, Meter, Rate, Tick, Vec3, Work};
 
 /// Turns orders into routes, and routes into the velocity that each agent wants. It never moves a
 /// body.
@@ -32,21 +32,6 @@ pub struct Navigation {
     crowd: Crowd,
     pace: Pace,
     out_of_room: u64,
-}
-
-/// All of a [`Navigation`] that changes.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct NavigationState {
-    planner: PlannerState,
-    movers: Vec<Option<Mover>>,
-    pace: Pace,
-    out_of_room: u64,
-}
-
-impl NavigationState {
-    pub(crate) fn actors(&self) -> impl Iterator<Item = ActorId> {
-        self.movers.iter().flatten().map(|mover| mover.id)
-    }
 }
 
 impl Navigation {
@@ -407,34 +392,6 @@ impl Navigation {
                 }
             }
         }
-    }
-
-    pub(crate) fn save(&self) -> NavigationState {
-        let Self { pace, out_of_room, .. } = *self;
-        let (planner, movers) = (self.planner.save(), self.movers.clone());
-        NavigationState { planner, movers, pace, out_of_room }
-    }
-
-    /// Returns to what was saved, or fails and changes nothing.
-    pub(crate) fn restore(&mut self, state: NavigationState) -> Result<(), Error> {
-        let NavigationState { planner, movers, pace, out_of_room } = state;
-        let fits = |(slot, mover): (usize, &Option<Mover>)| {
-            mover.as_ref().is_none_or(|it| it.id.slot() == slot && it.body.validate().is_ok())
-        };
-        let counts = movers.iter().flatten().map(|mover| mover.plans);
-        if !movers.iter().enumerate().all(fits)
-            || !has_headroom(counts.chain([out_of_room]))
-            || !pace.is_sound()
-        {
-            return Err(SnapshotFault::Damaged.into());
-        }
-        self.planner.restore(planner, movers.len())?;
-        self.separating = movers.iter().flatten().filter(|it| it.body.separation.is_some()).count();
-        (self.movers, self.pace, self.out_of_room) = (movers, pace, out_of_room);
-        self.awake.clear();
-        self.make_room();
-        (0..self.movers.len()).for_each(|slot| self.wake(slot));
-        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! Saving and restoring all that changes.
 
+mod named;
+
 use serde::{Deserialize, Serialize};
 
 use super::agent::{Agent, Mind};
@@ -75,6 +77,20 @@ impl Perception {
         self.changed.clear();
         self.make_room();
         Ok(())
+    }
+
+    /// Becomes as the other is, in its own storage. It keeps its own policy.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.shared.clone_from(&other.shared);
+        self.agents.clone_from(&other.agents);
+        // A plain clone of a queue has no room to spare.
+        let agents = self.agents.iter_mut().flatten();
+        agents.filter(|agent| agent.kit.gradual != 0).for_each(Agent::make_room);
+        self.totals = other.totals;
+        self.scratch.roll.clone_from(&other.scratch.roll);
+        self.scratch.crowd.start_as(&other.scratch.crowd);
+        self.changed.clear();
+        self.make_room();
     }
 }
 

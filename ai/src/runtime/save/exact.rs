@@ -1,27 +1,22 @@
-//! The whole runtime as bytes, for save games and rollback.
-//!
-//! The bytes are a mark, the format's version, a checksum, and then [`State`] in postcard. Any
-//! change to a type inside that is a new version, which must come with a reader for the old.
+//! The runtime's own types as bytes, from which a run goes on with the same bits. Only the code
+//! that wrote them reads them, so they change freely.
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::actors::Actors;
-use super::lives::Cancelled;
-use super::schedule::Schedule;
-use super::view::Tally;
-use super::{ActorType, Runtime};
+use super::{DAMAGED, TypeOf};
 use crate::base::has_headroom;
 use crate::brain::Activity;
 use crate::brain::executor::{Agent, Mind, SavedMind};
-use crate::event::Log;
 use crate::navigation::NavigationState;
-use crate::perception::{Perception, PerceptionState};
+use crate::perception::PerceptionState;
 use crate::query::{self, Queries};
-use crate::{ActorId, Brain, Budget, Error, Event, Meter, Rate, SnapshotFault, Tick};
-
-const MARK: &[u8; 8] = b"STAKEOUT";
-const VERSION: u32 = 1;
+use crate::runtime::actors::Actors;
+use crate::runtime::lives::Cancelled;
+use crate::runtime::schedule::Schedule;
+use crate::runtime::view::Tally;
+use crate::{
+    ActorId, ActorType, Brain, Budget, Error, Event, Meter, Rate, Runtime, SnapshotFault, Tick,
+};
 
 #[derive(Serialize, Deserialize)]
 struct State {
@@ -51,12 +46,8 @@ struct Slot {
     actor: Option<(Agent, Option<SavedMind>)>,
 }
 
-const DAMAGED: Error = Error::Snapshot(SnapshotFault::Damaged);
-
 impl Runtime {
-    /// All that has changed since the runtime was built, searches under way included. Brains,
-    /// senses and the level are left out, and so are the [`events`](Self::events) of the last tick.
-    pub fn snapshot(&self) -> Vec<u8> {
+    pub(super) fn exact(&self) -> Vec<u8> {
         let Self { settings, services, actors, .. } = self;
         let slots = actors.agents.iter().zip(&actors.minds).enumerate();
         let slots = slots.map(|(slot, (agent, mind))| Slot {
@@ -82,49 +73,28 @@ impl Runtime {
             navigation: services.navigation.save(),
             queries: services.queries.save(),
         };
-        let body = postcard::to_allocvec(&state).expect("every list in it has a known length");
-        [MARK.as_slice(), &VERSION.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
+        postcard::to_allocvec(&state).expect("every list in it has a known length")
     }
 
-    /// Goes back to a [`snapshot`](Self::snapshot), and from there runs with the same bits. It is
-    /// all or nothing: a snapshot that is damaged, or was taken with another rate, level or brain,
-    /// is an error.
-    ///
-    /// `type_of` is asked, in the order of their slots, for the type of the actor with each key.
-    /// Handles from before the snapshot hold again, and [`actors`](Self::actors) lists them.
-    ///
-    /// A checksum finds accidents, not forgeries, so don't restore bytes from somebody you don't
-    /// trust.
-    ///
-    /// ```
-    /// use stakeout_ai::{ActorType, Pose, Runtime, Settings};
-    ///
-    /// let (mut runtime, kind) = (Runtime::new(Settings::default()), ActorType::default());
-    /// let guard = runtime.spawn("guard", &kind, Pose::default())?;
-    /// let saved = runtime.snapshot();
-    ///
-    /// runtime.despawn(guard)?;
-    /// runtime.restore(&saved, |_key| Some(&kind))?;
-    /// assert_eq!(runtime.agent(guard)?.key(), "guard");
-    /// # Ok::<(), stakeout_ai::Error>(())
-    /// ```
-    pub fn restore<'t>(
+    /// Fails, and changes nothing, unless the rate, the level and every type are as they were.
+    pub(super) fn restore_exact(
         &mut self,
-        snapshot: &[u8],
-        mut type_of: impl FnMut(&str) -> Option<&'t ActorType>,
+        bytes: &[u8],
+        type_of: TypeOf<'_, '_>,
     ) -> Result<(), Error> {
-        let mut state = decode(snapshot)?;
+        let Ok((mut state, [])) = postcard::take_from_bytes::<State>(bytes) else {
+            return Err(DAMAGED);
+        };
         if state.rate != self.settings.rate {
             return Err(SnapshotFault::OtherRate.into());
         }
-        let (actors, types) =
-            self.restore_actors(std::mem::take(&mut state.slots), &mut type_of)?;
+        let (actors, types) = self.restore_actors(std::mem::take(&mut state.slots), type_of)?;
         let kind = |id: ActorId| actors.get(id).ok().and(types.get(id.slot()).copied().flatten());
         if !state.is_sound(&actors) {
             return Err(DAMAGED);
         }
         let queries = restore_queries(state.queries, &actors, kind)?;
-        let mut perception = Perception::like(&self.services.perception);
+        let mut perception = self.services.perception.emptied();
         perception.restore(state.perception, |id| Some(&kind(id)?.profile))?;
         // This is the last step that can refuse.
         self.services.navigation.restore(state.navigation)?;
@@ -132,14 +102,13 @@ impl Runtime {
         let services = &mut self.services;
         (services.perception, services.queries) = (perception, queries);
         (services.now, services.meter, services.dropped) = (state.now, state.meter, state.dropped);
-        services.log = Log::restored(&state.events, state.lost_events);
+        services.log.go_back_to(&state.events, state.lost_events);
         (self.settings.seed, self.settings.budget) = (state.seed, state.budget);
         (self.started, self.tally) = (state.started, state.tally);
         (self.cancelled, self.walkers) = (state.cancelled, state.walkers);
         (self.schedule, self.actors) = (state.schedule, actors);
         self.schedule.grow_to(self.actors.agents.len());
         self.size_log();
-        self.recorder.iter_mut().for_each(|recorder| recorder.end());
         Ok(())
     }
 
@@ -147,7 +116,7 @@ impl Runtime {
     fn restore_actors<'t>(
         &mut self,
         slots: Vec<Slot>,
-        type_of: &mut dyn FnMut(&str) -> Option<&'t ActorType>,
+        type_of: TypeOf<'_, 't>,
     ) -> Result<(Actors, Vec<Option<&'t ActorType>>), Error> {
         if slots.len() > self.settings.actors {
             return Err(SnapshotFault::TooManyActors.into());
@@ -157,13 +126,14 @@ impl Runtime {
         for (slot, Slot { generation, actor }) in slots.into_iter().enumerate() {
             actors.generations[slot] = generation;
             let Some((agent, saved)) = actor else { continue };
-            let kind = type_of(&agent.key).ok_or(SnapshotFault::OtherType)?;
+            let kind = type_of(slot, &agent.key).filter(|kind| kind.fingerprint() == agent.kind);
+            let kind = kind.ok_or(SnapshotFault::OtherType)?;
             let mind = match (saved, &kind.brain) {
                 (None, None) => None,
-                (Some(saved), Some(brain)) if saved.fingerprint == brain.fingerprint() => {
+                (Some(saved), Some(brain)) => {
                     Some(Mind::restore(saved, self.program(brain), &agent).ok_or(DAMAGED)?)
                 }
-                _ => return Err(SnapshotFault::OtherType.into()),
+                _ => return Err(DAMAGED),
             };
             let events = self.most_events(kind, mind.as_ref());
             actors.insert(slot, agent, mind, events);
@@ -208,20 +178,4 @@ fn restore_queries<'t>(
             && (!queries.is_pending(id) || actors.get(id).is_ok_and(Agent::is_asking))
     };
     if askers().all(is_sound) { Ok(queries) } else { Err(DAMAGED) }
-}
-
-fn decode(snapshot: &[u8]) -> Result<State, Error> {
-    let rest = snapshot.strip_prefix(MARK).ok_or(DAMAGED)?;
-    let (version, rest) = rest.split_first_chunk().ok_or(DAMAGED)?;
-    let (checksum, body) = rest.split_first_chunk().ok_or(DAMAGED)?;
-    if u32::from_le_bytes(*version) != VERSION {
-        return Err(SnapshotFault::LaterRelease.into());
-    }
-    if u64::from_le_bytes(*checksum) != xxh3_64(body) {
-        return Err(DAMAGED);
-    }
-    match postcard::take_from_bytes(body) {
-        Ok((state, [])) => Ok(state),
-        _ => Err(DAMAGED),
-    }
 }

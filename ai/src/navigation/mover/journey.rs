@@ -1,0 +1,83 @@
+//! A mover's order, as the named model holds it.
+
+use std::sync::Arc;
+
+use super::{Mover, Order, Pace, Rail};
+use crate::navigation::{Failure, Goal, Route, Status};
+use crate::saved::{self, Journey};
+use crate::{Error, SnapshotFault, Vec3};
+
+const FAILURES: [Failure; 7] = [
+    Failure::StartBlocked,
+    Failure::GoalBlocked,
+    Failure::NoRoute,
+    Failure::TooLong,
+    Failure::NoRoom,
+    Failure::Stalled,
+    Failure::NoNavigator,
+];
+
+impl From<Goal> for saved::Goal {
+    fn from(Goal { to, within, speed, nearest, chase }: Goal) -> Self {
+        Self { to, within, speed, nearest, chase }
+    }
+}
+
+impl From<saved::Goal> for Goal {
+    fn from(saved::Goal { to, within, speed, nearest, chase }: saved::Goal) -> Self {
+        Self { to, within, speed, nearest, chase }
+    }
+}
+
+impl Mover {
+    pub(in crate::navigation) fn journey(&self) -> Journey {
+        match (&self.order, self.status) {
+            (Order::Go(trip), _) => {
+                Journey::Going { goal: trip.goal.into(), arrived: trip.told_arrival }
+            }
+            (Order::Follow(rail), _) => Journey::Following { along: rail.along, start: rail.start },
+            (Order::None, Status::Arrived) => Journey::Arrived,
+            (Order::None, Status::Failed(failure)) => Journey::Failed(failure.name().into()),
+            (Order::None, _) => Journey::Idle,
+        }
+    }
+
+    pub(in crate::navigation) fn resume(
+        &mut self,
+        journey: Journey,
+        velocity: Vec3,
+        path: Option<(Arc<Route>, Option<f32>)>,
+        pace: &Pace,
+    ) -> Result<(), Error> {
+        match (journey, path) {
+            (Journey::Going { goal, arrived }, _) => {
+                Goal::from(goal).validate()?;
+                self.set_out(goal.into(), arrived);
+            }
+            (Journey::Following { along, start }, Some((route, speed))) => {
+                let before = start.finite("the start")?.distance(route.points()[0]);
+                if !along.is_finite() {
+                    return Err(SnapshotFault::Damaged.into());
+                }
+                let along = along.clamp(-before, route.length());
+                let rail = Rail { route, speed, along, start };
+                // The body takes the stride of the last tick before the next looks at it.
+                let stride = f64::from(speed.unwrap_or(self.body.speed)) * pace.seconds();
+                let aim = (rail.point_at(along + stride), stride.min(rail.left()));
+                self.set_order(Order::Follow(rail), Status::Moving);
+                self.headway.aim = Some(aim);
+            }
+            (Journey::Arrived, _) => self.set_order(Order::None, Status::Arrived),
+            (Journey::Failed(word), _) => {
+                let failure = FAILURES.into_iter().find(|failure| word == failure.name());
+                self.set_order(Order::None, Status::Failed(failure.unwrap_or(Failure::NoRoute)));
+            }
+            (Journey::Idle | Journey::Following { .. }, _) => {}
+        }
+        if !matches!(self.order, Order::None) {
+            self.velocity = velocity.finite("the velocity")?;
+            self.heading = Vec3::ZERO.heading_to(velocity);
+        }
+        Ok(())
+    }
+}

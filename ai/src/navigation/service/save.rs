@@ -1,0 +1,125 @@
+//! The service's state, in snapshots and checkpoints.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Navigation;
+use crate::base::has_headroom;
+use crate::navigation::mover::{Mover, Pace};
+use crate::navigation::planner::PlannerState;
+use crate::navigation::{Navigator, Route};
+use crate::saved::{self, Journey, Note};
+use crate::{ActorId, Error, SnapshotFault, Tick, Vec3};
+
+/// All of a [`Navigation`] that changes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct NavigationState {
+    planner: PlannerState,
+    movers: Vec<Option<Mover>>,
+    pace: Pace,
+    out_of_room: u64,
+}
+
+impl NavigationState {
+    pub(crate) fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.movers.iter().flatten().map(|mover| mover.id)
+    }
+}
+
+/// For the same bits.
+impl Navigation {
+    pub(crate) fn save(&self) -> NavigationState {
+        let Self { pace, out_of_room, .. } = *self;
+        let (planner, movers) = (self.planner.save(), self.movers.clone());
+        NavigationState { planner, movers, pace, out_of_room }
+    }
+
+    /// Returns to what was saved, or fails and changes nothing.
+    pub(crate) fn restore(&mut self, state: NavigationState) -> Result<(), Error> {
+        let NavigationState { planner, movers, pace, out_of_room } = state;
+        let fits = |(slot, mover): (usize, &Option<Mover>)| {
+            mover.as_ref().is_none_or(|it| it.id.slot() == slot && it.body.validate().is_ok())
+        };
+        let counts = movers.iter().flatten().map(|mover| mover.plans);
+        if !movers.iter().enumerate().all(fits)
+            || !has_headroom(counts.chain([out_of_room]))
+            || !pace.is_sound()
+        {
+            return Err(SnapshotFault::Damaged.into());
+        }
+        self.planner.restore(planner, movers.len())?;
+        self.separating = movers.iter().flatten().filter(|it| it.body.separation.is_some()).count();
+        (self.movers, self.pace, self.out_of_room) = (movers, pace, out_of_room);
+        self.awake.clear();
+        self.make_room();
+        (0..self.movers.len()).for_each(|slot| self.wake(slot));
+        Ok(())
+    }
+
+    /// Becomes as the other is, in its own storage. It keeps its navigator as that is.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        let Self { planner, movers, awake, separating, crowd: _, pace, out_of_room } = other;
+        self.planner.copy_from(planner);
+        self.movers.clone_from(movers);
+        self.awake.clone_from(awake);
+        (self.separating, self.pace, self.out_of_room) = (*separating, *pace, *out_of_room);
+        self.make_room();
+    }
+
+    /// As [`copy_from`](Self::copy_from), with what the other's navigator saved, if it had one. If
+    /// this one refuses that, nothing changes.
+    pub(crate) fn roll_back(&mut self, to: &Self, navigator: Option<&[u8]>) -> Result<(), Error> {
+        let has_search = self.planner.restore_navigator(navigator, &to.planner.alterations)?;
+        self.copy_from(to);
+        self.planner.keep_search(has_search);
+        Ok(())
+    }
+}
+
+/// By name.
+impl Navigation {
+    pub(crate) fn describe_level(&self) -> saved::Level {
+        let describe = |navigator: &dyn Navigator| self.planner.alterations.describe(navigator);
+        self.navigator().map(describe).unwrap_or_default()
+    }
+
+    /// Takes the navigator of the service that this one replaces, and goes on from the tick `now`.
+    pub(crate) fn revive(
+        &mut self,
+        old: &mut Self,
+        level: &saved::Level,
+        (now, out_of_room): (Tick, u64),
+        note: Note<'_>,
+    ) {
+        self.planner.revive(&mut old.planner, level, note);
+        (self.pace.now, self.out_of_room) = (now, out_of_room);
+    }
+
+    pub(crate) fn journey(&self, actor: ActorId) -> Journey {
+        self.mover(actor).map_or(Journey::Idle, Mover::journey)
+    }
+
+    /// Goes on with a journey, which keeps its velocity until the next tick has planned it again.
+    /// One that follows points needs them, and their speed.
+    pub(crate) fn resume(
+        &mut self,
+        actor: ActorId,
+        journey: Journey,
+        velocity: Vec3,
+        path: Option<(Arc<Route>, Option<f32>)>,
+    ) -> Result<(), Error> {
+        let pace = self.pace;
+        self.mover_mut(actor)?.resume(journey, velocity, path, &pace)?;
+        self.wake(actor.slot());
+        Ok(())
+    }
+
+    pub(crate) fn speed(&self, actor: ActorId) -> f32 {
+        self.mover(actor).map_or(0.0, |mover| mover.body.speed)
+    }
+
+    pub(crate) fn set_plans(&mut self, actor: ActorId, plans: u64) -> Result<(), Error> {
+        self.mover_mut(actor).map(|mover| mover.plans = plans)
+    }
+}
