@@ -5,7 +5,7 @@ use std::path::Path;
 use super::definition::MAX_PARTS;
 use super::generator::MAX_DEPTH;
 use super::{Advice, Anchor, Fan, Generator, Parts, Query, Test};
-use crate::scoring::read::{FACTOR_KEYS, factor};
+use crate::scoring::read::{SHAPING, factor};
 use crate::yaml::{Diagnostics, Entry, Fields, NoFiles, Node, Reader, grouped, is_name, same_word};
 use crate::{Error, Name};
 
@@ -206,7 +206,7 @@ impl Scope<'_> {
         });
         let to = self.anchor_at(r, &fields, "to");
         let factor = fields.read(r, "score", |r, node| {
-            let fields = r.fields(node, "a test's score", FACTOR_KEYS)?;
+            let fields = SHAPING.fields(r, node)?;
             factor(r, &fields)
         });
         let mut test = test?.to(to);

@@ -12,7 +12,7 @@ pub struct Factor {
     low: f64,
     high: f64,
     curve: Curve,
-    weight: f64,
+    pub(super) weight: f64,
 }
 
 impl Default for Factor {

@@ -1,27 +1,61 @@
 //! Factors and curves from YAML.
 
 use super::{Curve, Factor};
-use crate::Time;
-use crate::yaml::{Fields, Node, Reader};
+use crate::yaml::keys::*;
+use crate::yaml::{Fields, Node, Reader, listed};
+use crate::{Error, Time};
 
-/// The keys of a factor, apart from those that say what it reads.
-pub(crate) const FACTOR_KEYS: &[&str] = &["range", "curve", "weight"];
+keys! {
+    pub(crate) SHAPING("shaping", "a test's score") {
+        range: Factor = row(TIME).by(range), "The readings that stand for 0 and for 1 (`[0, 1]`)." => DoubleLast;
+        curve: Curve = keywords(&SLOPES).or(CURVE).by(curve), "Shapes the reading (rising).";
+        weight: f64 = FRACTION, or Factor::default().weight, "From 0, which makes the factor 1, to 1 ({}).";
+    }
+    CURVE("curve", "a curve") { ..CURVES; }
+    LOGISTIC("logistic", "a logistic curve") {
+        steepness: f64 = NUMBER, or 10.0, "How sharply it rises ({}).";
+        middle: f64 = FRACTION, or 0.5, "Where it passes a half ({}).";
+    }
+    BELL("bell", "a bell curve") {
+        width: f64 = NUMBER, or 0.5, "How wide it is ({}).";
+        middle: f64 = FRACTION, or 0.5, "Where it peaks ({}).";
+    }
+}
 
-const CURVE_KEYS: &[&str] = &["power", "logistic", "bell", "step", "points"];
-const CURVES: &str =
-    "`rising`, `falling`, or a map with one of `power`, `logistic`, `bell`, `step` or `points`";
+static SLOPES: [(&str, Curve); 2] = [("rising", Curve::RISING), ("falling", Curve::FALLING)];
+const CURVES: &[(Declaration, Read<Result<Curve, Error>>)] = &[
+    (key!(power = NUMBER, "Raises the reading to this power."), |r, node| {
+        r.number(node).map(Curve::power)
+    }),
+    (key!(logistic = LOGISTIC, "An S."), |r, node| {
+        let fields = LOGISTIC.fields(r, node)?;
+        Some(Curve::logistic(LOGISTIC.steepness.read(r, &fields), LOGISTIC.middle.read(r, &fields)))
+    }),
+    (key!(bell = BELL, "A hump."), |r, node| {
+        let fields = BELL.fields(r, node)?;
+        Some(Curve::bell(BELL.middle.read(r, &fields), BELL.width.read(r, &fields)))
+    }),
+    (key!(step = NUMBER, "0 below this, and 1 from it on."), |r, node| {
+        FRACTION.read(r, node).map(Curve::step)
+    }),
+    (key!(points = row(ANY), "Straight lines between `[x, y]` points."), |r, node| {
+        points(r, node).map(Curve::points)
+    }),
+];
 
-/// Reads the [`FACTOR_KEYS`] among the fields. A time in a range is taken as its seconds.
+/// Reads the keys of [`SHAPING`] among the fields.
 pub(crate) fn factor(r: &mut Reader<'_>, fields: &Fields) -> Option<Factor> {
     let errors = r.errors();
-    let ranged = fields.read(r, "range", |r, node| {
-        let [low, high] = r.pair(node, "`[low, high]`", bound)?;
-        r.check(node, Factor::default().range(low, high))
-    });
-    let curve = fields.read(r, "curve", curve).unwrap_or_default();
-    let weight = fields.read(r, "weight", fraction).unwrap_or(1.0);
-    let factor = r.check(fields, ranged.unwrap_or_default().curve(curve).weight(weight));
-    factor.filter(|_| r.errors() == errors)
+    let ranged = SHAPING.range.read(r, fields).unwrap_or_default();
+    let curve = SHAPING.curve.read(r, fields).unwrap_or_default();
+    let factor = ranged.curve(curve).weight(SHAPING.weight.read(r, fields));
+    r.check(fields, factor).filter(|_| r.errors() == errors)
+}
+
+/// A time in a range is taken as its seconds.
+fn range(r: &mut Reader<'_>, node: &Node) -> Option<Factor> {
+    let [low, high] = r.pair(node, "`[low, high]`", bound)?;
+    r.check(node, Factor::default().range(low, high))
 }
 
 fn bound(r: &mut Reader<'_>, node: &Node) -> Option<f64> {
@@ -33,46 +67,25 @@ fn bound(r: &mut Reader<'_>, node: &Node) -> Option<f64> {
     }
 }
 
-fn fraction(r: &mut Reader<'_>, node: &Node) -> Option<f64> {
-    r.number_in(node, 0.0..=1.0)
-}
-
 fn curve(r: &mut Reader<'_>, node: &Node) -> Option<Curve> {
-    if node.is("rising") || node.is("falling") {
-        return Some(if node.is("rising") { Curve::RISING } else { Curve::FALLING });
+    if let Some((_, slope)) = SLOPES.iter().find(|(word, _)| node.is(word)) {
+        return Some(slope.clone());
     }
     if !node.is_map() {
-        return r.expected(node, CURVES);
+        let curves = listed(CURVES.iter().map(|(key, _)| key.name), "or");
+        return r.expected(node, &format!("`rising`, `falling`, or a map with one of {curves}"));
     }
-    let fields = r.fields(node, "a curve", CURVE_KEYS)?;
-    let (kind, node) = fields.one_of(r, CURVE_KEYS)?;
-    let mut shape = |what, key, default| {
-        let fields = r.fields(node, what, &[key, "middle"])?;
-        let size = fields.read(r, key, Reader::number).unwrap_or(default);
-        Some((size, fields.read(r, "middle", fraction).unwrap_or(0.5)))
-    };
-    let curve = match kind {
-        "logistic" => {
-            let (steepness, middle) = shape("a logistic curve", "steepness", 10.0)?;
-            Curve::logistic(steepness, middle)
-        }
-        "bell" => {
-            let (width, middle) = shape("a bell curve", "width", 0.5)?;
-            Curve::bell(middle, width)
-        }
-        "power" => Curve::power(r.number(node)?),
-        "step" => Curve::step(fraction(r, node)?),
-        _ => Curve::points(points(r, node)?),
-    };
-    r.check(node, curve)
+    let fields = CURVE.fields(r, node)?;
+    let ((_, read), node) = fields.word(r, CURVES)?;
+    read(r, node).and_then(|curve| r.check(node, curve))
 }
 
 /// `[x, y]` pairs, or bare heights that are spread evenly from 0 to 1.
 fn points(r: &mut Reader<'_>, node: &Node) -> Option<Vec<[f64; 2]>> {
     if r.list(node).iter().any(Node::is_list) {
-        return r.each(node, |r, point| r.pair(point, "`[x, y]`", fraction));
+        return r.each(node, |r, point| r.pair(point, "`[x, y]`", FRACTION.1));
     }
-    let heights = r.each(node, fraction)?;
+    let heights = r.each(node, FRACTION.1)?;
     let gaps = heights.len().saturating_sub(1).max(1) as f64;
     Some(heights.into_iter().enumerate().map(|(index, y)| [index as f64 / gaps, y]).collect())
 }

@@ -1,5 +1,6 @@
 //! Maps and lists: those with fixed keys, and those whose keys are a user's names.
 
+use super::keys::{Declaration, KeyName};
 use super::{Entry, Kind, Node, Place, Reader, closest, listed, quoted, same_word, suggest};
 use crate::Name;
 
@@ -15,6 +16,16 @@ pub struct Fields {
 }
 
 impl Reader<'_> {
+    /// As [`Map::fields`](super::keys::Map::fields), where the keys are known only as a file is read.
+    pub fn declared(
+        &mut self,
+        node: &Node,
+        what: &'static str,
+        keys: &[Declaration],
+    ) -> Option<Fields> {
+        self.fields(node, what, &keys.iter().map(|key| key.name).collect::<Vec<_>>())
+    }
+
     /// A map with no keys but these, in any spelling. `what` names it, as in "a wall". No value at
     /// all is an empty map.
     pub fn fields(
@@ -115,22 +126,24 @@ impl Reader<'_> {
 
 impl Fields {
     /// The value of a key, if it is given.
-    pub fn get(&self, key: &str) -> Option<&Node> {
+    pub fn get(&self, key: impl KeyName) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.value)
     }
 
     /// The key as it was written, to point at.
-    pub fn key(&self, key: &str) -> Option<&Node> {
+    pub fn key(&self, key: impl KeyName) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.key)
     }
 
-    fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.value.label() == key)
+    fn entry(&self, key: impl KeyName) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.value.label() == key.key_name())
     }
 
     /// Gives another value to a key that is given, or with `None` takes it out.
-    pub fn replace(&mut self, key: &'static str, value: Option<Node>) {
-        let Some(index) = self.entries.iter().position(|entry| entry.value.label() == key) else {
+    pub fn replace(&mut self, key: impl KeyName, value: Option<Node>) {
+        let Some((index, (key, _))) =
+            self.iter().enumerate().find(|(_, it)| it.0 == key.key_name())
+        else {
             return;
         };
         match value {
@@ -140,12 +153,12 @@ impl Fields {
     }
 
     /// Whether an unknown key has been reported that is likely a slip for this one.
-    pub fn may_have(&self, key: &str) -> bool {
-        self.unknown.iter().any(|typed| closest(&typed.to_string(), [key]).is_some())
+    pub fn may_have(&self, key: impl KeyName) -> bool {
+        self.unknown.iter().any(|typed| closest(&typed.to_string(), [key.key_name()]).is_some())
     }
 
     /// Whether a key is given.
-    pub fn has(&self, key: &str) -> bool {
+    pub fn has(&self, key: impl KeyName) -> bool {
         self.entry(key).is_some()
     }
 
@@ -158,7 +171,7 @@ impl Fields {
     pub fn read<'f, T>(
         &self,
         reader: &mut Reader<'f>,
-        key: &str,
+        key: impl KeyName,
         read: impl FnOnce(&mut Reader<'f>, &Node) -> Option<T>,
     ) -> Option<T> {
         read(reader, self.get(key)?)
@@ -168,7 +181,7 @@ impl Fields {
     pub fn set<'f, T>(
         &self,
         reader: &mut Reader<'f>,
-        key: &str,
+        key: impl KeyName,
         read: impl FnOnce(&mut Reader<'f>, &Node) -> Option<T>,
         setting: &mut T,
     ) {
@@ -181,33 +194,48 @@ impl Fields {
     pub fn require<'s, 'f, T>(
         &'s self,
         reader: &mut Reader<'f>,
-        key: &str,
+        key: impl KeyName,
         read: impl FnOnce(&mut Reader<'f>, &'s Node) -> Option<T>,
     ) -> Option<T> {
-        match self.get(key) {
-            Some(node) => read(reader, node),
-            None => self.missing(reader, &quoted(key)),
+        match self.iter().find(|(name, _)| *name == key.key_name()) {
+            Some((_, node)) => read(reader, node),
+            None => self.missing(reader, &quoted(key.key_name())),
         }
     }
 
     /// The one of these keys that is given, and its value. None, or several, is an error.
-    pub fn one_of(&self, reader: &mut Reader<'_>, keys: &[&str]) -> Option<(&'static str, &Node)> {
-        let mut given = self.iter().filter(|(key, _)| keys.contains(key));
+    pub fn one_of(
+        &self,
+        reader: &mut Reader<'_>,
+        keys: &[impl KeyName],
+    ) -> Option<(&'static str, &Node)> {
+        let keys = || keys.iter().map(KeyName::key_name);
+        let mut given = self.iter().filter(|(name, _)| keys().any(|key| key == *name));
         match (given.next(), given.next()) {
             (Some(only), None) => Some(only),
             (Some((first, _)), Some((second, _))) => {
                 let message = format!("{} can't have both `{first}` and `{second}`", self.what);
                 reader.fail(self.key(second)?, message)
             }
-            (None, _) => {
-                self.missing(reader, &format!("one of {}", listed(keys.iter().copied(), "or")))
-            }
+            (None, _) => self.missing(reader, &format!("one of {}", listed(keys(), "or"))),
         }
     }
 
+    /// The one of these words that is given, and its value. None, or several, is an error.
+    pub fn word<'w, W: KeyName>(
+        &self,
+        reader: &mut Reader<'_>,
+        words: &'w [W],
+    ) -> Option<(&'w W, &Node)> {
+        let (name, node) = self.one_of(reader, words)?;
+        Some((words.iter().find(|word| word.key_name() == name)?, node))
+    }
+
     /// Reports each of these keys that is given, with why it has no place: "needs `every`".
-    pub fn refuse(&self, reader: &mut Reader<'_>, keys: &[&str], why: &str) {
-        for entry in self.entries.iter().filter(|entry| keys.contains(&entry.value.label())) {
+    pub fn refuse(&self, reader: &mut Reader<'_>, keys: &[impl KeyName], why: &str) {
+        let is_refused =
+            |entry: &&Entry| keys.iter().any(|it| it.key_name() == entry.value.label());
+        for entry in self.entries.iter().filter(is_refused) {
             reader.error(&entry.key, format!("`{}` {why}", entry.value.label()));
         }
     }

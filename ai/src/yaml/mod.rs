@@ -7,12 +7,16 @@ mod diagnostic;
 mod fields;
 mod files;
 mod inputs;
+#[doc(hidden)]
+pub mod keys;
 mod merge;
 mod node;
 mod params;
 mod parse;
 mod reader;
 mod source;
+#[allow(missing_docs)]
+mod types;
 mod values;
 
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};

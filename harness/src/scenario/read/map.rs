@@ -140,7 +140,7 @@ fn solid(reader: &mut Reader<'_>, node: &Node) -> Option<Vec<Solid>> {
     }
     let fields = reader.fields(node, "an item of `solid`", &[&["layer"], &PARTS[..]].concat())?;
     let layer = fields.require(reader, "layer", Reader::text);
-    if !PARTS.iter().any(|key| fields.has(key)) {
+    if !PARTS.iter().any(|key| fields.has(*key)) {
         return Some(vec![Solid { layer: layer?, part: Part::Unsaid }]);
     }
     let (key, names) = fields.one_of(reader, &PARTS)?;
