@@ -1,9 +1,11 @@
 //! Guards with eyes, ears, a brain and routes, in rooms that thieves run through. A town has one
 //! density whatever its size, and is played either as a game plays it or as a scenario.
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
+use std::rc::Rc;
 
 use stakeout_ai::brain::Catalog;
 use stakeout_ai::geometry::{Bounds, Tiles, Walls};
@@ -139,6 +141,8 @@ pub struct Game {
     /// The AI.
     pub runtime: Runtime,
     walls: Walls,
+    /// By slot.
+    kinds: Vec<Rc<ActorType>>,
     guards: Vec<(ActorId, Pose)>,
     thieves: Vec<(ActorId, [Vec3; 2])>,
     /// By their tick within the period.
@@ -151,6 +155,10 @@ impl Game {
     pub fn new(town: Town) -> Result<Self, Box<dyn Error>> {
         let files = |_: &Path| Ok(BRAIN.into());
         let types = ActorType::all_from_yaml("town.yaml", TYPES, &files, &Catalog::default())?;
+        let types: BTreeMap<_, _> =
+            types.into_iter().map(|(name, it)| (name, Rc::new(it))).collect();
+        let names = town.guards().map(|(kind, _)| kind).chain(town.thieves().map(|_| "thief"));
+        let kinds = names.map(|name| types[name].clone()).collect();
         let tiles = Tiles::new([0.0; 2], 1.0, [town.side(); 2], |x, z| town.is_solid(x, z))?;
         let walls = Walls::with_tiles([], tiles)?;
         let level = Level::new(Bounds::new([0.0; 2], [town.side() as f32; 2]), &walls);
@@ -169,7 +177,13 @@ impl Game {
         for (first, at) in town.noises() {
             noises[first as usize].push(Noise::new(at, NOISE_RADIUS, category));
         }
-        Ok(Self { runtime, walls, guards, thieves, noises, now: 0 })
+        Ok(Self { runtime, walls, kinds, guards, thieves, noises, now: 0 })
+    }
+
+    /// Takes a snapshot, and restores it.
+    pub fn save_and_load(&mut self) -> Result<(), stakeout_ai::Error> {
+        let mut kinds = self.kinds.iter().map(|kind| &**kind);
+        self.runtime.restore(&self.runtime.snapshot(), |_| kinds.next())
     }
 
     /// Moves every body, makes the noises that are due, and ticks.

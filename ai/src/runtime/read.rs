@@ -123,14 +123,9 @@ impl Types {
 }
 
 /// Reads the `brain` in a node, with the `params` among an actor's settings.
-pub fn read_brain(
-    r: &mut Reader<'_>,
-    node: &Node,
-    actor: &Fields,
-    catalog: &Catalog,
-) -> Option<Brain> {
+fn read_brain(r: &mut Reader<'_>, node: &Node, actor: &Fields, catalog: &Catalog) -> Option<Brain> {
     let given = actor.get("params").map(|params| r.filled(params));
-    brain::read(r, node, given.as_ref(), catalog)
+    brain::read(r, node, given.as_ref(), false, catalog)
 }
 
 /// Reads an actor's settings. Its brain is read apart, so that actors can share one.

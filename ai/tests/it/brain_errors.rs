@@ -16,7 +16,8 @@ fn reports(files: &[(&str, &str)]) -> Vec<String> {
     let shoot = GameTask::new("shoot").parameter("at", ParameterType::Actor);
     let mut reader = Reader::new(&open);
     let root = reader.parse(Path::new(files[0].0), files[0].1.into()).unwrap();
-    let brain = stakeout_ai::brain::read(&mut reader, &root, None, &Catalog::default().task(shoot));
+    let brain =
+        stakeout_ai::brain::read(&mut reader, &root, None, false, &Catalog::default().task(shoot));
     let diagnostics = reader.finish();
     assert_eq!(brain.is_none(), diagnostics.has_errors());
     diagnostics.iter().map(ToString::to_string).collect()

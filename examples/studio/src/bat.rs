@@ -1,34 +1,42 @@
 //! A whole brain: the game's own state machine, which was there before Stakeout.
 
-use stakeout::ai::brain::{Call, CallId, Reply, TaskCode};
+use serde::{Deserialize, Serialize};
+use stakeout::ai::brain::{Call, GameTask, Reply, TaskCode};
 use stakeout::ai::navigation::{Goal, Status};
 use stakeout::ai::{Error, Name, Vec3};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Mood {
     Roost,
     Swoop,
     Retreat,
 }
 
+/// One bat's state. It is kept with its call, and so is in every save.
+#[derive(Serialize, Deserialize)]
 struct Bat {
-    call: CallId,
     perch: Vec3,
     mood: Mood,
 }
 
+pub(crate) fn task() -> GameTask {
+    GameTask::new("bat").keeps(64)
+}
+
 /// A bat swoops once at where it senses its target, and flies back to its perch.
 pub(crate) struct Bats {
-    bats: Vec<Bat>,
     moods: [Name; 3],
     lost: Name,
 }
 
 impl Bats {
     pub(crate) fn new() -> Self {
-        let moods = ["roost", "swoop", "retreat"].map(Name::new);
-        // With room made now, a tick allocates nothing.
-        Self { bats: Vec::with_capacity(64), moods, lost: "lost".into() }
+        Self { moods: ["roost", "swoop", "retreat"].map(Name::new), lost: "lost".into() }
+    }
+
+    fn go_on(&self, call: &mut Call<'_>, bat: &Bat) -> Reply {
+        call.report_state(self.moods[bat.mood as usize]);
+        call.keep(bat).map_or(Reply::Failed(self.lost), |()| Reply::Running)
     }
 }
 
@@ -50,24 +58,11 @@ impl Bat {
 
 impl TaskCode for Bats {
     fn start(&mut self, call: &mut Call<'_>) -> Reply {
-        self.bats.push(Bat { call: call.id(), perch: call.pose().position(), mood: Mood::Roost });
-        call.report_state(self.moods[Mood::Roost as usize]);
-        Reply::Running
+        self.go_on(call, &Bat { perch: call.pose().position(), mood: Mood::Roost })
     }
 
     fn step(&mut self, call: &mut Call<'_>) -> Reply {
-        let bat = self.bats.iter_mut().find(|bat| bat.call == call.id());
-        if let Some(bat) = bat
-            && bat.think(call).is_ok()
-        {
-            call.report_state(self.moods[bat.mood as usize]);
-            return Reply::Running;
-        }
-        self.cancel(call.id());
-        Reply::Failed(self.lost)
-    }
-
-    fn cancel(&mut self, call: CallId) {
-        self.bats.retain(|bat| bat.call != call);
+        let Some(mut bat) = call.kept::<Bat>() else { return self.start(call) };
+        bat.think(call).map_or(Reply::Failed(self.lost), |()| self.go_on(call, &bat))
     }
 }

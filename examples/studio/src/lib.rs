@@ -14,7 +14,7 @@ use stakeout::ai::brain::{Call, GameTask, Reply};
 pub fn registry() -> Registry {
     Registry::new()
         .task(knives::task(), knives::Throw::new)
-        .task(GameTask::new("bat"), bat::Bats::new)
+        .task(bat::task(), bat::Bats::new)
         .task(GameTask::new("curse"), || curse)
         .sense(tremor::sense())
         .facts(light::source)
@@ -32,3 +32,7 @@ fn curse(call: &mut Call<'_>) -> Reply {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/your-own-code.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/saves.md")]
+struct Saves;

@@ -1,9 +1,11 @@
-//! Runs a scenario four times in step, and finds the first tick that allocates or differs.
+//! Runs a scenario four times in step, and finds the first tick that allocates, differs, or can't be
+//! restored by name.
 
 use std::path::Path;
 
 use stakeout_ai::{Phase, Tick};
 
+use super::losses::first_loss;
 use super::questions::Questions;
 use crate::Registry;
 use crate::judge::Triggers;
@@ -66,7 +68,8 @@ impl<'s> Run<'s> {
 
 /// Fails the outcome with the first allocation inside a tick, and the first difference.
 pub(crate) fn audit(scenario: &Scenario, path: &Path, registry: &Registry, outcome: &mut Outcome) {
-    let mut audit = Audit { scenario, path, now: 0, allocation: None, difference: None };
+    let mut audit =
+        Audit { scenario, path, now: 0, allocation: None, difference: None, loss: None };
     let broken = match guarded(|| audit.run(registry)) {
         Ok(Ok(digest)) => {
             outcome.digest = Some(digest);
@@ -77,7 +80,7 @@ pub(crate) fn audit(scenario: &Scenario, path: &Path, registry: &Registry, outco
         }
         Err(panic) => Some(Problem { tick: Some(audit.now), ..panic.problem(path, &audit.when()) }),
     };
-    [audit.allocation, audit.difference, broken]
+    [audit.allocation, audit.difference, audit.loss, broken]
         .into_iter()
         .flatten()
         .for_each(|it| outcome.fail(it));
@@ -89,6 +92,7 @@ struct Audit<'s> {
     now: Tick,
     allocation: Option<Problem>,
     difference: Option<Problem>,
+    loss: Option<Problem>,
 }
 
 impl<'s> Audit<'s> {
@@ -96,6 +100,7 @@ impl<'s> Audit<'s> {
         let scenario = self.scenario;
         let mut first = Run::new(scenario, registry)?;
         let spare = Box::new(Simulation::new(scenario, registry)?);
+        let mut by_name = Simulation::new(scenario, registry)?;
         let twists =
             [Twist::Rerun, Twist::Snapshots(spare), Twist::Questions(Questions::new(scenario))];
         let others = twists.into_iter().map(|twist| Ok((Run::new(scenario, registry)?, twist)));
@@ -103,6 +108,13 @@ impl<'s> Audit<'s> {
         for tick in 0..=scenario.duration {
             self.now = tick;
             self.step(&mut first, None)?;
+            if self.loss.is_none() {
+                first.simulation.copy_by_name(&mut by_name)?;
+                let loss = first_loss(first.simulation.runtime(), by_name.runtime());
+                self.loss = loss.map(|loss| {
+                    self.problem(format!("in a restore by name {}, {loss}", self.when()))
+                });
+            }
             for (run, twist) in &mut others {
                 if let Twist::Snapshots(spare) = twist {
                     run.simulation.pass_through_snapshot(spare)?;

@@ -14,7 +14,7 @@ use stakeout_ai::{Brain, EventKind};
 
 use crate::Registry;
 use crate::run::{FileOutcome, Outcome, Problem, Status, play};
-use crate::scenario::Scenario;
+use crate::scenario::{Action, Scenario};
 use crate::simulation::Simulation;
 use crate::suite::absolute;
 
@@ -165,33 +165,37 @@ fn gap(part: &Part, goal: Goal) -> String {
 /// What one run reaches.
 struct Reach<'s> {
     brains: Vec<(&'s Brain, BTreeSet<(PartId, Goal)>)>,
-    /// By actor, the place of its brain in that list.
-    brain_of: Vec<Option<usize>>,
+    /// By the address of a brain's parts, its place in that list.
+    places: BTreeMap<*const Part, usize>,
 }
 
 impl<'s> Reach<'s> {
     fn new(scenario: &'s Scenario) -> Self {
-        let mut brains: Vec<(&Brain, _)> = Vec::new();
-        let brain_of = scenario.actors.iter().map(|actor| {
-            let brain = actor.kind.brain.as_ref()?;
-            // The members of a crowd stand together, and share one.
-            if !brains.last().is_some_and(|(last, _)| std::ptr::eq(last.parts(), brain.parts())) {
-                brains.push((brain, BTreeSet::new()));
-            }
-            Some(brains.len() - 1)
+        let (mut brains, mut places) = (Vec::new(), BTreeMap::new());
+        let reloaded = scenario.actions().flat_map(|action| match action {
+            Action::Reload { patches, .. } => &patches[..],
+            _ => &[],
         });
-        Self { brain_of: brain_of.collect(), brains }
+        let kinds = scenario.actors.iter().map(|it| &it.kind).chain(reloaded.map(|(_, kind)| kind));
+        for brain in kinds.flat_map(|kind| &kind.brain) {
+            places.entry(brain.parts().as_ptr()).or_insert_with(|| {
+                brains.push((brain, BTreeSet::new()));
+                brains.len() - 1
+            });
+        }
+        Self { brains, places }
     }
 
     fn observe(&mut self, simulation: &Simulation<'_>) {
+        let place = |actor| self.places.get(&simulation.brain(actor)?.parts().as_ptr()).copied();
         for event in simulation.events() {
             let EventKind::Decision(decision) = event.kind else { continue };
-            let Some(index) = self.brain_of[event.actor.slot()] else { continue };
+            let Some(index) = place(event.actor.slot()) else { continue };
             let (brain, reached) = &mut self.brains[index];
             note(brain, decision, reached);
         }
-        for (actor, index) in self.brain_of.iter().enumerate() {
-            let Some((brain, reached)) = index.map(|index| &mut self.brains[index]) else {
+        for actor in 0..simulation.scenario().actors.len() {
+            let Some((brain, reached)) = place(actor).map(|index| &mut self.brains[index]) else {
                 continue;
             };
             let mut parts = brain.part_ids().zip(brain.parts());

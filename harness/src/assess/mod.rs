@@ -4,6 +4,7 @@
 mod audit;
 mod coverage;
 mod edit;
+mod losses;
 mod mutants;
 mod mutate;
 mod questions;

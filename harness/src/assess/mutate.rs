@@ -42,7 +42,7 @@ impl Mutation {
     /// Notes the brains of one case of the scenario at `path`.
     pub(crate) fn add(&self, scenario: &Scenario, path: &Path) {
         let mut brains: Vec<_> =
-            scenario.actors.iter().filter_map(|it| it.kind.brain.as_ref()).collect();
+            (0..scenario.actors.len()).flat_map(|actor| scenario.brains_of(actor)).collect();
         brains.dedup_by_key(|brain| brain.parts().as_ptr());
         let work =
             scenario.duration.saturating_mul((scenario.actors.len() * scenario.cases) as u64);

@@ -22,7 +22,7 @@ impl<'a> Asker<'a> {
     pub(super) fn new(scene: Scene<'a>, name: Name, actors: &[Part]) -> Option<Self> {
         let (scenario, actor) = (scene.scenario(), scene.actor(&actors[0])?);
         let shared = scenario.queries.iter().map(|(name, query)| (*name, query));
-        let own = scenario.actors[actor].kind.brain.iter().flat_map(|brain| brain.queries());
+        let own = scene.simulation.brain(actor).into_iter().flat_map(|brain| brain.queries());
         let (_, query) = shared.chain(own).find(|(known, _)| *known == name)?;
         let target = match actors.get(1) {
             Some(named) => scene.actor(named).and_then(|target| live(scene, target)),

@@ -148,6 +148,9 @@ impl Camera {
                     _ = film.set.terrain[terrain].cost.set(tick, cost)
                 }
                 Deed::Set { actor, .. } => self.eventful[actor] = true,
+                Deed::Reload { ref patches, .. } => {
+                    patches.iter().for_each(|(actor, _)| self.eventful[*actor] = true);
+                }
                 _ => {}
             }
         }

@@ -67,7 +67,7 @@ pub(super) fn actor(actor: &scenario::Actor, coarseness: f64) -> Actor {
         team: profile.team,
         radius: centimetres(actor.kind.radius),
         eye: centimetres(profile.eye),
-        thinks: actor.kind.brain.is_some(),
+        thinks: actor.kinds().any(|kind| kind.brain.is_some()),
         cones: profile.sensors.iter().filter_map(cone).collect(),
         poses: Curve::new([coarseness, coarseness, coarseness * coarseness]),
         presence: Series::default(),

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use stakeout_ai::brain::{Brain, Catalog};
-use stakeout_ai::types::read_brain;
-use stakeout_ai::yaml::{Fields, Inputs, Node, Reader};
+use stakeout_ai::brain::{self, Brain, Catalog};
+use stakeout_ai::yaml::{Inputs, Node, Reader};
 use stakeout_ai::{Name, Time};
 
 use super::Scenario;
@@ -19,6 +18,7 @@ const PARTS_KEPT: usize = 100_000;
 struct Key {
     path: PathBuf,
     params: String,
+    is_patch: bool,
     stand_ins: StandIns,
 }
 
@@ -65,10 +65,17 @@ impl Brains {
 }
 
 impl Library<'_> {
-    /// The brain in a node, with the `params` among an actor's settings.
-    pub(super) fn read(&self, r: &mut Reader<'_>, node: &Node, actor: &Fields) -> Option<Brain> {
-        let read = |r: &mut Reader<'_>| read_brain(r, node, actor, self.catalog);
-        let Some(key) = self.key(r, node, actor) else { return read(r) };
+    /// The brain in a node, with an actor's `params`, which have been filled in. One that `is_patch`
+    /// may lack some of those.
+    pub(super) fn read(
+        &self,
+        r: &mut Reader<'_>,
+        node: &Node,
+        params: Option<&Node>,
+        is_patch: bool,
+    ) -> Option<Brain> {
+        let read = |r: &mut Reader<'_>| brain::read(r, node, params, is_patch, self.catalog);
+        let Some(key) = self.key(r, node, params, is_patch) else { return read(r) };
         let known = self.brains.kept().brains.get(&key).cloned();
         if let Some(known) = known.filter(|known| r.repeats(node, &known.1)) {
             return Some(known.0.clone());
@@ -81,16 +88,21 @@ impl Library<'_> {
     }
 
     /// Nothing for a brain that may hold text of the scenario's own, whose parts would point there.
-    fn key(&self, r: &mut Reader<'_>, node: &Node, actor: &Fields) -> Option<Key> {
+    fn key(
+        &self,
+        r: &mut Reader<'_>,
+        node: &Node,
+        params: Option<&Node>,
+        is_patch: bool,
+    ) -> Option<Key> {
         let stand_ins = self.stand_ins.clone()?;
         node.text().filter(|text| !text.is_empty() && !node.is_null())?;
-        let params = actor.get("params").map(|params| r.filled(params));
-        let values = params.as_ref().map_or(Some(&[][..]), Node::entries)?;
+        let values = params.map_or(Some(&[][..]), Node::entries)?;
         if !values.iter().all(|entry| is_amount(&entry.value)) {
             return None;
         }
         let params = params.map_or(String::new(), |params| params.to_string());
-        Some(Key { path: r.path(node)?, params, stand_ins })
+        Some(Key { path: r.path(node)?, params, is_patch, stand_ins })
     }
 }
 

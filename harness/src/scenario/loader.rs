@@ -93,7 +93,7 @@ impl<'a> Loader<'a> {
         self.open(path, |reading, root, file| {
             let Reading { reader, sources } = reading;
             if name.contains(".brain.") {
-                brain::read(reader, root, None, &self.catalog.clone().with_any_task());
+                brain::read(reader, root, None, false, &self.catalog.clone().with_any_task());
             } else if name.contains(".query.") {
                 query::read(reader, root, self.catalog.parts(), None);
             } else if name.contains(".part.") {

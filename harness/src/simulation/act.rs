@@ -18,9 +18,7 @@ impl<'s> Simulation<'s> {
         for (index, actor) in present.clone() {
             self.spawn(index).map_err(|error| fault(&actor.place, error))?;
         }
-        for (index, actor) in present {
-            self.introduce(index).map_err(|error| fault(&actor.place, error))?;
-        }
+        present.for_each(|(index, _)| self.introduce(index));
         Ok(())
     }
 
@@ -31,8 +29,8 @@ impl<'s> Simulation<'s> {
         task: Option<Name>,
         scope: Scope<'_>,
     ) -> Result<(), Fault> {
-        let deed = Resolver { simulation: self, scope }.deed(action);
-        match &deed {
+        let mut deed = Resolver { simulation: self, scope }.deed(action);
+        match &mut deed {
             Ok(deed) => self.apply(deed).map_err(|error| fault(place, error))?,
             Err(Skip::Fault(cause)) => return Err(fault(place, cause)),
             Err(_) => {}
@@ -41,7 +39,7 @@ impl<'s> Simulation<'s> {
         Ok(())
     }
 
-    fn apply(&mut self, deed: &Deed) -> Result<(), Error> {
+    fn apply(&mut self, deed: &mut Deed) -> Result<(), Error> {
         let now = self.tick();
         match *deed {
             Deed::Noise { position, radius, name, category, by } => {
@@ -94,6 +92,19 @@ impl<'s> Simulation<'s> {
                 self.calls.finish_next(self.living(actor), task, fails)
             }
             Deed::Budget(budget) => self.runtime.set_budget(budget),
+            Deed::Reload { ref patches, ref mut changes } => {
+                let saved = self.runtime.snapshot();
+                patches.iter().for_each(|(actor, kind)| self.kinds[*actor] = kind.clone());
+                let mut kinds = self
+                    .runtime
+                    .actors()
+                    .map(|id| &*self.kinds[id.slot()])
+                    .collect::<Vec<_>>()
+                    .into_iter();
+                self.runtime.restore_by_name(&saved, |_| kinds.next())?;
+                self.calls.follow(&self.runtime);
+                changes.clone_from(&self.runtime.restore_report().changes);
+            }
         }
         Ok(())
     }
@@ -119,32 +130,36 @@ impl<'s> Simulation<'s> {
     fn spawn(&mut self, index: usize) -> Result<(), Error> {
         let actor = &self.scenario.actors[index];
         let key = actor.key.as_deref().unwrap_or(actor.name.as_str());
-        let id = self.runtime.spawn_in(index, key, &actor.kind, actor.pose)?;
+        let id = self.runtime.spawn_in(index, key, &self.kinds[index], actor.pose)?;
         self.bodies[index] = Some(Body::new(id, &actor.kind, actor.pose));
         self.digest.add_pose(self.tick(), id, actor.pose);
         Ok(())
     }
 
     /// Sets the actor's facts whose first value is another actor.
-    fn introduce(&mut self, actor: usize) -> Result<(), Error> {
+    fn introduce(&mut self, actor: usize) {
         for &(fact, other) in &self.scenario.actors[actor].actor_facts {
             let holder = self.living(actor);
-            self.runtime.set_fact(holder, fact, self.id(other))?;
+            self.offer(holder, fact, other);
             if self.id(other).is_none() {
                 self.awaited.entry(other).or_default().push((holder, fact));
             }
         }
-        Ok(())
+    }
+
+    /// A brain that was reloaded may lack the fact.
+    fn offer(&mut self, holder: ActorId, fact: Name, actor: usize) {
+        let _ = self.runtime.set_fact(holder, fact, self.id(actor));
     }
 
     /// A fact that has waited for this actor now gets it, unless it has been given another value.
     fn spawn_late(&mut self, actor: usize) -> Result<(), Error> {
         self.calls.start_afresh(actor);
         self.spawn(actor)?;
-        self.introduce(actor)?;
+        self.introduce(actor);
         for (holder, fact) in self.awaited.remove(&actor).unwrap_or_default() {
             if self.id(holder.slot()) == Some(holder) && self.fact(holder.slot(), fact).is_none() {
-                self.runtime.set_fact(holder, fact, self.id(actor))?;
+                self.offer(holder, fact, actor);
             }
         }
         Ok(())

@@ -7,7 +7,7 @@ use stakeout_ai::brain::{
     Activity, Call, CallId, Decision, Outcome, PartId, Reply, Role, TaskCode,
 };
 use stakeout_ai::geometry::{Hit, Ray, Rays, Walls};
-use stakeout_ai::{ActorId, Event, EventKind, Host, Name, Phase, Tick, Value};
+use stakeout_ai::{ActorId, Event, EventKind, Host, Name, Phase, Runtime, Tick, Value};
 
 use super::allocator::{Suspect, suspect, turn_to};
 use crate::Registry;
@@ -194,6 +194,18 @@ impl<'s> Calls<'s> {
     pub(super) fn finish_next(&mut self, actor: ActorId, task: Name, fails: Option<Name>) {
         let reply = fails.map_or(Reply::Done, Reply::Failed);
         self.arranged.entry((actor, task)).or_default().push_back(reply);
+    }
+
+    /// Takes in which task each call is from, in a runtime whose brains have been patched.
+    pub(super) fn follow(&mut self, runtime: &Runtime) {
+        let calls =
+            runtime.actors().flat_map(|id| runtime.agent(id)).flat_map(|agent| agent.calls());
+        self.latest = calls.map(|(part, call)| ((call.actor().slot(), Some(part)), call)).collect();
+        let open: BTreeSet<_> = self.latest.values().copied().collect();
+        self.done.retain(|_, calls| {
+            calls.retain(|call| open.contains(&call.id));
+            !calls.is_empty()
+        });
     }
 
     /// Forgets the calls of an actor's last life.

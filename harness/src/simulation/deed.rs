@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use stakeout_ai::geometry::WallId;
-use stakeout_ai::{Budget, Name, Pose, Value, Vec3};
+use stakeout_ai::save::Change;
+use stakeout_ai::{ActorType, Budget, Name, Pose, Value, Vec3};
 
 use super::Simulation;
 use super::body::Line;
@@ -38,6 +39,7 @@ pub(crate) enum Deed {
     Finish { actor: usize, task: Name, fails: Option<Name> },
     FinishNext { actor: usize, task: Name, fails: Option<Name> },
     Budget(Budget),
+    Reload { patches: Vec<(usize, Arc<ActorType>)>, changes: Vec<Change> },
 }
 
 /// One thing about an actor, and its new value. An `add` shows here as its sum.
@@ -152,6 +154,12 @@ impl Resolver<'_> {
                 actor => return Err(Skip::NoCall(actor, task)),
             },
             Action::Budget(budget) => Deed::Budget(budget),
+            Action::Reload { only, ref patches } => {
+                let only = only.map(|who| self.index(who)).transpose()?;
+                let meant =
+                    patches.iter().filter(|(actor, _)| only.is_none_or(|only| only == *actor));
+                Deed::Reload { patches: meant.cloned().collect(), changes: Vec::new() }
+            }
         })
     }
 

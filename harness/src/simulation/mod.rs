@@ -13,11 +13,14 @@ mod slide;
 mod world;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use stakeout_ai::brain::CallId;
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::yaml::Place;
-use stakeout_ai::{ActorId, Budget, Error, Event, Name, Phase, Runtime, Tick, Value};
+use stakeout_ai::{
+    ActorId, ActorType, Brain, Budget, Error, Event, Name, Phase, Runtime, Tick, Value,
+};
 
 use self::allocator::{Suspect, suspect};
 pub(crate) use self::body::Body;
@@ -49,6 +52,8 @@ pub(crate) struct Simulation<'s> {
     scenario: &'s Scenario,
     runtime: Runtime,
     walls: Walls,
+    /// Each actor's type, as the latest `reload` has left it.
+    kinds: Vec<Arc<ActorType>>,
     bodies: Vec<Option<Body>>,
     /// For each absent actor, the others' facts that wait for it as their first value.
     awaited: BTreeMap<usize, Vec<(ActorId, Name)>>,
@@ -68,6 +73,7 @@ impl<'s> Simulation<'s> {
             scenario,
             runtime: setup::runtime(scenario, registry)?,
             walls: scenario.world.walls.clone(),
+            kinds: scenario.actors.iter().map(|actor| actor.kind.clone()).collect(),
             bodies: vec![None; scenario.actors.len()],
             awaited: BTreeMap::new(),
             schedule: Schedule::new(&scenario.script, scenario.duration),
@@ -109,13 +115,20 @@ impl<'s> Simulation<'s> {
     /// Goes on from a snapshot, in the `spare` runtime of the same scenario, and leaves the old one
     /// there. Whatever a snapshot misses is then out of date, and shows.
     pub(crate) fn pass_through_snapshot(&mut self, spare: &mut Self) -> Result<(), Error> {
-        let runtime = &self.runtime;
-        let mut kinds = runtime.actors().map(|id| &*self.scenario.actors[id.slot()].kind);
-        // Actors are restored in the order of their slots.
-        spare.runtime.restore(&runtime.snapshot(), |_| kinds.next())?;
-        drop(kinds);
+        spare.runtime.restore(&self.runtime.snapshot(), self.types())?;
         std::mem::swap(&mut self.runtime, &mut spare.runtime);
         Ok(())
+    }
+
+    /// Restores the `spare` runtime of the same scenario to this moment, as a later release would.
+    pub(crate) fn copy_by_name(&self, spare: &mut Self) -> Result<(), Error> {
+        spare.runtime.restore_by_name(&self.runtime.snapshot(), self.types())
+    }
+
+    /// The types for a restore, which asks in the order of slots.
+    fn types<'a>(&'a self) -> impl FnMut(&str) -> Option<&'a ActorType> {
+        let mut kinds = self.runtime.actors().map(|id| &*self.kinds[id.slot()]);
+        move |_| kinds.next()
     }
 
     fn move_bodies(&mut self, now: Tick) -> Result<(), Error> {
@@ -222,6 +235,11 @@ impl<'s> Simulation<'s> {
     /// The actor's body, while it is there.
     pub(crate) fn body(&self, actor: usize) -> Option<&Body> {
         self.bodies.get(actor)?.as_ref()
+    }
+
+    /// The brain that the actor has, or would have if it were there.
+    pub(crate) fn brain(&self, actor: usize) -> Option<&Brain> {
+        self.kinds[actor].brain.as_ref()
     }
 
     pub(crate) fn id(&self, actor: usize) -> Option<ActorId> {

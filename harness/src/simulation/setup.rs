@@ -32,7 +32,7 @@ fn calls_registered_task(scenario: &Scenario, registry: &Registry) -> bool {
     let registered = registry.catalog().tasks().iter().map(|task| task.name());
     let mut in_use = registered.filter(|name| scenario.tasks.iter().all(|task| task.name != *name));
     in_use.any(|name| {
-        let mut brains = scenario.actors.iter().filter_map(|actor| actor.kind.brain.as_ref());
+        let mut brains = (0..scenario.actors.len()).flat_map(|actor| scenario.brains_of(actor));
         brains.any(|brain| brain.calls().any(|(task, _)| task == name))
     })
 }

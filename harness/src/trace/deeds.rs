@@ -1,6 +1,7 @@
 //! Script actions in the words of a trace.
 
 use stakeout_ai::perception::Noise;
+use stakeout_ai::save::Thing;
 use stakeout_ai::{Budget, Name, Value, Work};
 
 use super::words::{Words, direction, number, wall};
@@ -16,6 +17,17 @@ pub(super) fn words(scenario: &Scenario, action: &Performed) -> Words {
             Words::new(format!("{doer} skipped {}", key(action.action))).with(why(scenario, skip))
         }
     }
+}
+
+/// What a `reload` did not carry over, each with its actor. A route that is planned again shows by itself.
+pub(super) fn losses(scenario: &Scenario, action: &Performed) -> Vec<(Option<usize>, Words)> {
+    let Ok(Deed::Reload { changes, .. }) = &action.deed else { return Vec::new() };
+    let told = changes.iter().filter(|change| change.thing != Thing::Route).map(|change| {
+        let actor = change.actor.as_ref().map(|(id, _)| id.slot());
+        let owner = actor.map_or("the level", |actor| scenario.actors[actor].name.as_str());
+        (actor, Words::new(format!("{owner} {}", change.words().replace('`', ""))))
+    });
+    told.collect()
 }
 
 fn done(scenario: &Scenario, doer: &str, deed: &Deed) -> Words {
@@ -68,6 +80,14 @@ fn done(scenario: &Scenario, doer: &str, deed: &Deed) -> Words {
             did(&format!("answered the next {task} for"), actor).with(result(fails))
         }
         Deed::Budget(budget) => Words::new(format!("{doer} set the budget")).with(limits(&budget)),
+        Deed::Reload { ref patches, .. } => {
+            let words = Words::new(format!("{doer} saved and restored"));
+            match patches[..] {
+                [] => words,
+                [(actor, _)] => words.with(format!("a new brain for {}", name(actor))),
+                _ => words.with(format!("new brains for {} actors", patches.len())),
+            }
+        }
     }
 }
 
@@ -140,6 +160,7 @@ fn key(action: &Action) -> &'static str {
         Action::Forget { .. } => "forget",
         Action::Finish { .. } => "finish",
         Action::Budget(_) => "budget",
+        Action::Reload { .. } => "reload",
     }
 }
 

@@ -39,7 +39,7 @@ impl Teller<'_> {
     }
 
     fn part(&self, part: PartId) -> Option<&Part> {
-        self.simulation.scenario().actors[self.actor.slot()].kind.brain.as_ref()?.part(part)
+        self.simulation.brain(self.actor.slot())?.part(part)
     }
 
     fn perception(&self, event: PerceptionEvent) -> Option<Words> {

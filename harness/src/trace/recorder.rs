@@ -45,7 +45,10 @@ fn told(simulation: &Simulation) -> impl Iterator<Item = (Option<usize>, Words)>
     let (actions, all) = (simulation.actions().iter(), simulation.events());
     let event =
         |at: usize| Some((Some(all[at].actor.slot()), events::words(simulation, &all[at..])?));
-    let actions = actions.map(|action| (None, deeds::words(simulation.scenario(), action)));
+    let scenario = simulation.scenario();
+    let actions = actions.flat_map(|action| {
+        [(None, deeds::words(scenario, action))].into_iter().chain(deeds::losses(scenario, action))
+    });
     actions.chain((0..all.len()).filter_map(event))
 }
 

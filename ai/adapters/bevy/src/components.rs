@@ -17,8 +17,8 @@ use crate::{ActorTypes, BrainAsset};
 /// Its `Name` is the key of its random stream. To behave as in a scenario, give it the same. One
 /// that joins while another has its name gets the key `name#2`, then `name#3`, and so on.
 ///
-/// When a file reloads or a component changes so that its settings differ, the actor starts
-/// afresh where it stands. It keeps its home and its facts; others notice it anew.
+/// When a file reloads or a component changes so that its settings differ, the actor takes the new
+/// ones as [`Runtime::set_type`](stakeout_ai::Runtime::set_type) gives them: it keeps its state and memory.
 #[derive(Component, Clone, Debug)]
 #[require(Transform, Wanted)]
 pub struct Actor(pub(crate) Source<Arc<ActorType>, (Handle<ActorTypes>, String)>);

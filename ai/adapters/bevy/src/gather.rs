@@ -6,7 +6,8 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 use bevy_transform::components::{GlobalTransform, Transform};
-use stakeout_ai::{ActorId, ActorType, Error, Patrol, Pose};
+use stakeout_ai::save::Fate;
+use stakeout_ai::{ActorId, ActorType, Error, Patrol};
 
 use crate::components::Source;
 use crate::resource::Link;
@@ -190,8 +191,12 @@ impl Ai {
                 return Ok(());
             }
             Some(link) => {
-                let (id, key) = (link.id, link.key.clone());
-                (self.replace(id, &kind)?, key)
+                self.runtime.set_type(link.id, &kind)?;
+                let changes = self.runtime.restore_report().changes.iter();
+                let losses = changes.filter(|change| change.fate == Fate::Dropped);
+                losses.for_each(|loss| tracing::info!("on reloading {loss}"));
+                (link.kind, link.overrides) = (kind, overrides);
+                return Ok(());
             }
             None => {
                 let name = body
@@ -205,21 +210,6 @@ impl Ai {
         let link = Link { id, key, kind, overrides, parent, steered: None, teleported: false };
         self.links.insert(body.entity, link);
         self.runtime.set_enabled(id, !body.dormant)
-    }
-
-    /// The old actor goes only once the new one is there, so a type that is refused changes nothing.
-    fn replace(&mut self, old: ActorId, kind: &ActorType) -> Result<ActorId, Error> {
-        let agent = self.runtime.agent(old)?;
-        let (key, pose, home) = (agent.key().to_owned(), agent.pose(), agent.home());
-        let facts: Vec<_> = agent.facts().collect();
-        let new = self.runtime.spawn(&key, kind, Pose::new(home, pose.facing())?)?;
-        self.retire(old);
-        self.runtime.teleport(new, pose)?;
-        for (fact, value) in facts {
-            // The new type may lack the fact, or hold another kind of value in it.
-            let _ = self.runtime.set_fact(new, fact, value);
-        }
-        Ok(new)
     }
 
     fn retire(&mut self, id: ActorId) {

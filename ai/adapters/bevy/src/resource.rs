@@ -98,7 +98,7 @@ impl Ai {
         self.plane
     }
 
-    /// The entity's handle in the runtime, once it has joined. It changes when the actor reloads.
+    /// The entity's handle in the runtime, once it has joined.
     pub fn id(&self, entity: Entity) -> Option<ActorId> {
         self.links.get(&entity).map(|link| link.id)
     }

@@ -63,16 +63,18 @@ impl Brain {
         files: &dyn Files,
         catalog: &Catalog,
     ) -> Result<Self, Diagnostics> {
-        Reader::load(path, text, files, |r, root| read(r, root, None, catalog))
+        Reader::load(path, text, files, |r, root| read(r, root, None, false, catalog))
     }
 }
 
 /// Reads a brain that is written in place or named by a path. `given` holds values for its
-/// parameters, which have been filled in themselves.
+/// parameters, which have been filled in themselves. A brain that `is_patch` for the one that they were
+/// given to may lack some of them.
 pub fn read(
     r: &mut Reader<'_>,
     node: &Node,
     given: Option<&Node>,
+    is_patch: bool,
     catalog: &Catalog,
 ) -> Option<Brain> {
     let errors = r.errors();
@@ -82,7 +84,7 @@ pub fn read(
         origins: Vec::new(),
         points: Vec::new(),
         given: given.map_or(Vec::new(), |given| r.named(given)),
-        declared: Some(BTreeSet::new()),
+        declared: (!is_patch).then(BTreeSet::new),
         in_file: false,
         depth: 0,
         tasks: 0,

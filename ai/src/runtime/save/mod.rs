@@ -3,14 +3,7 @@
 //! [`Runtime::snapshot`] and [`Runtime::restore`] are for saves, and a [`Report`] says what a restore
 //! could not carry over. [`Runtime::checkpoint`] and [`Runtime::roll_back`] are for rollback.
 
-// A snapshot is a mark, the format's version, a checksum of the rest, and in format 2:
-//
-// | Bytes | Hold |
-// |---|---|
-// | 8 | the length of the next part, little-endian |
-// | that many | the named model (`crate::saved`), as CBOR |
-// | 16 | the fingerprint of the code that wrote it |
-// | the rest | that code's own types, which no other code reads |
+// The manual's page on saves gives the layout of a snapshot.
 
 mod checkpoint;
 mod events;

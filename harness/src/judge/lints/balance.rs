@@ -2,26 +2,54 @@
 
 use std::collections::BTreeMap;
 
-use stakeout_ai::brain::{Activity, Decision};
+use stakeout_ai::brain::{Activity, Decision, Role};
+use stakeout_ai::save::{Fate, Thing};
 use stakeout_ai::{ActorId, EventKind};
 
 use super::{Finding, View, Watch};
 use crate::simulation::Deed;
 
-/// Each agent's tasks that have started and not ended.
 #[derive(Default)]
-pub(super) struct Balance(BTreeMap<ActorId, Vec<Activity>>);
+pub(super) struct Balance {
+    /// Each agent's tasks that have started and not ended.
+    running: BTreeMap<ActorId, Vec<Activity>>,
+    /// A restore by name numbers the parts anew, so from then on tasks go by their names alone.
+    is_by_name: bool,
+}
+
+impl Balance {
+    fn take_in_reloads(&mut self, view: View<'_>) {
+        for deed in view.deeds() {
+            let Deed::Reload { changes, .. } = deed else { continue };
+            self.is_by_name = true;
+            for change in changes.iter().filter(|change| change.thing == Thing::Task) {
+                let (Some((actor, _)), Fate::Renamed(to)) = (&change.actor, change.fate) else {
+                    continue;
+                };
+                let mut tasks = self.running.get_mut(actor).into_iter().flatten();
+                let task =
+                    tasks.find(|it| it.role == Role::Name && it.name == change.name.as_str());
+                task.into_iter().for_each(|task| task.name = to);
+            }
+        }
+    }
+}
 
 impl Watch for Balance {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
+        self.take_in_reloads(view);
         for event in view.events {
             let (task, starts) = match event.kind {
                 EventKind::Decision(Decision::Started(task)) => (task, true),
                 EventKind::Decision(Decision::Ended(task, _)) => (task, false),
                 _ => continue,
             };
-            let running = self.0.entry(event.actor).or_default();
-            match (running.iter().rposition(|other| *other == task), starts) {
+            let running = self.running.entry(event.actor).or_default();
+            let is_it = |other: &Activity| match self.is_by_name {
+                true => !starts && other.name == task.name,
+                false => *other == task,
+            };
+            match (running.iter().rposition(is_it), starts) {
                 (None, true) => running.push(task),
                 (Some(index), false) => _ = running.remove(index),
                 (Some(_), true) => {
@@ -37,7 +65,7 @@ impl Watch for Balance {
                 }
             }
             if running.is_empty() {
-                self.0.remove(&event.actor);
+                self.running.remove(&event.actor);
             }
         }
         let stops = |deed: &Deed| {
@@ -47,7 +75,7 @@ impl Watch for Balance {
     }
 
     fn finish(&mut self, view: View<'_>) -> Option<Finding> {
-        self.0.iter().find_map(|(&actor, running)| {
+        self.running.iter().find_map(|(&actor, running)| {
             let agent = view.simulation.runtime().agent(actor).ok();
             let lost = running
                 .iter()

@@ -9,6 +9,7 @@ use stakeout_ai::{ActorId, Event, EventKind, Name, Tick};
 use super::{Finding, Lives, View, Watch};
 use crate::judge::explain::cause_of_entry;
 use crate::judge::wording::often;
+use crate::simulation::Deed;
 
 #[derive(Default)]
 pub(super) struct Flapping(Lives<Vec<Habit>>);
@@ -38,13 +39,20 @@ struct Habit {
 
 impl Watch for Flapping {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
+        // Habits go by the parts of a brain.
+        if view
+            .deeds()
+            .any(|deed| matches!(deed, Deed::Reload { patches, .. } if !patches.is_empty()))
+        {
+            *self = Self::default();
+        }
         view.events.iter().find_map(|event| self.take_in(event, view))
     }
 }
 
 impl Flapping {
     fn take_in(&mut self, event: &Event, view: View<'_>) -> Option<Finding> {
-        let brain = view.scenario.actors[event.actor.slot()].kind.brain.as_ref();
+        let brain = view.simulation.brain(event.actor.slot());
         let (choice, chosen, is_restart) = match event.kind {
             EventKind::Decision(Decision::Entered(entry)) => {
                 let machine = entry.part.and_then(|state| brain?.part(state)?.parent);

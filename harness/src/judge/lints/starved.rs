@@ -53,8 +53,9 @@ impl Watch for Starved {
             }
         }
         let kinds = view.scenario.actors.iter().map(|actor| &actor.kind);
-        let sensors = kinds.clone().map(|kind| kind.profile.sensors.len()).sum();
-        let brains = kinds.filter(|kind| kind.brain.is_some()).count();
+        let sensors = kinds.map(|kind| kind.profile.sensors.len()).sum();
+        let brains =
+            (0..view.scenario.actors.len()).filter_map(|it| view.simulation.brain(it)).count();
         view.bodies().find_map(|body| self.0.of(body.id).observe(body.id, sensors, brains, view))
     }
 }

@@ -67,7 +67,7 @@ pub(crate) struct Names {
     pub(super) rate: Rate,
     pub(super) duration: Tick,
     pub(super) cases: usize,
-    actors: Vec<(Name, Arc<ActorType>)>,
+    actors: Vec<(Name, Vec<Arc<ActorType>>)>,
     stand_ins: Vec<Name>,
     queries: Vec<(Name, Query)>,
     /// The groups that a `set` names, if any `set` changes groups.
@@ -100,7 +100,11 @@ impl Names {
             rate: scenario.rate,
             duration: scenario.duration,
             cases: scenario.cases,
-            actors: scenario.actors.iter().map(|actor| (actor.name, actor.kind.clone())).collect(),
+            actors: scenario
+                .actors
+                .iter()
+                .map(|actor| (actor.name, actor.kinds().cloned().collect()))
+                .collect(),
             stand_ins: scenario.tasks.iter().map(|task| task.name).collect(),
             queries: scenario.queries.clone(),
             joined,
@@ -156,12 +160,12 @@ impl Names {
 
     /// The types of these actors, or of all. A crowd gives its type once.
     fn kinds(&self, who: Option<&[usize]>) -> Vec<&ActorType> {
-        let mut kinds: Vec<_> = match who {
-            Some(who) if !who.is_empty() => who.iter().map(|&it| &*self.actors[it].1).collect(),
-            _ => self.actors.iter().map(|(_, kind)| &**kind).collect(),
+        let mut actors: Vec<_> = match who {
+            Some(who) if !who.is_empty() => who.iter().map(|&it| &self.actors[it].1).collect(),
+            _ => self.actors.iter().map(|(_, kinds)| kinds).collect(),
         };
-        kinds.dedup_by(|a, b| std::ptr::eq(*a, *b));
-        kinds
+        actors.dedup_by(|a, b| a.iter().map(Arc::as_ptr).eq(b.iter().map(Arc::as_ptr)));
+        actors.into_iter().flatten().map(|kind| &**kind).collect()
     }
 
     fn brains(&self, who: Option<&[usize]>) -> Vec<&Brain> {

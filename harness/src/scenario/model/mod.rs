@@ -12,7 +12,7 @@ use std::sync::Arc;
 use stakeout_ai::geometry::{Bounds, Shape};
 use stakeout_ai::perception::Attitude;
 use stakeout_ai::query::Query;
-use stakeout_ai::yaml::{Params, Place};
+use stakeout_ai::yaml::{Node, Params, Place};
 use stakeout_ai::{ActorType, Brain, Budget, Name, Pose, Rate, Tick, Vec3};
 
 pub(crate) use self::{explore::*, footprint::Footprint, names::*, script::*, world::*};
@@ -64,7 +64,7 @@ impl Scenario {
 
     /// Every brain that the actor can have in a run.
     pub(crate) fn brains_of(&self, actor: usize) -> impl Iterator<Item = &Brain> {
-        self.actors[actor].kind.brain.iter()
+        self.actors[actor].kinds().flat_map(|kind| &kind.brain)
     }
 
     /// The box round all that the file places.
@@ -92,6 +92,10 @@ pub(crate) struct Actor {
     pub(crate) place: Place,
     /// Shared by the members of a crowd.
     pub(crate) kind: Arc<ActorType>,
+    /// The types that a `reload` can give it. They differ from its first only in their brains.
+    pub(crate) patches: Vec<Arc<ActorType>>,
+    /// Its values for its brain's parameters.
+    pub(crate) params: Option<Node>,
     pub(crate) pose: Pose,
     /// Whether it is there in tick 0.
     pub(crate) spawned: bool,
@@ -100,6 +104,11 @@ pub(crate) struct Actor {
 }
 
 impl Actor {
+    /// Every type that it can have in a run.
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = &Arc<ActorType>> {
+        [&self.kind].into_iter().chain(&self.patches)
+    }
+
     /// Where it starts, and each point of its patrol.
     fn haunts(&self) -> impl Iterator<Item = Vec3> {
         let start = self.pose.position();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use stakeout_ai::geometry::WallId;
 use stakeout_ai::yaml::Place;
-use stakeout_ai::{Budget, Name, Pose, Tick, Value, Vec3};
+use stakeout_ai::{ActorType, Budget, Name, Pose, Tick, Value, Vec3};
 
 use crate::scenario::expect::Condition;
 
@@ -156,6 +156,11 @@ pub(crate) enum Action {
         next: bool,
     },
     Budget(Budget),
+    /// Each actor with its new type, or of those `only` the one that is meant when it runs.
+    Reload {
+        only: Option<Who>,
+        patches: Vec<(usize, Arc<ActorType>)>,
+    },
 }
 
 impl Action {

@@ -11,7 +11,7 @@ use crate::scenario::{Action, Changes, Given, Spot, Thing, Toward, Who};
 
 pub(super) const ACTIONS: &[&str] = &[
     "noise", "stimulus", "move", "retrace", "walk", "teleport", "face", "open", "close", "spawn",
-    "despawn", "disable", "enable", "set", "add", "forget", "finish", "budget",
+    "despawn", "disable", "enable", "set", "add", "forget", "finish", "budget", "reload",
 ];
 
 impl Scope<'_> {
@@ -35,6 +35,7 @@ impl Scope<'_> {
             ("set", node) => self.set(r, node),
             ("add", node) => self.add(r, node),
             ("forget", node) => self.forget(r, node),
+            ("reload", node) => self.reload(r, node),
             ("finish", node) => self.finish(r, node),
             (_, node) => budget(r, node).map(Action::Budget),
         }
@@ -203,7 +204,7 @@ impl Scope<'_> {
         let fields = r.fields(node, "`finish`", &["actor", "task", "fails", "next"])?;
         let (actor, fails) =
             (self.actor(r, &fields, "actor"), fields.read(r, "fails", Reader::name));
-        let known = || self.catalog.tasks().iter().map(|task| task.name());
+        let known = || self.library.catalog.tasks().iter().map(|task| task.name());
         let task = fields.require(r, "task", |r, node| match r.name(node)? {
             name if known().any(|task| task == name) => Some(name),
             _ => r.unknown(node, "task", known().map(Name::as_str)),

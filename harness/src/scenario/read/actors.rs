@@ -124,6 +124,8 @@ impl Declaration {
                 key: None,
                 place,
                 kind,
+                patches: Vec::new(),
+                params: None,
                 pose,
                 spawned: true,
                 actor_facts: Vec::new(),
@@ -212,6 +214,7 @@ impl Declared {
                 fields.read(reader, "facing", |reader, node| scenario.facing(reader, node));
             let spawned = fields.read(reader, "spawned", Reader::flag).unwrap_or(true);
             let key = fields.read(reader, "key", Reader::text);
+            let params = fields.get("params").map(|params| reader.filled(params));
             if entry.is_crowd {
                 fields.refuse(reader, &["key"], "is one actor's, and `count` makes several");
             }
@@ -222,6 +225,7 @@ impl Declared {
                 actor.pose = Pose::new(position, facing.unwrap_or(Vec3::EAST)).unwrap_or_default();
                 (actor.kind, actor.spawned) = (Arc::clone(&kind), spawned);
                 actor.key.clone_from(&key);
+                actor.params.clone_from(&params);
                 actor.actor_facts.clone_from(&actor_facts);
             }
             if let (Some(node), Patrol::Offsets(offsets)) = (fields.get("patrol"), &kind.patrol) {

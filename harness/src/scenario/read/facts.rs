@@ -45,7 +45,7 @@ impl Scope<'_> {
 
     /// The fact's type, if all who have it agree. One that is declared as `none` holds an actor.
     fn type_of(&self, actor: Who, fact: Name) -> Option<Type> {
-        let first = |(_, kind)| facts_of(kind).find(|(name, _)| *name == fact);
+        let first = |kind| facts_of(kind).find(|(name, _)| *name == fact);
         let kind = |value: Value| if value.is_none() { Type::Actor } else { value.kind() };
         let mut types = self.kinds(actor).filter_map(first).map(|(_, value)| kind(*value));
         types.next().filter(|&one| types.all(|other| other == one))

@@ -117,7 +117,11 @@ impl<'a> Kinds<'a> {
             return None;
         }
         let key = identity(node) + &actor.get("params").map_or(String::new(), Node::to_string);
-        self.brains.entry(key).or_insert_with(|| self.library.read(reader, node, actor)).clone()
+        let read = || {
+            let params = actor.get("params").map(|params| reader.filled(params));
+            self.library.read(reader, node, params.as_ref(), false)
+        };
+        self.brains.entry(key).or_insert_with(read).clone()
     }
 }
 
@@ -159,6 +163,19 @@ fn brain_without_actors(brain: &Node, names: &Names, taken: &mut Vec<(Name, usiz
 }
 
 fn without_actor(fact: &Entry, names: &Names, taken: &mut Vec<(Name, usize)>) -> Entry {
+    if let Some(keys) = fact.value.entries() {
+        let own = |key: &Entry| match key.key.is("value") {
+            true => Entry {
+                key: key.key.clone(),
+                ..without_actor(&Entry { key: fact.key.clone(), ..key.clone() }, names, taken)
+            },
+            false => key.clone(),
+        };
+        return Entry {
+            value: Node::map(&fact.value, keys.iter().map(own).collect::<Vec<_>>()),
+            ..fact.clone()
+        };
+    }
     let is_word = fact.value.to_flag().is_none() && fact.value.to_number().is_none();
     let Some(actor) = actor_named(&fact.value, names).filter(|_| is_word) else {
         return fact.clone();

@@ -10,6 +10,7 @@ mod hiding;
 mod kinds;
 mod lookup;
 mod map;
+mod reload;
 mod scatter;
 mod scope;
 mod script;
@@ -252,8 +253,9 @@ fn cast(
     let tasks = script::declare_tasks(reader, fields.get("tasks"), scenario);
     let catalog = catalog(sources.catalog(), scenario);
     let sized = actors::sized_by_parameters(fields, &scenario.names);
-    declared.read(reader, &sources.brains().library(&catalog, scenario), floor, scenario);
-    let triggers = script::read(reader, fields.get("script"), &tasks, &sized, &catalog, scenario);
+    let library = sources.brains().library(&catalog, scenario);
+    declared.read(reader, &library, floor, scenario);
+    let triggers = script::read(reader, fields.get("script"), &tasks, &sized, &library, scenario);
     scenario.teams =
         fields.read(reader, "teams", |r, node| teams(r, node, scenario)).unwrap_or_default();
     explore::read(reader, fields, scenario);

@@ -1,16 +1,18 @@
 //! What the names in an action stand for.
 
-use stakeout_ai::brain::Catalog;
+use std::sync::Arc;
+
 use stakeout_ai::yaml::{Node, Reader};
 use stakeout_ai::{ActorType, Name};
 
 use super::lookup::Aim;
-use crate::scenario::{Given, Scenario, Spot, Who};
+use crate::scenario::brains::Library;
+use crate::scenario::{Actor, Given, Scenario, Spot, Who};
 
 /// What the names in one action can stand for.
 pub(super) struct Scope<'a> {
     pub(super) scenario: &'a Scenario,
-    pub(super) catalog: &'a Catalog,
+    pub(super) library: &'a Library<'a>,
     /// The members of the entry's `each`.
     pub(super) each: Option<&'a [usize]>,
     /// The stand-in task that it belongs to.
@@ -71,16 +73,26 @@ impl Scope<'_> {
         }
     }
 
-    /// The actors that someone can be, with their settings. Of a crowd only the first is given.
-    pub(super) fn kinds(&self, who: Who) -> impl Iterator<Item = (Name, &ActorType)> {
-        let actors = &self.scenario.actors;
-        let mut possible: Vec<_> = match who {
-            Who::Actor(index) => vec![&actors[index]],
-            Who::It => self.each.into_iter().flatten().map(|&index| &actors[index]).collect(),
-            Who::Caller | Who::Argument(_) => actors.iter().collect(),
-        };
-        possible.dedup_by(|a, b| std::sync::Arc::ptr_eq(&a.kind, &b.kind));
-        possible.into_iter().map(|actor| (actor.name, &*actor.kind))
+    /// The actors that someone can be.
+    pub(super) fn possible(&self, who: Who) -> Vec<usize> {
+        match who {
+            Who::Actor(index) => vec![index],
+            Who::It => self.each.unwrap_or_default().to_vec(),
+            Who::Caller | Who::Argument(_) => (0..self.scenario.actors.len()).collect(),
+        }
+    }
+
+    /// The same, but of those that have the same types only the first.
+    fn actors(&self, who: Who) -> impl Iterator<Item = &Actor> {
+        let mut actors: Vec<_> =
+            self.possible(who).into_iter().map(|it| &self.scenario.actors[it]).collect();
+        actors.dedup_by(|a, b| a.kinds().map(Arc::as_ptr).eq(b.kinds().map(Arc::as_ptr)));
+        actors.into_iter()
+    }
+
+    /// Every type that someone can have.
+    pub(super) fn kinds(&self, who: Who) -> impl Iterator<Item = &ActorType> {
+        self.actors(who).flat_map(Actor::kinds).map(|kind| &**kind)
     }
 
     /// The name of something that an actor has, such as a sense or a fact. Where the actor is not
@@ -94,22 +106,23 @@ impl Scope<'_> {
         owned: impl Fn(&ActorType) -> Vec<Name>,
     ) -> Option<Name> {
         let name = r.name(node)?;
-        let lacking = self.kinds(who).find(|(_, kind)| !owned(kind).contains(&name));
+        let owned = |actor: &Actor| actor.kinds().flat_map(|kind| owned(kind)).collect::<Vec<_>>();
+        let lacking = self.actors(who).find(|actor| !owned(actor).contains(&name));
         let is_open = matches!(who, Who::Caller | Who::Argument(_));
         match lacking.filter(|_| !r.is_partial() && !self.may_be_faulty(who)) {
             None => Some(name),
-            Some(_) if is_open && self.kinds(who).any(|(_, kind)| owned(kind).contains(&name)) => {
+            Some(_) if is_open && self.actors(who).any(|actor| owned(actor).contains(&name)) => {
                 Some(name)
             }
             Some(_) if is_open && !self.is_called() => Some(name),
-            Some((actor, kind)) => {
+            Some(actor) => {
                 let message = match is_open {
                     true => format!("no actor has a {what} called `{name}`"),
-                    false => format!("`{actor}` has no {what} called `{name}`"),
+                    false => format!("`{}` has no {what} called `{name}`", actor.name),
                 };
                 let guess = stakeout_ai::yaml::suggest(
                     name.as_str(),
-                    owned(kind).into_iter().map(Name::as_str),
+                    owned(actor).into_iter().map(Name::as_str),
                 );
                 r.error(node, message)
                     .fix(guess.unwrap_or_else(|| format!("add it to the actor's `{what}s`")));
@@ -128,7 +141,7 @@ impl Scope<'_> {
 
     /// The names of the arguments of each call of this stand-in task.
     fn calls(&self) -> impl Iterator<Item = Vec<Name>> {
-        let brains = self.kinds(Who::Caller).flat_map(|(_, kind)| &kind.brain);
+        let brains = self.kinds(Who::Caller).flat_map(|kind| &kind.brain);
         let calls = brains.flat_map(|brain| brain.calls());
         calls.filter(|(called, _)| Some(*called) == self.task).map(|(_, arguments)| arguments)
     }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use stakeout_ai::brain::Catalog;
 use stakeout_ai::yaml::{Fields, MAX_NODES, Node, Reader, grouped};
-use stakeout_ai::{Name, Tick};
+use stakeout_ai::{Brain, Name, Tick};
 
 use super::actions::ACTIONS;
 use super::scope::Scope;
 use super::ticks;
+use crate::scenario::brains::Library;
 use crate::scenario::expect::Term;
 use crate::scenario::{Action, Entry, Scenario, StandIn, Trigger, expect};
 
@@ -62,13 +62,23 @@ pub(super) fn read(
     script: Option<&Node>,
     tasks: &[Vec<Node>],
     sized: &BTreeSet<Name>,
-    catalog: &Catalog,
+    library: &Library<'_>,
     scenario: &mut Scenario,
 ) -> Vec<Pending> {
+    let keys = [TRIGGERS, TIMING, ACTIONS].concat();
+    let nodes = script.map_or(Vec::new(), |node| reader.list(node));
+    // Any other action may name what only a brain that is reloaded has.
+    for node in nodes.iter().filter(|node| node.get("reload").is_some()) {
+        let Some(fields) = reader.fields(node, "a script entry", &keys) else { continue };
+        let each = fields.read(reader, "each", |r, node| scenario.names.group_named(r, node));
+        let each = each.and_then(|group| scenario.names.group(group.as_str()));
+        let action = Scope { scenario, library, each, task: None }.action(reader, &fields);
+        action.into_iter().for_each(|action| note(&action, scenario));
+    }
     for (index, nodes) in tasks.iter().enumerate() {
         for node in nodes {
             let scope =
-                Scope { scenario, catalog, each: None, task: Some(scenario.tasks[index].name) };
+                Scope { scenario, library, each: None, task: Some(scenario.tasks[index].name) };
             let fields = reader.fields(node, "an action", ACTIONS);
             if let Some(action) = fields.and_then(|fields| scope.action(reader, &fields)) {
                 note(&action, scenario);
@@ -76,8 +86,6 @@ pub(super) fn read(
             }
         }
     }
-    let keys = [TRIGGERS, TIMING, ACTIONS].concat();
-    let nodes = script.map_or(Vec::new(), |node| reader.list(node));
     let mut pending = Vec::new();
     for node in &nodes {
         let Some(fields) = reader.fields(node, "a script entry", &keys) else { continue };
@@ -99,7 +107,7 @@ pub(super) fn read(
             break;
         }
         if each != Some(None) {
-            pending.extend(add_entries(reader, &fields, each.flatten(), catalog, scenario));
+            pending.extend(add_entries(reader, &fields, each.flatten(), library, scenario));
         }
     }
     pending
@@ -112,6 +120,13 @@ fn note(action: &Action, scenario: &mut Scenario) {
         Action::Noise { name, .. } => names.noises.extend(*name),
         Action::Finish { fails, .. } => names.reasons.extend(*fails),
         Action::Walk { .. } => scenario.needs_routes = true,
+        Action::Reload { patches, .. } => {
+            for (actor, kind) in patches {
+                scenario.needs_routes |= kind.brain.as_ref().is_some_and(Brain::needs_routes);
+                let known = &mut scenario.actors[*actor].patches;
+                known.extend(known.iter().all(|it| it.brain != kind.brain).then(|| kind.clone()));
+            }
+        }
         Action::Set { changes, .. } => {
             for group in changes.groups.iter().flatten() {
                 names.groups.entry(group.as_str()).or_default();
@@ -126,12 +141,12 @@ fn add_entries(
     reader: &mut Reader<'_>,
     fields: &Fields,
     each: Option<Name>,
-    catalog: &Catalog,
+    library: &Library<'_>,
     scenario: &mut Scenario,
 ) -> Option<Pending> {
     let members = each.and_then(|group| scenario.names.group(group.as_str()));
     let first = scenario.script.len();
-    let action = Scope { scenario, catalog, each: members, task: None }.action(reader, fields);
+    let action = Scope { scenario, library, each: members, task: None }.action(reader, fields);
     let its: Vec<_> =
         members.map_or(vec![None], |members| members.iter().copied().map(Some).collect());
     let (trigger, node) = fields.one_of(reader, TRIGGERS).unzip();

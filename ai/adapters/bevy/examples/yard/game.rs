@@ -135,7 +135,7 @@ fn simulate(mut physics: ResMut<Physics>, mut bodies: Query<(&Body, &Wanted, &mu
 
 fn think(mut ai: ResMut<Ai>, mut physics: ResMut<Physics>, bodies: Query<(Entity, &Body)>) {
     let Physics { world, scene } = &mut *physics;
-    // An actor has a new handle after its files reload.
+    // An actor has its handle only once its files have loaded.
     for (entity, body) in &bodies {
         ai.id(entity).into_iter().for_each(|actor| scene.attach(actor, body.0));
     }

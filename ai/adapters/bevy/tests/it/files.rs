@@ -73,7 +73,7 @@ impl Studio {
 }
 
 #[test]
-fn saving_a_brain_restarts_just_the_actors_whose_type_names_it() {
+fn saving_a_brain_patches_just_the_actors_whose_type_names_it() {
     let first = "facts: {ammo: 6}\nstates: {stroll: {do: {follow: {points: [[1, 0], [2, 0]]}}, done: rest}, rest: {}}";
     let mut studio = Studio::new(&[("ai/cast.part.yaml", CAST), (BRAIN, first)]);
     let cast = studio.load("ai/cast.part.yaml");
@@ -94,6 +94,26 @@ fn saving_a_brain_restarts_just_the_actors_whose_type_names_it() {
     let agent = ai.runtime().agent(ai.id(guard).unwrap()).unwrap();
     assert_eq!((agent.fact("ammo"), agent.home().x), (Some(Value::Number(2.0)), 1.0));
     assert_eq!((ai.id(thief), ai.runtime().actors().count()), (Some(untouched), 2));
+}
+
+#[test]
+fn an_edited_guard_keeps_its_handle_its_state_and_its_memory() {
+    let cast = "types: {guard: {senses: {hit: {memory: 1000s}}, brain: brains/guard.brain.yaml}, thief: {}}";
+    let first = "states: {calm: {}, hurt: {}}\ntransitions: {to: hurt, when: senses(hit)}";
+    let mut studio = Studio::new(&[("ai/cast.part.yaml", cast), (BRAIN, first)]);
+    let cast = studio.load("ai/cast.part.yaml");
+    let [guard, thief] =
+        ["guard", "thief"].map(|kind| studio.app.add(Actor::from_file(cast.clone(), kind)));
+    studio.until(|app| app.ai().state(guard).is_some());
+    studio.app.ai().stimulate(guard, "hit", thief, Vec3::X).unwrap();
+    studio.until(|app| app.ai().state(guard) == Some("hurt".into()));
+    let [id, other] = [guard, thief].map(|entity| studio.app.ai().id(entity).unwrap());
+
+    studio.save(BRAIN, "states: {calm: {}, sore: {was: hurt}}");
+    studio.until(|app| app.ai().state(guard) != Some("hurt".into()));
+    let ai = studio.app.ai();
+    assert_eq!((ai.id(guard), ai.state(guard)), (Some(id), Some("sore".into())));
+    assert!(ai.runtime().perception().of(id).unwrap().knows(other));
 }
 
 #[test]
