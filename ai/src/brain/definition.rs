@@ -136,6 +136,7 @@ pub(super) struct Travel {
     pub(super) within: f32,
     pub(super) speed: Option<f32>,
     pub(super) nearest: bool,
+    pub(super) across: bool,
 }
 
 #[derive(Debug)]

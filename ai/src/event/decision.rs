@@ -269,7 +269,7 @@ impl From<Failure> for Reason {
         match failure {
             Failure::StartBlocked => Self::StartBlocked,
             Failure::GoalBlocked => Self::GoalBlocked,
-            Failure::NoRoute => Self::NoRoute,
+            Failure::NoRoute | Failure::TooFar => Self::NoRoute,
             Failure::TooLong => Self::TooLong,
             Failure::NoRoom => Self::NoRoom,
             Failure::Stalled => Self::Stalled,

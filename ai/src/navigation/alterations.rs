@@ -37,7 +37,9 @@ impl Alterations {
     ) -> Result<bool, Error> {
         let changed = navigator.set_wall_open(wall, open)?;
         if let Some(index) = wall.index() {
-            note(&mut self.doors, index, Some(open != changed), open);
+            let first =
+                navigator.level().map_or(open != changed, |level| level.walls.is_open(wall));
+            note(&mut self.doors, index, Some(first), open);
         }
         Ok(changed)
     }

@@ -52,8 +52,10 @@ pub enum PlanCause {
     WallClosed,
     /// The agent was put somewhere else.
     Teleported,
-    /// A wall opened, and a chase that had settled for the nearest point may now get closer.
+    /// A wall opened, and the new route is clearly shorter or ends nearer to the goal.
     WallOpened,
+    /// The body was pushed to where it has no straight way to the route's next point.
+    LostWay,
 }
 
 /// Why an agent can't get somewhere.
@@ -74,6 +76,8 @@ pub enum Failure {
     Stalled,
     /// No navigator was set to plan with.
     NoNavigator,
+    /// The route to a point that `wander` picked would leave its area, so it picks another.
+    TooFar,
 }
 
 impl Failure {
@@ -87,6 +91,7 @@ impl Failure {
             Self::NoRoom => "no_room",
             Self::Stalled => "stalled",
             Self::NoNavigator => "no_navigator",
+            Self::TooFar => "too_far",
         }
     }
 }

@@ -16,7 +16,8 @@ pub struct Request {
     pub from: Vec3,
     /// Where it should end.
     pub to: Vec3,
-    /// The body's radius, in metres, which decides how near a wall it can start and end.
+    /// The body's radius, in metres, which decides how near a wall it can start and end. A
+    /// [`Planner`](super::Planner) also picks the [navigator](Navigator::widened) by it.
     pub radius: f32,
     /// Whether the closest reachable point will do, when `to` can't be reached.
     pub nearest: bool,
@@ -108,6 +109,28 @@ pub trait Navigator: Send + Sync {
 
     /// Metres from the point to the nearest wall that stops bodies, if there is one.
     fn clearance(&self, _point: Vec3) -> Option<f64> {
+        None
+    }
+
+    /// Whether a wall that stops bodies stands between two points, so that `within` is not met.
+    fn separates(&self, _from: Vec3, _to: Vec3) -> bool {
+        false
+    }
+
+    /// Metres that no route is shorter than, if it leads through a wall that has just opened. The
+    /// higher it is, the fewer agents search for a short cut in vain.
+    fn least_through(&self, _wall: WallId, from: Vec3, to: Vec3) -> f64 {
+        from.floor_distance(to)
+    }
+
+    /// The radius of the largest body that its routes fit.
+    fn largest_radius(&self) -> f32 {
+        f32::INFINITY
+    }
+
+    /// A navigator for bodies of a larger radius, on the level as it now is. It is asked for as the
+    /// first of them is added, and told of each change from then on.
+    fn widened(&self, _radius: f32) -> Option<Box<dyn Navigator>> {
         None
     }
 

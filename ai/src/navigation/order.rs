@@ -10,7 +10,7 @@ use crate::{Error, Vec3};
 pub struct Body {
     /// Metres a second (3).
     pub speed: f32,
-    /// Metres (0.3). Keep it within the level's clearance, or the body will brush walls.
+    /// Metres (0.3). Above the level's clearance, its routes keep this far from walls instead.
     pub radius: f32,
     /// How it keeps away from others, if it does.
     pub separation: Option<Separation>,
@@ -81,6 +81,8 @@ pub struct Goal {
     pub to: Vec3,
     /// Metres from it at which the agent has arrived (0.01).
     pub within: f32,
+    /// Whether `within` may be met across a wall that blocks movement, as by an archer at a moat.
+    pub across: bool,
     /// Metres a second, in place of the body's own.
     pub speed: Option<f32>,
     /// Whether the closest reachable point will do, when this one can't be reached.
@@ -92,7 +94,14 @@ pub struct Goal {
 impl Goal {
     /// A walk that ends at the point.
     pub fn new(to: impl Into<Vec3>) -> Self {
-        Self { to: to.into(), within: 0.01, speed: None, nearest: false, chase: false }
+        Self {
+            to: to.into(),
+            within: 0.01,
+            across: false,
+            speed: None,
+            nearest: false,
+            chase: false,
+        }
     }
 
     /// A chase that keeps within a metre of the point.
@@ -104,6 +113,12 @@ impl Goal {
     #[must_use]
     pub fn within(self, within: f32) -> Self {
         Self { within, ..self }
+    }
+
+    /// Sets [`across`](Self::across).
+    #[must_use]
+    pub fn with_across(self, across: bool) -> Self {
+        Self { across, ..self }
     }
 
     /// Sets [`speed`](Self::speed).

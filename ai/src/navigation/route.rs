@@ -71,13 +71,17 @@ impl Route {
 
     /// The point that far along, or the nearer end if that is off the route.
     pub fn point_at(&self, distance: f64) -> Vec3 {
+        Vec3::from_f64(self.exactly_at(distance))
+    }
+
+    pub(super) fn exactly_at(&self, distance: f64) -> [f64; 3] {
         let next = self.distances.partition_point(|&reached| reached <= distance);
         match (next.checked_sub(1), self.points.get(next)) {
-            (None, _) => self.points[0],
-            (Some(last), None) => self.points[last],
+            (None, _) => self.points[0].to_f64(),
+            (Some(last), None) => self.points[last].to_f64(),
             (Some(last), Some(&to)) => {
                 let (start, end) = (self.distances[last], self.distances[next]);
-                between(self.points[last], to, (distance - start) / (end - start))
+                exactly_between(self.points[last], to, (distance - start) / (end - start))
             }
         }
     }
@@ -156,8 +160,12 @@ impl Follower {
 
 /// The point that is this part of the way from one to the other.
 pub(super) fn between(from: Vec3, to: Vec3, part: f64) -> Vec3 {
+    Vec3::from_f64(exactly_between(from, to, part))
+}
+
+pub(super) fn exactly_between(from: Vec3, to: Vec3, part: f64) -> [f64; 3] {
     let (from, to) = (from.to_f64(), to.to_f64());
-    Vec3::from_f64([0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * part))
+    [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * part)
 }
 
 /// The two ends of each leg.

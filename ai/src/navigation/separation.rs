@@ -127,7 +127,12 @@ impl Crowd {
                 && ahead.x * theirs.x + ahead.z * theirs.z >= 0.0
             {
                 let in_line = -2.0 * (east * f64::from(ahead.x) + south * f64::from(ahead.z));
-                yielded = yielded.max(in_line.min(1.0) * ((apart - gap) / (GIVE * apart)).min(1.0));
+                // Two who close on one corner are each ahead of the other, and one must go first.
+                let is_mutual = east * f64::from(theirs.x) + south * f64::from(theirs.z) > 0.0;
+                if !(is_mutual && slot < other.slot && mover.is_impatient()) {
+                    yielded =
+                        yielded.max(in_line.min(1.0) * ((apart - gap) / (GIVE * apart)).min(1.0));
+                }
             }
             // The neighbour may move too, so each takes at most half of the overlap.
             let metres = (stride * (2.0 - 2.0 * gap / apart).min(1.0)).min((apart - gap) / 2.0);

@@ -318,8 +318,8 @@ fn a_cost_waits_its_turn_and_equals_the_exact_one() {
 
 #[test]
 fn a_snapshot_in_any_tick_continues_with_the_same_bits() {
-    let body = Body::default().with_separation(Separation::new(1.0));
-    for corners in [false, true] {
+    for (corners, radius) in [(false, 0.3), (true, 0.3), (false, 0.5), (true, 0.6)] {
+        let body = Body::new(3.0, radius).with_separation(Separation::new(1.0));
         let make = || {
             let by_corners = || Box::new(CornerNavigator::new(divided()).unwrap()) as _;
             let navigator = if corners { by_corners() } else { on_grid(divided()) };
@@ -387,4 +387,98 @@ fn a_large_level_stays_exact_as_doors_and_long_walls_open() {
         navigator.set_wall_open(WallId::new(wall), open).unwrap();
         assert_eq!(navigator.path_cost(request.from, request.to), Some(cost));
     }
+}
+
+#[test]
+fn a_host_that_adds_velocities_in_f32_keeps_its_speed_far_from_the_origin() {
+    let floor = Bounds::new([8170.0, 0.0], [8190.0, 20.0]);
+    let (from, to) = (Vec3::xz(8172.0, 2.0), Vec3::xz(8184.0, 7.0));
+    for (span, follows) in [(1, false), (1, true), (3, false), (3, true)] {
+        let navigator = on_grid(Level::new(floor, &Walls::default()));
+        let mut world = World::new(navigator, Body::new(0.012, 0.3), &[[from.x, from.z]]);
+        world.span = span;
+        let route = Arc::new(Route::new([from, to]).unwrap());
+        match follows {
+            true => world.navigation.follow(FIRST, route, None).unwrap(),
+            false => world.navigation.go(FIRST, Goal::new(to)).unwrap(),
+        };
+        world.run(6500 / span as usize + 1);
+        // A tenth of the 13 m.
+        assert!(world.position().distance(Vec3::xz(8173.2, 2.5)) < 0.002, "{span} {follows}");
+    }
+}
+
+#[test]
+fn a_body_that_is_thrown_behind_a_wall_plans_again() {
+    let mut world = World::walker(divided(), [7.5, 1.5], Goal::new([7.5, 8.5]));
+    world.run(10);
+    (world.bodies[0].0, world.momentum) = (Vec3::xz(4.6, 5.0), 1.0);
+    world.bodies[0].1 = Vec3::ZERO;
+    world.run(30);
+    world.momentum = 0.0;
+    world.run(300);
+    let causes: Vec<_> = world.plans().into_iter().map(|(_, cause)| cause).collect();
+    assert_eq!(causes, [PlanCause::Order, PlanCause::LostWay]);
+    assert_eq!(world.status(), Status::Arrived);
+}
+
+#[test]
+fn a_door_that_is_far_from_the_way_costs_no_search() {
+    let mut world = World::walker(divided(), [4.0, 9.0], Goal::new([7.0, 9.0]));
+    world.run(1);
+    world.navigation.set_wall_open(DOOR, true).unwrap();
+    let mut meter = Meter::default();
+    world.navigation.advance(1, &mut meter, &mut |_, _| {});
+    assert_eq!((meter.used(Work::Steps), world.navigation.plans(FIRST)), (0, 1));
+}
+
+#[test]
+fn a_door_that_opens_during_the_search_is_taken() {
+    let mut world = World::walker(divided(), [3.5, 1.5], Goal::new([7.5, 1.5]));
+    world.budget = Budget::default().with_limit(Work::Steps, 1);
+    world.run(3);
+    world.navigation.set_wall_open(DOOR, true).unwrap();
+    world.run(220);
+    assert_eq!((world.status(), world.navigation.plans(FIRST)), (Status::Arrived, 2));
+}
+
+#[test]
+fn no_wide_body_is_routed_between_two_points_that_it_does_not_fit() {
+    // The fence is thin and stands between two columns of centres, both of which clear its ends.
+    let fence = level(8.0, &[[4.12, 0.0, 4.13, 3.41], [4.12, 4.59, 4.13, 8.0]]);
+    let mut planner = Planner::new(on_grid(fence));
+    planner.add(FIRST).unwrap();
+    for (radius, fits) in [(0.55, true), (0.6, false)] {
+        planner.request(FIRST, Request { radius, ..Request::new([1.0, 4.0], [7.0, 4.0]) }).unwrap();
+        planner.run(&mut Meter::default());
+        assert_eq!(planner.acknowledge(FIRST).unwrap().is_ok(), fits, "{radius}");
+    }
+}
+
+#[test]
+fn a_fleer_looks_for_a_way_out_only_as_fast_as_the_budget_allows() {
+    let cell = level(40.0, &[[0.0, 3.0, 4.0, 4.0], [3.0, 0.0, 4.0, 4.0]]);
+    let mut world = World::new(on_grid(cell), Body::default(), &[[1.5, 1.5]]);
+    world.budget = Budget::default().with_limit(Work::Steps, 1);
+    world.navigation.flee(FIRST, Vec3::xz(1.0, 1.0), Vec3::EAST, 20.0).unwrap();
+    world.run(200);
+    // It tries 96 points and 1,570 round the circle, sixteen to a step.
+    assert_eq!((world.status(), world.last_tick()), (Status::Failed(Failure::NoRoute), 103));
+}
+
+#[test]
+fn a_roll_back_to_before_a_wide_body_came_shuts_its_doors_again() {
+    let sealed = level(12.0, &[[5.0, 8.0, 6.0, 12.0], [5.0, 0.0, 6.0, 8.0]]);
+    let mut world = World::new(on_grid(sealed), Body::default(), &[]);
+    let (mut copy, saved) =
+        (Navigation::new(world.rate), world.navigation.navigator().unwrap().save());
+    copy.copy_from(&world.navigation);
+    let connects = |navigation: &mut Navigation| {
+        navigation.add(FIRST, Vec3::xz(2.0, 2.0), Body::new(3.0, 0.9)).unwrap();
+        navigation.navigator_for(FIRST).unwrap().connects(Vec3::xz(2.0, 2.0), Vec3::xz(9.0, 2.0))
+    };
+    world.navigation.set_wall_open(DOOR, true).unwrap();
+    assert_eq!(connects(&mut world.navigation), Some(true));
+    world.navigation.roll_back(&copy, Some(&saved), &[]).unwrap();
+    assert_eq!(connects(&mut world.navigation), Some(false));
 }

@@ -20,6 +20,14 @@ impl Ground for Navigation {
         self.navigator()?.path_cost(from, to)
     }
 
+    fn is_walkable_for(&self, agent: ActorId, point: Vec3) -> bool {
+        self.navigator_for(agent).is_none_or(|navigator| navigator.is_walkable(point))
+    }
+
+    fn path_cost_for(&self, agent: ActorId, from: Vec3, to: Vec3) -> Option<f64> {
+        self.navigator_for(agent)?.path_cost(from, to)
+    }
+
     fn poll_cost(
         &mut self,
         agent: ActorId,

@@ -218,4 +218,12 @@ impl<G: Ground> Ground for Unsliced<'_, G> {
     fn path_cost(&self, from: Vec3, to: Vec3) -> Option<f64> {
         self.0.path_cost(from, to)
     }
+
+    fn is_walkable_for(&self, agent: ActorId, point: Vec3) -> bool {
+        self.0.is_walkable_for(agent, point)
+    }
+
+    fn path_cost_for(&self, agent: ActorId, from: Vec3, to: Vec3) -> Option<f64> {
+        self.0.path_cost_for(agent, from, to)
+    }
 }

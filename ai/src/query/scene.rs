@@ -87,16 +87,26 @@ pub trait Ground {
     /// The cost of the cheapest route, if there is one, worked out at once.
     fn path_cost(&self, from: Vec3, to: Vec3) -> Option<f64>;
 
+    /// Whether a route for this agent's body could end at the point.
+    fn is_walkable_for(&self, _agent: ActorId, point: Vec3) -> bool {
+        self.is_walkable(point)
+    }
+
+    /// The cost of the cheapest route that this agent's body fits.
+    fn path_cost_for(&self, _agent: ActorId, from: Vec3, to: Vec3) -> Option<f64> {
+        self.path_cost(from, to)
+    }
+
     /// The same cost, worked out under a budget. While it is pending, the agent's next call is
     /// for the same two points, unless [`cancel_cost`](Self::cancel_cost) comes first.
     fn poll_cost(
         &mut self,
-        _agent: ActorId,
+        agent: ActorId,
         from: Vec3,
         to: Vec3,
         _meter: &mut Meter,
     ) -> Poll<Option<f64>> {
-        Poll::Ready(self.path_cost(from, to))
+        Poll::Ready(self.path_cost_for(agent, from, to))
     }
 
     /// Drops the agent's pending cost, if it has one.

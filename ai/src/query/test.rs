@@ -174,7 +174,7 @@ impl Test {
         let Some(to) = scene.locate(query, self.to) else { return Poll::Ready(None) };
         let rounded = |reading: f64| libm::floor(reading * PARTS + 0.5) / PARTS;
         let reading = match &self.kind {
-            Kind::Navigable => Some(ground.is_walkable(point).into()),
+            Kind::Navigable => Some(ground.is_walkable_for(scene.agent, point).into()),
             Kind::Distance => Some(rounded(point.distance(to.point))),
             Kind::LineOfSight { eye } => {
                 let ray = ready!(spend_ray([point, to.point], *eye, scene.agent, meter));

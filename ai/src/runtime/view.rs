@@ -20,6 +20,9 @@ pub struct Motion {
     /// Metres a second. A body that obeys it overshoots only in a call that advances more ticks
     /// than any of the last eight.
     pub velocity: Vec3,
+    /// Far from the origin a short stride is lost to rounding, so the velocity wavers to make it
+    /// up. This is then the speed that it averages, for an animation to go by.
+    pub steady_speed: Option<f32>,
     /// The facing to have by then, if it wants to turn. Its turn rate is allowed for, over as many
     /// ticks as the last call advanced.
     pub facing: Option<Vec3>,
@@ -99,7 +102,8 @@ impl Runtime {
             navigation.elapsed(),
             self.rate(),
         );
-        Ok(Motion { velocity: navigation.velocity(actor), facing })
+        let (velocity, steady_speed) = (navigation.velocity(actor), navigation.steady_speed(actor));
+        Ok(Motion { velocity, steady_speed, facing })
     }
 
     /// An actor's facts and decisions.

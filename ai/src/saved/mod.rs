@@ -116,6 +116,8 @@ pub(crate) enum Journey {
 pub(crate) struct Goal {
     pub(crate) to: Vec3,
     pub(crate) within: f32,
+    #[serde(default)]
+    pub(crate) across: bool,
     pub(crate) speed: Option<f32>,
     pub(crate) nearest: bool,
     pub(crate) chase: bool,

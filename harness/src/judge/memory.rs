@@ -16,8 +16,9 @@ const MOST_COSTS: usize = 4096;
 /// A tick with more events than this has them sorted by actor.
 const FEW_EVENTS: usize = 16;
 
-/// Where a route starts and ends, and whether an end near a wall is joined to walkable ground.
-type Ends = ([u32; 4], bool);
+/// Where a route starts and ends, the radius of the body, and whether an end near a wall is joined
+/// to walkable ground.
+type Ends = ([u32; 5], bool);
 
 #[derive(Default)]
 pub(super) struct Memory<'s> {
@@ -132,6 +133,7 @@ impl<'s> Memory<'s> {
         &self,
         from: Vec3,
         to: Vec3,
+        radius: f32,
         joined: bool,
         search: impl FnOnce() -> Option<f64>,
     ) -> Option<f64> {
@@ -140,7 +142,7 @@ impl<'s> Memory<'s> {
             costs.clear();
         }
         *costs
-            .entry(([from.x, from.z, to.x, to.z].map(f32::to_bits), joined))
+            .entry(([from.x, from.z, to.x, to.z, radius].map(f32::to_bits), joined))
             .or_insert_with(search)
     }
 }

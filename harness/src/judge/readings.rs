@@ -3,8 +3,7 @@
 use stakeout_ai::brain::{Decision, Outcome, Reason};
 use stakeout_ai::expression::Context;
 use stakeout_ai::geometry::{Channel, Shape};
-use stakeout_ai::navigation::Request;
-use stakeout_ai::navigation::RouteEvent;
+use stakeout_ai::navigation::{Navigator, Request, RouteEvent};
 use stakeout_ai::perception::{PerceptionEvent, Profile};
 use stakeout_ai::{ActorId, EventKind, Name, Rate, Value, Vec3};
 
@@ -145,7 +144,7 @@ impl<'a> Scene<'a> {
 
     fn measure(self, term: &Term, operands: &[Part]) -> Option<Value> {
         let point = |index: usize| operands[index].point(&self);
-        let cost = || self.path_cost(point(0)?, point(1)?);
+        let cost = || self.path_cost(self.actor(&operands[0]), point(0)?, point(1)?);
         let walls = self.simulation.walls();
         Some(match *term {
             Term::Time => Value::ticks(self.tick()),
@@ -165,7 +164,8 @@ impl<'a> Scene<'a> {
                 ends.is_some_and(|(a, b)| !walls.any_hit(a, b, Channel::Sight, &[])).into()
             }
             Term::Reachable => {
-                point(0).zip(point(1)).is_some_and(|(a, b)| self.is_reachable(a, b)).into()
+                let (actor, ends) = (self.actor(&operands[0]), point(0).zip(point(1)));
+                ends.is_some_and(|(a, b)| self.is_reachable(actor, a, b)).into()
             }
             Term::PathCost => cost().into(),
             Term::Best(query) => Asker::new(self, query, operands)?.best().into(),
@@ -192,18 +192,38 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub(super) fn path_cost(self, from: Vec3, to: Vec3) -> Option<f64> {
-        self.memory.cost(from, to, false, || self.navigation().navigator()?.path_cost(from, to))
+    /// The navigator whose routes fit the actor, or else the level's own.
+    pub(super) fn navigator(self, actor: Option<usize>) -> Option<&'a dyn Navigator> {
+        let navigation = self.navigation();
+        let id = actor.and_then(|actor| self.id(actor));
+        id.map_or_else(|| navigation.navigator(), |id| navigation.navigator_for(id))
+    }
+
+    /// What the actor's body, or else the default one, would ask for.
+    fn request(self, actor: Option<usize>, from: Vec3, to: Vec3) -> Request {
+        let mut request = Request::new(from, to);
+        if let Some(actor) = actor {
+            request.radius = self.scenario().actors[actor].kind.radius;
+        }
+        request
+    }
+
+    pub(super) fn path_cost(self, actor: Option<usize>, from: Vec3, to: Vec3) -> Option<f64> {
+        let radius = actor.map_or(0.0, |_| self.request(actor, from, to).radius);
+        self.memory.cost(from, to, radius, false, || self.navigator(actor)?.path_cost(from, to))
     }
 
     /// Whether a route would be planned. Its ends, unlike those of a cost, may be near a wall.
-    pub(super) fn is_reachable(self, from: Vec3, to: Vec3) -> bool {
+    pub(super) fn is_reachable(self, actor: Option<usize>, from: Vec3, to: Vec3) -> bool {
+        let request = self.request(actor, from, to);
         let joined = || {
-            let navigator = self.navigation().navigator()?;
+            let navigator = self.navigator(actor)?;
             let is_near_a_wall = !(navigator.is_walkable(from) && navigator.is_walkable(to));
-            is_near_a_wall.then(|| navigator.reference_cost(&Request::new(from, to)))?
+            is_near_a_wall.then(|| navigator.reference_cost(&request))?
         };
-        self.path_cost(from, to).or_else(|| self.memory.cost(from, to, true, joined)).is_some()
+        let radius = actor.map_or(0.0, |_| request.radius);
+        let cost = self.path_cost(actor, from, to);
+        cost.or_else(|| self.memory.cost(from, to, radius, true, joined)).is_some()
     }
 
     /// Where a line of sight to or from the part ends. What lies on the floor is raised.

@@ -399,13 +399,6 @@ actors:
 }
 
 #[test]
-fn a_body_that_is_wider_than_routes_allow_for_is_warned_of_before_any_route_is_asked() {
-    let with = |radius| told(&format!("actors: {{ogre: {{position: [0, 0], radius: {radius}}}}}"));
-    assert!(with(0.8).contains("`ogre` has a radius of 0.8, above the clearance of 0.45"));
-    assert_eq!(with(0.45), "");
-}
-
-#[test]
 fn a_brain_that_misspells_a_sense_or_a_fact_of_its_target_is_told_so() {
     let with = |condition| {
         let brain = format!("{{do: {{when: {condition}, idle: {{}}}}}}");

@@ -103,7 +103,7 @@ impl Body {
                 place
             }
             None if wanted.velocity != Vec3::ZERO => {
-                (self.steer(wanted.velocity, walls, hertz), wanted.facing)
+                (self.steer(wanted, walls, hertz), wanted.facing)
             }
             None if wanted.facing.is_some() => (self.position(), wanted.facing),
             None => return Ok(()),
@@ -112,14 +112,15 @@ impl Body {
         Ok(())
     }
 
-    fn steer(&mut self, velocity: Vec3, walls: &Walls, hertz: f64) -> Vec3 {
-        let from = self.position();
+    fn steer(&mut self, wanted: Motion, walls: &Walls, hertz: f64) -> Vec3 {
+        let (from, velocity) = (self.position(), wanted.velocity);
         let (start, step) = (from.to_f64(), velocity.to_f64());
         let aim = Vec3::from_f64([0, 1, 2].map(|axis| start[axis] + step[axis] / hertz));
         let slid = slide(walls, from, aim, self.radius);
         let to = slid.unwrap_or(aim);
         // A free step reports the speed that was meant, without the rounding of its two ends.
-        self.speed = slid.map_or(velocity.length(), |to| from.distance(to) * hertz);
+        let meant = wanted.steady_speed.map_or_else(|| velocity.length(), f64::from);
+        self.speed = slid.map_or(meant, |to| from.distance(to) * hertz);
         self.travelled += from.distance(to);
         self.sweep = Some((from, to));
         to

@@ -133,8 +133,8 @@ impl<'s> Simulation<'s> {
 
     fn move_bodies(&mut self, now: Tick) -> Result<(), Error> {
         for body in self.bodies.iter_mut().flatten() {
-            let before = body.pose;
-            body.step(self.runtime.motion(body.id)?, &self.walls, (now, self.scenario.rate))?;
+            let (before, wanted) = (body.pose, self.runtime.motion(body.id)?);
+            body.step(wanted, &self.walls, (now, self.scenario.rate))?;
             if body.pose != before {
                 self.runtime.set_pose(body.id, body.pose)?;
                 self.digest.add_pose(now, body.id, body.pose);
@@ -145,7 +145,10 @@ impl<'s> Simulation<'s> {
             } else if body.sweep.is_some() {
                 // So may a `follow`, which the runtime allows for.
                 let travelled = self.runtime.agent(body.id)?.travelled();
-                body.speed += (travelled - body.travelled) * f64::from(self.scenario.rate.hertz());
+                if wanted.steady_speed.is_none() {
+                    body.speed +=
+                        (travelled - body.travelled) * f64::from(self.scenario.rate.hertz());
+                }
                 body.travelled = travelled;
             }
         }

@@ -46,7 +46,8 @@ fn glance(walls: &Walls, from: Vec3, to: Vec3, radius: f64, skin: f64) -> Vec3 {
     };
     let ends = [at, at.plus(away, 1.0)].map(|Flat(x, z)| Vec3::from_f64([x, to.y.into(), z]));
     // Pressed against a wall it rests, and does not tremble by a rounding error.
-    let moves = at.minus(start).length() > 2.0 * skin || away == Flat(0.0, 0.0);
+    let least = (2.0 * skin).min(wanted.length() / 4.0);
+    let moves = at.minus(start).length() > least || away == Flat(0.0, 0.0);
     ends.into_iter().find(keeps_clear).filter(|_| moves).unwrap_or(from)
 }
 

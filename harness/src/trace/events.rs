@@ -170,6 +170,7 @@ impl Teller<'_> {
                     PlanCause::GoalMoved => Some("as its goal moved"),
                     PlanCause::WallClosed => Some("as a wall closed"),
                     PlanCause::WallOpened => Some("as a wall opened"),
+                    PlanCause::LostWay => Some("as it had lost its way"),
                     PlanCause::Teleported => Some("as it was teleported"),
                     _ => None,
                 };

@@ -106,17 +106,23 @@ pub struct Travel {
     pub(in crate::brain) within: Option<f32>,
     pub(in crate::brain) speed: Option<f32>,
     pub(in crate::brain) nearest: bool,
+    pub(in crate::brain) across: bool,
 }
 
 impl Travel {
     /// Travel to the point or actor that the expression gives.
     pub fn to(point: &str) -> Self {
-        Self { to: point.into(), within: None, speed: None, nearest: false }
+        Self { to: point.into(), within: None, speed: None, nearest: false, across: false }
     }
 
     /// How near is there, in metres (0.01, or 1 for a chase).
     pub fn within(self, metres: f32) -> Self {
         Self { within: Some(metres), ..self }
+    }
+
+    /// Lets `within` be met across a wall that blocks movement, as by an archer at a moat.
+    pub fn across(self) -> Self {
+        Self { across: true, ..self }
     }
 
     /// Metres a second, in place of the agent's own speed.

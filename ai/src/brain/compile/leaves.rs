@@ -70,10 +70,14 @@ impl Compiler<'_> {
         within: f32,
     ) -> Option<Box<Travel>> {
         self.note(travel.nearest);
+        if travel.across {
+            self.note("across");
+        }
         Some(Box::new(Travel {
             within: self.amount(origin, "within", travel.within.unwrap_or(within)),
             speed: self.speed(origin, travel.speed),
             nearest: travel.nearest,
+            across: travel.across,
             to: self.expression(&travel.to, Type::Point)?,
         }))
     }

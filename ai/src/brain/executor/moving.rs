@@ -74,13 +74,17 @@ impl Executor<'_> {
     }
 
     /// Takes the body and sends it to the goal.
-    pub(super) fn set_off(&mut self, id: NodeId, goal: Goal) -> Status {
+    fn set_off(&mut self, id: NodeId, goal: Goal) -> Status {
         self.scope.take_body(id);
         let given = self.scope.services.navigation.go(self.scope.id, goal);
         self.after_order(id, given)
     }
 
-    fn after_order(&mut self, id: NodeId, given: Result<navigation::Status, Error>) -> Status {
+    pub(super) fn after_order(
+        &mut self,
+        id: NodeId,
+        given: Result<navigation::Status, Error>,
+    ) -> Status {
         if given == Ok(navigation::Status::Arrived) {
             let Services { navigation, log, .. } = &mut *self.scope.services;
             navigation.tell(self.scope.id, &mut |id, event| log.push(id, EventKind::Route(event)));
@@ -124,5 +128,6 @@ pub(super) fn followed(word: u64) -> Option<ActorId> {
 }
 
 pub(super) fn goal(goal: Goal, travel: &Travel) -> Goal {
-    goal.within(travel.within).with_speed(travel.speed).with_nearest(travel.nearest)
+    let goal = goal.within(travel.within).with_across(travel.across);
+    goal.with_speed(travel.speed).with_nearest(travel.nearest)
 }

@@ -1,12 +1,10 @@
 //! The tasks that pick their own places: `patrol`, `wander` and `flee`.
 
-use std::f64::consts::TAU;
-
 use super::{Executor, Status, Watch};
 use crate::brain::Reason;
 use crate::brain::definition::{Around, NodeId};
-use crate::navigation::Goal;
-use crate::{Pose, Vec3};
+use crate::navigation::{self, Failure, Goal, Navigator};
+use crate::{Error, Pose, Vec3};
 
 /// How many points one step of `wander` may draw, in search of one that is worth a route.
 const DRAWS_A_STEP: usize = 8;
@@ -14,17 +12,12 @@ const DRAWS_A_STEP: usize = 8;
 const WANDER_TRIES: u64 = 32;
 /// After this many such steps it settles for the nearest point to a draw, as in a narrow passage.
 const LUCKLESS: u64 = 4;
-/// `flee` first tries this many directions, each at these multiples of its distance.
-const DIRECTIONS: u64 = 32;
-const REACHES: [f64; 3] = [1.0, 1.25, 1.5];
-const COARSE: u64 = DIRECTIONS * REACHES.len() as u64;
-/// Then it combs the circle at its distance, which any way out must cross: with points this many
-/// metres apart, up to so many in all and so many in a step.
-const COMB: f64 = 0.08;
-const MOST_COMBED: u64 = 16_384;
-const COMBED_A_STEP: u64 = 256;
-/// Metres past its distance that `flee` aims, so that it is that far once it has arrived.
-const MARGIN: f64 = 0.02;
+/// The steps that a stall counts for, as it takes seconds.
+const STALL: u64 = 10;
+/// How far outside its circle a route of `wander` may go: this part of the radius, or these metres.
+const LEEWAY: (f64, f64) = (0.25, 1.0);
+/// Degrees from straight away that `flee` starts from: at first, and after each stall.
+const SWERVES: [f64; 3] = [0.0, 90.0, -90.0];
 
 impl Executor<'_> {
     pub(super) fn patrol(&mut self, id: NodeId, fresh: bool) -> Status {
@@ -41,10 +34,10 @@ impl Executor<'_> {
             Leg::Replaced => return self.fail(Reason::Replaced),
             Leg::None => {}
             ended => {
-                self.words[misses] =
-                    if ended == Leg::Missed { self.words[misses].saturating_add(1) } else { 0 };
                 self.scope.agent.next_post = (self.scope.agent.next_post + 1) % posts;
-                if self.words[misses] >= posts as u64 {
+                if ended == Leg::Arrived {
+                    self.words[misses] = 0;
+                } else if self.has_missed_all(misses) {
                     return Status::Failed;
                 }
             }
@@ -66,7 +59,32 @@ impl Executor<'_> {
             (agent.next_post, self.words[misses]) = (post, 0);
         }
         let to = agent.patrol[post];
-        self.begin_leg(id, under_way, Goal::new(to))
+        let navigation = &mut self.scope.services.navigation;
+        if self.words[misses] as u32 == 0 {
+            self.words[misses] = u64::from(navigation.openings(self.scope.id)) << 32;
+        }
+        let given = navigation.go(self.scope.id, Goal::new(to));
+        self.begin_leg(id, under_way, given)
+    }
+
+    /// Counts a post that was missed, and says whether none can be reached. The low half of the
+    /// word is the misses in a row, and the high half the openings when they began.
+    fn has_missed_all(&mut self, word: usize) -> bool {
+        let (misses, then) = ((self.words[word] as u32).saturating_add(1), self.words[word] >> 32);
+        self.words[word] = then << 32 | u64::from(misses);
+        let (posts, here) = (&self.scope.agent.patrol, self.scope.agent.pose.position());
+        if (misses as usize) < posts.len() {
+            return false;
+        }
+        let may_connect = |&post: &Vec3| {
+            self.navigator().is_some_and(|level| level.connects(here, post) != Some(false))
+        };
+        let has_changed = u64::from(self.scope.services.navigation.openings(self.scope.id)) != then;
+        let has_hope = has_changed && posts.iter().any(may_connect);
+        if has_hope {
+            self.words[word] = 0;
+        }
+        !has_hope
     }
 
     pub(super) fn wander(&mut self, id: NodeId, around: &Around, fresh: bool) -> Status {
@@ -79,6 +97,12 @@ impl Executor<'_> {
             Leg::UnderWay => return Status::Running,
             Leg::Replaced => return self.fail(Reason::Replaced),
             Leg::Arrived => self.words[misses] = 0,
+            Leg::Stalled => {
+                self.words[misses] = self.words[misses].saturating_add(STALL);
+                if self.words[misses] >= WANDER_TRIES {
+                    return self.fail(Reason::Stalled);
+                }
+            }
             Leg::None | Leg::Missed => {}
         }
         if self.words[misses] >= WANDER_TRIES {
@@ -86,23 +110,46 @@ impl Executor<'_> {
         }
         self.words[misses] += 1;
         let (centre, radius) = (self.fixed_point(at), f64::from(around.metres));
-        for _ in 0..DRAWS_A_STEP {
-            let to = self.draw(centre, radius);
-            if self.may_reach(to) {
-                return self.begin_leg(id, under_way, Goal::new(to));
+        let Some((goal, metres)) = self.stroll(centre, radius, self.words[misses]) else {
+            self.scope.alarm.stay_awake();
+            return Status::Running;
+        };
+        let given = self.scope.services.navigation.go_near(self.scope.id, goal, centre, metres);
+        self.begin_leg(id, under_way, given)
+    }
+
+    /// Where `wander` goes on this try, and the metres from the centre that the route may reach.
+    fn stroll(&mut self, centre: Vec3, radius: f64, tries: u64) -> Option<(Goal, f64)> {
+        let here = self.scope.agent.pose.position();
+        let away = here.floor_distance(centre);
+        let is_outside = away > radius + 2.0 * f64::from(Goal::new(here).within);
+        let mut metres = range(radius, away);
+        if is_outside && tries > LUCKLESS {
+            // It must get to its area, by whatever way there is.
+            metres = f64::MAX;
+            let last = self.scope.services.navigation.status(self.scope.id);
+            if last == navigation::Status::Failed(Failure::TooFar) && self.may_reach(centre) {
+                return Some((Goal::new(centre), metres));
             }
         }
-        if self.words[misses] > LUCKLESS && self.may_reach(centre) {
-            // If the centre can be reached, the nearest point is no farther from the draw than
-            // that is, and so in the circle. Where the navigator can't tell, a route must.
-            let goal = match self.surely_reaches(centre) {
-                true => Goal::new(self.draw(centre, radius / 2.0)).with_nearest(true),
-                false => Goal::new(centre),
-            };
-            return self.begin_leg(id, under_way, goal);
+        // Most of the circle may be past a fence, so in the end it looks ever closer by.
+        let is_hemmed_in = !is_outside && tries > WANDER_TRIES / 2;
+        for draw in 0..DRAWS_A_STEP {
+            let mut to = self.draw(centre, radius);
+            if is_hemmed_in {
+                to = here + (to - here) * (1.0 / (draw + 1) as f32);
+            }
+            let is_clear = || self.navigator().is_some_and(|level| level.is_clear(here, to));
+            if self.may_reach(to) && (!is_hemmed_in || is_clear()) {
+                return Some((Goal::new(to), metres));
+            }
         }
-        self.scope.alarm.stay_awake();
-        Status::Running
+        // If the centre can be reached, the nearest point is no farther from the draw than that
+        // is, and so in the circle. Where the navigator can't tell, a route must.
+        (tries > LUCKLESS && self.may_reach(centre)).then(|| match self.surely_reaches(centre) {
+            true => (Goal::new(self.draw(centre, radius / 2.0)).with_nearest(true), metres),
+            false => (Goal::new(centre), metres),
+        })
     }
 
     /// A random point of a disc.
@@ -114,58 +161,35 @@ impl Executor<'_> {
 
     pub(super) fn flee(&mut self, id: NodeId, around: &Around, fresh: bool) -> Status {
         let at = self.nodes[id].at;
-        let (next, under_way) = (at + 2, at + 3);
+        let (stalls, under_way) = (at + 2, at + 3);
         if fresh && !self.fix_point(at, around) {
             return self.fail(Reason::NoPoint);
         }
         let (threat, pose) = (self.fixed_point(at), self.scope.agent.pose);
-        let distance = f64::from(around.metres);
         if fresh {
-            if threat.floor_distance(pose.position()) >= distance {
+            if threat.floor_distance(pose.position()) >= around.metres.into() {
                 return Status::Done;
             }
-            // The search may take many ticks, and must not skip an arc if the body turns meanwhile.
             self.words[at + 1] = packed(away_from(threat, pose));
         }
         match self.leg(id, under_way, fresh) {
             Leg::UnderWay => return Status::Running,
             Leg::Replaced => return self.fail(Reason::Replaced),
             Leg::Arrived => return Status::Done,
-            Leg::None | Leg::Missed => {}
+            Leg::Missed => return Status::Failed,
+            Leg::Stalled => self.words[stalls] = self.words[stalls].saturating_add(1),
+            Leg::None => {}
         }
-        let away = unpacked(self.words[at + 1]);
-        // Straight away first, and then ever wider to the right and the left.
-        let refuge = |direction: u64, directions: u64, reach: f64| {
-            let side = if direction % 2 == 1 { 1.0 } else { -1.0 };
-            let degrees = side * direction.div_ceil(2) as f64 * 360.0 / directions as f64;
-            offset(threat, away.turned(degrees), distance * reach + MARGIN)
+        // A body that something unseen holds up may get by to one side. One with no speed won't.
+        let navigation = &mut self.scope.services.navigation;
+        let can_try = self.words[stalls] == 0 || navigation.speed(self.scope.id) > 0.0;
+        let Some(&degrees) = SWERVES.get(self.words[stalls] as usize).filter(|_| can_try) else {
+            return self.fail(Reason::Stalled);
         };
-        while self.words[next] < COARSE {
-            let tried = self.words[next];
-            self.words[next] += 1;
-            let to = refuge(tried / 3, DIRECTIONS, REACHES[tried as usize % 3]);
-            if self.may_reach(to) {
-                return self.begin_leg(id, under_way, Goal::new(to));
-            }
-        }
-        if self.why_nowhere() == Reason::NoNavigator {
-            return self.fail(Reason::NoNavigator);
-        }
-        let points = ((TAU * distance / COMB) as u64).min(MOST_COMBED);
-        for _ in 0..COMBED_A_STEP {
-            let tried = self.words[next] - COARSE;
-            if tried >= points {
-                return self.fail(Reason::NoRoute);
-            }
-            self.words[next] += 1;
-            // A walkable stretch of the circle is worth one route, to the point where it begins.
-            let [to, before] = [tried, tried.saturating_sub(2)].map(|at| refuge(at, points, 1.0));
-            if self.may_reach(to) && !self.may_reach(before) {
-                return self.begin_leg(id, under_way, Goal::new(to));
-            }
-        }
-        self.scope.alarm.stay_awake();
-        Status::Running
+        let away = unpacked(self.words[at + 1]);
+        let away = if degrees == 0.0 { away } else { away.turned(degrees) };
+        let given = navigation.flee(self.scope.id, threat, away, around.metres);
+        self.begin_leg(id, under_way, given)
     }
 
     /// How the last leg stands. A task that has just started takes the body, and has no leg.
@@ -184,16 +208,24 @@ impl Executor<'_> {
         let leg = match self.progress(id) {
             Status::Running => return Leg::UnderWay,
             Status::Done => Leg::Arrived,
-            Status::Failed => Leg::Missed,
+            Status::Failed => match self.scope.services.navigation.status(self.scope.id) {
+                navigation::Status::Failed(Failure::Stalled) => Leg::Stalled,
+                _ => Leg::Missed,
+            },
         };
         self.words[under_way] = 0;
         leg
     }
 
     /// A leg that ends at once is dealt with in the next tick, so a step begins at most one.
-    fn begin_leg(&mut self, id: NodeId, under_way: usize, goal: Goal) -> Status {
+    fn begin_leg(
+        &mut self,
+        id: NodeId,
+        under_way: usize,
+        given: Result<navigation::Status, Error>,
+    ) -> Status {
         self.words[under_way] = 1;
-        if self.set_off(id, goal) != Status::Running {
+        if self.after_order(id, given) != Status::Running {
             self.scope.alarm.stay_awake();
         }
         Status::Running
@@ -210,15 +242,19 @@ impl Executor<'_> {
         unpacked(self.words[at]).with_y(self.scope.agent.pose.position().y)
     }
 
+    fn navigator(&self) -> Option<&dyn Navigator> {
+        self.scope.services.navigation.navigator_for(self.scope.id)
+    }
+
     fn why_nowhere(&self) -> Reason {
-        self.scope.services.navigation.navigator().map_or(Reason::NoNavigator, |_| Reason::NoRoute)
+        self.navigator().map_or(Reason::NoNavigator, |_| Reason::NoRoute)
     }
 
     /// Whether nothing that is known without a search rules the point out.
     fn may_reach(&self, point: Vec3) -> bool {
         let here = self.scope.agent.pose.position();
         point.is_finite()
-            && self.scope.services.navigation.navigator().is_some_and(|navigator| {
+            && self.navigator().is_some_and(|navigator| {
                 navigator.is_walkable(point) && navigator.connects(here, point) != Some(false)
             })
     }
@@ -226,7 +262,7 @@ impl Executor<'_> {
     /// Whether the point is known without a search to be within reach.
     fn surely_reaches(&self, point: Vec3) -> bool {
         let here = self.scope.agent.pose.position();
-        self.scope.services.navigation.navigator().is_some_and(|navigator| {
+        self.navigator().is_some_and(|navigator| {
             navigator.connects(here, point).unwrap_or_else(|| navigator.is_clear(here, point))
         })
     }
@@ -238,7 +274,13 @@ enum Leg {
     UnderWay,
     Arrived,
     Missed,
+    Stalled,
     Replaced,
+}
+
+/// Metres from its centre that a route of `wander` may reach, if it starts `away` from there.
+pub(super) fn range(radius: f64, away: f64) -> f64 {
+    radius.max(away) + (radius * LEEWAY.0).max(LEEWAY.1)
 }
 
 /// The way in which a flight is first tried.

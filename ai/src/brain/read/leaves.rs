@@ -4,7 +4,7 @@ use super::Reading;
 use crate::brain::author::{GameCall, Kind, Reference, Text, Travel};
 use crate::yaml::{Entry, Fields, Node, Reader};
 
-pub(super) const MOVE_KEYS: &[&str] = &["to", "within", "speed", "nearest"];
+pub(super) const MOVE_KEYS: &[&str] = &["to", "within", "across", "speed", "nearest"];
 pub(super) const CHASE_KEYS: &[&str] = MOVE_KEYS;
 pub(super) const FOLLOW_KEYS: &[&str] = &["points", "speed"];
 pub(super) const FACE_KEYS: &[&str] = &["toward", "keep"];
@@ -66,6 +66,7 @@ impl Reading<'_> {
         Some(Travel {
             within: fields.read(r, "within", Reader::length),
             speed: fields.read(r, "speed", Reader::length),
+            across: fields.read(r, "across", Reader::flag).unwrap_or(false),
             nearest: fields.read(r, "nearest", Reader::flag).unwrap_or(false),
             to: self.point(r, &fields, "to")?,
         })

@@ -113,6 +113,24 @@ impl Navigator for CornerNavigator {
         self.now.gap(point, f64::INFINITY)
     }
 
+    fn separates(&self, from: Vec3, to: Vec3) -> bool {
+        self.now.separates(from, to)
+    }
+
+    fn least_through(&self, wall: WallId, from: Vec3, to: Vec3) -> f64 {
+        self.now.least_through(wall, from, to, 2.0 * self.level.clearance)
+    }
+
+    fn largest_radius(&self) -> f32 {
+        self.level.clearance
+    }
+
+    fn widened(&self, radius: f32) -> Option<Box<dyn Navigator>> {
+        let mut wider = Self::new(self.level.widened(radius)).ok()?;
+        wider.now.match_all(&self.now);
+        Some(Box::new(wider))
+    }
+
     fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<bool, Error> {
         self.now.set_open(wall, open)
     }

@@ -15,6 +15,7 @@ pub(super) struct Moment {
     pub(super) walls: Walls,
     pub(super) terrain: Vec<u8>,
     pub(super) floor: Bounds,
+    pub(super) has_unmapped: bool,
     keep: f64,
     slack: f64,
     /// The level's fingerprint.
@@ -40,7 +41,8 @@ impl Moment {
         let terrain = level.terrain.iter().map(|&(_, cost)| cost).collect();
         let (keep, slack) = (level.keep(), level.slack());
         let (walls, floor) = (level.walls.mapped(), level.floor);
-        Self { walls, terrain, floor, keep, slack, level: fingerprint(level) }
+        let has_unmapped = walls.list().iter().any(|wall| wall.unmapped);
+        Self { walls, terrain, floor, has_unmapped, keep, slack, level: fingerprint(level) }
     }
 
     pub(super) fn wall_ids(&self) -> impl Iterator<Item = WallId> + use<> {
@@ -68,6 +70,12 @@ impl Moment {
     /// Makes a wall as it is at another moment, and says whether that matters to bodies.
     pub(super) fn match_wall(&mut self, other: &Self, wall: WallId) -> bool {
         self.set_open(wall, other.walls.is_open(wall)) == Ok(true)
+    }
+
+    /// Makes every wall and patch of ground as it is at another moment.
+    pub(super) fn match_all(&mut self, other: &Self) {
+        other.wall_ids().for_each(|wall| _ = self.match_wall(other, wall));
+        self.terrain.clone_from(&other.terrain);
     }
 
     /// Metres to the nearest wall, if one is that near.

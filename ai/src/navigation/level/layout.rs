@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::validate_floor;
+use super::{Level, validate_floor};
 use crate::geometry::Bounds;
 use crate::navigation::grid::{Cell, Grid, Neighbours};
 use crate::navigation::route::rounding;
@@ -119,7 +119,32 @@ pub(super) struct Area {
 }
 
 impl Layout {
-    pub(super) fn new(floor: Bounds, settings: &GridSettings) -> Result<Self, Error> {
+    pub(super) fn new(level: &Level, settings: &GridSettings) -> Result<Self, Error> {
+        let is_wide = level.is_tight && level.clearance > settings.cell / 2.0;
+        let wide = is_wide.then(|| Self::for_wide_body(level.floor, settings, level.clearance));
+        wide.flatten().map_or_else(|| Self::over(level.floor, settings), Ok)
+    }
+
+    /// A body that is wider than a cell fits a gap two cells wide only along the line between
+    /// them. So its cells have their centres on the corners of the level's own, and are smaller
+    /// where the level is small enough to afford it.
+    fn for_wide_body(floor: Bounds, settings: &GridSettings, radius: f32) -> Option<Self> {
+        const MOST_REFINED: f64 = (1 << 20) as f64;
+        let [width, depth] = floor.size();
+        let can_afford = |cell: f32| width * depth <= MOST_REFINED * f64::from(cell * cell);
+        let mut cell = settings.cell;
+        while cell > radius / 2.0 && can_afford(cell / 2.0) {
+            cell /= 2.0;
+        }
+        // With the level's own cells, the narrowest gap that it fits may have a middle one.
+        let across = libm::ceilf(2.0 * radius / cell - 1e-3);
+        if cell == settings.cell && across % 2.0 == 1.0 {
+            return None;
+        }
+        Self::over(floor.grown(-cell / 2.0), &settings.with_cell(cell)).ok()
+    }
+
+    fn over(floor: Bounds, settings: &GridSettings) -> Result<Self, Error> {
         let ([columns, rows], cell) = (settings.size(floor)?, settings.cell);
         let (x, z) = (Axis::new(floor.min.x, cell, columns), Axis::new(floor.min.z, cell, rows));
         Ok(Self { x, z, cell: cell.into() })

@@ -30,7 +30,7 @@ pub(super) struct Map {
 impl Map {
     pub(super) fn new(level: Level, settings: &GridSettings) -> Result<Self, Error> {
         level.validate()?;
-        let layout = Layout::new(level.floor, settings)?;
+        let layout = Layout::new(&level, settings)?;
         let (all, now) = (layout.all(), Moment::new(&level));
         let mut moment = now.clone();
         for (id, wall) in now.wall_ids().zip(level.walls.list()) {

@@ -6,6 +6,7 @@ mod grown;
 mod job;
 mod journal;
 mod layout;
+mod lines;
 mod map;
 mod on_grid;
 mod paint;
@@ -34,12 +35,15 @@ pub struct Level {
     pub floor: Bounds,
     /// The walls. Those that are unmapped, or that don't block movement, are ignored.
     pub walls: Walls,
-    /// Metres that routes keep from walls (0.45). Raising it closes narrow gaps.
+    /// Metres that routes keep from walls (0.45). Raising it closes narrow gaps. A body with a
+    /// larger radius keeps that instead.
     pub clearance: f32,
     /// The cost of each of the walls' tiles, row by row, where they are not all 1. A cost of 0
     /// counts as 1: only walls block.
     pub tile_costs: Option<Arc<[u8]>>,
     terrain: Vec<(Shape, u8)>,
+    /// Whether the clearance is a body's own radius, and so has nothing to spare.
+    is_tight: bool,
 }
 
 /// Names a patch of ground by the order in which it was added to its [`Level`].
@@ -61,7 +65,8 @@ impl TerrainId {
 impl Level {
     /// A level whose ground all costs 1.
     pub fn new(floor: Bounds, walls: &Walls) -> Self {
-        Self { floor, walls: walls.clone(), clearance: 0.45, tile_costs: None, terrain: Vec::new() }
+        let (walls, terrain) = (walls.clone(), Vec::new());
+        Self { floor, walls, clearance: 0.45, tile_costs: None, terrain, is_tight: false }
     }
 
     /// Gives the cells whose centres the shape holds a cost, from 1 to 255. Where patches overlap,
@@ -74,6 +79,11 @@ impl Level {
     /// Each patch of ground and its first cost, in the order added.
     pub fn terrain(&self) -> &[(Shape, u8)] {
         &self.terrain
+    }
+
+    /// The level as it is to a body that is wider than its clearance.
+    fn widened(&self, radius: f32) -> Self {
+        Self { clearance: radius, is_tight: true, ..self.clone() }
     }
 
     fn validate(&self) -> Result<(), Error> {

@@ -135,6 +135,25 @@ impl Navigator for GridNavigator {
         self.now.gap(point, f64::INFINITY)
     }
 
+    fn separates(&self, from: Vec3, to: Vec3) -> bool {
+        self.now.separates(from, to)
+    }
+
+    fn least_through(&self, wall: WallId, from: Vec3, to: Vec3) -> f64 {
+        self.now.least_through(wall, from, to, self.map.level.clearance + self.settings.cell)
+    }
+
+    fn largest_radius(&self) -> f32 {
+        self.map.level.clearance
+    }
+
+    fn widened(&self, radius: f32) -> Option<Box<dyn Navigator>> {
+        let mut wider = Self::new(self.map.level.widened(radius), self.settings).ok()?;
+        wider.now.match_all(&self.now);
+        wider.map.catch_up(&wider.now);
+        Some(Box::new(wider))
+    }
+
     fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<bool, Error> {
         let changed = self.now.set_open(wall, open)?;
         self.behind |= changed;

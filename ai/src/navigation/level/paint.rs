@@ -71,6 +71,9 @@ impl<'a> Canvas<'a> {
                 self.fill(shape, 0);
                 shape.edges().for_each(|(from, to)| self.block_edge(shape, from, to));
             }
+            if self.level.is_tight && moment.blocks(wall) {
+                shape.outline().iter().for_each(|&corner| self.block_round(corner));
+            }
         });
     }
 
@@ -103,6 +106,17 @@ impl<'a> Canvas<'a> {
                     self.set(cell, 0);
                 }
             }
+        }
+    }
+
+    /// A step between two centres that both clear a corner may not. It blocks the nearer of them.
+    fn block_round(&mut self, corner: Vec3) {
+        let (Layout { x, z, cell }, [east, _, south]) = (self.layout, corner.to_f64());
+        let span = |axis: &Axis, at: f64, reach: f64| axis.centred(at - reach, at + reach);
+        let (long, short) = (self.keep, cell / 2.0 + self.slack);
+        for [across, down] in [[long, short], [short, long]] {
+            let arm = Area { columns: span(x, east, across), rows: span(z, south, down) };
+            arm.within(self.area).cells().for_each(|cell| self.set(cell, 0));
         }
     }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Mover, Order, Pace, Rail};
+use super::{Errand, Mover, Order, Pace, Rail, Trip};
 use crate::navigation::{Failure, Goal, Route, Status};
 use crate::saved::{self, Journey};
 use crate::{Error, SnapshotFault, Vec3};
 
-const FAILURES: [Failure; 7] = [
+const FAILURES: [Failure; 8] = [
     Failure::StartBlocked,
     Failure::GoalBlocked,
     Failure::NoRoute,
@@ -15,17 +15,18 @@ const FAILURES: [Failure; 7] = [
     Failure::NoRoom,
     Failure::Stalled,
     Failure::NoNavigator,
+    Failure::TooFar,
 ];
 
 impl From<Goal> for saved::Goal {
-    fn from(Goal { to, within, speed, nearest, chase }: Goal) -> Self {
-        Self { to, within, speed, nearest, chase }
+    fn from(Goal { to, within, across, speed, nearest, chase }: Goal) -> Self {
+        Self { to, within, across, speed, nearest, chase }
     }
 }
 
 impl From<saved::Goal> for Goal {
-    fn from(saved::Goal { to, within, speed, nearest, chase }: saved::Goal) -> Self {
-        Self { to, within, speed, nearest, chase }
+    fn from(saved::Goal { to, within, across, speed, nearest, chase }: saved::Goal) -> Self {
+        Self { to, within, across, speed, nearest, chase }
     }
 }
 
@@ -42,6 +43,13 @@ impl Mover {
         }
     }
 
+    /// Says which routes will do for a journey that has been resumed.
+    pub(in crate::navigation) fn resume_errand(&mut self, errand: Errand) {
+        if let Order::Go(trip) = &mut self.order {
+            trip.errand = errand;
+        }
+    }
+
     pub(in crate::navigation) fn resume(
         &mut self,
         journey: Journey,
@@ -52,7 +60,8 @@ impl Mover {
         match (journey, path) {
             (Journey::Going { goal, arrived }, _) => {
                 Goal::from(goal).validate()?;
-                self.set_out(goal.into(), arrived);
+                let trip = Trip { told_arrival: arrived, ..Trip::new(goal.into(), Errand::Any) };
+                self.set_order(Order::Go(trip), Status::Planning);
             }
             (Journey::Following { along, start }, Some((route, speed))) => {
                 let before = start.finite("the start")?.distance(route.points()[0]);

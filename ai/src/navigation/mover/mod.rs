@@ -1,26 +1,31 @@
 //! One agent's progress toward where it was sent.
 
+mod carry;
 mod journey;
 mod pace;
+mod planning;
 mod rail;
+mod refuges;
 mod trip;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use self::carry::Course;
 pub(super) use self::pace::Pace;
 use self::rail::Rail;
+pub(super) use self::refuges::Refuges;
+pub(super) use self::trip::Errand;
 use self::trip::Trip;
-use super::route::{self, rounding};
-use super::{
-    Body, Failure, Follower, Found, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status,
-};
+use super::route::rounding;
+use super::{Body, Failure, Goal, Navigator, PlanCause, Route, RouteEvent, Status};
 use crate::{ActorId, Tick, Vec3};
 
 /// Metres that a goal may move before its route is planned again.
 const DRIFT: f64 = 0.5;
-/// An agent that gains fewer metres than this in two seconds has stalled.
+/// An agent that gains fewer metres than this in two seconds has stalled, unless it is so slow
+/// that this is over half of what it could.
 const HEADWAY: f64 = 0.05;
 /// Metres from a corner at which a body has reached it.
 const NEAR: f64 = 0.001;
@@ -34,15 +39,21 @@ pub(super) struct Mover {
     pub(super) order: Order,
     pub(super) status: Status,
     pub(super) velocity: Vec3,
+    /// The speed that the velocity averages, while that makes up for rounding.
+    pub(super) steady_speed: Option<f32>,
+    course: Option<Course>,
     pub(super) heading: Option<Vec3>,
     pub(super) plans: u64,
     /// Whether a neighbour pushed it in the last tick.
     pub(super) pushed: bool,
     /// Where its velocity should take it.
-    pub(super) expected: Vec3,
+    expected: Vec3,
+    pub(super) teleports: u32,
     /// Events of this tick that came about where there was no sink: an arrival, then an answer.
     pub(super) untold: [Option<RouteEvent>; 2],
     headway: Headway,
+    /// The corner that it has waited too long to get to.
+    overdue: Option<Vec3>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,6 +69,8 @@ struct Headway {
     aim: Option<(Vec3, f64)>,
     gained: f64,
     ticks: Tick,
+    /// Ticks with no headway that don't count, as it was waiting behind others.
+    waited: Tick,
 }
 
 /// The move that a mover wants to have made by the next call.
@@ -78,12 +91,16 @@ impl Mover {
             order: Order::None,
             status: Status::Idle,
             velocity: Vec3::ZERO,
+            steady_speed: None,
+            course: None,
             heading: None,
             plans: 0,
             pushed: false,
             expected: position,
+            teleports: 0,
             untold: [None; 2],
             headway: Headway::default(),
+            overdue: None,
         }
     }
 
@@ -93,32 +110,22 @@ impl Mover {
         matches!(self.order, Order::None)
             && matches!(self.untold, [None, None])
             && self.velocity == Vec3::ZERO
+            && self.course.is_none()
             && !(self.enabled && self.body.separation.is_some())
     }
 
     pub(super) fn set_order(&mut self, order: Order, status: Status) {
         (self.order, self.status, self.headway) = (order, status, Headway::default());
         (self.velocity, self.heading, self.untold[1]) = (Vec3::ZERO, None, None);
+        self.steady_speed = None;
     }
 
-    pub(super) fn go(&mut self, goal: Goal) {
-        if self.set_out(goal, false).is_there(self.position) {
+    pub(super) fn go(&mut self, goal: Goal, errand: Errand, navigator: Option<&dyn Navigator>) {
+        let trip = Trip::new(goal, errand);
+        self.set_order(Order::Go(trip), Status::Planning);
+        if trip.is_there(self.position, navigator) {
             self.untold[0] = self.arrive();
         }
-    }
-
-    fn set_out(&mut self, goal: Goal, told_arrival: bool) -> Trip {
-        let trip = Trip {
-            goal,
-            due: Some(PlanCause::Order),
-            asked: None,
-            follower: Follower::default(),
-            under_way: false,
-            settles_for: None,
-            told_arrival,
-        };
-        self.set_order(Order::Go(trip), Status::Planning);
-        trip
     }
 
     pub(super) fn follow(&mut self, route: Arc<Route>, speed: Option<f32>) {
@@ -131,21 +138,28 @@ impl Mover {
         }
     }
 
-    /// Metres of polyline, beyond the straight line, that a body has covered if it is now at `to`.
+    /// Metres beyond the straight line that a body has covered if it is now at `to`: more round
+    /// the corners of a polyline, and fewer where rounding makes a zigzag of its steps.
     pub(super) fn corner_cut(&self, to: Vec3, pace: &Pace) -> f64 {
-        let (Order::Follow(rail), Some((aim, chord))) = (&self.order, self.headway.aim) else {
-            return 0.0;
-        };
-        let stride = f64::from(rail.speed.unwrap_or(self.body.speed)) * pace.seconds();
-        let cut = stride.min(rail.left()) - chord;
-        if cut > rounding(to) && to.floor_distance(aim) <= rounding(to) { cut } else { 0.0 }
+        if let (Order::Follow(rail), Some((aim, chord))) = (&self.order, self.headway.aim) {
+            let stride = f64::from(rail.speed.unwrap_or(self.body.speed)) * pace.seconds();
+            let cut = stride.min(rail.left()) - chord;
+            if cut > rounding(to) && to.floor_distance(aim) <= rounding(to) {
+                return cut;
+            }
+        }
+        let metres = self.course.as_ref().and_then(|course| course.measure(self.position, to));
+        metres.map_or(0.0, |metres| metres - self.position.distance(to))
     }
 
     fn arrive(&mut self) -> Option<RouteEvent> {
         let event = RouteEvent::Arrived { at: self.position };
         match &mut self.order {
             Order::Go(trip) if trip.goal.chase => {
+                // Arriving withdraws its request, which it still needs if it fell short.
+                trip.may_improve |= self.status != Status::Arrived && trip.on_trial.is_some();
                 (self.status, self.headway) = (Status::Arrived, Headway::default());
+                trip.let_downs = 0;
                 (!std::mem::replace(&mut trip.told_arrival, true)).then_some(event)
             }
             _ => {
@@ -163,12 +177,16 @@ impl Mover {
 
     /// Takes in where the body has got to since it was last steered.
     #[inline]
-    pub(super) fn observe(&mut self, pace: &Pace) -> Option<RouteEvent> {
+    pub(super) fn observe(
+        &mut self,
+        pace: &Pace,
+        navigator: Option<&dyn Navigator>,
+    ) -> Option<RouteEvent> {
         let aim = self.headway.aim.take();
         let mut gained = aim.map(|(aim, was)| was - self.position.floor_distance(aim));
         let there = match &mut self.order {
             Order::None => return None,
-            Order::Go(trip) => trip.is_there(self.position),
+            Order::Go(trip) => trip.is_there(self.position, navigator),
             Order::Follow(rail) => {
                 let (aim, was) = aim?;
                 let speed = f64::from(rail.speed.unwrap_or(self.body.speed));
@@ -192,7 +210,8 @@ impl Mover {
         self.headway.gained += gained?;
         // A body can't be blamed for a hitch that its velocity did not allow for.
         self.headway.ticks = self.headway.ticks.saturating_add(pace.elapsed.min(pace.last_span));
-        if self.headway.gained >= HEADWAY {
+        let speed = f64::from(self.order.speed().unwrap_or(self.body.speed));
+        if self.headway.gained >= if speed > 0.0 { HEADWAY.min(speed) } else { HEADWAY } {
             self.headway = Headway::default();
         }
         (self.headway.ticks >= pace.patience).then(|| self.fail(Failure::Stalled))?
@@ -212,103 +231,31 @@ impl Mover {
 
     /// Waiting behind others is not stalling.
     pub(super) fn wait_in_line(&mut self) {
-        self.headway.ticks = 0;
+        let ticks = std::mem::take(&mut self.headway.ticks);
+        self.headway.waited = self.headway.waited.saturating_add(ticks);
+    }
+
+    /// Whether it no longer waits for one who is waiting for it.
+    pub(super) fn is_impatient(&self) -> bool {
+        self.overdue.is_some()
+    }
+
+    /// Whether something has kept it from where it meant to be.
+    fn is_jostled(&self) -> bool {
+        self.pushed || self.position.floor_distance(self.expected) > NEAR + rounding(self.position)
+    }
+
+    /// Whether that has kept it from making headway for a while.
+    #[inline]
+    fn is_held_up(&self, pace: &Pace) -> bool {
+        (self.headway.ticks >= pace.between_plans || self.headway.waited >= pace.patience)
+            && self.is_jostled()
     }
 
     pub(super) fn teleported(&mut self) {
+        self.teleports = self.teleports.wrapping_add(1);
         self.headway = Headway::default();
         self.drop_route(PlanCause::Teleported);
-    }
-
-    /// A chase that fell short never ends, so nothing else would make it try again.
-    pub(super) fn wall_opened(&mut self, navigator: Option<&dyn Navigator>) {
-        if let Order::Go(Trip { goal, settles_for: Some(_), .. }) = self.order
-            && goal.chase
-            && navigator.is_some_and(|level| level.connects(self.position, goal.to) != Some(false))
-        {
-            self.drop_route(PlanCause::WallOpened);
-        }
-    }
-
-    /// Stands until it has a new route.
-    pub(super) fn drop_route(&mut self, cause: PlanCause) {
-        if let Order::Go(trip) = &mut self.order {
-            (trip.under_way, trip.settles_for) = (false, None);
-            trip.due = trip.due.or(Some(cause));
-        }
-    }
-
-    /// The legs still to be walked.
-    pub(super) fn way<'a>(&self, route: &'a [Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> + 'a {
-        let ahead = match &self.order {
-            Order::Go(trip) => trip.follower.ahead(route),
-            _ => &[],
-        };
-        std::iter::once(self.position).chain(ahead.iter().copied()).zip(ahead.iter().copied())
-    }
-
-    /// The request to make in this tick, if any. `queued` says whether one is waiting already.
-    #[inline]
-    pub(super) fn ask(
-        &mut self,
-        pace: &Pace,
-        route: &[Vec3],
-        queued: bool,
-        navigator: Option<&dyn Navigator>,
-    ) -> Option<Request> {
-        let Order::Go(trip) = &mut self.order else { return None };
-        if self.status == Status::Arrived && trip.goal.chase && trip.is_there(self.position) {
-            return None;
-        }
-        let cause = trip.due.take().or_else(|| {
-            let (cause, asked_for, at) = trip.asked?;
-            let drift = asked_for.floor_distance(trip.goal.to);
-            if queued {
-                return (drift > 0.0).then_some(cause);
-            }
-            let rested = pace.now.saturating_sub(at) >= pace.between_plans;
-            let lost = || {
-                trip.follower.ahead(route).is_empty()
-                    && trip.last_stretch(self.position, navigator).is_none()
-            };
-            (rested && (drift > DRIFT || lost())).then_some(PlanCause::GoalMoved)
-        })?;
-        self.plans += u64::from(!queued || trip.asked.is_none());
-        trip.asked = Some((cause, trip.goal.to, pace.now));
-        let Goal { to, nearest, .. } = trip.goal;
-        Some(Request { radius: self.body.radius, nearest, ..Request::new(self.position, to) })
-    }
-
-    /// Takes the planner's answer.
-    pub(super) fn adopt(
-        &mut self,
-        now: Tick,
-        answer: Result<Found, Failure>,
-        route: &[Vec3],
-        navigator: Option<&dyn Navigator>,
-    ) {
-        let Order::Go(trip) = &mut self.order else { return };
-        let Some((cause, asked_for, at)) = &mut trip.asked else { return };
-        let (found, from, to) = match answer {
-            Ok(found) => (found, route[0], route[route.len() - 1]),
-            Err(reason) => return self.untold[1] = self.fail(reason),
-        };
-        let next = trip::join(self.position, route, navigator);
-        // One that has walked out of reach of its new route stands, and asks again from there.
-        let is_lost =
-            next.is_none() && trip.under_way && from.floor_distance(self.position) > DRIFT;
-        let next = if is_lost { route.len() } else { next.unwrap_or(0) };
-        trip.follower = Follower::heading_for(next as u32);
-        trip.settles_for = (trip.goal.nearest && to.floor_distance(*asked_for) > 0.0).then_some(to);
-        // A wall that opened in vain leaves it where it had arrived.
-        trip.told_arrival &=
-            *cause == PlanCause::WallOpened && to.floor_distance(self.position) <= trip::REACH;
-        (trip.under_way, *at) = (true, now);
-        let (length, cost) = (route::length(route), found.cost);
-        self.untold[1] = Some(RouteEvent::Planned { cause: *cause, from, to, length, cost });
-        if is_lost {
-            self.drop_route(PlanCause::GoalMoved);
-        }
     }
 
     /// Decides where to be next, leaving others aside.
@@ -320,38 +267,90 @@ impl Mover {
         navigator: Option<&dyn Navigator>,
     ) -> Option<Stride> {
         let (position, body) = (self.position, self.body);
+        let room = self.is_jostled().then(|| body.room());
         let (aim, stride) = match &mut self.order {
             Order::None => return None,
-            Order::Go(trip) if self.status == Status::Arrived && trip.is_there(position) => {
+            Order::Go(trip)
+                if self.status == Status::Arrived && trip.is_there(position, navigator) =>
+            {
                 return None;
             }
             Order::Go(trip) => {
-                let missed = position.floor_distance(self.expected) > NEAR + rounding(position);
-                let room = (self.pushed || missed).then(|| body.room());
+                let is_held_up = self.headway.ticks >= pace.between_plans;
+                if room.is_some_and(|room| {
+                    is_held_up && trip.squeezes_by(position, route, room, navigator)
+                }) {
+                    self.headway = Headway::default();
+                }
                 let aim = trip.aim(position, route, room, navigator);
                 self.status = if aim.is_some() { Status::Moving } else { Status::Planning };
                 let aim = aim?.with_y(position.y);
                 let speed = f64::from(trip.goal.speed.unwrap_or(body.speed));
                 let last = trip.follower.ahead(route).len() <= 1;
-                let metres = (speed * pace.seconds()).min(trip.needed(position, aim));
+                let metres = trip.stride(position, aim, speed * pace.seconds(), navigator);
+                let is_overdue = self.headway.waited >= pace.patience || self.overdue == Some(aim);
+                self.overdue = (is_overdue && !last).then_some(aim);
                 let left = last.then(|| position.floor_distance(aim));
                 (aim, Stride { offset: toward(position, aim, metres), speed, left })
             }
             Order::Follow(rail) => {
                 let speed = f64::from(rail.speed.unwrap_or(body.speed));
                 let metres = speed * pace.seconds();
-                let aim = rail.point_at(rail.along + metres);
-                // The slack lets a body make up what rounding has cost it.
-                let offset = toward(position, aim, metres + rounding(position) / 4.0);
+                let exact = rail.exactly_at(rail.along + metres);
+                let aim = Vec3::from_f64(exact);
+                let offset = if carry::is_coarse(position, metres) {
+                    let at = carry::sum(position.to_f64(), owed(self.course, position, pace));
+                    let way = carry::between(at, exact);
+                    way.map(|part| part * (metres / carry::length(way)).min(1.0))
+                } else {
+                    // The slack lets a body make up what rounding has cost it.
+                    toward(position, aim, metres + rounding(position) / 4.0)
+                };
                 (aim, Stride { offset, speed, left: Some(rail.left()) })
             }
         };
         self.headway.aim = Some((aim, position.floor_distance(aim)));
         Some(stride)
     }
+
+    /// Sets the velocity for this move, which is its stride with any push worked in.
+    #[inline]
+    pub(super) fn drive(&mut self, mut offset: [f64; 3], stride: Option<&Stride>, pace: &Pace) {
+        let (position, seconds) = (self.position, pace.seconds());
+        let speed = stride.map_or(self.body.speed.into(), |stride| stride.speed);
+        if carry::is_coarse(position, speed * seconds) && offset != [0.0; 3] {
+            let (owed, velocity) =
+                (owed(self.course, position, pace), offset.map(|it| it / seconds));
+            self.course = Some(Course { at: carry::sum(position.to_f64(), owed), velocity });
+            // On a polyline the move is a chord, and the body is taken to go round.
+            let steady = match &self.order {
+                Order::Follow(rail) if !self.pushed => speed.min(rail.left() / seconds),
+                _ => carry::length(velocity),
+            };
+            (self.steady_speed, offset) = (Some(steady as f32), carry::sum(offset, owed));
+        } else {
+            (self.course, self.steady_speed) = (None, None);
+        }
+        self.expected = position + Vec3::from_f64(offset);
+        self.velocity = Vec3::from_f64(offset.map(|metres| metres / seconds));
+    }
+}
+
+/// The move that rounding has kept a body from since the last call.
+fn owed(course: Option<Course>, position: Vec3, pace: &Pace) -> [f64; 3] {
+    course.map_or([0.0; 3], |course| course.owed(position, pace.rate.seconds(pace.elapsed)))
 }
 
 impl Order {
+    /// The speed that it gives in place of the body's own.
+    fn speed(&self) -> Option<f32> {
+        match self {
+            Self::None => None,
+            Self::Go(trip) => trip.goal.speed,
+            Self::Follow(rail) => rail.speed,
+        }
+    }
+
     pub(super) fn end(&self) -> Option<Vec3> {
         match self {
             Self::None => None,

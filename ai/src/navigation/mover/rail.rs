@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Vec3;
 use crate::navigation::Route;
-use crate::navigation::route::{between, rounding};
+use crate::navigation::route::{exactly_between, rounding};
 
 /// A journey along a given polyline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,11 +31,15 @@ impl Rail {
     }
 
     pub(super) fn point_at(&self, along: f64) -> Vec3 {
+        Vec3::from_f64(self.exactly_at(along))
+    }
+
+    pub(super) fn exactly_at(&self, along: f64) -> [f64; 3] {
         let first = self.route.points()[0];
         if along < 0.0 {
-            between(first, self.start, -along / first.distance(self.start))
+            exactly_between(first, self.start, -along / first.distance(self.start))
         } else {
-            self.route.point_at(along)
+            self.route.exactly_at(along)
         }
     }
 

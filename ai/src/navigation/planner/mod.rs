@@ -3,6 +3,7 @@
 mod pool;
 mod queue;
 mod save;
+mod sizes;
 
 use std::task::Poll;
 
@@ -10,6 +11,7 @@ use self::pool::Pool;
 pub(super) use self::queue::Ticket;
 use self::queue::{Place, Queue};
 pub(super) use self::save::PlannerState;
+use self::sizes::Sizes;
 use super::alterations::Alterations;
 use super::route::legs;
 use super::{Failure, Found, Navigator, Request, Route, TerrainId};
@@ -34,7 +36,7 @@ use crate::{ActorId, Error, Meter, Vec3, Work};
 /// # Ok::<(), stakeout_ai::Error>(())
 /// ```
 pub struct Planner {
-    navigator: Option<Box<dyn Navigator>>,
+    navigators: Sizes,
     pub(super) alterations: Alterations,
     capacity: usize,
     queue: Queue,
@@ -47,23 +49,34 @@ impl Planner {
 
     /// A planner with no agents.
     pub fn new(navigator: Box<dyn Navigator>) -> Self {
-        Self { navigator: Some(navigator), capacity: Self::CAPACITY, ..Self::unlimited() }
+        Self { navigators: Sizes::new(navigator), capacity: Self::CAPACITY, ..Self::unlimited() }
     }
 
     /// One in which every agent can wait. Those past a full queue would have to wait in order
     /// somewhere, and here it costs nothing.
     pub(super) fn unlimited() -> Self {
-        let (alterations, queue, routes) = Default::default();
-        Self { navigator: None, alterations, capacity: usize::MAX, queue, routes }
+        let (navigators, alterations, queue, routes) = Default::default();
+        Self { navigators, alterations, capacity: usize::MAX, queue, routes }
     }
 
     pub(super) fn set_navigator(&mut self, navigator: Box<dyn Navigator>) {
-        (self.navigator, self.alterations) = (Some(navigator), Alterations::default());
+        (self.navigators, self.alterations) = (Sizes::new(navigator), Alterations::default());
         self.queue.begun = false;
     }
 
     pub(super) fn navigator(&self) -> Option<&dyn Navigator> {
-        self.navigator.as_deref()
+        self.navigators.own.as_deref()
+    }
+
+    /// The one whose routes fit a body of this radius, which has been admitted.
+    #[inline]
+    pub(super) fn navigator_for(&self, radius: f32) -> Option<&dyn Navigator> {
+        self.navigators.get(radius)
+    }
+
+    /// Makes ready for bodies of this radius. It may allocate.
+    pub(super) fn admit(&mut self, radius: f32) {
+        self.navigators.admit(radius);
     }
 
     /// Makes room for an agent's requests. It may allocate.
@@ -100,13 +113,15 @@ impl Planner {
     }
 
     /// Asks for a route. It replaces the agent's waiting request and keeps its place. One whose
-    /// search has begun has had its turn, so its replacement goes to the back.
+    /// search has begun has had its turn, so its replacement goes to the back. The first request
+    /// for each size of body that is too wide for the navigator's routes allocates.
     pub fn request(&mut self, actor: ActorId, request: Request) -> Result<(), Error> {
         let ticket = Ticket::route(self.slot(actor)?);
         request.validate()?;
         if !self.is_queued(ticket) && self.queue.length >= self.capacity {
             return Err(Error::Full { what: "route requests", capacity: self.capacity });
         }
+        self.admit(request.radius);
         self.submit(ticket, request);
         Ok(())
     }
@@ -118,7 +133,7 @@ impl Planner {
 
     /// Works through the queue until it is empty or the meter has no steps left.
     pub fn run(&mut self, meter: &mut Meter) {
-        while self.serve(meter, |_| None).is_some() {}
+        while self.serve(meter, |_| None, |_, _, _| false).is_some() {}
         meter.defer(Work::Steps, self.waiting() as u64);
     }
 
@@ -146,8 +161,11 @@ impl Planner {
     /// Opens or closes a wall, and says whether that can change any route. A search under way
     /// keeps its place, and its answer is checked when it ends.
     pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<bool, Error> {
-        let Some(navigator) = self.navigator.as_deref_mut() else { return Ok(false) };
+        let Some(navigator) = self.navigators.own.as_deref_mut() else { return Ok(false) };
         let changed = self.alterations.set_wall_open(navigator, wall, open)?;
+        for (_, wider) in &mut self.navigators.wider {
+            wider.set_wall_open(wall, open)?;
+        }
         if changed && self.queue.begun {
             self.queue.opened |= open;
             match self.queue.moved.iter().position(|&(other, _)| other == wall) {
@@ -160,8 +178,9 @@ impl Planner {
 
     /// Changes the cost of a patch of ground, for the searches that have not begun.
     pub fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
-        let Some(navigator) = self.navigator.as_deref_mut() else { return Ok(()) };
-        self.alterations.set_terrain(navigator, terrain, cost)
+        let Some(navigator) = self.navigators.own.as_deref_mut() else { return Ok(()) };
+        self.alterations.set_terrain(navigator, terrain, cost)?;
+        self.navigators.wider.iter_mut().try_for_each(|(_, wider)| wider.set_terrain(terrain, cost))
     }
 
     pub(super) fn points(&self, slot: usize) -> &[Vec3] {
@@ -191,7 +210,10 @@ impl Planner {
     }
 
     pub(super) fn withdraw(&mut self, ticket: Ticket) {
-        if let (true, Some(navigator)) = (self.has_begun(ticket), &mut self.navigator) {
+        if self.has_begun(ticket)
+            && let Place::Queued { request, .. } = &self.queue.places[ticket.0]
+            && let Some(navigator) = self.navigators.get_mut(request.radius)
+        {
             navigator.cancel();
         }
         self.queue.leave(ticket, Place::Empty);
@@ -209,23 +231,31 @@ impl Planner {
     }
 
     /// Works until one request is answered. `start` may say where its agent has got to meanwhile.
+    /// If it `declines` the new points, which are none for a failure, it keeps its old and gets no
+    /// answer.
     pub(super) fn serve(
         &mut self,
         meter: &mut Meter,
         start: impl Fn(Ticket) -> Option<Vec3>,
+        declines: impl Fn(Ticket, &[Vec3], &[Vec3]) -> bool,
     ) -> Option<Ticket> {
         loop {
             let ticket = Ticket(self.queue.first? as usize);
             let Place::Queued { request, .. } = &mut self.queue.places[ticket.0] else {
                 unreachable!("the queue links only queued requests");
             };
-            let Some(navigator) = self.navigator.as_deref_mut() else {
+            let Some(navigator) = self.navigators.get_mut(request.radius).map(Box::as_mut) else {
                 return Some(self.deliver(ticket, Err(Failure::NoNavigator)));
             };
             if !self.queue.begun {
                 request.from = start(ticket).unwrap_or(request.from);
                 if navigator.is_direct(request) {
                     let request = *request;
+                    if declines(ticket, self.routes.get(ticket.slot()), &[request.from, request.to])
+                    {
+                        self.queue.leave(ticket, Place::Empty);
+                        return Some(ticket);
+                    }
                     return Some(self.deliver_line(ticket, &request));
                 }
                 // A second try starts on the level that spoilt the first. Left to the next tick, it
@@ -254,15 +284,19 @@ impl Planner {
                 self.queue.push(ticket, request);
             } else if request.cost_only {
                 return Some(self.deliver(ticket, answer));
+            } else if declines(ticket, self.routes.get(ticket.slot()), route) {
+                self.queue.leave(ticket, Place::Empty);
+                return Some(ticket);
             } else {
-                let answer = answer.and_then(|found| self.store(ticket).map(|()| found));
+                let answer =
+                    answer.and_then(|found| self.store(ticket, request.radius).map(|()| found));
                 return Some(self.deliver(ticket, answer));
             }
         }
     }
 
-    fn store(&mut self, ticket: Ticket) -> Result<(), Failure> {
-        let route = self.navigator.as_ref().map_or(&[][..], |navigator| navigator.route());
+    fn store(&mut self, ticket: Ticket, radius: f32) -> Result<(), Failure> {
+        let route = self.navigators.get(radius).map_or(&[][..], |navigator| navigator.route());
         match Route::validate(route) {
             Ok(()) => self.routes.set(ticket.slot(), route).then_some(()).ok_or(Failure::NoRoom),
             Err(Error::Full { .. }) => Err(Failure::TooLong),

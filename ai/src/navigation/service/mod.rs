@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::task::Poll;
 
 pub(crate) use self::save::NavigationState;
-use super::mover::{Mover, Order, Pace};
+use super::mover::{Errand, Mover, Order, Pace, Refuges};
 use super::order::not_negative;
 use super::planner::{Planner, Ticket};
 use super::separation::{self, Crowd};
@@ -32,6 +32,8 @@ pub struct Navigation {
     crowd: Crowd,
     pace: Pace,
     out_of_room: u64,
+    /// How many times a wall has opened.
+    openings: u32,
 }
 
 impl Navigation {
@@ -46,6 +48,7 @@ impl Navigation {
             crowd: Crowd::default(),
             pace: Pace::new(rate),
             out_of_room: 0,
+            openings: 0,
         }
     }
 
@@ -53,6 +56,7 @@ impl Navigation {
     pub fn set_navigator(&mut self, navigator: Box<dyn Navigator>) {
         self.planner.set_navigator(navigator);
         for mover in self.movers.iter_mut().flatten() {
+            self.planner.admit(mover.body.radius);
             mover.drop_route(PlanCause::Order);
             self.planner.drop_route(mover.id.slot());
         }
@@ -63,11 +67,19 @@ impl Navigation {
         self.planner.navigator()
     }
 
+    /// The navigator whose routes fit the actor's body. It is another than the game's own if the
+    /// body is too wide for that one's.
+    #[inline]
+    pub fn navigator_for(&self, actor: ActorId) -> Option<&dyn Navigator> {
+        self.planner.navigator_for(self.mover(actor).map_or(0.0, |mover| mover.body.radius))
+    }
+
     /// Adds an actor that may be given orders, and that others keep away from. It may allocate.
     pub fn add(&mut self, actor: ActorId, position: Vec3, body: Body) -> Result<(), Error> {
         position.finite("the position")?;
         body.validate()?;
         self.planner.add(actor)?;
+        self.planner.admit(body.radius);
         if actor.slot() >= self.movers.len() {
             self.movers.resize(actor.slot() + 1, None);
         }
@@ -121,20 +133,20 @@ impl Navigation {
         if enabled { Ok(()) } else { self.stop(actor) }
     }
 
-    /// Opens or closes a wall. Only agents whose way it closes plan again, and chasers that fell
-    /// short and whose way it may open.
+    /// Opens or closes a wall. Only agents whose way it closes plan again, and those for whom it
+    /// opens one that is clearly shorter or ends nearer to their goal.
     pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {
         if !self.planner.set_wall_open(wall, open)? {
             return Ok(());
         }
+        self.openings = self.openings.wrapping_add(open.into());
         self.visit_awake(|mover, planner| {
-            if open {
-                return mover.wall_opened(planner.navigator());
-            }
-            let slot = mover.id.slot();
-            let cuts =
-                |(from, to)| planner.navigator().is_some_and(|n| n.obstructs(wall, from, to));
-            if mover.way(planner.points(slot)).any(cuts) {
+            let (slot, ticket) = (mover.id.slot(), Ticket::route(mover.id.slot()));
+            let Some(navigator) = planner.navigator_for(mover.body.radius) else { return };
+            let (route, has_begun) = (planner.points(slot), planner.has_begun(ticket));
+            if open && (has_begun || !planner.is_queued(ticket)) {
+                mover.wall_opened(wall, route, has_begun, navigator);
+            } else if !open && mover.way(route).any(|(a, b)| navigator.obstructs(wall, a, b)) {
                 mover.drop_route(PlanCause::WallClosed);
                 planner.drop_route(slot);
             }
@@ -150,8 +162,35 @@ impl Navigation {
     /// Sends the agent to a point by a planned route, in place of any other order. The answer is
     /// [`Status::Arrived`] if it is there already.
     pub fn go(&mut self, actor: ActorId, goal: Goal) -> Result<Status, Error> {
+        self.send(actor, goal, Errand::Any)
+    }
+
+    /// The same, by no route that strays more than `metres` from `centre`.
+    pub(crate) fn go_near(
+        &mut self,
+        actor: ActorId,
+        goal: Goal,
+        centre: Vec3,
+        metres: f64,
+    ) -> Result<Status, Error> {
+        self.send(actor, goal, Errand::Near(centre, metres))
+    }
+
+    /// Sends the agent to a point at least `distance` from the threat, by a route that keeps away
+    /// from that, and as nearly in the direction `away` as it can.
+    pub(crate) fn flee(
+        &mut self,
+        actor: ActorId,
+        threat: Vec3,
+        away: Vec3,
+        distance: f32,
+    ) -> Result<Status, Error> {
+        self.send(actor, Goal::new(threat), Errand::Flee(Refuges::new(threat, away, distance)))
+    }
+
+    fn send(&mut self, actor: ActorId, goal: Goal, errand: Errand) -> Result<Status, Error> {
         goal.validate()?;
-        self.order(actor, |mover| mover.go(goal))
+        self.order(actor, |mover, navigator| mover.go(goal, errand, navigator))
     }
 
     /// Moves the goal of the agent's order, if it has one. A new route is planned once the goal is
@@ -173,20 +212,25 @@ impl Navigation {
         speed: Option<f32>,
     ) -> Result<Status, Error> {
         not_negative(speed.unwrap_or(0.0), "the speed")?;
-        self.order(actor, |mover| mover.follow(route, speed))
+        self.order(actor, |mover, _| mover.follow(route, speed))
     }
 
     /// Drops the agent's order.
     pub fn stop(&mut self, actor: ActorId) -> Result<(), Error> {
-        self.order(actor, |mover| mover.set_order(Order::None, Status::Idle)).map(drop)
+        self.order(actor, |mover, _| mover.set_order(Order::None, Status::Idle)).map(drop)
     }
 
-    fn order(&mut self, actor: ActorId, give: impl FnOnce(&mut Mover)) -> Result<Status, Error> {
-        let mover = self.mover_mut(actor)?;
-        give(mover);
-        let (status, slot) = (mover.status, actor.slot());
+    fn order(
+        &mut self,
+        actor: ActorId,
+        give: impl FnOnce(&mut Mover, Option<&dyn Navigator>),
+    ) -> Result<Status, Error> {
+        let mover = self.movers.get_mut(actor.slot()).and_then(Option::as_mut);
+        let mover = mover.filter(|mover| mover.id == actor).ok_or(Error::StaleHandle(actor))?;
+        give(mover, self.planner.navigator_for(mover.body.radius));
+        let (status, is_seeking, slot) = (mover.status, mover.is_seeking(), actor.slot());
         self.planner.drop_route(slot);
-        if status != Status::Planning || self.planner.has_begun(Ticket::route(slot)) {
+        if status != Status::Planning || is_seeking || self.planner.has_begun(Ticket::route(slot)) {
             self.planner.withdraw(Ticket::route(slot));
         }
         self.wake(slot);
@@ -214,7 +258,7 @@ impl Navigation {
         self.visit_awake(|mover, planner| {
             tell(mover, emit);
             let was = mover.status;
-            if let Some(event) = mover.observe(&pace) {
+            if let Some(event) = mover.observe(&pace, planner.navigator_for(mover.body.radius)) {
                 emit(mover.id, event);
             }
             if mover.status != was {
@@ -233,7 +277,10 @@ impl Navigation {
     ) {
         self.pace.now = now;
         let pace = self.pace;
-        self.visit_awake(|mover, planner| ask(mover, &pace, planner));
+        self.visit_awake(|mover, planner| {
+            ask(mover, &pace, planner);
+            seek(mover, now, planner, meter);
+        });
         while self.serve(meter).is_some() {}
         meter.defer(Work::Steps, self.planner.waiting() as u64);
         if self.separating > 0 {
@@ -250,14 +297,22 @@ impl Navigation {
     /// Works until the planner has answered one request, and hands a route to its mover.
     fn serve(&mut self, meter: &mut Meter) -> Option<Ticket> {
         let Self { planner, movers, .. } = self;
-        let position = |ticket: Ticket| movers[ticket.slot()].as_ref().map(|mover| mover.position);
-        let ticket =
-            planner.serve(meter, |ticket| position(ticket).filter(|_| ticket.is_route()))?;
+        let asker = |ticket: Ticket| movers[ticket.slot()].as_ref().filter(|_| ticket.is_route());
+        let ticket = planner.serve(
+            meter,
+            |ticket| Some(asker(ticket)?.position),
+            |ticket, old, new| asker(ticket).is_some_and(|mover| mover.declines(old, new)),
+        )?;
         if ticket.is_route()
             && let (Some(answer), Some(mover)) = (planner.take(ticket), &mut movers[ticket.slot()])
         {
             self.out_of_room += u64::from(answer == Err(Failure::NoRoom));
-            mover.adopt(self.pace.now, answer, planner.points(ticket.slot()), planner.navigator());
+            let navigator = planner.navigator_for(mover.body.radius);
+            mover.adopt(self.pace.now, answer, planner.points(ticket.slot()), navigator);
+            if mover.is_seeking() || matches!(mover.order, Order::None) {
+                planner.drop_route(ticket.slot());
+            }
+            seek(mover, self.pace.now, planner, meter);
         }
         Some(ticket)
     }
@@ -272,16 +327,17 @@ impl Navigation {
         to: Vec3,
         meter: &mut Meter,
     ) -> Poll<Option<f64>> {
-        if self.mover(actor).is_none() || !from.is_finite() || !to.is_finite() {
+        let radius = self.mover(actor).map(|mover| mover.body.radius);
+        let Some(radius) = radius.filter(|_| from.is_finite() && to.is_finite()) else {
             return Poll::Ready(None);
-        }
+        };
         let ticket = Ticket::cost(actor.slot());
         loop {
             if let Some(answer) = self.planner.take(ticket) {
                 return Poll::Ready(answer.ok().and_then(|found| found.cost));
             }
             if !self.planner.is_queued(ticket) {
-                let request = Request { cost_only: true, ..Request::new(from, to) };
+                let request = Request { cost_only: true, radius, ..Request::new(from, to) };
                 self.planner.submit(ticket, request);
             }
             if self.serve(meter).is_none() {
@@ -329,6 +385,17 @@ impl Navigation {
         self.mover(actor).map_or(Vec3::ZERO, |mover| mover.velocity)
     }
 
+    /// The speed that its velocity averages, while that makes up for rounding.
+    #[inline]
+    pub(crate) fn steady_speed(&self, actor: ActorId) -> Option<f32> {
+        self.mover(actor)?.steady_speed
+    }
+
+    /// A number that changes whenever a place that was out of the actor's reach may no longer be.
+    pub(crate) fn openings(&self, actor: ActorId) -> u32 {
+        self.openings.wrapping_add(self.mover(actor).map_or(0, |mover| mover.teleports))
+    }
+
     /// The level unit vector along which its order takes it, whatever pushes it aside.
     #[inline]
     pub fn heading(&self, actor: ActorId) -> Option<Vec3> {
@@ -351,7 +418,8 @@ impl Navigation {
     /// Whether it has asked for a route or a cost, and has no answer yet.
     pub fn is_waiting(&self, actor: ActorId) -> bool {
         let tickets = [Ticket::route, Ticket::cost].map(|ticket| ticket(actor.slot()));
-        self.mover(actor).is_some() && tickets.iter().any(|&ticket| self.planner.is_queued(ticket))
+        let is_queued = || tickets.iter().any(|&ticket| self.planner.is_queued(ticket));
+        self.mover(actor).is_some_and(|mover| mover.is_seeking() || is_queued())
     }
 
     /// How many routes it has asked for.
@@ -409,7 +477,20 @@ fn ask(mover: &mut Mover, pace: &Pace, planner: &mut Planner) {
     let due = matches!(&mover.order, Order::Go(trip) if trip.due.is_some());
     if (due || !planner.has_begun(ticket))
         && let queued = planner.is_queued(ticket)
-        && let Some(request) = mover.ask(pace, planner.points(slot), queued, planner.navigator())
+        && let Some(request) =
+            mover.ask(pace, planner.points(slot), queued, planner.navigator_for(mover.body.radius))
+    {
+        planner.submit(ticket, request);
+    }
+}
+
+/// Asks for a route to the next refuge, if the mover is looking for one.
+#[inline]
+fn seek(mover: &mut Mover, now: Tick, planner: &mut Planner, meter: &mut Meter) {
+    let ticket = Ticket::route(mover.id.slot());
+    if mover.is_seeking()
+        && !planner.is_queued(ticket)
+        && let Some(request) = mover.seek(now, meter, planner.navigator_for(mover.body.radius))
     {
         planner.submit(ticket, request);
     }
@@ -426,7 +507,7 @@ fn tell(mover: &mut Mover, emit: &mut impl FnMut(ActorId, RouteEvent)) {
 }
 
 fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd) {
-    let (navigator, seconds) = (planner.navigator(), pace.seconds());
+    let (navigator, seconds) = (planner.navigator_for(mover.body.radius), pace.seconds());
     let stride = mover.steer(pace, planner.points(mover.id.slot()), navigator);
     mover.heading = stride.as_ref().and_then(|it| Vec3::ZERO.heading_to(Vec3::from_f64(it.offset)));
     let keeps_apart = mover.enabled && mover.body.separation.is_some();
@@ -440,13 +521,12 @@ fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd
         (None, None, _) => [0.0; 3],
     };
     if let Some(floor) = push.and(navigator).and_then(|navigator| navigator.floor()) {
-        let own = stride.map_or([0.0; 3], |stride| stride.offset);
+        let own = stride.as_ref().map_or([0.0; 3], |stride| stride.offset);
         offset = separation::confined(offset, own, mover, floor);
     }
     if push.is_some_and(|push| push.yielded > 0.0) {
         mover.wait_in_line();
     }
     mover.pushed = push.is_some();
-    mover.expected = Vec3::from_f64((mover.position + Vec3::from_f64(offset)).to_f64());
-    mover.velocity = Vec3::from_f64(offset.map(|metres| metres / seconds));
+    mover.drive(offset, stride.as_ref(), pace);
 }

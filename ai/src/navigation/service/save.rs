@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Navigation;
 use crate::base::has_headroom;
-use crate::navigation::mover::{Mover, Pace};
+use crate::navigation::mover::{Errand, Mover, Pace, Refuges};
 use crate::navigation::planner::PlannerState;
 use crate::navigation::{Navigator, Route};
 use crate::saved::{self, Journey, Note};
@@ -16,9 +16,11 @@ use crate::{ActorId, Error, SnapshotFault, Tick, Vec3};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct NavigationState {
     planner: PlannerState,
+    wide_search: Vec<u8>,
     movers: Vec<Option<Mover>>,
     pace: Pace,
     out_of_room: u64,
+    openings: u32,
 }
 
 impl NavigationState {
@@ -30,14 +32,25 @@ impl NavigationState {
 /// For the same bits.
 impl Navigation {
     pub(crate) fn save(&self) -> NavigationState {
-        let Self { pace, out_of_room, .. } = *self;
+        let Self { pace, out_of_room, openings, .. } = *self;
         let (planner, movers) = (self.planner.save(), self.movers.clone());
-        NavigationState { planner, movers, pace, out_of_room }
+        let mut wide_search = Vec::new();
+        self.save_wide_search(&mut wide_search);
+        NavigationState { planner, wide_search, movers, pace, out_of_room, openings }
+    }
+
+    /// Adds the search under way, if that is for a body too wide for the game's own navigator.
+    pub(crate) fn save_wide_search(&self, bytes: &mut Vec<u8>) {
+        self.planner.save_wide_search(bytes);
+    }
+
+    fn admit_all(&mut self) {
+        self.movers.iter().flatten().for_each(|mover| self.planner.admit(mover.body.radius));
     }
 
     /// Returns to what was saved, or fails and changes nothing.
     pub(crate) fn restore(&mut self, state: NavigationState) -> Result<(), Error> {
-        let NavigationState { planner, movers, pace, out_of_room } = state;
+        let NavigationState { planner, wide_search, movers, pace, out_of_room, openings } = state;
         let fits = |(slot, mover): (usize, &Option<Mover>)| {
             mover.as_ref().is_none_or(|it| it.id.slot() == slot && it.body.validate().is_ok())
         };
@@ -51,6 +64,9 @@ impl Navigation {
         self.planner.restore(planner, movers.len())?;
         self.separating = movers.iter().flatten().filter(|it| it.body.separation.is_some()).count();
         (self.movers, self.pace, self.out_of_room) = (movers, pace, out_of_room);
+        self.openings = openings;
+        self.admit_all();
+        self.planner.restore_wide_search(&wide_search);
         self.awake.clear();
         self.make_room();
         (0..self.movers.len()).for_each(|slot| self.wake(slot));
@@ -59,20 +75,29 @@ impl Navigation {
 
     /// Becomes as the other is, in its own storage. It keeps its navigator as that is.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        let Self { planner, movers, awake, separating, crowd: _, pace, out_of_room } = other;
+        let Self { planner, movers, awake, separating, crowd: _, pace, out_of_room, openings } =
+            other;
         self.planner.copy_from(planner);
         self.movers.clone_from(movers);
         self.awake.clone_from(awake);
         (self.separating, self.pace, self.out_of_room) = (*separating, *pace, *out_of_room);
+        self.openings = *openings;
         self.make_room();
     }
 
     /// As [`copy_from`](Self::copy_from), with what the other's navigator saved, if it had one. If
     /// this one refuses that, nothing changes.
-    pub(crate) fn roll_back(&mut self, to: &Self, navigator: Option<&[u8]>) -> Result<(), Error> {
+    pub(crate) fn roll_back(
+        &mut self,
+        to: &Self,
+        navigator: Option<&[u8]>,
+        wide_search: &[u8],
+    ) -> Result<(), Error> {
         let has_search = self.planner.restore_navigator(navigator, &to.planner.alterations)?;
         self.copy_from(to);
         self.planner.keep_search(has_search);
+        self.admit_all();
+        self.planner.restore_wide_search(wide_search);
         Ok(())
     }
 }
@@ -93,6 +118,7 @@ impl Navigation {
         note: Note<'_>,
     ) {
         self.planner.revive(&mut old.planner, level, note);
+        self.admit_all();
         (self.pace.now, self.out_of_room) = (now, out_of_room);
     }
 
@@ -113,6 +139,28 @@ impl Navigation {
         self.mover_mut(actor)?.resume(journey, velocity, path, &pace)?;
         self.wake(actor.slot());
         Ok(())
+    }
+
+    /// Holds a resumed journey to the routes that [`go_near`](Self::go_near) takes.
+    pub(crate) fn resume_near(
+        &mut self,
+        actor: ActorId,
+        centre: Vec3,
+        metres: f64,
+    ) -> Result<(), Error> {
+        self.mover_mut(actor).map(|mover| mover.resume_errand(Errand::Near(centre, metres)))
+    }
+
+    /// Holds a resumed journey to the routes that [`flee`](Self::flee) takes.
+    pub(crate) fn resume_flight(
+        &mut self,
+        actor: ActorId,
+        threat: Vec3,
+        away: Vec3,
+        distance: f32,
+    ) -> Result<(), Error> {
+        let errand = Errand::Flee(Refuges::new(threat, away, distance).chosen());
+        self.mover_mut(actor).map(|mover| mover.resume_errand(errand))
     }
 
     pub(crate) fn speed(&self, actor: ActorId) -> f32 {

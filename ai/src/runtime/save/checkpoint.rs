@@ -27,6 +27,7 @@ pub struct Checkpoint {
     /// It has no navigator, and never ticks.
     copy: Option<Box<Runtime>>,
     navigator: Option<Vec<u8>>,
+    wide_search: Vec<u8>,
 }
 
 impl Runtime {
@@ -43,6 +44,8 @@ impl Runtime {
             navigator.save_into(&mut bytes);
             bytes
         });
+        into.wide_search.clear();
+        self.navigation().save_wide_search(&mut into.wide_search);
     }
 
     /// Goes back to a checkpoint, and from there runs with the same bits. One that is empty, or is
@@ -57,7 +60,11 @@ impl Runtime {
         if !copy.settings.is_like(&self.settings) {
             return Err(invalid("from a runtime with the same capacities"));
         }
-        self.services.navigation.roll_back(&copy.services.navigation, to.navigator.as_deref())?;
+        self.services.navigation.roll_back(
+            &copy.services.navigation,
+            to.navigator.as_deref(),
+            &to.wide_search,
+        )?;
         self.copy_from(copy);
         self.size_log();
         self.recorder.iter_mut().for_each(|recorder| recorder.end());

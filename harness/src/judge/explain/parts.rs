@@ -201,7 +201,9 @@ impl Parts<'_> {
                 .eye(&operands[0])
                 .zip(scene.eye(&operands[1]))
                 .map(|(from, to)| witness.line(from, to)),
-            Term::Reachable | Term::PathCost => ends().map(|(from, to)| witness.way(from, to)),
+            Term::Reachable | Term::PathCost => {
+                ends().map(|(from, to)| witness.way(scene.actor(&operands[0]), from, to))
+            }
             Term::Clearance => operands[0].point(&scene).map(|point| witness.nearest_wall(point)),
             Term::Best(query) => Asker::new(scene, query, operands)
                 .map(|asker| asker.report().to_string().lines().map(String::from).collect()),

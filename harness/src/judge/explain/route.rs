@@ -14,6 +14,9 @@ use crate::text::{Point, counted};
 /// Metres from a wall at which a body counts as pressed against it.
 const TOUCH: f64 = 0.02;
 
+/// Metres from its goal at which a body may be thought to have arrived.
+const CLOSE_BY: f64 = 2.0;
+
 const MOST_POINTS: usize = 8;
 
 /// The nearest wall that stops bodies, if one is that near, and its distance.
@@ -32,8 +35,15 @@ pub(in crate::judge) fn obstacle(simulation: &Simulation<'_>, body: &Body) -> Op
     Some(format!("it is pressed against {}{unknown}", scenario.world.describe(wall)))
 }
 
+/// The metres that an actor's routes keep from walls, and the setting that asks for them.
+fn berth(scene: Scene<'_>, actor: Option<usize>) -> (f32, &'static str) {
+    let clearance = scene.scenario().world.navigation.clearance;
+    let radius = actor.map_or(0.0, |actor| scene.scenario().actors[actor].kind.radius);
+    if radius > clearance { (radius, "radius") } else { (clearance, "clearance") }
+}
+
 /// Why no route can end at a point, if the level shows why.
-fn unwalkable(scene: Scene<'_>, point: Vec3) -> Option<String> {
+fn unwalkable(scene: Scene<'_>, actor: Option<usize>, point: Vec3) -> Option<String> {
     let (world, at) = (&scene.scenario().world, Point(point));
     if !world.floor.contains(point) {
         return Some(format!(
@@ -42,23 +52,23 @@ fn unwalkable(scene: Scene<'_>, point: Vec3) -> Option<String> {
             Point(world.floor.max)
         ));
     }
-    if scene.navigation().navigator()?.is_walkable(point) {
+    if scene.navigator(actor)?.is_walkable(point) {
         return None;
     }
-    let reach = f64::from(world.navigation.clearance + world.navigation.cell);
+    let (berth, key) = berth(scene, actor);
+    let reach = f64::from(berth + world.navigation.cell);
     Some(match nearest(scene.simulation, point, reach) {
         Some((wall, 0.0)) => format!("{at} is inside {}", world.describe(wall)),
         Some((wall, metres)) => format!(
-            "{at} is {} m from {}, and routes keep a `clearance` of {} m",
+            "{at} is {} m from {}, and routes keep a `{key}` of {berth} m",
             rounded(metres, 2),
             world.describe(wall),
-            world.navigation.clearance
         ),
         None => format!("{at} is too near the floor's edge"),
     })
 }
 
-fn no_way(scene: Scene<'_>, from: Vec3, to: Vec3) -> Vec<String> {
+fn no_way(scene: Scene<'_>, actor: Option<usize>, from: Vec3, to: Vec3) -> Vec<String> {
     let hit = scene.simulation.walls().first_hit(from, to, Channel::Movement, &[]);
     let hit = hit.map(|hit| {
         format!(
@@ -67,13 +77,23 @@ fn no_way(scene: Scene<'_>, from: Vec3, to: Vec3) -> Vec<String> {
             Point(hit.at)
         )
     });
-    let clearance = scene.scenario().world.navigation.clearance;
+    let (berth, key) = berth(scene, actor);
     let apart = format!(
-        "no way from {} to {} keeps the `clearance` of {clearance} m from walls",
+        "no way from {} to {} keeps the `{key}` of {berth} m from walls",
         Point(from),
         Point(to)
     );
     [apart].into_iter().chain(hit).collect()
+}
+
+/// The wall that stands between a body and a goal that is close by.
+fn barrier(scene: Scene<'_>, body: &Body) -> Option<String> {
+    let (here, goal) = (body.position(), scene.navigation().goal(body.id)?);
+    let hit = scene.simulation.walls().first_hit(here, goal, Channel::Movement, &[])?;
+    (here.floor_distance(goal) <= CLOSE_BY).then(|| {
+        let wall = scene.scenario().world.describe(hit.wall);
+        format!("{wall} is between it and its goal; `within` needs a clear line, or `across: true`")
+    })
 }
 
 /// Why the actor's route has failed in this tick.
@@ -81,9 +101,10 @@ pub(super) fn setback(scene: Scene<'_>, actor: usize, reason: Failure, to: Vec3)
     let Some(body) = scene.body(actor) else { return Vec::new() };
     let here = body.position();
     match reason {
-        Failure::StartBlocked => unwalkable(scene, here).into_iter().collect(),
-        Failure::GoalBlocked => unwalkable(scene, to).into_iter().collect(),
-        Failure::NoRoute => no_way(scene, here, to),
+        Failure::StartBlocked => unwalkable(scene, Some(actor), here).into_iter().collect(),
+        Failure::GoalBlocked => unwalkable(scene, Some(actor), to).into_iter().collect(),
+        Failure::NoRoute => no_way(scene, Some(actor), here, to),
+        Failure::TooFar => vec!["the way there leaves the area that it wanders in".to_owned()],
         Failure::Stalled => {
             let stalled = format!("it made no headway for 2 s at {}", Point(here));
             [stalled].into_iter().chain(obstacle(scene.simulation, body)).collect()
@@ -94,9 +115,9 @@ pub(super) fn setback(scene: Scene<'_>, actor: usize, reason: Failure, to: Vec3)
 
 impl Witness<'_> {
     /// Whether a route joins two points, and why not.
-    pub(super) fn way(self, from: Vec3, to: Vec3) -> Vec<String> {
+    pub(super) fn way(self, actor: Option<usize>, from: Vec3, to: Vec3) -> Vec<String> {
         let scene = self.scene;
-        if let Some(cost) = scene.path_cost(from, to) {
+        if let Some(cost) = scene.path_cost(actor, from, to) {
             let (cost, straight) = (rounded(cost, 4), rounded(from.floor_distance(to), 4));
             return vec![format!(
                 "the cheapest route from {} to {} costs {cost}; they are {straight} m apart",
@@ -105,11 +126,11 @@ impl Witness<'_> {
             )];
         }
         let ends: Vec<_> =
-            [from, to].into_iter().filter_map(|end| unwalkable(scene, end)).collect();
-        let more = if scene.is_reachable(from, to) {
+            [from, to].into_iter().filter_map(|end| unwalkable(scene, actor, end)).collect();
+        let more = if scene.is_reachable(actor, from, to) {
             vec!["a route joins such an end to walkable ground, but `path_cost` does not".into()]
         } else if ends.is_empty() {
-            no_way(scene, from, to)
+            no_way(scene, actor, from, to)
         } else {
             Vec::new()
         };
@@ -157,6 +178,7 @@ impl Witness<'_> {
                 points.join(", ")
             ));
             lines.extend(obstacle(scene.simulation, body));
+            lines.extend(barrier(scene, body));
         }
         lines.extend(self.last_leg(actor));
         if lines.is_empty() && self.past.follows(actor) {
@@ -177,6 +199,7 @@ impl Witness<'_> {
                     PlanCause::GoalMoved => ", because its goal had moved",
                     PlanCause::WallClosed => ", because a wall had closed across the last",
                     PlanCause::WallOpened => ", because a wall had opened",
+                    PlanCause::LostWay => ", because it had been pushed off the last",
                     PlanCause::Teleported => ", because it had been teleported",
                     _ => "",
                 };

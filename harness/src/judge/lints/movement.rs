@@ -88,7 +88,7 @@ struct Asking {
 impl Watch for Detour {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let navigation = view.simulation.runtime().navigation();
-        let navigator = navigation.navigator()?;
+        navigation.navigator()?;
         if view.deeds().any(|deed| matches!(deed, Deed::Door { .. } | Deed::Terrain { .. })) {
             for body in view.bodies() {
                 let asking = self.0.of(body.id);
@@ -102,7 +102,8 @@ impl Watch for Detour {
             let is_stale = std::mem::take(&mut self.0.of(event.actor).is_stale);
             let (cost, mut request) = (cost.filter(|_| !is_stale)?, Request::new(from, to));
             request.radius = view.scenario.actors[event.actor.slot()].kind.radius;
-            let least = navigator
+            let least = navigation
+                .navigator_for(event.actor)?
                 .reference_cost(&request)
                 .filter(|least| cost > least * (1.0 + 1e-6) + 1e-6)?;
             let (name, [cost, least]) = (view.name(event.actor), apart(cost, least, 3));

@@ -3,6 +3,7 @@
 //! The figures are rounded up from what the runtime and the judge set aside. They decide which
 //! files are valid, so a later release may lower them and never raise them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use stakeout_ai::geometry::Tiles;
@@ -45,6 +46,11 @@ impl Footprint {
         let cell = f64::from(scenario.world.navigation.cell);
         let cells = (width / cell) * (depth / cell);
         let cells = if scenario.needs_routes { (cells as u64).min(Tiles::MAX as u64) } else { 0 };
+        // Each size of body that is wider than the clearance has a grid, which may be finer.
+        let radii = scenario.actors.iter().map(|actor| actor.kind.radius);
+        let wide = radii.filter(|&radius| radius > scenario.world.navigation.clearance);
+        let sizes: BTreeSet<u32> = wide.map(|radius| (radius * 20.0).ceil() as u32).collect();
+        let cells = cells + sizes.len() as u64 * cells.max((16 * cells).min(1 << 20));
         let log = (scenario.actors.len() as u64 * (512 << 10)).min(256 << 20);
         Self { shares, of_world: 32 * cells + log }
     }

@@ -38,20 +38,6 @@ impl Floor {
         }
         let world = &scenario.world;
         let Navigation { kind, cell, clearance, .. } = world.navigation;
-        if let Some(actor) = scenario.actors.iter().find(|actor| actor.kind.radius > clearance) {
-            let (name, radius) = (actor.name, actor.kind.radius);
-            reader
-                .warn(
-                    &actor.place,
-                    format!(
-                        "`{name}` has a radius of {radius}, above the clearance of {clearance}"
-                    ),
-                )
-                .fix(
-                    "routes may lead where it doesn't fit; raise `world.navigation.clearance`"
-                        .to_owned(),
-                );
-        }
         if !scenario.needs_routes {
             return;
         }

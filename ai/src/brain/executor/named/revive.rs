@@ -411,7 +411,8 @@ impl<'a, 'r> Builder<'a, 'r> {
             Op::Wander(_) | Op::Flee(_) => {
                 let Some(point) = saved.point else { return Ok(false) };
                 let away = roaming::away_from(point.finite("the point")?, self.revival.agent.pose);
-                let under_way = journey.is_some_and(|it| !matches!(it, Journey::Idle));
+                let under_way =
+                    journey.is_some_and(|it| !matches!(it, Journey::Idle | Journey::Failed(_)));
                 let words = [roaming::packed(point), roaming::packed(away), 0, under_way.into()];
                 self.words[at..at + 4].copy_from_slice(&words);
             }
@@ -444,6 +445,18 @@ impl<'a, 'r> Builder<'a, 'r> {
         if let Some(journey) = journey {
             agent.driver = Driver::Task(id);
             services.navigation.resume(*actor, journey, *velocity, path)?;
+            let here = agent.pose.position();
+            match (op, saved.point.map(|point| point.with_y(here.y))) {
+                (Op::Wander(around), Some(centre)) => {
+                    let metres = roaming::range(around.metres.into(), here.floor_distance(centre));
+                    services.navigation.resume_near(*actor, centre, metres)?;
+                }
+                (Op::Flee(around), Some(threat)) => {
+                    let away = roaming::away_from(threat, agent.pose);
+                    services.navigation.resume_flight(*actor, threat, away, around.metres)?;
+                }
+                _ => {}
+            }
             if let (Journey::Going { .. }, Some(task)) = (journey, activity) {
                 note(Thing::Route, task.name.as_str(), Fate::Restarted);
             }

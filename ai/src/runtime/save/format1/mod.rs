@@ -135,7 +135,7 @@ fn add_actors(
 fn journey(mover: &Mover) -> Option<Journey> {
     Some(match (&mover.order, mover.status) {
         (&Order::Go { goal: (to, within, speed, nearest, chase), told_arrival, .. }, _) => {
-            let goal = saved::Goal { to, within, speed, nearest, chase };
+            let goal = saved::Goal { to, within, across: false, speed, nearest, chase };
             Journey::Going { goal, arrived: told_arrival }
         }
         (&Order::Follow { along, start, .. }, _) => Journey::Following { along, start },
