@@ -4,7 +4,7 @@ use crate::geometry::{Hit, Rays};
 use crate::perception::kit::Tuned;
 use crate::perception::probe::Probe;
 use crate::perception::roster::Body;
-use crate::perception::{Encounter, Look, Miss, Noise, Percepts, SensorStatus};
+use crate::perception::{Encounter, Look, Miss, Noise, Percepts, SensorStatus, Sight};
 use crate::{ActorId, Meter, Work};
 
 /// What one sensor would make of an actor or a noise if it tested that now, and by what margin.
@@ -21,6 +21,9 @@ pub struct Explanation<'a> {
     pub range: f64,
     /// Degrees between the way that the sensor points and the subject.
     pub off_axis: f64,
+    /// Whether the subject is within the range and, for sight, the cone. What is found all the same
+    /// is in a `near` zone.
+    pub in_field: bool,
     /// How full this sensor's own meter for the subject is, from 0 to 1. It is 0 with no `notice`.
     pub awareness: f64,
 }
@@ -87,6 +90,8 @@ impl<'a> Percepts<'a> {
             distance,
             range,
             off_axis: encounter.off_axis(),
+            in_field: encounter.within(range).is_ok()
+                && sensor.settings.sense_as::<Sight>().is_none_or(|sight| sight.in_cone(encounter)),
             awareness: glimpse.map_or(0.0, |glimpse| glimpse.awareness(sensor)),
         }
     }

@@ -66,7 +66,7 @@ impl Sight {
     }
 
     #[inline]
-    fn in_cone(&self, encounter: &Encounter<'_>) -> bool {
+    pub(in crate::perception) fn in_cone(&self, encounter: &Encounter<'_>) -> bool {
         let (sin, cos) = self.edge;
         let (ahead, distance) = (encounter.ahead(), encounter.distance);
         // Cosines settle all but a thin band round the edge, where they are too flat to.

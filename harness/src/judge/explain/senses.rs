@@ -87,10 +87,7 @@ fn describe(scene: Scene<'_>, look: &Explanation<'_>) -> String {
         .filter(|it| *it < 180.0);
     let in_range = format!("in range ({distance} of {range} m)");
     let in_view = match limit {
-        _ if look.distance > look.range + 0.001 => format!("in the `near` zone ({distance} m)"),
-        Some(limit) if look.off_axis > limit + 0.5 && look.distance > 0.0 => {
-            format!("in the `near` zone ({distance} m)")
-        }
+        _ if !look.in_field => format!("in the `near` zone ({distance} m)"),
         Some(limit) => {
             let [angle, limit] = apart(look.off_axis.min(limit), limit, 0);
             format!("{in_range} and in the cone ({angle}° of {limit}°)")
