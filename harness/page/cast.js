@@ -3,13 +3,15 @@
 /** Seconds for which a noise's ring, and an unchosen agent's query, stay in view. */
 const LINGER = 1.5;
 
+/** Degrees. A cone of no width is still drawn. */
+const THINNEST = 0.5;
+
 /** @typedef {{actor: Actor, index: number, pose: Pose}} Figure */
 
 class Cast {
   /** @param {Film} film */
   constructor(film) {
     this.film = film;
-    this.sightlines = new Sightlines(film.set);
   }
 
   /**
@@ -34,10 +36,20 @@ class Cast {
   drawCones(frame, { actor, index, pose }) {
     if (valueAt(actor.presence, frame.tick) === "disabled") return;
     const strength = frame.chosen === null || frame.chosen === index ? 1 : 0.35;
-    for (const cone of actor.cones) {
-      const path = closedPath([this.sightlines.outline(actor, pose, cone, frame.tick)]);
-      fill(frame, path, frame.colours.cone, 0.17 * strength);
-      stroke(frame, path, frame.colours.cone, { alpha: 0.7 * strength });
+    const [pen, cos, sin] = [frame.pen, Math.cos(pose.facing), Math.sin(pose.facing)];
+    for (const { range, fov, turn, offset, shadows } of actor.cones) {
+      const [x, z] = [pose.x + offset[0] * cos - offset[1] * sin, pose.z + offset[0] * sin + offset[1] * cos];
+      const [whole, left] = [new Path2D(), pose.facing + radians(turn - fov / 2)];
+      whole.arc(x, z, range, left, left + radians(Math.max(fov, THINNEST)));
+      if (fov < 360) whole.lineTo(x, z);
+      whole.closePath();
+      const lit = closedPath(valueAt(shadows, frame.tick) ?? [], new Path2D(whole));
+      pen.save();
+      pen.clip(whole);
+      pen.clip(lit, "evenodd");
+      fill(frame, whole, frame.colours.cone, 0.17 * strength);
+      stroke(frame, lit, frame.colours.cone, { width: 2, alpha: 0.7 * strength });
+      pen.restore();
     }
   }
 

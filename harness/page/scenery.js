@@ -106,5 +106,6 @@ function tilePaths({ origin: [x, z], size, columns, runs }) {
  */
 function labelShape(frame, text, outline, colour) {
   const north = outline.reduce((least, [, z]) => Math.min(least, z), Infinity);
-  label(frame, text, [circleRound(outline).x, north], colour, 9);
+  const middle = outline.reduce((sum, [x]) => sum + x, 0) / outline.length;
+  label(frame, text, [middle, north], colour, 9);
 }

@@ -42,7 +42,6 @@ interface Wall {
   outlines: Spot[][];
   height: number | null;
   opaque: boolean;
-  tags: string[];
   open: Series<boolean>;
 }
 
@@ -50,7 +49,6 @@ interface Actor {
   name: string;
   team: string | null;
   radius: number;
-  eye: number;
   thinks: boolean;
   cones: Cone[];
   /** A tick, x, z and facing for each key. */
@@ -69,8 +67,7 @@ interface Cone {
   fov: number;
   turn: number;
   offset: [ahead: number, right: number];
-  ignore: string[];
-  clipped: boolean;
+  shadows: Series<Spot[][]>;
 }
 
 interface Track {

@@ -125,6 +125,22 @@ test("it opens at the failure, and says why", async (t) => {
   await shoot(page, "failure");
 });
 
+test("a shadow follows its eye, and goes when its door opens", async (t) => {
+  const page = await replay(t, "door.yaml", `
+duration: 2s
+world: {size: [20, 12], walls: {door: {min: [8, 5], max: [9, 7]}}}
+actors: {guard: {position: [2, 6], sight: {range: 16}}}
+script: [{at: 1s, teleport: {actor: guard, to: [6, 6]}}, {at: 2s, open: door}]
+expect: [always: guard.exists]`);
+  const floor = await colourAt(page, 0.5, 1.5);
+  const hidden = async () => [(await colourAt(page, 12.5, 6.5)) === floor, (await colourAt(page, 12.5, 8.5)) === floor];
+  assert.deepEqual(await hidden(), [true, false]);
+  await press(page, "Shift+ArrowRight");
+  assert.deepEqual(await hidden(), [true, true]);
+  await press(page, "End");
+  assert.deepEqual(await hidden(), [false, false]);
+});
+
 test("keys, buttons and the timeline move through time", async (t) => {
   const page = await replay(t, "yard.yaml", `${YARD}expect: [always: guard.sees(thief)]`);
   const ticks = [];

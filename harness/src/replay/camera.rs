@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use stakeout_ai::brain::{Decision, Part, PartKind};
 use stakeout_ai::{AgentView, EventKind, Name, Tick, Vec3};
 
+use super::cones::Shadows;
 use super::film::{Actor, Failure, Film, Presence, Series, Track, centimetres, spot};
 use super::{Subject, set};
 use crate::run::{Problem, play};
@@ -48,6 +49,7 @@ struct Camera {
     paths: Allowance,
     details: Allowance,
     events: Allowance,
+    shadows: Shadows,
     /// By actor, whether it has had an event in this tick.
     eventful: Vec<bool>,
 }
@@ -94,7 +96,8 @@ impl Camera {
             omissions: Vec::new(),
         };
         let (paths, details, events) = Default::default();
-        Self { film, stride, paths, details, events, eventful: vec![false; scenario.actors.len()] }
+        let (shadows, eventful) = (Shadows::new(&film), vec![false; scenario.actors.len()]);
+        Self { film, stride, paths, details, events, shadows, eventful }
     }
 
     fn observe(&mut self, simulation: &Simulation<'_>) {
@@ -106,6 +109,7 @@ impl Camera {
         self.film.end = tick;
         self.note_deeds(simulation, when);
         self.note_events(simulation, when);
+        self.shadows.note(&mut self.film, simulation, when.1);
         let (moves, knows) = (self.paths.has_room(when), self.details.has_room(when));
         for (index, actor) in self.film.actors.iter_mut().enumerate() {
             let body = simulation.body(index);
@@ -210,7 +214,10 @@ impl Camera {
                 self.stride
             )
         });
-        self.film.omissions = omissions.chain(sampled).collect();
+        let shadows =
+            "Where walls cut the cones off is not worked out in every tick, so it may lag.";
+        let shadows = self.shadows.are_sparse.then(|| shadows.to_owned());
+        self.film.omissions = omissions.chain(sampled).chain(shadows).collect();
         self.film.moment = self.film.moment.min(self.film.end);
         self.film
     }

@@ -91,7 +91,6 @@ pub(super) struct Wall {
     pub(super) outlines: Vec<Vec<Spot>>,
     pub(super) height: Option<i32>,
     pub(super) opaque: bool,
-    pub(super) tags: Vec<Name>,
     pub(super) open: Series<bool>,
 }
 
@@ -107,7 +106,6 @@ pub(super) struct Actor {
     pub(super) name: Name,
     pub(super) team: Option<Name>,
     pub(super) radius: i32,
-    pub(super) eye: i32,
     pub(super) thinks: bool,
     pub(super) cones: Vec<Cone>,
     /// x, z, and the degrees to the right of east that it faces.
@@ -139,8 +137,8 @@ pub(super) struct Cone {
     pub(super) turn: f32,
     /// Ahead, and to the right.
     pub(super) offset: Spot,
-    pub(super) ignore: Vec<Name>,
-    pub(super) clipped: bool,
+    /// The outlines of what walls hide from it.
+    pub(super) shadows: Series<Vec<Vec<Spot>>>,
 }
 
 #[derive(PartialEq, Serialize)]

@@ -3,6 +3,7 @@
 //! A [`Film`] is recorded by running the scenario again. The page's source is in `page/`.
 
 mod camera;
+mod cones;
 mod curve;
 mod film;
 mod index;

@@ -18,7 +18,6 @@ pub(super) const THEME: &str = include_str!("../../page/theme.css");
 const SCRIPT: &str = concat!(
     include_str!("../../page/film.js"),
     include_str!("../../page/canvas.js"),
-    include_str!("../../page/sight.js"),
     include_str!("../../page/scenery.js"),
     include_str!("../../page/cast.js"),
     include_str!("../../page/map.js"),

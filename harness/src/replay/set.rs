@@ -24,7 +24,6 @@ pub(super) fn set(scenario: &Scenario) -> Set {
         outlines: wall.shapes.iter().map(outline).collect(),
         height: wall.height.is_finite().then(|| centimetres(wall.height)),
         opaque: wall.blocks.contains(&Channel::Sight),
-        tags: wall.tags.clone(),
         open: starting_as(wall.open),
     });
     let terrain = world.terrain.iter().map(|terrain| Terrain {
@@ -66,7 +65,6 @@ pub(super) fn actor(actor: &scenario::Actor, coarseness: f64) -> Actor {
         name: actor.name,
         team: profile.team,
         radius: centimetres(actor.kind.radius),
-        eye: centimetres(profile.eye),
         thinks: actor.kinds().any(|kind| kind.brain.is_some()),
         cones: profile.sensors.iter().filter_map(cone).collect(),
         poses: Curve::new([coarseness, coarseness, coarseness * coarseness]),
@@ -86,7 +84,6 @@ fn cone(sensor: &Sensor) -> Option<Cone> {
         range: centimetres(sensor.range?),
         turn: sensor.turn,
         offset: sensor.offset.map(centimetres),
-        ignore: sensor.ignore.clone(),
-        clipped: !sensor.through_walls,
+        shadows: Series::default(),
     })
 }

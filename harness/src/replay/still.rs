@@ -1,12 +1,11 @@
 //! A run up to one tick, as an SVG picture. Its units are centimetres.
 
 use stakeout_ai::Vec3;
-use stakeout_ai::geometry::Channel;
-use stakeout_ai::perception::Sight;
 
 use super::Subject;
 use super::camera::record;
-use super::film::{Actor, Film, Presence, Set, Spot, Tiles, spot};
+use super::cones::Fan;
+use super::film::{Actor, Film, Presence, Set, Spot, Tiles};
 use super::markup::{escaped, filled};
 use crate::simulation::Simulation;
 
@@ -17,7 +16,6 @@ const MARGIN: f64 = 20.0;
 const HEADING: f64 = 62.0;
 /// With more actors, names and cones would hide all else.
 const FEW: usize = 40;
-const RAYS: u32 = 360;
 
 pub(crate) fn still(subject: Subject<'_>) -> String {
     let mut cones = Vec::new();
@@ -60,17 +58,8 @@ fn clipped_cones(simulation: &Simulation<'_>) -> Vec<Vec<Spot>> {
     let (runtime, walls) = (simulation.runtime(), simulation.walls());
     let agents =
         runtime.actors().filter_map(|id| runtime.perception().of(id)).filter(|it| it.is_enabled());
-    let cones = agents.flat_map(|agent| agent.sensors()).filter_map(|status| {
-        let (sensor, eye) = (status.sensor, status.eye);
-        let (fov, range) = (f64::from(sensor.sense_as::<Sight>()?.fov()), sensor.range?);
-        let rim = (0..=RAYS).map(|ray| {
-            let end =
-                eye + status.facing.turned(fov * (f64::from(ray) / f64::from(RAYS) - 0.5)) * range;
-            let hit = walls.first_hit(eye, end, Channel::Sight, &sensor.ignore);
-            spot(hit.filter(|_| !sensor.through_walls).map_or(end, |hit| hit.at))
-        });
-        Some(rim.chain((fov < 360.0).then(|| spot(eye))).collect())
-    });
+    let sensors = agents.flat_map(|agent| agent.sensors());
+    let cones = sensors.filter_map(|status| Some(Fan::of(&status)?.outline(&status, walls)));
     cones.take(FEW).collect()
 }
 

@@ -44,6 +44,44 @@ expect: {same: guard.sees(thief)}
 }
 
 #[test]
+fn what_is_seen_just_outside_the_cone_is_in_the_near_zone() {
+    // These lie 44.7° and 45.3° off the axis.
+    for (at, cause) in
+        [("[1.42, 1.405]", "in the cone (4"), ("[1.405, 1.42]", "in the `near` zone")]
+    {
+        let text = format!(
+            "
+duration: 0s
+actors:
+  guard: {{position: [0, 0], sight: {{range: 9, fov: 90, near: 3}}}}
+  thief: {{position: {at}}}
+expect: {{never: guard.sees(thief)}}"
+        );
+        Project::new(&[("a.yaml", &text)]).run("run a.yaml").says(1, cause);
+    }
+}
+
+#[test]
+fn a_picture_cuts_a_cone_off_at_a_wall_and_along_its_shadow() {
+    let text = "
+duration: 0s
+world: {walls: {crate: {min: [4, -3], max: [5, 3]}}}
+actors: {guard: {position: [0, 0], sight: {range: 10, fov: 120}}}
+expect: {always: guard.exists}";
+    let project = Project::new(&[("a.yaml", text)]);
+    project.run("replay a.yaml --out a.svg").exits(0);
+    let picture = project.read("a.svg");
+    let points =
+        picture.split("class=\"cone\" points=\"").nth(1).unwrap().split('"').next().unwrap();
+    let numbers: Vec<i32> = points.split([' ', ',']).map(|it| it.parse().unwrap()).collect();
+    let outline = numbers.as_chunks::<2>().0;
+    let is_near = |(a, b): (&[i32; 2], [i32; 2])| (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) <= 2;
+    // The corners are 5 m away, so their shadows meet the rim twice as far out.
+    let notch = [[800, -600], [400, -300], [400, 300], [800, 600]];
+    assert!(outline.windows(4).any(|part| part.iter().zip(notch).all(is_near)), "{points}");
+}
+
+#[test]
 fn a_delayed_loss_names_the_wall_that_has_since_opened() {
     let text = "
 duration: 2s
