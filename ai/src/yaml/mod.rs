@@ -31,7 +31,7 @@ pub use {
     params::Params,
     parse::{MAX_DEPTH, MAX_NODES},
     reader::Reader,
-    source::{Place, Source, decode},
+    source::{Decoder, Place, Source, decode},
     values::MAX_COORDINATE,
 };
 

@@ -123,35 +123,35 @@ impl fmt::Debug for Place {
     }
 }
 
-/// Turns UTF-8, or UTF-16 with a byte-order mark, into text with no mark and no carriage return.
-/// The error holds the text before the first byte that is neither.
-pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    let text = match bytes.as_slice() {
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ => String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            String::from_utf8_lossy(valid).into_owned()
-        }),
-    };
-    // UTF-16 with no mark passes for UTF-8 that is half zeros.
-    let text = text.and_then(|text| match text.find('\0') {
-        Some(zero) => Err(text[..zero].to_owned()),
-        None => Ok(text),
-    });
-    text.map(plain).map_err(plain)
+/// The one way from a file's bytes to text: UTF-8, or UTF-16 with a byte-order mark.
+pub struct Decoder(encoding_rs::Decoder);
+
+impl Default for Decoder {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8.new_decoder())
+    }
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match character {
-            Ok(character) => text.push(character),
-            Err(_) => return Err(text),
-        }
+impl Decoder {
+    /// The text of the next bytes, and whether any were no text. Those become U+FFFD.
+    pub fn decode(&mut self, bytes: &[u8], are_last: bool) -> (String, bool) {
+        let room = self.0.max_utf8_buffer_length(bytes.len()).expect("the bytes fit in memory");
+        let mut text = String::with_capacity(room);
+        let (_, _, is_damaged) = self.0.decode_to_string(bytes, &mut text, are_last);
+        text.shrink_to_fit();
+        (text, is_damaged)
     }
-    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
+}
+
+/// A whole file as text, with no byte-order mark and no carriage return. The error holds what
+/// comes before the first thing that is no text, as a zero byte is not.
+pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
+    let (text, is_damaged) = Decoder::default().decode(&bytes, true);
+    let text = plain(text);
+    match text.find(|it| it == '\0' || is_damaged && it == char::REPLACEMENT_CHARACTER) {
+        Some(fault) => Err(text[..fault].to_owned()),
+        None => Ok(text),
+    }
 }
 
 fn plain(mut text: String) -> String {

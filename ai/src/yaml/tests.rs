@@ -32,6 +32,8 @@ fn every_way_of_saving_gives_the_same_tree() {
     };
     for saved in [
         format!("\u{FEFF}{clean}").into_bytes(),
+        format!("\u{FEFF}\u{FEFF}{clean}").into_bytes(),
+        format!("# caf\u{FFFD}\n{clean}").into_bytes(),
         clean.replace('\n', "\r\n").into_bytes(),
         clean.replace('\n', "\r").into_bytes(),
         format!("# note\n---\n{clean}...\n---\n").into_bytes(),
@@ -47,6 +49,7 @@ fn every_way_of_saving_gives_the_same_tree() {
 fn what_is_off_gets_its_place_and_cause() {
     for (text, start) in [
         (&b"a: 1\nb: caf\xE9"[..], "a.yaml:2:7: error: the file is not UTF-8"),
+        (b"\xFF\xFEa\0\0\xD8:\0", "a.yaml:1:2: error: the file is not UTF-8"),
         (b"a\0:\0", "a.yaml:1:2: error: the file is not UTF-8"),
         (b"a:\n\tb: 1", "a.yaml:2:1: error: a tab is used as indent"),
         (b"a: 1\n\tb: 1", "a.yaml:2:1: error: a tab is used as indent"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::de::IgnoredAny;
-use stakeout_ai::yaml::Files;
+use stakeout_ai::yaml::{Decoder, Files};
 
 use super::layout::{DEFAULT_FOLDER, Kind, TRACE_EXTENSION, absolute, is_named, is_yaml};
 use crate::scenario::Disk;
@@ -116,7 +116,8 @@ pub(super) fn is_ours_in_json(path: &Path) -> bool {
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         return false;
     }
-    let text = String::from_utf8_lossy(&Disk.read(path).unwrap_or_default()).to_lowercase();
+    let (text, _) = Decoder::default().decode(&Disk.read(path).unwrap_or_default(), true);
+    let text = text.to_lowercase();
     let keys = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text);
     let has = |key: &str| match &keys {
         Ok(keys) => keys.contains_key(key),

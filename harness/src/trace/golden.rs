@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::Path;
+
+use stakeout_ai::yaml::Decoder;
 
 use super::diff::{CONTEXT, Difference};
 use super::format::{CASE, FORMAT_NAME, HEADER, Trace};
@@ -19,7 +21,11 @@ const NOT_TEXT: &str = "is not UTF-8 text, nor UTF-16 with a byte-order mark";
 
 /// A golden trace, read one case at a time.
 pub(crate) struct Golden {
-    text: Box<dyn BufRead + Send>,
+    file: BufReader<File>,
+    decoder: Decoder,
+    /// The latest piece of the file, and how many of its bytes have gone into lines.
+    text: String,
+    used: usize,
     /// The first line that has not been taken, and its number.
     next: Option<String>,
     number: usize,
@@ -56,8 +62,9 @@ impl Golden {
         if !fs::metadata(path)?.is_file() {
             return Err(not_ordinary());
         }
-        let text = decoded(BufReader::new(File::open(path)?))?;
-        let mut golden = Self { text, next: None, number: 0 };
+        let (file, decoder) = (BufReader::new(File::open(path)?), Decoder::default());
+        let mut golden =
+            Self { file, decoder, text: String::new(), used: 0, next: None, number: 0 };
         golden.take()?;
         Ok(golden)
     }
@@ -71,11 +78,9 @@ impl Golden {
     fn take(&mut self) -> io::Result<Option<String>> {
         let taken = self.next.take();
         while self.next.is_none()
-            && let Some(bytes) = self.line()?
+            && let Some(mut line) = self.line()?
         {
             self.number += 1;
-            let mut line = String::from_utf8(bytes)
-                .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
             line.truncate(line.trim_end().len());
             line.drain(..line.len() - line.trim_start_matches('\u{feff}').len());
             self.next = Some(line).filter(|line| !line.is_empty());
@@ -83,20 +88,33 @@ impl Golden {
         Ok(taken)
     }
 
-    /// The bytes up to the next LF, CRLF or CR.
-    fn line(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut line = Vec::new();
+    /// The text that has been read and not used, which is empty only at the end of the file.
+    fn rest(&mut self) -> io::Result<&str> {
+        while self.used == self.text.len()
+            && let bytes @ [_, ..] = self.file.fill_buf()?
+        {
+            let length = bytes.len();
+            (self.text, self.used) = (self.decoder.decode(bytes, false).0, 0);
+            self.file.consume(length);
+        }
+        Ok(&self.text[self.used..])
+    }
+
+    /// The text up to the next LF, CRLF or CR.
+    fn line(&mut self) -> io::Result<Option<String>> {
+        let mut line = String::new();
         while line.len() <= LONGEST_LINE {
-            let bytes = self.text.fill_buf()?;
-            if bytes.is_empty() {
+            let rest = self.rest()?;
+            if rest.is_empty() {
                 return Ok(Some(line).filter(|line| !line.is_empty()));
             }
-            let end = bytes.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            let (length, ending) = (end.unwrap_or(bytes.len()), end.map(|end| bytes[end]));
-            line.extend_from_slice(&bytes[..length]);
-            self.text.consume(length + usize::from(ending.is_some()));
-            if ending == Some(b'\r') && self.text.fill_buf()?.starts_with(b"\n") {
-                self.text.consume(1);
+            let end = rest.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.unwrap_or(rest.len());
+            let ending = rest[length..].chars().next();
+            line += &rest[..length];
+            self.used += length + usize::from(ending.is_some());
+            if ending == Some('\r') && self.rest()?.starts_with('\n') {
+                self.used += 1;
             }
             if ending.is_some() {
                 return Ok(Some(line));
@@ -166,19 +184,6 @@ fn is_same_line(old: &str, new: &str) -> bool {
     old == new || old.split_whitespace().eq(new.split_whitespace())
 }
 
-/// The file as UTF-8.
-fn decoded(mut file: BufReader<File>) -> io::Result<Box<dyn BufRead + Send>> {
-    let unit = match file.fill_buf()? {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return Ok(Box::new(file)),
-    };
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
-    let units: Vec<_> = bytes.as_chunks().0.iter().skip(1).copied().map(unit).collect();
-    Ok(Box::new(Cursor::new(String::from_utf16_lossy(&units))))
-}
-
 /// Whether the file is a trace that this release may replace or remove, however damaged it is.
 pub(crate) fn origin(path: &Path) -> io::Result<Origin> {
     let first = Golden::open_any(path).and_then(|mut file| match file.take()? {
@@ -230,6 +235,19 @@ mod tests {
             let compare = |line| golden_of(bytes).unwrap().compare(&mut trace_of(&[line]), true);
             assert!(compare(" 0 0.000s  é ended").unwrap().is_none());
             assert!(compare(" 0 0.000s  e ended").unwrap().is_some());
+        }
+    }
+
+    #[test]
+    fn a_character_or_a_line_end_may_lie_across_two_reads() {
+        let lines = vec!["é🙂x"; 20_000];
+        let text = format!("\u{feff}stakeout trace 1\r\n{}", lines.join("\r\n"));
+        // The stray byte is what a tool leaves that ends every file with a line feed.
+        let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).chain([b'\n']).collect();
+        for bytes in [text.as_bytes(), &wide] {
+            let mut golden = golden_of(bytes).unwrap();
+            assert!(golden.compare(&mut trace_of(&lines), true).unwrap().is_none());
+            assert_eq!(golden.number, 20_001);
         }
     }
 

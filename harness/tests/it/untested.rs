@@ -339,6 +339,9 @@ fn a_folder_gives_its_json_scenarios_and_no_other_json() {
     project.run("run .").says(0, "1 passed\n");
     project.write("b.JSON", r#"{"duration": "0s", "expect": [{"always": "tick > 0"}]}"#);
     project.run("run .").says(1, "1 passed, 1 failed");
+    let wide = "\u{feff}{\"duration\": 0, \"expect\": {\"always\": \"tick > 0\"}}".encode_utf16();
+    project.write("b.JSON", Vec::from_iter(wide.flat_map(u16::to_le_bytes)));
+    project.run("run .").says(1, "1 passed, 1 failed");
     project.write("b.JSON", r#"{"duration": "0s" "expect": []}"#);
     project.run("run .").says(2, "1 passed, 1 invalid");
 }
