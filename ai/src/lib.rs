@@ -94,6 +94,8 @@ pub mod query;
 pub mod scoring;
 #[doc(hidden)]
 pub mod words;
+#[doc(hidden)]
+pub mod writer;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 

@@ -1,5 +1,7 @@
 //! Comparing words as people type them, and quoting them back.
 
+use std::path::{MAIN_SEPARATOR, Path};
+
 const LONGEST_QUOTE: usize = 60;
 const LONGEST_LIST: usize = 40;
 
@@ -26,6 +28,15 @@ pub(crate) fn is_name_character(character: char) -> bool {
 pub fn is_name(text: &str) -> bool {
     let is_part = |c: char| c == '-' || is_name_character(c);
     !text.is_empty() && !text.starts_with('-') && !text.ends_with('-') && text.chars().all(is_part)
+}
+
+/// The bytes of the name that starts the text.
+pub(crate) fn word_length(text: &str) -> usize {
+    if !text.starts_with(is_name_character) {
+        return 0;
+    }
+    let end = text.find(|it| !is_name_character(it) && it != '-').unwrap_or(text.len());
+    text[..end].trim_end_matches('-').len()
 }
 
 /// The known word that `typed` is most likely a slip for.
@@ -66,6 +77,22 @@ pub fn quoted(text: &str) -> String {
         }
     }
     out + if text.chars().nth(LONGEST_QUOTE).is_some() { "…`" } else { "`" }
+}
+
+/// Control characters, line separators, those that reorder text, and the two that XML forbids.
+pub fn is_active(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// The path as reports show it, with `/` on every system.
+pub fn path_text(path: &Path) -> String {
+    path.strip_prefix(".")
+        .ok()
+        .filter(|rest| !rest.as_os_str().is_empty())
+        .unwrap_or(path)
+        .to_string_lossy()
+        .replace(MAIN_SEPARATOR, "/")
 }
 
 /// The words quoted, with commas between them and `last` (*and*, *or*) before the final one.

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path};
 
 use stakeout_ai::Vec3;
+use stakeout_ai::words::is_active;
+pub(crate) use stakeout_ai::words::path_text;
 
 /// The text on one line, with nothing in it that a terminal, a log or an XML parser would act on.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
@@ -22,22 +23,6 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     safe.into()
-}
-
-/// Control characters, line separators, those that reorder text, and the two that XML forbids.
-fn is_active(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// The path as reports show it, with `/` on every system.
-pub(crate) fn path_text(path: &Path) -> String {
-    path.strip_prefix(".")
-        .ok()
-        .filter(|rest| !rest.as_os_str().is_empty())
-        .unwrap_or(path)
-        .to_string_lossy()
-        .replace(MAIN_SEPARATOR, "/")
 }
 
 /// The cause of a failure to read or write, in the same words on every system where it can be.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Problem, Span};
-use crate::words::is_name_character;
+use crate::words::word_length;
 
 const MOST_TOKENS: usize = 1_000_000;
 const DEEPEST_PARAMETER: usize = 16;
@@ -58,14 +58,6 @@ pub(super) struct Token {
     pub(super) span: Span,
 }
 
-fn word_length(text: &str) -> usize {
-    if !text.starts_with(is_name_character) {
-        return 0;
-    }
-    let end = text.find(|it| !is_name_character(it) && it != '-').unwrap_or(text.len());
-    text[..end].trim_end_matches('-').len()
-}
-
 /// Each parameter that the text mentions, itself or through other parameters, with its text if it
 /// has one.
 pub(crate) fn mentioned(
@@ -82,29 +74,6 @@ pub(crate) fn mentioned(
             .or_insert_with_key(|name| text_of(name).inspect(|text| open.extend(names(text))));
     }
     found
-}
-
-/// The text with each parameter that has a text of its own written out, unless that takes more than
-/// the bytes `left`.
-#[cfg(feature = "yaml")]
-pub(crate) fn written_out(
-    text: &str,
-    text_of: impl Fn(&str) -> Option<String>,
-    left: &mut usize,
-) -> Option<String> {
-    let mut parts = text.split('$');
-    let mut written = parts.next()?.to_owned();
-    for part in parts {
-        let (name, rest) = part.split_at(word_length(part));
-        let value = match text_of(name) {
-            Some(value) if value.chars().all(|it| is_name_character(it) || it == '.') => value,
-            Some(value) => format!("({value})"),
-            None => format!("${name}"),
-        };
-        *left = left.checked_sub(value.len())?;
-        written.extend([value.as_str(), rest]);
-    }
-    Some(written)
 }
 
 pub(super) fn is_unit(word: &str) -> bool {

@@ -22,8 +22,6 @@ pub use check::Vocabulary;
 pub use evaluate::Context;
 pub use lex::Parameters;
 pub(crate) use lex::mentioned;
-#[cfg(feature = "yaml")]
-pub(crate) use lex::written_out;
 pub use problem::{Problem, Span};
 #[cfg(feature = "yaml")]
 pub use read::read;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Entry, Kind, MAX_DEPTH, MAX_NODES, Node, Reader, grouped, is_name};
-use crate::expression::written_out;
+use crate::words::{is_name_character, word_length};
 use crate::{Name, Time};
 
 /// The value of each parameter in scope. No value holds a parameter itself.
@@ -158,6 +158,28 @@ impl<'a> Mention<'a> {
         let is_whole = unit.is_empty() || format!("0{unit}").parse::<Time>().is_ok();
         (is_name(name) && is_whole).then_some(Self { negated: text.starts_with('-'), name, unit })
     }
+}
+
+/// The text with each parameter that has a text of its own written out, unless that takes more than
+/// the bytes `left`.
+fn written_out(
+    text: &str,
+    text_of: impl Fn(&str) -> Option<String>,
+    left: &mut usize,
+) -> Option<String> {
+    let mut parts = text.split('$');
+    let mut written = parts.next()?.to_owned();
+    for part in parts {
+        let (name, rest) = part.split_at(word_length(part));
+        let value = match text_of(name) {
+            Some(value) if value.chars().all(|it| is_name_character(it) || it == '.') => value,
+            Some(value) => format!("({value})"),
+            None => format!("${name}"),
+        };
+        *left = left.checked_sub(value.len())?;
+        written.extend([value.as_str(), rest]);
+    }
+    Some(written)
 }
 
 /// Whether a value may have a parameter in it. One of several lines is a map, and no expression.

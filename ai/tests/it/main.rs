@@ -5,6 +5,7 @@
 mod brain_errors;
 mod calls;
 mod frames;
+mod layers;
 mod minds;
 mod patches;
 mod priorities;

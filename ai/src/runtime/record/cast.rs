@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::entry::{Entry, Life};
 use super::recorder::Stretch;
 use super::stage::Stage;
-use super::text::{Map, list, name, names, point, quoted, word};
+use super::text::{Map, list, names, point, quoted};
 use super::world;
 use crate::words::is_name_character;
+use crate::writer::Yaml;
 use crate::{ActorId, ActorType, Error, Name, Pose, Value};
 
 /// Words that would change what an expression means, were an actor called so.
@@ -50,26 +51,26 @@ impl<'a> Cast<'a> {
         self.0.get(&id)
     }
 
-    /// The actor's name as a YAML value, unless it was gone before the recording starts.
+    /// The actor's name, unless it was gone before the recording starts.
     pub(super) fn word(&self, id: ActorId) -> Option<String> {
-        self.get(id).map(|member| word(&member.name))
+        self.get(id).map(|member| member.name.clone())
     }
 
     pub(super) fn members(&self) -> impl Iterator<Item = &Member<'a>> {
         self.0.values()
     }
 
-    pub(super) fn value(&self, value: Value) -> String {
+    pub(super) fn value(&self, value: Value) -> Yaml {
         match value {
-            Value::Flag(flag) => flag.to_string(),
-            Value::Number(number) => number.to_string(),
+            Value::Flag(flag) => flag.into(),
+            Value::Number(number) => number.into(),
             Value::Point(at) => point(at),
-            Value::Actor(id) => self.word(id).unwrap_or("none".into()),
+            Value::Actor(id) => self.word(id).unwrap_or("none".into()).into(),
             _ => "none".into(),
         }
     }
 
-    pub(super) fn write(&self, stage: &Stage<'_>) -> Result<Vec<String>, Error> {
+    pub(super) fn write(&self, stage: &Stage<'_>) -> Result<Map, Error> {
         let line = |member: &Member<'_>| {
             let Member { life, name, pose, spawned } = member;
             let settings = self
@@ -78,7 +79,7 @@ impl<'a> Cast<'a> {
                 .with("facing", point(pose.facing()))
                 .maybe("key", (*name != life.key).then(|| quoted(&life.key)))
                 .maybe("spawned", (!spawned).then_some(false));
-            Ok(format!("{}: {settings}", word(name)))
+            Ok((name.clone(), settings))
         };
         self.members().map(line).collect()
     }
@@ -87,7 +88,7 @@ impl<'a> Cast<'a> {
     fn settings(&self, life: &Life, stage: &Stage<'_>) -> Result<Map, Error> {
         let plain = ActorType::default();
         let named = stage.types.iter().flat_map(|(_, types)| *types);
-        let named = named.map(|(name, base)| (Map::of("type", word(name)), base));
+        let named = named.map(|(name, base)| (Map::of("type", name.to_string()), base));
         let bases = named.chain([(Map::default(), &plain)]);
         bases
             .filter_map(|(head, base)| Some(head.and(self.differences(life, base, stage)?)))
@@ -116,8 +117,7 @@ impl<'a> Cast<'a> {
         let number = |own: f32, theirs: f32| (own != theirs).then_some(own);
         let patrol = |kind: &ActorType| list(kind.patrol.points(life.home).map(point));
         let facts = kind.facts.iter().filter(|fact| !base.facts.contains(fact));
-        let facts =
-            facts.fold(Map::default(), |map, &(fact, to)| map.with(name(fact), self.value(to)));
+        let facts = facts.fold(Map::default(), |map, &(fact, to)| map.with(fact, self.value(to)));
         let separation = kind.separation.filter(|_| kind.separation != base.separation);
         let settings = Map::default()
             .maybe("brain", brain.map(quoted))
@@ -126,8 +126,11 @@ impl<'a> Cast<'a> {
             .maybe("turn_rate", number(kind.turn_rate, base.turn_rate))
             .maybe("eye", number(own.eye, theirs.eye))
             .maybe("priority", number(own.priority, theirs.priority))
-            .maybe("seen_at", (own.seen_at != theirs.seen_at).then(|| list(&own.seen_at)))
-            .maybe("team", own.team.filter(|_| own.team != theirs.team).map(name))
+            .maybe(
+                "seen_at",
+                (own.seen_at != theirs.seen_at).then(|| list(own.seen_at.iter().copied())),
+            )
+            .maybe("team", own.team.filter(|_| own.team != theirs.team))
             .maybe("groups", (own.groups != theirs.groups).then(|| names(&own.groups)))
             .maybe("can", (kind.can != base.can).then(|| names(&kind.can)))
             .maybe("patrol", (kind.patrol != base.patrol).then(|| patrol(kind)))

@@ -5,16 +5,17 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use super::cast::Cast;
 use super::entry::{Entry, Setting, WorldSetting};
 use super::stage::Stage;
-use super::text::{Map, block, list, name, names, point};
+use super::text::{Map, block, list, names, point};
 use super::world;
 use crate::brain::{CallId, Reply};
 use crate::navigation::Goal;
 use crate::perception::Attitude;
+use crate::writer::Yaml;
 use crate::{ActorId, Budget, Name, Pose, Tick, Vec3, Work};
 
 enum Action {
     /// Its key and its value.
-    Plain(&'static str, String),
+    Plain(&'static str, Yaml),
     /// The actor, and its pose in each of the ticks that follow.
     Retrace(String, Vec<Pose>),
 }
@@ -65,24 +66,20 @@ impl<'a> Script<'a> {
                 self.act(at, "face", actor(id)?.with("toward", point(pose.facing())));
             }
             Entry::Fact(id, fact, value) => {
-                self.act(
-                    at,
-                    "set",
-                    actor(id)?.with("facts", Map::of(name(fact), cast.value(value))),
-                );
+                self.act(at, "set", actor(id)?.with("facts", Map::of(fact, cast.value(value))));
             }
             Entry::Set(id, ref setting) => self.set(at, id, setting)?,
             Entry::World(setting) => self.set_world(at, setting),
             Entry::Noise(noise) => {
                 let settings = Map::of("position", point(noise.position))
                     .with("radius", noise.radius)
-                    .with("category", name(noise.category))
+                    .with("category", noise.category)
                     .maybe("by", noise.source.and_then(|id| cast.word(id)));
                 let label = noise.name.filter(|label| crate::words::is_name(label.as_str()));
-                self.act(at, "noise", settings.maybe("name", label.map(name)));
+                self.act(at, "noise", settings.maybe("name", label));
             }
             Entry::Stimulus { to, sense, by, position } => {
-                let settings = Map::of("sense", name(sense)).with("to", cast.word(to)?);
+                let settings = Map::of("sense", sense).with("to", cast.word(to)?);
                 self.act(
                     at,
                     "stimulus",
@@ -118,8 +115,8 @@ impl<'a> Script<'a> {
         Some(())
     }
 
-    fn act(&mut self, at: Tick, key: &'static str, value: impl ToString) {
-        self.actions.push((at, Action::Plain(key, value.to_string())));
+    fn act(&mut self, at: Tick, key: &'static str, value: impl Into<Yaml>) {
+        self.actions.push((at, Action::Plain(key, value.into())));
     }
 
     /// A step into one tick is scripted in the tick before.
@@ -155,7 +152,7 @@ impl<'a> Script<'a> {
                 self.gaps.insert("the game left an actor with no team, which a script can't do");
                 return None;
             }
-            Setting::Team(Some(team)) => Map::of("team", name(team)),
+            Setting::Team(Some(team)) => Map::of("team", team),
             Setting::Groups(ref groups) => Map::of("groups", names(groups)),
             Setting::Priority(priority) => Map::of("priority", priority),
             Setting::Speed(speed) => Map::of("speed", speed),
@@ -172,7 +169,7 @@ impl<'a> Script<'a> {
                     self.gaps.insert("the game opened or closed a wall that is not on the stage");
                 }
                 walls
-                    .iter()
+                    .into_iter()
                     .for_each(|wall| self.act(at, if open { "open" } else { "close" }, wall));
             }
             WorldSetting::Terrain(terrain, cost) => {
@@ -226,29 +223,29 @@ impl<'a> Script<'a> {
 
     fn finish(&self, call: CallId, task: Name, fails: Option<Name>) -> Option<Map> {
         let actor = Map::of("actor", self.cast.word(call.actor())?);
-        Some(actor.with("task", name(task)).maybe("fails", fails.map(name)))
+        Some(actor.with("task", task).maybe("fails", fails))
     }
 
-    pub(super) fn lines(mut self) -> Vec<String> {
+    pub(super) fn write(mut self) -> Yaml {
         self.actions.sort_by_key(|(at, _)| *at);
-        let line = |(at, action)| match action {
-            Action::Plain(key, value) => format!("- {{at: {at} ticks, {key}: {value}}}"),
-            Action::Retrace(actor, poses) => {
-                let poses = block("poses:", poses.into_iter().map(pose));
-                let retrace =
-                    block("retrace:", [format!("actor: {actor}")].into_iter().chain(poses));
-                block(&format!("- at: {at} ticks"), retrace).unwrap_or_default()
+        list(self.actions.into_iter().map(|(at, action)| {
+            let when = Map::of("at", format!("{at} ticks"));
+            match action {
+                Action::Plain(key, value) => when.with(key, value),
+                Action::Retrace(actor, poses) => {
+                    let poses = block(list(poses.into_iter().map(pose)));
+                    when.with("retrace", Map::of("actor", actor).maybe("poses", poses))
+                }
             }
-        };
-        self.actions.into_iter().map(line).collect()
+        }))
     }
 }
 
-fn pose(pose: Pose) -> String {
+fn pose(pose: Pose) -> Yaml {
     let (Vec3 { x, y, z }, facing) = (pose.position(), pose.facing());
     match y == 0.0 && facing.y == 0.0 {
-        true => format!("- {}", list([x, z, facing.x, facing.z])),
-        false => format!("- {}", list([x, y, z, facing.x, facing.y, facing.z])),
+        true => list([x, z, facing.x, facing.z]),
+        false => list([x, y, z, facing.x, facing.y, facing.z]),
     }
 }
 

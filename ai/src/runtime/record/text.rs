@@ -1,72 +1,44 @@
-//! Values as YAML. A number is written with just the digits that give its bits back.
+//! Builds the tree of a recording.
 
-use std::fmt::{Display, Write};
-
+use crate::writer::Yaml;
 use crate::{Name, Vec3};
 
-/// Any text as one scalar, on one line.
-pub(super) fn quoted(text: &str) -> String {
-    let mut out = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => out.extend(['\\', character]),
-            '\u{2028}'
-            | '\u{2029}'
-            | '\u{feff}'
-            | '\u{fffe}'
-            | '\u{ffff}'
-            | '\0'..='\x1f'
-            | '\x7f'..='\u{9f}' => {
-                _ = write!(out, "\\u{:04x}", u32::from(character));
-            }
-            _ => out.push(character),
-        }
-    }
-    out + "\""
+pub(super) fn quoted(text: &str) -> Yaml {
+    Yaml::Quoted(text.to_owned())
 }
 
-/// A name, in quotes unless every YAML reader takes it for text.
-pub(super) fn word(text: &str) -> String {
-    const RESERVED: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
-    let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic())
-        && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_' || it == '-')
-        && !RESERVED.iter().any(|reserved| text.eq_ignore_ascii_case(reserved));
-    if is_plain { text.to_owned() } else { quoted(text) }
+pub(super) fn names(names: &[Name]) -> Yaml {
+    list(names.iter().copied())
 }
 
-pub(super) fn name(name: Name) -> String {
-    word(name.as_str())
+pub(super) fn list(items: impl IntoIterator<Item = impl Into<Yaml>>) -> Yaml {
+    Yaml::List(items.into_iter().map(Into::into).collect())
 }
 
-pub(super) fn names(names: &[Name]) -> String {
-    list(names.iter().copied().map(name))
-}
-
-pub(super) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    format!("[{}]", items.join(", "))
-}
-
-pub(super) fn point(Vec3 { x, y, z }: Vec3) -> String {
+pub(super) fn point(Vec3 { x, y, z }: Vec3) -> Yaml {
     if y == 0.0 { list([x, z]) } else { list([x, y, z]) }
 }
 
-/// A map on one line.
+/// A map or a list with a line for each thing in it, or nothing if it is empty.
+pub(super) fn block(tree: impl Into<Yaml>) -> Option<Yaml> {
+    Some(Yaml::Block(Box::new(tree.into()))).filter(Yaml::has_children)
+}
+
 #[derive(Clone, Default)]
 #[must_use]
-pub(super) struct Map(Vec<String>);
+pub(super) struct Map(Vec<(String, Yaml)>);
 
 impl Map {
-    pub(super) fn of(key: impl Display, value: impl Display) -> Self {
+    pub(super) fn of(key: impl ToString, value: impl Into<Yaml>) -> Self {
         Self::default().with(key, value)
     }
 
-    pub(super) fn with(mut self, key: impl Display, value: impl Display) -> Self {
-        self.0.push(format!("{key}: {value}"));
+    pub(super) fn with(mut self, key: impl ToString, value: impl Into<Yaml>) -> Self {
+        self.0.push((key.to_string(), value.into()));
         self
     }
 
-    pub(super) fn maybe(self, key: &str, value: Option<impl Display>) -> Self {
+    pub(super) fn maybe(self, key: &str, value: Option<impl Into<Yaml>>) -> Self {
         value.into_iter().fold(self, |map, value| map.with(key, value))
     }
 
@@ -82,21 +54,16 @@ impl Map {
     pub(super) fn filled(self) -> Option<Self> {
         (!self.0.is_empty()).then_some(self)
     }
+}
 
-    pub(super) fn lines(self) -> Vec<String> {
-        self.0
+impl<K: ToString, V: Into<Yaml>> FromIterator<(K, V)> for Map {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        entries.into_iter().fold(Self::default(), |map, (key, value)| map.with(key, value))
     }
 }
 
-impl Display for Map {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{{{}}}", self.0.join(", "))
+impl From<Map> for Yaml {
+    fn from(map: Map) -> Self {
+        Self::Map(map.0)
     }
-}
-
-/// A key with its lines under it, or nothing if there are none.
-pub(super) fn block(key: &str, lines: impl IntoIterator<Item = String>) -> Option<String> {
-    let lines: String =
-        lines.into_iter().map(|line| format!("\n{line}").replace('\n', "\n  ")).collect();
-    (!lines.is_empty()).then(|| format!("{key}{lines}"))
 }

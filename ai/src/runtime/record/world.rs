@@ -3,37 +3,33 @@
 use std::collections::BTreeSet;
 
 use super::stage::Ground;
-use super::text::{Map, block, list, names, point, quoted};
+use super::text::{Map, block, list, names, point};
 use crate::geometry::{Channel, Shape, Tiles, Wall, WallId};
 use crate::navigation::{Level, Neighbours, TerrainId};
+use crate::writer::Yaml;
 
-pub(super) fn write(ground: Ground<'_>) -> Option<String> {
+pub(super) fn write(ground: Ground<'_>) -> Option<Yaml> {
     let (walls, level) = (ground.walls()?, ground.level());
-    let mut lines = match (walls.tiles(), level) {
+    let floor = match (walls.tiles(), level) {
         (Some(tiles), _) => map(tiles, level.and_then(|level| level.tile_costs.as_deref())),
         (None, Some(Level { floor, .. })) => {
-            Map::of("origin", point(floor.min)).with("size", list(floor.size())).lines()
+            Map::of("origin", point(floor.min)).with("size", list(floor.size()))
         }
-        (None, None) => Vec::new(),
+        (None, None) => Map::default(),
     };
-    lines.extend(navigation(ground).map(|settings| format!("navigation: {settings}")));
     let listed = walls.list().iter().zip(0..).flat_map(|(wall, index)| {
         let shapes = wall_names(ground, WallId::new(index)).into_iter().zip(wall.parts());
-        shapes.map(|(name, (outline, top))| {
-            format!("{name}: {}", shape(outline).and(settings(wall, top)))
-        })
+        shapes.map(|(name, (outline, top))| (name, shape(outline).and(settings(wall, top))))
     });
-    lines.extend(block("walls:", listed));
     let patches =
         level.into_iter().flat_map(Level::terrain).zip(0..).map(|((outline, cost), index)| {
-            format!(
-                "{}: {}",
-                terrain_name(TerrainId::new(index)),
-                shape(outline).with("cost", cost)
-            )
+            (terrain_name(TerrainId::new(index)), shape(outline).with("cost", *cost))
         });
-    lines.extend(block("terrain:", patches));
-    block("world:", lines)
+    let world = floor
+        .maybe("navigation", navigation(ground))
+        .maybe("walls", block(Map::from_iter(listed)))
+        .maybe("terrain", block(Map::from_iter(patches)));
+    block(world)
 }
 
 /// A scenario's wall has one shape, so there is a name for each of this one's.
@@ -60,14 +56,14 @@ pub(super) fn terrain_name(terrain: TerrainId) -> String {
 fn navigation(ground: Ground<'_>) -> Option<Map> {
     let settings = match ground {
         Ground::Grid(_, grid) => Map::of("cell", grid.cell)
-            .with("neighbours", if grid.neighbours == Neighbours::Four { 4 } else { 8 })
+            .with("neighbours", if grid.neighbours == Neighbours::Four { 4_u8 } else { 8 })
             .with("smooth", grid.smooth),
         _ => Map::of("kind", "corners"),
     };
     Some(settings.with("clearance", ground.level()?.clearance))
 }
 
-fn map(tiles: &Tiles, costs: Option<&[u8]>) -> Vec<String> {
+fn map(tiles: &Tiles, costs: Option<&[u8]>) -> Map {
     // The Braille patterns are 256 characters that are neither letters nor digits.
     let symbol = |cost: u8| match cost {
         0 | 1 => '.',
@@ -75,21 +71,17 @@ fn map(tiles: &Tiles, costs: Option<&[u8]>) -> Vec<String> {
         _ => char::from_u32(0x2800 + u32::from(cost)).unwrap_or('.'),
     };
     let cost = |column, row| costs.and_then(|all| all.get(row * tiles.columns() + column).copied());
-    let rows = (0..tiles.rows()).map(|row| {
-        let tile = |column| match tiles.is_solid(column, row) {
+    let rows = (0..tiles.rows()).flat_map(|row| {
+        let tile = move |column| match tiles.is_solid(column, row) {
             true => '#',
             false => symbol(cost(column, row).unwrap_or(1)),
         };
-        (0..tiles.columns()).map(tile).collect()
+        (0..tiles.columns()).map(tile).chain(['\n'])
     });
     let dear: BTreeSet<_> = costs.into_iter().flatten().filter(|cost| **cost > 9).collect();
-    let legend = dear.into_iter().fold(Map::default(), |legend, &cost| {
-        legend.with(quoted(&symbol(cost).to_string()), Map::of("cost", cost))
-    });
+    let legend: Map = dear.into_iter().map(|&cost| (symbol(cost), Map::of("cost", cost))).collect();
     let settings = Map::of("origin", point(tiles.bounds().min)).with("tile", tiles.size());
-    let mut lines = settings.maybe("legend", legend.filled()).lines();
-    lines.extend(block("map: |", rows));
-    lines
+    settings.maybe("legend", legend.filled()).with("map", String::from_iter(rows))
 }
 
 fn shape(shape: &Shape) -> Map {
@@ -103,7 +95,7 @@ fn settings(wall: &Wall, height: f32) -> Map {
     let all =
         [(Channel::Sight, "sight"), (Channel::Sound, "sound"), (Channel::Movement, "movement")];
     let blocked = all.iter().filter(|(channel, _)| wall.blocks.contains(channel));
-    let blocked: Vec<_> = blocked.map(|(_, name)| name).collect();
+    let blocked: Vec<_> = blocked.map(|(_, name)| *name).collect();
     Map::default()
         .maybe("height", height.is_finite().then_some(height))
         .maybe("blocks", (blocked.len() < all.len()).then(|| list(blocked)))

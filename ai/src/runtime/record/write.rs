@@ -8,9 +8,10 @@ use super::entry::{Entry, Mark, Setting};
 use super::recorder::{Recorder, Stretch};
 use super::script::Script;
 use super::stage::Stage;
-use super::text::{Map, block, list, name, names, quoted, word};
+use super::text::{Map, block, list, names, quoted};
 use super::world;
 use crate::perception::Attitude;
+use crate::writer::Yaml;
 use crate::{Error, Name, Settings};
 
 pub(super) fn scenario(
@@ -29,24 +30,22 @@ pub(super) fn scenario(
     }
     let gaps = gaps(&stretch, &cast, &script, stage);
     let includes = stage.types.iter().map(|(path, _)| quoted(path));
-    let mut parts: Vec<_> =
-        gaps.iter().map(|gap| format!("# This may not replay exactly: {gap}.")).collect();
-    let head = Map::default()
+    let expect = block(list(expectations(&stretch, &cast, stage)));
+    let file = Map::default()
         .maybe("name", stage.name.map(quoted))
         .with("duration", format!("{} ticks", stretch.last - stretch.first))
         .with("rate", settings.rate.hertz())
         .with("seed", settings.seed)
         .maybe("include", (!stage.types.is_empty()).then(|| list(includes)))
-        .maybe("teams", teams(&stretch, &script.attitudes).filled());
-    parts.extend(head.lines());
-    parts.extend(world::write(stage.ground));
-    parts.extend(block("actors:", cast.write(stage)?));
-    parts.extend(block("tasks:", stand_ins(&cast, stage)));
-    parts.extend(block("script:", script.lines()));
-    parts.push(
-        block("expect:", expectations(&stretch, &cast, stage)).unwrap_or("expect: golden".into()),
-    );
-    Ok(Recording { scenario: parts.join("\n") + "\n", gaps })
+        .maybe("teams", teams(&stretch, &script.attitudes).filled())
+        .maybe("world", world::write(stage.ground))
+        .maybe("actors", block(cast.write(stage)?))
+        .maybe("tasks", block(stand_ins(&cast, stage)))
+        .maybe("script", block(script.write()))
+        .with("expect", expect.unwrap_or("golden".into()));
+    let notes: String =
+        gaps.iter().map(|gap| format!("# This may not replay exactly: {gap}.\n")).collect();
+    Ok(Recording { scenario: format!("{notes}{}", Yaml::from(file)), gaps })
 }
 
 fn gaps(
@@ -100,23 +99,19 @@ fn teams(stretch: &Stretch<'_>, attitudes: &BTreeMap<(Name, Name), Attitude>) ->
 }
 
 /// Each leaves its answers to the script, whatever an included part says of the task.
-fn stand_ins(cast: &Cast<'_>, stage: &Stage<'_>) -> Vec<String> {
+fn stand_ins(cast: &Cast<'_>, stage: &Stage<'_>) -> Map {
     let brains = cast.members().filter_map(|member| member.life.kind.brain.as_ref());
     let tasks: BTreeMap<_, _> = brains.flat_map(|brain| brain.needs()).collect();
     let line = |(task, needs): (Name, &[Name])| {
         let needs = (!needs.is_empty()).then(|| names(needs));
-        format!(
-            "{}: {}",
-            name(task),
-            Map::of("takes", "never").with("then", "[]").maybe("needs", needs)
-        )
+        (task, Map::of("takes", "never").with("then", names(&[])).maybe("needs", needs))
     };
     tasks.into_iter().filter(|(task, _)| !stage.own_tasks.contains(task)).map(line).collect()
 }
 
 /// A whole recording expects each decision in its tick. One that starts part-way expects only
 /// that each agent enters the same states in the same order, among any others.
-fn expectations(stretch: &Stretch<'_>, cast: &Cast<'_>, stage: &Stage<'_>) -> Vec<String> {
+fn expectations(stretch: &Stretch<'_>, cast: &Cast<'_>, stage: &Stage<'_>) -> Vec<Map> {
     let (mut states, mut timed) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for (tick, entry) in &stretch.entries {
         let &Entry::Decided(id, mark) = entry else { continue };
@@ -135,13 +130,13 @@ fn expectations(stretch: &Stretch<'_>, cast: &Cast<'_>, stage: &Stage<'_>) -> Ve
             Mark::Lost(who, sense) => sensed("lost", who, sense),
         };
         let that = event.map(|event| quoted(&format!("{}.{event}", member.name)));
-        timed.extend(that.map(|that| format!("- {{that: {that}, at: {tick} ticks}}")));
+        timed.extend(that.map(|that| Map::of("that", that).with("at", format!("{tick} ticks"))));
     }
     let line = |(actor, states): (&String, Vec<Name>)| match stretch.is_whole {
-        true => format!("- states: {}", Map::of(word(actor), names(&states))),
+        true => Map::of("states", Map::of(actor, names(&states))),
         false => {
             let entered = states.iter().map(|state| quoted(&format!("{actor}.entered({state})")));
-            format!("- in_order: {}", list(entered))
+            Map::of("in_order", list(entered))
         }
     };
     let sequences = states.into_iter().filter(|(_, states)| !states.is_empty()).map(line);
