@@ -18,10 +18,13 @@
 #![deny(unsafe_code)]
 
 mod assess;
+mod body;
 mod cli;
+mod driver;
 mod entry;
 mod explore;
 mod files;
+mod frame;
 mod judge;
 mod registry;
 mod replay;
@@ -29,6 +32,7 @@ mod report;
 mod run;
 mod scenario;
 mod schema;
+mod script;
 mod shell;
 mod simulation;
 mod suite;

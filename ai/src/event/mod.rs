@@ -1,6 +1,7 @@
 //! What happened in a tick.
 
 pub(crate) mod decision;
+mod reported;
 
 use serde::{Deserialize, Serialize};
 

@@ -3,16 +3,16 @@
 
 use std::path::Path;
 
-use stakeout_ai::{Phase, Tick};
+use stakeout_ai::{ActorType, Phase, Tick};
 
 use super::losses::first_loss;
 use super::questions::Questions;
 use crate::Registry;
-use crate::judge::Triggers;
+use crate::driver::{Driver, Fault};
+use crate::frame::{Frame, Internals};
 use crate::run::{Outcome, Problem, guarded};
 use crate::scenario::Scenario;
 use crate::simulation::allocator::{Suspect, take_caught};
-use crate::simulation::{Fault, Simulation};
 use crate::text::{Point, counted};
 use crate::trace::describe;
 
@@ -20,7 +20,7 @@ use crate::trace::describe;
 enum Twist<'s> {
     Rerun,
     /// It holds the runtime that the next snapshot is restored into.
-    Snapshots(Box<Simulation<'s>>),
+    Snapshots(Box<Driver<'s>>),
     Questions(Questions<'s>),
 }
 
@@ -41,28 +41,6 @@ impl Twist<'_> {
                 "look for a sense, query part or navigator that changes when it is only read",
             ),
         }
-    }
-}
-
-struct Run<'s> {
-    simulation: Simulation<'s>,
-    triggers: Triggers<'s>,
-}
-
-impl<'s> Run<'s> {
-    fn new(scenario: &'s Scenario, registry: &Registry) -> Result<Self, Fault> {
-        Ok(Self {
-            simulation: Simulation::new(scenario, registry)?,
-            triggers: Triggers::new(scenario),
-        })
-    }
-
-    fn step(&mut self) -> Result<(), Fault> {
-        self.simulation.step()?;
-        let mut fired = Vec::new();
-        self.triggers.observe(&self.simulation, |entry| fired.push(entry));
-        fired.into_iter().for_each(|entry| self.simulation.fire(entry));
-        Ok(())
     }
 }
 
@@ -98,34 +76,36 @@ struct Audit<'s> {
 impl<'s> Audit<'s> {
     fn run(&mut self, registry: &Registry) -> Result<u64, Fault> {
         let scenario = self.scenario;
-        let mut first = Run::new(scenario, registry)?;
-        let spare = Box::new(Simulation::new(scenario, registry)?);
-        let mut by_name = Simulation::new(scenario, registry)?;
+        let mut first = Driver::new(scenario, registry)?;
+        let spare = Box::new(Driver::new(scenario, registry)?);
+        let mut by_name = Driver::new(scenario, registry)?;
         let twists =
             [Twist::Rerun, Twist::Snapshots(spare), Twist::Questions(Questions::new(scenario))];
-        let others = twists.into_iter().map(|twist| Ok((Run::new(scenario, registry)?, twist)));
+        let others = twists.into_iter().map(|twist| Ok((Driver::new(scenario, registry)?, twist)));
         let mut others = others.collect::<Result<Vec<_>, Fault>>()?;
         for tick in 0..=scenario.duration {
             self.now = tick;
             self.step(&mut first, None)?;
-            if self.loss.is_none() {
-                first.simulation.copy_by_name(&mut by_name)?;
-                let loss = first_loss(first.simulation.runtime(), by_name.runtime());
+            if self.loss.is_none()
+                && let Some((run, spare)) =
+                    first.frame().internals().zip(by_name.source.runtime_mut())
+            {
+                spare.restore_by_name(&run.runtime().snapshot(), types(run))?;
+                let loss = first_loss(run.runtime(), spare);
                 self.loss = loss.map(|loss| {
                     self.problem(format!("in a restore by name {}, {loss}", self.when()))
                 });
             }
             for (run, twist) in &mut others {
                 if let Twist::Snapshots(spare) = twist {
-                    run.simulation.pass_through_snapshot(spare)?;
+                    pass_through_snapshot(run, spare)?;
                 }
                 self.step(run, Some(twist))?;
-                if self.difference.is_none() && run.simulation.digest() != first.simulation.digest()
-                {
-                    self.difference = Some(self.differs(&first.simulation, &run.simulation, twist));
+                if self.difference.is_none() && run.source.digest() != first.source.digest() {
+                    self.difference = Some(self.differs(first.frame(), run.frame(), twist));
                 }
                 if let Twist::Questions(questions) = twist {
-                    questions.ask(&run.simulation);
+                    questions.ask(run.frame());
                 }
             }
             // Whatever differs next may only follow from this.
@@ -133,10 +113,10 @@ impl<'s> Audit<'s> {
                 others.clear();
             }
         }
-        Ok(first.simulation.digest())
+        Ok(first.source.digest())
     }
 
-    fn step(&mut self, run: &mut Run<'s>, twist: Option<&Twist<'s>>) -> Result<(), Fault> {
+    fn step(&mut self, run: &mut Driver<'s>, twist: Option<&Twist<'s>>) -> Result<(), Fault> {
         take_caught();
         run.step()?;
         if let Some((suspect, bytes)) = take_caught().filter(|_| self.allocation.is_none()) {
@@ -149,12 +129,7 @@ impl<'s> Audit<'s> {
         Ok(())
     }
 
-    fn differs(
-        &self,
-        first: &Simulation<'_>,
-        other: &Simulation<'_>,
-        twist: &Twist<'_>,
-    ) -> Problem {
+    fn differs(&self, first: &dyn Frame, other: &dyn Frame, twist: &Twist<'_>) -> Problem {
         let (what, help) = twist.words();
         let [ours, theirs] = first_difference(first, other);
         let notes = vec![format!("the first run: {ours}"), format!("the other: {theirs}")];
@@ -170,6 +145,22 @@ impl<'s> Audit<'s> {
     }
 }
 
+/// Goes on from a snapshot, in the `spare` runtime of the same scenario, and leaves the old one
+/// there. Whatever a snapshot misses is then out of date, and shows.
+fn pass_through_snapshot(run: &mut Driver<'_>, spare: &mut Driver<'_>) -> Result<(), Fault> {
+    if let Some((from, spare)) = run.frame().internals().zip(spare.source.runtime_mut()) {
+        spare.restore(&from.runtime().snapshot(), types(from))?;
+        run.source.runtime_mut().into_iter().for_each(|runtime| std::mem::swap(runtime, spare));
+    }
+    Ok(())
+}
+
+/// The types for a restore, which asks in the order of slots.
+fn types<'a>(run: &'a dyn Internals) -> impl FnMut(&str) -> Option<&'a ActorType> {
+    let mut kinds = run.runtime().actors().map(|id| run.actor_type(id.slot()));
+    move |_| kinds.next()
+}
+
 fn suspect_words(suspect: Suspect) -> String {
     match suspect {
         Suspect::Task(task) => format!("the game's task `{task}`"),
@@ -182,8 +173,8 @@ fn suspect_words(suspect: Suspect) -> String {
 
 /// What each run has at the first place where their last ticks differ: in a trace's words if
 /// those can tell the two apart, and else in full.
-fn first_difference(first: &Simulation<'_>, other: &Simulation<'_>) -> [String; 2] {
-    let in_words = |run: &Simulation<'_>| {
+fn first_difference(first: &dyn Frame, other: &dyn Frame) -> [String; 2] {
+    let in_words = |run: &dyn Frame| {
         let actors = run.scenario().actors.iter().enumerate();
         let places = actors.filter_map(|(index, actor)| {
             Some(format!("{} is at {}", actor.name, Point(run.body(index)?.position())))
@@ -194,12 +185,12 @@ fn first_difference(first: &Simulation<'_>, other: &Simulation<'_>) -> [String; 
             .chain(places)
             .collect()
     };
-    let in_full = |run: &Simulation<'_>| {
+    let in_full = |run: &dyn Frame| {
         let poses = (0..run.scenario().actors.len()).filter_map(|actor| run.body(actor));
         let events = run.events().iter().map(|event| format!("{event:?}"));
         events.chain(poses.map(|body| format!("{:?}", (body.id, body.pose)))).collect()
     };
-    let differing = |lines: fn(&Simulation<'_>) -> Vec<String>| {
+    let differing = |lines: fn(&dyn Frame) -> Vec<String>| {
         lines(first).into_iter().zip(lines(other)).find(|(ours, theirs)| ours != theirs)
     };
     differing(in_words).or_else(|| differing(in_full)).unwrap_or_default().into()

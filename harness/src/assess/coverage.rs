@@ -13,9 +13,9 @@ use stakeout_ai::yaml::Place;
 use stakeout_ai::{Brain, EventKind};
 
 use crate::Registry;
+use crate::frame::Frame;
 use crate::run::{FileOutcome, Outcome, Problem, Status, play};
 use crate::scenario::{Action, Scenario};
-use crate::simulation::Simulation;
 use crate::suite::absolute;
 
 /// What can be reached of a part. A state has up to three of these, and the others one.
@@ -52,8 +52,8 @@ impl Coverage {
         outcome: &mut Outcome,
     ) {
         let mut reach = Reach::new(scenario);
-        let played = play(scenario, path, registry, |simulation| {
-            reach.observe(simulation);
+        let played = play(scenario, path, registry, |frame| {
+            reach.observe(frame);
             ControlFlow::Continue(())
         });
         if let Err(problem) = played {
@@ -186,21 +186,21 @@ impl<'s> Reach<'s> {
         Self { brains, places }
     }
 
-    fn observe(&mut self, simulation: &Simulation<'_>) {
-        let place = |actor| self.places.get(&simulation.brain(actor)?.parts().as_ptr()).copied();
-        for event in simulation.events() {
+    fn observe(&mut self, frame: &dyn Frame) {
+        let place = |actor| self.places.get(&frame.brain(actor)?.parts().as_ptr()).copied();
+        for event in frame.events() {
             let EventKind::Decision(decision) = event.kind else { continue };
             let Some(index) = place(event.actor.slot()) else { continue };
             let (brain, reached) = &mut self.brains[index];
             note(brain, decision, reached);
         }
-        for actor in 0..simulation.scenario().actors.len() {
+        for actor in 0..frame.scenario().actors.len() {
             let Some((brain, reached)) = place(actor).map(|index| &mut self.brains[index]) else {
                 continue;
             };
             let mut parts = brain.part_ids().zip(brain.parts());
             if parts.any(|(id, part)| only_holds(part) && !reached.contains(&(id, Goal::Itself))) {
-                reached.extend(holding(simulation, actor).into_iter().map(|id| (id, Goal::Itself)));
+                reached.extend(holding(frame, actor).into_iter().map(|id| (id, Goal::Itself)));
             }
         }
     }
@@ -231,10 +231,11 @@ fn note(brain: &Brain, decision: Decision, reached: &mut BTreeSet<(PartId, Goal)
 }
 
 /// The transitions that hold the actor's machines in states entered before this tick.
-fn holding(simulation: &Simulation<'_>, actor: usize) -> Vec<PartId> {
-    let agent = simulation.id(actor).and_then(|id| simulation.runtime().agent(id).ok());
-    let Some(brain) = agent.and_then(|agent| agent.inspect()) else { return Vec::new() };
-    let (now, knowledge) = (simulation.tick(), brain.knowledge());
+fn holding(frame: &dyn Frame, actor: usize) -> Vec<PartId> {
+    let Some(brain) = frame.agent(actor).and_then(|agent| agent.inspect()) else {
+        return Vec::new();
+    };
+    let (now, knowledge) = (frame.tick(), brain.knowledge());
     let machines = brain.machines().into_iter().filter(|machine| machine.since < now);
     let first_match = machines.filter_map(|machine| {
         machine.transitions.into_iter().find(|it| {

@@ -11,12 +11,12 @@ use stakeout_ai::yaml::{Diagnostics, NoFiles, Node, Place, Reader, Severity, Sou
 use super::output::remark;
 use super::{Output, Refusal, case_index};
 use crate::Registry;
+use crate::frame::Frame;
 use crate::judge::why;
 use crate::report::render_failures;
 use crate::run::{FileOutcome, Problem, Status, play};
 use crate::scenario::expect::{self, Condition, Names};
 use crate::scenario::{Loader, Scenario};
-use crate::simulation::Simulation;
 use crate::text::{path_text, printable};
 
 #[derive(clap::Args)]
@@ -98,7 +98,7 @@ impl Arguments {
             return Err(format!("`--at` is tick {tick}, past the run's last tick, {last}").into());
         }
         // A run that stops, or a game's code that panics, is reported as `run` reports it.
-        let reaches = |simulation: &Simulation<'_>| match simulation.tick() < tick {
+        let reaches = |frame: &dyn Frame| match frame.tick() < tick {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         };

@@ -6,8 +6,8 @@ use std::path::Path;
 use stakeout_ai::yaml::Diagnostics;
 
 use crate::Registry;
+use crate::driver::Driver;
 use crate::scenario::Loader;
-use crate::simulation::Simulation;
 
 /// Checks a scenario whose files come from `store`, and runs the first tick of its first cases.
 /// Gives the number of cases with the messages, or why a valid case could not start.
@@ -23,7 +23,7 @@ pub fn probe(
     for index in 0..file.cases().min(CASES) {
         let scenario = loader.case(&file, index).map_err(|errors| errors.to_string())?;
         if scenario.actors.len() <= ACTORS {
-            let started = Simulation::new(&scenario, &registry).and_then(|mut it| it.step());
+            let started = Driver::new(&scenario, &registry).and_then(|mut it| it.step().map(drop));
             started.map_err(|fault| format!("{fault:?}"))?;
         }
     }

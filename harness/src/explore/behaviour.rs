@@ -11,9 +11,9 @@ use stakeout_ai::perception::{Look, Loss, Miss, PerceptionEvent};
 use stakeout_ai::{EventKind, Pose, Tick};
 use xxhash_rust::xxh3::Xxh3Default;
 
+use crate::frame::Frame;
 use crate::judge::Judge;
 use crate::scenario::Scenario;
-use crate::simulation::Simulation;
 
 /// How many times in a run the senses are asked why they miss what they miss.
 const SURVEYS: Tick = 8;
@@ -77,24 +77,25 @@ impl Behaviour {
         *count == 1
     }
 
-    pub(super) fn observe(&mut self, simulation: &Simulation<'_>, judge: &Judge<'_>) {
-        let (tick, scenario) = (simulation.tick(), simulation.scenario());
+    pub(super) fn observe(&mut self, frame: &dyn Frame, judge: &Judge<'_>) {
+        let (tick, scenario) = (frame.tick(), frame.scenario());
         let mut is_news = false;
-        for event in simulation.events() {
+        for event in frame.events() {
             let actor = event.actor.slot();
-            let state = simulation.runtime().agent(event.actor).ok().and_then(|it| it.state());
-            if self.note((self.roles[actor], state.map(|it| it.as_str()), of_event(&event.kind))) {
+            let state = frame.state(actor).filter(|_| frame.id(actor) == Some(event.actor));
+            if self.note((self.roles[actor], state.map(|it| it.0.as_str()), of_event(&event.kind)))
+            {
                 is_news = true;
-                let body = simulation.body(actor).filter(|_| self.moments.len() < MOMENTS_KEPT);
+                let body = frame.body(actor).filter(|_| self.moments.len() < MOMENTS_KEPT);
                 self.moments.extend(body.map(|body| Moment { tick, actor, pose: body.pose }));
             }
         }
         let is_due = |times: Tick| tick.is_multiple_of(scenario.duration / times + 1);
         if is_due(SURVEYS) {
-            self.survey(simulation);
+            self.survey(frame);
         }
         if is_news || is_due(SOUNDINGS) {
-            judge.gaps(simulation, |place, gap| {
+            judge.gaps(frame, |place, gap| {
                 if let Some(index) = scenario.invariants.iter().position(|it| it.place == *place) {
                     self.gaps[index] = self.gaps[index].min(gap);
                 }
@@ -102,15 +103,14 @@ impl Behaviour {
         }
     }
 
-    fn survey(&mut self, simulation: &Simulation<'_>) {
-        let present = || (0..simulation.scenario().actors.len()).filter_map(|it| simulation.id(it));
-        let percepts =
-            present().filter_map(|id| Some((id, simulation.runtime().perception().of(id)?)));
+    fn survey(&mut self, frame: &dyn Frame) {
+        let present = || frame.bodies().iter().flatten().map(|body| body.id);
+        let percepts = present().filter_map(|id| Some((id, frame.runtime()?.perception().of(id)?)));
         for (id, percepts) in
             percepts.filter(|(_, it)| it.sensors().next().is_some()).take(SURVEYED)
         {
             for other in present().filter(|other| *other != id).take(SURVEYED) {
-                for look in percepts.explain(other, &mut simulation.walls()) {
+                for look in percepts.explain(other, &mut frame.walls()) {
                     let outcome = match look.look {
                         Look::Missed(miss) => of_miss(miss),
                         _ => feature(magnitude(look.range - look.distance)),

@@ -9,10 +9,12 @@ use stakeout_ai::geometry::{Channel, WallId};
 
 use super::Subject;
 use super::behaviour::Behaviour;
-use crate::judge::{Checks, Failure, Judge, Kind};
+use crate::body::ActorBody;
+use crate::frame::Frame;
+use crate::judge::{Checks, Failure, FailureKind, Judge};
 use crate::run::{Problem, play};
 use crate::scenario::{Lint, Scenario};
-use crate::simulation::{Body, Deed, Simulation};
+use crate::simulation::Deed;
 
 /// The clock is read after about this many actors have had a tick.
 const CLOCK_EVERY: usize = 4096;
@@ -113,15 +115,15 @@ impl Subject<'_> {
         let (mut behaviour, mut is_late) = (Behaviour::new(scenario), false);
         let mut walled_in = None;
         let stride = (CLOCK_EVERY / scenario.actors.len().max(1)) as Tick + 1;
-        let played = play(scenario, &self.path, self.registry, |simulation| {
-            judge.observe(simulation);
-            if is_disturbed && walled_in.is_none() && walls_someone_in(simulation) {
-                walled_in = Some(simulation.tick());
+        let played = play(scenario, &self.path, self.registry, |frame| {
+            judge.observe(frame);
+            if is_disturbed && walled_in.is_none() && walls_someone_in(frame) {
+                walled_in = Some(frame.tick());
             }
             if wanted == Wanted::Behaviour {
-                behaviour.observe(simulation, &judge);
+                behaviour.observe(frame, &judge);
             }
-            is_late = simulation.tick().is_multiple_of(stride)
+            is_late = frame.tick().is_multiple_of(stride)
                 && deadline.is_some_and(|it| Instant::now() >= it);
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -129,8 +131,8 @@ impl Subject<'_> {
         let mut trial = Trial { symptoms: Vec::new(), tested, behaviour };
         let failures = match played {
             _ if is_late => return None,
-            Ok(simulation) if wanted == Wanted::Causes => judge.finish(&simulation, self.registry),
-            Ok(simulation) => judge.verdicts(&simulation),
+            Ok(driver) if wanted == Wanted::Causes => judge.finish(driver.frame(), self.registry),
+            Ok(driver) => judge.verdicts(driver.frame()),
             Err(problem) => {
                 trial.symptoms.push(Symptom::new(Broke::Run, *problem, scenario));
                 Vec::new()
@@ -146,21 +148,22 @@ impl Subject<'_> {
 
 /// Whether a door has just shut on an actor, or one has been put into a door that had shut. No
 /// game lets that happen, so what follows from it says nothing about the AI.
-fn walls_someone_in(simulation: &Simulation<'_>) -> bool {
-    let (scenario, walls) = (simulation.scenario(), simulation.walls());
+fn walls_someone_in(frame: &dyn Frame) -> bool {
+    let (scenario, walls) = (frame.scenario(), frame.walls());
     let is_in = |actor: usize, wall: WallId| {
         let shapes = wall.index().map_or(&[][..], |index| &walls.list()[index].shapes);
         let radius = f64::from(scenario.actors[actor].kind.radius);
-        let touches =
-            |body: &Body| shapes.iter().any(|it| it.distance(body.position()) < radius.max(1e-6));
-        walls.blocks(wall, Channel::Movement) && simulation.body(actor).is_some_and(touches)
+        let touches = |body: &ActorBody| {
+            shapes.iter().any(|it| it.distance(body.position()) < radius.max(1e-6))
+        };
+        walls.blocks(wall, Channel::Movement) && frame.body(actor).is_some_and(touches)
     };
     let doors = || {
         (0..walls.list().len() as u32)
             .map(WallId::new)
             .filter(|it| scenario.world.walls.is_open(*it))
     };
-    simulation.actions().iter().flat_map(|action| &action.deed).any(|deed| match *deed {
+    frame.deeds().any(|deed| match *deed {
         Deed::Door { wall, open: false } => {
             (0..scenario.actors.len()).any(|actor| is_in(actor, wall))
         }
@@ -173,10 +176,12 @@ impl Trial {
     fn add(&mut self, failure: Failure, scenario: &Scenario, is_disturbed: bool) {
         let index = scenario.invariants.iter().position(|it| it.place == failure.place);
         let broke = match (failure.kind, index) {
-            (Kind::Lint(lint), _) => Broke::Lint(lint),
-            (Kind::PartlyTested, _) => return,
-            (Kind::Untested, Some(index)) => return self.tested[index] = false,
-            (Kind::CutShort, Some(index)) if is_disturbed => return self.tested[index] = false,
+            (FailureKind::Lint(lint), _) => Broke::Lint(lint),
+            (FailureKind::PartlyTested, _) => return,
+            (FailureKind::Untested, Some(index)) => return self.tested[index] = false,
+            (FailureKind::CutShort, Some(index)) if is_disturbed => {
+                return self.tested[index] = false;
+            }
             (_, index) => index.map_or(Broke::Run, Broke::Invariant),
         };
         self.symptoms.push(Symptom::new(broke, failure.into(), scenario));

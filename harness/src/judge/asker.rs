@@ -1,18 +1,20 @@
 //! `best(…)`: a query, asked at once on an actor's behalf.
 
 use stakeout_ai::expression::Context;
+use stakeout_ai::navigation::Navigation;
 use stakeout_ai::query::{Anchor, Knowledge, Located, Query, Report};
 use stakeout_ai::{ActorId, Name, Pose, Value, Vec3};
 
 use super::Scene;
+use crate::body::ActorBody;
 use crate::scenario::Thing;
 use crate::scenario::expect::Part;
-use crate::simulation::Body;
 
 pub(super) struct Asker<'a> {
     scene: Scene<'a>,
     query: &'a Query,
-    body: &'a Body,
+    body: &'a ActorBody,
+    ground: &'a Navigation,
     target: Option<Located>,
 }
 
@@ -22,33 +24,36 @@ impl<'a> Asker<'a> {
     pub(super) fn new(scene: Scene<'a>, name: Name, actors: &[Part]) -> Option<Self> {
         let (scenario, actor) = (scene.scenario(), scene.actor(&actors[0])?);
         let shared = scenario.queries.iter().map(|(name, query)| (*name, query));
-        let own = scene.simulation.brain(actor).into_iter().flat_map(|brain| brain.queries());
+        let own = scene.frame.brain(actor).into_iter().flat_map(|brain| brain.queries());
         let (_, query) = shared.chain(own).find(|(known, _)| *known == name)?;
         let target = match actors.get(1) {
             Some(named) => scene.actor(named).and_then(|target| live(scene, target)),
-            None => (scene.percepts(actor)?.target())
+            None => (scene.frame.percepts(actor)?.target())
                 .map(|track| Located::actor_at(track.who(), track.position())),
         };
-        Some(Self { scene, query, body: scene.body(actor)?, target })
+        Some(Self { scene, query, body: scene.body(actor)?, ground: scene.navigation()?, target })
     }
 
     pub(super) fn best(&self) -> Option<Vec3> {
-        let (mut walls, ground) = (self.scene.simulation.walls(), self.scene.navigation());
-        Some(self.query.run(self.body.id, self, &mut walls, ground).best?.point)
+        Some(
+            self.query
+                .run(self.body.id, self, &mut self.scene.frame.walls(), self.ground)
+                .best?
+                .point,
+        )
     }
 
     pub(super) fn report(&self) -> Report {
-        let (mut walls, ground) = (self.scene.simulation.walls(), self.scene.navigation());
-        self.query.explain(self.body.id, self, &mut walls, ground)
+        self.query.explain(self.body.id, self, &mut self.scene.frame.walls(), self.ground)
     }
 
     /// A fact of the actor's, or else one of the scenario's actors or places.
     fn named(&self, name: Name) -> Option<Located> {
         let (scene, actor) = (self.scene, self.body.id.slot());
-        match (scene.simulation.fact(actor, name), scene.scenario().names.get(name.as_str())) {
-            (Value::Point(point), _) => Some(point.into()),
-            (Value::Actor(who), _) => {
-                Some(Located::actor_at(who, scene.percepts(actor)?.track(who)?.position()))
+        match (scene.frame.fact(actor, name), scene.scenario().names.get(name.as_str())) {
+            (Some(Value::Point(point)), _) => Some(point.into()),
+            (Some(Value::Actor(who)), _) => {
+                Some(Located::actor_at(who, scene.frame.percepts(actor)?.track(who)?.position()))
             }
             (_, Some(Thing::Actor(other))) => live(scene, other),
             (_, Some(Thing::Place(place))) => Some(scene.scenario().places[place].1.into()),
@@ -71,7 +76,7 @@ impl Knowledge for Asker<'_> {
         let actor = self.body.id.slot();
         match anchor {
             Anchor::Target => self.target,
-            Anchor::Noise => Some(self.scene.percepts(actor)?.noise()?.noise.position.into()),
+            Anchor::Noise => Some(self.scene.frame.percepts(actor)?.noise()?.noise.position.into()),
             Anchor::Home => Some(self.scene.scenario().actors[actor].pose.position().into()),
             Anchor::Named(name) => self.named(name),
             _ => None,
@@ -79,7 +84,7 @@ impl Knowledge for Asker<'_> {
     }
 
     fn known(&self, visit: &mut dyn FnMut(ActorId, Vec3)) {
-        let percepts = self.scene.percepts(self.body.id.slot());
+        let percepts = self.scene.frame.percepts(self.body.id.slot());
         for track in percepts.iter().flat_map(|percepts| percepts.tracks()) {
             visit(track.who(), track.position());
         }

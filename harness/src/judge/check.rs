@@ -50,7 +50,7 @@ impl<'s> Check<'s> {
     /// Takes in a tick, and says whether a later one could matter.
     #[inline]
     pub(super) fn observe(&mut self, scene: Scene<'_>, blanks: &Blanks<'_>) -> bool {
-        let is_woken = self.rest.wakes_for_events && !scene.simulation.events().is_empty();
+        let is_woken = self.rest.wakes_for_events && scene.has_events();
         (scene.tick() < self.rest.until && !is_woken) || self.look(scene.with(self.it), blanks)
     }
 

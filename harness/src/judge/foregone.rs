@@ -14,7 +14,7 @@ use stakeout_ai::{ActorId, Rate, Value, Vec3};
 use super::abilities::{Abilities, Lack};
 use super::readings::absent;
 use super::wording::quoted;
-use super::{Failure, Kind, members};
+use super::{Failure, FailureKind, members};
 use crate::scenario::expect::{
     Condition, Expectation, Form, Group, Limits, Moment, Part, Property, Quantifier, Term, handle,
 };
@@ -53,7 +53,14 @@ pub(crate) fn idle_entries(scenario: &Scenario, path: &Path) -> Vec<Failure> {
 
 fn untested(place: &Place, what: &str, Lack { cause, fix }: Lack) -> Failure {
     let (place, message) = (place.clone(), format!("{what}: {cause}"));
-    Failure { kind: Kind::Untested, place, tick: None, message, notes: Vec::new(), help: Some(fix) }
+    Failure {
+        kind: FailureKind::Untested,
+        place,
+        tick: None,
+        message,
+        notes: Vec::new(),
+        help: Some(fix),
+    }
 }
 
 /// The first, if there is one for each.

@@ -7,8 +7,9 @@ use stakeout_ai::geometry::Walls;
 use stakeout_ai::{Event, Tick, Value, Vec3};
 
 use super::Scene;
+use crate::frame::Frame;
 use crate::scenario::expect::{Condition, Part, Slot, Term};
-use crate::simulation::{Deed, Simulation};
+use crate::simulation::Deed;
 
 /// Route costs are remembered up to this many, so that those of a moving actor don't pile up.
 const MOST_COSTS: usize = 4096;
@@ -21,9 +22,11 @@ const FEW_EVENTS: usize = 16;
 type Ends = ([u32; 5], bool);
 
 #[derive(Default)]
-pub(super) struct Memory<'s> {
+pub(crate) struct Memory<'s> {
+    /// The tick, and whether it has events. Even a check at rest asks both.
+    pub(super) now: (Tick, bool),
     /// Each `changed`, after any that is inside it.
-    watches: Vec<Watch<'s>>,
+    watches: Vec<WatchedValue<'s>>,
     /// By slot: the index of its watch.
     watch_of: Vec<Option<usize>>,
     /// By slot: a quantifier's latest value and its tick. It never depends on an outer `it`.
@@ -35,7 +38,7 @@ pub(super) struct Memory<'s> {
 }
 
 /// The operand of a `changed`.
-struct Watch<'s> {
+struct WatchedValue<'s> {
     value: &'s Part,
     members: Option<&'s [usize]>,
     /// For each member: its value in the tick before, and in this one.
@@ -43,7 +46,7 @@ struct Watch<'s> {
 }
 
 impl<'s> Memory<'s> {
-    pub(super) fn new(conditions: impl Iterator<Item = &'s Condition>) -> Self {
+    pub(crate) fn new(conditions: impl Iterator<Item = &'s Condition>) -> Self {
         let mut memory = Self::default();
         conditions.for_each(|condition| memory.register(condition.root()));
         memory
@@ -63,7 +66,7 @@ impl<'s> Memory<'s> {
         if let (Term::Changed(members, _), None) = (term, self.watch_of[*slot]) {
             let readings = vec![[Value::None; 2]; members.as_ref().map_or(1, |it| it.len())];
             self.watch_of[*slot] = Some(self.watches.len());
-            self.watches.push(Watch {
+            self.watches.push(WatchedValue {
                 value: &part.operands[0],
                 members: members.as_deref(),
                 readings,
@@ -71,22 +74,23 @@ impl<'s> Memory<'s> {
         }
     }
 
-    /// Moves on to the tick that the simulation has just run.
+    /// Moves on to the tick that has just been run.
     #[inline]
-    pub(super) fn observe(&mut self, simulation: &Simulation<'_>) {
+    pub(crate) fn observe(&mut self, frame: &dyn Frame) {
+        self.now = (frame.tick(), !frame.events().is_empty());
         self.by_actor.take();
         let alters_routes = |deed: &Deed| matches!(deed, Deed::Door { .. } | Deed::Terrain { .. });
-        if simulation.actions().iter().flat_map(|action| &action.deed).any(alters_routes) {
+        if frame.deeds().any(alters_routes) {
             self.costs.get_mut().clear();
             self.clearance.take();
         }
         for index in 0..self.watches.len() {
             let mut readings = std::mem::take(&mut self.watches[index].readings);
-            let (Watch { value, members, .. }, scene) =
-                (&self.watches[index], Scene::new(simulation, self));
+            let (WatchedValue { value, members, .. }, scene) =
+                (&self.watches[index], Scene::new(frame, self));
             for (member, reading) in readings.iter_mut().enumerate() {
                 let now = value.evaluate(&scene.with(members.map(|members| members[member])));
-                *reading = [if simulation.tick() == 0 { now } else { reading[1] }, now];
+                *reading = [if frame.tick() == 0 { now } else { reading[1] }, now];
             }
             self.watches[index].readings = readings;
         }

@@ -1,4 +1,4 @@
-//! Judges a run as it goes: expectations, the script's triggers, lints, and why things happened.
+//! Judges a run as it goes: expectations, lints, and why things happened.
 //!
 //! Each is an observer that is shown every tick once, and keeps no more for a long run than for a
 //! short one. A failure is explained afterwards, by running the scenario again.
@@ -17,7 +17,6 @@ mod readings;
 mod routes;
 mod same;
 mod scene;
-mod triggers;
 mod verdict;
 mod window;
 mod wording;
@@ -31,15 +30,15 @@ pub(crate) use self::explain::why;
 use self::foregone::Foregone;
 pub(crate) use self::foregone::idle_entries;
 use self::lints::Lints;
-use self::memory::Memory;
+pub(crate) use self::memory::Memory;
 pub(crate) use self::same::{compare, compares};
-use self::scene::Scene;
-pub(crate) use self::triggers::Triggers;
+pub(crate) use self::scene::Scene;
 use self::verdict::Miss;
-use crate::Registry;
+pub(crate) use self::window::Edge;
+use crate::driver::Launcher;
+use crate::frame::Frame;
 use crate::scenario::expect::{Expectation, Form};
 use crate::scenario::{Lint, Scenario};
-use crate::simulation::Simulation;
 use crate::text::counted;
 
 /// What is judged, beside a scenario's `invariants`.
@@ -52,7 +51,7 @@ pub(crate) struct Checks {
 /// Why a run did not pass.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
-    pub(crate) kind: Kind,
+    pub(crate) kind: FailureKind,
     pub(crate) place: Place,
     pub(crate) tick: Option<Tick>,
     pub(crate) message: String,
@@ -64,7 +63,7 @@ pub(crate) struct Failure {
 
 /// What a [`Failure`] is of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum FailureKind {
     /// The run went against an expectation.
     Broken,
     /// The run never put an expectation to the test.
@@ -79,12 +78,12 @@ pub(crate) enum Kind {
 /// Checks one run.
 pub(crate) struct Judge<'s> {
     memory: Memory<'s>,
-    entries: Vec<Entry<'s>>,
+    checkers: Vec<Checker<'s>>,
     lints: Option<Box<Lints<'s>>>,
 }
 
 /// One expectation, checked for each member of its `each`.
-struct Entry<'s> {
+struct Checker<'s> {
     expectation: &'s Expectation,
     blanks: Blanks<'s>,
     /// Those that later ticks can still change.
@@ -100,28 +99,28 @@ impl<'s> Judge<'s> {
         let listed = listed.filter(|expectation| !matches!(expectation.form, Form::Same(..)));
         Self {
             memory: Memory::new(listed.clone().flat_map(Expectation::conditions)),
-            entries: listed.map(Entry::new).collect(),
+            checkers: listed.map(Checker::new).collect(),
             lints: checks.lints.then(|| Box::new(Lints::new(scenario))),
         }
     }
 
-    /// Takes in the tick that the simulation has just run.
-    pub(crate) fn observe(&mut self, simulation: &Simulation<'_>) {
-        self.memory.observe(simulation);
-        let scene = Scene::new(simulation, &self.memory);
-        for entry in &mut self.entries {
-            entry.observe(scene);
+    /// Takes in the tick that has just been run.
+    pub(crate) fn observe(&mut self, frame: &dyn Frame) {
+        self.memory.observe(frame);
+        let scene = Scene::new(frame, &self.memory);
+        for checker in &mut self.checkers {
+            checker.observe(scene);
         }
         if let Some(lints) = &mut self.lints {
-            lints.observe(simulation);
+            lints.observe(frame);
         }
     }
 
     /// How near the tick just observed came to breaking each `always` and `never` that still
     /// holds, or to setting off each `whenever`. Less is nearer.
-    pub(crate) fn gaps(&self, simulation: &Simulation<'_>, mut tell: impl FnMut(&Place, f64)) {
-        let scene = Scene::new(simulation, &self.memory);
-        for Entry { expectation, open, .. } in &self.entries {
+    pub(crate) fn gaps(&self, frame: &dyn Frame, mut tell: impl FnMut(&Place, f64)) {
+        let scene = Scene::new(frame, &self.memory);
+        for Checker { expectation, open, .. } in &self.checkers {
             let (condition, wanted) = match &expectation.form {
                 Form::Always(condition) => (condition, false),
                 Form::Never(condition) | Form::Whenever { cause: condition, .. } => {
@@ -138,28 +137,28 @@ impl<'s> Judge<'s> {
     }
 
     /// The failures of a run that has ended, each with its cause. Finding that runs it again.
-    pub(crate) fn finish(self, simulation: &Simulation<'_>, registry: &Registry) -> Vec<Failure> {
-        let (mut misses, lints) = self.conclude(simulation);
-        explain::annotate(simulation.scenario(), registry, &mut misses);
+    pub(crate) fn finish(self, frame: &dyn Frame, launcher: &dyn Launcher) -> Vec<Failure> {
+        let (mut misses, lints) = self.conclude(frame);
+        explain::annotate(frame.scenario(), launcher, &mut misses);
         misses.into_iter().map(|miss| miss.failure).chain(lints).collect()
     }
 
     /// The same failures with no causes, and so with no second run.
-    pub(crate) fn verdicts(self, simulation: &Simulation<'_>) -> Vec<Failure> {
-        let (misses, lints) = self.conclude(simulation);
+    pub(crate) fn verdicts(self, frame: &dyn Frame) -> Vec<Failure> {
+        let (misses, lints) = self.conclude(frame);
         misses.into_iter().map(|miss| miss.failure).chain(lints).collect()
     }
 
-    fn conclude(self, simulation: &Simulation<'_>) -> (Vec<Miss<'s>>, Vec<Failure>) {
-        let scene = Scene::new(simulation, &self.memory);
+    fn conclude(self, frame: &dyn Frame) -> (Vec<Miss<'s>>, Vec<Failure>) {
+        let scene = Scene::new(frame, &self.memory);
         let foregone = Foregone::new(scene.scenario());
         let misses =
-            self.entries.into_iter().filter_map(|it| it.conclude(scene, &foregone)).collect();
-        (misses, self.lints.map(|lints| lints.finish(simulation)).unwrap_or_default())
+            self.checkers.into_iter().filter_map(|it| it.conclude(scene, &foregone)).collect();
+        (misses, self.lints.map(|lints| lints.finish(frame)).unwrap_or_default())
     }
 }
 
-impl<'s> Entry<'s> {
+impl<'s> Checker<'s> {
     fn new(expectation: &'s Expectation) -> Self {
         let blanks = Blanks::new(expectation);
         let open = members(expectation).map(|it| Check::new(expectation, it, &blanks)).collect();
@@ -193,8 +192,8 @@ impl<'s> Entry<'s> {
                 Miss::from(foregone.of(self.expectation)?).noting(wording::note(self.expectation)),
             );
         };
-        if miss.failure.kind == Kind::Untested && self.misses < members {
-            miss.failure.kind = Kind::PartlyTested;
+        if miss.failure.kind == FailureKind::Untested && self.misses < members {
+            miss.failure.kind = FailureKind::PartlyTested;
         }
         if self.misses > 1 {
             let members = counted(members, "member");
@@ -213,7 +212,7 @@ fn members(expectation: &Expectation) -> impl Iterator<Item = Option<usize>> {
 
 fn keep_worse<'s>(worst: &mut Option<Miss<'s>>, miss: Miss<'s>) {
     let rank = |miss: &Miss<'_>| {
-        (miss.failure.kind != Kind::Broken, miss.failure.tick.unwrap_or(Tick::MAX))
+        (miss.failure.kind != FailureKind::Broken, miss.failure.tick.unwrap_or(Tick::MAX))
     };
     if worst.as_ref().is_none_or(|worst| rank(&miss) < rank(worst)) {
         *worst = Some(miss);

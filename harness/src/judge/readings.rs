@@ -5,12 +5,12 @@ use stakeout_ai::expression::Context;
 use stakeout_ai::geometry::{Channel, Shape};
 use stakeout_ai::navigation::{Navigator, Request, RouteEvent};
 use stakeout_ai::perception::{PerceptionEvent, Profile};
-use stakeout_ai::{ActorId, EventKind, Name, Rate, Value, Vec3};
+use stakeout_ai::{ActorId, EventKind, Name, Rate, Totals, Value, Vec3};
 
 use super::Scene;
 use super::asker::Asker;
+use crate::body::ActorBody;
 use crate::scenario::expect::{Group, Happening, Part, Property, Quantifier, Term, Total, handle};
-use crate::simulation::Body;
 
 impl Context<Term> for Scene<'_> {
     #[inline]
@@ -22,7 +22,7 @@ impl Context<Term> for Scene<'_> {
     fn read(&self, term: &Term, operands: &[Part]) -> Value {
         let other = || operands.get(1).and_then(|other| self.actor(other));
         match term {
-            Term::Event(_) if self.simulation.events().is_empty() => false.into(),
+            Term::Event(_) if !self.has_events() => false.into(),
             Term::Event(happening) => {
                 let (actor, other) = (self.actor(&operands[0]), other());
                 let mut events = actor.into_iter().flat_map(|actor| self.events(actor));
@@ -39,7 +39,7 @@ impl Context<Term> for Scene<'_> {
 
     #[inline]
     fn position(&self, actor: ActorId) -> Option<Vec3> {
-        self.body(actor.slot()).map(Body::position)
+        self.body(actor.slot()).map(ActorBody::position)
     }
 }
 
@@ -102,8 +102,9 @@ impl<'a> Scene<'a> {
     #[inline]
     fn property(self, property: Property, actor: usize, other: Option<usize>) -> Option<Value> {
         let body = self.body(actor)?;
-        let (percepts, agent) = (|| self.percepts(actor), || self.agent(actor));
-        let other = || self.id(other?);
+        let (percepts, agent) = (|| self.frame.percepts(actor), || self.frame.agent(actor));
+        let (frame, other) = (self.frame, || self.id(other?));
+        let track = || frame.track(actor, other()?);
         Some(match property {
             Property::Exists => true.into(),
             Property::Position => body.position().into(),
@@ -111,24 +112,24 @@ impl<'a> Scene<'a> {
             Property::Speed => body.speed.into(),
             Property::Travelled => body.travelled.into(),
             Property::Inside(region) => self.region(region).contains(body.position()).into(),
-            Property::Fact(fact) => match self.simulation.fact(actor, fact) {
+            Property::Fact(fact) => match frame.fact(actor, fact)? {
                 Value::Actor(id) => self.id(id.slot()).filter(|now| *now == id).map(lasting).into(),
                 value => value,
             },
-            Property::Sees => percepts()?.sees(other()?).into(),
+            Property::Sees => track()?.is_seen.into(),
             Property::SeesNow => percepts()?.sees_now(other()?).into(),
             Property::Senses(sense) => percepts()?.senses(other()?, sense).into(),
-            Property::Knows(None) => percepts()?.knows(other()?).into(),
+            Property::Knows(None) => track().is_some().into(),
             Property::Knows(Some(sense)) => percepts()?.knows_by(other()?, sense).into(),
-            Property::LastKnown => percepts()?.track(other()?)?.position().into(),
-            Property::Age => Value::ticks(self.tick() - percepts()?.track(other()?)?.sensed()),
+            Property::LastKnown => track()?.position.into(),
+            Property::Age => Value::ticks(self.tick() - track()?.sensed),
             Property::Awareness => percepts()?.awareness(other()?).into(),
-            Property::Target => lasting(percepts()?.target()?.who()).into(),
-            Property::Tracks => (percepts()?.tracks().len() as f64).into(),
+            Property::Target => lasting(frame.target(actor)?).into(),
+            Property::Tracks => (frame.tracks(actor).count() as f64).into(),
             Property::Waited => Value::ticks(percepts()?.waited()),
-            Property::State => agent()?.state().into(),
-            Property::TimeInState => Value::ticks(agent()?.time_in_state()?),
-            Property::Active(name) => agent()?.is_active(name).into(),
+            Property::State => frame.state(actor)?.0.into(),
+            Property::TimeInState => Value::ticks(frame.state(actor)?.1),
+            Property::Active(name) => frame.is_active(actor, name).into(),
             Property::Score(option) => agent()?.score(option).into(),
             Property::LastFailure => Name::new(agent()?.last_failure()?.name()).into(),
             Property::RouteLength => {
@@ -138,20 +139,20 @@ impl<'a> Scene<'a> {
             Property::RouteCrosses(region) => legs(self.route(actor)?)
                 .any(|(a, b)| self.region(region).touches_segment(a, b))
                 .into(),
-            Property::Plans => (self.navigation().plans(body.id) as f64).into(),
+            Property::Plans => (self.navigation()?.plans(body.id) as f64).into(),
         })
     }
 
     fn measure(self, term: &Term, operands: &[Part]) -> Option<Value> {
         let point = |index: usize| operands[index].point(&self);
         let cost = || self.path_cost(self.actor(&operands[0]), point(0)?, point(1)?);
-        let walls = self.simulation.walls();
+        let walls = self.frame.walls();
         Some(match *term {
             Term::Time => Value::ticks(self.tick()),
             Term::Tick => (self.tick() as f64).into(),
             Term::It => handle(self.it()?).into(),
-            Term::Used(work) => (self.simulation.runtime().meter().used(work) as f64).into(),
-            Term::Total(total) => (self.total(total) as f64).into(),
+            Term::Used(work) => (self.frame.runtime()?.meter().used(work) as f64).into(),
+            Term::Total(total) => (total_of(total, self.frame.runtime()?.totals()) as f64).into(),
             Term::Distance => point(0)?.distance(point(1)?).into(),
             Term::DistanceToRegion(region) => self.region(region).distance(point(0)?).into(),
             Term::DistanceToWall(wall) => {
@@ -180,21 +181,9 @@ impl<'a> Scene<'a> {
         })
     }
 
-    fn total(self, total: Total) -> u64 {
-        let totals = self.simulation.runtime().totals();
-        match total {
-            Total::Used(work) => totals.used(work),
-            Total::Deferred => totals.deferred,
-            Total::Evicted => totals.evicted,
-            Total::Rejected => totals.rejected,
-            Total::Overflowed => totals.overflowed,
-            Total::Dropped => totals.dropped,
-        }
-    }
-
     /// The navigator whose routes fit the actor, or else the level's own.
     pub(super) fn navigator(self, actor: Option<usize>) -> Option<&'a dyn Navigator> {
-        let navigation = self.navigation();
+        let navigation = self.navigation()?;
         let id = actor.and_then(|actor| self.id(actor));
         id.map_or_else(|| navigation.navigator(), |id| navigation.navigator_for(id))
     }
@@ -242,7 +231,11 @@ impl<'a> Scene<'a> {
         group.actors.iter().copied().filter(move |&actor| {
             let first = || &self.scenario().actors[actor].kind.profile.groups[..];
             !group.changes
-                || self.percepts(actor).map_or_else(first, |it| it.groups()).contains(&group.name)
+                || self
+                    .frame
+                    .percepts(actor)
+                    .map_or_else(first, |it| it.groups())
+                    .contains(&group.name)
         })
     }
 
@@ -264,4 +257,15 @@ fn lasting(id: ActorId) -> ActorId {
 fn legs(route: &[Vec3]) -> impl Iterator<Item = (Vec3, Vec3)> {
     let only = (route.len() == 1).then(|| (route[0], route[0]));
     route.windows(2).map(|leg| (leg[0], leg[1])).chain(only)
+}
+
+fn total_of(total: Total, totals: Totals) -> u64 {
+    match total {
+        Total::Used(work) => totals.used(work),
+        Total::Deferred => totals.deferred,
+        Total::Evicted => totals.evicted,
+        Total::Rejected => totals.rejected,
+        Total::Overflowed => totals.overflowed,
+        Total::Dropped => totals.dropped,
+    }
 }

@@ -14,7 +14,7 @@ use super::progress::difference;
 use super::verdict::{Miss, Verdict, never_opened};
 use super::window::Gate;
 use super::{Failure, Scene, members, wording};
-use crate::Registry;
+use crate::driver::Launcher;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Condition, Expectation, Form};
 
@@ -32,7 +32,7 @@ pub(crate) fn compare(
     cases: usize,
     at_once: usize,
     load: &dyn Fn(usize) -> Arc<Scenario>,
-    registry: &Registry,
+    launcher: &dyn Launcher,
 ) -> Vec<(usize, Failure)> {
     let first = load(0);
     let shared_rate = (0..cases).map(|case| load(case).rate.hertz()).fold(0, greatest_divisor);
@@ -40,7 +40,7 @@ pub(crate) fn compare(
     for batch in (1..cases).collect::<Vec<_>>().chunks(BATCH.min(at_once - 1)) {
         let others = batch.iter().map(|&case| (case, load(case)));
         let scenarios: Vec<_> = [(0, first.clone())].into_iter().chain(others).collect();
-        for (case, failure) in compare_batch(&scenarios, shared_rate, registry).unwrap_or_default()
+        for (case, failure) in compare_batch(&scenarios, shared_rate, launcher).unwrap_or_default()
         {
             if failures.iter().all(|(_, known)| known.place != failure.place) {
                 failures.push((case, failure));
@@ -82,7 +82,12 @@ struct Probe<'s> {
 }
 
 impl<'s> Lane<'s> {
-    fn new(case: usize, scenario: &'s Scenario, rate: u32, registry: &'s Registry) -> Option<Self> {
+    fn new(
+        case: usize,
+        scenario: &'s Scenario,
+        rate: u32,
+        launcher: &dyn Launcher,
+    ) -> Option<Self> {
         let conditions = listed(scenario).flat_map(|(entry, ..)| entry.conditions());
         let entries = listed(scenario).map(|(expectation, value, tolerance)| {
             let (blanks, gate) = (Blanks::new(expectation), Gate::default());
@@ -100,7 +105,7 @@ impl<'s> Lane<'s> {
         });
         Some(Self {
             case,
-            playback: Playback::new(scenario, registry, conditions)?,
+            playback: Playback::new(scenario, launcher, conditions)?,
             stride: (scenario.rate.hertz() / rate).into(),
             entries: entries.collect(),
         })
@@ -134,9 +139,9 @@ impl<'s> Lane<'s> {
 fn compare_batch(
     scenarios: &[(usize, Arc<Scenario>)],
     rate: u32,
-    registry: &Registry,
+    launcher: &dyn Launcher,
 ) -> Option<Vec<(usize, Failure)>> {
-    let lanes = scenarios.iter().map(|(case, it)| Lane::new(*case, it, rate, registry));
+    let lanes = scenarios.iter().map(|(case, it)| Lane::new(*case, it, rate, launcher));
     let mut lanes: Vec<_> = lanes.collect::<Option<_>>()?;
     let expectations: Vec<_> = listed(&scenarios[0].1).map(|(entry, ..)| entry).collect();
     let members = |entry: usize| {
@@ -163,7 +168,7 @@ fn compare_batch(
             for (lane, inquiry) in differs.inquiries {
                 let scenario = &scenarios[lane].1;
                 let case = scenario.case.as_deref().unwrap_or_default();
-                let cause = inquiry.answer_alone(scenario, registry);
+                let cause = inquiry.answer_alone(scenario, launcher);
                 differs.miss.failure.notes.extend(headed(format!("with {case}:"), cause));
             }
             (differs.case, differs.miss)

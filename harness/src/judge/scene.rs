@@ -2,30 +2,30 @@
 
 use stakeout_ai::brain::Decision;
 use stakeout_ai::navigation::{Navigation, RouteEvent};
-use stakeout_ai::perception::Percepts;
-use stakeout_ai::{ActorId, AgentView, EventKind, Name, Tick, Value, Vec3};
+use stakeout_ai::{ActorId, EventKind, Name, Tick, Value, Vec3, Work};
 
 use super::Memory;
+use crate::body::ActorBody;
+use crate::frame::Frame;
 use crate::scenario::Scenario;
 use crate::scenario::expect::Part;
-use crate::simulation::{Body, Simulation};
 
 /// The tick that was just run, and whom `it` stands for. An actor is its index in the scenario.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
-    pub(super) simulation: &'a Simulation<'a>,
+pub(crate) struct Scene<'a> {
+    pub(super) frame: &'a dyn Frame,
     pub(super) memory: &'a Memory<'a>,
     it: Option<usize>,
 }
 
 impl<'a> Scene<'a> {
     #[inline]
-    pub(super) fn new(simulation: &'a Simulation<'a>, memory: &'a Memory<'a>) -> Self {
-        Self { simulation, memory, it: None }
+    pub(crate) fn new(frame: &'a dyn Frame, memory: &'a Memory<'a>) -> Self {
+        Self { frame, memory, it: None }
     }
 
     #[inline]
-    pub(super) fn with(self, it: Option<usize>) -> Self {
+    pub(crate) fn with(self, it: Option<usize>) -> Self {
         Self { it, ..self }
     }
 
@@ -35,12 +35,17 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub(super) fn tick(self) -> Tick {
-        self.simulation.tick()
+        self.memory.now.0
+    }
+
+    #[inline]
+    pub(super) fn has_events(self) -> bool {
+        self.memory.now.1
     }
 
     #[inline]
     pub(super) fn scenario(self) -> &'a Scenario {
-        self.simulation.scenario()
+        self.frame.scenario()
     }
 
     pub(super) fn name(self, actor: usize) -> Name {
@@ -58,36 +63,31 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub(super) fn id(self, actor: usize) -> Option<ActorId> {
-        self.simulation.id(actor)
+        self.frame.id(actor)
     }
 
     #[inline]
-    pub(super) fn body(self, actor: usize) -> Option<&'a Body> {
-        self.simulation.body(actor)
+    pub(super) fn body(self, actor: usize) -> Option<&'a ActorBody> {
+        self.frame.body(actor)
     }
 
-    #[inline]
-    pub(super) fn percepts(self, actor: usize) -> Option<Percepts<'a>> {
-        self.simulation.runtime().perception().of(self.id(actor)?)
+    pub(super) fn navigation(self) -> Option<&'a Navigation> {
+        Some(self.frame.runtime()?.navigation())
     }
 
-    #[inline]
-    pub(super) fn agent(self, actor: usize) -> Option<AgentView<'a>> {
-        self.simulation.runtime().agent(self.id(actor)?).ok()
-    }
-
-    pub(super) fn navigation(self) -> &'a Navigation {
-        self.simulation.runtime().navigation()
+    /// What the budget in force allows.
+    pub(super) fn limit(self, work: Work) -> Option<u32> {
+        self.frame.runtime()?.budget().limit(work)
     }
 
     pub(super) fn route(self, actor: usize) -> Option<&'a [Vec3]> {
-        self.navigation().route(self.id(actor)?)
+        self.frame.journey(actor).1
     }
 
     /// What happened to the actor in this tick, in this life or the one that has just ended.
     #[inline]
     pub(super) fn events(self, actor: usize) -> impl Iterator<Item = &'a EventKind> {
-        let events = self.memory.events_around(actor, self.simulation.events()).iter();
+        let events = self.memory.events_around(actor, self.frame.events()).iter();
         events.filter(move |event| event.actor.slot() == actor).map(|event| &event.kind)
     }
 

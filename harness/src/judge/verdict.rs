@@ -8,7 +8,7 @@ use super::progress::{LISTED, Progress, Response, Tally};
 use super::routes::Search;
 use super::window::Gate;
 use super::wording::{Clause, often};
-use super::{Failure, Kind, Scene};
+use super::{Failure, FailureKind, Scene};
 use crate::scenario::expect::{Condition, Expectation, Form, Limits, Moment};
 use crate::text::{Point, counted};
 
@@ -28,12 +28,12 @@ impl<'s> Miss<'s> {
     pub(super) fn untested(expectation: &Expectation, message: impl Into<String>) -> Self {
         let (place, message) = (expectation.place.clone(), message.into());
         let (notes, help) = Default::default();
-        Failure { kind: Kind::Untested, place, tick: None, message, notes, help }.into()
+        Failure { kind: FailureKind::Untested, place, tick: None, message, notes, help }.into()
     }
 
     pub(super) fn broken(expectation: &Expectation, tick: Tick, message: String) -> Self {
         let mut miss = Self::untested(expectation, message);
-        (miss.failure.kind, miss.failure.tick) = (Kind::Broken, Some(tick));
+        (miss.failure.kind, miss.failure.tick) = (FailureKind::Broken, Some(tick));
         miss
     }
 
@@ -212,7 +212,7 @@ impl<'s> Verdict<'s, '_> {
         let ticks = [since, deadline.min(end)];
         let mut miss = self.broken(ticks[1], message).noting(cut_short);
         if deadline > end {
-            miss.failure.kind = Kind::CutShort;
+            miss.failure.kind = FailureKind::CutShort;
         }
         Some(miss.asking(then, scene, Question::Nearest(ticks)))
     }

@@ -58,19 +58,19 @@ impl Gate {
 /// Tells when an expression occurs: whenever it holds if it has an event in it, and otherwise when
 /// it turns true.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(crate) struct Edge {
     is_event: bool,
     held: bool,
 }
 
 impl Edge {
-    pub(super) fn new(condition: &Condition) -> Self {
+    pub(crate) fn new(condition: &Condition) -> Self {
         Self { is_event: condition.root().has_term(&Term::is_event), held: false }
     }
 
     /// Must be asked in every tick, inside a window or not.
     #[inline]
-    pub(super) fn occurs(&mut self, condition: &Condition, scene: Scene<'_>) -> bool {
+    pub(crate) fn occurs(&mut self, condition: &Condition, scene: Scene<'_>) -> bool {
         let held = std::mem::replace(&mut self.held, condition.holds(&scene));
         self.held && (self.is_event || !held)
     }

@@ -2,14 +2,16 @@
 
 use std::ops::ControlFlow;
 
-use stakeout_ai::brain::{Decision, Part, PartKind};
-use stakeout_ai::{AgentView, EventKind, Name, Tick, Vec3};
+use stakeout_ai::brain::Decision;
+use stakeout_ai::{EventKind, Name, Tick, Vec3};
 
 use super::cones::Shadows;
 use super::film::{Actor, Failure, Film, Presence, Series, Track, centimetres, spot};
 use super::{Subject, set};
+use crate::body::ActorBody;
+use crate::frame::Frame;
 use crate::run::{Problem, play};
-use crate::simulation::{Body, Deed, Simulation};
+use crate::simulation::Deed;
 use crate::text::path_text;
 use crate::trace::{Recorder, Trace, describe, value};
 
@@ -58,18 +60,18 @@ struct Camera {
 pub(super) fn record(
     subject: Subject<'_>,
     until: Tick,
-    mut last: impl FnMut(&Simulation<'_>),
+    mut last: impl FnMut(&dyn Frame),
 ) -> (Film, Trace) {
     let mut camera = Camera::new(subject);
     let mut recorder = Recorder::new(subject.scenario);
     // A run that breaks off has said why among the outcome's failures, and is shown up to there.
-    let _ = play(subject.scenario, subject.path, subject.registry, |simulation| {
-        camera.observe(simulation);
-        recorder.observe(simulation);
-        if simulation.tick() < until {
+    let _ = play(subject.scenario, subject.path, subject.launcher, |frame| {
+        camera.observe(frame);
+        recorder.observe(frame);
+        if frame.tick() < until {
             return ControlFlow::Continue(());
         }
-        last(simulation);
+        last(frame);
         ControlFlow::Break(())
     });
     (camera.finish(), recorder.finish())
@@ -100,19 +102,18 @@ impl Camera {
         Self { film, stride, paths, details, events, shadows, eventful }
     }
 
-    fn observe(&mut self, simulation: &Simulation<'_>) {
-        let (tick, film) = (simulation.tick(), &self.film);
+    fn observe(&mut self, frame: &dyn Frame) {
+        let (tick, film) = (frame.tick(), &self.film);
         let when = (tick, tick.abs_diff(film.moment) <= NEAR * u64::from(film.rate));
-        let is_due = tick % self.stride == 0
-            || tick == film.moment
-            || tick == simulation.scenario().duration;
+        let is_due =
+            tick % self.stride == 0 || tick == film.moment || tick == frame.scenario().duration;
         self.film.end = tick;
-        self.note_deeds(simulation, when);
-        self.note_events(simulation, when);
-        self.shadows.note(&mut self.film, simulation, when.1);
+        self.note_deeds(frame, when);
+        self.note_events(frame, when);
+        self.shadows.note(&mut self.film, frame, when.1);
         let (moves, knows) = (self.paths.has_room(when), self.details.has_room(when));
         for (index, actor) in self.film.actors.iter_mut().enumerate() {
-            let body = simulation.body(index);
+            let body = frame.body(index);
             let is_eventful = std::mem::take(&mut self.eventful[index]);
             let presence = match body {
                 Some(body) if body.enabled => Presence::Present,
@@ -124,14 +125,14 @@ impl Camera {
                 self.paths.spend(when, note_pose(actor, tick, body).into());
             }
             if knows && (is_due || is_eventful || has_changed) {
-                self.details.spend(when, note_details(actor, simulation, body));
+                self.details.spend(when, note_details(actor, frame, index));
             }
         }
     }
 
-    fn note_deeds(&mut self, simulation: &Simulation<'_>, when: (Tick, bool)) {
+    fn note_deeds(&mut self, frame: &dyn Frame, when: (Tick, bool)) {
         let (film, tick) = (&mut self.film, when.0);
-        for deed in simulation.actions().iter().filter_map(|action| action.deed.as_ref().ok()) {
+        for deed in frame.deeds() {
             match *deed {
                 Deed::Noise { position, radius, name, category, .. }
                     if self.events.has_room(when) =>
@@ -160,27 +161,23 @@ impl Camera {
         }
     }
 
-    fn note_events(&mut self, simulation: &Simulation<'_>, when: (Tick, bool)) {
-        let (film, tick, runtime) = (&mut self.film, when.0, simulation.runtime());
-        simulation.events().iter().for_each(|event| self.eventful[event.actor.slot()] = true);
+    fn note_events(&mut self, frame: &dyn Frame, when: (Tick, bool)) {
+        let (film, tick) = (&mut self.film, when.0);
+        frame.events().iter().for_each(|event| self.eventful[event.actor.slot()] = true);
         if !self.events.has_room(when) {
             return;
         }
         let before = film.events.len();
-        film.events.extend(describe(simulation).map(|(actor, words)| (tick, actor, words)));
+        film.events.extend(describe(frame).map(|(actor, words)| (tick, actor, words)));
         self.events.spend(when, film.events.len() - before);
-        for event in simulation.events() {
+        for event in frame.events() {
             let actor = &mut film.actors[event.actor.slot()];
             match event.kind {
                 EventKind::Decision(Decision::Noise { at, radius, category, .. }) => {
                     film.noises.push((tick, spot(at), centimetres(radius), category));
                 }
                 EventKind::Decision(Decision::Answered { .. }) if self.details.has_room(when) => {
-                    let report = runtime.queries().explain(
-                        event.actor,
-                        &mut simulation.walls(),
-                        runtime.navigation(),
-                    );
+                    let report = frame.query_report(event.actor);
                     let tried = report.iter().flat_map(|report| report.points());
                     let thousandths = |score: f64| (score * 1000.0).round() as u16;
                     let points: Vec<_> =
@@ -234,7 +231,7 @@ fn failure(problem: &Problem) -> Failure {
     }
 }
 
-fn note_pose(actor: &mut Actor, tick: Tick, body: &Body) -> bool {
+fn note_pose(actor: &mut Actor, tick: Tick, body: &ActorBody) -> bool {
     let [x, _, z] = body.position().to_f64();
     let degrees = Vec3::EAST.turn_to(body.pose.facing());
     // Whole turns are kept, so that a line between two keys turns the way that the actor did.
@@ -243,57 +240,33 @@ fn note_pose(actor: &mut Actor, tick: Tick, body: &Body) -> bool {
 }
 
 /// Gives how many items that added.
-fn note_details(actor: &mut Actor, simulation: &Simulation<'_>, body: Option<&Body>) -> usize {
-    fn note<T: PartialEq>(series: &mut Series<Vec<T>>, tick: Tick, items: Option<Vec<T>>) -> usize {
-        let count = items.as_ref().map_or(0, Vec::len);
-        if series.set(tick, items.unwrap_or_default()) { 1 + count } else { 0 }
+fn note_details(actor: &mut Actor, frame: &dyn Frame, index: usize) -> usize {
+    fn note<T: PartialEq>(series: &mut Series<Vec<T>>, tick: Tick, items: Vec<T>) -> usize {
+        let count = items.len();
+        if series.set(tick, items) { 1 + count } else { 0 }
     }
-    let (tick, runtime) = (simulation.tick(), simulation.runtime());
-    let agent = body.and_then(|body| runtime.agent(body.id).ok());
-    let route = body.and_then(|body| runtime.navigation().route(body.id));
-    let fact = |(name, fact)| (name, value(simulation.scenario(), fact));
-    usize::from(actor.state.set(tick, agent.and_then(occupation)))
-        + note(&mut actor.route, tick, route.map(|route| route.iter().copied().map(spot).collect()))
-        + note(&mut actor.tracks, tick, body.and_then(|body| tracks(simulation, body)))
-        + note(&mut actor.facts, tick, agent.map(|agent| agent.facts().map(fact).collect()))
-        + note(&mut actor.tasks, tick, agent.and_then(tasks))
+    let (tick, route) = (frame.tick(), frame.journey(index).1.unwrap_or_default());
+    let state = frame.state(index).map(|(state, _)| state).or_else(|| occupation(frame, index));
+    let fact = |(name, fact)| (name, value(frame.scenario(), fact));
+    usize::from(actor.state.set(tick, state))
+        + note(&mut actor.route, tick, route.iter().copied().map(spot).collect())
+        + note(&mut actor.tracks, tick, tracks(frame, index))
+        + note(&mut actor.facts, tick, frame.facts(index).into_iter().map(fact).collect())
+        + note(&mut actor.tasks, tick, frame.tasks(index))
 }
 
-/// Its state or, in a brain with no top machine, the outermost task or state that has a name.
-fn occupation(agent: AgentView<'_>) -> Option<Name> {
-    let named = || agent.active_parts().iter().find_map(|id| agent.brain()?.part(*id)?.name);
-    agent.state().or_else(named)
+/// In a brain with no top machine, the outermost task or state that has a name.
+fn occupation(frame: &dyn Frame, actor: usize) -> Option<Name> {
+    let agent = frame.agent(actor)?;
+    agent.active_parts().iter().find_map(|id| agent.brain()?.part(*id)?.name)
 }
 
-fn tracks(simulation: &Simulation<'_>, body: &Body) -> Option<Vec<Track>> {
-    let percepts = simulation.runtime().perception().of(body.id)?;
-    let target = percepts.target().map(|track| track.who());
-    let tracks = percepts.tracks().iter().map(|track| {
-        let who = track.who().slot();
-        let is_live = track.sensed() == simulation.tick()
-            && simulation.body(who).is_some_and(|other| other.position() == track.position());
-        let at = (!is_live).then(|| spot(track.position()));
-        Track { who, seen: track.is_seen(), target: target == Some(track.who()), at }
+fn tracks(frame: &dyn Frame, actor: usize) -> Vec<Track> {
+    let tracks = frame.tracks(actor).map(|track| {
+        let (who, target) = (track.who.slot(), frame.target(actor) == Some(track.who));
+        let is_live = track.sensed == frame.tick()
+            && frame.body(who).is_some_and(|other| other.position() == track.position);
+        Track { who, seen: track.is_seen, target, at: (!is_live).then(|| spot(track.position)) }
     });
-    Some(tracks.collect())
-}
-
-fn tasks(agent: AgentView<'_>) -> Option<Vec<(usize, String)>> {
-    let (brain, active) = (agent.brain()?, agent.active_parts());
-    let depth = |part: &Part| {
-        let above = std::iter::successors(part.parent, |id| brain.part(*id)?.parent);
-        above.filter(|id| active.contains(id)).count()
-    };
-    let parts = active.iter().filter_map(|id| brain.part(*id));
-    Some(parts.map(|part| (depth(part), label(part))).collect())
-}
-
-fn label(part: &Part) -> String {
-    match (&part.kind, part.name) {
-        (PartKind::Task { kind, calls, .. }, name) => {
-            let kind = calls.map_or(kind.to_string(), |task| format!("{kind} {task}"));
-            name.map_or(kind.clone(), |name| format!("{name}: {kind}"))
-        }
-        (_, name) => name.map(|name| format!("state {name}")).unwrap_or_default(),
-    }
+    tracks.collect()
 }

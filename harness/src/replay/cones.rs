@@ -2,10 +2,12 @@
 
 use stakeout_ai::Vec3;
 use stakeout_ai::geometry::{Channel, Walls};
-use stakeout_ai::perception::{SensorStatus, Sight};
+use stakeout_ai::perception::Sight;
 
 use super::film::{Film, Spot, spot};
-use crate::simulation::{Deed, Simulation};
+use crate::frame::Frame;
+use crate::frame::SensorPose;
+use crate::simulation::Deed;
 
 /// Degrees between rays, and the least that there may be at a corner or a shadow's edge.
 const STEP: f64 = 3.0;
@@ -39,7 +41,7 @@ struct Ray {
 }
 
 impl Fan {
-    pub(super) fn of(status: &SensorStatus<'_>) -> Option<Self> {
+    pub(super) fn of(status: &SensorPose<'_>) -> Option<Self> {
         let (fov, range) = (status.sensor.sense_as::<Sight>()?.fov().into(), status.sensor.range?);
         Some(Self { eye: status.eye, axis: Vec3::EAST.turn_to(status.facing), fov, range })
     }
@@ -49,7 +51,7 @@ impl Fan {
     }
 
     /// From left to right, without those that end along a straight wall.
-    fn rays(self, status: &SensorStatus<'_>, walls: &Walls) -> Vec<Ray> {
+    fn rays(self, status: &SensorPose<'_>, walls: &Walls) -> Vec<Ray> {
         let cast = |angle| {
             let end = self.at(angle, self.range);
             let hit = walls.first_hit(self.eye, end, Channel::Sight, &status.sensor.ignore);
@@ -76,13 +78,13 @@ impl Fan {
     }
 
     /// What it can see.
-    pub(super) fn outline(self, status: &SensorStatus<'_>, walls: &Walls) -> Vec<Spot> {
+    pub(super) fn outline(self, status: &SensorPose<'_>, walls: &Walls) -> Vec<Spot> {
         let rim = self.rays(status, walls).into_iter().map(|ray| ray.end);
         rim.chain((self.fov < 360.0).then_some(self.eye)).map(spot).collect()
     }
 
     /// What it can't: a polygon behind each stretch of wall, which ends beyond the range.
-    fn shadows(self, status: &SensorStatus<'_>, walls: &Walls) -> Vec<Vec<Spot>> {
+    fn shadows(self, status: &SensorPose<'_>, walls: &Walls) -> Vec<Vec<Spot>> {
         let rays = Self { fov: (self.fov + 2.0 * MARGIN).min(360.0), ..self }.rays(status, walls);
         let stretches = rays.split(|ray| !ray.is_cut).filter(|stretch| stretch.len() > 1);
         let shadow = |stretch: &[Ray]| {
@@ -121,26 +123,23 @@ impl Shadows {
         Self { read, room: AT_ONCE, are_sparse: false }
     }
 
-    pub(super) fn note(&mut self, film: &mut Film, simulation: &Simulation<'_>, is_near: bool) {
-        let tick = simulation.tick();
-        let mut deeds = simulation.actions().iter().filter_map(|action| action.deed.as_ref().ok());
-        if deeds.any(|deed| matches!(deed, Deed::Door { .. })) {
+    pub(super) fn note(&mut self, film: &mut Film, frame: &dyn Frame, is_near: bool) {
+        let tick = frame.tick();
+        if frame.deeds().any(|deed| matches!(deed, Deed::Door { .. })) {
             self.read.iter_mut().for_each(|fans| fans.fill(None));
         }
-        self.room += OVER_THE_RUN / simulation.scenario().duration.max(1) as f64;
+        self.room += OVER_THE_RUN / frame.scenario().duration.max(1) as f64;
         self.room += if is_near { EACH_NEAR_SECOND / f64::from(film.rate) } else { 0.0 };
         if self.room <= 0.0 && tick != film.moment {
             self.are_sparse = true;
             return;
         }
         for (index, (actor, read)) in film.actors.iter_mut().zip(&mut self.read).enumerate() {
-            let perception = simulation.runtime().perception();
-            let agent = simulation.body(index).and_then(|body| perception.of(body.id));
-            let sensors = agent.into_iter().flat_map(|agent| agent.sensors());
+            let sensors = frame.sensors(index);
             let fans = sensors.filter_map(|status| Some((Fan::of(&status)?, status)));
             for (((fan, status), cone), read) in fans.zip(&mut actor.cones).zip(read) {
                 if read.replace(fan) != Some(fan) {
-                    let shadows = fan.shadows(&status, simulation.walls());
+                    let shadows = fan.shadows(&status, frame.walls());
                     // One more, as the rays take time even if they find nothing.
                     self.room -= (1 + shadows.iter().map(Vec::len).sum::<usize>()) as f64;
                     cone.shadows.set(tick, shadows);

@@ -45,7 +45,13 @@ impl Gallery {
             replays += usize::from(run.status == Status::Failed);
             let wanted = run.status == Status::Failed && replays <= MOST_REPLAYS;
             let page = wanted.then(|| runner.case(path, case)).flatten().map(|scenario| {
-                page(Subject { scenario: &scenario, path, registry, outcome: run, at: None })
+                page(Subject {
+                    scenario: &scenario,
+                    path,
+                    launcher: registry,
+                    outcome: run,
+                    at: None,
+                })
             });
             let name = file_name(&outcome.file, case);
             let written = page.map(|page| write(&self.folder, &name, &page?));

@@ -21,7 +21,7 @@ use std::path::Path;
 
 use stakeout_ai::Tick;
 
-use crate::Registry;
+use crate::driver::Launcher;
 use crate::run::Outcome;
 use crate::scenario::Scenario;
 
@@ -30,7 +30,7 @@ use crate::scenario::Scenario;
 pub(crate) struct Subject<'a> {
     pub(crate) scenario: &'a Scenario,
     pub(crate) path: &'a Path,
-    pub(crate) registry: &'a Registry,
+    pub(crate) launcher: &'a dyn Launcher,
     pub(crate) outcome: &'a Outcome,
     /// The tick to show first, if one is asked for.
     pub(crate) at: Option<Tick>,

@@ -7,7 +7,7 @@ use super::camera::record;
 use super::cones::Fan;
 use super::film::{Actor, Film, Presence, Set, Spot, Tiles};
 use super::markup::{escaped, filled};
-use crate::simulation::Simulation;
+use crate::frame::Frame;
 
 /// Pixels.
 const WIDTH: f64 = 880.0;
@@ -20,7 +20,7 @@ const FEW: usize = 40;
 pub(crate) fn still(subject: Subject<'_>) -> String {
     let mut cones = Vec::new();
     let until = subject.moment().unwrap_or(subject.scenario.duration);
-    let (film, _) = record(subject, until, |simulation| cones = clipped_cones(simulation));
+    let (film, _) = record(subject, until, |frame| cones = clipped_cones(frame));
     let [[west, north], [east, south]] = film.set.floor.map(|corner| corner.map(f64::from));
     let (across, down) = ((east - west).max(1.0), (south - north).max(1.0));
     let scale = ((WIDTH - 2.0 * MARGIN) / across).min(TALLEST / down);
@@ -54,12 +54,10 @@ pub(crate) fn still(subject: Subject<'_>) -> String {
     )
 }
 
-fn clipped_cones(simulation: &Simulation<'_>) -> Vec<Vec<Spot>> {
-    let (runtime, walls) = (simulation.runtime(), simulation.walls());
-    let agents =
-        runtime.actors().filter_map(|id| runtime.perception().of(id)).filter(|it| it.is_enabled());
-    let sensors = agents.flat_map(|agent| agent.sensors());
-    let cones = sensors.filter_map(|status| Some(Fan::of(&status)?.outline(&status, walls)));
+fn clipped_cones(frame: &dyn Frame) -> Vec<Vec<Spot>> {
+    let looking = frame.bodies().iter().flatten().filter(|body| body.enabled);
+    let sensors = looking.flat_map(|body| frame.sensors(body.id.slot()));
+    let cones = sensors.filter_map(|it| Some(Fan::of(&it)?.outline(&it, frame.walls())));
     cones.take(FEW).collect()
 }
 

@@ -3,12 +3,14 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use stakeout_ai::Runtime;
+
 use super::guard::guarded;
 use super::{Meter, Outcome, Problem};
-use crate::Registry;
-use crate::judge::{Checks, Judge, Triggers, idle_entries};
+use crate::driver::{Driver, Fault, Launcher};
+use crate::frame::Frame;
+use crate::judge::{Checks, Judge, idle_entries};
 use crate::scenario::Scenario;
-use crate::simulation::{Fault, Simulation};
 use crate::trace::{Recorder, Trace};
 
 /// Progress is told after about this many actors have had a tick.
@@ -20,28 +22,20 @@ const PROGRESS_EVERY: usize = 4096;
 pub(crate) fn play<'s>(
     scenario: &'s Scenario,
     path: &Path,
-    registry: &'s Registry,
-    mut observe: impl FnMut(&Simulation<'s>) -> ControlFlow<()>,
-) -> Result<Simulation<'s>, Box<Problem>> {
+    launcher: &dyn Launcher,
+    mut observe: impl FnMut(&dyn Frame) -> ControlFlow<()>,
+) -> Result<Driver<'s>, Box<Problem>> {
     let mut now = 0;
     let played = guarded(|| {
-        let mut simulation = Simulation::new(scenario, registry)?;
-        let mut triggers = Triggers::new(scenario);
-        let mut fired = Vec::new();
-        for tick in 0..=scenario.duration {
-            now = tick;
-            simulation.step()?;
-            if observe(&simulation).is_break() {
-                break;
-            }
-            triggers.observe(&simulation, |entry| fired.push(entry));
-            fired.drain(..).for_each(|entry| simulation.fire(entry));
+        let mut driver = Driver::new(scenario, launcher)?;
+        while driver.step()?.is_some_and(|frame| observe(frame).is_continue()) {
+            now += 1;
         }
-        Ok(simulation)
+        Ok(driver)
     });
     let when = || format!("at {:.3} s (tick {now})", scenario.rate.seconds(now));
     let problem = match played {
-        Ok(Ok(simulation)) => return Ok(simulation),
+        Ok(Ok(driver)) => return Ok(driver),
         Ok(Err(Fault { place, cause })) => {
             let message = format!("the run stopped {}: {cause}", when());
             place.map_or(Problem::of_file(path, &message), |place| Problem::at(&place, &message))
@@ -69,15 +63,15 @@ pub(super) struct Run {
 pub(super) fn run_case(
     scenario: &Scenario,
     path: &Path,
-    registry: &Registry,
+    launcher: &dyn Launcher,
     wanted: Wanted,
 ) -> Run {
     let mut judge = Judge::new(scenario, Checks { expect: true, lints: wanted.lints });
     let mut recorder = wanted.trace.then(|| Recorder::new(scenario));
     let (mut untold, stride) = (0, (PROGRESS_EVERY / scenario.actors.len().max(1)) as u64);
-    let played = play(scenario, path, registry, |simulation| {
-        judge.observe(simulation);
-        recorder.iter_mut().for_each(|recorder| recorder.observe(simulation));
+    let played = play(scenario, path, launcher, |frame| {
+        judge.observe(frame);
+        recorder.iter_mut().for_each(|recorder| recorder.observe(frame));
         untold += 1;
         if untold > stride {
             wanted.meter.advance(std::mem::take(&mut untold));
@@ -89,15 +83,33 @@ pub(super) fn run_case(
     let mut outcome = Outcome { name, case, ..Outcome::default() };
     let mut warnings = Vec::new();
     match played {
-        Ok(simulation) => {
-            outcome.digest = Some(simulation.digest());
-            let failures = judge.finish(&simulation, registry);
+        Ok(driver) => {
+            outcome.digest = Some(driver.source.digest());
+            let failures = judge.finish(driver.frame(), launcher);
             for failure in failures.into_iter().chain(idle_entries(scenario, path)) {
                 outcome.fail(failure.into());
             }
-            warnings.extend(simulation.overflows().map(|words| Problem::of_file(path, words)));
+            warnings.extend(
+                driver
+                    .frame()
+                    .runtime()
+                    .into_iter()
+                    .flat_map(overflows)
+                    .map(|it| Problem::of_file(path, it)),
+            );
         }
         Err(problem) => outcome.fail(*problem),
     }
     Run { outcome, warnings, trace: recorder.map(Recorder::finish) }
+}
+
+/// Each capacity that the run has passed and gone on without, in words. Those that a scenario
+/// sets itself, such as an agent's track slots, are behaviour and not counted here.
+fn overflows(runtime: &Runtime) -> impl Iterator<Item = String> {
+    let metrics = runtime.perception().metrics();
+    let expired = "noises waited 5 s untested, for want of budget or for a listener's `every`";
+    [(metrics.overflowed, "a full buffer lost noises or delayed looks"), (metrics.expired, expired)]
+        .into_iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!("{what}: {count} in all"))
 }

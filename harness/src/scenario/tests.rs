@@ -221,7 +221,7 @@ actors: {x: {position: [0, 0], team: red}, pests: {count: 2, position: x}}
 teams: {neutral: [red, pests]}
 script: {each: pests, whenever: it.heard(later), after: 0.1s, every: 2 ticks, noise: {name: later, by: it, radius: 1}}",
     );
-    let timing = |entry: &Entry| {
+    let timing = |entry: &ScriptEntry| {
         (entry.it, entry.after, entry.every, matches!(entry.trigger, Trigger::Whenever(_)))
     };
     assert_eq!(

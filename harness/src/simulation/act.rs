@@ -8,7 +8,8 @@ use stakeout_ai::{ActorId, Error, Name, Pose, Runtime};
 
 use super::deed::{Resolver, Scope};
 use super::digest::Record;
-use super::{Body, Deed, Fault, Performed, Setting, Simulation, Skip};
+use super::{ActorBody, Deed, Fault, Performed, Setting, Simulation, Skip};
+use crate::frame::Frame;
 use crate::scenario::Action;
 
 impl<'s> Simulation<'s> {
@@ -40,7 +41,7 @@ impl<'s> Simulation<'s> {
     }
 
     fn apply(&mut self, deed: &mut Deed) -> Result<(), Error> {
-        let now = self.tick();
+        let now = self.tick;
         match *deed {
             Deed::Noise { position, radius, name, category, by } => {
                 let source = by.map(|by| self.living(by));
@@ -118,12 +119,12 @@ impl<'s> Simulation<'s> {
         &mut self,
         actor: usize,
         tell: fn(&mut Runtime, ActorId, Pose) -> Result<(), Error>,
-        change: impl FnOnce(&mut Body) -> Result<(), Error>,
+        change: impl FnOnce(&mut ActorBody) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let body = self.body_mut(actor);
         change(body)?;
         let (id, pose) = (body.id, body.pose);
-        self.digest.add_pose(self.tick(), id, pose);
+        self.digest.add_pose(self.tick, id, pose);
         tell(&mut self.runtime, id, pose)
     }
 
@@ -131,8 +132,8 @@ impl<'s> Simulation<'s> {
         let actor = &self.scenario.actors[index];
         let key = actor.key.as_deref().unwrap_or(actor.name.as_str());
         let id = self.runtime.spawn_in(index, key, &self.kinds[index], actor.pose)?;
-        self.bodies[index] = Some(Body::new(id, &actor.kind, actor.pose));
-        self.digest.add_pose(self.tick(), id, actor.pose);
+        self.bodies[index] = Some(ActorBody::new(id, &actor.kind, actor.pose));
+        self.digest.add_pose(self.tick, id, actor.pose);
         Ok(())
     }
 
@@ -158,7 +159,9 @@ impl<'s> Simulation<'s> {
         self.spawn(actor)?;
         self.introduce(actor);
         for (holder, fact) in self.awaited.remove(&actor).unwrap_or_default() {
-            if self.id(holder.slot()) == Some(holder) && self.fact(holder.slot(), fact).is_none() {
+            if self.id(holder.slot()) == Some(holder)
+                && self.fact(holder.slot(), fact).is_none_or(|it| it.is_none())
+            {
                 self.offer(holder, fact, actor);
             }
         }
@@ -168,7 +171,7 @@ impl<'s> Simulation<'s> {
     fn despawn(&mut self, actor: usize) -> Result<(), Error> {
         let id = self.living(actor);
         self.bodies[actor] = None;
-        self.digest.add(self.tick(), Record::Gone(id));
+        self.digest.add(self.tick, Record::Gone(id));
         self.runtime.despawn(id)
     }
 
@@ -182,7 +185,7 @@ impl<'s> Simulation<'s> {
     }
 
     fn set(&mut self, actor: usize, setting: &Setting) -> Result<(), Error> {
-        let (id, now) = (self.living(actor), self.tick());
+        let (id, now) = (self.living(actor), self.tick);
         match *setting {
             Setting::Fact(fact, value) => self.runtime.set_fact(id, fact, value),
             Setting::Groups(ref groups) => self.runtime.set_groups(id, groups),
@@ -199,7 +202,7 @@ impl<'s> Simulation<'s> {
         self.id(actor).expect("a deed names only actors that are there")
     }
 
-    fn body_mut(&mut self, actor: usize) -> &mut Body {
+    fn body_mut(&mut self, actor: usize) -> &mut ActorBody {
         self.bodies[actor].as_mut().expect("a deed names only actors that are there")
     }
 }

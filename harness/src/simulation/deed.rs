@@ -7,7 +7,8 @@ use stakeout_ai::save::Change;
 use stakeout_ai::{ActorType, Budget, Name, Pose, Value, Vec3};
 
 use super::Simulation;
-use super::body::Line;
+use crate::body::Line;
+use crate::frame::Frame;
 use crate::scenario::{Action, Changes, FactValue, Given, Spot, Thing, Toward, Who};
 
 /// An action that was due, and what came of it.
@@ -164,7 +165,7 @@ impl Resolver<'_> {
     }
 
     fn exists(&self, actor: usize) -> bool {
-        self.simulation.body(actor).is_some()
+        self.simulation.bodies[actor].as_ref().is_some()
     }
 
     fn index(&self, who: Who) -> Result<usize, Skip> {
@@ -191,7 +192,7 @@ impl Resolver<'_> {
 
     fn enabled(&self, who: Who) -> Result<usize, Skip> {
         let actor = self.present(who)?;
-        let body = self.simulation.body(actor).filter(|body| body.enabled);
+        let body = self.simulation.bodies[actor].as_ref().filter(|body| body.enabled);
         body.map(|_| actor).ok_or(Skip::Disabled(actor))
     }
 
@@ -233,7 +234,7 @@ impl Resolver<'_> {
             }
         }
         let actor = self.index(who)?;
-        Ok(self.simulation.body(actor).ok_or(Skip::Absent(actor))?.position())
+        Ok(self.simulation.bodies[actor].as_ref().ok_or(Skip::Absent(actor))?.position())
     }
 
     fn number(&self, given: Given<f32>) -> Result<f32, Skip> {
@@ -302,10 +303,8 @@ impl Resolver<'_> {
     }
 
     fn sum(&self, actor: usize, fact: Name, more: FactValue) -> Result<Setting, Skip> {
-        let agent =
-            self.simulation.id(actor).and_then(|id| self.simulation.runtime().agent(id).ok());
-        agent.and_then(|agent| agent.fact(fact)).ok_or(Skip::NoFact(actor, fact))?;
-        let sum = match (self.simulation.fact(actor, fact), self.value(more)?) {
+        let old = self.simulation.fact(actor, fact).ok_or(Skip::NoFact(actor, fact))?;
+        let sum = match (old, self.value(more)?) {
             (Value::Number(old), Value::Number(more)) => Value::Number(old + more),
             (Value::Point(old), Value::Point(more)) => Value::Point(old + more),
             (old, more) => {

@@ -3,14 +3,14 @@
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::{ActorId, Error, Name, Pose, Rate, Runtime, Tick, Value};
 
-use super::Body;
+use super::ActorBody;
 use crate::scenario::{Scenario, Thing};
 
 /// A run between its script and its AI, as a [fact source](crate::Registry::facts) sees it.
 pub struct World<'a> {
     pub(super) scenario: &'a Scenario,
     pub(super) tick: Tick,
-    pub(super) bodies: &'a [Option<Body>],
+    pub(super) bodies: &'a [Option<ActorBody>],
     pub(super) walls: &'a Walls,
     pub(super) runtime: &'a mut Runtime,
 }

@@ -3,7 +3,7 @@
 use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 use stakeout_ai::Tick;
 
-use super::format::{CASE, Entry};
+use super::format::{CASE, TraceLine};
 use crate::text::counted;
 
 /// Unchanged lines shown on each side of a change.
@@ -41,12 +41,13 @@ impl Difference {
 }
 
 fn describe(old: &[String], new: &[String]) -> (Option<Tick>, String) {
-    fn events(lines: &[String]) -> Vec<Entry<'_>> {
-        lines.iter().map_while(|line| Entry::parse(line)).collect()
+    fn events(lines: &[String]) -> Vec<TraceLine<'_>> {
+        lines.iter().map_while(|line| TraceLine::parse(line)).collect()
     }
     let (old_events, new_events) = (events(old), events(new));
-    let odd =
-        |lines: &[String], events: &[Entry]| lines.first().filter(|_| events.is_empty()).cloned();
+    let odd = |lines: &[String], events: &[TraceLine]| {
+        lines.first().filter(|_| events.is_empty()).cloned()
+    };
     let words = match (odd(old, &old_events), odd(new, &new_events)) {
         (Some(old), _) if !old.starts_with(CASE) => format!("`{old}` is no line of a trace"),
         (Some(old), Some(new)) => format!("the golden trace has `{old}` in place of `{new}`"),
@@ -61,12 +62,12 @@ fn describe(old: &[String], new: &[String]) -> (Option<Tick>, String) {
 enum Fate<'a> {
     /// It is there in the same tick, with the same details.
     Kept,
-    Changed(Entry<'a>),
-    Moved(Entry<'a>),
+    Changed(TraceLine<'a>),
+    Moved(TraceLine<'a>),
     Missing,
 }
 
-fn fate<'a>(own: &[Entry<'a>], other: &[Entry<'a>]) -> Fate<'a> {
+fn fate<'a>(own: &[TraceLine<'a>], other: &[TraceLine<'a>]) -> Fate<'a> {
     let first = own[0];
     if other.contains(&first) {
         return Fate::Kept;
@@ -80,10 +81,10 @@ fn fate<'a>(own: &[Entry<'a>], other: &[Entry<'a>]) -> Fate<'a> {
     }
 }
 
-fn describe_events(old: &[Entry], new: &[Entry]) -> (Option<Tick>, String) {
+fn describe_events(old: &[TraceLine], new: &[TraceLine]) -> (Option<Tick>, String) {
     let tick = old.first().into_iter().chain(new.first()).map(|event| event.tick).min();
     let leading = |own, other| {
-        let first = <[Entry]>::first(own).filter(|first| Some(first.tick) == tick)?;
+        let first = <[TraceLine]>::first(own).filter(|first| Some(first.tick) == tick)?;
         Some((*first, fate(own, other)))
     };
     let words = match (leading(old, new), leading(new, old)) {
@@ -106,14 +107,14 @@ fn describe_events(old: &[Entry], new: &[Entry]) -> (Option<Tick>, String) {
     (tick, words)
 }
 
-fn changed(was: Entry, is: Entry) -> String {
+fn changed(was: TraceLine, is: TraceLine) -> String {
     if was.details == is.details {
         return format!("the rate has changed: tick {} is at {} s", is.tick, is.seconds);
     }
     format!("{} at {} s: now `{}`, before `{}`", is.gist, is.seconds, is.details, was.details)
 }
 
-fn moved(was: Entry, is: Entry) -> String {
+fn moved(was: TraceLine, is: TraceLine) -> String {
     let by = counted(is.tick.abs_diff(was.tick), "tick");
     let way = if is.tick > was.tick { "later" } else { "earlier" };
     format!("{} {by} {way} (at {} s, not {} s)", is.gist, is.seconds, was.seconds)

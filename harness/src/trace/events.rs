@@ -8,13 +8,13 @@ use stakeout_ai::{ActorId, Event, EventKind, Name, Vec3};
 
 use super::deeds::{made_noise, noise_name, value};
 use super::words::{Words, number, wall};
-use crate::simulation::Simulation;
+use crate::frame::Frame;
 use crate::text::{Metres, Point};
 
 /// The words for the first of the events, which are the rest of one tick's.
-pub(super) fn words(simulation: &Simulation, events: &[Event]) -> Option<Words> {
+pub(super) fn words(frame: &dyn Frame, events: &[Event]) -> Option<Words> {
     let (event, later) = events.split_first()?;
-    let teller = Teller { simulation, actor: event.actor, later };
+    let teller = Teller { frame, actor: event.actor, later };
     match event.kind {
         EventKind::Perception(event) => teller.perception(event),
         EventKind::Decision(decision) => teller.decision(decision),
@@ -24,14 +24,14 @@ pub(super) fn words(simulation: &Simulation, events: &[Event]) -> Option<Words> 
 }
 
 struct Teller<'a> {
-    simulation: &'a Simulation<'a>,
+    frame: &'a dyn Frame,
     actor: ActorId,
     later: &'a [Event],
 }
 
 impl Teller<'_> {
     fn name(&self, actor: ActorId) -> Name {
-        self.simulation.scenario().actors[actor.slot()].name
+        self.frame.scenario().actors[actor.slot()].name
     }
 
     fn did(&self, what: impl std::fmt::Display) -> Words {
@@ -39,7 +39,7 @@ impl Teller<'_> {
     }
 
     fn part(&self, part: PartId) -> Option<&Part> {
-        self.simulation.brain(self.actor.slot())?.part(part)
+        self.frame.brain(self.actor.slot())?.part(part)
     }
 
     fn perception(&self, event: PerceptionEvent) -> Option<Words> {
@@ -85,7 +85,7 @@ impl Teller<'_> {
     fn loss(&self, loss: Loss) -> Option<String> {
         let words = match loss {
             Loss::Missed(Miss::Blocked(hit)) => {
-                return Some(format!("behind {}", wall(self.simulation.scenario(), hit.wall)));
+                return Some(format!("behind {}", wall(self.frame.scenario(), hit.wall)));
             }
             Loss::Missed(Miss::Range { .. }) => "out of range",
             Loss::Missed(Miss::Cone { .. }) => "out of the cone",
@@ -114,8 +114,8 @@ impl Teller<'_> {
                 Some(self.did(format!("ran out of time for {}", task.name)))
             }
             Decision::Called { task, call, .. } => {
-                let scenario = self.simulation.scenario();
-                let given = self.simulation.arguments(call).iter();
+                let scenario = self.frame.scenario();
+                let given = self.frame.internals()?.arguments(call).iter();
                 let given =
                     given.map(|&(name, given)| format!("{name} = {}", value(scenario, given)));
                 Some(given.fold(self.did(format!("called {task}")), Words::with))
@@ -164,8 +164,9 @@ impl Teller<'_> {
     fn route(&self, event: RouteEvent) -> Option<Words> {
         Some(match event {
             RouteEvent::Planned { cause, from, to, length, .. } => {
-                let route = self.simulation.runtime().navigation().route(self.actor);
-                let route = route.filter(|route| route.last() == Some(&to));
+                let is_there = self.frame.id(self.actor.slot()) == Some(self.actor);
+                let route = self.frame.journey(self.actor.slot()).1;
+                let route = route.filter(|route| is_there && route.last() == Some(&to));
                 let cause = match cause {
                     PlanCause::GoalMoved => Some("as its goal moved"),
                     PlanCause::WallClosed => Some("as a wall closed"),

@@ -73,14 +73,14 @@ impl Trace {
 
 /// An event's line, taken apart.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry<'a> {
+pub(super) struct TraceLine<'a> {
     pub(super) tick: Tick,
     pub(super) seconds: &'a str,
     pub(super) gist: &'a str,
     pub(super) details: &'a str,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> TraceLine<'a> {
     pub(super) fn parse(line: &'a str) -> Option<Self> {
         let (tick, rest) = line.trim_start().split_once(' ')?;
         let (seconds, words) = rest.trim_start().split_once("s  ")?;
@@ -101,8 +101,8 @@ mod tests {
         assert_eq!(lines, ["    90    1.500s  guard failed shoot: out of ammo: sorry"]);
         let (gist, details) = ("guard failed shoot", "out of ammo: sorry");
         assert_eq!(
-            Entry::parse(&lines[0]),
-            Some(Entry { tick: 90, seconds: "1.500", gist, details })
+            TraceLine::parse(&lines[0]),
+            Some(TraceLine { tick: 90, seconds: "1.500", gist, details })
         );
     }
 

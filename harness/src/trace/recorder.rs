@@ -2,8 +2,8 @@
 
 use super::words::{Words, direction};
 use super::{Trace, deeds, events};
+use crate::frame::Frame;
 use crate::scenario::Scenario;
-use crate::simulation::Simulation;
 
 /// The observer that makes one case's part of a trace.
 pub(crate) struct Recorder(Trace);
@@ -15,18 +15,16 @@ impl Recorder {
         Self(trace)
     }
 
-    pub(crate) fn observe(&mut self, simulation: &Simulation) {
-        let (scenario, tick) = (simulation.scenario(), simulation.tick());
-        let is_quiet = simulation.actions().is_empty() && simulation.events().is_empty();
+    pub(crate) fn observe(&mut self, frame: &dyn Frame) {
+        let (scenario, tick) = (frame.scenario(), frame.tick());
+        let is_quiet = frame.actions().is_empty() && frame.events().is_empty();
         if is_quiet && tick != scenario.duration {
             return;
         }
         let mut write = |words| self.0.event(tick, scenario.rate, words);
-        told(simulation).map(|(_, words)| words).for_each(&mut write);
+        told(frame).map(|(_, words)| words).for_each(&mut write);
         if tick == scenario.duration {
-            (0..scenario.actors.len())
-                .filter_map(|actor| ending(simulation, actor))
-                .for_each(write);
+            (0..scenario.actors.len()).filter_map(|actor| ending(frame, actor)).for_each(write);
         }
     }
 
@@ -37,23 +35,22 @@ impl Recorder {
 
 /// The last tick's script actions and events as a trace puts them, each with its actor if it is
 /// an event.
-pub(crate) fn describe(simulation: &Simulation) -> impl Iterator<Item = (Option<usize>, String)> {
-    told(simulation).map(|(actor, words)| (actor, words.to_string()))
+pub(crate) fn describe(frame: &dyn Frame) -> impl Iterator<Item = (Option<usize>, String)> {
+    told(frame).map(|(actor, words)| (actor, words.to_string()))
 }
 
-fn told(simulation: &Simulation) -> impl Iterator<Item = (Option<usize>, Words)> {
-    let (actions, all) = (simulation.actions().iter(), simulation.events());
-    let event =
-        |at: usize| Some((Some(all[at].actor.slot()), events::words(simulation, &all[at..])?));
-    let scenario = simulation.scenario();
+fn told(frame: &dyn Frame) -> impl Iterator<Item = (Option<usize>, Words)> {
+    let (actions, all) = (frame.actions().iter(), frame.events());
+    let event = |at: usize| Some((Some(all[at].actor.slot()), events::words(frame, &all[at..])?));
+    let scenario = frame.scenario();
     let actions = actions.flat_map(|action| {
         [(None, deeds::words(scenario, action))].into_iter().chain(deeds::losses(scenario, action))
     });
     actions.chain((0..all.len()).filter_map(event))
 }
 
-fn ending(simulation: &Simulation, actor: usize) -> Option<Words> {
-    let body = simulation.body(actor)?;
-    let words = Words::new(format!("{} ended", simulation.scenario().actors[actor].name));
+fn ending(frame: &dyn Frame, actor: usize) -> Option<Words> {
+    let body = frame.body(actor)?;
+    let words = Words::new(format!("{} ended", frame.scenario().actors[actor].name));
     Some(words.at(body.position()).with(format!("facing {}", direction(body.pose.facing()))))
 }

@@ -58,7 +58,7 @@ pub(super) fn called(brain: &Brain, part: PartId) -> String {
 }
 
 /// One agent's brain, as it stands.
-pub(super) struct Mind<'a> {
+pub(super) struct BrainView<'a> {
     pub(super) brain: &'a Brain,
     pub(super) inspector: Inspector<'a>,
     pub(super) conditions: Conditions<'a>,
@@ -67,9 +67,9 @@ pub(super) struct Mind<'a> {
     agent: AgentView<'a>,
 }
 
-impl<'a> Mind<'a> {
+impl<'a> BrainView<'a> {
     pub(super) fn new(witness: Witness<'a>, actor: usize) -> Option<Self> {
-        let agent = witness.scene.agent(actor).filter(AgentView::is_enabled)?;
+        let agent = witness.scene.frame.agent(actor).filter(AgentView::is_enabled)?;
         let inspector = agent.inspect()?;
         let conditions = Conditions { witness, actor, knowledge: inspector.knowledge() };
         Some(Self {
@@ -230,10 +230,11 @@ impl Witness<'_> {
     /// Each machine's state and its cause, what blocks each way out, and what is running.
     pub(super) fn decisions(self, actor: usize) -> Vec<String> {
         let (scene, name) = (self.scene, self.scene.name(actor));
-        let Some(mind) = Mind::new(self, actor) else {
+        let Some(mind) = BrainView::new(self, actor) else {
             return match scene.body(actor) {
                 None => vec![format!("{name} does not exist")],
                 Some(body) if !body.enabled => vec![format!("{name} is disabled")],
+                Some(_) if scene.frame.internals().is_none() => Vec::new(),
                 Some(_) => [vec![format!("{name} has no brain")], self.last_leg(actor)].concat(),
             };
         };
@@ -245,7 +246,7 @@ impl Witness<'_> {
                 "its brain is waiting for its turn: the budget's `decisions` ran out".to_owned(),
             );
         }
-        if scene.id(actor).is_some_and(|id| scene.navigation().is_waiting(id)) {
+        if scene.id(actor).zip(scene.navigation()).is_some_and(|(id, it)| it.is_waiting(id)) {
             lines.extend(self.journey(actor).into_iter().take(1));
         }
         lines
@@ -254,7 +255,7 @@ impl Witness<'_> {
     /// How far the agent is from a state or a task of that name: less than one if a rule that
     /// leads there applies now.
     pub(super) fn way_to(self, actor: usize, name: Name) -> Option<f64> {
-        let (mind, now) = (Mind::new(self, actor)?, self.scene.tick());
+        let (mind, now) = (BrainView::new(self, actor)?, self.scene.tick());
         let wait = |tick: Option<u64>| {
             tick.map_or(0.0, |tick| self.scene.scenario().rate.seconds(tick.saturating_sub(now)))
         };
@@ -290,7 +291,7 @@ impl Witness<'_> {
 
     /// As [`failure`](Self::failure), and whether `last_failure` counts that one.
     pub(super) fn last_failure(self, actor: usize) -> Vec<String> {
-        let counted = self.scene.agent(actor).and_then(|agent| agent.last_failure());
+        let counted = self.scene.frame.agent(actor).and_then(|agent| agent.last_failure());
         let is_left_out = matches!(
             self.past.latest(actor, Topic::Failure),
             Some((_, EventKind::Decision(Decision::Ended(_, Outcome::Failed(reason)))))
@@ -308,7 +309,7 @@ impl Witness<'_> {
             }
             _ => Vec::new(),
         };
-        let has_mind = Mind::new(self, actor).is_some();
+        let has_mind = BrainView::new(self, actor).is_some();
         let now = (has_mind || ended.is_empty()).then(|| self.decisions(actor));
         [ended, now.unwrap_or_default()].concat()
     }

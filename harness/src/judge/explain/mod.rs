@@ -23,7 +23,7 @@ pub(super) use self::route::obstacle;
 use super::Scene;
 use super::playback::Playback;
 use super::verdict::Miss;
-use crate::Registry;
+use crate::driver::Launcher;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Condition, Part};
 
@@ -59,14 +59,14 @@ struct Witness<'a> {
 /// not get that far.
 pub(crate) fn why(
     scenario: &Scenario,
-    registry: &Registry,
+    launcher: &dyn Launcher,
     condition: &Condition,
     tick: Tick,
 ) -> Option<Vec<String>> {
     let inquiry =
         Inquiry { condition, part: condition.root(), it: None, question: Question::At(tick) };
     let mut answer = None;
-    replay(scenario, registry, &[inquiry], tick, |witness| {
+    replay(scenario, launcher, &[inquiry], tick, |witness| {
         let scene = witness.scene;
         if scene.tick() == tick {
             let (text, value) = (scene.quote(condition, inquiry.part), condition.evaluate(&scene));
@@ -83,12 +83,16 @@ pub(super) fn gap(scene: Scene<'_>, condition: &Condition, wanted: bool) -> f64 
 }
 
 /// Adds its cause to each failure.
-pub(super) fn annotate<'s>(scenario: &'s Scenario, registry: &Registry, misses: &mut [Miss<'s>]) {
+pub(super) fn annotate<'s>(
+    scenario: &'s Scenario,
+    launcher: &dyn Launcher,
+    misses: &mut [Miss<'s>],
+) {
     let asked = misses.iter_mut().filter_map(|miss| Some((miss.inquiry?, &mut miss.failure)));
     let (inquiries, mut failures): (Vec<_>, Vec<_>) = asked.unzip();
-    let moments = moments(scenario, registry, &inquiries);
+    let moments = moments(scenario, launcher, &inquiries);
     let Some(last) = moments.iter().map(|moment| moment.tick).max() else { return };
-    replay(scenario, registry, &inquiries, last, |witness| {
+    replay(scenario, launcher, &inquiries, last, |witness| {
         for ((inquiry, moment), failure) in inquiries.iter().zip(&moments).zip(&mut failures) {
             if moment.tick == witness.scene.tick() {
                 failure.notes.extend(moment.introduce(
@@ -103,13 +107,13 @@ pub(super) fn annotate<'s>(scenario: &'s Scenario, registry: &Registry, misses: 
 
 fn replay(
     scenario: &Scenario,
-    registry: &Registry,
+    launcher: &dyn Launcher,
     inquiries: &[Inquiry<'_>],
     last: Tick,
     mut look: impl FnMut(Witness<'_>),
 ) {
     let conditions = inquiries.iter().map(|inquiry| inquiry.condition);
-    let Some(mut playback) = Playback::new(scenario, registry, conditions) else { return };
+    let Some(mut playback) = Playback::new(scenario, launcher, conditions) else { return };
     let mut past = Past::new(inquiries);
     for _ in 0..=last {
         let Some(scene) = playback.step() else { return };
@@ -125,7 +129,7 @@ struct Moment {
     gap: Option<f64>,
 }
 
-fn moments(scenario: &Scenario, registry: &Registry, inquiries: &[Inquiry<'_>]) -> Vec<Moment> {
+fn moments(scenario: &Scenario, launcher: &dyn Launcher, inquiries: &[Inquiry<'_>]) -> Vec<Moment> {
     let window = |inquiry: &Inquiry<'_>| match inquiry.question {
         Question::Nearest(ticks) => ticks,
         Question::At(tick) | Question::State(tick) | Question::Route(tick) => [tick; 2],
@@ -136,7 +140,7 @@ fn moments(scenario: &Scenario, registry: &Registry, inquiries: &[Inquiry<'_>]) 
     if let Some(end) =
         windows.iter().filter(|[first, last]| first < last).map(|[_, last]| *last).max()
     {
-        replay(scenario, registry, inquiries, end, |witness| {
+        replay(scenario, launcher, inquiries, end, |witness| {
             let now = witness.scene.tick();
             for ((inquiry, [first, last]), range) in inquiries.iter().zip(&windows).zip(&mut ranges)
             {
@@ -189,9 +193,9 @@ pub(super) fn headed(heading: String, lines: Vec<String>) -> Vec<String> {
 
 impl Inquiry<'_> {
     /// Runs the scenario again for this one answer.
-    pub(super) fn answer_alone(self, scenario: &Scenario, registry: &Registry) -> Vec<String> {
-        let (tick, mut lines) = (moments(scenario, registry, &[self])[0].tick, Vec::new());
-        replay(scenario, registry, &[self], tick, |witness| {
+    pub(super) fn answer_alone(self, scenario: &Scenario, launcher: &dyn Launcher) -> Vec<String> {
+        let (tick, mut lines) = (moments(scenario, launcher, &[self])[0].tick, Vec::new());
+        replay(scenario, launcher, &[self], tick, |witness| {
             if witness.scene.tick() == tick {
                 lines = self.answer(witness);
             }

@@ -86,7 +86,7 @@ impl Witness<'_> {
                 self.to_hear(actor, |noise| is_noise(noise, name, other))
             }
             Term::Event(H::Forgot(_)) => {
-                let age = scene.tick() - scene.percepts(actor)?.track(scene.id(other?)?)?.sensed();
+                let age = scene.tick() - scene.frame.track(actor, scene.id(other?)?)?.sensed;
                 Some(FAR - squeezed(age as f64)).filter(|_| age > 0)
             }
             _ => None,

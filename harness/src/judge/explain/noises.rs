@@ -15,9 +15,8 @@ const MOST_NOISES: usize = 6;
 
 /// What each of the actor's ears would make of the noise now.
 pub(super) fn tests_of<'a>(scene: Scene<'a>, actor: usize, noise: &Noise) -> Vec<Explanation<'a>> {
-    let test =
-        |percepts: Percepts<'a>| percepts.explain_noise(noise, &mut scene.simulation.walls());
-    scene.percepts(actor).map(test).unwrap_or_default()
+    let test = |percepts: Percepts<'a>| percepts.explain_noise(noise, &mut scene.frame.walls());
+    scene.frame.percepts(actor).map(test).unwrap_or_default()
 }
 
 /// Whether the noise has that name, or that source.
@@ -114,7 +113,7 @@ impl Witness<'_> {
     /// Why a brain's `heard_noise` is as it is.
     pub(super) fn last_noise(self, actor: usize) -> Option<String> {
         let made = self.past.overheard(actor, |_| true).map(|it| it.tick);
-        match self.scene.percepts(actor)?.noise().filter(|heard| Some(heard.tick) >= made) {
+        match self.scene.frame.percepts(actor)?.noise().filter(|heard| Some(heard.tick) >= made) {
             Some(heard) if heard.tick == self.scene.tick() => {
                 Some("it held for this tick's decision, which has used it up".to_owned())
             }

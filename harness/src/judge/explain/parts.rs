@@ -208,9 +208,8 @@ impl Parts<'_> {
             Term::Best(query) => Asker::new(scene, query, operands)
                 .map(|asker| asker.report().to_string().lines().map(String::from).collect()),
             Term::Used(work) | Term::Total(Total::Used(work)) => {
-                let deferred = scene.simulation.runtime().meter().deferred(work);
-                let limit = scene.simulation.budget().limit(work);
-                limit.map(|limit| {
+                scene.limit(work).zip(scene.frame.runtime()).map(|(limit, runtime)| {
+                    let deferred = runtime.meter().deferred(work);
                     vec![format!("the budget allows {limit} a tick, and {deferred} had to wait")]
                 })
             }

@@ -76,7 +76,7 @@ impl<'s> Past<'s> {
     pub(super) fn observe(&mut self, scene: Scene<'_>) {
         let now = scene.tick();
         self.sounding = std::mem::take(&mut self.coming);
-        for deed in scene.simulation.actions().iter().flat_map(|action| &action.deed) {
+        for deed in scene.frame.deeds() {
             if let Deed::Noise { position, radius, name, category, by } = *deed {
                 let source = by.and_then(|by| scene.id(by));
                 self.sounding.push(
@@ -91,7 +91,7 @@ impl<'s> Past<'s> {
                 diary.noises.insert((noise.name, noise.source.map(|it| it.slot())), overheard);
             }
         }
-        scene.simulation.events().iter().for_each(|event| self.take_in(event, scene));
+        scene.frame.events().iter().for_each(|event| self.take_in(event, scene));
         for (part, it, last) in &mut self.happenings {
             *last = part.holds(&scene.with(*it)).then_some(now).or(*last);
         }
@@ -127,9 +127,7 @@ impl<'s> Past<'s> {
                 diary.latest.insert(Topic::Failure, (scene.tick(), EventKind::Decision(failure)));
             }
             EventKind::Decision(Decision::Answered { query, .. }) => {
-                let (runtime, mut walls) = (scene.simulation.runtime(), scene.simulation.walls());
-                let report =
-                    runtime.queries().explain(event.actor, &mut walls, runtime.navigation());
+                let report = scene.frame.query_report(event.actor);
                 diary.answer = report.map(|report| (scene.tick(), query, report));
             }
             EventKind::Route(happened) => {

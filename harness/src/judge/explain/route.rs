@@ -6,9 +6,10 @@ use stakeout_ai::{EventKind, Vec3, Work};
 
 use super::past::Topic;
 use super::{Witness, indented};
+use crate::body::ActorBody;
+use crate::frame::Frame;
 use crate::judge::Scene;
 use crate::judge::wording::rounded;
-use crate::simulation::{Body, Simulation};
 use crate::text::{Point, counted};
 
 /// Metres from a wall at which a body counts as pressed against it.
@@ -20,16 +21,16 @@ const CLOSE_BY: f64 = 2.0;
 const MOST_POINTS: usize = 8;
 
 /// The nearest wall that stops bodies, if one is that near, and its distance.
-fn nearest(simulation: &Simulation<'_>, point: Vec3, within: f64) -> Option<(WallId, f64)> {
-    let walls = simulation.walls();
+fn nearest(frame: &dyn Frame, point: Vec3, within: f64) -> Option<(WallId, f64)> {
+    let walls = frame.walls();
     walls.nearest(point, within, |wall| walls.blocks(wall, Channel::Movement))
 }
 
 /// The wall that a body is pressed against.
-pub(in crate::judge) fn obstacle(simulation: &Simulation<'_>, body: &Body) -> Option<String> {
-    let scenario = simulation.scenario();
+pub(in crate::judge) fn obstacle(frame: &dyn Frame, body: &ActorBody) -> Option<String> {
+    let scenario = frame.scenario();
     let radius = f64::from(scenario.actors[body.id.slot()].kind.radius);
-    let (wall, _) = nearest(simulation, body.position(), radius + TOUCH)?;
+    let (wall, _) = nearest(frame, body.position(), radius + TOUCH)?;
     let is_unmapped = wall.index().is_some_and(|index| scenario.world.walls.list()[index].unmapped);
     let unknown = if is_unmapped { ", which is `unmapped`, so routes lead through it" } else { "" };
     Some(format!("it is pressed against {}{unknown}", scenario.world.describe(wall)))
@@ -57,7 +58,7 @@ fn unwalkable(scene: Scene<'_>, actor: Option<usize>, point: Vec3) -> Option<Str
     }
     let (berth, key) = berth(scene, actor);
     let reach = f64::from(berth + world.navigation.cell);
-    Some(match nearest(scene.simulation, point, reach) {
+    Some(match nearest(scene.frame, point, reach) {
         Some((wall, 0.0)) => format!("{at} is inside {}", world.describe(wall)),
         Some((wall, metres)) => format!(
             "{at} is {} m from {}, and routes keep a `{key}` of {berth} m",
@@ -69,7 +70,7 @@ fn unwalkable(scene: Scene<'_>, actor: Option<usize>, point: Vec3) -> Option<Str
 }
 
 fn no_way(scene: Scene<'_>, actor: Option<usize>, from: Vec3, to: Vec3) -> Vec<String> {
-    let hit = scene.simulation.walls().first_hit(from, to, Channel::Movement, &[]);
+    let hit = scene.frame.walls().first_hit(from, to, Channel::Movement, &[]);
     let hit = hit.map(|hit| {
         format!(
             "the straight line meets {} at {}",
@@ -87,9 +88,9 @@ fn no_way(scene: Scene<'_>, actor: Option<usize>, from: Vec3, to: Vec3) -> Vec<S
 }
 
 /// The wall that stands between a body and a goal that is close by.
-fn barrier(scene: Scene<'_>, body: &Body) -> Option<String> {
-    let (here, goal) = (body.position(), scene.navigation().goal(body.id)?);
-    let hit = scene.simulation.walls().first_hit(here, goal, Channel::Movement, &[])?;
+fn barrier(scene: Scene<'_>, body: &ActorBody) -> Option<String> {
+    let (here, goal) = (body.position(), scene.navigation()?.goal(body.id)?);
+    let hit = scene.frame.walls().first_hit(here, goal, Channel::Movement, &[])?;
     (here.floor_distance(goal) <= CLOSE_BY).then(|| {
         let wall = scene.scenario().world.describe(hit.wall);
         format!("{wall} is between it and its goal; `within` needs a clear line, or `across: true`")
@@ -107,7 +108,7 @@ pub(super) fn setback(scene: Scene<'_>, actor: usize, reason: Failure, to: Vec3)
         Failure::TooFar => vec!["the way there leaves the area that it wanders in".to_owned()],
         Failure::Stalled => {
             let stalled = format!("it made no headway for 2 s at {}", Point(here));
-            [stalled].into_iter().chain(obstacle(scene.simulation, body)).collect()
+            [stalled].into_iter().chain(obstacle(scene.frame, body)).collect()
         }
         _ => Vec::new(),
     }
@@ -138,7 +139,7 @@ impl Witness<'_> {
     }
 
     pub(super) fn nearest_wall(self, point: Vec3) -> Vec<String> {
-        let walls = self.scene.simulation.walls();
+        let walls = self.scene.frame.walls();
         vec![match walls.nearest(point, f64::INFINITY, |wall| !walls.is_open(wall)) {
             Some((wall, _)) => format!(
                 "the nearest to {} is {}",
@@ -151,17 +152,13 @@ impl Witness<'_> {
 
     /// Where the actor is bound, or how its last journey ended.
     pub(super) fn journey(self, actor: usize) -> Vec<String> {
-        let (scene, navigation) = (self.scene, self.scene.navigation());
+        let scene = self.scene;
         let (name, Some(body)) = (scene.name(actor), scene.body(actor)) else {
             return vec![format!("{} does not exist", scene.name(actor))];
         };
         let mut lines = Vec::new();
-        if navigation.is_waiting(body.id) {
-            let limit = scene
-                .simulation
-                .budget()
-                .limit(Work::Steps)
-                .map(|limit| format!(" (`steps: {limit}`)"));
+        if scene.navigation().is_some_and(|it| it.is_waiting(body.id)) {
+            let limit = scene.limit(Work::Steps).map(|limit| format!(" (`steps: {limit}`)"));
             lines.push(format!("{name} is waiting for the planner{}", limit.unwrap_or_default()));
         }
         if let Some(route) = scene.route(actor) {
@@ -177,7 +174,7 @@ impl Witness<'_> {
                 Point(body.position()),
                 points.join(", ")
             ));
-            lines.extend(obstacle(scene.simulation, body));
+            lines.extend(obstacle(scene.frame, body));
             lines.extend(barrier(scene, body));
         }
         lines.extend(self.last_leg(actor));

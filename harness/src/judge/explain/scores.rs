@@ -7,7 +7,7 @@ use stakeout_ai::expression::Expression;
 use stakeout_ai::perception::Track;
 use stakeout_ai::scoring::Factor;
 
-use super::brain::{Mind, called};
+use super::brain::{BrainView, called};
 use super::conditions::Conditions;
 use super::{Witness, indented};
 use crate::judge::wording::{quoted, rounded};
@@ -26,7 +26,7 @@ impl Witness<'_> {
 
     /// The options of each set that has one of this name.
     pub(super) fn scores(self, actor: usize, option: Name) -> Vec<String> {
-        let Some(mind) = Mind::new(self, actor) else { return self.decisions(actor) };
+        let Some(mind) = BrainView::new(self, actor) else { return self.decisions(actor) };
         let goes_by =
             |part| mind.brain.part(part).is_some_and(|it| it.names().any(|name| name == option));
         let mut choices = mind.inspector.choices();
@@ -49,13 +49,13 @@ impl Witness<'_> {
     pub(super) fn origin(self, actor: usize, fact: Name) -> Vec<String> {
         let best = self.past.answer(actor).and_then(|(_, _, report)| report.answer().best);
         let is_it =
-            best.is_some_and(|best| self.scene.simulation.fact(actor, fact) == best.point.into());
+            best.is_some_and(|best| self.scene.frame.fact(actor, fact) == Some(best.point.into()));
         if is_it { self.last_query(actor) } else { Vec::new() }
     }
 
     /// What the brain's own `targeting`, if it has one, makes of a track.
     pub(super) fn rating(self, actor: usize, track: &Track) -> Option<String> {
-        let candidate = Mind::new(self, actor)?
+        let candidate = BrainView::new(self, actor)?
             .inspector
             .candidate(track.who())
             .filter(|_| track.is_hostile())?;
@@ -64,7 +64,7 @@ impl Witness<'_> {
             return Some(format!("`targeting` passes it over: {blocker}"));
         }
         let is_current =
-            self.scene.percepts(actor)?.target().is_some_and(|it| it.who() == track.who());
+            self.scene.frame.percepts(actor)?.target().is_some_and(|it| it.who() == track.who());
         let (score, inertia) =
             (rounded(candidate.score, 3), inertia(is_current, candidate.score, candidate.inertia));
         Some(format!(
@@ -81,7 +81,7 @@ fn inertia(is_current: bool, score: f64, inertia: f64) -> String {
     }
 }
 
-impl Mind<'_> {
+impl BrainView<'_> {
     /// A line for each option of a set, the best first.
     pub(super) fn options(&self, set: PartId) -> Vec<String> {
         let mut choices = self.inspector.choices();

@@ -19,10 +19,10 @@ pub(super) fn looks<'a>(
     other: usize,
     sense: Option<Name>,
 ) -> Vec<Explanation<'a>> {
-    let Some((percepts, other)) = scene.percepts(actor).zip(scene.id(other)) else {
+    let Some((percepts, other)) = scene.frame.percepts(actor).zip(scene.id(other)) else {
         return Vec::new();
     };
-    let mut looks = percepts.explain(other, &mut scene.simulation.walls());
+    let mut looks = percepts.explain(other, &mut scene.frame.walls());
     looks.retain(|look| sense.is_none_or(|sense| look.status.sensor.name == sense));
     looks
 }
@@ -107,7 +107,7 @@ fn describe(scene: Scene<'_>, look: &Explanation<'_>) -> String {
 
 /// What keeps a sensor from looking in this tick, to follow what a look would find.
 pub(super) fn delay(scene: Scene<'_>, status: &SensorStatus<'_>) -> Option<String> {
-    let meter = scene.simulation.runtime().meter();
+    let meter = scene.frame.runtime()?.meter();
     let lacking = match (status.awaiting_ray, status.awaiting_turn) {
         (Some(_), _) => Work::Rays,
         (_, Some(_)) if meter.left(Work::Sensors) == 0 => Work::Sensors,
@@ -121,7 +121,7 @@ pub(super) fn delay(scene: Scene<'_>, status: &SensorStatus<'_>) -> Option<Strin
             ));
         }
     };
-    let limit = scene.simulation.budget().limit(lacking)?;
+    let limit = scene.limit(lacking)?;
     Some(format!(", but the budget ran out first (`{}: {limit}`)", lacking.name()))
 }
 
@@ -131,6 +131,8 @@ impl Witness<'_> {
         let scene = self.scene;
         if let Some(inability) = inability(scene, actor) {
             return vec![inability];
+        } else if scene.frame.internals().is_none() {
+            return Vec::new();
         }
         let looks = looks(scene, actor, other, sense);
         let sensors = &scene.scenario().actors[actor].kind.profile.sensors;
@@ -181,7 +183,7 @@ impl Witness<'_> {
     /// Why what the agent has differs from what a look would find now.
     fn lag(self, actor: usize, other: usize, look: &Explanation<'_>) -> Option<String> {
         let (scene, sensor) = (self.scene, look.status.sensor);
-        let (percepts, who) = (scene.percepts(actor)?, scene.id(other)?);
+        let (percepts, who) = (scene.frame.percepts(actor)?, scene.id(other)?);
         let (has, finds) = (percepts.senses(who, sensor.name), look.look == Look::Detected);
         if has && finds {
             return delay(scene, &look.status).filter(|_| !percepts.sees_now(who));
@@ -207,7 +209,7 @@ impl Witness<'_> {
 
     /// The agent's target, or else the hostile actor that is nearest to being seen, and how near.
     pub(super) fn quarry(self, actor: usize) -> Option<(f64, usize)> {
-        let (scene, percepts) = (self.scene, self.scene.percepts(actor)?);
+        let (scene, percepts) = (self.scene, self.scene.frame.percepts(actor)?);
         let rate = |other| {
             let looks = looks(scene, actor, other, Some(Sensor::SIGHT.into()));
             (looks.iter().map(margin).fold(1.0, f64::min), other)
@@ -226,7 +228,8 @@ impl Witness<'_> {
     pub(super) fn nearest_quarry(self, actor: usize) -> String {
         let Some((_, other)) = self.quarry(actor) else { return "nobody is hostile".to_owned() };
         let mut causes = self.sensing(actor, other, Some(Sensor::SIGHT.into()));
-        let percepts = self.scene.percepts(actor).filter(|percepts| percepts.target().is_none());
+        let percepts =
+            self.scene.frame.percepts(actor).filter(|percepts| percepts.target().is_none());
         let track = percepts.and_then(|percepts| percepts.track(self.scene.id(other)?));
         causes.extend(track.and_then(|track| self.rating(actor, track)));
         format!("{}: {}", self.scene.name(other), causes.join("; "))
@@ -235,7 +238,7 @@ impl Witness<'_> {
     /// What lies between two points.
     pub(super) fn line(self, from: Vec3, to: Vec3) -> Vec<String> {
         let line = format!("from {} to {}", Point(from), Point(to));
-        vec![match self.scene.simulation.walls().first_hit(from, to, Channel::Sight, &[]) {
+        vec![match self.scene.frame.walls().first_hit(from, to, Channel::Sight, &[]) {
             Some(hit) => format!("{line}, {}", blocked(self.scene, hit)),
             None => format!("no wall is in the way {line}"),
         }]

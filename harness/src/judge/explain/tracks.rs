@@ -16,7 +16,8 @@ impl Witness<'_> {
     /// What the agent remembers of the other actor, or why it remembers nothing.
     pub(super) fn memory(self, actor: usize, other: usize, sense: Option<Name>) -> Vec<String> {
         let scene = self.scene;
-        let track = scene.percepts(actor).zip(scene.id(other)).and_then(|(it, who)| it.track(who));
+        let track =
+            scene.frame.percepts(actor).zip(scene.id(other)).and_then(|(it, who)| it.track(who));
         let (mut lines, is_current) = match track {
             Some(track) => (vec![self.track(actor, track)], track.sensed() == scene.tick()),
             None => (self.recalled(actor, Topic::Forgot(other)), false),
@@ -33,7 +34,9 @@ impl Witness<'_> {
         let mut holds: Vec<_> = sensors
             .map(|sensor| (sensor.name, format!("{} (`memory` {})", sensor.name, sensor.memory)))
             .chain([(Sensor::SHARED.into(), "a teammate's word".to_owned())])
-            .filter(|(sense, _)| scene.percepts(actor).is_some_and(|it| it.knows_by(who, *sense)))
+            .filter(|(sense, _)| {
+                scene.frame.percepts(actor).is_some_and(|it| it.knows_by(who, *sense))
+            })
             .map(|(_, words)| words)
             .collect();
         holds.dedup();
@@ -52,7 +55,7 @@ impl Witness<'_> {
     /// What the choice of target has to go by.
     pub(super) fn tracks(self, actor: usize) -> Vec<String> {
         let scene = self.scene;
-        let Some(percepts) = scene.percepts(actor) else { return Vec::new() };
+        let Some(percepts) = scene.frame.percepts(actor) else { return Vec::new() };
         let line = |track: &Track| {
             let attitude = percepts.attitude(track.who()).map_or("gone", word);
             let seen = match track.is_seen() {

@@ -6,7 +6,7 @@ use stakeout_ai::brain::{Activity, Decision, Role};
 use stakeout_ai::save::{Fate, Thing};
 use stakeout_ai::{ActorId, EventKind};
 
-use super::{Finding, View, Watch};
+use super::{Detector, Finding, View};
 use crate::simulation::Deed;
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(super) struct Balance {
 
 impl Balance {
     fn take_in_reloads(&mut self, view: View<'_>) {
-        for deed in view.deeds() {
+        for deed in view.frame.deeds() {
             let Deed::Reload { changes, .. } = deed else { continue };
             self.is_by_name = true;
             for change in changes.iter().filter(|change| change.thing == Thing::Task) {
@@ -35,7 +35,7 @@ impl Balance {
     }
 }
 
-impl Watch for Balance {
+impl Detector for Balance {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         self.take_in_reloads(view);
         for event in view.events {
@@ -71,15 +71,14 @@ impl Watch for Balance {
         let stops = |deed: &Deed| {
             matches!(deed, Deed::Despawn { .. } | Deed::Enable { enabled: false, .. })
         };
-        view.deeds().any(stops).then(|| self.finish(view))?
+        view.frame.deeds().any(stops).then(|| self.finish(view))?
     }
 
     fn finish(&mut self, view: View<'_>) -> Option<Finding> {
         self.running.iter().find_map(|(&actor, running)| {
-            let agent = view.simulation.runtime().agent(actor).ok();
-            let lost = running
-                .iter()
-                .find(|task| !agent.as_ref().is_some_and(|it| it.is_active(task.name)))?;
+            let (frame, slot) = (view.frame, actor.slot());
+            let is_there = frame.id(slot) == Some(actor);
+            let lost = running.iter().find(|it| !(is_there && frame.is_active(slot, it.name)))?;
             Some(finding(actor, *lost, "is no longer running, and never ended", view))
         })
     }

@@ -6,7 +6,7 @@ use stakeout_ai::brain::{Brain, Cause, Decision, PartId};
 use stakeout_ai::perception::PerceptionEvent;
 use stakeout_ai::{ActorId, Event, EventKind, Name, Tick};
 
-use super::{Finding, Lives, View, Watch};
+use super::{Detector, Finding, Lives, View};
 use crate::judge::explain::cause_of_entry;
 use crate::judge::wording::often;
 use crate::simulation::Deed;
@@ -37,10 +37,11 @@ struct Habit {
     returns: VecDeque<Tick>,
 }
 
-impl Watch for Flapping {
+impl Detector for Flapping {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         // Habits go by the parts of a brain.
         if view
+            .frame
             .deeds()
             .any(|deed| matches!(deed, Deed::Reload { patches, .. } if !patches.is_empty()))
         {
@@ -52,7 +53,7 @@ impl Watch for Flapping {
 
 impl Flapping {
     fn take_in(&mut self, event: &Event, view: View<'_>) -> Option<Finding> {
-        let brain = view.simulation.brain(event.actor.slot());
+        let brain = view.frame.brain(event.actor.slot());
         let (choice, chosen, is_restart) = match event.kind {
             EventKind::Decision(Decision::Entered(entry)) => {
                 let machine = entry.part.and_then(|state| brain?.part(state)?.parent);

@@ -4,15 +4,15 @@ use stakeout_ai::brain::Decision;
 use stakeout_ai::navigation::RouteEvent;
 use stakeout_ai::{EventKind, Value, Work};
 
-use super::{Finding, View, Watch};
-use crate::simulation::Body;
+use super::{Detector, Finding, View};
+use crate::body::ActorBody;
 
 pub(super) struct OverBudget;
 
-impl Watch for OverBudget {
+impl Detector for OverBudget {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         Work::ALL.iter().find_map(|&work| {
-            let used = view.simulation.runtime().meter().used(work);
+            let used = view.frame.runtime()?.meter().used(work);
             let limit = view.budget.limit(work).filter(|limit| used > u64::from(*limit))?;
             let message =
                 format!("the tick used {used} of `{}`, and the budget allows {limit}", work.name());
@@ -23,7 +23,7 @@ impl Watch for OverBudget {
 
 pub(super) struct NotFinite;
 
-impl Watch for NotFinite {
+impl Detector for NotFinite {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let in_events =
             view.events.iter().filter_map(|event| Some((event.actor, of_event(&event.kind)?)));
@@ -47,8 +47,8 @@ fn of_event(event: &EventKind) -> Option<String> {
     }
 }
 
-fn of_body(body: &Body, view: View<'_>) -> Option<String> {
-    let runtime = view.simulation.runtime();
+fn of_body(body: &ActorBody, view: View<'_>) -> Option<String> {
+    let runtime = view.frame.runtime()?;
     let motion = runtime.motion(body.id).ok()?;
     if !(motion.velocity.is_finite()
         && motion.facing.is_none_or(|it| it.is_finite())

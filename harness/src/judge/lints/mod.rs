@@ -18,15 +18,17 @@ use stakeout_ai::yaml::Place;
 use stakeout_ai::{ActorId, Budget, Event, Name, Tick};
 
 use self::plan::Plan;
-use super::{Failure, Kind, wording};
+use super::{Failure, FailureKind, wording};
+use crate::body::ActorBody;
+use crate::frame::Frame;
 use crate::scenario::{Lint, Scenario};
-use crate::simulation::{Body, Deed, Simulation};
+use crate::simulation::Deed;
 
 /// One tick, as a lint sees it.
 #[derive(Clone, Copy)]
 struct View<'a> {
     scenario: &'a Scenario,
-    simulation: &'a Simulation<'a>,
+    frame: &'a dyn Frame,
     events: &'a [Event],
     /// The walls and the budget as the scenario and its script have them, not as the host does.
     plan: &'a Plan<'a>,
@@ -35,19 +37,15 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     fn tick(self) -> Tick {
-        self.simulation.tick()
+        self.frame.tick()
     }
 
     fn name(self, id: ActorId) -> Name {
         self.scenario.actors[id.slot()].name
     }
 
-    fn bodies(self) -> impl Iterator<Item = &'a Body> {
-        (0..self.scenario.actors.len()).filter_map(move |actor| self.simulation.body(actor))
-    }
-
-    fn deeds(self) -> impl Iterator<Item = &'a Deed> {
-        self.simulation.actions().iter().flat_map(|action| &action.deed)
+    fn bodies(self) -> impl Iterator<Item = &'a ActorBody> {
+        self.frame.bodies().iter().flatten()
     }
 
     fn span(self, ticks: Tick) -> String {
@@ -73,7 +71,7 @@ impl Finding {
     }
 }
 
-trait Watch {
+trait Detector {
     /// Takes in a tick.
     fn observe(&mut self, view: View<'_>) -> Option<Finding>;
 
@@ -83,7 +81,7 @@ trait Watch {
     }
 }
 
-fn watch(lint: Lint) -> Box<dyn Watch> {
+fn watch(lint: Lint) -> Box<dyn Detector> {
     match lint {
         Lint::Flapping => Box::<flapping::Flapping>::default(),
         Lint::Stuck => Box::<movement::Stuck>::default(),
@@ -103,7 +101,7 @@ pub(super) struct Lints<'s> {
     scenario: &'s Scenario,
     plan: Plan<'s>,
     budget: Budget,
-    watches: Vec<(Lint, Box<dyn Watch>)>,
+    watches: Vec<(Lint, Box<dyn Detector>)>,
     failures: Vec<Failure>,
 }
 
@@ -120,35 +118,35 @@ impl<'s> Lints<'s> {
         }
     }
 
-    pub(super) fn observe(&mut self, simulation: &Simulation<'_>) {
-        self.take_in(simulation, simulation.events());
+    pub(super) fn observe(&mut self, frame: &dyn Frame) {
+        self.take_in(frame, frame.events());
     }
 
-    fn take_in(&mut self, simulation: &Simulation<'_>, events: &[Event]) {
+    fn take_in(&mut self, frame: &dyn Frame, events: &[Event]) {
         self.plan.begin_tick();
-        for deed in simulation.actions().iter().flat_map(|action| &action.deed) {
+        for deed in frame.deeds() {
             match *deed {
                 Deed::Door { wall, open } => self.plan.set_open(wall, open),
                 Deed::Budget(budget) => self.budget = budget,
                 _ => {}
             }
         }
-        self.ask(simulation, events, |watch, view| watch.observe(view));
+        self.ask(frame, events, |watch, view| watch.observe(view));
     }
 
-    pub(super) fn finish(mut self, simulation: &Simulation<'_>) -> Vec<Failure> {
-        self.ask(simulation, &[], |watch, view| watch.finish(view));
+    pub(super) fn finish(mut self, frame: &dyn Frame) -> Vec<Failure> {
+        self.ask(frame, &[], |watch, view| watch.finish(view));
         self.failures
     }
 
     fn ask(
         &mut self,
-        simulation: &Simulation<'_>,
+        frame: &dyn Frame,
         events: &[Event],
-        question: fn(&mut dyn Watch, View<'_>) -> Option<Finding>,
+        question: fn(&mut dyn Detector, View<'_>) -> Option<Finding>,
     ) {
         let Self { scenario, plan, budget, watches, failures } = self;
-        let view = View { scenario, simulation, events, plan, budget };
+        let view = View { scenario, frame, events, plan, budget };
         watches.retain_mut(|(lint, watch)| {
             let finding = question(&mut **watch, view);
             let is_quiet = finding.is_none();
@@ -168,7 +166,14 @@ fn failure(lint: Lint, finding: Finding, view: View<'_>) -> Failure {
     notes.push(format!("if this is meant, add `allow: [{name}]`"));
     let at = wording::instant(view.scenario.rate, view.tick());
     let message = format!("lint `{name}` at {at}: {message}");
-    Failure { kind: Kind::Lint(lint), place, tick: Some(view.tick()), message, notes, help: None }
+    Failure {
+        kind: FailureKind::Lint(lint),
+        place,
+        tick: Some(view.tick()),
+        message,
+        notes,
+        help: None,
+    }
 }
 
 /// What a lint keeps about each actor. A respawned actor starts afresh.

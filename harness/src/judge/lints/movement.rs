@@ -5,7 +5,7 @@ use stakeout_ai::navigation::{Request, RouteEvent, Status};
 use stakeout_ai::{EventKind, Tick, Time, Vec3};
 
 use super::plan::spot;
-use super::{Finding, Lives, View, Watch};
+use super::{Detector, Finding, Lives, View};
 use crate::judge::explain::obstacle;
 use crate::judge::wording::apart;
 use crate::simulation::Deed;
@@ -21,10 +21,9 @@ const GRAZE: f64 = 0.002;
 #[derive(Default)]
 pub(super) struct Stuck(Lives<Option<(Vec3, Tick)>>);
 
-impl Watch for Stuck {
+impl Detector for Stuck {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
-        let (navigation, patience) =
-            (view.simulation.runtime().navigation(), PATIENCE.to_ticks(view.scenario.rate));
+        let patience = PATIENCE.to_ticks(view.scenario.rate);
         // One that is sent on in the tick of its arrival never has that status.
         for event in view.events {
             if let EventKind::Route(RouteEvent::Arrived { .. }) = event.kind {
@@ -32,11 +31,11 @@ impl Watch for Stuck {
             }
         }
         view.bodies().find_map(|body| {
-            let (trying, here, status) =
-                (self.0.of(body.id), body.position(), navigation.status(body.id));
+            let (trying, here) = (self.0.of(body.id), body.position());
+            let (status, route) = view.frame.journey(body.id.slot());
             trying
                 .take_if(|(since, _)| status == Status::Arrived || since.distance(here) >= HEADWAY);
-            let goal = *navigation.route(body.id).filter(|_| status == Status::Moving)?.last()?;
+            let goal = *route.filter(|_| status == Status::Moving)?.last()?;
             let (_, ticks) = trying.get_or_insert((here, 0));
             *ticks += 1;
             (*ticks > patience).then(|| {
@@ -46,7 +45,7 @@ impl Watch for Stuck {
                     format!("{name} has had a route for {span} and has moved under 5 cm"),
                 )
                 .noting([format!("it stands at {}, bound for {}", Point(here), Point(goal))])
-                .noting(obstacle(view.simulation, body))
+                .noting(obstacle(view.frame, body))
             })
         })
     }
@@ -54,7 +53,7 @@ impl Watch for Stuck {
 
 pub(super) struct InWall;
 
-impl Watch for InWall {
+impl Detector for InWall {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         view.bodies().find_map(|body| {
             let (from, to) = body.sweep.filter(|(from, to)| from != to)?;
@@ -85,11 +84,11 @@ struct Asking {
     is_stale: bool,
 }
 
-impl Watch for Detour {
+impl Detector for Detour {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
-        let navigation = view.simulation.runtime().navigation();
+        let navigation = view.frame.runtime()?.navigation();
         navigation.navigator()?;
-        if view.deeds().any(|deed| matches!(deed, Deed::Door { .. } | Deed::Terrain { .. })) {
+        if view.frame.deeds().any(|deed| matches!(deed, Deed::Door { .. } | Deed::Terrain { .. })) {
             for body in view.bodies() {
                 let asking = self.0.of(body.id);
                 asking.is_stale |= asking.is_waiting;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use stakeout_ai::perception::{Loss, PerceptionEvent, Percepts, Sensor};
 use stakeout_ai::{ActorId, EventKind, Tick, Time, Vec3};
 
-use super::{Finding, Lives, View, Watch};
+use super::{Detector, Finding, Lives, View};
 use crate::simulation::Deed;
 use crate::text::Point;
 
@@ -17,7 +17,7 @@ pub(super) struct Omniscient {
     told: BTreeSet<ActorId>,
 }
 
-impl Watch for Omniscient {
+impl Detector for Omniscient {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let (handed, told) = (handed(view), std::mem::take(&mut self.told));
         // A brain may drop a track in the tick in which it was sensed, and it is shared all the same.
@@ -28,7 +28,7 @@ impl Watch for Omniscient {
             _ => None,
         }));
         view.bodies().find_map(|body| {
-            let percepts = view.simulation.runtime().perception().of(body.id)?;
+            let percepts = view.frame.percepts(body.id.slot())?;
             let (remembered, shares) = (
                 self.remembered.of(body.id),
                 view.scenario.actors[body.id.slot()].kind.profile.share,
@@ -44,8 +44,7 @@ impl Watch for Omniscient {
                     remembered[remembered.binary_search_by_key(&who, |it| it.0).ok()?];
                 // Awareness may fill between two looks, and then passes on what the last one found.
                 // That outranks a noise or a teammate's word from the same tick.
-                let is_live =
-                    || view.simulation.body(who.slot()).is_some_and(|it| it.position() == now);
+                let is_live = || view.frame.body(who.slot()).is_some_and(|it| it.position() == now);
                 let has_filled = || {
                     track.is_seen()
                         && (sensed + u64::from(is_live())..view.tick()).contains(&track.sensed())
@@ -100,7 +99,7 @@ fn handed(view: View<'_>) -> BTreeSet<(usize, usize)> {
         }
         _ => None,
     });
-    let stimuli = view.deeds().filter_map(|deed| match *deed {
+    let stimuli = view.frame.deeds().filter_map(|deed| match *deed {
         Deed::Stimulus { to, by, .. } => Some((to, by)),
         _ => None,
     });

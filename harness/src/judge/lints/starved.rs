@@ -4,7 +4,7 @@ use stakeout_ai::brain::Decision;
 use stakeout_ai::navigation::RouteEvent;
 use stakeout_ai::{ActorId, EventKind, Tick, Work};
 
-use super::{Finding, Lives, View, Watch};
+use super::{Detector, Finding, Lives, View};
 use crate::text::counted;
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ struct Queue {
     round: Option<(Work, usize)>,
 }
 
-impl Watch for Starved {
+impl Detector for Starved {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         for event in view.events {
             match event.kind {
@@ -54,8 +54,7 @@ impl Watch for Starved {
         }
         let kinds = view.scenario.actors.iter().map(|actor| &actor.kind);
         let sensors = kinds.map(|kind| kind.profile.sensors.len()).sum();
-        let brains =
-            (0..view.scenario.actors.len()).filter_map(|it| view.simulation.brain(it)).count();
+        let brains = (0..view.scenario.actors.len()).filter_map(|it| view.frame.brain(it)).count();
         view.bodies().find_map(|body| self.0.of(body.id).observe(body.id, sensors, brains, view))
     }
 }
@@ -69,7 +68,7 @@ impl Waits {
         view: View<'_>,
     ) -> Option<Finding> {
         use Work::{Candidates, Decisions, Rays, Sensors, Steps};
-        let runtime = view.simulation.runtime();
+        let runtime = view.frame.runtime()?;
         let queue = |what, needs, round| Queue { what, needs, round };
         let turn = queue("a sensor's turn", &[Sensors, Candidates], Some((Sensors, sensors)));
         let ray = queue("a ray", &[Sensors, Candidates, Rays], None);
@@ -114,7 +113,7 @@ impl Wait {
             *self = Self::default();
             return None;
         }
-        let meter = view.simulation.runtime().meter();
+        let meter = view.frame.runtime()?.meter();
         self.ticks +=
             Tick::from(queue.needs.iter().all(|work| view.budget.limit(*work) != Some(0)));
         self.passed += queue.round.map_or(0, |(work, _)| meter.used(work));

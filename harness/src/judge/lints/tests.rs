@@ -11,6 +11,7 @@ use stakeout_ai::perception::PerceptionEvent;
 
 use super::*;
 use crate::Registry;
+use crate::driver::Driver;
 use crate::scenario::Loader;
 
 fn load(text: &str, registry: &Registry) -> Arc<Scenario> {
@@ -25,15 +26,13 @@ fn load(text: &str, registry: &Registry) -> Arc<Scenario> {
 fn findings(believed: &str, run: &str, mut forge: impl FnMut(&mut Vec<Event>)) -> Vec<String> {
     let registry = Registry::new();
     let (believed, run) = (load(believed, &registry), load(run, &registry));
-    let (mut lints, mut simulation) =
-        (Lints::new(&believed), Simulation::new(&run, &registry).unwrap());
-    for _ in 0..=run.duration {
-        simulation.step().unwrap();
-        let mut events = simulation.events().to_vec();
+    let (mut lints, mut driver) = (Lints::new(&believed), Driver::new(&run, &registry).unwrap());
+    while let Some(frame) = driver.step().unwrap() {
+        let mut events = frame.events().to_vec();
         forge(&mut events);
-        lints.take_in(&simulation, &events);
+        lints.take_in(frame, &events);
     }
-    lints.finish(&simulation).into_iter().map(|failure| failure.message).collect()
+    lints.finish(driver.frame()).into_iter().map(|failure| failure.message).collect()
 }
 
 #[track_caller]

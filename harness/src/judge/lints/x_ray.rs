@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use stakeout_ai::geometry::{Channel, WallId, maths};
-use stakeout_ai::perception::{Near, PerceptionEvent, Percepts, Sensor, SensorStatus, Sight};
-use stakeout_ai::{ActorId, EventKind, Tick, Time, Vec3, Work};
+use stakeout_ai::perception::{Attitude, Near, PerceptionEvent, Percepts, Sensor, Sight};
+use stakeout_ai::{ActorId, EventKind, Pose, Runtime, Tick, Time, Vec3, Work};
 
 use super::plan::{Block, spot};
 use super::whereabouts::Whereabouts;
-use super::{Finding, View, Watch};
+use super::{Detector, Finding, View};
+use crate::body::ActorBody;
+use crate::frame::SensorPose;
 use crate::judge::wording::rounded;
-use crate::simulation::{Body, Deed};
+use crate::simulation::Deed;
 use crate::text::Point;
 
 /// Metres by which a range, a cone or a wall's top may be missed either way with no blame. Sight
@@ -39,13 +41,14 @@ struct Look {
     must_find: Vec<ActorId>,
 }
 
-impl Watch for XRay {
+impl Detector for XRay {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
-        let meter = view.simulation.runtime().meter();
+        let (runtime, looking) =
+            (view.frame.runtime(), [Work::Sensors, Work::Candidates, Work::Rays]);
         let is_short =
-            [Work::Sensors, Work::Candidates, Work::Rays].iter().any(|it| meter.deferred(*it) > 0);
+            runtime.is_some_and(|it| looking.iter().any(|work| it.meter().deferred(*work) > 0));
         let is_whole = !std::mem::replace(&mut self.was_short, is_short) && !is_short;
-        let totals = view.simulation.runtime().totals();
+        let totals = runtime.map(Runtime::totals).unwrap_or_default();
         let any_rejected = std::mem::replace(&mut self.rejected, totals.rejected) < totals.rejected;
         let overflowed = std::mem::replace(&mut self.overflowed, totals.overflowed);
         if any_rejected || overflowed < totals.overflowed || may_drop_a_look(view) {
@@ -56,8 +59,14 @@ impl Watch for XRay {
             look.remove();
         }
         view.bodies().find_map(|body| {
-            let percepts = view.simulation.runtime().perception().of(body.id)?;
-            let observer = Observer { view, id: body.id, percepts, whereabouts: &self.whereabouts };
+            let percepts = view.frame.percepts(body.id.slot());
+            let observer = Observer {
+                view,
+                id: body.id,
+                pose: body.pose,
+                percepts,
+                whereabouts: &self.whereabouts,
+            };
             self.delayed.extend(observer.delayed_looks(is_whole));
             let arriving = |eye| self.delayed.get(&(view.tick(), body.id, eye));
             observer
@@ -80,14 +89,15 @@ fn may_drop_a_look(view: View<'_>) -> bool {
             Deed::Forget { .. } | Deed::Enable { .. } | Deed::Despawn { .. } | Deed::Set { .. }
         )
     };
-    view.events.iter().any(|event| forgets(event.kind)) || view.deeds().any(upsets)
+    view.events.iter().any(|event| forgets(event.kind)) || view.frame.deeds().any(upsets)
 }
 
 #[derive(Clone, Copy)]
 struct Observer<'a> {
     view: View<'a>,
     id: ActorId,
-    percepts: Percepts<'a>,
+    pose: Pose,
+    percepts: Option<Percepts<'a>>,
     whereabouts: &'a Whereabouts,
 }
 
@@ -101,25 +111,30 @@ enum Hidden {
 }
 
 impl<'a> Observer<'a> {
-    fn eyes(self) -> impl Iterator<Item = SensorStatus<'a>> {
-        self.percepts.sensors().filter(|status| status.sensor.name == Sensor::SIGHT)
+    fn eyes(self) -> impl Iterator<Item = SensorPose<'a>> {
+        self.view.frame.sensors(self.id.slot()).filter(|eye| eye.sensor.name == Sensor::SIGHT)
+    }
+
+    fn sees_now(self, who: ActorId) -> bool {
+        let sees = || self.view.frame.track(self.id.slot(), who).is_some_and(|it| it.is_seen);
+        self.percepts.map_or_else(sees, |it| it.sees_now(who))
     }
 
     /// The others in the square that reaches this far from a point.
-    fn others_near(self, point: Vec3, reach: f32) -> impl Iterator<Item = &'a Body> {
+    fn others_near(self, point: Vec3, reach: f32) -> impl Iterator<Item = &'a ActorBody> {
         self.whereabouts
             .near(point, reach)
-            .filter_map(move |actor| self.view.simulation.body(actor))
+            .filter_map(move |actor| self.view.frame.body(actor))
             .filter(move |other| other.id != self.id)
     }
 
     /// Those that a finished look can't have missed, and that are not yet seen if it is prompt.
-    fn in_plain_view(self, eye: SensorStatus<'a>) -> impl Iterator<Item = &'a Body> {
+    fn in_plain_view(self, eye: SensorPose<'a>) -> impl Iterator<Item = &'a ActorBody> {
         let is_prompt = eye.finished && eye.sensor.notice == Time::ZERO;
         let sight = eye.sensor.range.zip(eye.sensor.sense_as()).filter(|_| is_prompt);
         sight.into_iter().flat_map(move |(range, sight)| {
             self.others_near(eye.eye, range).filter(move |other| {
-                (eye.sensor.delay != Time::ZERO || !self.percepts.sees_now(other.id))
+                (eye.sensor.delay != Time::ZERO || !self.sees_now(other.id))
                     && self.looks_for(eye.sensor, other.id)
                     && hidden(self.view, &eye, sight, range, other, -DOUBT).is_none()
             })
@@ -152,9 +167,9 @@ impl<'a> Observer<'a> {
 
     fn sees_too_much<'l>(self, arriving: impl Fn(usize) -> Option<&'l Look>) -> Option<Finding> {
         let view = self.view;
-        let mut seen = self.percepts.tracks().iter().map(|track| track.who());
+        let mut seen = view.frame.tracks(self.id.slot()).map(|track| track.who);
         seen.find_map(|who| {
-            let other = view.simulation.body(who.slot()).filter(|_| self.percepts.sees_now(who))?;
+            let other = view.frame.body(who.slot()).filter(|_| self.sees_now(who))?;
             let was_handed =
                 |deed: &Deed| matches!(*deed, Deed::Stimulus { to, .. } if to == self.id.slot());
             // Neither a game's own sense, nor awareness that fills between looks, follows from geometry.
@@ -170,7 +185,7 @@ impl<'a> Observer<'a> {
             let cause = causes
                 .collect::<Option<Vec<_>>>()?
                 .pop()
-                .filter(|_| !view.deeds().any(was_handed))?;
+                .filter(|_| !view.frame.deeds().any(was_handed))?;
             let cause = match cause {
                 Hidden::Range(metres) => format!("it is out of range, at {} m", rounded(metres, 3)),
                 Hidden::Cone(degrees) => {
@@ -201,16 +216,17 @@ impl<'a> Observer<'a> {
 
     /// Whether a delayed look has arrived without someone that it must have found.
     fn lacks(self, look: &Look) -> Option<Finding> {
-        let missed = look.must_find.iter().find(|who| !self.percepts.sees_now(**who))?;
+        let missed = look.must_find.iter().find(|who| !self.sees_now(**who))?;
         let since = self.view.span(self.view.tick() - look.made);
         let cause = format!("it was in plain view of the look {since} before");
-        Some(self.finding(self.view.simulation.body(missed.slot())?, "does not see", &cause))
+        Some(self.finding(self.view.frame.body(missed.slot())?, "does not see", &cause))
     }
 
     fn looks_for(self, sensor: &Sensor, who: ActorId) -> bool {
-        let groups =
-            self.view.simulation.runtime().perception().of(who).map_or(&[][..], |it| it.groups());
-        self.percepts.attitude(who).is_some_and(|attitude| sensor.attitudes.contains(&attitude))
+        let first = &self.view.scenario.actors[who.slot()].kind.profile.groups[..];
+        let groups = self.view.frame.percepts(who.slot()).map_or(first, |it| it.groups());
+        let attitude = self.percepts.map_or(Some(Attitude::Hostile), |it| it.attitude(who));
+        attitude.is_some_and(|attitude| sensor.attitudes.contains(&attitude))
             && (sensor.groups.is_empty()
                 || sensor.groups.iter().any(|group| groups.contains(group)))
     }
@@ -223,16 +239,16 @@ impl<'a> Observer<'a> {
         own.any(|event| matches!(event.kind, Perception(Forgot { who, .. }) if who == about))
     }
 
-    fn finding(self, other: &Body, verb: &str, cause: &str) -> Finding {
+    fn finding(self, other: &ActorBody, verb: &str, cause: &str) -> Finding {
         let (name, whom) = (self.view.name(self.id), self.view.name(other.id));
-        let (here, there) = (Point(self.percepts.pose().position()), Point(other.position()));
+        let (here, there) = (Point(self.pose.position()), Point(other.position()));
         Finding::about(self.id, format!("{name} {verb} {whom}, though {cause}"))
             .noting([format!("{name} is at {here} and {whom} at {there}")])
     }
 }
 
 /// Whether awareness may fill in this tick for an actor that the eye did not test.
-fn may_be_filling(eye: &SensorStatus<'_>) -> bool {
+fn may_be_filling(eye: &SensorPose<'_>) -> bool {
     eye.sensor.notice != Time::ZERO && !eye.finished
 }
 
@@ -250,10 +266,10 @@ fn near_reach(sight: &Sight) -> f32 {
 /// What hides the actor from the eye, with every limit eased by `ease` metres.
 fn hidden(
     view: View<'_>,
-    eye: &SensorStatus<'_>,
+    eye: &SensorPose<'_>,
     sight: &Sight,
     range: f32,
-    other: &Body,
+    other: &ActorBody,
     ease: f64,
 ) -> Option<Hidden> {
     let profile = &view.scenario.actors[other.id.slot()].kind.profile;

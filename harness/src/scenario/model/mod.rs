@@ -44,7 +44,7 @@ pub(crate) struct Scenario {
     pub(crate) tasks: Vec<StandIn>,
     pub(crate) queries: Vec<(Name, Query)>,
     /// In file order, with `each` spelt out.
-    pub(crate) script: Vec<Entry>,
+    pub(crate) script: Vec<ScriptEntry>,
     pub(crate) expect: Vec<Expectation>,
     pub(crate) invariants: Vec<Expectation>,
     /// Where the file says `expect: golden`, so that its trace must exist.

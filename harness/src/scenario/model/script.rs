@@ -10,7 +10,7 @@ use crate::scenario::expect::Condition;
 
 /// One action and what sets it off.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct ScriptEntry {
     pub(crate) place: Place,
     pub(crate) trigger: Trigger,
     /// Ticks by which the action is put off.
@@ -39,7 +39,7 @@ pub(crate) enum Trigger {
 pub(crate) enum Who {
     /// By index.
     Actor(usize),
-    /// The entry's [`it`](Entry::it).
+    /// The entry's [`it`](ScriptEntry::it).
     It,
     /// `self`, in a stand-in task.
     Caller,

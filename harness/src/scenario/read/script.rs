@@ -12,7 +12,7 @@ use super::scope::Scope;
 use super::ticks;
 use crate::scenario::brains::Library;
 use crate::scenario::expect::Term;
-use crate::scenario::{Action, Entry, Scenario, StandIn, Trigger, expect};
+use crate::scenario::{Action, Scenario, ScriptEntry, StandIn, Trigger, expect};
 
 const TRIGGERS: &[&str] = &["at", "when", "whenever"];
 const TIMING: &[&str] = &["after", "every", "until", "each"];
@@ -156,8 +156,8 @@ fn add_entries(
     if let Some(action) = action.map(Arc::new) {
         note(&action, scenario);
         let (place, trigger) = (fields.as_ref().clone(), Trigger::At(at.unwrap_or(0)));
-        let entry = Entry { place, trigger, after, every, until, it: None, action };
-        scenario.script.extend(its.into_iter().map(|it| Entry { it, ..entry.clone() }));
+        let entry = ScriptEntry { place, trigger, after, every, until, it: None, action };
+        scenario.script.extend(its.into_iter().map(|it| ScriptEntry { it, ..entry.clone() }));
     }
     let (node, entries) =
         (node.filter(|_| trigger != Some("at"))?.clone(), first..scenario.script.len());

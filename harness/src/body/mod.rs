@@ -1,15 +1,17 @@
 //! An actor's body, and the two ways in which it moves: by the script, and by its AI.
 
+mod slide;
+
 use std::sync::Arc;
 
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::{ActorId, ActorType, Error, Motion, Pose, Rate, Tick, Vec3};
 
-use super::slide::slide;
+use self::slide::slide;
 
 /// One life of an actor.
 #[derive(Clone, Debug)]
-pub(crate) struct Body {
+pub(crate) struct ActorBody {
     pub(crate) id: ActorId,
     pub(crate) pose: Pose,
     /// Metres a second, over the step into this tick. A teleport is no step.
@@ -27,8 +29,8 @@ pub(crate) struct Body {
     trail: Option<(Arc<[Pose]>, usize)>,
 }
 
-impl Body {
-    pub(super) fn new(id: ActorId, kind: &ActorType, pose: Pose) -> Self {
+impl ActorBody {
+    pub(crate) fn new(id: ActorId, kind: &ActorType, pose: Pose) -> Self {
         Self {
             id,
             pose,
@@ -48,7 +50,7 @@ impl Body {
     }
 
     /// Starts a scripted `move`, and faces along it.
-    pub(super) fn glide(
+    pub(crate) fn glide(
         &mut self,
         route: &Line,
         speed: Option<f32>,
@@ -62,16 +64,16 @@ impl Body {
     }
 
     /// Has it take one of these poses in each tick to come. Its AI is not told to stop.
-    pub(super) fn retrace(&mut self, poses: Arc<[Pose]>) {
+    pub(crate) fn retrace(&mut self, poses: Arc<[Pose]>) {
         (self.glide, self.trail) = (None, Some((poses, 0)));
     }
 
     /// Ends a scripted `move` or `retrace`.
-    pub(super) fn halt(&mut self) {
+    pub(crate) fn halt(&mut self) {
         (self.glide, self.trail) = (None, None);
     }
 
-    pub(super) fn set_pace(&mut self, pace: f32, now: Tick) {
+    pub(crate) fn set_pace(&mut self, pace: f32, now: Tick) {
         self.pace = pace;
         if let Some(glide) = self.glide.as_mut().filter(|glide| glide.speed.is_none()) {
             glide.since = (now, glide.gone);
@@ -79,7 +81,7 @@ impl Body {
     }
 
     /// Takes the step into `now`. The script outranks what the AI wants.
-    pub(super) fn step(
+    pub(crate) fn step(
         &mut self,
         wanted: Motion,
         walls: &Walls,

@@ -1,0 +1,65 @@
+//! The tick loop: the script tells a source what is due, and reads the frame that comes of it.
+
+use stakeout_ai::yaml::Place;
+use stakeout_ai::{Error, Runtime, Tick};
+
+use crate::frame::Frame;
+use crate::scenario::Scenario;
+use crate::script::Schedule;
+
+/// Whatever is being run. It is the frame of the tick that it ran last.
+pub(crate) trait Source: Frame {
+    /// Runs a tick, with those entries of the script.
+    fn step(&mut self, now: Tick, due: &[usize]) -> Result<(), Fault>;
+    /// A hash of every pose and every event so far.
+    fn digest(&self) -> u64;
+
+    /// For the audit to save and restore.
+    fn runtime_mut(&mut self) -> Option<&mut Runtime> {
+        None
+    }
+}
+
+/// Starts a source, as often as a scenario is run: to judge it, to explain it and to film it.
+pub(crate) trait Launcher {
+    fn launch<'s>(&self, scenario: &'s Scenario) -> Result<Box<dyn Source + 's>, Fault>;
+}
+
+/// Why a run can't go on.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub(crate) place: Option<Place>,
+    pub(crate) cause: String,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self { place: None, cause: error.to_string() }
+    }
+}
+
+/// One run of a scenario.
+pub(crate) struct Driver<'s> {
+    pub(crate) source: Box<dyn Source + 's>,
+    schedule: Schedule<'s>,
+    ticks: std::ops::RangeInclusive<Tick>,
+}
+
+impl<'s> Driver<'s> {
+    pub(crate) fn new(scenario: &'s Scenario, launcher: &dyn Launcher) -> Result<Self, Fault> {
+        let (source, schedule) = (launcher.launch(scenario)?, Schedule::new(scenario));
+        Ok(Self { source, schedule, ticks: 0..=scenario.duration })
+    }
+
+    /// Runs the next tick, if there is one. The first call runs tick 0.
+    pub(crate) fn step(&mut self) -> Result<Option<&dyn Frame>, Fault> {
+        let Some(now) = self.ticks.next() else { return Ok(None) };
+        self.source.step(now, self.schedule.take_due(now))?;
+        self.schedule.observe(&*self.source);
+        Ok(Some(self.frame()))
+    }
+
+    pub(crate) fn frame(&self) -> &dyn Frame {
+        &*self.source
+    }
+}

@@ -1,0 +1,139 @@
+//! The one interface between whatever is being run and whatever watches it.
+
+#[cfg(test)]
+mod tests;
+
+use stakeout_ai::brain::CallId;
+use stakeout_ai::geometry::Walls;
+use stakeout_ai::navigation::Status;
+use stakeout_ai::perception::{Percepts, Sensor, SensorStatus};
+use stakeout_ai::query::Report;
+use stakeout_ai::{ActorId, ActorType, AgentView, Brain, Event, Name, Runtime, Tick, Value, Vec3};
+
+use crate::body::ActorBody;
+use crate::scenario::Scenario;
+use crate::simulation::{Deed, Performed};
+
+/// What is true in one tick, and what happened in it. An actor is its index in the scenario.
+pub(crate) trait Frame {
+    fn scenario(&self) -> &Scenario;
+    fn tick(&self) -> Tick;
+    /// With each door as it stands.
+    fn walls(&self) -> &Walls;
+    /// Each actor's, while it is there.
+    fn bodies(&self) -> &[Option<ActorBody>];
+    /// Its state, and the ticks since it entered that.
+    fn state(&self, actor: usize) -> Option<(Name, Tick)>;
+    /// Whether a state or a running task of its goes by the name.
+    fn is_active(&self, actor: usize, name: Name) -> bool;
+    /// Its running tasks as a replay lists them, each after how deep it stands.
+    fn tasks(&self, actor: usize) -> Vec<(usize, String)>;
+    fn fact(&self, actor: usize, name: Name) -> Option<Value>;
+    fn facts(&self, actor: usize) -> Vec<(Name, Value)>;
+    /// What it knows of the others, lowest id first.
+    fn nth_track(&self, actor: usize, index: usize) -> Option<Track>;
+    fn track(&self, actor: usize, other: ActorId) -> Option<Track>;
+    fn target(&self, actor: usize) -> Option<ActorId>;
+    /// How its journey stands, and the route that it is on.
+    fn journey(&self, actor: usize) -> (Status, Option<&[Vec3]>);
+    /// The script's actions, in the order in which they ran.
+    fn actions(&self) -> &[Performed<'_>];
+    fn events(&self) -> &[Event];
+
+    /// What only Stakeout's own runtime can answer. An observer must do without it.
+    fn internals(&self) -> Option<&dyn Internals> {
+        None
+    }
+}
+
+/// Why a look missed, how a query scored and what a tick cost.
+pub(crate) trait Internals {
+    fn runtime(&self) -> &Runtime;
+    /// As the latest `reload` has left it, whether or not the actor is there.
+    fn actor_type(&self, actor: usize) -> &ActorType;
+    /// Those of a call that was made in this tick.
+    fn arguments(&self, call: CallId) -> &[(Name, Value)];
+}
+
+/// What an actor knows of another.
+#[derive(Clone, Copy)]
+pub(crate) struct Track {
+    pub(crate) who: ActorId,
+    pub(crate) is_seen: bool,
+    /// Where the other was when it was last sensed, and in which tick.
+    pub(crate) position: Vec3,
+    pub(crate) sensed: Tick,
+}
+
+/// Where a sensor is and which way it points.
+#[derive(Clone, Copy)]
+pub(crate) struct SensorPose<'a> {
+    pub(crate) sensor: &'a Sensor,
+    pub(crate) eye: Vec3,
+    pub(crate) facing: Vec3,
+    /// Whether a look ended in this tick, and the ticks since it last ran.
+    pub(crate) finished: bool,
+    pub(crate) idle: Tick,
+}
+
+impl dyn Frame + '_ {
+    #[inline]
+    pub(crate) fn body(&self, actor: usize) -> Option<&ActorBody> {
+        self.bodies().get(actor)?.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn id(&self, actor: usize) -> Option<ActorId> {
+        self.body(actor).map(|body| body.id)
+    }
+
+    pub(crate) fn tracks(&self, actor: usize) -> impl Iterator<Item = Track> {
+        (0..).map_while(move |index| self.nth_track(actor, index))
+    }
+
+    /// With no runtime to ask, they are as the scenario describes them, and look in every tick.
+    pub(crate) fn sensors(&self, actor: usize) -> impl Iterator<Item = SensorPose<'_>> {
+        let (profile, body) = (&self.scenario().actors[actor].kind.profile, self.body(actor));
+        let mut statuses = self.percepts(actor).map(|percepts| percepts.sensors());
+        profile.sensors.iter().map_while(move |sensor| {
+            if let Some(statuses) = &mut statuses {
+                let SensorStatus { sensor, eye, facing, finished, idle, .. } = statuses.next()?;
+                return Some(SensorPose { sensor, eye, facing, finished, idle });
+            }
+            let (facing, [ahead, right]) = (body?.pose.facing(), sensor.offset);
+            let foot = body?.position() + facing * ahead + facing.turned(90.0) * right;
+            let (eye, facing) =
+                (foot.with_y(foot.y + profile.eye), facing.turned(sensor.turn.into()));
+            Some(SensorPose { sensor, eye, facing, finished: true, idle: 0 })
+        })
+    }
+
+    #[inline]
+    pub(crate) fn percepts(&self, actor: usize) -> Option<Percepts<'_>> {
+        self.runtime()?.perception().of(self.id(actor)?)
+    }
+
+    #[inline]
+    pub(crate) fn agent(&self, actor: usize) -> Option<AgentView<'_>> {
+        self.runtime()?.agent(self.id(actor)?).ok()
+    }
+
+    pub(crate) fn brain(&self, actor: usize) -> Option<&Brain> {
+        self.internals()?.actor_type(actor).brain.as_ref()
+    }
+
+    pub(crate) fn deeds(&self) -> impl Iterator<Item = &Deed> {
+        self.actions().iter().flat_map(|action| &action.deed)
+    }
+
+    /// Each point of the actor's latest query, with its scores.
+    pub(crate) fn query_report(&self, actor: ActorId) -> Option<Report> {
+        let runtime = self.runtime()?;
+        runtime.queries().explain(actor, &mut self.walls(), runtime.navigation())
+    }
+
+    #[inline]
+    pub(crate) fn runtime(&self) -> Option<&Runtime> {
+        self.internals().map(Internals::runtime)
+    }
+}
