@@ -27,9 +27,9 @@ impl Brain {
         &self.0.renamed_facts
     }
 
-    /// The task of which this is the outermost node.
-    pub(super) fn task_at(&self, outermost: NodeId) -> PartId {
-        let own = self.0.nodes[..=outermost].iter().rev().find_map(|node| node.activity?.part);
+    /// The task whose node this is.
+    pub(super) fn task_at(&self, node: NodeId) -> PartId {
+        let own = self.0.nodes[..=node].iter().rev().find_map(|node| node.activity?.part);
         own.expect("a task's own node names its part, and comes just before its modifiers'")
     }
 }

@@ -3,6 +3,7 @@
 //! Asking each child in turn costs a mispredicted branch or two. Where the children's conditions
 //! are only a few flags, every answer is worked out once, when the brain is built.
 
+use super::Role;
 use super::condition::Condition;
 use super::definition::{Node, NodeId, Op};
 
@@ -37,11 +38,15 @@ struct Branch<'a> {
 impl<'a> Branch<'a> {
     fn new(id: NodeId, nodes: &'a [Node]) -> Option<Self> {
         let Op::Guard(guard) = &nodes[id].op else {
-            return Some(Self { to_start: None, to_keep: None, body: id });
+            return surely_starts(id, nodes).then_some(Self {
+                to_start: None,
+                to_keep: None,
+                body: id,
+            });
         };
         let is_plain = guard.to_start.only_facts
             && guard.cooldown.is_none()
-            && !matches!(nodes[guard.child].op, Op::Guard(_));
+            && surely_starts(guard.child, nodes);
         // A guard with a name must run, to report it.
         let body = if nodes[id].activity.is_some() { id } else { guard.child };
         is_plain.then_some(Self {
@@ -49,6 +54,19 @@ impl<'a> Branch<'a> {
             to_keep: guard.to_keep.as_ref(),
             body,
         })
+    }
+}
+
+/// Whether no condition inside the task can leave it with nothing to do.
+fn surely_starts(id: NodeId, nodes: &[Node]) -> bool {
+    match &nodes[id].op {
+        Op::Sequence(children) => {
+            children.first().is_some_and(|first| surely_starts(*first, nodes))
+        }
+        op => {
+            !matches!(op, Op::Check(_))
+                && nodes[id].activity.is_some_and(|it| matches!(it.role, Role::Leaf | Role::Call))
+        }
     }
 }
 

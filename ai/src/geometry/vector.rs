@@ -124,6 +124,19 @@ impl Vec3 {
         maths::degrees(maths::atan2(ax * bz - az * bx + 0.0, ax * bx + az * bz))
     }
 
+    /// This direction's heading, pointing as far up or down as that unit vector does.
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    pub fn tilted_as(self, facing: Self) -> Self {
+        if facing.y == 0.0 {
+            return self;
+        }
+        let [x, _, z] = Self::ZERO.heading_to(self).unwrap_or(Self::EAST).to_f64();
+        let level = Self::ZERO.floor_distance(facing);
+        Self::from_f64([x * level, facing.y.into(), z * level])
+    }
+
     /// This direction turned toward `wanted`, by at most `degrees`.
     #[inline]
     #[must_use]

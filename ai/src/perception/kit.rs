@@ -128,6 +128,18 @@ impl Kit {
     }
 }
 
+/// A unit vector, turned up by so many degrees.
+fn raised(facing: Vec3, degrees: f32) -> Vec3 {
+    if degrees == 0.0 {
+        return facing;
+    }
+    let (sin, cos) = maths::sin_cos_degrees(degrees.into());
+    let (ahead, up, [x, _, z]) =
+        (Vec3::ZERO.floor_distance(facing), f64::from(facing.y), level(facing).to_f64());
+    let (ahead, up) = (ahead * cos - up * sin, ahead * sin + up * cos);
+    Vec3::from_f64([x * ahead, up, z * ahead])
+}
+
 fn sector(sense: &dyn Sense, range: f64, close: f64) -> Sector {
     let disc = Sector::disc(Vec3::ZERO, range.max(close) + SLACK);
     if !(0.0..=180.0).contains(&sense.cone()) {
@@ -153,7 +165,7 @@ impl Tuned {
             lose_range: sensor.lose_range.map_or(range, f64::from),
             close: if close > 0.0 { close + SLACK } else { f64::NEG_INFINITY },
             sector: sector(sensor.sense(), range, close),
-            centred: sensor.offset == [0.0; 2] && sensor.turn == 0.0,
+            centred: sensor.offset == [0.0; 2] && [sensor.turn, sensor.pitch] == [0.0; 2],
             channel: sensor.sense().channel().filter(|_| !sensor.through_walls),
             every: sensor.every.to_ticks(rate).max(1),
             memory: sensor.memory.to_ticks(rate),
@@ -182,12 +194,12 @@ impl Tuned {
 
     fn mount_aside(&self, body: &Body) -> [f32; 6] {
         let (eye, facing) = (body.at_height(body.eye), body.pose.facing());
-        let Sensor { offset, turn, planar, .. } = self.settings;
+        let Sensor { offset, turn, pitch, planar, .. } = self.settings;
         let ([x, y, z], [fx, _, fz]) = (eye.to_f64(), level(facing).to_f64());
         let [ahead, right] = offset.map(f64::from);
         let eye = Vec3::from_f64([x + fx * ahead - fz * right, y, z + fz * ahead + fx * right]);
         let facing = if turn == 0.0 { facing } else { facing.turned(turn.into()) };
-        let facing = if planar { level(facing) } else { facing };
+        let facing = if planar { level(facing) } else { raised(facing, pitch) };
         [eye.x, eye.y, eye.z, facing.x, facing.y, facing.z]
     }
 

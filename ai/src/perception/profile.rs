@@ -170,6 +170,8 @@ pub struct Sensor {
     pub offset: [f32; 2],
     /// Degrees to the right of the actor's facing in which it points.
     pub turn: f32,
+    /// Degrees above the actor's facing in which it points. Below zero it looks down.
+    pub pitch: f32,
 }
 
 /// A sense of any type, which can still be compared.
@@ -226,6 +228,7 @@ impl Sensor {
             ignore: Vec::new(),
             offset: [0.0; 2],
             turn: 0.0,
+            pitch: 0.0,
         }
     }
 
@@ -276,6 +279,7 @@ impl Sensor {
         self.lose_range.map_or(Ok(()), |range| length("`lose_range`", range))?;
         self.offset.iter().try_for_each(|&part| finite("a sensor's offset", part))?;
         finite("a sensor's turn", self.turn)?;
+        finite("a sensor's pitch", self.pitch)?;
         if self.lose_range.is_some() && self.lose_range < self.range {
             return invalid("`lose_range`", "at least `range`");
         }

@@ -11,8 +11,17 @@ pub(crate) const KEYS: &[&str] = &[
 ];
 
 const ANY_SENSE: &[&str] = &["range", "groups", "attitudes", "memory", "every", "planar"];
-const OF_ACTORS: &[&str] =
-    &["delay", "fresh", "lose_range", "notice", "through_walls", "ignore", "offset", "turn"];
+const OF_ACTORS: &[&str] = &[
+    "delay",
+    "fresh",
+    "lose_range",
+    "notice",
+    "through_walls",
+    "ignore",
+    "offset",
+    "turn",
+    "pitch",
+];
 
 /// Reads the [`KEYS`] among an actor's settings.
 pub(crate) fn profile(r: &mut Reader<'_>, actor: &Fields, kinds: &[SenseKind]) -> Profile {
@@ -167,6 +176,7 @@ fn with_settings(r: &mut Reader<'_>, fields: &Fields, mut sensor: Sensor) -> Sen
     fields.set(r, "ignore", Reader::names, &mut sensor.ignore);
     fields.set(r, "offset", ahead_and_right, &mut sensor.offset);
     fields.set(r, "turn", signed, &mut sensor.turn);
+    fields.set(r, "pitch", signed, &mut sensor.pitch);
     sensor.fresh = fields.read(r, "fresh", Reader::time).or(sensor.fresh);
     let lose_range =
         fields.read(r, "lose_range", |r, node| match (r.length(node)?, sensor.range) {

@@ -139,16 +139,22 @@ impl Generator {
 
     pub(super) fn anchors(&self) -> Vec<Anchor> {
         match &self.0 {
-            Pattern::Here | Pattern::Known => Vec::new(),
+            Pattern::Points(points) => points.clone(),
+            _ => self.bearings().collect(),
+        }
+    }
+
+    /// The points that it is laid out by. If one is nowhere, it gives nothing.
+    pub(super) fn bearings(&self) -> impl Iterator<Item = Anchor> + use<> {
+        let anchors = match &self.0 {
+            Pattern::Here | Pattern::Known | Pattern::Points(_) => [None, None],
             Pattern::Grid { around, .. }
             | Pattern::Ring { around, .. }
             | Pattern::Donut { around, .. }
-            | Pattern::Custom { around, .. } => vec![*around],
-            Pattern::Cone { fan, .. } | Pattern::Posts { fan, .. } => {
-                [fan.from].into_iter().chain(fan.toward).collect()
-            }
-            Pattern::Points(points) => points.clone(),
-        }
+            | Pattern::Custom { around, .. } => [Some(*around), None],
+            Pattern::Cone { fan, .. } | Pattern::Posts { fan, .. } => [Some(fan.from), fan.toward],
+        };
+        anchors.into_iter().flatten()
     }
 
     /// The most points that it would give with no ceiling, if that is the same in every run.

@@ -29,9 +29,15 @@ pub(super) fn share(wanted: impl Iterator<Item = u64> + Clone) -> u32 {
     }
 }
 
+/// The first of a generator's bearings that is nowhere.
+pub(super) fn missing(generator: &Generator, query: &Query, scene: &Scene) -> Option<Anchor> {
+    generator.bearings().find(|anchor| scene.locate(query, *anchor).is_none())
+}
+
 /// The points that a generator would give in this scene, with no ceiling.
 pub(super) fn wanted(generator: &Generator, query: &Query, scene: &Scene) -> u64 {
     match &generator.0 {
+        _ if missing(generator, query, scene).is_some() => 0,
         Pattern::Known => scene.known.len() as u64,
         Pattern::Custom { custom, around } => {
             custom.part.count(&custom.question(scene, scene.centre(query, *around))) as u64
@@ -157,6 +163,9 @@ impl Cursor {
     pub(super) fn new(generator: &Generator, query: &Query, scene: &Scene, share: u32) -> Self {
         let centre = |anchor| scene.centre(query, anchor).point;
         match generator.0 {
+            _ if missing(generator, query, scene).is_some() => {
+                Self::List { length: 0, taken: 0, next: 0 }
+            }
             Pattern::Grid { around, extent, spacing } => {
                 let (side, spacing) = match (grid_side(extent, spacing), share.isqrt()) {
                     (side, most) if side <= most.into() => (side as u32, spacing),

@@ -5,7 +5,7 @@ use std::fmt;
 use super::run::Run;
 use super::scene::{Ground, Knowledge, Scene};
 use super::test::Keep;
-use super::{Anchor, Answer, Query, Test};
+use super::{Anchor, Answer, Query, Test, layout};
 use crate::geometry::Rays;
 use crate::{ActorId, Vec3};
 
@@ -18,6 +18,8 @@ pub struct Report {
     query: Query,
     answer: Answer,
     points: Vec<Tried>,
+    /// Each generator that gave nothing, and the point that it lacked.
+    lost: Vec<(&'static str, Anchor)>,
 }
 
 /// One point's way through the tests.
@@ -73,7 +75,11 @@ impl Report {
     ) -> Self {
         let mut points = Vec::new();
         let answer = Run::at_once(query, scene, rays, ground, &mut points);
-        Self { query: query.clone(), answer, points }
+        let lost = query
+            .generators()
+            .iter()
+            .filter_map(|it| Some((it.name(), layout::missing(it, query, scene)?)));
+        Self { query: query.clone(), answer, points, lost: lost.collect() }
     }
 
     /// The query, whose generators and tests the points refer to by index.
@@ -149,6 +155,13 @@ impl fmt::Display for Report {
         let Answer { generated, kept, .. } = self.answer;
         let noun = if generated == 1 { "point" } else { "points" };
         write!(f, "{generated} {noun} generated, {kept} kept")?;
+        for (generator, anchor) in &self.lost {
+            write!(
+                f,
+                "\n{generator} gave no point, as the agent does not know where {} is",
+                spelt(*anchor)
+            )?;
+        }
         for (index, test) in self.query.tests().iter().enumerate() {
             self.write_test(f, index, test)?;
         }
@@ -168,13 +181,8 @@ impl fmt::Display for Report {
 impl fmt::Display for Test {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())?;
-        match self.to {
-            Anchor::Agent => {}
-            Anchor::Target => f.write_str(" to target")?,
-            Anchor::Noise => f.write_str(" to noise")?,
-            Anchor::Home => f.write_str(" to home")?,
-            Anchor::Named(name) => write!(f, " to {name}")?,
-            Anchor::Point(Vec3 { x, z, .. }) => write!(f, " to ({x:.2}, {z:.2})")?,
+        if self.to != Anchor::Agent {
+            write!(f, " to {}", spelt(self.to))?;
         }
         match self.keep {
             None => Ok(()),
@@ -183,5 +191,16 @@ impl fmt::Display for Test {
             Some(Keep::Between(f64::NEG_INFINITY, high)) => write!(f, " (keep at most {high})"),
             Some(Keep::Between(low, high)) => write!(f, " (keep {low} to {high})"),
         }
+    }
+}
+
+fn spelt(anchor: Anchor) -> String {
+    match anchor {
+        Anchor::Agent => "self".to_owned(),
+        Anchor::Target => "target".to_owned(),
+        Anchor::Noise => "noise".to_owned(),
+        Anchor::Home => "home".to_owned(),
+        Anchor::Named(name) => name.to_string(),
+        Anchor::Point(Vec3 { x, z, .. }) => format!("({x:.2}, {z:.2})"),
     }
 }

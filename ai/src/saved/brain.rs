@@ -32,6 +32,8 @@ pub(crate) struct Brain {
     pub(crate) parts: u32,
     /// Whether a noise has been heard since it last decided.
     pub(crate) heard: bool,
+    /// The last tick in which it decided on a new noise.
+    pub(crate) heard_at: Option<Tick>,
     /// The tasks that run or are due to start, each after those that it stands in.
     pub(crate) tasks: Vec<Task>,
     /// The current state of each machine that runs.

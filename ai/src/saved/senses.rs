@@ -62,13 +62,16 @@ pub(crate) struct Glimpse {
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Track {
     pub(crate) percept: Percept,
+    /// The tick from which its age counts, and that at which the actor was as the percept says.
     pub(crate) sensed: Tick,
+    pub(crate) made: Tick,
     /// Whether the percept is the agent's own, and whether it is from sight.
     pub(crate) first_hand: bool,
     pub(crate) by_sight: bool,
     pub(crate) hostile: bool,
     pub(crate) holds: Vec<Hold>,
-    pub(crate) told: Option<Told>,
+    /// The tick in which a teammate's word about the actor is forgotten, if it has one.
+    pub(crate) told_until: Option<Tick>,
     /// The actor's facts that the agent's brain reads, as they were then.
     pub(crate) facts: BTreeMap<Name, Value>,
 }
@@ -81,14 +84,6 @@ pub(crate) struct Hold {
     pub(crate) last: Tick,
     /// Whether it senses the actor still.
     pub(crate) active: bool,
-}
-
-/// A teammate's word about an actor.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Told {
-    /// The tick of the look behind it, and that in which it is forgotten.
-    pub(crate) made: Tick,
-    pub(crate) until: Tick,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -149,7 +144,8 @@ pub(crate) struct Message {
     pub(crate) agent: ActorId,
     pub(crate) sense: Name,
     pub(crate) percept: Percept,
-    /// For a report: whether it is from sight, and the tick of the look.
+    /// For a report: whether it is from sight, the tick of the look, and the age of the track.
     pub(crate) by_sight: bool,
     pub(crate) made: Tick,
+    pub(crate) age: Tick,
 }

@@ -51,11 +51,6 @@ impl Factor {
         // In this order a weight of 1 leaves every bit of the curve's value.
         (1.0 - self.weight) + self.weight * shaped
     }
-
-    /// Whether a flag, one way or the other, makes a score 0.
-    pub(crate) fn can_veto(&self) -> bool {
-        [0.0, 1.0].into_iter().any(|reading| self.value(reading) == 0.0)
-    }
 }
 
 #[cfg(test)]

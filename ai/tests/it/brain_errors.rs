@@ -177,35 +177,3 @@ fn a_transition_is_hidden_only_if_earlier_ones_match_wherever_it_does() {
         assert_eq!(machine(sound), [""; 0], "{sound}");
     }
 }
-
-#[test]
-fn a_priority_warns_of_a_condition_that_it_cannot_see() {
-    let priority = |children: &str| {
-        let main = format!("facts: {{p: no}}\ndo: {{priority: [{children}]}}");
-        reports(&[("a", &main), ("b", "do: {when: p, idle: {}}")])
-    };
-    for buried in [
-        "{priority: [{when: p, idle: {}}]}",
-        "{name: x, sequence: [{check: p}, idle]}",
-        "{use: b, repeat: forever}",
-        "{utility: [{score: [of: p], wait: 1s}]}",
-    ] {
-        let found = priority(&format!("{buried}, idle"));
-        assert!(
-            matches!(&found[..], [only] if only.starts_with("a:2:17: warning: `priority`")),
-            "{found:?}"
-        );
-        assert_eq!(priority(&format!("idle, {buried}")), [""; 0], "nothing comes after {buried}");
-    }
-    for seen in [
-        "{use: b}",
-        "{while: p, sequence: [{check: p}, idle]}",
-        "{priority: [{when: p, idle: {}}, idle]}",
-        "{sequence: [{wait: 1s}, {check: p}]}",
-        "{utility: [{score: [of: p], wait: 1s}, {score: 0.1, wait: 1s}]}",
-        "{utility: [{score: [{of: home.distance, range: [0, 99], curve: falling}], wait: 1s}]}",
-        "{utility: [{score: [{of: p, weight: 0.5}], wait: 1s}]}",
-    ] {
-        assert_eq!(priority(&format!("{seen}, idle")), [""; 0], "{seen}");
-    }
-}

@@ -66,6 +66,8 @@ impl<'s> Simulation<'s> {
                 Pose::new(to, body.pose.facing()).map(|pose| body.pose = pose)
             })?,
             Deed::Face { actor, facing } => self.reshape(actor, Runtime::set_pose, |body| {
+                let facing =
+                    if facing.y == 0.0 { facing.tilted_as(body.pose.facing()) } else { facing };
                 Pose::new(body.position(), facing).map(|pose| body.pose = pose)
             })?,
             Deed::Door { wall, open } => {

@@ -65,7 +65,7 @@ fn each_child_of_a_priority_rests_for_its_own_second() {
     check(
         "priority: [
             {when: a, idle: {}},
-            {name: quick, check: false},
+            {name: quick, wait: 0, invert: true},
             {name: slow, sequence: [wait: 3 ticks, check: false]},
             {name: last, idle: {}}]",
         &[],
@@ -81,9 +81,9 @@ fn each_child_of_a_priority_rests_for_its_own_second() {
 fn a_false_condition_ends_the_rest_of_that_child_alone() {
     check(
         "priority: [
-            {name: first, check: false},
-            {name: second, when: not a, check: false},
-            {name: third, check: false},
+            {name: first, wait: 0, invert: true},
+            {name: second, when: not a, wait: 0, invert: true},
+            {name: third, wait: 0, invert: true},
             idle]",
         &[&set(3, "a: true"), &set(5, "a: false")],
         &[
@@ -97,11 +97,11 @@ fn a_false_condition_ends_the_rest_of_that_child_alone() {
 #[test]
 fn a_priority_falls_back_through_all_that_follow_the_child_that_was_running() {
     let task = "priority: [
-        {name: first, check: false},
-        {when: a, check: false},
+        {name: first, wait: 0, invert: true},
+        {when: a, wait: 0, invert: true},
         {when: b, sequence: [wait: 3 ticks, check: false]},
-        {name: fourth, check: false},
-        {name: fifth, check: false},
+        {name: fourth, wait: 0, invert: true},
+        {name: fifth, wait: 0, invert: true},
         idle]";
     // The third child runs from tick 2. It fails in tick 5, or is cut off in tick 4.
     let (start, spent) = (set(2, "b: true"), set(3, "b: false"));

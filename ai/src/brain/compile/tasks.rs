@@ -203,7 +203,6 @@ impl<'a> Compiler<'a> {
             Kind::Priority(written) => {
                 let (children, end) =
                     self.in_turn(task, written, slot.inside(part, 1 + written.len()));
-                self.warn_of_buried_conditions(written, &children);
                 let sieve = Sieve::new(&children, &self.definition.nodes);
                 (Op::Priority(Priority { children, sieve }), end)
             }

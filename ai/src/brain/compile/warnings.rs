@@ -1,9 +1,8 @@
-//! Parts of a brain that can never take effect, or not as their author meant.
+//! Parts of a brain that can never take effect.
 
 use super::Compiler;
 use crate::brain::author;
-use crate::brain::definition::{Body, Machine, Node, NodeId, Op, Scoring};
-use crate::expression::Type;
+use crate::brain::definition::{Body, Machine};
 use crate::{Rate, Time};
 
 impl Compiler<'_> {
@@ -23,55 +22,6 @@ impl Compiler<'_> {
                 self.warn(transition.origin, message, "put the narrower transition first");
             }
         }
-    }
-
-    /// A `priority` knows only its children's own conditions. A child that tests one further in
-    /// starts whatever that says, and so cancels the child that is running.
-    pub(super) fn warn_of_buried_conditions(&mut self, written: &[author::Task], built: &[NodeId]) {
-        for (task, &child) in written.iter().zip(built).take(built.len().saturating_sub(1)) {
-            let nodes = &self.definition.nodes;
-            if !is_gated(nodes, child) && opens_with_a_test(nodes, child) {
-                let message = "`priority` can't see the conditions inside this task, so while \
-                               they are false it interrupts the tasks after it once a second";
-                self.warn(
-                    task.origin,
-                    message.to_owned(),
-                    "give the task itself a `when` or a `while`",
-                );
-            }
-        }
-    }
-}
-
-/// Whether a condition or a cooldown can keep the task from starting.
-fn is_gated(nodes: &[Node], id: NodeId) -> bool {
-    let Op::Guard(guard) = &nodes[id].op else { return false };
-    !guard.to_start.all.is_empty() || guard.cooldown.is_some() || is_gated(nodes, guard.child)
-}
-
-/// Whether the task fails in its first step unless some condition holds.
-fn opens_with_a_test(nodes: &[Node], id: NodeId) -> bool {
-    let tests = |child: &NodeId| is_gated(nodes, *child) || opens_with_a_test(nodes, *child);
-    match &nodes[id].op {
-        Op::Check(_) => true,
-        Op::Guard(guard) => tests(&guard.child),
-        Op::Again(again) => tests(&again.child),
-        Op::Timeout(child, _) => tests(child),
-        Op::Sequence(children) => children.first().is_some_and(tests),
-        Op::All(children) => children.iter().any(tests),
-        Op::Fallback(children) => children.iter().all(tests),
-        Op::Priority(priority) => priority.children.iter().all(tests),
-        Op::Random(children) => children.iter().all(|(child, _)| tests(child)),
-        Op::Utility(utility) => utility.options.iter().all(|option| {
-            let may_score_nothing = match &option.scoring {
-                Scoring::Constant(score) => *score <= 0.0,
-                Scoring::Factors(factors) => factors
-                    .iter()
-                    .any(|(of, factor)| of.root().kind == Type::Flag && factor.can_veto()),
-            };
-            may_score_nothing || tests(&option.node)
-        }),
-        _ => false,
     }
 }
 

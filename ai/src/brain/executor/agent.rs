@@ -53,6 +53,10 @@ pub(crate) struct Agent {
     /// The `query` task whose request is pending.
     pub(super) asker: Option<NodeId>,
     pub(crate) sensed: Sensed,
+    /// The last tick in which its brain decided on a new noise.
+    pub(crate) heard_at: Option<Tick>,
+    /// While something that scores only now and then does so, the tick in which it last did.
+    pub(super) looks_back: Option<Tick>,
     /// Whether the brain's own `targeting` last chose somebody.
     pub(crate) had_target: bool,
 }
@@ -113,6 +117,8 @@ impl Agent {
             calls_made: 0,
             asker: None,
             sensed: Sensed::new(track_slots, count(|it| it.sensed_facts.len())),
+            heard_at: None,
+            looks_back: None,
             had_target: false,
         }
     }

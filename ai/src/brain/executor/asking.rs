@@ -56,8 +56,18 @@ impl Executor<'_> {
         let Services { rate, now, perception, navigation, queries, meter, .. } = &mut **services;
         let query = &program.definition().queries[ask.query].query;
         let (id, now, rate, alarm, candidate) = (*id, *now, *rate, None, None);
-        let knowledge =
-            Knowledge { id, program, signals, agent, perception, now, rate, alarm, candidate };
+        let knowledge = Knowledge {
+            id,
+            program,
+            signals,
+            agent,
+            perception,
+            now,
+            rate,
+            alarm,
+            candidate,
+            is_scoring: false,
+        };
         let made = queries.request(id, ask.query as u32, query, &knowledge);
         debug_assert!(made.is_ok(), "room was made at spawn, and nothing is pending");
         queries.hurry(id, meter, &mut Borrowed(self.host), navigation, &mut |_, _| {});

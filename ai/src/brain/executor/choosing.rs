@@ -1,9 +1,9 @@
 //! Tasks that choose a child: by lot or by score.
 
 use super::{Executor, Status};
+use crate::Tick;
 use crate::brain::definition::{NodeId, Utility};
 use crate::brain::{Decision, Reason};
-use crate::scoring::beats;
 
 impl Executor<'_> {
     pub(super) fn random(&mut self, at: usize, children: &[(NodeId, f64)], fresh: bool) -> Status {
@@ -27,14 +27,14 @@ impl Executor<'_> {
 
     pub(super) fn utility(&mut self, at: usize, utility: &Utility, fresh: bool) -> Status {
         let current = (!fresh).then(|| self.words[at] as usize);
-        let chosen = match current {
-            Some(current) if !self.has_come(self.words[at + 1]) => Some(current),
-            _ => {
-                self.words[at + 1] = self.after(utility.every);
-                self.has_come(self.words[at + 1]);
-                self.best_option(utility, current)
-            }
-        };
+        if let Some(current) = current.filter(|_| !self.has_come(self.words[at + 1])) {
+            return self.run(utility.options[current].node, false);
+        }
+        self.words[at + 1] = self.after(utility.every);
+        self.has_come(self.words[at + 1]);
+        let is_slow = !fresh && self.scope.program.ticks(utility.every) > 1;
+        let since = is_slow.then(|| *self.lasting(utility.scored));
+        let chosen = self.looking_back(since, |it| it.foresight().best_option(utility, current));
         if let Some(current) = current.filter(|_| chosen != current) {
             self.cancel(utility.options[current].node);
             // The old option is no longer favoured, and may be cooling down.
@@ -43,25 +43,28 @@ impl Executor<'_> {
         let Some(place) = chosen else { return self.fail(Reason::NoOption) };
         let option = &utility.options[place];
         self.words[at] = place as u64;
-        if chosen != current {
-            let score = f64::from_bits(!*self.lasting(option.last_score)) as f32;
-            self.scope.emit(Decision::Chose { set: utility.part, option: option.part, score });
+        if chosen == current {
+            return self.run(option.node, false);
         }
-        self.run(option.node, chosen != current)
+        let score = f64::from_bits(!*self.lasting(option.last_score)) as f32;
+        self.scope.emit(Decision::Chose { set: utility.part, option: option.part, score });
+        self.looking_back(since, |it| it.run(option.node, true))
     }
 
-    fn best_option(&mut self, utility: &Utility, current: Option<usize>) -> Option<usize> {
-        *self.lasting(utility.scored) = self.now();
-        let mut best = (None, 0.0);
-        for (place, option) in utility.options.iter().enumerate() {
-            let score = self.scope.knowledge().score(&option.scoring);
-            *self.lasting(option.last_score) = !score.to_bits();
-            let is_running = current == Some(place);
-            let favoured = if is_running && score > 0.0 { score + utility.inertia } else { score };
-            if beats(favoured, best.1) && (is_running || self.refusal(option.node).is_none()) {
-                best = (Some(place), favoured);
-            }
+    /// Works with all that has been heard or felt after the tick `since` counting as news.
+    pub(super) fn looking_back<T>(
+        &mut self,
+        since: Option<Tick>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = self.scope.agent.looks_back;
+        self.scope.agent.looks_back = since.or(outer);
+        let result = work(self);
+        self.scope.agent.looks_back = outer;
+        if since.is_some() {
+            // What it read as news is none in the next tick.
+            self.scope.alarm.stay_awake();
         }
-        best.0
+        result
     }
 }

@@ -4,7 +4,10 @@
 #![expect(missing_docs, reason = "the fields are those of a brain file")]
 
 pub use super::knowledge::Knowledge;
+use std::cell::Cell;
+
 use super::machine::Position;
+use super::outlook::{Foresight, Outlook};
 use super::{Agent, Mind, Services, priority};
 use crate::brain::definition::{Lasting, Op, Scoring, Span};
 use crate::brain::{Brain, PartId, Term};
@@ -90,8 +93,18 @@ impl<'a> Inspector<'a> {
         let Services { perception, now, rate, .. } = services;
         let Mind { program, signals, .. } = mind;
         let (now, rate, alarm, candidate) = (*now, *rate, None, None);
-        let knowledge =
-            Knowledge { id, program, signals, agent, perception, now, rate, alarm, candidate };
+        let knowledge = Knowledge {
+            id,
+            program,
+            signals,
+            agent,
+            perception,
+            now,
+            rate,
+            alarm,
+            candidate,
+            is_scoring: false,
+        };
         Self { mind, knowledge }
     }
 
@@ -141,6 +154,25 @@ impl<'a> Inspector<'a> {
             }
             _ => None,
         })
+    }
+
+    /// Why a task would fail as it started, if a task inside it is the cause: that one, and any
+    /// conditions of it.
+    pub fn obstacle(&self, task: PartId) -> Option<(PartId, &'a [Expression<Term>])> {
+        let outermost = self.brain().parts().get(task.index())?.nodes.clone().last()?;
+        let words: Vec<_> = self.mind.words.iter().copied().map(Cell::new).collect();
+        let (Outlook::Idle(id) | Outlook::Unable(id)) =
+            (Foresight { knowledge: self.knowledge, words: &words }).of(outermost)
+        else {
+            return None;
+        };
+        let part = self.brain().task_at(id);
+        match &self.mind.program.definition().nodes[id].op {
+            Op::Guard(_) if part == task => None,
+            Op::Guard(guard) => Some((part, &guard.to_start.all)),
+            Op::Check(condition) => Some((part, &condition.all)),
+            _ => Some((part, &[])),
+        }
     }
 
     /// The tick until which a `priority` passes a task over for having failed, if it does.

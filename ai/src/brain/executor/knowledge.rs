@@ -23,6 +23,8 @@ pub struct Knowledge<'a> {
     pub(super) alarm: Option<&'a Alarm>,
     /// The actor that stands as `target` while targets are being scored.
     pub(super) candidate: Option<ActorId>,
+    /// Whether it is read to weigh a choice, and not to allow a task.
+    pub(super) is_scoring: bool,
 }
 
 impl Scope<'_> {
@@ -38,6 +40,7 @@ impl Scope<'_> {
             rate: self.services.rate,
             alarm: Some(self.alarm),
             candidate: None,
+            is_scoring: false,
         }
     }
 
@@ -76,9 +79,9 @@ impl<'a> Knowledge<'a> {
             Scoring::Constant(score) => return *score,
             Scoring::Factors(factors) => factors,
         };
-        let mut score = Score::default();
+        let (mut score, scorer) = (Score::default(), Self { is_scoring: true, ..*self });
         for (of, factor) in factors {
-            score.add(factor.value(of.root().number(self).unwrap_or(f64::NAN)));
+            score.add(factor.value(of.root().number(&scorer).unwrap_or(f64::NAN)));
             if score.is_vetoed() {
                 break;
             }
@@ -134,7 +137,7 @@ impl<'a> Knowledge<'a> {
         self.percepts(Watch::PERCEPTS).is_some_and(test).into()
     }
 
-    fn of_target(&self, test: fn(&Percepts<'a>, ActorId) -> bool) -> Value {
+    fn of_target(&self, test: impl Fn(&Percepts<'a>, ActorId) -> bool) -> Value {
         self.is(|percepts| self.target().is_some_and(|target| test(&percepts, target.who())))
     }
 
@@ -164,14 +167,23 @@ impl Context<Term> for Knowledge<'_> {
                 self.fact(self.agent.facts.get(index, self.signals.flags))
             }
             Term::SeesTarget => self.of_target(Percepts::sees),
-            Term::SeesTargetNow => self.of_target(Percepts::sees_now),
+            Term::SeesTargetNow => match self.agent.looks_back.filter(|_| self.is_scoring) {
+                Some(since) => self.of_target(|percepts, who| percepts.saw_after(who, since)),
+                None => self.of_target(Percepts::sees_now),
+            },
             Term::KnowsTarget => self.target().is_some().into(),
-            Term::HeardNoise => self.signals.heard.into(),
+            Term::HeardNoise => {
+                let is_news = |since| self.agent.heard_at > Some(since);
+                (self.signals.heard || self.agent.looks_back.is_some_and(is_news)).into()
+            }
             Term::Awareness => {
                 let percepts = self.percepts(Watch::TRACKS);
                 percepts.map_or(0.0, |percepts| percepts.alertness()).into()
             }
-            Term::Senses(sense) => self.is(|percepts| percepts.senses_hostile(sense)),
+            Term::Senses(sense) => self.is(|percepts| {
+                let felt = |since| percepts.felt_after(sense, since);
+                percepts.senses_hostile(sense) || self.agent.looks_back.is_some_and(felt)
+            }),
             Term::Knows(sense) => self.is(|percepts| percepts.knows_hostile(sense)),
             Term::Target => self.target().map(Track::who).into(),
             Term::Noise => self.noise().map(|heard| heard.noise.position).into(),

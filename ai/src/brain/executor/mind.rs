@@ -147,7 +147,7 @@ impl Mind {
         self.executor(id, agent, services, host, &alarm).decide();
         let signals = &mut self.signals;
         if signals.heard {
-            signals.heard = signals.keep_heard;
+            (signals.heard, agent.heard_at) = (signals.keep_heard, Some(services.now));
             alarm.stay_awake();
         }
         signals.keep_heard = false;

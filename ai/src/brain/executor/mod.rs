@@ -22,6 +22,7 @@ mod mind;
 mod modifiers;
 mod moving;
 mod named;
+mod outlook;
 mod priority;
 mod roaming;
 mod sensed;

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use super::outlook::Outlook;
 use super::{Executor, Status, Watch};
 use crate::Tick;
 use crate::brain::Reason;
@@ -55,7 +56,8 @@ impl Executor<'_> {
             self.end_rests(at, children);
         }
         let current = current(self.words[at]);
-        if let Some(place) = (0..current).find(|&place| self.may_start(at, children, place)) {
+        let takes_over = |&place: &usize| !self.outlook(at, children, place).fails();
+        if let Some(place) = (0..current).find(takes_over) {
             self.cancel(children[current]);
             // Should it fail, the children that are resting above the old one stay passed over.
             self.clear_rests(at, current..children.len());
@@ -89,7 +91,8 @@ impl Executor<'_> {
         mut reason: Reason,
     ) -> Status {
         for place in first..children.len() {
-            if self.may_start(at, children, place) {
+            // One that is unable starts where that cancels nothing, so that its failure is told.
+            if !matches!(self.outlook(at, children, place), Outlook::Idle(_)) {
                 match self.start_child(at, children, place) {
                     Status::Failed => reason = self.reason,
                     status => return status,
@@ -102,8 +105,12 @@ impl Executor<'_> {
     }
 
     #[inline(always)]
-    fn may_start(&mut self, at: usize, children: &[NodeId], place: usize) -> bool {
-        rest_of(self.words, at, place).is_none() && self.refusal(children[place]).is_none()
+    fn outlook(&mut self, at: usize, children: &[NodeId], place: usize) -> Outlook {
+        let child = children[place];
+        if rest_of(self.words, at, place).is_some() || self.refusal(child).is_some() {
+            return Outlook::Idle(child);
+        }
+        self.foresight().of(child)
     }
 
     #[inline(always)]
@@ -117,7 +124,7 @@ impl Executor<'_> {
     fn rest(&mut self, at: usize, children: &[NodeId], place: usize) {
         if self.guards(children[place]).any(|guard| guard.cooldown.is_some()) {
             self.scope.alarm.stay_awake();
-        } else if self.conditions_hold(children[place]) {
+        } else if self.would_try(children[place]) {
             if self.words[at] & RESTS == 0 {
                 self.words[at] |= RESTS;
                 self.clear_rests(at, 0..children.len());
@@ -132,7 +139,7 @@ impl Executor<'_> {
         self.words[at] &= !RESTS;
         for (word, &child) in (at + 1..).zip(children) {
             let until = self.words[word];
-            if until != 0 && self.conditions_hold(child) && !self.has_come(until) {
+            if until != 0 && self.would_try(child) && !self.has_come(until) {
                 self.words[at] |= RESTS;
             } else {
                 self.words[word] = 0;
@@ -144,7 +151,8 @@ impl Executor<'_> {
         self.words[at + 1..][places].fill(0);
     }
 
-    fn conditions_hold(&self, child: NodeId) -> bool {
-        self.guards(child).all(|guard| self.scope.holds(&guard.to_start))
+    /// A child that would not even try needs no rest, and is free once it would.
+    fn would_try(&mut self, child: NodeId) -> bool {
+        !self.foresight().of(child).fails()
     }
 }

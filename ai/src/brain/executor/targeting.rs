@@ -17,10 +17,12 @@ impl Executor<'_> {
         if !is_forgotten && !self.has_come(due) {
             return;
         }
+        let every = self.scope.program.ticks(targeting.every);
+        let since = due.checked_sub(every).filter(|_| every > 1);
         let due = self.after(targeting.every);
         *self.lasting(targeting.due) = due;
         self.has_come(due);
-        let chosen = best(self.scope.knowledge(), targeting, current);
+        let chosen = self.looking_back(since, |it| best(it.scope.knowledge(), targeting, current));
         self.scope.agent.had_target = chosen.is_some();
         let services = &mut *self.scope.services;
         let emit = &mut |actor, event| services.log.push(actor, EventKind::Perception(event));
@@ -37,7 +39,7 @@ fn best(
     let mut best = (None, 0.0);
     for track in knowledge.percepts(Watch::PERCEPTS)?.tracks().iter().filter(|it| it.is_hostile()) {
         let candidate = Some(track.who());
-        let knowledge = Knowledge { candidate, ..knowledge };
+        let knowledge = Knowledge { candidate, is_scoring: true, ..knowledge };
         if knowledge.holds(&targeting.when) {
             let score = knowledge.score(&targeting.scoring);
             let inertia = if candidate == current && score > 0.0 { targeting.inertia } else { 0.0 };

@@ -37,11 +37,8 @@ impl Agent {
                 return Some(facing.turned(360.0 * turned as f64 / whole as f64));
             }
         };
-        Some(
-            self.pose
-                .facing()
-                .turned_toward(wanted, f64::from(self.turn_rate) * rate.seconds(ticks)),
-        )
+        let (facing, most) = (self.pose.facing(), f64::from(self.turn_rate) * rate.seconds(ticks));
+        Some(facing.turned_toward(wanted, most).tilted_as(facing))
     }
 }
 

@@ -20,10 +20,26 @@ use crate::{ActorId, Tick};
 pub(super) struct Notes {
     /// The tick in which the hold of a teammate's word ends.
     pub(super) told_until: Tick,
-    /// The tick of the look behind the word that last gave the position.
-    pub(super) told_of: Tick,
     /// What a look of this tick ended a hold's activity with.
     pub(super) miss: Option<Miss>,
+}
+
+/// When a piece of news is from.
+#[derive(Clone, Copy)]
+pub(crate) struct Dates {
+    /// The tick at which the actor was as it says.
+    pub(crate) made: Tick,
+    /// The tick from which its age counts.
+    pub(crate) sensed: Tick,
+    pub(crate) is_found_now: bool,
+}
+
+impl Dates {
+    /// For a look that was made known in the tick `when`, which may be past.
+    #[inline(always)]
+    pub(crate) fn of_look(when: Tick, delay: Tick, now: Tick) -> Self {
+        Self { made: when.saturating_sub(delay), sensed: when, is_found_now: when == now }
+    }
 }
 
 /// What every tick reads comes first.
@@ -108,24 +124,12 @@ impl Memory {
 
     /// Whether it has itself sensed an actor in that tick or since.
     pub(crate) fn knows_since(&self, who: ActorId, tick: Tick) -> bool {
-        self.get(who).is_some_and(|track| track.sensed >= tick && track.source >= Source::Sense)
+        self.get(who).is_some_and(|track| track.sensed >= tick && track.is_first_hand())
     }
 
-    /// A percept that was `made` some time ago, or else the track's own, if a later look has found
-    /// the actor. Only sight outdates what was `seen`.
-    pub(crate) fn latest(
-        &self,
-        kit: &Kit,
-        place: usize,
-        percept: &Percept,
-        made: Tick,
-        seen: bool,
-    ) -> Percept {
-        let (track, rivals) = (&self.tracks[place], if seen { kit.sight } else { !kit.listeners });
-        let looked = |sensor| track.last(kit, sensor, &self.last).saturating_sub(sensor.delay);
-        let is_old =
-            kit.each(track.holds.held & rivals & !TOLD).any(|sensor| looked(sensor) > made);
-        if is_old { track.percept } else { *percept }
+    /// The tick in which a sensor last sensed the actor of a track.
+    pub(crate) fn last(&self, kit: &Kit, track: &Track, sensor: &Tuned) -> Tick {
+        track.last(kit, sensor, &self.last)
     }
 
     /// No hold ends before this tick.
@@ -217,6 +221,7 @@ impl Memory {
             last: 0,
             holds,
             reported: holds,
+            lag: 0,
             slot: slot as u8,
             source,
             hostile,
@@ -231,6 +236,7 @@ impl Memory {
         while self.notes.len() <= slot && self.notes.push(Notes::default()) {}
         while self.last.len() < (slot + 1) * others(kit) && self.last.push(0) {}
         self.notes[slot] = Notes::default();
+        self.last.iter_mut().skip(slot * others(kit)).take(others(kit)).for_each(|last| *last = 0);
         Some(place)
     }
 
@@ -240,7 +246,7 @@ impl Memory {
         taken.iter().take_while(|&&taken| taken).count()
     }
 
-    /// Records that a sensor found the actor of a track in the tick `when`, which may be past.
+    /// Records that a sensor found the actor of a track.
     #[inline(always)]
     pub(crate) fn sense(
         &mut self,
@@ -248,40 +254,31 @@ impl Memory {
         place: usize,
         sensor: &Tuned,
         percept: &Percept,
-        (when, now): (Tick, Tick),
+        dates: Dates,
     ) {
         let source = if sensor.bit & kit.sight == 0 { Source::Sense } else { Source::Sight };
-        let slot = self.refresh(place, sensor.bit, source, percept, (when, now));
-        match sensor.index.checked_sub(1) {
-            None => self.tracks[place].last = when,
-            Some(other) => self.last[slot * others(kit) + other] = when,
-        }
-        self.fades = self.fades.min(when.saturating_add(sensor.memory));
+        let slot = self.refresh(place, sensor.bit, source, percept, dates);
+        let last = match sensor.index.checked_sub(1) {
+            None => &mut self.tracks[place].last,
+            Some(other) => &mut self.last[slot * others(kit) + other],
+        };
+        *last = dates.sensed.max(*last);
+        self.fades = self.fades.min(last.saturating_add(sensor.memory));
     }
 
-    /// Records a teammate's word about the actor of a track. Of the words of one tick, the position
-    /// is that of sight, then of the latest look, and then of the first.
-    pub(crate) fn tell(&mut self, kit: &Kit, place: usize, word: &Report, now: Tick, memory: Tick) {
+    /// Records a teammate's word about the actor of a track.
+    pub(crate) fn tell(&mut self, place: usize, word: &Report, now: Tick, memory: Tick) {
         let source = if word.seen { Source::TeammatesSight } else { Source::Teammate };
-        let track = &self.tracks[place];
-        let told_of = &mut self.notes[track.slot()].told_of;
-        let is_outranked = match track.source {
-            Source::Sense | Source::Sight => false,
-            _ if track.sensed == now => (track.source, *told_of) >= (source, word.made),
-            _ => *told_of > word.made,
-        };
-        let percept = if is_outranked {
-            track.percept
-        } else {
-            *told_of = word.made;
-            self.latest(kit, place, &word.percept, word.made, word.seen)
-        };
-        let slot = self.refresh(place, TOLD, source, &percept, (now, now));
+        let dates =
+            Dates { made: word.made, sensed: now.saturating_sub(word.age), is_found_now: true };
+        let slot = self.refresh(place, TOLD, source, &word.percept, dates);
         let until = &mut self.notes[slot].told_until;
-        *until = now.saturating_add(memory).max(*until);
+        *until = dates.sensed.saturating_add(memory).max(*until);
         self.fades = self.fades.min(*until);
     }
 
+    /// The percept is that of the latest news; of equals, that of the best source; and then an
+    /// agent's own last, or its teammates' first.
     #[inline(always)]
     fn refresh(
         &mut self,
@@ -289,18 +286,22 @@ impl Memory {
         bit: Mask,
         source: Source,
         percept: &Percept,
-        (when, now): (Tick, Tick),
+        dates: Dates,
     ) -> usize {
         let reranked = self.tracks[place].priority() != percept.priority;
         self.note(if reranked { Change::Flags } else { Change::Refreshed });
         self.enliven(place);
         let track = &mut self.tracks[place];
-        if (when, source) >= (track.sensed, track.source) {
-            (track.percept, track.sensed, track.source) = (*percept, when, source);
+        let (new, old) = ((dates.made, source), (track.made(), track.source));
+        let is_newer = new > old || (new == old && (bit != TOLD || track.holds.held == 0));
+        if is_newer {
+            (track.percept, track.source) = (*percept, source);
         }
+        track.sensed = track.sensed.max(dates.sensed);
+        track.lag = track.sensed.saturating_sub(new.0.max(old.0)).try_into().unwrap_or(u32::MAX);
         track.holds.held |= bit;
         track.holds.active |= bit;
-        track.holds.found |= if when == now { bit } else { 0 };
+        track.holds.found |= if dates.is_found_now { bit } else { 0 };
         track.slot()
     }
 

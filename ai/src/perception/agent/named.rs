@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::gradual::{Finding, Glimpse, Gradual, subject};
-use super::memory::{Memory, Notes};
+use super::memory::Memory;
 use super::track::{Source, Track, others};
 use crate::perception::kit::{Kit, TOLD, Tuned};
 use crate::perception::roster::Percept;
@@ -14,8 +14,6 @@ use crate::{Error, Tick};
 impl Memory {
     pub(crate) fn describe(&self, kit: &Kit) -> Vec<saved::Track> {
         let describe = |track: &Track| {
-            let Notes { told_until, told_of, .. } = self.notes[track.slot()];
-            let told = saved::Told { made: told_of, until: told_until };
             let hold = |sensor: &Tuned| saved::Hold {
                 sensor: sensor.index as u32,
                 last: track.last(kit, sensor, &self.last),
@@ -24,11 +22,13 @@ impl Memory {
             saved::Track {
                 percept: track.percept.into(),
                 sensed: track.sensed,
-                first_hand: track.source >= Source::Sense,
-                by_sight: matches!(track.source, Source::Sight | Source::TeammatesSight),
+                made: track.made(),
+                first_hand: track.is_first_hand(),
+                by_sight: track.is_by_sight(),
                 hostile: track.hostile,
                 holds: kit.each(track.holds.held).map(hold).collect(),
-                told: (track.holds.held & TOLD != 0).then_some(told),
+                told_until: (track.holds.held & TOLD != 0)
+                    .then(|| self.notes[track.slot()].told_until),
                 facts: BTreeMap::new(),
             }
         };
@@ -46,7 +46,8 @@ impl Memory {
     ) -> Result<(), Error> {
         let percept = Percept::try_from(saved.percept)?;
         let heir = |hold: &saved::Hold| sensors.get(hold.sensor as usize).copied().flatten();
-        let is_held = saved.told.is_some() || saved.holds.iter().any(|hold| heir(hold).is_some());
+        let is_held =
+            saved.told_until.is_some() || saved.holds.iter().any(|hold| heir(hold).is_some());
         if !is_held || self.tracks.is_full() {
             return Ok(());
         }
@@ -57,6 +58,8 @@ impl Memory {
         };
         let track = &mut self.tracks[place];
         track.sensed = times.past(saved.sensed);
+        track.lag =
+            track.sensed.saturating_sub(times.at(saved.made)).try_into().unwrap_or(u32::MAX);
         track.source = match (saved.first_hand, saved.by_sight) {
             (true, true) => Source::Sight,
             (true, false) => Source::Sense,
@@ -74,9 +77,8 @@ impl Memory {
             track.holds.active |= if hold.active || is_found { sensor.bit } else { 0 };
             track.holds.found |= if is_found { sensor.bit } else { 0 };
         }
-        if let Some(told) = saved.told {
-            let notes = &mut self.notes[track.slot()];
-            (notes.told_of, notes.told_until) = (times.past(told.made), times.at(told.until));
+        if let Some(until) = saved.told_until {
+            self.notes[track.slot()].told_until = times.at(until);
             track.holds.held |= TOLD;
         }
         track.reported = track.holds;

@@ -18,6 +18,8 @@ pub struct Track {
     pub(crate) holds: Holds,
     /// The holds as events have told of them.
     pub(super) reported: Holds,
+    /// Ticks by which the news behind the percept is older than `sensed`, as that of a delayed look is.
+    pub(super) lag: u32,
     pub(super) slot: u8,
     pub(super) source: Source,
     pub(crate) hostile: bool,
@@ -35,7 +37,7 @@ pub(crate) struct Holds {
     pub(crate) found: Mask,
 }
 
-/// Of two percepts in one tick, the one from the later kind of source gives the position.
+/// Of two percepts from one tick, the one from the later kind of source gives the position.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub(super) enum Source {
     Teammate,
@@ -57,10 +59,27 @@ impl Track {
         self.percept.position
     }
 
-    /// The tick in which it was last sensed.
+    /// The tick in which it was last sensed. For a noise that waited, it is when that was made.
     #[inline]
     pub fn sensed(&self) -> Tick {
         self.sensed
+    }
+
+    /// The tick at which the actor was as the percept says.
+    #[inline]
+    pub(crate) fn made(&self) -> Tick {
+        self.sensed.saturating_sub(self.lag.into())
+    }
+
+    /// Whether the percept is the agent's own, and not a teammate's word.
+    #[inline]
+    pub(crate) fn is_first_hand(&self) -> bool {
+        self.source >= Source::Sense
+    }
+
+    /// Whether the percept is from sight, its own or a teammate's.
+    pub(crate) fn is_by_sight(&self) -> bool {
+        matches!(self.source, Source::Sight | Source::TeammatesSight)
     }
 
     /// Its priority then.

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use super::agent::gradual::Glimpse;
 use super::agent::track::Holds;
 use super::agent::{Mind, Progress};
-use super::kit::{Kit, Mask, Tuned};
+use super::kit::{Kit, Mask, TOLD, Tuned};
 use super::probe::Probe;
 use super::roster::{Body, Roster};
 use super::{Attitude, HeardNoise, Perception, Sensor, Track};
@@ -135,6 +135,28 @@ impl<'a> Percepts<'a> {
     /// Whether that sense has the actor active.
     pub fn senses(&self, who: ActorId, sense: Name) -> bool {
         self.holds(who).active & self.kit.mask(sense) != 0
+    }
+
+    /// Whether it sees the actor, by a look that came after that tick.
+    pub(crate) fn saw_after(&self, who: ActorId, tick: Tick) -> bool {
+        self.track(who)
+            .is_some_and(|track| self.is_after(track, track.holds.active & self.kit.sight, tick))
+    }
+
+    /// Whether that sense is momentary, and has sensed anything hostile after that tick.
+    pub(crate) fn felt_after(&self, sense: Name, tick: Tick) -> bool {
+        let sensors = self.kit.mask(sense) & !self.kit.sustained;
+        let mut hostiles = self.tracks().iter().filter(|track| track.is_hostile());
+        hostiles.any(|track| self.is_after(track, track.holds.held & sensors, tick))
+    }
+
+    fn is_after(&self, track: &Track, sensors: Mask, tick: Tick) -> bool {
+        let is_told = sensors & TOLD != 0 && track.sensed() > tick;
+        is_told
+            || self
+                .kit
+                .each(sensors)
+                .any(|sensor| self.mind.memory.last(self.kit, track, sensor) > tick)
     }
 
     /// Whether it remembers the actor.

@@ -93,13 +93,15 @@ impl Perception {
             percept: percept.into(),
             by_sight: false,
             made: 0,
+            age: 0,
         };
-        let report = |&Report { agent, sense, percept, seen, made }: &Report| saved::Message {
+        let report = |&Report { agent, sense, percept, seen, made, age }: &Report| saved::Message {
             agent,
             sense,
             percept: percept.into(),
             by_sight: seen,
             made,
+            age,
         };
         saved::News {
             attitudes: roster.attitudes.iter().map(attitude).collect(),
@@ -145,9 +147,16 @@ impl Perception {
         for &saved::Message { agent, sense, percept, .. } in &saved.stimuli {
             shared.stimuli.push(Message { agent, sense, percept: percept.try_into()? });
         }
-        for &saved::Message { agent, sense, percept, by_sight, made } in &saved.reports {
+        for &saved::Message { agent, sense, percept, by_sight, made, age } in &saved.reports {
             let (percept, made) = (percept.try_into()?, times.past(made));
-            shared.reports.push(Report { agent, sense, percept, seen: by_sight, made });
+            shared.reports.push(Report {
+                agent,
+                sense,
+                percept,
+                seen: by_sight,
+                made,
+                age: times.at(age),
+            });
         }
         self.make_room();
         has_headroom([times.now]).then_some(()).ok_or(SnapshotFault::Damaged.into())
@@ -219,7 +228,7 @@ impl Perception {
         for track in tracks {
             let who = track.percept.who;
             let hostile = roster.get(who).map_or(track.hostile, |_| roster.is_hostile(class, who));
-            if track.told.is_some() {
+            if track.told_until.is_some() {
                 mind.memory.make_room(kit);
             }
             mind.memory.revive(kit, track, hostile, &sensors, times)?;
@@ -270,7 +279,7 @@ fn tell_of_losses(
         .holds
         .iter()
         .filter_map(|hold| Some((saved.sensors.get(hold.sensor as usize)?.sense, hold.active)));
-    let told = track.told.map(|_| (crate::perception::Sensor::SHARED.into(), false));
+    let told = track.told_until.map(|_| (crate::perception::Sensor::SHARED.into(), false));
     let mut senses: Vec<(Name, bool)> = own.chain(told).collect();
     senses.sort_by_key(|&(sense, active)| (sense, !active));
     senses.dedup_by_key(|(sense, _)| *sense);

@@ -54,7 +54,7 @@ impl Noise {
 pub struct HeardNoise {
     /// The noise.
     pub noise: Noise,
-    /// The tick in which it was heard.
+    /// The first tick in which it could be heard. It may have waited since.
     pub tick: Tick,
     pub(crate) until: Tick,
 }

@@ -11,6 +11,7 @@ use self::rest::{BATCH, Batch, Busy, Calm, Roll};
 use self::schedule::{Queues, Ticket};
 use self::sweep::Observer;
 use super::agent::Agent;
+use super::agent::memory::Dates;
 use super::crowd::Crowd;
 use super::crowd::grid::Sector;
 use super::kit::TOLD;
@@ -52,6 +53,8 @@ pub(crate) struct Report {
     pub(super) seen: bool,
     /// The tick of the look, which a `delay` puts before the report's own.
     pub(super) made: Tick,
+    /// How old the track was, as it is after a noise that waited.
+    pub(super) age: Tick,
 }
 
 /// One tick under way.
@@ -278,7 +281,12 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             if !gradual.awareness.glimpses.is_empty() {
                 observer.mind.memory.note(Change::Refreshed);
                 gradual.awareness.settle(sensor, self.now, |percept, when| {
-                    self.track(observer, sensor, percept, when, sensor.delay)
+                    self.track(
+                        observer,
+                        sensor,
+                        percept,
+                        Dates::of_look(when, sensor.delay, self.now),
+                    )
                 });
             }
             observer.mind.sensors[index].gradual = Some(gradual);
@@ -296,7 +304,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         let Some(mut observer) = self.observer(agents, agent.slot()) else { return };
         for sensor in observer.kit.each(observer.kit.mask(sense)) {
             if self.roster.filter(sensor, observer.body.class, source.class).is_ok() {
-                self.track(&mut observer, sensor, &percept, self.now, 0);
+                self.track(&mut observer, sensor, &percept, Dates::of_look(self.now, 0, self.now));
             }
         }
     }
@@ -335,7 +343,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                         && roster.get(percept.who).is_some()
                         && let Some(place) = self.admit(&mut hearer, &percept)
                     {
-                        hearer.mind.memory.tell(hearer.kit, place, word, self.now, memory);
+                        hearer.mind.memory.tell(place, word, self.now, memory);
                     }
                 }
             }
@@ -360,13 +368,13 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             for track in mind.memory.tracks.iter() {
                 let found = || kit.each(track.holds.found & !TOLD);
                 let Some(longest) = found().max_by_key(|sensor| sensor.memory) else { continue };
-                let delay = found().map(|sensor| sensor.delay).min().unwrap_or(0);
                 self.reports.push(Report {
                     agent: body.id,
                     sense: longest.settings.name,
                     percept: track.percept,
-                    seen: track.holds.found & kit.sight != 0,
-                    made: self.now.saturating_sub(delay),
+                    seen: track.is_by_sight(),
+                    made: track.made(),
+                    age: self.now - track.sensed(),
                 });
             }
         }

@@ -3,13 +3,14 @@
 use super::{Round, Scratch};
 use crate::geometry::Rays;
 use crate::perception::agent::gradual::Finding;
+use crate::perception::agent::memory::Dates;
 use crate::perception::agent::{Mind, Progress};
 use crate::perception::crowd::grid::Catch;
 use crate::perception::kit::{Kit, Tuned};
 use crate::perception::probe::Probe;
 use crate::perception::roster::{Body, Percept};
 use crate::perception::{Change, Encounter, HeardNoise, Look, PerceptionEvent};
-use crate::{ActorId, Tick, Work};
+use crate::{ActorId, Work};
 
 /// An agent, while it is worked on.
 pub(crate) struct Observer<'a> {
@@ -108,7 +109,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                     place,
                     sensor,
                     &other.percept(),
-                    (self.now, self.now),
+                    Dates::of_look(self.now, 0, self.now),
                 );
             }
             (Look::Detected, _) => self.find(observer, sensor, Ok(other.percept())),
@@ -220,15 +221,22 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             if muffled && !sensor.settings.sense().passes_wall(&encounter) {
                 continue;
             }
-            let (noise, until) = (waiting.noise, self.now.saturating_add(sensor.memory));
+            let (noise, made) = (waiting.noise, waiting.since.unwrap_or(self.now));
             (self.emit)(observer.body.id, PerceptionEvent::Heard { noise, muffled });
-            observer.mind.noise = Some(HeardNoise { noise, tick: self.now, until });
+            if observer.mind.noise.is_none_or(|latest| latest.tick <= made) {
+                let until = made.saturating_add(sensor.memory);
+                observer.mind.noise = Some(HeardNoise { noise, tick: made, until });
+            }
             observer.mind.memory.note(Change::Flags);
             if let Some((percept, _)) =
                 waiting.source.filter(|(percept, _)| self.roster.get(percept.who).is_some())
             {
-                let waited = waiting.since.map_or(0, |since| self.now.saturating_sub(since));
-                self.track(observer, sensor, &percept, self.now, waited);
+                self.track(
+                    observer,
+                    sensor,
+                    &percept,
+                    Dates { made, sensed: made, is_found_now: true },
+                );
             }
         }
         observer.mind.sensors[sensor.index].cursor = noises.end();
@@ -264,33 +272,28 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             gradual.awareness.look(sensor, &finding, self.now, self.metrics);
         }
         match finding {
-            Ok(percept) if sensor.notice == 0 => {
-                self.track(observer, sensor, &percept, self.now, sensor.delay)
-            }
+            Ok(percept) if sensor.notice == 0 => self.track(
+                observer,
+                sensor,
+                &percept,
+                Dates::of_look(self.now, sensor.delay, self.now),
+            ),
             Ok(_) => {}
             Err((who, miss)) => observer.mind.memory.miss(sensor, who, miss),
         }
     }
 
-    /// Makes or refreshes a track for what a sensor found in the tick `when`, which was `lag` ticks
-    /// old by then.
+    /// Makes or refreshes a track for what a sensor found.
     #[inline(always)]
     pub(crate) fn track(
         &mut self,
         observer: &mut Observer<'_>,
         sensor: &Tuned,
         percept: &Percept,
-        when: Tick,
-        lag: Tick,
+        dates: Dates,
     ) {
         let Some(place) = self.admit(observer, percept) else { return };
-        let (kit, memory) = (observer.kit, &mut observer.mind.memory);
-        let seen = sensor.bit & kit.sight != 0;
-        let percept = match lag {
-            0 => *percept,
-            _ => memory.latest(kit, place, percept, when.saturating_sub(lag), seen),
-        };
-        memory.sense(kit, place, sensor, &percept, (when, self.now));
+        observer.mind.memory.sense(observer.kit, place, sensor, percept, dates);
     }
 
     #[inline(always)]

@@ -32,16 +32,16 @@ fn rings_run_from_the_east_toward_the_south_and_outward() {
 #[test]
 fn a_cone_opens_toward_its_anchor_or_else_the_facing() {
     let cone = "cone: {toward: target, fan: 180, range: 2, spacing: 4}";
-    assert_eq!(points(cone), [[0.0, -2.0], [2.0, 0.0], [0.0, 2.0]]);
+    assert!(points(cone).is_empty(), "there is no target");
     assert_eq!(points_for(cone, &Mind::of(0.0, 5.0)), [[2.0, 0.0], [0.0, 2.0], [-2.0, 0.0]]);
     assert_eq!(points("cone: {fan: 0, range: 2}"), [[1.0, 0.0], [2.0, 0.0]]);
     assert_eq!(points("cone: {fan: 360, range: 1, spacing: 2}").len(), 4);
 }
 
 #[test]
-fn a_missing_centre_is_the_agent_and_a_missing_point_is_left_out() {
+fn a_missing_centre_gives_nothing_and_a_missing_point_is_left_out() {
     let generate = "ring: {around: target, radius: 1, count: 1}, points: [target, flag, [3, 4]]";
-    assert_eq!(points(generate), [[1.0, 0.0], [7.0, 7.0], [3.0, 4.0]]);
+    assert_eq!(points(generate), [[7.0, 7.0], [3.0, 4.0]]);
     assert_eq!(points_for(generate, &Mind::of(5.0, 5.0))[..2], [[6.0, 5.0], [5.0, 5.0]]);
 }
 

@@ -179,6 +179,13 @@ impl<'a> BrainView<'a> {
         let resting = until(self.inspector.rest(task));
         blockers
             .extend(resting.map(|time| format!("it failed, and may not take over until {time}")));
+        if let Some((inner, conditions)) = self.inspector.obstacle(task) {
+            let (name, line) = (called(self.brain, inner), line(self.brain, inner));
+            blockers.push(match self.conditions.blockers(conditions).join("; ") {
+                causes if causes.is_empty() => format!("{name}{line} has nothing that it can do"),
+                causes => format!("in {name}{line}, {causes}"),
+            });
+        }
         Some(blockers.join("; ")).filter(|blockers| !blockers.is_empty())
     }
 

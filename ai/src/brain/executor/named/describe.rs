@@ -24,6 +24,7 @@ impl Mind {
         let history = agent.history.iter().map(|(tick, entry)| describe_entry(*tick, entry));
         let saved = saved::Brain {
             heard: self.signals.heard,
+            heard_at: agent.heard_at,
             history: history.collect(),
             ..Default::default()
         };

@@ -158,7 +158,7 @@ impl<'a, 'r> Builder<'a, 'r> {
         let history: Vec<_> = saved.history.iter().filter_map(|entry| self.entry(entry)).collect();
         let agent = &mut *self.revival.agent;
         history.into_iter().for_each(|(tick, entry)| agent.remember(tick, entry));
-        agent.state = None;
+        (agent.state, agent.heard_at) = (None, saved.heard_at.map(|tick| times.past(tick)));
     }
 
     /// Starts the cooldown of each task that ran and is still there, but can't go on where it is now.

@@ -36,6 +36,7 @@ pub(super) fn news(shared: &Shared) -> Option<saved::News> {
         percept: percept(about),
         by_sight,
         made,
+        age: 0,
     };
     let stimuli =
         shared.stimuli.iter().map(|&(agent, sense, about)| (agent, sense, about, false, 0));
@@ -80,6 +81,7 @@ pub(super) fn senses(
         Some(saved::Track {
             percept: percept(it.percept),
             sensed: it.sensed,
+            made: if it.source < 2 { made } else { it.sensed },
             first_hand: it.source >= 2,
             by_sight,
             hostile: it.hostile,
@@ -87,7 +89,7 @@ pub(super) fn senses(
                 .filter(|index| held >> index & 1 == 1)
                 .map(hold)
                 .collect::<Option<_>>()?,
-            told: (held & TOLD != 0).then_some(saved::Told { made, until }),
+            told_until: (held & TOLD != 0).then_some(until),
             facts: BTreeMap::new(),
         })
     };
