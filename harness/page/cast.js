@@ -43,12 +43,13 @@ class Cast {
       whole.arc(x, z, range, left, left + radians(Math.max(fov, THINNEST)));
       if (fov < 360) whole.lineTo(x, z);
       whole.closePath();
-      const lit = closedPath(valueAt(shadows, frame.tick) ?? [], new Path2D(whole));
+      const hidden = closedPath(valueAt(shadows, frame.tick) ?? []);
+      hidden.rect(x - 2 * range, z - 2 * range, 4 * range, 4 * range);
       pen.save();
       pen.clip(whole);
-      pen.clip(lit, "evenodd");
+      pen.clip(hidden, "evenodd");
       fill(frame, whole, frame.colours.cone, 0.17 * strength);
-      stroke(frame, lit, frame.colours.cone, { width: 2, alpha: 0.7 * strength });
+      for (const edge of [whole, hidden]) stroke(frame, edge, frame.colours.cone, { width: 2, alpha: 0.7 * strength });
       pen.restore();
     }
   }
