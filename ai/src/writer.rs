@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crate::Name;
 use crate::words::{is_active, path_text, same_word};
 #[cfg(feature = "yaml")]
-use crate::yaml::{Entry, Kind, Node, Place};
+use crate::yaml::{Entry, Node, NodeKind, Place};
 
 /// The columns within which a map or a list goes on one line.
 const WIDTH: usize = 110;
@@ -46,10 +46,10 @@ as_text!(&str, String, Name, bool, f32, f64, u8, u32, u64, usize);
 impl From<&Node> for Yaml {
     fn from(node: &Node) -> Self {
         match node.kind() {
-            Kind::Scalar(text) if !node.is_null() => Self::text(text),
-            Kind::Scalar(_) | Kind::Invalid => Self::Null,
-            Kind::List(items) => Self::List(items.iter().map(Self::from).collect()),
-            Kind::Map(entries) => {
+            NodeKind::Scalar(text) if !node.is_null() => Self::text(text),
+            NodeKind::Scalar(_) | NodeKind::Invalid => Self::Null,
+            NodeKind::List(items) => Self::List(items.iter().map(Self::from).collect()),
+            NodeKind::Map(entries) => {
                 Self::map(entries.iter().map(|it| (it.name(), (&it.value).into())))
             }
         }

@@ -34,6 +34,7 @@ mod definition;
 mod generator;
 mod ground;
 mod layout;
+mod measures;
 mod parts;
 mod posts;
 #[cfg(feature = "yaml")]
@@ -49,7 +50,7 @@ pub use generator::{Fan, Generator};
 pub use parts::{Generate, Measure, Parts, Question};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
-pub use read::read;
+pub use read::{ANY_QUERY, OWN_GENERATOR, QUERY, read};
 pub use report::{Reading, Report, Tried};
 pub use run::{Answer, ScoredPoint};
 pub use scene::{Anchor, Ground, Knowledge, Located};

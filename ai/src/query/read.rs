@@ -4,28 +4,120 @@ use std::path::Path;
 
 use super::definition::MAX_PARTS;
 use super::generator::MAX_DEPTH;
+use super::measures::BUILT_IN;
 use super::{Advice, Anchor, Fan, Generator, Parts, Query, Test};
 use crate::scoring::read::{SHAPING, factor};
+use crate::yaml::keys::*;
 use crate::yaml::{Diagnostics, Entry, Fields, NoFiles, Node, Reader, grouped, is_name, same_word};
 use crate::{Error, Name};
 
 /// The height in metres at which a query casts rays, unless it says otherwise.
-const EYE: f32 = 1.5;
+pub(super) const EYE: f32 = 1.5;
 
-const QUERY_KEYS: &[&str] = &["params", "generate", "tests"];
-const TEST_KEYS: &[&str] = &["test", "to", "keep", "score"];
-const TESTS: &[&str] =
-    &["navigable", "distance", "line_of_sight", "path_cost", "angle", "clearance"];
-const GENERATORS: &[(&str, &[&str])] = &[
-    ("here", &[]),
-    ("grid", &["around", "extent", "spacing"]),
-    ("ring", &["around", "radius", "count"]),
-    ("donut", &["around", "inner", "outer", "rings", "count"]),
-    ("cone", &["from", "toward", "fan", "range", "spacing"]),
-    ("points", &[]),
-    ("known", &[]),
-    ("posts", &["from", "toward", "fan", "range", "steps", "depth", "eye"]),
+keys! {
+    pub QUERY("query", "a query") {
+        params = named(ANY), "Each parameter's default.";
+        generate = list(ANY_GENERATOR), "Where the points come from.";
+        tests = list(Schema::Alias("any_test", || TEST_KIND.or(TEST))), "What filters and scores them, in order.";
+    }
+    GENERATOR("generator", "a generator") { ..GENERATORS; }
+    CENTRED("centred", "") { around = POINT, "The middle (`self`)."; }
+    SPACED { spacing: f64 = EXACT_POSITIVE, or 1.0, "Metres between points ({})."; }
+    GRID("grid", "grid") {
+        ..CENTRED;
+        extent: f64 = EXACT_LENGTH, "Metres from the middle to each side.";
+        ..SPACED;
+    }
+    RING("ring", "ring") {
+        ..CENTRED;
+        radius: f64 = EXACT_LENGTH, "Metres.";
+        count: u32 = whole(1..=u32::MAX), or 8, "How many points ({}).";
+    }
+    DONUT("donut", "donut") {
+        ..CENTRED;
+        inner: f64 = EXACT_LENGTH, "The smallest circle's radius.";
+        outer: f64 = EXACT_LENGTH, "The largest circle's radius.";
+        rings: u32 = whole(1..=u32::MAX), or 3, "How many circles ({}).";
+        count: u32 = whole(1..=u32::MAX), or 8, "How many points on each ({}).";
+    }
+    FAN {
+        from = POINT, "Its tip (`self`).";
+        toward = POINT, "What it points at.";
+        fan: f64 = DEGREES, or 90.0, "Its full angle, in degrees ({}).";
+        range: f64 = EXACT_POSITIVE, "Metres.";
+    }
+    CONE("cone", "cone") { ..FAN; ..SPACED; }
+    POSTS("posts", "posts") {
+        ..FAN;
+        steps: u32 = whole(1..=u32::MAX), or 16, "How many gaps there are between the first rays ({}).";
+        depth: u32 = whole(0..=MAX_DEPTH), or 4, "How often a gap that holds an edge is halved ({}).";
+        eye: f32 = LENGTH, or EYE, "The height of the rays ({}).";
+    }
+    TEST("test", "a test") { ..ANY_TEST; ..SETTINGS; }
+    ANY_TEST {
+        test = TEST_KIND, "What is measured at each point.";
+        to = POINT, "What it is measured to (`self`).";
+        keep = FLAG.or(row(NUMBER)).or(KEEP), "Keeps the points that read this flag, or within `[low, high]`.";
+        score: Fields = SHAPING, "Scores the points by their readings.";
+    }
+    KEEP("keep", "`keep`") {
+        at_least: f64 = NUMBER, "The lowest reading that is kept.";
+        at_most: f64 = NUMBER, "The highest reading that is kept.";
+    }
+}
+
+/// A query file, or a query written in place.
+pub const ANY_QUERY: Schema = Schema::Alias("any_query", || TEXT.or(QUERY));
+/// What each of a game's generators takes, whatever its name.
+pub const OWN_GENERATOR: Declaration = key!(own = CENTRED, "One of the game's own generators.");
+const ANY_GENERATOR: Schema = Schema::Alias("any_generator", || {
+    Schema::Keyword("here").or(Schema::Keyword("known")).or(GENERATOR)
+});
+const TEST_KIND: Schema = Schema::Alias("test_kind", || {
+    Schema::Either(BUILT_IN.iter().map(|test| Schema::Keyword(test.name)).collect())
+});
+const SETTINGS: Map = Map {
+    schema_name: "",
+    what: "",
+    declare: || BUILT_IN.iter().filter_map(|test| Some(*test.setting?)).collect(),
+};
+
+// Lengths stay `f64`, so that a spacing of 0.1 divides an extent as it does on paper.
+const EXACT_LENGTH: Type<f64> = number(|r, node| r.length(node).and(node.to_number()));
+const EXACT_POSITIVE: Type<f64> = number(|r, node| r.positive(node).and(node.to_number()));
+
+type Build = fn(Scope<'_>, &mut Reader<'_>, &Fields) -> Option<Result<Generator, Error>>;
+
+/// Each generator, and how it is built from its keys. The one that has none is a list of points.
+#[rustfmt::skip]
+const GENERATORS: &[(Declaration, Option<Build>)] = &[
+    (key!(here = NOTHING, "Where the agent stands."), Some(|_, _, _| Some(Ok(Generator::here())))),
+    (key!(grid = GRID, "A square of points."), Some(|scope, r, it| {
+        let (around, spacing) = (scope.anchor_at(r, it, CENTRED.around), SPACED.spacing.read(r, it));
+        Some(Generator::grid(around, GRID.extent.require(r, it)?, spacing))
+    })),
+    (key!(ring = RING, "A circle of points."), Some(|scope, r, it| {
+        let (around, count) = (scope.anchor_at(r, it, CENTRED.around), RING.count.read(r, it));
+        Some(Generator::ring(around, RING.radius.require(r, it)?, count))
+    })),
+    (key!(donut = DONUT, "Circles of points, one inside the other."), Some(|scope, r, it| {
+        let around = scope.anchor_at(r, it, CENTRED.around);
+        let [rings, count] = [DONUT.rings, DONUT.count].map(|key| key.read(r, it));
+        let [inner, outer] = [DONUT.inner, DONUT.outer].map(|key| key.require(r, it));
+        Some(Generator::donut(around, inner?, outer?, rings, count))
+    })),
+    (key!(cone = CONE, "A fan of points."), Some(|scope, r, it| {
+        let spacing = SPACED.spacing.read(r, it);
+        Some(Generator::cone(scope.fan(r, it)?, spacing))
+    })),
+    (key!(points = POINTS, "These points."), None),
+    (key!(known = NOTHING, "The actors that the agent remembers."), Some(|_, _, _| Some(Ok(Generator::known())))),
+    (key!(posts = POSTS, "The edges of walls, found by a fan of rays."), Some(|scope, r, it| {
+        let (steps, depth, eye) = (POSTS.steps.read(r, it), POSTS.depth.read(r, it), POSTS.eye.read(r, it));
+        Some(Generator::posts(scope.fan(r, it)?, steps, depth, eye))
+    })),
 ];
+
 const ANCHORS: [(&str, Anchor); 4] = [
     ("self", Anchor::Agent),
     ("target", Anchor::Target),
@@ -70,35 +162,39 @@ struct Scope<'a> {
 impl Scope<'_> {
     fn query(self, r: &mut Reader<'_>, node: &Node) -> Option<Query> {
         // A query's own parameters are defaults, which give way to those of whatever holds it.
-        let mut params = r.declare(node.get("params"), None);
+        let mut params = r.declare(node.get(QUERY.params.name), None);
         r.params().iter().for_each(|(name, value)| params.set(name.into(), value.clone()));
         r.with_params(params, |r| self.body(r, node))
     }
 
     fn body(self, r: &mut Reader<'_>, node: &Node) -> Option<Query> {
         let errors = r.errors();
-        let fields = r.fields(node, "a query", QUERY_KEYS)?;
+        let fields = QUERY.fields(r, node)?;
         let misspelt = r.errors() > errors;
         let mut list = |key| fields.get(key).map_or(Vec::new(), |node| r.list(node));
-        let (sources, checks) = (list("generate"), list("tests"));
+        let (sources, checks) = (list(QUERY.generate), list(QUERY.tests));
         let generators: Vec<_> = sources.iter().filter_map(|at| self.generator(r, at)).collect();
         let tests: Vec<_> = checks.iter().filter_map(|at| self.test(r, at)).collect();
 
         let at = |key| fields.key(key).unwrap_or(node);
-        for (key, count) in [("generate", sources.len()), ("tests", checks.len())] {
+        for (key, count) in [(QUERY.generate, sources.len()), (QUERY.tests, checks.len())] {
             if count > MAX_PARTS {
-                r.error(at(key), format!("`{key}` has {count} entries; the limit is {MAX_PARTS}"));
+                let name = key.name;
+                r.error(at(key), format!("`{name}` has {count} entries; the limit is {MAX_PARTS}"));
             }
         }
         if sources.is_empty() && !misspelt {
-            r.error(at("generate"), "this query has no generator, so it has no points")
+            r.error(at(QUERY.generate), "this query has no generator, so it has no points")
                 .fix("add one, such as `generate: {grid: {extent: 5}}`".to_owned());
         }
         let is_unscored = tests.iter().all(|test| test.factor.is_none());
         if is_unscored && tests.len() == checks.len() && !misspelt {
             let example = "{test: distance, score: {range: [0, 20], curve: falling}}";
-            r.error(at("tests"), "no test of this query has a `score`, so no point can be best")
-                .fix(format!("add one, such as `{example}`"));
+            r.error(
+                at(QUERY.tests),
+                "no test of this query has a `score`, so no point can be best",
+            )
+            .fix(format!("add one, such as `{example}`"));
         }
         if r.errors() > errors {
             return None;
@@ -120,53 +216,19 @@ impl Scope<'_> {
             _ => return r.expected(node, "a generator, such as `here` or `grid: {extent: 5}`"),
         };
         if let Some((name, parameters)) = registered(self.parts.generators(), kind) {
-            let fields = r.fields(settings, name.as_str(), &keys(&["around"], parameters))?;
+            let fields = r.declared(settings, name.as_str(), &keys(&CENTRED, parameters))?;
             let (around, arguments) =
-                (self.anchor_at(r, &fields, "around"), arguments(r, &fields, parameters));
+                (self.anchor_at(r, &fields, CENTRED.around), arguments(r, &fields, parameters));
             return r.check(kind, self.parts.generator(name.as_str(), around, &arguments));
         }
-        let Some(&(name, keys)) = GENERATORS.iter().find(|(name, _)| kind.is(name)) else {
+        let Some(&(key, build)) = GENERATORS.iter().find(|(key, _)| kind.is(key.name)) else {
             let own = self.parts.generators().map(|(name, _)| name.as_str());
-            return r.unknown(
-                kind,
-                "generator",
-                GENERATORS.iter().map(|(name, _)| *name).chain(own),
-            );
+            return r.unknown(kind, "generator", GENERATORS.iter().map(|it| it.0.name).chain(own));
         };
-        if name == "points" {
-            return self.points(r, kind, settings);
-        }
-        let fields = r.fields(settings, name, keys)?;
-        let generator = self.built_in(r, name, &fields)?;
-        r.check(&fields, generator)
-    }
-
-    fn built_in(
-        self,
-        r: &mut Reader<'_>,
-        name: &str,
-        fields: &Fields,
-    ) -> Option<Result<Generator, Error>> {
-        let around = self.anchor_at(r, fields, "around");
-        let spacing = fields.read(r, "spacing", positive).unwrap_or(1.0);
-        let [count, rings, steps] =
-            [("count", 8), ("rings", 3), ("steps", 16)].map(|(key, usual)| {
-                fields.read(r, key, |r, node| r.whole(node, 1..=u32::MAX)).unwrap_or(usual)
-            });
-        let depth = fields.read(r, "depth", |r, node| r.whole(node, 0..=MAX_DEPTH)).unwrap_or(4);
-        let eye = fields.read(r, "eye", Reader::length).unwrap_or(EYE);
-        Some(match name {
-            "here" => Ok(Generator::here()),
-            "known" => Ok(Generator::known()),
-            "grid" => Generator::grid(around, fields.require(r, "extent", length)?, spacing),
-            "ring" => Generator::ring(around, fields.require(r, "radius", length)?, count),
-            "donut" => {
-                let [inner, outer] = ["inner", "outer"].map(|key| fields.require(r, key, length));
-                Generator::donut(around, inner?, outer?, rings, count)
-            }
-            "cone" => Generator::cone(self.fan(r, fields)?, spacing),
-            _ => Generator::posts(self.fan(r, fields)?, steps, depth, eye),
-        })
+        let Some(build) = build else { return self.points(r, kind, settings) };
+        let keys = if let Schema::Map(map) = (key.schema)() { map.keys() } else { Vec::new() };
+        let fields = r.declared(settings, key.name, &keys)?;
+        build(self, r, &fields).and_then(|generator| r.check(&fields, generator))
     }
 
     fn points(self, r: &mut Reader<'_>, kind: &Node, list: &Node) -> Option<Generator> {
@@ -179,11 +241,11 @@ impl Scope<'_> {
     }
 
     fn fan(self, r: &mut Reader<'_>, fields: &Fields) -> Option<Fan> {
-        let degrees = fields.read(r, "fan", |r, node| r.number_in(node, 0.0..=360.0));
-        let from = self.anchor_at(r, fields, "from");
-        let toward = fields.read(r, "toward", |r, node| self.anchor(r, node));
-        let range = fields.require(r, "range", positive)?;
-        let fan = r.check(fields, Fan::new(degrees.unwrap_or(90.0), range))?.from(from);
+        let degrees = FAN.fan.read(r, fields);
+        let from = self.anchor_at(r, fields, FAN.from);
+        let toward = fields.read(r, FAN.toward, |r, node| self.anchor(r, node));
+        let range = FAN.range.require(r, fields)?;
+        let fan = r.check(fields, Fan::new(degrees, range))?.from(from);
         Some(toward.map_or(fan, |toward| fan.toward(toward)))
     }
 
@@ -195,50 +257,38 @@ impl Scope<'_> {
         };
         let kind = node.get("test").map(|kind| r.resolve(kind));
         let own = kind.as_ref().and_then(|kind| registered(self.parts.tests(), kind));
-        let parameters = own.map_or(&[("eye", 0.0)][..], |(_, parameters)| parameters);
-        let fields = r.fields(node, "a test", &keys(TEST_KEYS, parameters))?;
-        let test = fields.require(r, "test", |r, kind| match own {
-            Some((name, _)) => {
+        let keys = own.map_or_else(|| TEST.keys(), |(_, parameters)| keys(&ANY_TEST, parameters));
+        let fields = r.declared(node, TEST.what, &keys)?;
+        let test = fields.require(r, ANY_TEST.test, |r, kind| match own {
+            Some((name, parameters)) => {
                 let arguments = arguments(r, &fields, parameters);
                 r.check(kind, self.parts.test(name.as_str(), &arguments))
             }
             None => self.built_in_test(r, kind, &fields),
         });
-        let to = self.anchor_at(r, &fields, "to");
-        let factor = fields.read(r, "score", |r, node| {
-            let fields = SHAPING.fields(r, node)?;
-            factor(r, &fields)
-        });
+        let to = self.anchor_at(r, &fields, ANY_TEST.to);
+        let factor = ANY_TEST.score.read(r, &fields).and_then(|score| factor(r, &score));
         let mut test = test?.to(to);
         test.factor = factor;
-        if let Some(node) = fields.get("keep") {
+        if let Some(node) = fields.get(ANY_TEST.keep) {
             test = keep(r, node, test)?;
         }
         (r.errors() == errors).then_some(test)
     }
 
     fn built_in_test(self, r: &mut Reader<'_>, kind: &Node, fields: &Fields) -> Option<Test> {
-        let Some(&name) = TESTS.iter().find(|name| kind.is(name)) else {
+        let Some(test) = BUILT_IN.iter().find(|test| kind.is(test.name)) else {
             let own = self.parts.tests().map(|(name, _)| name.as_str());
-            return r.unknown(kind, "test", TESTS.iter().copied().chain(own));
+            return r.unknown(kind, "test", BUILT_IN.iter().map(|test| test.name).chain(own));
         };
-        if name == "line_of_sight" {
-            let eye = fields.read(r, "eye", Reader::length).unwrap_or(EYE);
-            return r.check(kind, Test::line_of_sight(eye));
-        }
-        let unread: &[_] =
-            if matches!(name, "navigable" | "clearance") { &["eye", "to"] } else { &["eye"] };
-        fields.refuse(r, unread, &format!("means nothing to the test `{name}`"));
-        Some(match name {
-            "navigable" => Test::navigable(),
-            "distance" => Test::distance(),
-            "path_cost" => Test::path_cost(),
-            "angle" => Test::angle(),
-            _ => Test::clearance(),
-        })
+        let (setting, mut unread) = (test.setting, SETTINGS.keys());
+        unread.retain(|other| setting.is_none_or(|own| own.name != other.name));
+        unread.extend((!test.has_anchor).then_some(*ANY_TEST.to));
+        fields.refuse(r, &unread, &format!("means nothing to the test `{}`", test.name));
+        Some(test.with(setting.map(|key| key.read(r, fields))))
     }
 
-    fn anchor_at(self, r: &mut Reader<'_>, fields: &Fields, key: &str) -> Anchor {
+    fn anchor_at(self, r: &mut Reader<'_>, fields: &Fields, key: Key) -> Anchor {
         fields.read(r, key, |r, node| self.anchor(r, node)).unwrap_or(Anchor::Agent)
     }
 
@@ -273,8 +323,8 @@ fn registered<'a>(
     parts.find(|(name, _)| kind.is(name.as_str()))
 }
 
-fn keys(fixed: &[&'static str], parameters: Parameters<'_>) -> Vec<&'static str> {
-    fixed.iter().copied().chain(parameters.iter().map(|&(name, _)| name)).collect()
+fn keys(fixed: &Map, parameters: Parameters<'_>) -> Vec<Declaration> {
+    [fixed.keys(), Declaration::parameters(parameters)].concat()
 }
 
 fn arguments(
@@ -282,17 +332,10 @@ fn arguments(
     fields: &Fields,
     parameters: Parameters<'_>,
 ) -> Vec<(&'static str, f64)> {
-    let given = |&(name, _): &(_, _)| Some((name, fields.read(r, name, Reader::number)?));
+    let given = |&(name, _): &(_, _)| {
+        Some((name, fields.read(r, Declaration::parameter(name), Reader::number)?))
+    };
     parameters.iter().filter_map(given).collect()
-}
-
-/// Lengths stay `f64`, so that a spacing of 0.1 divides an extent as it does on paper.
-fn length(r: &mut Reader<'_>, node: &Node) -> Option<f64> {
-    r.length(node).and(node.to_number())
-}
-
-fn positive(r: &mut Reader<'_>, node: &Node) -> Option<f64> {
-    r.positive(node).and(node.to_number())
 }
 
 fn keep(r: &mut Reader<'_>, node: &Node, test: Test) -> Option<Test> {
@@ -300,9 +343,9 @@ fn keep(r: &mut Reader<'_>, node: &Node, test: Test) -> Option<Test> {
         Some(flag) => return Some(test.keep(flag)),
         None if node.is_list() => r.range(node)?,
         None if node.entries().is_some_and(|entries| !entries.is_empty()) => {
-            let fields = r.fields(node, "`keep`", &["at_least", "at_most"])?;
-            [("at_least", f64::NEG_INFINITY), ("at_most", f64::INFINITY)]
-                .map(|(key, open)| fields.read(r, key, Reader::number).unwrap_or(open))
+            let fields = KEEP.fields(r, node)?;
+            let [low, high] = [KEEP.at_least, KEEP.at_most].map(|key| key.read(r, &fields));
+            [low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY)]
         }
         None => return r.expected(node, "a flag, `[low, high]` or `{at_least, at_most}`"),
     };

@@ -2,19 +2,15 @@
 
 use std::task::{Poll, ready};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::generator::length;
+use super::measures::{BUILT_IN, BuiltIn, Probe};
 use super::parts::{Custom, Measure};
 use super::scene::{Ground, Scene};
 use super::{Anchor, Query};
 use crate::geometry::{Channel, Ray, Rays};
 use crate::scoring::Factor;
 use crate::{ActorId, Error, Meter, Vec3, Work};
-
-/// Built-in readings are rounded to this many parts of a metre or a degree. Without it the
-/// rounding of `f32` positions would break ties, such as those between the points of a ring.
-const PARTS: f64 = 1e4;
 
 /// How far outside its bounds a built-in reading is kept, so that a point typed on one is inside.
 const EDGE: f64 = 5e-4;
@@ -23,21 +19,38 @@ const EDGE: f64 = 5e-4;
 /// the points that read true, which is anything but 0. A point that it can't read is rejected.
 #[derive(Clone, Debug, Serialize)]
 pub struct Test {
-    kind: Kind,
+    kind: Measurement,
     pub(super) to: Anchor,
     pub(super) keep: Option<Keep>,
     pub(super) factor: Option<Factor>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-enum Kind {
-    Navigable,
-    Distance,
-    LineOfSight { eye: f32 },
-    PathCost,
-    Angle,
-    Clearance,
+#[derive(Clone, Debug)]
+enum Measurement {
+    /// A position in [`BUILT_IN`], and the test's setting.
+    BuiltIn(usize, Option<f32>),
     Custom(Custom<dyn Measure>),
+}
+
+/// The number that stands for a game's test in a fingerprint. Built-in ones count round it.
+const CUSTOM: usize = 6;
+
+impl Serialize for Measurement {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let number = |index: &usize| index + usize::from(*index >= CUSTOM);
+        match self {
+            Self::BuiltIn(index, None) => number(index).serialize(serializer),
+            Self::BuiltIn(index, Some(setting)) => (number(index), setting).serialize(serializer),
+            Self::Custom(custom) => (CUSTOM, custom).serialize(serializer),
+        }
+    }
+}
+
+impl BuiltIn {
+    pub(super) fn with(&self, setting: Option<f32>) -> Test {
+        let index = BUILT_IN.iter().position(|test| test.name == self.name);
+        Test::new(Measurement::BuiltIn(index.expect("every test is listed"), setting))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -55,43 +68,12 @@ pub(super) enum Cost {
 }
 
 impl Test {
-    fn new(kind: Kind) -> Self {
+    fn new(kind: Measurement) -> Self {
         Self { kind, to: Anchor::Agent, keep: None, factor: None }
     }
 
-    /// Whether a route could end at the point.
-    pub fn navigable() -> Self {
-        Self::new(Kind::Navigable)
-    }
-
-    /// Metres in a straight line to its anchor.
-    pub fn distance() -> Self {
-        Self::new(Kind::Distance)
-    }
-
-    /// Whether the line to its anchor is clear, with both ends raised by `eye`. It costs a ray.
-    pub fn line_of_sight(eye: f32) -> Result<Self, Error> {
-        length(eye.into(), "`eye`").map(|_| Self::new(Kind::LineOfSight { eye }))
-    }
-
-    /// The cost of the cheapest route from its anchor to the point. It costs a search's steps.
-    pub fn path_cost() -> Self {
-        Self::new(Kind::PathCost)
-    }
-
-    /// Degrees, from 0 to 180 and as seen from above, that the point lies off the agent's facing;
-    /// or, if its anchor is not the agent, off the agent's line to that.
-    pub fn angle() -> Self {
-        Self::new(Kind::Angle)
-    }
-
-    /// Metres to the nearest closed wall.
-    pub fn clearance() -> Self {
-        Self::new(Kind::Clearance)
-    }
-
     pub(super) fn custom(custom: Custom<dyn Measure>) -> Self {
-        Self::new(Kind::Custom(custom))
+        Self::new(Measurement::Custom(custom))
     }
 
     /// Sets its anchor (the agent). While that is nowhere, it rejects every point.
@@ -123,22 +105,17 @@ impl Test {
     /// Its name in a file.
     pub fn name(&self) -> &'static str {
         match &self.kind {
-            Kind::Navigable => "navigable",
-            Kind::Distance => "distance",
-            Kind::LineOfSight { .. } => "line_of_sight",
-            Kind::PathCost => "path_cost",
-            Kind::Angle => "angle",
-            Kind::Clearance => "clearance",
-            Kind::Custom(custom) => custom.name.as_str(),
+            Measurement::BuiltIn(index, _) => BUILT_IN[*index].name,
+            Measurement::Custom(custom) => custom.name.as_str(),
         }
     }
 
     pub(super) fn reads_flag(&self) -> bool {
-        matches!(self.kind, Kind::Navigable | Kind::LineOfSight { .. })
+        matches!(self.kind, Measurement::BuiltIn(index, _) if BUILT_IN[index].reads_flag)
     }
 
     pub(super) fn needs_routes(&self) -> bool {
-        matches!(self.kind, Kind::Navigable | Kind::PathCost | Kind::Clearance)
+        matches!(self.kind, Measurement::BuiltIn(index, _) if BUILT_IN[index].needs_routes)
     }
 
     pub(super) fn filter(&self) -> Option<Keep> {
@@ -147,15 +124,14 @@ impl Test {
 
     pub(super) fn cost(&self) -> Cost {
         match &self.kind {
-            Kind::PathCost => Cost::Search,
-            Kind::LineOfSight { .. } => Cost::Ray,
-            Kind::Custom(custom) if custom.part.is_costly() => Cost::Ray,
+            Measurement::BuiltIn(index, _) => BUILT_IN[*index].cost,
+            Measurement::Custom(custom) if custom.part.is_costly() => Cost::Ray,
             _ => Cost::Cheap,
         }
     }
 
     pub(super) fn keeps(&self, reading: f64) -> bool {
-        let edge = if matches!(self.kind, Kind::Custom(_)) { 0.0 } else { EDGE };
+        let edge = if matches!(self.kind, Measurement::Custom(_)) { 0.0 } else { EDGE };
         match self.filter() {
             None => true,
             Some(Keep::Flag(flag)) => (reading != 0.0) == flag,
@@ -172,24 +148,20 @@ impl Test {
         ground: &mut impl Ground,
     ) -> Poll<Option<f64>> {
         let Some(to) = scene.locate(query, self.to) else { return Poll::Ready(None) };
-        let rounded = |reading: f64| libm::floor(reading * PARTS + 0.5) / PARTS;
         let reading = match &self.kind {
-            Kind::Navigable => Some(ground.is_walkable_for(scene.agent, point).into()),
-            Kind::Distance => Some(rounded(point.distance(to.point))),
-            Kind::LineOfSight { eye } => {
-                let ray = ready!(spend_ray([point, to.point], *eye, scene.agent, meter));
-                Some((!rays.is_blocked(&Ray { target: to.actor, ..ray })).into())
+            Measurement::BuiltIn(index, setting) => {
+                let setting = setting.unwrap_or_default();
+                ready!((BUILT_IN[*index].read)(Probe {
+                    point,
+                    to,
+                    setting,
+                    scene,
+                    meter,
+                    rays,
+                    ground
+                }))
             }
-            Kind::PathCost => {
-                ready!(ground.poll_cost(scene.agent, to.point, point, meter)).map(rounded)
-            }
-            Kind::Angle => {
-                let eye = scene.pose.position();
-                let ahead = eye.heading_to(to.point).unwrap_or_else(|| scene.heading());
-                Some(eye.heading_to(point).map_or(0.0, |way| rounded(ahead.turn_to(way).abs())))
-            }
-            Kind::Clearance => Some(rounded(ground.clearance(point))),
-            Kind::Custom(custom) => custom.part.read(&custom.question(scene, to), point),
+            Measurement::Custom(custom) => custom.part.read(&custom.question(scene, to), point),
         };
         Poll::Ready(reading.filter(|reading| !reading.is_nan()))
     }

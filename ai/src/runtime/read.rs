@@ -6,23 +6,41 @@ use std::path::Path;
 use super::{ActorType, Patrol};
 use crate::brain::{self, Brain, Catalog};
 use crate::navigation::Separation;
+use crate::perception::read::{PROFILE, profile};
+use crate::yaml::keys::*;
 use crate::yaml::{Diagnostics, Fields, Files, MAX_FILE_DEPTH, Node, Reader};
-use crate::{Name, Value, perception};
+use crate::{Name, Value};
 
-/// The keys that say where a scenario puts an actor. They are no part of an [`ActorType`].
-pub const PLACEMENT: &[&str] = &["position", "facing", "count", "spawned", "key"];
-const KEYS: &[&str] = &[
-    "type",
-    "radius",
-    "speed",
-    "turn_rate",
-    "brain",
-    "params",
-    "facts",
-    "patrol",
-    "separation",
-    "can",
-];
+keys! {
+    // Where a scenario puts an actor is no part of an `ActorType`.
+    pub PLACEMENT {
+        position = POINT, "Where it starts: a point, or a region to be scattered over.";
+        facing = DIRECTION, "Which way it starts out looking (east).";
+        count = WHOLE, "Makes that many, named `name[0]` and on, in a group and a team of this name.";
+        spawned: bool = FLAG, or true, "Whether it is there in tick 0 ({}).";
+        key: String = TEXT, "What its random stream and its stagger come from (its name).";
+    }
+    pub ACTOR("actor", "an actor") {
+        ..PLACEMENT;
+        r#type = TEXT, "The entry of `types` whose settings it takes.";
+        radius: f32 = LENGTH, or ActorType::default().radius, "Metres ({}).";
+        speed: f32 = LENGTH, or ActorType::default().speed, "Metres a second ({}).";
+        turn_rate: f32 = LENGTH, or ActorType::default().turn_rate, "Degrees a second ({}).";
+        brain = TEXT.or(Schema::BuiltIn("brain")), "A brain file, or a brain written in place.";
+        params = named(ANY), "Values for its brain's parameters.";
+        facts = named(Schema::BuiltIn("first_value")), "The first values of its facts.";
+        patrol: Patrol = POINTS.or(OFFSETS).by(patrol), "The points that the task `patrol` visits.";
+        separation: Separation = SEPARATION.by(separation), "Keeps it apart from other actors.";
+        can: Vec<Name> = each(NAME), "The capabilities that game tasks need.";
+        ..PROFILE;
+    }
+    OFFSETS("offsets", "`patrol`") { offsets: Vec<crate::Vec3> = POINTS, "Points from where the actor starts."; }
+    SEPARATION("separation", "`separation`") {
+        distance: f32 = POSITIVE, "Metres between centres at which the push ends.";
+        neighbours: usize = whole(1..=Separation::MAX_NEIGHBOURS), or Separation::new(0.0).neighbours,
+            "How many of the nearest count ({}).";
+    }
+}
 
 impl ActorType {
     /// Reads the `types` of a scenario or of a part that scenarios include, by name. `path` names
@@ -74,7 +92,7 @@ fn all(r: &mut Reader<'_>, root: &Node, catalog: &Catalog) -> Option<BTreeMap<St
     let types = Types::read(r, Some(node));
     let read = |(name, node): (Name, &Node)| {
         let fields = types.settings(r, node)?;
-        let brain = fields.read(r, "brain", |r, node| read_brain(r, node, &fields, &catalog));
+        let brain = fields.read(r, ACTOR.brain, |r, node| read_brain(r, node, &fields, &catalog));
         Some((name.to_string(), actor_type(r, &fields, brain, &catalog)))
     };
     Some(types.iter().filter_map(read).collect())
@@ -83,15 +101,13 @@ fn all(r: &mut Reader<'_>, root: &Node, catalog: &Catalog) -> Option<BTreeMap<St
 /// The named settings under `types`, as written.
 pub struct Types {
     written: BTreeMap<Name, Node>,
-    keys: Vec<&'static str>,
 }
 
 impl Types {
     /// Takes in the map, if there is one.
     pub fn read(r: &mut Reader<'_>, node: Option<&Node>) -> Self {
         let entries = node.map_or(Vec::new(), |node| r.named(node)).into_iter();
-        let written = entries.map(|(name, entry)| (name, entry.value)).collect();
-        Self { written, keys: [PLACEMENT, KEYS, perception::read::KEYS].concat() }
+        Self { written: entries.map(|(name, entry)| (name, entry.value)).collect() }
     }
 
     /// Each type's name and settings.
@@ -102,7 +118,7 @@ impl Types {
     /// The settings of an actor or a type, laid over those of its `type`.
     pub fn settings(&self, r: &mut Reader<'_>, node: &Node) -> Option<Fields> {
         let merged = self.merged(r, node, 0)?;
-        r.fields(&merged, "an actor", &self.keys)
+        ACTOR.fields(r, &merged)
     }
 
     fn merged(&self, r: &mut Reader<'_>, node: &Node, depth: usize) -> Option<Node> {
@@ -124,7 +140,7 @@ impl Types {
 
 /// Reads the `brain` in a node, with the `params` among an actor's settings.
 fn read_brain(r: &mut Reader<'_>, node: &Node, actor: &Fields, catalog: &Catalog) -> Option<Brain> {
-    let given = actor.get("params").map(|params| r.filled(params));
+    let given = actor.get(ACTOR.params).map(|params| r.filled(params));
     brain::read(r, node, given.as_ref(), false, catalog)
 }
 
@@ -135,40 +151,41 @@ pub fn actor_type(
     brain: Option<Brain>,
     catalog: &Catalog,
 ) -> ActorType {
-    let profile = perception::read::profile(r, fields, catalog.senses());
-    let mut kind = ActorType { profile, brain, ..ActorType::default() };
-    fields.set(r, "radius", Reader::length, &mut kind.radius);
-    fields.set(r, "speed", Reader::length, &mut kind.speed);
-    fields.set(r, "turn_rate", Reader::length, &mut kind.turn_rate);
-    fields.set(r, "patrol", patrol, &mut kind.patrol);
-    fields.set(r, "can", Reader::names, &mut kind.can);
-    kind.separation = fields.read(r, "separation", separation);
-    if let Some(node) = fields.get("facts") {
+    let mut kind = ActorType {
+        profile: profile(r, fields, catalog.senses()),
+        brain,
+        radius: ACTOR.radius.read(r, fields),
+        speed: ACTOR.speed.read(r, fields),
+        turn_rate: ACTOR.turn_rate.read(r, fields),
+        can: ACTOR.can.read(r, fields).unwrap_or_default(),
+        separation: ACTOR.separation.read(r, fields),
+        ..ActorType::default()
+    };
+    ACTOR.patrol.set(r, fields, &mut kind.patrol);
+    if let Some(node) = fields.get(ACTOR.facts) {
         kind.facts = brain::read::read_facts(r, node, &mut kind.renamed_facts);
         check_facts(r, node, &kind);
     }
-    if !fields.has("brain") && !r.is_partial() {
-        fields.refuse(r, &["params"], "gives values to a brain, and there is none");
+    if !fields.has(ACTOR.brain) && !r.is_partial() {
+        fields.refuse(r, &[ACTOR.params], "gives values to a brain, and there is none");
     }
     kind
 }
 
 fn patrol(r: &mut Reader<'_>, node: &Node) -> Option<Patrol> {
     match node.is_map() {
-        true => r
-            .fields(node, "`patrol`", &["offsets"])?
-            .require(r, "offsets", Reader::points)
+        true => OFFSETS
+            .fields(r, node)
+            .and_then(|it| OFFSETS.offsets.require(r, &it))
             .map(Patrol::Offsets),
         false => r.points(node).map(Patrol::Points),
     }
 }
 
 fn separation(r: &mut Reader<'_>, node: &Node) -> Option<Separation> {
-    let fields = r.fields(node, "`separation`", &["distance", "neighbours"])?;
-    let neighbours =
-        fields.read(r, "neighbours", |r, node| r.whole(node, 1..=Separation::MAX_NEIGHBOURS));
-    let separation = Separation::new(fields.require(r, "distance", Reader::positive)?);
-    Some(neighbours.map_or(separation, |neighbours| separation.with_neighbours(neighbours)))
+    let fields = SEPARATION.fields(r, node)?;
+    let neighbours = SEPARATION.neighbours.read(r, &fields);
+    Some(Separation::new(SEPARATION.distance.require(r, &fields)?).with_neighbours(neighbours))
 }
 
 /// An actor may have facts beyond its brain's, but those that both have must be of one type.

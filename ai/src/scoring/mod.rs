@@ -21,5 +21,8 @@ mod score;
 
 pub use curve::Curve;
 pub use factor::Factor;
+#[cfg(feature = "yaml")]
+#[doc(hidden)]
+pub use read::SHAPING;
 pub use score::Score;
 pub(crate) use score::beats;

@@ -6,7 +6,7 @@ use crate::yaml::{Fields, Node, Reader, listed};
 use crate::{Error, Time};
 
 keys! {
-    pub(crate) SHAPING("shaping", "a test's score") {
+    pub SHAPING("shaping", "a test's score") {
         range: Factor = row(TIME).by(range), "The readings that stand for 0 and for 1 (`[0, 1]`)." => DoubleLast;
         curve: Curve = keywords(&SLOPES).or(CURVE).by(curve), "Shapes the reading (rising).";
         weight: f64 = FRACTION, or Factor::default().weight, "From 0, which makes the factor 1, to 1 ({}).";

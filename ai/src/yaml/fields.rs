@@ -1,7 +1,7 @@
 //! Maps and lists: those with fixed keys, and those whose keys are a user's names.
 
 use super::keys::{Declaration, KeyName};
-use super::{Entry, Kind, Node, Place, Reader, closest, listed, quoted, same_word, suggest};
+use super::{Entry, Node, NodeKind, Place, Reader, closest, listed, quoted, same_word, suggest};
 use crate::Name;
 
 /// A map whose keys are fixed, checked against them. Its values have their parameters filled in.
@@ -75,7 +75,7 @@ impl Reader<'_> {
 
     fn as_map<'n>(&mut self, node: &'n Node) -> Option<&'n [Entry]> {
         match node.kind() {
-            Kind::Map(entries) => Some(entries),
+            NodeKind::Map(entries) => Some(entries),
             _ if node.is_null() => Some(&[]),
             _ => self.expected(node, "a map of keys and values"),
         }
@@ -105,7 +105,7 @@ impl Reader<'_> {
     pub fn list(&mut self, node: &Node) -> Vec<Node> {
         let node = self.resolve(node);
         match node.kind() {
-            Kind::List(items) => {
+            NodeKind::List(items) => {
                 items.iter().map(|item| self.resolve(item).labelled(node.label())).collect()
             }
             _ if node.is_null() => Vec::new(),

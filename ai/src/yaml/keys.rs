@@ -72,6 +72,11 @@ impl Declaration {
     pub fn parameter(name: &'static str) -> Self {
         Self { name, ..key!(any = NUMBER, "A setting of one of the game's own parts.") }
     }
+
+    /// All that a part takes, given with their defaults.
+    pub fn parameters(all: &[(&'static str, f64)]) -> Vec<Self> {
+        all.iter().map(|(name, _)| Self::parameter(name)).collect()
+    }
 }
 
 /// A key's name from a Rust identifier, which for a keyword has `r#` in front.
@@ -134,6 +139,14 @@ impl<const HAS_DEFAULT: bool, T> Key<HAS_DEFAULT, T> {
     }
 }
 
+impl<const HAS_DEFAULT: bool, T> Clone for Key<HAS_DEFAULT, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<const HAS_DEFAULT: bool, T> Copy for Key<HAS_DEFAULT, T> {}
+
 impl<const HAS_DEFAULT: bool, T> Deref for Key<HAS_DEFAULT, T> {
     type Target = Declaration;
 
@@ -193,6 +206,11 @@ impl Map {
     /// Checks that the node is a map with no keys but these. No value at all is an empty map.
     pub fn fields(&self, r: &mut Reader<'_>, node: &Node) -> Option<Fields> {
         r.declared(node, self.what, &self.keys())
+    }
+
+    /// As [`fields`](Self::fields), by which a map is the type of a key.
+    pub fn read(&self, r: &mut Reader<'_>, node: &Node) -> Option<Fields> {
+        self.fields(r, node)
     }
 
     /// The same map under another name in messages.

@@ -28,7 +28,7 @@ enum Value {
 
 /// What a [`Node`] holds.
 #[derive(Clone, Copy, Debug)]
-pub enum Kind<'a> {
+pub enum NodeKind<'a> {
     /// Text. It is empty where a key has no value.
     Scalar(&'a str),
     /// Items, as written.
@@ -122,29 +122,29 @@ impl Node {
     }
 
     /// What it holds.
-    pub fn kind(&self) -> Kind<'_> {
+    pub fn kind(&self) -> NodeKind<'_> {
         match &self.value {
-            Value::Plain => Kind::Scalar(self.place.text()),
-            Value::Text(text) => Kind::Scalar(text),
-            Value::List(items) => Kind::List(items),
-            Value::Map(entries) => Kind::Map(entries),
-            Value::Invalid => Kind::Invalid,
+            Value::Plain => NodeKind::Scalar(self.place.text()),
+            Value::Text(text) => NodeKind::Scalar(text),
+            Value::List(items) => NodeKind::List(items),
+            Value::Map(entries) => NodeKind::Map(entries),
+            Value::Invalid => NodeKind::Invalid,
         }
     }
 
     /// A scalar's text.
     pub fn text(&self) -> Option<&str> {
-        if let Kind::Scalar(text) = self.kind() { Some(text) } else { None }
+        if let NodeKind::Scalar(text) = self.kind() { Some(text) } else { None }
     }
 
     /// A list's items, with no parameter filled in.
     pub fn items(&self) -> Option<&[Self]> {
-        if let Kind::List(items) = self.kind() { Some(items) } else { None }
+        if let NodeKind::List(items) = self.kind() { Some(items) } else { None }
     }
 
     /// A map's entries, with no parameter filled in.
     pub fn entries(&self) -> Option<&[Entry]> {
-        if let Kind::Map(entries) = self.kind() { Some(entries) } else { None }
+        if let NodeKind::Map(entries) = self.kind() { Some(entries) } else { None }
     }
 
     /// The value of a map's key in any spelling, with no parameter filled in.
@@ -185,11 +185,11 @@ impl Node {
     /// The value in a few words, to follow "not" in a message.
     pub fn described(&self) -> String {
         match self.kind() {
-            Kind::Scalar("") | Kind::Invalid => "empty".to_owned(),
-            Kind::Scalar(text) => quoted(text),
-            Kind::List([]) => "an empty list".to_owned(),
-            Kind::List(items) => format!("a list of {}", items.len()),
-            Kind::Map(_) => "a map".to_owned(),
+            NodeKind::Scalar("") | NodeKind::Invalid => "empty".to_owned(),
+            NodeKind::Scalar(text) => quoted(text),
+            NodeKind::List([]) => "an empty list".to_owned(),
+            NodeKind::List(items) => format!("a list of {}", items.len()),
+            NodeKind::Map(_) => "a map".to_owned(),
         }
     }
 }
@@ -205,16 +205,16 @@ impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let comma = |index| if index == 0 { "" } else { ", " };
         match self.kind() {
-            Kind::Scalar(text) => f.write_str(text),
-            Kind::Invalid => f.write_str("?"),
-            Kind::List(items) => {
+            NodeKind::Scalar(text) => f.write_str(text),
+            NodeKind::Invalid => f.write_str("?"),
+            NodeKind::List(items) => {
                 f.write_str("[")?;
                 for (index, item) in items.iter().enumerate() {
                     write!(f, "{}{item}", comma(index))?;
                 }
                 f.write_str("]")
             }
-            Kind::Map(entries) => {
+            NodeKind::Map(entries) => {
                 f.write_str("{")?;
                 for (index, entry) in entries.iter().enumerate() {
                     write!(f, "{}{}: {}", comma(index), entry.key, entry.value)?;

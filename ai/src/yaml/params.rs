@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Entry, Kind, MAX_DEPTH, MAX_NODES, Node, Reader, grouped, is_name};
+use super::{Entry, MAX_DEPTH, MAX_NODES, Node, NodeKind, Reader, grouped, is_name};
 use crate::words::{is_name_character, word_length};
 use crate::{Name, Time};
 
@@ -129,16 +129,16 @@ impl Reader<'_> {
         }
         let mut fill = |child| self.fill(child, depth + 1, left);
         Some(match node.kind() {
-            Kind::List(items) => {
+            NodeKind::List(items) => {
                 Node::list(&node, items.iter().map(fill).collect::<Option<Vec<_>>>()?)
             }
-            Kind::Map(entries) => {
+            NodeKind::Map(entries) => {
                 let entries = entries
                     .iter()
                     .map(|entry| Some(Entry { value: fill(&entry.value)?, ..entry.clone() }));
                 Node::map(&node, entries.collect::<Option<Vec<_>>>()?)
             }
-            Kind::Scalar(_) | Kind::Invalid => node.clone(),
+            NodeKind::Scalar(_) | NodeKind::Invalid => node.clone(),
         })
     }
 }
@@ -189,9 +189,9 @@ fn is_formula(text: &str) -> bool {
 
 fn mentions_parameter(node: &Node) -> bool {
     match node.kind() {
-        Kind::Scalar(text) => is_formula(text),
-        Kind::List(items) => items.iter().any(mentions_parameter),
-        Kind::Map(entries) => entries.iter().any(|entry| mentions_parameter(&entry.value)),
-        Kind::Invalid => false,
+        NodeKind::Scalar(text) => is_formula(text),
+        NodeKind::List(items) => items.iter().any(mentions_parameter),
+        NodeKind::Map(entries) => entries.iter().any(|entry| mentions_parameter(&entry.value)),
+        NodeKind::Invalid => false,
     }
 }

@@ -7,7 +7,7 @@ use granit_parser::{
     ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, StructureStyle,
 };
 
-use super::{Entry, Kind, Node, Place, Reader, Source, grouped, quoted};
+use super::{Entry, Node, NodeKind, Place, Reader, Source, grouped, quoted};
 
 /// How deeply lists and maps may nest.
 pub const MAX_DEPTH: usize = 64;
@@ -227,9 +227,9 @@ impl<'a> Builder<'a, '_> {
         let mut nodes = nodes.into_iter();
         while let (Some(key), Some(value)) = (nodes.next(), nodes.next()) {
             match key.kind() {
-                Kind::Scalar("<<") if key.is_plain() => self.merge(&value, &mut entries),
-                Kind::Scalar(_) => entries.push(Entry::new(key, value)),
-                Kind::Invalid => {}
+                NodeKind::Scalar("<<") if key.is_plain() => self.merge(&value, &mut entries),
+                NodeKind::Scalar(_) => entries.push(Entry::new(key, value)),
+                NodeKind::Invalid => {}
                 _ => {
                     self.reader
                         .error(&key, format!("a key must be a word, not {}", key.described()));

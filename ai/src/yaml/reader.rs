@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::parse::Tree;
 use super::{
-    Diagnostic, Diagnostics, Files, Inputs, Kind, Node, Params, Parsed, Place, Severity, quoted,
-    suggest,
+    Diagnostic, Diagnostics, Files, Inputs, Node, NodeKind, Params, Parsed, Place, Severity,
+    quoted, suggest,
 };
 use crate::{Error, Name, Vec3};
 
@@ -130,7 +130,7 @@ impl<'f> Reader<'f> {
 
     /// Reports that a value "must be" something else, and gives `None`.
     pub fn expected<T>(&mut self, node: &Node, must_be: &str) -> Option<T> {
-        if let Kind::Invalid = node.kind() {
+        if let NodeKind::Invalid = node.kind() {
             self.errors += usize::from(!self.partial);
             return None;
         }

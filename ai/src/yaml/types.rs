@@ -80,6 +80,9 @@ pub const EXPRESSION: Schema = Schema::BuiltIn("expression");
 pub const CONDITION: Schema = Schema::Alias("condition", || list(EXPRESSION));
 /// What a fact can hold.
 pub const VALUE: Schema = Schema::Alias("value", || FLAG.or(NUMBER).or(POINT));
+pub const DIRECTION: Schema = Schema::Alias("direction", || {
+    Schema::Either(["north", "south", "east", "west"].map(Schema::Keyword).into()).or(POINT)
+});
 pub const TEXT: Type<String> = Typed(Schema::BuiltIn("text"), |r, node| r.text(node));
 pub const NAME: Type<Name> = Typed(Schema::BuiltIn("text"), |r, node| r.name(node));
 pub const FLAG: Type<bool> = Typed(Schema::BuiltIn("flag"), |r, node| r.flag(node));
@@ -147,13 +150,21 @@ impl Shown for bool {}
 impl Shown for u8 {}
 impl Shown for i32 {}
 impl Shown for u32 {}
+impl Shown for u64 {}
 impl Shown for usize {}
 impl Shown for f32 {}
 impl Shown for f64 {}
+impl Shown for crate::geometry::Channel {}
 
 impl Shown for Time {
     fn shown(&self) -> String {
         if *self == Self::ZERO { "0".into() } else { self.to_string() }
+    }
+}
+
+impl Shown for Vec3 {
+    fn shown(&self) -> String {
+        format!("`[{}, {}]`", self.x, self.z)
     }
 }
 

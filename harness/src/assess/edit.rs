@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde_json::Value;
-use stakeout_ai::yaml::{Kind, Node};
+use stakeout_ai::yaml::{Node, NodeKind};
 
 /// Each part is named by its bytes in the file, so an alias changes with its anchor.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Edit {
             (Self::Replace(bytes, text), _) if *bytes == node.place().range() => quote(text, out),
             // A single item may stand for its list.
             _ if removes(node) => out.push_str("[]"),
-            (_, Kind::List(items)) => {
+            (_, NodeKind::List(items)) => {
                 let mut items: Vec<_> = items.iter().filter(|item| !removes(item)).collect();
                 let swaps = |pair: &[&Node]| *self == Self::Swap(pair[0].place().range());
                 if let Some(place) = items.windows(2).position(swaps) {
@@ -39,7 +39,7 @@ impl Edit {
                 }
                 joined(items, ['[', ']'], out, |item, out| self.write(item, out));
             }
-            (_, Kind::Map(entries)) => {
+            (_, NodeKind::Map(entries)) => {
                 let kept = entries.iter().filter(|entry| !removes(&entry.key));
                 joined(kept, ['{', '}'], out, |entry, out| {
                     quote(entry.name(), out);

@@ -4,16 +4,11 @@ use std::collections::BTreeMap;
 
 use stakeout_ai::Time;
 use stakeout_ai::brain::{Part, PartKind};
-use stakeout_ai::yaml::{Entry, Kind, Node, Place, same_word};
+use stakeout_ai::yaml::keys::{Keys, Map, Mutation, Schema};
+use stakeout_ai::yaml::{Entry, Node, NodeKind, Place};
 
 use super::edit::Edit;
-
-const CONDITIONS: &[&str] = &["when", "while", "check"];
-const TIMES: &[&str] = &["wait", "look_around", "timeout", "cooldown", "after", "every"];
-const AMOUNTS: &[&str] = &["within", "radius", "distance", "speed", "repeat", "retry"];
-/// The settings of these are a task's own, and no other part's.
-const NESTED: &[&str] =
-    &["move_to", "chase", "follow", "wander", "flee", "noise", "query", "utility", "score"];
+use crate::schema::brain::{BRAIN, STATE, TASK, TRANSITION};
 
 /// One change to one file.
 pub(super) struct Mutant {
@@ -42,8 +37,17 @@ fn span(place: &Place) -> (usize, usize) {
     (place.range().start, place.range().end)
 }
 
-fn is_among(entry: &Entry, keys: &[&str]) -> bool {
-    keys.iter().any(|key| same_word(entry.name(), key))
+/// The map of a key's own settings. What is a part or a brain is visited as one instead.
+fn own_map(schema: &Schema) -> Option<Map> {
+    let is_visited =
+        |map: &Map| [*BRAIN, *TASK, *TRANSITION].iter().any(|it| it.schema_name == map.schema_name);
+    match schema {
+        Schema::Map(map) => Some(*map).filter(|map| !is_visited(map)),
+        Schema::List(item) => own_map(item),
+        Schema::Either(each) => each.iter().find_map(own_map),
+        Schema::Alias(_, meaning) => own_map(&meaning()),
+        _ => None,
+    }
 }
 
 struct Finder<'p> {
@@ -68,24 +72,21 @@ impl<'p> Finder<'p> {
         match self.kind(node) {
             Some(PartKind::Transition { .. }) => {
                 self.add(node, "this transition is dropped", Edit::Remove(node.place().range()));
-                self.settings(node, params);
+                self.settings(node, &TRANSITION, params);
             }
-            Some(PartKind::Task { .. }) => self.settings(node, params),
-            _ => node
-                .get("targeting")
-                .filter(|_| is_brain)
-                .into_iter()
-                .for_each(|it| self.settings(it, params)),
+            Some(PartKind::Task { .. }) => self.settings(node, &TASK, params),
+            _ if is_brain => self.settings(node, &BRAIN, params),
+            _ => {}
         }
         match node.kind() {
-            Kind::List(items) => {
+            NodeKind::List(items) => {
                 items.windows(2).for_each(|pair| self.swap_transitions(&pair[0], &pair[1]));
                 items.iter().for_each(|item| self.visit(item, params));
             }
-            Kind::Map(entries) => {
+            NodeKind::Map(entries) => {
                 for entry in entries {
                     if let Some(PartKind::State { .. }) = self.kind(&entry.key) {
-                        self.edges(&entry.value);
+                        self.settings(&entry.value, &STATE, params);
                     }
                     self.visit(&entry.value, params);
                 }
@@ -107,37 +108,36 @@ impl<'p> Finder<'p> {
         }
     }
 
-    fn edges(&mut self, state: &Node) {
-        let entries = state.entries().unwrap_or_default();
-        for Entry { key, .. } in entries.iter().filter(|entry| is_among(entry, &["done", "failed"]))
-        {
-            self.add(key, "this edge is dropped", Edit::Remove(key.place().range()));
-        }
-    }
-
-    fn settings(&mut self, node: &Node, params: Option<&Node>) {
-        for entry in node.entries().unwrap_or_default() {
-            let value = &entry.value;
+    fn settings(&mut self, node: &Node, map: &Map, params: Option<&Node>) {
+        let keys = map.keys();
+        for Entry { key, value, .. } in node.entries().unwrap_or_default() {
+            let Some(declared) = keys.iter().find(|it| key.is(it.name)) else { continue };
             let items = value.items().unwrap_or(std::slice::from_ref(value));
-            if is_among(entry, CONDITIONS) {
-                items.iter().for_each(|condition| self.condition(condition, params));
-            } else if is_among(entry, TIMES) || is_among(entry, AMOUNTS) {
-                self.double(value, params);
-            } else if is_among(entry, &["range"]) {
-                items.last().into_iter().for_each(|high| self.double(high, params));
-            } else if is_among(entry, &["restart"]) && value.to_flag() == Some(true) {
-                self.add(
-                    &entry.key,
-                    "`restart` is dropped",
-                    Edit::Remove(entry.key.place().range()),
-                );
-            } else if is_among(entry, &["priority"]) {
-                for pair in items.windows(2) {
-                    let change = "this task is swapped with the next";
-                    self.add(&pair[0], change, Edit::Swap(pair[0].place().range()));
+            let drop = Edit::Remove(key.place().range());
+            match (declared.mutation, (declared.schema)()) {
+                (Some(Mutation::Double), _) | (_, Schema::BuiltIn("time")) => {
+                    self.double(value, params)
                 }
-            } else if is_among(entry, NESTED) {
-                items.iter().for_each(|inner| self.settings(inner, params));
+                (Some(Mutation::DoubleLast), _) => {
+                    items.last().into_iter().for_each(|high| self.double(high, params))
+                }
+                (Some(Mutation::DropFlag), _) if value.to_flag() == Some(true) => {
+                    self.add(key, format!("`{}` is dropped", declared.name), drop);
+                }
+                (Some(Mutation::DropEdge), _) => self.add(key, "this edge is dropped", drop),
+                (Some(Mutation::SwapTasks), _) => {
+                    for pair in items.windows(2) {
+                        let change = "this task is swapped with the next";
+                        self.add(&pair[0], change, Edit::Swap(pair[0].place().range()));
+                    }
+                }
+                (_, Schema::Alias("condition", _)) => {
+                    items.iter().for_each(|it| self.condition(it, params))
+                }
+                (_, schema) => {
+                    let Some(map) = own_map(&schema) else { continue };
+                    items.iter().for_each(|inner| self.settings(inner, &map, params));
+                }
             }
         }
     }

@@ -2,20 +2,23 @@
 
 use std::io::Write;
 
+use stakeout_ai::query::QUERY;
+
 use super::{Output, Refusal};
 use crate::Registry;
 use crate::run::Status;
-use crate::schema::schema;
+use crate::scenario::SCENARIO;
+use crate::schema::{brain::BRAIN, schema};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The kind of file that it describes
     #[arg(ignore_case = true, default_value = "scenario")]
-    kind: Kind,
+    kind: FileKind,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Kind {
+enum FileKind {
     /// Scenarios, and the parts that they include
     #[value(alias = "part")]
     Scenario,
@@ -31,10 +34,10 @@ pub(super) fn run(
     out: &mut Output,
 ) -> Result<Status, Refusal> {
     let root = match arguments.kind {
-        Kind::Scenario => "scenario",
-        Kind::Brain => "brain",
-        Kind::Query => "query",
+        FileKind::Scenario => SCENARIO.into(),
+        FileKind::Brain => BRAIN.into(),
+        FileKind::Query => QUERY.into(),
     };
-    writeln!(out, "{:#}", schema(root, registry.catalog()))?;
+    writeln!(out, "{:#}", schema(&root, registry.catalog()))?;
     Ok(Status::Passed)
 }

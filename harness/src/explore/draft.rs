@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use stakeout_ai::Rate;
 use stakeout_ai::geometry::{Shape, Tiles};
-use stakeout_ai::yaml::{Entry, Kind, MAX_FILE_DEPTH, Node, Params, is_name, same_word, tidy};
+use stakeout_ai::yaml::{Entry, MAX_FILE_DEPTH, Node, NodeKind, Params, is_name, same_word, tidy};
 
 use super::Subject;
 use super::trial::Broke;
@@ -155,10 +155,10 @@ impl Flattener<'_> {
             parameter(node, params).filter(|value| holds_yaml || holds_level || value.is_map());
         let node = given.unwrap_or(node);
         match node.kind() {
-            Kind::List(items) => {
+            NodeKind::List(items) => {
                 Yaml::List(items.iter().map(|it| self.tree(it, keys, params)).collect())
             }
-            Kind::Map(_) => {
+            NodeKind::Map(_) => {
                 // A brain with parameters of its own hides the scenario's.
                 let hidden = Params::default();
                 let params =
@@ -168,7 +168,7 @@ impl Flattener<'_> {
                         .map(|it| (it.name(), self.tree(&it.value, [keys[1], it.name()], params))),
                 )
             }
-            Kind::Scalar(text)
+            NodeKind::Scalar(text)
                 if holds_yaml || holds_level || (is(0, "params") && text.contains(".y")) =>
             {
                 let folder = node.place().path().parent().unwrap_or(Path::new(""));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use stakeout_ai::yaml::{Entry, Kind, Node, Params, Reader, grouped};
+use stakeout_ai::yaml::{Entry, Node, NodeKind, Params, Reader, grouped};
 
 use super::unused::add_mentions;
 
@@ -43,8 +43,8 @@ pub(super) fn read(reader: &mut Reader<'_>, root: &Node) -> Vec<Case> {
     let Some(node) = root.get("cases") else { return vec![Case::default()] };
     let node = node.clone().labelled("cases");
     let sets = match node.kind() {
-        Kind::Map(axes @ [_, ..]) => combinations(reader, &node, axes),
-        Kind::List(items @ [_, ..]) => within_limit(reader, &node, items.len() as u128)
+        NodeKind::Map(axes @ [_, ..]) => combinations(reader, &node, axes),
+        NodeKind::List(items @ [_, ..]) => within_limit(reader, &node, items.len() as u128)
             .map(|()| items.iter().filter_map(|item| reader.entries(item)).collect()),
         _ => reader.expected(&node, "a list of parameter maps, or a map of lists"),
     };

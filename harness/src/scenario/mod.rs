@@ -19,3 +19,4 @@ pub(crate) use cases::Case;
 pub(crate) use disk::{Disk, Store};
 pub(crate) use loader::{Loader, ScenarioFile};
 pub(crate) use model::*;
+pub(crate) use read::{BUDGET, SCENARIO};

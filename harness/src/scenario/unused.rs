@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use stakeout_ai::yaml::{Entry, Kind, Node, Reader, closest, is_name};
+use stakeout_ai::yaml::{Entry, Node, NodeKind, Reader, closest, is_name};
 
 use super::cases::Case;
 use super::read;
@@ -124,13 +124,13 @@ fn taken_types(merged: &Node) -> Vec<&Node> {
 /// Adds each `$name` in the tree, but for those of a brain that declares its own.
 pub(super) fn add_mentions(node: &Node, names: &mut BTreeSet<String>) {
     match node.kind() {
-        Kind::Scalar(text) => {
+        NodeKind::Scalar(text) => {
             let ends_name = |c: char| c != '-' && !is_name(c.encode_utf8(&mut [0; 4]));
             let found = text.split('$').skip(1).filter_map(|rest| rest.split(ends_name).next());
             names.extend(found.map(|name| name.trim_end_matches('-').to_owned()));
         }
-        Kind::List(items) => items.iter().for_each(|item| add_mentions(item, names)),
-        Kind::Map(all) => {
+        NodeKind::List(items) => items.iter().for_each(|item| add_mentions(item, names)),
+        NodeKind::Map(all) => {
             for Entry { key, value, .. } in all {
                 add_mentions(key, names);
                 let Some(own) = value.get("params").filter(|_| key.is("brain")) else {
@@ -144,6 +144,6 @@ pub(super) fn add_mentions(node: &Node, names: &mut BTreeSet<String>) {
                 add_mentions(own, names);
             }
         }
-        Kind::Invalid => {}
+        NodeKind::Invalid => {}
     }
 }

@@ -1,8 +1,9 @@
-//! JSON Schema for editors, made from `outline.txt`. A test holds that to the readers.
+//! JSON Schema for editors, made from the keys that the readers declare.
 //!
 //! It allows all that the readers allow, such as any letter case, numbers in quotes and `$name`.
 //! It requires no key, since an included file or a type may give it.
 
+pub(crate) mod brain;
 mod outline;
 #[cfg(test)]
 mod tests;
@@ -11,25 +12,18 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 use stakeout_ai::brain::Catalog;
+use stakeout_ai::query::OWN_GENERATOR;
 
-use self::outline::{Choice, Definition, Key, Outline};
+use stakeout_ai::yaml::keys::{Declaration, IntoSchema, Keys, Map, Schema};
 
 const NUMBER: &str =
     r"\s*[+-]?(0x[0-9a-fA-F]+|([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?)\s*";
 
-/// The schema of the files whose top is the type `root`, with the game's own parts in it.
-pub(crate) fn schema(root: &'static str, catalog: &Catalog) -> Value {
-    let mut outline = Outline::new();
-    outline.add_parts(catalog);
-    let mut writer = Writer { wanted: vec![root] };
-    let mut definitions = BTreeMap::new();
-    while let Some(name) = writer.wanted.pop() {
-        definitions.entry(name).or_insert_with(|| match outline.0.get(name) {
-            Some(Definition::Choices(choices)) => writer.any_of(choices),
-            Some(Definition::Map(keys)) => writer.map(name, keys),
-            None => built_in(name),
-        });
-    }
+/// The schema of the files whose top is `root`, with the game's own parts in it.
+pub(crate) fn schema(root: &Schema, catalog: &Catalog) -> Value {
+    let mut writer = Writer { catalog, definitions: BTreeMap::new() };
+    let root = writer.define(root).expect("a file is a map");
+    let mut definitions = writer.definitions;
     let parts = catalog.parts();
     if catalog.senses().is_empty() && parts.tests().count() + parts.generators().count() == 0 {
         allow_any_parts(&mut definitions);
@@ -44,92 +38,106 @@ pub(crate) fn schema(root: &'static str, catalog: &Catalog) -> Value {
 /// A binary that has no game's parts can't tell which senses, tests and generators a game adds. So
 /// it allows any, with numbers for settings, and keeps the built-in ones to their own keys.
 fn allow_any_parts(definitions: &mut BTreeMap<&str, Value>) {
-    let of = |name: &str| json!({"$ref": format!("#/definitions/{name}")});
-    let setting = json!({"anyOf": [of("number"), of("parameter")]});
+    let setting = json!({"anyOf": [reference("number"), reference("parameter")]});
     if let Some(sense) = definitions.get_mut("sense") {
         sense["additionalProperties"] = setting.clone();
     }
     // Every kind of file can hold a query.
     let mut own_test = definitions["test"].clone();
-    own_test["properties"]["test"] = json!({"type": "string", "not": of("test_kind"), "description": "One of the game's own tests."});
+    own_test["properties"]["test"] = json!({"type": "string", "not": reference("test_kind"), "description": "One of the game's own tests."});
     own_test["additionalProperties"] = setting.clone();
     own_test["required"] = json!(["test"]);
     own_test["type"] = "object".into();
     let own_generator = json!({
         "type": ["object", "null"],
-        "properties": {"around": of("grid/properties/around")},
+        "properties": {"around": reference("grid/properties/around")},
         "additionalProperties": setting,
     });
     let name = json!({"type": "string"});
     for (kind, more) in [("any_test", vec![name.clone(), own_test]), ("any_generator", vec![name])]
     {
         let choices = definitions.get_mut(kind).and_then(|it| it["anyOf"].as_array_mut());
-        choices.expect("it is a choice in the outline").extend(more);
+        choices.expect("it is a choice").extend(more);
     }
-    definitions.get_mut("generator").expect("it is in the outline")["additionalProperties"] =
+    definitions.get_mut("generator").expect("a query has generators")["additionalProperties"] =
         own_generator;
 }
 
-impl Outline {
-    fn add_parts(&mut self, catalog: &Catalog) {
-        for sense in catalog.senses() {
-            self.add_parameters("sense", sense.parameters());
-        }
-        for (name, parameters) in catalog.parts().tests() {
-            self.add_parameters("test", parameters);
-            self.add_keyword("test_kind", name.as_str());
-        }
-        for (name, parameters) in catalog.parts().generators() {
-            self.add_parameters("centred", parameters);
-            self.add_keyword("any_generator", name.as_str());
-            self.add_key(
-                "generator",
-                name.as_str(),
-                "centred",
-                "One of the game's own generators.",
-            );
-        }
-    }
-
-    fn add_parameters(&mut self, map: &str, parameters: &[(&'static str, f64)]) {
-        for (name, _) in parameters {
-            self.add_key(map, name, "number", "A setting of one of the game's own parts.");
-        }
-    }
-
-    fn add_key(&mut self, map: &str, name: &'static str, kind: &'static str, text: &'static str) {
-        if let Some(Definition::Map(keys)) = self.0.get_mut(map) {
-            keys.push(Key { name, choices: vec![Choice::One(kind)], text });
-        }
-    }
-
-    fn add_keyword(&mut self, kind: &str, word: &'static str) {
-        if let Some(Definition::Choices(choices)) = self.0.get_mut(kind) {
-            choices.push(Choice::Keyword(word));
-        }
-    }
+struct Writer<'c> {
+    catalog: &'c Catalog,
+    definitions: BTreeMap<&'static str, Value>,
 }
 
-struct Writer {
-    /// The types that have been referred to.
-    wanted: Vec<&'static str>,
-}
-
-impl Writer {
-    fn refer(&mut self, name: &'static str) -> Value {
-        self.wanted.push(name);
-        json!({"$ref": format!("#/definitions/{name}")})
+impl Writer<'_> {
+    /// Adds the definition of a schema that has a name, and gives that.
+    fn define(&mut self, schema: &Schema) -> Option<&'static str> {
+        let name = match schema {
+            Schema::BuiltIn(name) | Schema::Alias(name, _) => *name,
+            Schema::Map(map) => map.schema_name,
+            _ => return None,
+        };
+        if !self.definitions.contains_key(name) {
+            // A map may hold itself.
+            self.definitions.insert(name, Value::Null);
+            let definition = match schema {
+                Schema::Map(map) => self.map(name, self.keys(map)),
+                Schema::Alias(_, meaning) => self.any_of(&self.with_own_words(name, meaning())),
+                _ => outline::define(self, name).unwrap_or_else(|| built_in(name)),
+            };
+            self.definitions.insert(name, definition);
+        }
+        Some(name)
     }
 
-    fn map(&mut self, name: &str, keys: &[Key]) -> Value {
+    fn with_own_words(&self, alias: &str, meaning: Schema) -> Schema {
+        let parts = self.catalog.parts();
+        let own: Vec<_> = match alias {
+            "test_kind" => parts.tests().collect(),
+            "any_generator" => parts.generators().collect(),
+            _ => Vec::new(),
+        };
+        own.iter().fold(meaning, |all, (name, _)| all.or(Schema::Keyword(name.as_str())))
+    }
+
+    /// A map's keys, and those that the game's parts add to it.
+    fn keys(&self, map: &Map) -> Vec<Declaration> {
+        let (mut keys, parts) = (map.keys(), self.catalog.parts());
+        let settings = |(_, all)| Declaration::parameters(all);
+        match map.schema_name {
+            "sense" => keys.extend(
+                self.catalog
+                    .senses()
+                    .iter()
+                    .flat_map(|it| Declaration::parameters(it.parameters())),
+            ),
+            "test" => keys.extend(parts.tests().flat_map(settings)),
+            "centred" => keys.extend(parts.generators().flat_map(settings)),
+            "generator" => keys.extend(
+                parts
+                    .generators()
+                    .map(|(name, _)| Declaration { name: name.as_str(), ..OWN_GENERATOR }),
+            ),
+            _ => {}
+        }
+        keys
+    }
+
+    fn map(&mut self, name: &str, keys: Vec<Declaration>) -> Value {
+        self.properties(name, keys.iter().map(|key| (key.name, (key.schema)(), (key.help)())))
+    }
+
+    fn properties<'k>(
+        &mut self,
+        name: &str,
+        keys: impl Iterator<Item = (&'k str, Schema, String)>,
+    ) -> Value {
         let (mut properties, mut spellings) = (json!({}), json!({"^<<$": {}}));
-        for key in keys {
-            properties[key.name] = self.any_of(&key.choices);
-            properties[key.name]["description"] = key.text.into();
+        for (key, schema, help) in keys {
+            properties[key] = self.any_of(&schema);
+            properties[key]["description"] = help.into();
             // The key as spelt here is left out, or a value would be checked twice at each level.
-            let pattern = format!("^(?!{}$){}$", key.name, any_spelling(key.name));
-            spellings[pattern] =
-                json!({"$ref": format!("#/definitions/{name}/properties/{}", key.name)});
+            let pattern = format!("^(?!{key}$){}$", any_spelling(key));
+            spellings[pattern] = reference(&format!("{name}/properties/{key}"));
         }
         json!({
             "type": ["object", "null"],
@@ -139,32 +147,35 @@ impl Writer {
         })
     }
 
-    fn any_of(&mut self, choices: &[Choice]) -> Value {
+    fn any_of(&mut self, schema: &Schema) -> Value {
         let (mut all, mut keywords) = (Vec::new(), Vec::new());
-        for &choice in choices {
-            match choice {
-                Choice::Keyword(word) => keywords.push(word),
-                Choice::One(name) => all.push(self.refer(name)),
-                Choice::Row(item) => all.push(json!({"type": "array", "items": self.value(item)})),
-                Choice::List(item) => {
-                    all.push(json!({"type": ["array", "null"], "items": self.value(item)}));
-                    all.push(self.refer(item));
-                }
-                Choice::Named(value) => {
-                    all.push(json!({"type": ["object", "null"], "additionalProperties": self.value(value)}));
-                }
-            }
-        }
+        self.add_choices(schema, &mut all, &mut keywords);
         if !keywords.is_empty() {
             all.extend([json!({"enum": keywords}), words(&keywords)]);
         }
-        all.push(self.refer("parameter"));
+        all.extend(self.define(&Schema::BuiltIn("parameter")).map(reference));
         json!({"anyOf": all})
     }
 
-    fn value(&mut self, name: &'static str) -> Value {
-        self.any_of(&[Choice::One(name)])
+    fn add_choices(&mut self, schema: &Schema, all: &mut Vec<Value>, keywords: &mut Vec<&str>) {
+        match schema {
+            Schema::Keyword(word) => keywords.push(word),
+            Schema::Either(each) => each.iter().for_each(|it| self.add_choices(it, all, keywords)),
+            Schema::Row(item) => all.push(json!({"type": "array", "items": self.any_of(item)})),
+            Schema::List(item) => {
+                all.push(json!({"type": ["array", "null"], "items": self.any_of(item)}));
+                self.add_choices(item, all, keywords);
+            }
+            Schema::Named(value) => all.push(
+                json!({"type": ["object", "null"], "additionalProperties": self.any_of(value)}),
+            ),
+            _ => all.extend(self.define(schema).map(reference)),
+        }
     }
+}
+
+fn reference(name: &str) -> Value {
+    json!({"$ref": format!("#/definitions/{name}")})
 }
 
 /// A pattern for a key or keyword in any letter case, and with `-` for `_`.
@@ -200,6 +211,6 @@ fn built_in(name: &str) -> Value {
         "flag" => or_text("boolean", words(&["true", "false", "yes", "no", "on", "off"])),
         "argument" => matching(r"with\..+"),
         "parameter" => matching(r"-?\$.+"),
-        _ => unreachable!("`{name}` is not in the outline"),
+        _ => unreachable!("no built-in type is called `{name}`"),
     }
 }

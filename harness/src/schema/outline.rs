@@ -1,74 +1,51 @@
-//! The outline of the file formats, as data.
+//! The types of `outline.txt`, which stand for keys that no reader declares.
 
-use std::collections::BTreeMap;
+use serde_json::Value;
 
-/// Each named type.
-pub(super) struct Outline(pub(super) BTreeMap<&'static str, Definition>);
+use stakeout_ai::yaml::keys::*;
 
-#[derive(Clone)]
-pub(super) enum Definition {
-    Choices(Vec<Choice>),
-    Map(Vec<Key>),
+use super::Writer;
+use super::brain::{BRAIN, first_value};
+use crate::scenario::BUDGET;
+
+fn lines() -> impl Iterator<Item = &'static str> {
+    include_str!("outline.txt").lines()
 }
 
-#[derive(Clone)]
-pub(super) struct Key {
-    pub(super) name: &'static str,
-    pub(super) choices: Vec<Choice>,
-    pub(super) text: &'static str,
-}
-
-/// One way to write a value. Each but a keyword holds the name of a type.
-#[derive(Clone, Copy)]
-pub(super) enum Choice {
-    Keyword(&'static str),
-    One(&'static str),
-    /// A list, or one item alone.
-    List(&'static str),
-    /// A list.
-    Row(&'static str),
-    /// A map whose keys are the user's.
-    Named(&'static str),
-}
-
-impl Outline {
-    pub(super) fn new() -> Self {
-        let lines = include_str!("outline.txt").lines();
-        let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).peekable();
-        let mut types = BTreeMap::new();
-        let mut maps = BTreeMap::new();
-        while let Some(line) = lines.next() {
-            if let Some((name, kind)) = line.split_once(" = ") {
-                types.insert(name, Definition::Choices(choices(kind)));
-            } else {
-                let keys = std::iter::from_fn(|| lines.next_if(|line| line.starts_with(' ')));
-                maps.insert(line, keys.map(str::trim).collect());
-            }
+pub(super) fn define(writer: &mut Writer<'_>, name: &str) -> Option<Value> {
+    match lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(" = ")) {
+        Some(kind) => Some(writer.any_of(&choices(kind))),
+        None if name == "brain" => Some(writer.map(name, BRAIN.keys())),
+        None if name == "first_value" => Some(writer.any_of(&first_value())),
+        None => {
+            lines().any(|it| it == name).then(|| writer.properties(name, keys(name).into_iter()))
         }
-        types.extend(maps.keys().map(|&name| (name, Definition::Map(keys(name, &maps)))));
-        Self(types)
     }
 }
 
-fn keys(map: &str, maps: &BTreeMap<&str, Vec<&'static str>>) -> Vec<Key> {
-    let of_line = |line: &&'static str| match line.strip_prefix('+') {
-        Some(other) => keys(other, maps),
-        None => {
-            let mut parts = line.splitn(3, "  ");
-            let [name, kind, text] = std::array::from_fn(|_| parts.next().unwrap_or_default());
-            vec![Key { name, choices: choices(kind), text }]
-        }
+fn keys(map: &str) -> Vec<(&'static str, Schema, String)> {
+    let own = lines().skip_while(|line| *line != map).skip(1).map_while(|it| it.strip_prefix("  "));
+    let of_line = |line: &'static str| match line.splitn(3, "  ").collect::<Vec<_>>()[..] {
+        [name, kind, help] => vec![(name, choices(kind), help.to_owned())],
+        _ => keys(&line[1..]),
     };
-    maps[map].iter().flat_map(of_line).collect()
+    own.flat_map(of_line).collect()
 }
 
-fn choices(text: &'static str) -> Vec<Choice> {
-    let choice = |text: &'static str| match text.split_once('.') {
-        Some(("list", item)) => Choice::List(item),
-        Some(("row", item)) => Choice::Row(item),
-        Some((_, value)) => Choice::Named(value),
-        None if text.starts_with('\'') => Choice::Keyword(text.trim_matches('\'')),
-        None => Choice::One(text),
+fn choices(text: &'static str) -> Schema {
+    let choice = |text: &'static str| match (text.split_once('.'), text) {
+        (Some(("list", item)), _) => list(choices(item)),
+        (Some(("row", item)), _) => row(choices(item)),
+        (Some((_, value)), _) => named(choices(value)),
+        _ if text.starts_with('\'') => Schema::Keyword(text.trim_matches('\'')),
+        (_, "point") => POINT.into(),
+        (_, "points") => POINTS.into(),
+        (_, "direction") => DIRECTION,
+        (_, "value") => VALUE,
+        (_, "condition") => CONDITION,
+        (_, "budget") => BUDGET.into(),
+
+        _ => Schema::BuiltIn(text),
     };
-    text.split('|').map(choice).collect()
+    Schema::Either(text.split('|').map(choice).collect())
 }

@@ -2,7 +2,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 
 use super::*;
-use crate::scenario::Loader;
+use crate::scenario::{Loader, SCENARIO};
 
 const STRANGER: &str = "zzzzzzzz";
 const HOLE: &str = "@";
@@ -27,58 +27,59 @@ fn holding(key: &str) -> String {
     format!("{{{beside}{key}: {HOLE}}}")
 }
 
-/// Each set of choices in the outline, with a file that has a [`HOLE`] where one of them stands.
-/// A map is entered once from each key that leads to it.
-fn walk(outline: &Outline, root: &'static str) -> Vec<(String, Vec<Choice>)> {
-    let mut queue = VecDeque::from([(HOLE.to_owned(), vec![Choice::One(root)])]);
+fn schemas() -> [(&'static str, Value); 3] {
+    [
+        ("scenario", SCENARIO.into()),
+        ("brain", brain::BRAIN.into()),
+        ("query", stakeout_ai::query::QUERY.into()),
+    ]
+    .map(|(kind, root)| (kind, schema(&root, &Catalog::default())))
+}
+
+/// Each part of the schema, with a file that has a [`HOLE`] where it applies. A map is entered once.
+fn walk(schema: &Value) -> Vec<(String, &Value)> {
+    let mut queue = VecDeque::from([(HOLE.to_owned(), schema)]);
     let (mut entered, mut found) = (BTreeSet::new(), Vec::new());
-    while let Some((file, choices)) = queue.pop_front() {
-        let mut push = |inner: &str, choices| queue.push_back((file.replace(HOLE, inner), choices));
-        for &choice in &choices {
-            match choice {
-                Choice::Keyword(_) => {}
-                Choice::List(item) | Choice::Row(item) => push("[@]", vec![Choice::One(item)]),
-                Choice::Named(value) => push("{a: @}", vec![Choice::One(value)]),
-                Choice::One(name) => match outline.0.get(name) {
-                    Some(Definition::Choices(choices)) => push(HOLE, choices.clone()),
-                    Some(Definition::Map(keys)) if entered.insert(name) => {
-                        keys.iter().for_each(|key| push(&holding(key.name), key.choices.clone()));
-                    }
-                    _ => {}
-                },
+    while let Some((file, part)) = queue.pop_front() {
+        let mut push = |inner: &str, part| queue.push_back((file.replace(HOLE, inner), part));
+        if let Some(name) = part["$ref"].as_str() {
+            push(HOLE, schema.pointer(&name[1..]).unwrap());
+        } else if let Some(choices) = part["anyOf"].as_array() {
+            choices.iter().for_each(|choice| push(HOLE, choice));
+        } else if let Some(keys) = part["properties"].as_object() {
+            if entered.insert(part["patternProperties"].to_string()) {
+                keys.iter().for_each(|(key, value)| push(&holding(key), value));
             }
+        } else if let Some(item) = part.get("items") {
+            push("[@]", item);
+        } else if let Some(value) = part.get("additionalProperties") {
+            push("{a: @}", value);
         }
-        found.push((file, choices));
+        found.push((file, part));
     }
     found
 }
 
+/// A key that is read with context could be declared as one map and read as another.
 #[test]
 fn each_map_has_the_keys_that_its_reader_takes() {
-    let (outline, mut wrong, mut compared) = (Outline::new(), Vec::new(), 0);
-    for root in ["scenario", "brain", "query"] {
-        for (file, choices) in walk(&outline, root) {
-            for choice in choices {
-                let Choice::One(name) = choice else { continue };
-                let Some(Definition::Map(keys)) = outline.0.get(name) else { continue };
-                let expected: BTreeSet<_> = keys.iter().map(|key| key.name.to_owned()).collect();
-                // Which map it is may be told by its first key.
-                let maps = [
-                    format!("{{{STRANGER}: 1}}"),
-                    format!("{{{}: a, {STRANGER}: 1}}", keys[0].name),
-                ];
-                let mut found = maps.iter().map(|map| offered(root, &file.replace(HOLE, map)));
-                // A type's brain is read only once an actor takes it.
-                if !file.starts_with("{types: {a: {brain")
-                    && !found.any(|found| found.as_ref() == Some(&expected))
-                {
-                    wrong.push(format!(
-                        "{name} in {file}: {:?}",
-                        offered(root, &file.replace(HOLE, &maps[0]))
-                    ));
-                }
-                compared += 1;
+    let (mut wrong, mut compared) = (Vec::new(), 0);
+    for (root, schema) in schemas() {
+        for (file, part) in walk(&schema) {
+            let Some(keys) = part["properties"].as_object() else { continue };
+            let expected: BTreeSet<_> = keys.keys().cloned().collect();
+            // Which map it is may be told by one of its keys.
+            let beside = keys.keys().map(|key| format!("{key}: a, "));
+            let maps = [String::new()].into_iter().chain(beside);
+            let mut found = maps
+                .map(|it| offered(root, &file.replace(HOLE, &format!("{{{it}{STRANGER}: 1}}"))));
+            // A brain is read only once an actor takes it.
+            if !["{types: {a: {brain", "{reload: {brain"].iter().any(|it| file.contains(it))
+                && !found.any(|it| it.as_ref() == Some(&expected))
+            {
+                wrong.push(format!("{expected:?} in {file}"));
             }
+            compared += 1;
         }
     }
     assert!(wrong.is_empty() && compared > 100, "{compared}\n{}", wrong.join("\n"));
@@ -86,13 +87,15 @@ fn each_map_has_the_keys_that_its_reader_takes() {
 
 #[test]
 fn each_choice_of_keywords_is_the_readers() {
-    let (outline, mut compared) = (Outline::new(), 0);
-    for root in ["scenario", "brain", "query"] {
-        for (file, choices) in walk(&outline, root) {
-            let keyword = |choice: &Choice| {
-                if let Choice::Keyword(word) = choice { Some(word.to_string()) } else { None }
+    let mut compared = 0;
+    for (root, schema) in schemas() {
+        for (file, part) in walk(&schema) {
+            // The keywords, their other spellings, and a parameter.
+            let Some([words, _, _]) = part["anyOf"].as_array().map(Vec::as_slice) else { continue };
+            let Ok(expected) = serde_json::from_value::<BTreeSet<String>>(words["enum"].clone())
+            else {
+                continue;
             };
-            let Some(expected) = choices.iter().map(keyword).collect() else { continue };
             if let Some(found) = offered(root, &file.replace(HOLE, STRANGER)) {
                 assert_eq!(found, expected, "{file}");
                 compared += 1;
@@ -103,9 +106,8 @@ fn each_choice_of_keywords_is_the_readers() {
 }
 
 #[test]
-fn every_key_has_text_to_hover_over_and_every_type_is_defined() {
-    for root in ["scenario", "brain", "query"] {
-        let schema = schema(root, &Catalog::default());
+fn every_key_has_text_to_hover_over() {
+    for (_, schema) in schemas() {
         let definitions = schema["definitions"].as_object().unwrap().values();
         for (key, property) in definitions.filter_map(|map| map["properties"].as_object()).flatten()
         {

@@ -10,7 +10,7 @@ mod words;
 
 pub(crate) use form::{Expectation, Form, Limits, Moment, Window};
 pub(crate) use names::Names;
-pub(crate) use read::{condition, expression, read, refuse_unused_it};
+pub(crate) use read::{EXPECTATION, condition, expression, read, refuse_unused_it};
 pub(crate) use term::{
     Condition, Group, Happening, Part, Property, Quantifier, Slot, Term, Total, handle,
 };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use stakeout_ai::expression::{self, Type};
+use stakeout_ai::yaml::keys::{self, *};
 use stakeout_ai::yaml::{Fields, Node, Place, Reader};
 use stakeout_ai::{Error, Name, Tick, Time};
 
@@ -10,34 +11,76 @@ use super::names::Label;
 use super::words::{Words, mentions_it};
 use super::{Condition, Expectation, Form, Limits, Moment, Names, Term, Window};
 
-/// Each form, and the keys that belong to it.
-const FORMS: [(&str, &[&str]); 12] = [
-    ("that", &["at"]),
-    ("always", &[]),
-    ("never", &[]),
-    ("eventually", &[]),
-    ("first", &["at", "between"]),
-    ("whenever", &["then"]),
-    ("in_order", &[]),
-    ("count", &["exactly", "at_least", "at_most", "per"]),
-    ("unchanged", &["tolerance"]),
-    ("same", &["tolerance"]),
-    ("states", &[]),
-    ("route", &[]),
-];
-
-const SHARED_KEYS: [&str; 6] = ["from", "until", "for", "within", "each", "note"];
-
-/// Every key that an entry can have.
-pub(crate) fn keys() -> Vec<&'static str> {
-    let mut keys = FORMS.map(|(form, _)| form).to_vec();
-    for key in FORMS.iter().flat_map(|(_, keys)| *keys).chain(&SHARED_KEYS) {
-        if !keys.contains(key) {
-            keys.push(key);
-        }
+keys! {
+    pub(crate) EXPECTATION("expectation", "an expectation") { ..FORMS; ..KEYS; }
+    KEYS {
+        at = TIME, "The time, from the start of the run.";
+        between = row(TIME), "The earliest and the latest time.";
+        then = CONDITION, "What must follow `whenever`.";
+        exactly: u64 = COUNT, "How often it must occur.";
+        at_least: u64 = COUNT, "The fewest occurrences.";
+        at_most: u64 = COUNT, "The most occurrences.";
+        per = TIME, "Applies `at_most` to every span of this length.";
+        tolerance = NUMBER.or(TIME), "How far values may differ (0).";
+        from = TIME.or(CONDITION), "Opens the window at a time, or when this first holds.";
+        until = TIME.or(CONDITION), "Closes the window at a time, or just before this first holds.";
+        r#for = TIME, "Closes the window this long after it opens.";
+        within = TIME, "The deadline of `then`; elsewhere the same as `for`.";
+        each = TEXT, "Checks it for each member of this group, as `it`.";
+        note: String = TEXT, "Shown when it fails.";
     }
-    keys
 }
+
+const COUNT: keys::Type<u64> = Typed(WHOLE, |r, node| r.whole(node, 0..=u32::MAX.into()));
+
+/// The keys that belong to a form, and what reads it.
+type FormReader = (fn() -> Vec<Declaration>, fn(&mut EntryReader<'_, '_>, &Node) -> Option<Form>);
+
+#[rustfmt::skip]
+const FORMS: &[(Declaration, FormReader)] = &[
+    (key!(that = CONDITION, "Holds `at` a time (the last tick)."), (|| vec![*KEYS.at], |it, node| {
+        let at = it.optional(KEYS.at, EntryReader::instant);
+        Some(Form::That(it.condition(node)?, at))
+    })),
+    (key!(always = CONDITION, "Holds in every tick of the window."),
+        (Vec::new, |it, node| it.condition(node).map(Form::Always))),
+    (key!(never = CONDITION, "Holds in no tick of the window."),
+        (Vec::new, |it, node| it.condition(node).map(Form::Never))),
+    (key!(eventually = CONDITION, "Holds in some tick of the window."),
+        (Vec::new, |it, node| it.condition(node).map(Form::Eventually))),
+    (key!(first = CONDITION, "First holds `at` a time, or `between` two."), (|| vec![*KEYS.at, *KEYS.between], |it, node| {
+        let ticks = it.first_ticks();
+        Some(Form::First(it.condition(node)?, ticks?))
+    })),
+    (key!(whenever = CONDITION, "Each time that this occurs, `then` holds `within` a time."), (|| vec![*KEYS.then], |it, node| {
+        let within = it.optional(KEYS.within, EntryReader::span).unwrap_or(0);
+        let then = KEYS.then.require(it.reader, it.fields).and_then(|then| it.condition(&then));
+        Some(Form::Whenever { cause: it.condition(node)?, then: then?, within })
+    })),
+    (key!(in_order = list(CONDITION), "Each occurs, no earlier than the one before."),
+        (Vec::new, |it, node| it.steps(node).map(Form::InOrder))),
+    (key!(count = CONDITION, "Occurs `exactly`, `at_least` or `at_most` so often."),
+        (|| vec![*KEYS.exactly, *KEYS.at_least, *KEYS.at_most, *KEYS.per], |it, node| {
+        let limits = it.limits();
+        Some(Form::Count(it.condition(node)?, limits?))
+    })),
+    (key!(unchanged = EXPRESSION, "Keeps one value through the window."), (|| vec![*KEYS.tolerance], |it, node| {
+        let tolerance = it.tolerance();
+        Some(Form::Unchanged(it.expression(node, Type::Any)?, tolerance))
+    })),
+    (SAME, (|| vec![*KEYS.tolerance], |it, node| {
+        if it.names.cases < 2 {
+            it.fields.refuse(it.reader, &[SAME], "needs two or more `cases`");
+        }
+        let tolerance = it.tolerance();
+        Some(Form::Same(it.expression(node, Type::Any)?, tolerance))
+    })),
+    (key!(states = named(list(TEXT)), "The states that each actor's top machine enters, in order."),
+        (Vec::new, |it, node| it.by_actor(node, EntryReader::states).map(Form::States))),
+    (key!(route = named(POINTS), "The points of a route planned for each actor."),
+        (Vec::new, |it, node| it.by_actor(node, |it, _, points| it.points(points)).map(Form::Route))),
+];
+const SAME: Declaration = key!(same = EXPRESSION, "Has the same value in all cases.");
 
 /// Reads an expression of any type. `each` has the actors that `it` can stand for.
 pub(crate) fn expression(
@@ -69,22 +112,22 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
         reader.error(&node, "an expectation needs a form").fix(help);
         return None;
     }
-    let fields = reader.fields(&node, "an expectation", &keys())?;
-    let (key, value) = fields.one_of(reader, &FORMS.map(|(form, _)| form))?;
-    refuse_strays(reader, &fields, key);
-    let each = match fields.get("each") {
+    let fields = EXPECTATION.fields(reader, &node)?;
+    let (&(key, (_, read_form)), value) = fields.word(reader, FORMS)?;
+    refuse_strays(reader, &fields, key.name);
+    let each = match fields.get(KEYS.each) {
         Some(group) => Some(members(reader, group, names)?),
         None => None,
     };
     let words = Words::new(names, each.clone());
     let mut entry = EntryReader { reader, fields: &fields, names, words };
-    let (form, window) = (entry.form(key, value), entry.window(key));
-    let note = fields.read(reader, "note", Reader::text);
-    let written = node.get(key).unwrap_or(value);
+    let (form, window) = (read_form(&mut entry, value), entry.window(key.name));
+    let note = KEYS.note.read(reader, &fields);
+    let written = node.get(key.name).unwrap_or(value);
     let place = fields.key(key)?.place().through(written.place());
     let entry = Expectation { place, form: form?, window, each, note };
     let roots = || entry.conditions().map(Condition::root);
-    if let Some(each) = fields.get("each").filter(|_| reader.errors() == errors)
+    if let Some(each) = fields.get(KEYS.each).filter(|_| reader.errors() == errors)
         && !roots().any(mentions_it)
     {
         let is_hidden = roots().any(|root| root.has_term(&|term| *term == Term::It));
@@ -105,9 +148,10 @@ pub(crate) fn refuse_unused_it(reader: &mut Reader<'_>, at: &Place, is_hidden: b
 }
 
 fn refuse_strays(reader: &mut Reader<'_>, fields: &Fields, form: &str) {
-    for (key, _) in fields.iter() {
-        let owners: Vec<_> =
-            FORMS.iter().filter(|(_, keys)| keys.contains(&key)).map(|(form, _)| *form).collect();
+    for key in KEYS.keys().into_iter().filter(|key| fields.has(key)) {
+        let owners =
+            FORMS.iter().filter(|(_, (own, _))| own().iter().any(|it| it.name == key.name));
+        let owners: Vec<_> = owners.map(|(form, _)| form.name).collect();
         if !owners.is_empty() && !owners.contains(&form) {
             let why = format!("goes with `{}`, not with `{form}`", owners.join("` or `"));
             fields.refuse(reader, &[key], &why);
@@ -139,7 +183,7 @@ impl EntryReader<'_, '_> {
     }
 
     /// Reads a key that may be left out.
-    fn optional<T>(&mut self, key: &str, read: fn(&mut Self, &Node) -> Option<T>) -> Option<T> {
+    fn optional<T>(&mut self, key: Key, read: fn(&mut Self, &Node) -> Option<T>) -> Option<T> {
         read(self, self.fields.get(key)?)
     }
 
@@ -170,63 +214,23 @@ impl EntryReader<'_, '_> {
     }
 
     fn window(&mut self, form: &str) -> Window {
-        let span_key = match form != "whenever" && self.fields.has("within") {
+        let span_key = match form != "whenever" && self.fields.has(KEYS.within) {
             true => {
-                self.fields.refuse(self.reader, &["for"], "means what `within` does here");
-                "within"
+                self.fields.refuse(self.reader, &[KEYS.r#for], "means what `within` does here");
+                KEYS.within
             }
-            false => "for",
+            false => KEYS.r#for,
         };
         Window {
-            from: self.optional("from", Self::moment),
-            until: self.optional("until", Self::moment),
+            from: self.optional(KEYS.from, Self::moment),
+            until: self.optional(KEYS.until, Self::moment),
             span: self.optional(span_key, Self::span),
         }
     }
 
-    fn form(&mut self, key: &str, value: &Node) -> Option<Form> {
-        Some(match key {
-            "that" => {
-                let at = self.optional("at", Self::instant);
-                Form::That(self.condition(value)?, at)
-            }
-            "always" => Form::Always(self.condition(value)?),
-            "never" => Form::Never(self.condition(value)?),
-            "eventually" => Form::Eventually(self.condition(value)?),
-            "first" => {
-                let ticks = self.first_ticks();
-                Form::First(self.condition(value)?, ticks?)
-            }
-            "whenever" => {
-                let within = self.optional("within", Self::span).unwrap_or(0);
-                let then = self.fields.require(self.reader, "then", |_, then| Some(then.clone()));
-                let then = then.and_then(|then| self.condition(&then));
-                Form::Whenever { cause: self.condition(value)?, then: then?, within }
-            }
-            "in_order" => Form::InOrder(self.steps(value)?),
-            "count" => {
-                let limits = self.limits();
-                Form::Count(self.condition(value)?, limits?)
-            }
-            "unchanged" => {
-                let tolerance = self.tolerance();
-                Form::Unchanged(self.expression(value, Type::Any)?, tolerance)
-            }
-            "same" => {
-                if self.names.cases < 2 {
-                    self.fields.refuse(self.reader, &["same"], "needs two or more `cases`");
-                }
-                let tolerance = self.tolerance();
-                Form::Same(self.expression(value, Type::Any)?, tolerance)
-            }
-            "states" => Form::States(self.by_actor(value, Self::states)?),
-            _ => Form::Route(self.by_actor(value, |entry, _, points| entry.points(points))?),
-        })
-    }
-
     fn first_ticks(&mut self) -> Option<[Tick; 2]> {
-        let (key, node) = self.fields.one_of(self.reader, &["at", "between"])?;
-        if key == "at" {
+        let (_, node) = self.fields.one_of(self.reader, &[KEYS.at, KEYS.between])?;
+        if self.fields.has(KEYS.at) {
             return self.instant(node).map(|tick| [tick; 2]);
         }
         let ends =
@@ -254,26 +258,24 @@ impl EntryReader<'_, '_> {
             }
             _ => reader.length(node).and(node.to_number()),
         };
-        self.fields.read(self.reader, "tolerance", read).unwrap_or(0.0)
+        self.fields.read(self.reader, KEYS.tolerance, read).unwrap_or(0.0)
     }
 
     fn limits(&mut self) -> Option<Limits> {
-        let (fields, per) = (self.fields, self.optional("per", Self::span));
-        let [exactly, at_least, at_most] = ["exactly", "at_least", "at_most"].map(|key| {
-            fields
-                .read(self.reader, key, |reader, node| reader.whole(node, 0..=u64::from(u32::MAX)))
-        });
-        if !fields.has("at_most") {
-            fields.one_of(self.reader, &["exactly", "at_least", "at_most"])?;
-            fields.refuse(self.reader, &["per"], "needs `at_most`");
-        } else if fields.has("exactly") {
-            fields.refuse(self.reader, &["at_most"], "can't stand beside `exactly`");
+        let (fields, per) = (self.fields, self.optional(KEYS.per, Self::span));
+        let keys = [KEYS.exactly, KEYS.at_least, KEYS.at_most];
+        let [exactly, at_least, at_most] = keys.map(|key| key.read(self.reader, fields));
+        if !fields.has(KEYS.at_most) {
+            fields.one_of(self.reader, &keys)?;
+            fields.refuse(self.reader, &[KEYS.per], "needs `at_most`");
+        } else if fields.has(KEYS.exactly) {
+            fields.refuse(self.reader, &[KEYS.at_most], "can't stand beside `exactly`");
         }
         if per == Some(0) {
-            return self.reader.expected(fields.get("per")?, "longer than zero");
+            return self.reader.expected(fields.get(KEYS.per)?, "longer than zero");
         }
         if per.is_none() && at_least.zip(at_most).is_some_and(|(least, most)| least > most) {
-            fields.refuse(self.reader, &["at_least"], "is more than `at_most`");
+            fields.refuse(self.reader, &[KEYS.at_least], "is more than `at_most`");
         }
         Some(Limits {
             at_least: exactly.or(at_least).unwrap_or(0),

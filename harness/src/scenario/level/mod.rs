@@ -19,7 +19,7 @@ use stakeout_ai::geometry::Tiles;
 use stakeout_ai::yaml::{decode, grouped, is_name, listed, quoted, suggest};
 
 pub(super) use drawn::{Legend, Tile, draw};
-pub(super) use solid::{Part, Solid};
+pub(super) use solid::{LayerFilter, Solid};
 
 /// The most walls that a world may have, not counting a map's tiles.
 pub(super) const MAX_WALLS: usize = 100_000;

@@ -13,11 +13,11 @@ const MOST_OFFERED: usize = 100;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::scenario) struct Solid {
     pub(in crate::scenario) layer: String,
-    pub(in crate::scenario) part: Part,
+    pub(in crate::scenario) part: LayerFilter,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::scenario) enum Part {
+pub(in crate::scenario) enum LayerFilter {
     /// All of it, unless that is ambiguous.
     Unsaid,
     All,
@@ -51,19 +51,21 @@ impl Traits<'_> {
     }
 
     /// Whether it is in that part of its layer, or nothing if it has no such class or property.
-    fn is_in(&self, part: &Part) -> Option<bool> {
+    fn is_in(&self, part: &LayerFilter) -> Option<bool> {
         match part {
-            Part::Unsaid | Part::All => Some(true),
-            Part::Value(_) => None,
-            Part::Property(name) => self.property(name),
-            Part::Class(name) => self.classes.contains(&name.as_str()).then_some(true),
+            LayerFilter::Unsaid | LayerFilter::All => Some(true),
+            LayerFilter::Value(_) => None,
+            LayerFilter::Property(name) => self.property(name),
+            LayerFilter::Class(name) => self.classes.contains(&name.as_str()).then_some(true),
         }
     }
 
     /// The names that it has of the kind that `part` asks for.
-    fn offers(&self, part: &Part) -> Box<dyn Iterator<Item = &str> + '_> {
+    fn offers(&self, part: &LayerFilter) -> Box<dyn Iterator<Item = &str> + '_> {
         match part {
-            Part::Class(_) => Box::new(self.classes.iter().copied().filter(|it| !it.is_empty())),
+            LayerFilter::Class(_) => {
+                Box::new(self.classes.iter().copied().filter(|it| !it.is_empty()))
+            }
             _ => Box::new(self.properties.iter().flat_map(|it| it.keys()).map(String::as_str)),
         }
     }
@@ -95,13 +97,13 @@ impl<'a> Selection<'a> {
         }
     }
 
-    pub(super) fn parts(&self, rules: &Rules) -> impl Iterator<Item = &'a Part> {
+    pub(super) fn parts(&self, rules: &Rules) -> impl Iterator<Item = &'a LayerFilter> {
         rules.iter().map(|&rule| &self.solids[rule].part)
     }
 
     /// Refuses a choice of values for a layer that has none.
     pub(super) fn refuse_values(&self, rules: &Rules) -> Result<()> {
-        match self.parts(rules).any(|part| matches!(part, Part::Value(_))) {
+        match self.parts(rules).any(|part| matches!(part, LayerFilter::Value(_))) {
             true => Err(Fault::new("`values` is for LDtk's IntGrid layers, and this is not one")
                 .about("solid")
                 .help("choose its walls by `property` or `class`")),
@@ -151,8 +153,8 @@ impl<'a> Selection<'a> {
     fn each_unmet(&self) -> impl Iterator<Item = Unmet<'_>> {
         self.solids.iter().zip(&self.unmet).filter_map(|(solid, own)| {
             let (what, name) = match &solid.part {
-                Part::Property(name) => (["property", "properties"], name),
-                Part::Class(name) => (["class", "classes"], name),
+                LayerFilter::Property(name) => (["property", "properties"], name),
+                LayerFilter::Class(name) => (["class", "classes"], name),
                 _ => return None,
             };
             Some((solid, what, name.as_str(), own.as_ref()?))

@@ -8,20 +8,22 @@ use std::sync::Arc;
 
 use stakeout_ai::geometry::Tiles;
 use stakeout_ai::perception::Sensor;
+use stakeout_ai::yaml::keys::Key;
 use stakeout_ai::{ActorType, Rate, Vec3};
 
 use super::{Action, Scenario, Trigger};
+use crate::scenario::SCENARIO;
 use crate::scenario::expect::{Condition, Term};
 
 /// Each share's key in the file, and the words for it.
-const SHARES: [(&str, &str); 7] = [
-    ("actors", "the actors themselves"),
-    ("actors", "each actor's `tracks.slots`"),
-    ("actors", "each actor's sensors, which hold every look for as long as their `delay`"),
-    ("actors", "each actor's brain and facts"),
-    ("actors", "each actor's `patrol`, groups and other lists"),
-    ("script", "script entries, of which `each` makes one for every member"),
-    ("expect", "expectations, which are checked apart for every member of a group"),
+const SHARES: [(Key, &str); 7] = [
+    (SCENARIO.actors, "the actors themselves"),
+    (SCENARIO.actors, "each actor's `tracks.slots`"),
+    (SCENARIO.actors, "each actor's sensors, which hold every look for as long as their `delay`"),
+    (SCENARIO.actors, "each actor's brain and facts"),
+    (SCENARIO.actors, "each actor's `patrol`, groups and other lists"),
+    (SCENARIO.script, "script entries, of which `each` makes one for every member"),
+    (SCENARIO.expect, "expectations, which are checked apart for every member of a group"),
 ];
 
 /// Bytes.
@@ -65,7 +67,7 @@ impl Footprint {
     }
 
     /// The key of the file that accounts for most, and the words for what takes it.
-    pub(crate) fn largest_share(&self) -> (&'static str, &'static str) {
+    pub(crate) fn largest_share(&self) -> (Key, &'static str) {
         let shares = SHARES.into_iter().zip(self.shares);
         shares.max_by_key(|&(_, bytes)| bytes).map_or(SHARES[0], |(share, _)| share)
     }

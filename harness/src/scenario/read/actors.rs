@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use stakeout_ai::brain::Brain;
 use stakeout_ai::geometry::Bounds;
-use stakeout_ai::types::Types;
+use stakeout_ai::types::{ACTOR, PLACEMENT, Types};
 use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
 use stakeout_ai::{ActorType, Name, Patrol, Pose, Vec3};
 
-use super::kinds::Kinds;
+use super::SCENARIO;
+use super::kinds::ActorTypes;
 use super::lookup::{Aim, taken};
 use super::scatter::Ground;
 use super::slips::items;
@@ -43,18 +44,18 @@ pub(super) fn declare(
     file: &Fields,
     scenario: &mut Scenario,
 ) -> Option<Declared> {
-    let types = Types::read(reader, file.get("types"));
+    let types = Types::read(reader, file.get(SCENARIO.types));
     let mut entries = Vec::new();
     let mut keys = Vec::new();
     let mut total = 0_usize;
-    let listed = file.get("actors").and_then(Node::entries).unwrap_or_default();
+    let listed = file.get(SCENARIO.actors).and_then(Node::entries).unwrap_or_default();
     if let Some(entry) = listed.get(MAX_ACTORS) {
         return too_many(reader, &entry.key, listed.len());
     }
-    for (name, entry) in file.get("actors").map_or(Vec::new(), |node| reader.named(node)) {
+    for (name, entry) in file.get(SCENARIO.actors).map_or(Vec::new(), |node| reader.named(node)) {
         let errors = reader.errors();
         let fields = types.settings(reader, &entry.value);
-        let count = fields.as_ref().and_then(|fields| fields.get("count"));
+        let count = fields.as_ref().and_then(|fields| fields.get(PLACEMENT.count));
         let members = count.map_or(Some(1), |node| match node.to_number() {
             Some(count) if count.is_finite() && count > MAX_ACTORS as f64 => Some(count as usize),
             _ => reader.whole(node, 0..=MAX_ACTORS),
@@ -84,7 +85,7 @@ pub(super) fn declare(
 
 /// The crowds whose `count` is not written out, and so may differ from run to run.
 pub(super) fn sized_by_parameters(file: &Fields, names: &Names) -> BTreeSet<Name> {
-    let listed = file.get("actors").and_then(Node::entries).unwrap_or_default();
+    let listed = file.get(SCENARIO.actors).and_then(Node::entries).unwrap_or_default();
     let is_written = |settings: &Node| settings.get("count").and_then(Node::to_number).is_some();
     let crowds = listed.iter().filter(|it| names.group(it.name()).is_some());
     crowds.filter(|it| !is_written(&it.value)).map(|it| it.name().into()).collect()
@@ -141,7 +142,7 @@ impl Declaration {
         scenario: &Scenario,
     ) -> Option<Vec<Start>> {
         let fields = self.fields.as_ref()?;
-        let node = fields.require(reader, "position", |_, node| Some(node))?;
+        let node = fields.require(reader, PLACEMENT.position, |_, node| Some(node))?;
         let thing = match scenario.names.is_word(node) {
             true => Some(scenario.names.find(reader, node, "place, region or actor", |thing| {
                 (!matches!(thing, Thing::Wall(_))).then_some(thing)
@@ -155,10 +156,9 @@ impl Declaration {
         if reader.errors() > 0 || reader.is_partial() {
             return None;
         }
-        let members = &scenario.actors[self.members.clone()];
+        let members = Some(&scenario.actors[self.members.clone()]).filter(|it| !it.is_empty())?;
         let names: Vec<_> = members.iter().map(|actor| actor.name).collect();
-        let radius =
-            fields.read(reader, "radius", Reader::length).unwrap_or(members.first()?.kind.radius);
+        let radius = ACTOR.radius.read(reader, fields);
         let ground = Ground { region, walls: &scenario.world.walls, floor, seed: scenario.seed };
         match ground.scatter(&names, radius, scenario.world.navigation.clearance) {
             Some(points) => Some(points.into_iter().map(Start::Point).collect()),
@@ -192,7 +192,7 @@ impl Declared {
         scenario: &mut Scenario,
     ) {
         let positions = self.positions(reader, floor, scenario);
-        let mut kinds = Kinds::new(library, &positions);
+        let mut kinds = ActorTypes::new(library, &positions);
         for entry in &self.entries {
             let errors = reader.errors();
             let kind = entry.fields.as_ref().map(|fields| match entry.is_crowd {
@@ -201,7 +201,7 @@ impl Declared {
             });
             let lost_brain = kind
                 .as_ref()
-                .is_some_and(|(fields, kind)| fields.has("brain") && kind.0.brain.is_none());
+                .is_some_and(|(fields, kind)| fields.has(ACTOR.brain) && kind.0.brain.is_none());
             if entry.is_faulty || lost_brain || reader.errors() > errors {
                 scenario.names.faulty.extend(entry.members.clone());
             }
@@ -211,12 +211,16 @@ impl Declared {
                 return;
             }
             let facing =
-                fields.read(reader, "facing", |reader, node| scenario.facing(reader, node));
-            let spawned = fields.read(reader, "spawned", Reader::flag).unwrap_or(true);
-            let key = fields.read(reader, "key", Reader::text);
-            let params = fields.get("params").map(|params| reader.filled(params));
+                fields.read(reader, PLACEMENT.facing, |reader, node| scenario.facing(reader, node));
+            let spawned = PLACEMENT.spawned.read(reader, fields);
+            let key = PLACEMENT.key.read(reader, fields);
+            let params = fields.get(ACTOR.params).map(|params| reader.filled(params));
             if entry.is_crowd {
-                fields.refuse(reader, &["key"], "is one actor's, and `count` makes several");
+                fields.refuse(
+                    reader,
+                    &[PLACEMENT.key],
+                    "is one actor's, and `count` makes several",
+                );
             }
             for index in entry.members.clone() {
                 let position = positions[index];
@@ -228,7 +232,8 @@ impl Declared {
                 actor.params.clone_from(&params);
                 actor.actor_facts.clone_from(&actor_facts);
             }
-            if let (Some(node), Patrol::Offsets(offsets)) = (fields.get("patrol"), &kind.patrol) {
+            if let (Some(node), Patrol::Offsets(offsets)) = (fields.get(ACTOR.patrol), &kind.patrol)
+            {
                 let round = |points: &[Vec3]| {
                     points.iter().map(|&at| Bounds::new(at, at)).reduce(Bounds::union)
                 };
@@ -285,14 +290,21 @@ impl Declared {
     }
 
     /// A type that no actor takes is still checked, as far as it goes.
-    fn check_unused_types(&self, reader: &mut Reader<'_>, kinds: &mut Kinds<'_>, names: &Names) {
-        let taken =
-            self.entries.iter().filter_map(|entry| entry.fields.as_ref()?.get("type")?.text());
+    fn check_unused_types(
+        &self,
+        reader: &mut Reader<'_>,
+        kinds: &mut ActorTypes<'_>,
+        names: &Names,
+    ) {
+        let taken = self
+            .entries
+            .iter()
+            .filter_map(|entry| entry.fields.as_ref()?.get(ACTOR.r#type)?.text());
         let taken: BTreeSet<_> = taken.collect();
         for (_, node) in self.types.iter().filter(|(name, _)| !taken.contains(name.as_str())) {
             let Some(mut fields) = self.types.settings(reader, node) else { continue };
             // Its brain may call tasks that only the scenarios that use it stand in for.
-            fields.replace("brain", None);
+            fields.replace(ACTOR.brain, None);
             reader.partly(|reader| kinds.read(reader, &fields, names));
         }
     }
@@ -312,7 +324,8 @@ fn warn_if_misplaced(
     scenario: &Scenario,
 ) {
     let first = scenario.actors[entry.members.clone()].first();
-    let (Some(actor), Some(node), 0) = (first, fields.get("position"), reader.errors()) else {
+    let (Some(actor), Some(node), 0) = (first, fields.get(PLACEMENT.position), reader.errors())
+    else {
         return;
     };
     let (position, walls) = (actor.pose.position(), &scenario.world.walls);

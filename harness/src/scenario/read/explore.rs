@@ -1,10 +1,11 @@
 //! The keys `vary`, `disturb`, `allow` and `lints`.
 
+use stakeout_ai::yaml::keys::*;
 use stakeout_ai::yaml::{Fields, Node, Reader};
 use stakeout_ai::{Rate, Time};
 
-use super::{ticks, world};
-use crate::scenario::{Disturbance, Exploring, Lint, Range, Scenario};
+use super::{SCENARIO, ticks, world};
+use crate::scenario::{Exploring, Lint, Range, Scenario};
 
 pub(super) fn defaults(rate: Rate) -> Exploring {
     Exploring {
@@ -18,7 +19,7 @@ pub(super) fn defaults(rate: Rate) -> Exploring {
 }
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
-    for (name, entry) in file.get("vary").map_or(Vec::new(), |node| reader.named(node)) {
+    for (name, entry) in file.get(SCENARIO.vary).map_or(Vec::new(), |node| reader.named(node)) {
         if scenario.params.get(name.as_str()).is_none() {
             reader.unknown::<()>(&entry.key, "parameter", scenario.params.names());
         }
@@ -26,44 +27,56 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenar
         scenario.exploring.vary.extend(range.map(|range| (name, range)));
     }
     let exploring = &mut scenario.exploring;
+    SCENARIO.disturb.set(reader, file, &mut exploring.disturb);
     file.set(
         reader,
-        "disturb",
-        |r, node| keywords(r, node, &Disturbance::ALL),
-        &mut exploring.disturb,
+        SCENARIO.allow,
+        |r, node| each(keywords(&Lint::ALL)).read(r, node),
+        &mut exploring.allow,
     );
-    file.set(reader, "allow", |r, node| keywords(r, node, &Lint::ALL), &mut exploring.allow);
-    file.read(reader, "lints", |reader, node| thresholds(reader, node, scenario.rate, exploring));
+    file.read(reader, SCENARIO.lints, |reader, node| {
+        thresholds(reader, node, scenario.rate, exploring)
+    });
 }
 
-fn keywords<T: Clone>(
-    reader: &mut Reader<'_>,
-    node: &Node,
-    choices: &[(&str, T)],
-) -> Option<Vec<T>> {
-    reader.each(node, |reader, item| reader.keyword(item, choices))
-}
+keys! { pub(super) VARIATION("variation", "a parameter that varies") { ..RANGES; } }
+
+type ReadRange = fn(&mut Reader<'_>, &Node, &Scenario) -> Option<Range>;
+
+#[rustfmt::skip]
+const RANGES: &[(Declaration, ReadRange)] = &[
+    (key!(inside = TEXT.or(world::REGION), "Any point of a region."), inside),
+    (key!(between = row(TIME), "Any number, or time, from the first to the second."), between),
+    (key!(one_of = ANY, "Any of these values."), one_of),
+];
 
 fn range(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<Range> {
-    const KINDS: &[&str] = &["inside", "between", "one_of"];
-    let fields = reader.fields(node, "a parameter that varies", KINDS)?;
-    match fields.one_of(reader, KINDS)? {
-        ("inside", shape) if shape.is_map() => world::region(reader, shape).map(Range::Inside),
-        ("inside", name) => {
-            let region = scenario.names.region(reader, name)?;
-            Some(Range::Inside(scenario.regions[region].1.clone()))
-        }
-        ("between", ends) if reader.list(ends).iter().any(is_time) => {
-            match reader.pair(ends, "`[low, high]`", |r, node| ticks(r, node, scenario.rate))? {
-                [low, high] if low > high => reader.fail(ends, "put the earlier time first"),
-                ends => Some(Range::Ticks(ends)),
-            }
-        }
-        ("between", ends) => reader.range(ends).map(Range::Between),
-        (_, values) => match reader.list(values).as_slice() {
-            [] => reader.expected(values, "a list of one value or more"),
-            values => Some(Range::OneOf(values.iter().map(|value| reader.filled(value)).collect())),
-        },
+    let fields = VARIATION.fields(reader, node)?;
+    let ((_, read), node) = fields.word(reader, RANGES)?;
+    read(reader, node, scenario)
+}
+
+fn inside(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<Range> {
+    Some(Range::Inside(match node.is_map() {
+        true => world::region(reader, node)?,
+        false => scenario.regions[scenario.names.region(reader, node)?].1.clone(),
+    }))
+}
+
+fn between(reader: &mut Reader<'_>, ends: &Node, scenario: &Scenario) -> Option<Range> {
+    if !reader.list(ends).iter().any(is_time) {
+        return reader.range(ends).map(Range::Between);
+    }
+    match reader.pair(ends, "`[low, high]`", |r, node| ticks(r, node, scenario.rate))? {
+        [low, high] if low > high => reader.fail(ends, "put the earlier time first"),
+        ends => Some(Range::Ticks(ends)),
+    }
+}
+
+fn one_of(reader: &mut Reader<'_>, values: &Node, _: &Scenario) -> Option<Range> {
+    match reader.list(values).as_slice() {
+        [] => reader.expected(values, "a list of one value or more"),
+        values => Some(Range::OneOf(values.iter().map(|value| reader.filled(value)).collect())),
     }
 }
 

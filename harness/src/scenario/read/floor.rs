@@ -5,6 +5,7 @@ use stakeout_ai::geometry::{Bounds, Tiles};
 use stakeout_ai::navigation::{self, CornerNavigator, GridSettings};
 use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
 
+use super::SCENARIO;
 use crate::scenario::{Navigation, Scenario, Search};
 
 /// Metres of floor round all that a file places, when it gives no size.
@@ -23,7 +24,9 @@ impl Floor {
     pub(super) fn finish(self, reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
         scenario.world.floor = self.fixed.unwrap_or_else(|| {
             let mut extent = scenario.extent();
-            for node in ["actors", "types"].into_iter().filter_map(|key| file.get(key)) {
+            for node in
+                [SCENARIO.actors, SCENARIO.types].into_iter().filter_map(|key| file.get(key))
+            {
                 // A brain's own parameters are not in scope here, and its reader has told what is wrong.
                 reader.partly(|reader| add_goals(reader, node, false, &mut extent));
             }

@@ -2,7 +2,7 @@
 
 use stakeout_ai::yaml::{Fields, Node, Reader, same_word};
 
-use crate::scenario::{COMPASS, Scenario, Thing};
+use crate::scenario::{COMPASS, SCENARIO, Scenario, Thing};
 
 /// The words, of expressions and actions, that stand where a name can. A call is never hidden.
 #[rustfmt::skip]
@@ -13,10 +13,11 @@ const WORDS: [&str; 14] = [
 
 /// The world has been read, and no actor yet.
 pub(super) fn warn(reader: &mut Reader<'_>, file: &Fields, scenario: &Scenario) {
-    let Some((world, at)) = file.get("world").and_then(|it| Some((it, it.get("map_file")?))) else {
+    let Some((world, at)) = file.get(SCENARIO.world).and_then(|it| Some((it, it.get("map_file")?)))
+    else {
         return;
     };
-    let own = [file.get("places"), file.get("regions"), world.get("walls")];
+    let own = [file.get(SCENARIO.places), file.get(SCENARIO.regions), world.get("walls")];
     let is_own = |name: &str| {
         own.iter()
             .flatten()

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use stakeout_ai::brain::Brain;
-use stakeout_ai::types::{PLACEMENT, actor_type};
+use stakeout_ai::types::{ACTOR, PLACEMENT, actor_type};
+use stakeout_ai::yaml::keys::Keys;
 use stakeout_ai::yaml::{Entry, Fields, Node, Reader};
 use stakeout_ai::{ActorType, Name, Vec3};
 
@@ -13,17 +14,17 @@ use crate::scenario::brains::Library;
 use crate::scenario::{Names, Thing};
 
 /// An actor's settings, and its facts that are other actors.
-type Kind = (Arc<ActorType>, Vec<(Name, usize)>);
+type ActorSettings = (Arc<ActorType>, Vec<(Name, usize)>);
 
 /// The settings and brains that have been read for one case.
-pub(super) struct Kinds<'a> {
+pub(super) struct ActorTypes<'a> {
     library: &'a Library<'a>,
     positions: &'a [Vec3],
-    kinds: BTreeMap<String, Kind>,
+    kinds: BTreeMap<String, ActorSettings>,
     brains: BTreeMap<String, Option<Brain>>,
 }
 
-impl<'a> Kinds<'a> {
+impl<'a> ActorTypes<'a> {
     /// `positions` has where each actor starts.
     pub(super) fn new(library: &'a Library<'a>, positions: &'a [Vec3]) -> Self {
         Self { library, positions, kinds: BTreeMap::new(), brains: BTreeMap::new() }
@@ -36,7 +37,7 @@ impl<'a> Kinds<'a> {
         name: Name,
         fields: &Fields,
         names: &Names,
-    ) -> Kind {
+    ) -> ActorSettings {
         let (mut kind, actor_facts) = self.read(reader, fields, names);
         kind.profile.team = kind.profile.team.or(Some(name));
         if !kind.profile.groups.contains(&name) {
@@ -52,11 +53,11 @@ impl<'a> Kinds<'a> {
         own: &Node,
         fields: &Fields,
         names: &Names,
-    ) -> Kind {
-        let mut key = String::new();
+    ) -> ActorSettings {
+        let (mut key, placement) = (String::new(), PLACEMENT.keys());
         for Entry { key: name, value, .. } in own.entries().unwrap_or_default() {
             match name.is("brain") {
-                _ if PLACEMENT.iter().any(|placing| name.is(placing)) => {}
+                _ if placement.iter().any(|key| name.is(key.name)) => {}
                 true => key += &identity(&reader.resolve(value)),
                 false => _ = writeln!(key, "{name}: {value}"),
             }
@@ -81,7 +82,7 @@ impl<'a> Kinds<'a> {
         names: &Names,
     ) -> (ActorType, Vec<(Name, usize)>) {
         let mut fields = fields.clone();
-        if let Some(node) = fields.get("patrol").filter(|node| !node.is_map()) {
+        if let Some(node) = fields.get(ACTOR.patrol).filter(|node| !node.is_map()) {
             let points =
                 names.point_nodes(reader, node).into_iter().map(|item| {
                     match actor_named(&item, names) {
@@ -92,22 +93,23 @@ impl<'a> Kinds<'a> {
                         None => item,
                     }
                 });
-            fields.replace("patrol", Some(Node::list(node, points.collect::<Vec<_>>())));
+            fields.replace(ACTOR.patrol, Some(Node::list(node, points.collect::<Vec<_>>())));
         }
         let mut actor_facts = Vec::new();
-        if let Some(node) = fields.get("facts") {
+        if let Some(node) = fields.get(ACTOR.facts) {
             let facts = without_actors(reader, node, names, &mut actor_facts);
-            fields.replace("facts", Some(facts));
+            fields.replace(ACTOR.facts, Some(facts));
         }
-        if let Some(node) = fields.get("brain").filter(|node| node.get("facts").is_some()) {
+        if let Some(node) = fields.get(ACTOR.brain).filter(|node| node.get("facts").is_some()) {
             let mut of_brain = Vec::new();
             let brain = brain_without_actors(node, names, &mut of_brain);
-            let own = fields.get("facts").and_then(Node::entries).unwrap_or_default();
+            let own = fields.get(ACTOR.facts).and_then(Node::entries).unwrap_or_default();
             of_brain.retain(|(fact, _)| own.iter().all(|entry| *fact != entry.name()));
             actor_facts.append(&mut of_brain);
-            fields.replace("brain", Some(brain));
+            fields.replace(ACTOR.brain, Some(brain));
         }
-        let brain = fields.read(reader, "brain", |reader, node| self.brain(reader, node, &fields));
+        let brain =
+            fields.read(reader, ACTOR.brain, |reader, node| self.brain(reader, node, &fields));
         (actor_type(reader, &fields, brain, self.library.catalog), actor_facts)
     }
 
@@ -116,9 +118,9 @@ impl<'a> Kinds<'a> {
         if reader.is_partial() {
             return None;
         }
-        let key = identity(node) + &actor.get("params").map_or(String::new(), Node::to_string);
+        let key = identity(node) + &actor.get(ACTOR.params).map_or(String::new(), Node::to_string);
         let read = || {
-            let params = actor.get("params").map(|params| reader.filled(params));
+            let params = actor.get(ACTOR.params).map(|params| reader.filled(params));
             self.library.read(reader, node, params.as_ref(), false)
         };
         self.brains.entry(key).or_insert_with(read).clone()

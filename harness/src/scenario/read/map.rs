@@ -3,12 +3,42 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use stakeout_ai::Name;
 use stakeout_ai::geometry::Wall;
-use stakeout_ai::yaml::{Fields, Kind, Node, Place, Reader, quoted};
+use stakeout_ai::yaml::keys::*;
+use stakeout_ai::yaml::{Fields, Node, NodeKind, Place, Reader, quoted};
 
 use super::Sources;
-use super::world::{WALL_SETTINGS, cost, wall_settings};
-use crate::scenario::level::{Choice, Fault, Legend, Level, Part, SOLID, Solid, Tile, draw};
+use super::world::{WALL_SETTINGS, WORLD, cost, wall_settings};
+use crate::scenario::level::{Choice, Fault, LayerFilter, Legend, Level, SOLID, Solid, Tile, draw};
+
+keys! {
+    pub(super) LEGEND("legend", "an entry of the legend") {
+        cost: u8 = WHOLE.by(cost), or 1, "What crossing the tile costs, from 1 to 255 ({}).";
+        wall: Name = NAME, "Makes these tiles one wall of this name. `true` makes them plain wall tiles.";
+        place: Name = NAME, "Names a place at the tile's centre.";
+        ..WALL_SETTINGS;
+    }
+    pub(super) MAP_FILE("map_file", "`map_file`") {
+        path = TEXT, "The level file, from the folder of this file.";
+        level: String = TEXT, "Which of an LDtk project's levels to use (the first).";
+        solid = list(TEXT.or(SOLID_PART)), "The layers, or parts of layers, that are walls. `[]` means no walls.";
+    }
+    SOLID_PART("solid_part", "an item of `solid`") {
+        layer: String = TEXT, "The name of a layer or of a group.";
+        ..SELECTORS;
+    }
+}
+
+type Select = fn(String) -> LayerFilter;
+
+#[rustfmt::skip]
+const SELECTORS: &[(Declaration, Select)] = &[
+    (key!(values = list(TEXT), "Its IntGrid values that are walls, by name, number or group; or `all`."),
+        |name| if name.eq_ignore_ascii_case("all") { LayerFilter::All } else { LayerFilter::Value(name) }),
+    (key!(property = list(TEXT), "Its tiles, objects or entities are walls if they have this property and it is not false."), LayerFilter::Property),
+    (key!(class = list(TEXT), "Its tiles, objects or entities are walls if they have this class or tag."), LayerFilter::Class),
+];
 
 /// A level, and what the scenario says about it.
 pub(super) struct Map {
@@ -23,19 +53,19 @@ pub(super) struct Map {
 pub(super) fn read(reader: &mut Reader<'_>, sources: &dyn Sources, world: &Fields) -> Option<Map> {
     let mut walls = BTreeMap::new();
     let errors = reader.errors();
-    let legend = world.read(reader, "legend", |reader, node| legend(reader, node, &mut walls));
-    let (key, node) =
-        world.one_of(reader, &["map", "map_file"]).filter(|_| reader.errors() == errors)?;
-    let level = match key {
-        "map" => drawn(reader, node, &legend.unwrap_or_default()).map(Arc::new),
-        _ => file(reader, sources, node, legend.unwrap_or_default()),
+    let legend = world.read(reader, WORLD.legend, |reader, node| legend(reader, node, &mut walls));
+    let keys = [WORLD.map, WORLD.map_file];
+    let (key, node) = world.word(reader, &keys).filter(|_| reader.errors() == errors)?;
+    let level = match world.has(WORLD.map) {
+        true => drawn(reader, node, &legend.unwrap_or_default()).map(Arc::new),
+        false => file(reader, sources, node, legend.unwrap_or_default()),
     };
     Some(Map { level: level?, node: world.key(key)?.clone(), walls })
 }
 
 /// A legend may come from a part that scenarios with no map include too.
 pub(super) fn check_legend_alone(reader: &mut Reader<'_>, world: &Fields) {
-    world.read(reader, "legend", |reader, node| legend(reader, node, &mut BTreeMap::new()));
+    world.read(reader, WORLD.legend, |reader, node| legend(reader, node, &mut BTreeMap::new()));
 }
 
 fn legend(
@@ -43,24 +73,22 @@ fn legend(
     node: &Node,
     walls: &mut BTreeMap<String, Wall>,
 ) -> Option<Legend> {
-    let keys = [&["cost", "wall", "place"], WALL_SETTINGS].concat();
     let mut legend = Legend::new();
     for entry in reader.entries(node)? {
-        let Some(fields) = reader.fields(&entry.value, "an entry of the legend", &keys) else {
-            continue;
-        };
-        let mut name = |key| fields.read(reader, key, Reader::name).map(|name| name.to_string());
-        let (wall, place) = (name("wall"), name("place"));
+        let Some(fields) = LEGEND.fields(reader, &entry.value) else { continue };
+        let [wall, place] =
+            [LEGEND.wall, LEGEND.place].map(|key| Some(key.read(reader, &fields)?.to_string()));
         let is_plain_wall = wall.as_ref().is_some_and(|name| name.eq_ignore_ascii_case("true"));
-        let cost =
-            if is_plain_wall { SOLID } else { fields.read(reader, "cost", cost).unwrap_or(1) };
+        let cost = if is_plain_wall { SOLID } else { LEGEND.cost.read(reader, &fields) };
         let wall = wall.filter(|_| !is_plain_wall);
         match &wall {
             Some(name) => {
                 let wall = walls.entry(name.clone()).or_insert_with(|| Wall::of_shapes([]));
                 wall_settings(reader, &fields, wall);
             }
-            None => fields.refuse(reader, WALL_SETTINGS, "needs the name of a `wall` beside it"),
+            None => {
+                fields.refuse(reader, &WALL_SETTINGS.keys(), "needs the name of a `wall` beside it")
+            }
         }
         match entry.name().parse::<char>() {
             Ok(character) => _ = legend.insert(character, Tile { cost, wall, place }),
@@ -74,8 +102,8 @@ fn drawn(reader: &mut Reader<'_>, node: &Node, legend: &Legend) -> Option<Level>
     const HELP: &str = "write `map: |`, with the rows indented below it";
     let items = reader.list(node);
     let mut rows: Vec<&str> = match node.kind() {
-        Kind::Scalar(text) => text.lines().collect(),
-        Kind::List(_) if items.iter().all(|item| item.text().is_some()) => {
+        NodeKind::Scalar(text) => text.lines().collect(),
+        NodeKind::List(_) if items.iter().all(|item| item.text().is_some()) => {
             items.iter().filter_map(Node::text).collect()
         }
         _ => return reader.expected(node, "rows of characters"),
@@ -134,27 +162,18 @@ fn character_place(
 
 /// An item of `solid`.
 fn solid(reader: &mut Reader<'_>, node: &Node) -> Option<Vec<Solid>> {
-    const PARTS: [&str; 3] = ["values", "property", "class"];
     if !node.is_map() {
-        return Some(vec![Solid { layer: reader.text(node)?, part: Part::Unsaid }]);
+        return Some(vec![Solid { layer: reader.text(node)?, part: LayerFilter::Unsaid }]);
     }
-    let fields = reader.fields(node, "an item of `solid`", &[&["layer"], &PARTS[..]].concat())?;
-    let layer = fields.require(reader, "layer", Reader::text);
-    if !PARTS.iter().any(|key| fields.has(*key)) {
-        return Some(vec![Solid { layer: layer?, part: Part::Unsaid }]);
+    let fields = SOLID_PART.fields(reader, node)?;
+    let layer = SOLID_PART.layer.require(reader, &fields);
+    if !SELECTORS.iter().any(|key| fields.has(key)) {
+        return Some(vec![Solid { layer: layer?, part: LayerFilter::Unsaid }]);
     }
-    let (key, names) = fields.one_of(reader, &PARTS)?;
-    let parts = reader.each(names, |reader, node| {
-        let name = reader.text(node)?;
-        Some(match key {
-            "values" if node.is("all") => Part::All,
-            "values" => Part::Value(name),
-            "property" => Part::Property(name),
-            _ => Part::Class(name),
-        })
-    })?;
+    let ((key, select), names) = fields.word(reader, SELECTORS)?;
+    let parts = reader.each(names, |reader, node| reader.text(node).map(select))?;
     if parts.is_empty() {
-        return reader.fail(fields.key(key)?, format!("`{key}` names nothing"));
+        return reader.fail(fields.key(key)?, format!("`{}` names nothing", key.name));
     }
     parts.into_iter().map(|part| Some(Solid { layer: layer.clone()?, part })).collect()
 }
@@ -169,12 +188,12 @@ fn file(
     let errors = reader.errors();
     let mut path_node = node.clone();
     if node.is_map() {
-        let fields = reader.fields(node, "`map_file`", &["path", "level", "solid"])?;
-        choice.level = fields.read(reader, "level", Reader::text);
+        let fields = MAP_FILE.fields(reader, node)?;
+        choice.level = MAP_FILE.level.read(reader, &fields);
         // `solid:` with nothing after it is a line left unfinished, where `[]` means no walls.
-        let items = fields.get("solid").filter(|node| !node.is_null());
+        let items = fields.get(MAP_FILE.solid).filter(|node| !node.is_null());
         choice.solid = items.and_then(|node| reader.each(node, solid)).map(|all| all.concat());
-        path_node = fields.require(reader, "path", |_, node| Some(node.clone()))?;
+        path_node = MAP_FILE.path.require(reader, &fields)?;
     }
     let path = reader.path(&path_node).filter(|_| reader.errors() == errors)?;
     let level = sources.level(&path, &choice);

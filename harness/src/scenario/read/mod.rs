@@ -24,43 +24,72 @@ use std::sync::Arc;
 
 use stakeout_ai::brain::{Catalog, GameTask};
 use stakeout_ai::perception::Attitude;
+use stakeout_ai::types::ACTOR;
+use stakeout_ai::yaml::keys::*;
 use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
 use stakeout_ai::{Budget, Name, Rate, Tick, Work, query};
 
+use self::explore::VARIATION;
+use self::world::{REGION, WORLD};
 use super::brains::Brains;
 use super::cases::Case;
 use super::level::{Choice, Fault, Level};
-use super::{Action, Footprint, Scenario, Thing, World, expect};
+use super::{Action, Disturbance, Footprint, Scenario, Thing, World, expect};
 
 const MAX_TICKS: Tick = 10_000_000;
 /// The most memory that a run may take for its actors and what is said of them.
 const MAX_BYTES: u64 = 1280 << 20;
 
-const KEYS: &[&str] = &[
-    "name",
-    "tags",
-    "duration",
-    "rate",
-    "seed",
-    "include",
-    "params",
-    "cases",
-    "budget",
-    "world",
-    "places",
-    "regions",
-    "types",
-    "actors",
-    "teams",
-    "tasks",
-    "queries",
-    "script",
-    "expect",
-    "invariants",
-    "vary",
-    "disturb",
-    "allow",
-    "lints",
+keys! {
+    pub(crate) SCENARIO("scenario", "a scenario") {
+        name = TEXT, "What reports and filters call it (the file's stem).";
+        tags = list(TEXT), "Labels for `--tag`.";
+        duration = TIME, "How long it runs. Tick 0 and the tick of this time are both included.";
+        rate: u32 = whole(1..=1000), or Rate::default().hertz(), "Ticks a second, from 1 to 1,000 ({}).";
+        seed: u64 = WHOLE.by(seed), or 0, "The seed of all randomness ({}).";
+        include = list(TEXT), "Part files to merge underneath this one.";
+        params = named(ANY), "Each parameter's default. `$name` stands for its value.";
+        cases = row(named(ANY)).or(named(ANY)),
+            "A list of parameter maps, one run each; or a map of lists, one run for each combination.";
+        budget: Budget = BUDGET.by(budget), "The work allowed in a tick, for all agents together.";
+        world = WORLD, "The floor, its walls and its ground.";
+        places = named(POINT), "Named points.";
+        regions = named(REGION), "Named shapes.";
+        types = named(ACTOR), "Named settings that an actor takes with `type`.";
+        actors = named(ACTOR), "Who is there, by name. Ids follow this order.";
+        teams = TEAMS, "Pairs of teams that are not hostile to each other.";
+        tasks = named(Schema::BuiltIn("stand_in")), "Stand-ins for the game's own tasks.";
+        queries = named(query::ANY_QUERY), "Named queries, for brains and for `best`.";
+        script = list(Schema::BuiltIn("entry")), "What happens, and when.";
+        expect = Schema::Keyword("golden").or(list(expect::EXPECTATION)),
+            "What must hold. `golden` leaves that to the golden trace.";
+        invariants = list(expect::EXPECTATION), "What must hold in every variation that `explore` tries, too.";
+        vary = named(VARIATION), "The values that `explore` may give each parameter.";
+        disturb: Vec<Disturbance> = each(keywords(&Disturbance::ALL)), "Actions that `explore` may add at any tick.";
+        allow = list(Schema::BuiltIn("lint")), "Lints that don't count here.";
+        lints = Schema::BuiltIn("lints"), "The thresholds of lints.";
+    }
+    pub(crate) BUDGET("budget", "a budget") {
+        ..LIMITS;
+        queries: u32 = whole(0..=u32::MAX), or Budget::default().queries(), "Queries under way at once ({}).";
+    }
+    TEAMS("teams", "`teams`") { ..ATTITUDES; }
+}
+
+#[rustfmt::skip]
+const LIMITS: &[(Declaration, Work)] = &[
+    (key!(sensors = WHOLE, "Visits to a sensor (no limit)."), Work::Sensors),
+    (key!(candidates = WHOLE, "Tests of one actor, noise or query point (no limit)."), Work::Candidates),
+    (key!(rays = WHOLE, "Lines tested against walls (no limit)."), Work::Rays),
+    (key!(steps = WHOLE, "Units of route search and smoothing (no limit)."), Work::Steps),
+    (key!(decisions = WHOLE, "Brains that decide (no limit)."), Work::Decisions),
+];
+
+#[rustfmt::skip]
+const ATTITUDES: &[(Declaration, Attitude)] = &[
+    (key!(friendly = list(list(TEXT)), "Pairs of teams that are friendly."), Attitude::Friendly),
+    (key!(neutral = list(list(TEXT)), "Pairs of teams that sense but never target each other."), Attitude::Neutral),
+    (key!(hostile = list(list(TEXT)), "Pairs of teams that are hostile. `[a, a]` sets a team against itself."), Attitude::Hostile),
 ];
 
 /// What a scenario draws on beyond YAML files.
@@ -82,7 +111,7 @@ pub(super) fn default_name(path: &Path) -> String {
 
 /// The file's tree with its includes merged in. A path may be one of the file's own parameters.
 pub(super) fn merged(reader: &mut Reader<'_>, root: &Node, case: &Case) -> Node {
-    match root.get("include") {
+    match root.get(SCENARIO.include.name) {
         Some(paths) if paths.to_string().contains('$') => {
             let params = reader.partly(|reader| case.scope(reader, root));
             reader.with_params(params, |reader| reader.with_includes(root))
@@ -105,10 +134,10 @@ pub(super) fn title(
 
 fn read_title(reader: &mut Reader<'_>, merged: &Node, name: &mut String, tags: &mut Vec<String>) {
     let get = |key| merged.get(key).map(|node| node.clone().labelled(key));
-    if let Some(text) = get("name").and_then(|node| reader.text(&node)) {
+    if let Some(text) = get(SCENARIO.name.name).and_then(|node| reader.text(&node)) {
         text.trim().clone_into(name);
     }
-    *tags = get("tags").and_then(|node| reader.each(&node, tag)).unwrap_or_default();
+    *tags = get(SCENARIO.tags.name).and_then(|node| reader.each(&node, tag)).unwrap_or_default();
 }
 
 /// `--tag` parts its words at commas, so it would never choose a tag that has one.
@@ -143,7 +172,7 @@ pub(super) fn case(
     let params = case.scope(reader, &merged);
     let scenario = reader.with_params(params, |reader| {
         let read = |reader: &mut Reader<'_>| {
-            let fields = reader.fields(&merged, "a scenario", KEYS)?;
+            let fields = SCENARIO.fields(reader, &merged)?;
             let mut scenario = settings(reader, &fields, root);
             (scenario.case, scenario.cases) = (case.label.clone(), cases);
             read_title(reader, &merged, &mut scenario.name, &mut scenario.tags);
@@ -157,20 +186,18 @@ pub(super) fn case(
 
 /// A scenario with nothing in it yet.
 fn settings(reader: &mut Reader<'_>, fields: &Fields, root: &Node) -> Scenario {
-    let hertz = fields.read(reader, "rate", |reader, node| reader.whole(node, 1..=1000));
-    let rate = hertz.and_then(|hertz| Rate::new(hertz).ok()).unwrap_or_default();
-    let duration =
-        fields.require(reader, "duration", |reader, node| match ticks(reader, node, rate)? {
+    let errors = reader.errors();
+    let rate = Rate::new(SCENARIO.rate.read(reader, fields)).unwrap_or_default();
+    let has_rate = reader.errors() == errors;
+    let duration = fields.require(reader, SCENARIO.duration, |reader, node| {
+        match ticks(reader, node, rate)? {
             ticks @ ..=MAX_TICKS => Some(ticks),
             ticks => {
                 let count = if ticks == u64::MAX { "too many".into() } else { grouped(ticks) };
                 let limit = grouped(MAX_TICKS);
                 reader.fail(node, format!("`duration` is {count} ticks; the limit is {limit}"))
             }
-        });
-    let seed = fields.read(reader, "seed", |reader, node| match node.to_number() {
-        Some(..0.0) => reader.whole(node, i64::MIN..=i64::MAX).map(i64::cast_unsigned),
-        _ => reader.whole(node, 0..=u64::MAX),
+        }
     });
     Scenario {
         name: default_name(root.place().path()),
@@ -179,10 +206,10 @@ fn settings(reader: &mut Reader<'_>, fields: &Fields, root: &Node) -> Scenario {
         cases: 1,
         params: reader.params().clone(),
         // No time is then said to be past the end as well.
-        duration: duration.filter(|_| hertz.is_some() == fields.has("rate")).unwrap_or(Tick::MAX),
+        duration: duration.filter(|_| has_rate).unwrap_or(Tick::MAX),
         rate,
-        seed: seed.unwrap_or(0),
-        budget: fields.read(reader, "budget", budget).unwrap_or_default(),
+        seed: SCENARIO.seed.read(reader, fields),
+        budget: SCENARIO.budget.read(reader, fields).unwrap_or_default(),
         world: World::default(),
         places: Vec::new(),
         regions: Vec::new(),
@@ -197,6 +224,13 @@ fn settings(reader: &mut Reader<'_>, fields: &Fields, root: &Node) -> Scenario {
         exploring: explore::defaults(rate),
         names: super::Names::default(),
         needs_routes: false,
+    }
+}
+
+fn seed(reader: &mut Reader<'_>, node: &Node) -> Option<u64> {
+    match node.to_number() {
+        Some(..0.0) => reader.whole(node, i64::MIN..=i64::MAX).map(i64::cast_unsigned),
+        _ => reader.whole(node, 0..=u64::MAX),
     }
 }
 
@@ -247,17 +281,18 @@ fn cast(
     floor: Option<stakeout_ai::geometry::Bounds>,
 ) {
     let Some(declared) = actors::declare(reader, fields, scenario) else { return };
-    if let Some(node) = fields.get("queries") {
+    if let Some(node) = fields.get(SCENARIO.queries) {
         queries(reader, node, sources, scenario);
     }
-    let tasks = script::declare_tasks(reader, fields.get("tasks"), scenario);
+    let tasks = script::declare_tasks(reader, fields.get(SCENARIO.tasks), scenario);
     let catalog = catalog(sources.catalog(), scenario);
     let sized = actors::sized_by_parameters(fields, &scenario.names);
     let library = sources.brains().library(&catalog, scenario);
     declared.read(reader, &library, floor, scenario);
-    let triggers = script::read(reader, fields.get("script"), &tasks, &sized, &library, scenario);
+    let triggers =
+        script::read(reader, fields.get(SCENARIO.script), &tasks, &sized, &library, scenario);
     scenario.teams =
-        fields.read(reader, "teams", |r, node| teams(r, node, scenario)).unwrap_or_default();
+        fields.read(reader, SCENARIO.teams, |r, node| teams(r, node, scenario)).unwrap_or_default();
     explore::read(reader, fields, scenario);
     if reader.is_partial() {
         return;
@@ -287,14 +322,13 @@ fn ticks(reader: &mut Reader<'_>, node: &Node, rate: Rate) -> Option<Tick> {
 }
 
 fn budget(reader: &mut Reader<'_>, node: &Node) -> Option<Budget> {
-    let keys: Vec<_> = Work::ALL.iter().map(|work| work.name()).chain(["queries"]).collect();
-    let fields = reader.fields(node, "a budget", &keys)?;
-    let mut limit = |key| fields.read(reader, key, |reader, node| reader.whole(node, 0..=u32::MAX));
-    let mut budget = Budget::default();
-    for &work in Work::ALL {
-        budget = limit(work.name()).map_or(budget, |limit| budget.with_limit(work, limit));
+    let fields = BUDGET.fields(reader, node)?;
+    let mut budget = Budget::default().with_queries(BUDGET.queries.read(reader, &fields));
+    for &(key, work) in LIMITS {
+        let limit = fields.read(reader, key, |reader, node| reader.whole(node, 0..=u32::MAX));
+        budget = limit.map_or(budget, |limit| budget.with_limit(work, limit));
     }
-    Some(limit("queries").map_or(budget, |queries| budget.with_queries(queries)))
+    Some(budget)
 }
 
 fn queries(reader: &mut Reader<'_>, node: &Node, sources: &dyn Sources, scenario: &mut Scenario) {
@@ -313,12 +347,7 @@ fn teams(
     node: &Node,
     scenario: &Scenario,
 ) -> Option<Vec<(Name, Name, Attitude)>> {
-    let attitudes = [
-        ("friendly", Attitude::Friendly),
-        ("neutral", Attitude::Neutral),
-        ("hostile", Attitude::Hostile),
-    ];
-    let fields = reader.fields(node, "`teams`", &attitudes.map(|(key, _)| key))?;
+    let fields = TEAMS.fields(reader, node)?;
     let joined = scenario.actions().filter_map(|action| match action {
         Action::Set { changes, .. } => changes.team,
         _ => None,
@@ -326,7 +355,7 @@ fn teams(
     let known: BTreeSet<_> =
         scenario.actors.iter().filter_map(|actor| actor.kind.profile.team).chain(joined).collect();
     let mut teams = BTreeMap::new();
-    for (key, attitude) in attitudes {
+    for &(key, attitude) in ATTITUDES {
         let Some(node) = fields.get(key) else { continue };
         let items = reader.list(node);
         let is_one_set = items.iter().all(|item| !item.is_list()) && !items.is_empty();
@@ -352,10 +381,10 @@ fn expectations(
     names: &expect::Names,
     scenario: &mut Scenario,
 ) {
-    let [expect, invariants] = ["expect", "invariants"]
+    let [expect, invariants] = [SCENARIO.expect, SCENARIO.invariants]
         .map(|key| fields.get(key).map_or(Vec::new(), |node| reader.list(node)));
-    if expect.is_empty() && invariants.is_empty() && !fields.may_have("expect") {
-        let at = fields.key("expect").map_or(fields.as_ref(), Node::place);
+    if expect.is_empty() && invariants.is_empty() && !fields.may_have(SCENARIO.expect) {
+        let at = fields.key(SCENARIO.expect).map_or(fields.as_ref(), Node::place);
         let first_line = at.text().find('\n').unwrap_or(at.text().len());
         let at = stakeout_ai::yaml::Place::new(
             at.source(),

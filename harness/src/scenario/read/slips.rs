@@ -12,6 +12,7 @@ use stakeout_ai::perception::{Hearing, Sensor};
 use stakeout_ai::yaml::{Fields, Node, Place, Reader, closest};
 use stakeout_ai::{ActorType, Brain, Name};
 
+use super::SCENARIO;
 use super::facts::facts_of;
 use crate::scenario::expect::{Expectation, Form, Term};
 use crate::scenario::{Action, Scenario, Thing, Trigger};
@@ -151,7 +152,7 @@ impl<'a> Slips<'a, '_> {
     fn tags(&mut self) {
         let asked = set(self.sensors().flat_map(|sensor| &sensor.ignore));
         let mut given = set(self.scenario.world.walls.list().iter().flat_map(|wall| &wall.tags));
-        let legend = self.file.get("world").and_then(|world| world.get("legend"));
+        let legend = self.file.get(SCENARIO.world).and_then(|world| world.get("legend"));
         let unused = legend.into_iter().flat_map(|legend| written(legend, "tags"));
         given.extend(unused.filter_map(|node| Some(Name::new(node.text()?).as_str())));
         let if_meant = "put it in the `tags` of a wall, if only in the `legend`";
@@ -230,14 +231,21 @@ impl<'a> Slips<'a, '_> {
     }
 
     fn report(&mut self, key: &str, name: &str, message: String, help: String) {
-        let holders = ["actors", "types", "script", "tasks", "world", "params"];
+        let holders = [
+            SCENARIO.actors,
+            SCENARIO.types,
+            SCENARIO.script,
+            SCENARIO.tasks,
+            SCENARIO.world,
+            SCENARIO.params,
+        ];
         let holders = holders.into_iter().filter_map(|key| self.file.get(key));
         let mut nodes = holders.flat_map(|holder| written(holder, key));
         let spells = |node: &&Node| {
             let value = node.text().and_then(|it| self.scenario.params.get(it.strip_prefix('$')?));
             items(value.unwrap_or(node)).iter().any(|item| item.text() == Some(name))
         };
-        let place = nodes.find(spells).or(self.file.key("actors"));
+        let place = nodes.find(spells).or(self.file.key(SCENARIO.actors));
         let report = if self.is_replay { Reader::warn } else { Reader::error };
         report(self.reader, place.map_or(self.file.as_ref(), Node::place), message).fix(help);
     }

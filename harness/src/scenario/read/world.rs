@@ -3,19 +3,65 @@
 use std::collections::BTreeSet;
 
 use stakeout_ai::geometry::{Bounds, Channel, Shape, Tiles, Wall, WallId, Walls};
+use stakeout_ai::yaml::keys::*;
 use stakeout_ai::yaml::{Entry, Fields, MAX_COORDINATE, Node, Reader, grouped};
 use stakeout_ai::{Name, Vec3};
 
-use super::Sources;
 use super::floor::Floor;
-use super::map::{self, Map};
+use super::map::{self, LEGEND, MAP_FILE, Map};
+use super::{SCENARIO, Sources};
 use crate::scenario::level::{Level, MAX_WALLS, Outline, Point, SOLID};
-use crate::scenario::{Navigation, Scenario, Search, Terrain, Thing};
+use crate::scenario::{Navigation, Scenario, Search, Terrain, Thing, World};
 
-const KEYS: &[&str] =
-    &["size", "origin", "map", "legend", "map_file", "tile", "walls", "terrain", "navigation"];
-const SHAPE: &[&str] = &["min", "max", "polygon"];
-pub(super) const WALL_SETTINGS: &[&str] = &["height", "blocks", "tags", "open", "unmapped"];
+keys! {
+    pub(super) WORLD("world", "the world") {
+        size: [f32; 2] = row(NUMBER).by(|r, node| r.pair(node, "`[width, depth]`", Reader::positive)),
+            "`[width, depth]` in metres. Without it or a map, the floor is 10 m larger on each side than what stands on it.";
+        origin: Vec3 = POINT, or Vec3::ZERO, "The floor's north-west corner ({}).";
+        map = list(TEXT), "Rows of characters, northmost first: `#` wall, `.` floor, `1` to `9` a cost, a letter a place.";
+        legend = named(LEGEND), "What more characters of the map stand for.";
+        map_file = TEXT.or(MAP_FILE), "A Moving AI `.map`, a Tiled `.tmx` or `.tmj`, or an LDtk `.ldtk`.";
+        tile: f32 = POSITIVE, or 1.0, "Metres to a map's tile ({}).";
+        walls = named(WALL), "Named walls.";
+        terrain = named(TERRAIN), "Named ground with a cost.";
+        navigation: Fields = NAVIGATION, "How routes are planned.";
+    }
+    NAVIGATION("navigation", "`navigation`") {
+        kind: Search = keywords(&[("grid", Search::Grid), ("corners", Search::Corners)]), or usual().kind,
+            "Search a grid of cells, or the corners of walls ({}).";
+        cell: f32 = POSITIVE, "Metres to a grid cell (`tile`).";
+        neighbours: u8 = WHOLE.by(neighbours), or 8, "8, or 4 for no diagonal steps ({}).";
+        smooth: bool = FLAG, or usual().smooth, "Whether needless corners are taken out of a route ({}).";
+        clearance: f32 = LENGTH, or usual().clearance,
+            "Metres that a route keeps from walls, unless the body's radius is more ({}).";
+    }
+    pub(super) REGION("shape", "a region") {
+        min: Vec3 = POINT, "One corner of a box.";
+        max: Vec3 = POINT, "The opposite corner.";
+        polygon = POINTS, "Three points or more, convex or not.";
+    }
+    pub(super) WALL_SETTINGS {
+        height: f32 = LENGTH, "Metres (unlimited).";
+        blocks: Vec<Channel> = each(keywords(CHANNELS)), or Wall::of_shapes([]).blocks, "What it stops ({}).";
+        tags: Vec<Name> = each(NAME), "Labels by which a sense may `ignore` it.";
+        open: bool = FLAG, or Wall::of_shapes([]).open, "Whether it starts open, and so blocks nothing ({}).";
+        unmapped: bool = FLAG, or Wall::of_shapes([]).unmapped, "Whether route planning is kept from knowing of it ({}).";
+    }
+    WALL("wall", "a wall") { ..REGION; ..WALL_SETTINGS; }
+    TERRAIN("terrain", "terrain") {
+        ..REGION;
+        cost: u8 = WHOLE.by(cost), "What crossing a cell whose centre it holds costs, from 1 to 255.";
+    }
+}
+
+const CHANNELS: &[(&str, Channel)] =
+    &[("sight", Channel::Sight), ("sound", Channel::Sound), ("movement", Channel::Movement)];
+
+impl Shown for Search {}
+
+fn usual() -> Navigation {
+    World::default().navigation
+}
 
 /// Half the thickness of a wall that a level draws as a line, in metres.
 const HALF_LINE: f32 = 0.005;
@@ -28,47 +74,53 @@ pub(super) fn read(
     scenario: &mut Scenario,
 ) -> Option<Floor> {
     let nothing = Node::map(file, []);
-    let node = file.get("world").unwrap_or(&nothing);
-    let fields = reader.fields(node, "the world", KEYS)?;
-    let origin = fields.read(reader, "origin", Reader::point).unwrap_or(Vec3::ZERO).with_y(0.0);
-    let tile = fields.read(reader, "tile", Reader::positive).unwrap_or(1.0);
-    scenario.world.navigation.cell = tile;
-    fields
-        .read(reader, "navigation", |r, node| navigation(r, node, &mut scenario.world.navigation));
-    let size =
-        fields.read(reader, "size", |r, node| r.pair(node, "`[width, depth]`", Reader::positive));
+    let node = file.get(SCENARIO.world).unwrap_or(&nothing);
+    let fields = WORLD.fields(reader, node)?;
+    let origin = WORLD.origin.read(reader, &fields).with_y(0.0);
+    let tile = WORLD.tile.read(reader, &fields);
+    let routes =
+        WORLD.navigation.read(reader, &fields).or_else(|| NAVIGATION.fields(reader, &nothing))?;
+    scenario.world.navigation = Navigation {
+        kind: NAVIGATION.kind.read(reader, &routes),
+        cell: NAVIGATION.cell.read(reader, &routes).unwrap_or(tile),
+        diagonals: NAVIGATION.neighbours.read(reader, &routes) == 8,
+        smooth: NAVIGATION.smooth.read(reader, &routes),
+        clearance: NAVIGATION.clearance.read(reader, &routes),
+    };
+    let size = WORLD.size.read(reader, &fields);
     let mut fixed = size.map(|[width, depth]| Bounds::new(origin, origin + Vec3::xz(width, depth)));
     let (mut walls, mut tiles) = (Vec::new(), None);
-    let has_map = fields.has("map") || fields.has("map_file");
+    let has_map = fields.has(WORLD.map) || fields.has(WORLD.map_file);
     if has_map {
         let map = map::read(reader, sources, &fields);
         let (scale, own) = (Scale { origin, tile }, own_names(reader, file, &fields));
         tiles = map.as_ref().and_then(|map| lay(reader, map, scale, &own, &mut walls, scenario));
         let level = map.map(|map| map.level).filter(|_| tiles.is_some());
         let of_map = level.as_ref().map(|level| scale.floor(level));
-        let has_cell = fields.get("navigation").is_some_and(|node| node.get("cell").is_some());
-        if let Some(level) = level.filter(|_| !has_cell) {
+        if let Some(level) = level.filter(|_| !routes.has(NAVIGATION.cell)) {
             let settings = &mut scenario.world.navigation;
             settings.cell = tile / level.route_cells(f64::from(settings.clearance / tile)) as f32;
         }
-        if let Some(size) = fields.get("size").filter(|_| fixed != of_map && of_map.is_some()) {
+        if let Some(size) = fields.get(WORLD.size).filter(|_| fixed != of_map && of_map.is_some()) {
             reader.warn(size, "the map sets the size, so this one is not used");
         }
         fixed = of_map;
     } else {
         map::check_legend_alone(reader, &fields);
-        let is_unused = !fields.has("size") && !reader.is_partial();
-        if let Some(origin) = fields.key("origin").filter(|_| is_unused) {
+        let is_unused = !fields.has(WORLD.size) && !reader.is_partial();
+        if let Some(origin) = fields.key(WORLD.origin).filter(|_| is_unused) {
             reader.warn(origin, "`origin` is not used without a `size` or a map");
         }
     }
     let is_whole = tiles.is_some() == has_map;
     let mut rest = |reader: &mut Reader<'_>| {
         places(reader, file, scenario);
-        if let Some(node) = fields.get("terrain") {
+        if let Some(node) = fields.get(WORLD.terrain) {
             terrain(reader, node, scenario);
         }
-        fields.read(reader, "walls", |reader, node| own_walls(reader, node, &mut walls, scenario));
+        fields.read(reader, WORLD.walls, |reader, node| {
+            own_walls(reader, node, &mut walls, scenario)
+        });
     };
     if is_whole {
         rest(reader)
@@ -76,14 +128,14 @@ pub(super) fn read(
         reader.partly(rest)
     }
     scenario.world.walls = reader.check(node, Walls::with_tiles(walls, tiles))?;
-    if let (Some(floor), Some(size), false) = (fixed, fields.get("size"), has_map) {
+    if let (Some(floor), Some(size), false) = (fixed, fields.get(WORLD.size), has_map) {
         within_reach(reader, size, floor);
     }
     let node = fields
-        .get("navigation")
-        .or(fields.get("size"))
-        .or(file.key("world"))
-        .or(file.key("actors"));
+        .get(WORLD.navigation)
+        .or(fields.get(WORLD.size))
+        .or(file.key(SCENARIO.world))
+        .or(file.key(SCENARIO.actors));
     is_whole.then(|| Floor { fixed, node: node.unwrap_or(&nothing).clone() })
 }
 
@@ -100,27 +152,11 @@ pub(super) fn within_reach(reader: &mut Reader<'_>, at: &Node, bounds: Bounds) -
     }
 }
 
-fn navigation(reader: &mut Reader<'_>, node: &Node, settings: &mut Navigation) -> Option<()> {
-    let fields = reader.fields(
-        node,
-        "`navigation`",
-        &["kind", "cell", "neighbours", "smooth", "clearance"],
-    )?;
-    let kinds = [("grid", Search::Grid), ("corners", Search::Corners)];
-    let diagonals = fields.read(reader, "neighbours", |reader, node| match node.to_number() {
-        Some(count @ (4.0 | 8.0)) => Some(count == 8.0),
+fn neighbours(reader: &mut Reader<'_>, node: &Node) -> Option<u8> {
+    match node.to_number() {
+        Some(count @ (4.0 | 8.0)) => Some(count as u8),
         _ => reader.expected(node, "4 or 8"),
-    });
-    *settings = Navigation {
-        kind: fields
-            .read(reader, "kind", |r, node| r.keyword(node, &kinds))
-            .unwrap_or(settings.kind),
-        cell: fields.read(reader, "cell", Reader::positive).unwrap_or(settings.cell),
-        diagonals: diagonals.unwrap_or(settings.diagonals),
-        smooth: fields.read(reader, "smooth", Reader::flag).unwrap_or(settings.smooth),
-        clearance: fields.read(reader, "clearance", Reader::length).unwrap_or(settings.clearance),
-    };
-    Some(())
+    }
 }
 
 /// From a level's tiles to metres.
@@ -165,7 +201,12 @@ impl Scale {
 
 /// The names that a file gives to its own actors, places, regions and walls.
 fn own_names(reader: &mut Reader<'_>, file: &Fields, world: &Fields) -> BTreeSet<String> {
-    let maps = [file.get("actors"), file.get("places"), file.get("regions"), world.get("walls")];
+    let maps = [
+        file.get(SCENARIO.actors),
+        file.get(SCENARIO.places),
+        file.get(SCENARIO.regions),
+        world.get(WORLD.walls),
+    ];
     let maps = maps.into_iter().flatten().filter(|node| node.is_map());
     let entries = maps.flat_map(|node| reader.entries(node).unwrap_or_default());
     entries.map(|entry| entry.name().to_owned()).collect()
@@ -237,12 +278,12 @@ fn add_wall(
     }
 }
 
-fn named(reader: &mut Reader<'_>, node: Option<&Node>) -> Vec<(Name, Entry)> {
+fn entries(reader: &mut Reader<'_>, node: Option<&Node>) -> Vec<(Name, Entry)> {
     node.map_or(Vec::new(), |node| reader.named(node))
 }
 
 fn places(reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
-    let places = named(reader, file.get("places"));
+    let places = entries(reader, file.get(SCENARIO.places));
     // Those given by numbers come first, so that another may name one wherever it stands.
     let (by_name, by_numbers): (Vec<_>, Vec<_>) =
         places.iter().partition(|(_, entry)| !entry.value.is_list());
@@ -250,7 +291,7 @@ fn places(reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
         let point = reader.point(&entry.value).unwrap_or(Vec3::ZERO);
         add_place(reader, &entry.key, *name, point, scenario);
     }
-    for (name, entry) in named(reader, file.get("regions")) {
+    for (name, entry) in entries(reader, file.get(SCENARIO.regions)) {
         let shape = region(reader, &entry.value).unwrap_or_else(stand_in_shape);
         if scenario.names.give(reader, &entry.key, name, Thing::Region(scenario.regions.len())) {
             scenario.regions.push((name, shape));
@@ -259,20 +300,20 @@ fn places(reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
 }
 
 pub(super) fn region(reader: &mut Reader<'_>, node: &Node) -> Option<Shape> {
-    let fields = reader.fields(node, "a region", SHAPE)?;
+    let fields = REGION.fields(reader, node)?;
     shape(reader, &fields)
 }
 
 fn shape(reader: &mut Reader<'_>, fields: &Fields) -> Option<Shape> {
-    if let Some(node) = fields.get("polygon") {
-        fields.refuse(reader, &["min", "max"], "can't stand beside `polygon`");
+    if let Some(node) = fields.get(REGION.polygon) {
+        fields.refuse(reader, &[REGION.min, REGION.max], "can't stand beside `polygon`");
         let points = reader.points(node)?;
         return reader.check(node, Shape::polygon(points));
     }
-    if !fields.has("min") && !fields.has("max") {
+    if !fields.has(REGION.min) && !fields.has(REGION.max) {
         return fields.missing(reader, "`min` and `max`, or `polygon`");
     }
-    let [min, max] = ["min", "max"].map(|key| fields.require(reader, key, Reader::point));
+    let [min, max] = [REGION.min, REGION.max].map(|key| key.require(reader, fields));
     if min?.y != max?.y {
         let help = "a wall takes its height from `height`".to_owned();
         reader.warn(fields, "a shape is flat, so the heights of its corners are ignored").fix(help);
@@ -290,11 +331,9 @@ pub(super) fn cost(reader: &mut Reader<'_>, node: &Node) -> Option<u8> {
 }
 
 fn terrain(reader: &mut Reader<'_>, node: &Node, scenario: &mut Scenario) {
-    let keys = [SHAPE, &["cost"]].concat();
     for (name, entry) in reader.named(node) {
-        let fields = reader.fields(&entry.value, "terrain", &keys);
-        let cost =
-            fields.as_ref().and_then(|fields| fields.require(reader, "cost", cost)).unwrap_or(1);
+        let fields = TERRAIN.fields(reader, &entry.value);
+        let cost = fields.as_ref().and_then(|it| TERRAIN.cost.require(reader, it)).unwrap_or(1);
         let shape = fields.and_then(|fields| shape(reader, &fields)).unwrap_or_else(stand_in_shape);
         scenario.world.terrain.push(Terrain { name, shape, cost });
     }
@@ -313,10 +352,10 @@ fn own_walls(
             format!("there are {} walls; the limit is {}", grouped(count), grouped(MAX_WALLS)),
         );
     }
-    let keys = [SHAPE, WALL_SETTINGS].concat();
+
     for (name, entry) in reader.named(node) {
         let mut wall = Wall::of_shapes([]);
-        if let Some(fields) = reader.fields(&entry.value, "a wall", &keys) {
+        if let Some(fields) = WALL.fields(reader, &entry.value) {
             wall.shapes.extend(shape(reader, &fields));
             wall_settings(reader, &fields, &mut wall);
         }
@@ -326,14 +365,9 @@ fn own_walls(
 }
 
 pub(super) fn wall_settings(reader: &mut Reader<'_>, fields: &Fields, wall: &mut Wall) {
-    let channels =
-        [("sight", Channel::Sight), ("sound", Channel::Sound), ("movement", Channel::Movement)];
-    let blocks = |reader: &mut Reader<'_>, node: &Node| {
-        reader.each(node, |r, node| r.keyword(node, &channels))
-    };
-    fields.set(reader, "height", Reader::length, &mut wall.height);
-    fields.set(reader, "blocks", blocks, &mut wall.blocks);
-    fields.set(reader, "tags", Reader::names, &mut wall.tags);
-    fields.set(reader, "open", Reader::flag, &mut wall.open);
-    fields.set(reader, "unmapped", Reader::flag, &mut wall.unmapped);
+    WALL_SETTINGS.height.set(reader, fields, &mut wall.height);
+    WALL_SETTINGS.blocks.set(reader, fields, &mut wall.blocks);
+    WALL_SETTINGS.tags.set(reader, fields, &mut wall.tags);
+    WALL_SETTINGS.open.set(reader, fields, &mut wall.open);
+    WALL_SETTINGS.unmapped.set(reader, fields, &mut wall.unmapped);
 }

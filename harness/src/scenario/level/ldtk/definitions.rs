@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use stakeout_ai::yaml::{listed, quoted};
 
-use super::super::solid::{Part, Properties, Traits, holds};
+use super::super::solid::{LayerFilter, Properties, Traits, holds};
 use super::{Fault, Point, Result};
 
 #[derive(Default, Deserialize)]
@@ -139,7 +139,7 @@ impl LayerDefinition {
         &self,
         layer: &str,
         used: &BTreeSet<u16>,
-        parts: impl Iterator<Item = &'p Part>,
+        parts: impl Iterator<Item = &'p LayerFilter>,
     ) -> Result<BTreeSet<u16>> {
         let (words, mut solid) = (self.words(used), BTreeSet::new());
         let choose = |cause: String| {
@@ -155,18 +155,18 @@ impl LayerDefinition {
         };
         for part in parts {
             match part {
-                Part::Unsaid if used.len() > 1 => {
+                LayerFilter::Unsaid if used.len() > 1 => {
                     let count = used.len();
                     return Err(choose(format!(
                         "it holds {count} IntGrid values, so `solid` must say which are walls"
                     )));
                 }
-                Part::Unsaid | Part::All => solid.extend(used),
-                Part::Value(word) => solid.extend(words.get(word).ok_or_else(|| {
+                LayerFilter::Unsaid | LayerFilter::All => solid.extend(used),
+                LayerFilter::Value(word) => solid.extend(words.get(word).ok_or_else(|| {
                     let known: Vec<_> = words.keys().map(String::as_str).collect();
                     Fault::missing("solid", ["value", "values"], word, &known)
                 })?),
-                Part::Property(_) | Part::Class(_) => {
+                LayerFilter::Property(_) | LayerFilter::Class(_) => {
                     return Err(choose("an IntGrid layer has no classes or properties".into()));
                 }
             }

@@ -17,13 +17,14 @@ const PACKED: [(&str, &str); 4] = [
 ];
 const CSV: &str = "1,0,2147483650,\n0,3758096384,7";
 
-fn parts(parts: &[(&str, Part)]) -> Choice {
-    let solid = |(layer, part): &(&str, Part)| Solid { layer: (*layer).into(), part: part.clone() };
+fn parts(parts: &[(&str, LayerFilter)]) -> Choice {
+    let solid =
+        |(layer, part): &(&str, LayerFilter)| Solid { layer: (*layer).into(), part: part.clone() };
     Choice { solid: Some(parts.iter().map(solid).collect()), ..Choice::default() }
 }
 
 fn solid(layers: &[&str]) -> Choice {
-    parts(&layers.iter().map(|&layer| (layer, Part::Unsaid)).collect::<Vec<_>>())
+    parts(&layers.iter().map(|&layer| (layer, LayerFilter::Unsaid)).collect::<Vec<_>>())
 }
 
 fn places(level: &Level) -> Vec<(&str, Point)> {
@@ -231,7 +232,7 @@ fn an_ldtk_level_reads_the_same_wherever_it_is_kept() {
     let apart = json!({"identifier": "B", "pxWid": 48, "pxHei": 32, "layerInstances": null, "externalRelPath": "a/B.ldtkl"});
     let choice = Choice {
         level: Some("B".into()),
-        ..parts(&[("Walls", Part::All), ("Crates", Part::Unsaid)])
+        ..parts(&[("Walls", LayerFilter::All), ("Crates", LayerFilter::Unsaid)])
     };
     for project in [
         json!({"levels": [ldtk_level("A"), ldtk_level("B")]}),

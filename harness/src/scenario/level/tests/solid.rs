@@ -4,16 +4,16 @@ use serde_json::Value;
 
 use super::*;
 
-fn class(name: &str) -> Part {
-    Part::Class(name.into())
+fn class(name: &str) -> LayerFilter {
+    LayerFilter::Class(name.into())
 }
 
-fn property(name: &str) -> Part {
-    Part::Property(name.into())
+fn property(name: &str) -> LayerFilter {
+    LayerFilter::Property(name.into())
 }
 
-fn value(name: &str) -> Part {
-    Part::Value(name.into())
+fn value(name: &str) -> LayerFilter {
+    LayerFilter::Value(name.into())
 }
 
 /// The names of the places, and then of the walls.
@@ -24,7 +24,7 @@ fn names(level: &Level) -> String {
     format!("{} | {}", places.join(" "), walls.join(" "))
 }
 
-fn tiled(layer: &str, part: Part) -> Result<Level> {
+fn tiled(layer: &str, part: LayerFilter) -> Result<Level> {
     let tileset = r#"<tileset>
         <tile id="0" type="rock"><properties><property name="collides" type="bool" value="true"/></properties></tile>
         <tile id="1" class="water"><properties><property name="deep" value=""/></properties></tile>
@@ -51,7 +51,7 @@ fn tiled(layer: &str, part: Part) -> Result<Level> {
 #[test]
 fn tiles_are_chosen_by_property_or_class() {
     for (part, expected) in [
-        (Part::Unsaid, "##./##."),
+        (LayerFilter::Unsaid, "##./##."),
         (property("collides"), "#../..."),
         (property("deep"), ".#./..."),
         (class("rock"), "#../..."),
@@ -64,7 +64,7 @@ fn tiles_are_chosen_by_property_or_class() {
 #[test]
 fn objects_inherit_from_template_and_tile_and_are_numbered_in_file_order() {
     for (layer, part, expected) in [
-        ("things", Part::Unsaid, " | Gate[0] Gate[1] back rock -"),
+        ("things", LayerFilter::Unsaid, " | Gate[0] Gate[1] back rock -"),
         ("things", class("Gate"), "back rock | Gate[0] Gate[1]"),
         ("things", property("shut"), "Gate[1] rock | Gate[0] back"),
         ("all", property("collides"), "Gate[0] Gate[1] back | rock"),
@@ -108,7 +108,7 @@ fn a_level_with_layers_must_say_which_are_solid() {
 }
 
 /// A level of 4 by 2 cells with one layer, `L`.
-fn ldtk(kind: &str, key: &str, content: Value, chosen: &[Part]) -> Result<Level> {
+fn ldtk(kind: &str, key: &str, content: Value, chosen: &[LayerFilter]) -> Result<Level> {
     let values = json!([
         {"value": 3, "identifier": "brick", "groupUid": 1}, {"value": 1, "identifier": "rock", "groupUid": 1},
         {"value": 2, "identifier": "water", "groupUid": 0}, {"value": 5, "identifier": "ice"},
@@ -128,19 +128,21 @@ fn ldtk(kind: &str, key: &str, content: Value, chosen: &[Part]) -> Result<Level>
 
 #[test]
 fn intgrid_values_are_chosen_by_name_number_or_group() {
-    let grid =
-        |chosen: &[Part]| ldtk("IntGrid", "intGridCsv", json!([1, 2, 3, 4, 0, 0, 0, 0]), chosen);
-    let row = |chosen: &[Part]| picture(&grid(chosen).unwrap())[..4].to_owned();
+    let grid = |chosen: &[LayerFilter]| {
+        ldtk("IntGrid", "intGridCsv", json!([1, 2, 3, 4, 0, 0, 0, 0]), chosen)
+    };
+    let row = |chosen: &[LayerFilter]| picture(&grid(chosen).unwrap())[..4].to_owned();
     assert_eq!(row(&[value("rock")]), "#...");
     assert_eq!(row(&[value("2"), value("4")]), ".#.#");
     assert_eq!(row(&[value("walls")]), "#.#.");
     assert_eq!(row(&[value("ice")]), "....");
-    assert_eq!(row(&[Part::All]), "####");
-    assert!(fault(grid(&[Part::Unsaid])).contains("`rock`, `water`, `brick` and `4`"));
+    assert_eq!(row(&[LayerFilter::All]), "####");
+    assert!(fault(grid(&[LayerFilter::Unsaid])).contains("`rock`, `water`, `brick` and `4`"));
     assert!(fault(grid(&[value("rokc")])).contains("did you mean `rock`?"));
     assert!(fault(grid(&[value("9")])).contains("there is no value called `9`"));
     assert!(fault(grid(&[class("rock")])).contains("{layer: L, values: …}"));
-    let one_kind = ldtk("IntGrid", "intGridCsv", json!([2, 0, 2, 0, 0, 0, 0, 0]), &[Part::Unsaid]);
+    let one_kind =
+        ldtk("IntGrid", "intGridCsv", json!([2, 0, 2, 0, 0, 0, 0, 0]), &[LayerFilter::Unsaid]);
     assert_eq!(picture(&one_kind.unwrap()), "#.#./....");
 }
 
@@ -150,12 +152,13 @@ fn ldtk_tiles_have_tags_custom_data_and_a_size() {
     for (kind, key) in [("Tiles", "gridTiles"), ("AutoLayer", "autoLayerTiles")] {
         let row = |part| picture(&ldtk(kind, key, tiles.clone(), &[part]).unwrap())[..4].to_owned();
         assert_eq!(
-            [Part::Unsaid, class("Hard"), property("collides")].map(row),
+            [LayerFilter::Unsaid, class("Hard"), property("collides")].map(row),
             ["##.#", ".#..", "...#"]
         );
     }
-    let large =
-        |flips| ldtk("Tiles", "large", json!([{"px": [10, 10], "f": flips}]), &[Part::Unsaid]);
+    let large = |flips| {
+        ldtk("Tiles", "large", json!([{"px": [10, 10], "f": flips}]), &[LayerFilter::Unsaid])
+    };
     assert_eq!(picture(&large(0).unwrap()), ".##./.##.");
     assert_eq!(picture(&large(1).unwrap()), "##../##..");
 }

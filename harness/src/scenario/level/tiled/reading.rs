@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::rc::Rc;
 
 use super::super::builder::{Builder, Called, footprint};
-use super::super::solid::{Part, Rules, Selection, Traits};
+use super::super::solid::{LayerFilter, Rules, Selection, Traits};
 use super::super::{Outline, runs};
 use super::cells::Chunk;
 use super::files::Files;
@@ -153,7 +153,7 @@ impl Reading<'_> {
     fn picture(&mut self, tilesets: &[Rc<Tileset>], gid: u32, rules: &Rules) -> Result<Picture> {
         let after = tilesets.partition_point(|tileset| tileset.first_gid <= gid & TILE_BITS);
         let named = tilesets[..after].last().cloned().unwrap_or_default();
-        let is_whole = |part: &Part| matches!(part, Part::Unsaid | Part::All);
+        let is_whole = |part: &LayerFilter| matches!(part, LayerFilter::Unsaid | LayerFilter::All);
         let tileset = match self.files.tileset(&named) {
             Err(fault)
                 if rules.is_empty()
