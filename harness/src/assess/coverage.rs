@@ -15,7 +15,7 @@ use stakeout_ai::{Brain, EventKind};
 use crate::Registry;
 use crate::frame::Frame;
 use crate::run::{FileOutcome, Outcome, Problem, Status, play};
-use crate::scenario::{Action, Scenario};
+use crate::scenario::Scenario;
 use crate::suite::absolute;
 
 /// What can be reached of a part. A state has up to three of these, and the others one.
@@ -172,10 +172,7 @@ struct Reach<'s> {
 impl<'s> Reach<'s> {
     fn new(scenario: &'s Scenario) -> Self {
         let (mut brains, mut places) = (Vec::new(), BTreeMap::new());
-        let reloaded = scenario.actions().flat_map(|action| match action {
-            Action::Reload { patches, .. } => &patches[..],
-            _ => &[],
-        });
+        let reloaded = scenario.actions().flat_map(|action| &action.summary.patches);
         let kinds = scenario.actors.iter().map(|it| &it.kind).chain(reloaded.map(|(_, kind)| kind));
         for brain in kinds.flat_map(|kind| &kind.brain) {
             places.entry(brain.parts().as_ptr()).or_insert_with(|| {

@@ -6,7 +6,7 @@ use stakeout_ai::{Budget, Name, Tick, Value, Work};
 
 use super::draw::{Draw, Site};
 use super::variation::{Act, Added, Choice, DECIMALS, rounded};
-use crate::scenario::{Action, Actor, Disturbance, Thing};
+use crate::scenario::{Actor, Disturbance, Thing};
 
 const ANYWHERE: Site<'_> = Site { region: None, room: None };
 /// Kinds drawn before concluding that none applies: there may be no wall to open.
@@ -44,7 +44,7 @@ impl<'a> Draw<'a> {
     /// A squeeze of the budget always ends in time, or `starved` would report the squeeze itself.
     fn lasts(&mut self, act: &Act) -> Option<Tick> {
         let longest = match act {
-            Act::Budget(_) => self.scenario.exploring.starved_longer_than / 4,
+            Act::Budget(_) => crate::judge::longest_wait(self.scenario) / 4,
             Act::Door { .. } | Act::Presence { .. } if self.dice.chance(0.6) => {
                 self.scenario.duration / 2
             }
@@ -95,10 +95,7 @@ impl<'a> Draw<'a> {
         let sensors = self.actor()?.kind.profile.sensors.iter();
         let heeded =
             sensors.filter_map(|it| it.sense_as::<Hearing>()).flat_map(Hearing::categories);
-        let made = scenario.actions().filter_map(|action| match action {
-            Action::Noise { category, .. } => Some(category),
-            _ => None,
-        });
+        let made = scenario.actions().filter_map(|action| Some(&action.summary.noise.as_ref()?.1));
         let plain = Name::new("noise");
         let categories: Vec<_> = heeded.chain(made).copied().chain([plain]).collect();
         let category = self.dice.pick(&categories).copied().filter(|it| *it != plain);

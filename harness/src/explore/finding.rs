@@ -132,7 +132,7 @@ impl Finding {
         let stem = stem.replace(|it: char| !it.is_alphanumeric() && it != '_', "-");
         let what = match self.first.broke {
             Broke::Invariant(index) => format!("invariant-{}", index + 1),
-            Broke::Lint(lint) => lint.name().to_owned(),
+            Broke::Lint(lint) => lint.to_owned(),
             Broke::Run => "stopped".to_owned(),
         };
         format!("{}-{what}", &stem[..stem.floor_char_boundary(LONGEST_STEM)])

@@ -10,11 +10,11 @@ use stakeout_ai::geometry::{Channel, WallId};
 use super::Subject;
 use super::behaviour::Behaviour;
 use crate::body::ActorBody;
+use crate::frame::Effect;
 use crate::frame::Frame;
 use crate::judge::{Checks, Failure, FailureKind, Judge};
 use crate::run::{Problem, play};
-use crate::scenario::{Lint, Scenario};
-use crate::simulation::Deed;
+use crate::scenario::Scenario;
 
 /// The clock is read after about this many actors have had a tick.
 const CLOCK_EVERY: usize = 4096;
@@ -32,7 +32,7 @@ pub(super) struct Symptom {
 pub(super) enum Broke {
     /// By its index.
     Invariant(usize),
-    Lint(Lint),
+    Lint(&'static str),
     /// An action was refused, or some code panicked.
     Run,
 }
@@ -163,11 +163,11 @@ fn walls_someone_in(frame: &dyn Frame) -> bool {
             .map(WallId::new)
             .filter(|it| scenario.world.walls.is_open(*it))
     };
-    frame.deeds().any(|deed| match *deed {
-        Deed::Door { wall, open: false } => {
+    frame.effects().any(|effect| match *effect {
+        Effect::Door { wall, open: false } => {
             (0..scenario.actors.len()).any(|actor| is_in(actor, wall))
         }
-        Deed::Teleport { actor, .. } | Deed::Spawn(actor) => doors().any(|wall| is_in(actor, wall)),
+        Effect::Placed(actor) => doors().any(|wall| is_in(actor.slot(), wall)),
         _ => false,
     })
 }

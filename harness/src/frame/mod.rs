@@ -4,15 +4,18 @@
 mod tests;
 
 use stakeout_ai::brain::CallId;
-use stakeout_ai::geometry::Walls;
+use stakeout_ai::geometry::{WallId, Walls};
 use stakeout_ai::navigation::Status;
-use stakeout_ai::perception::{Percepts, Sensor, SensorStatus};
+use stakeout_ai::perception::{Noise, Percepts, Sensor, SensorStatus};
 use stakeout_ai::query::Report;
-use stakeout_ai::{ActorId, ActorType, AgentView, Brain, Event, Name, Runtime, Tick, Value, Vec3};
+use stakeout_ai::save::Change;
+use stakeout_ai::{
+    ActorId, ActorType, AgentView, Brain, Budget, Event, Name, Runtime, Tick, Value, Vec3,
+};
 
 use crate::body::ActorBody;
 use crate::scenario::Scenario;
-use crate::simulation::{Deed, Performed};
+use crate::trace::Narration;
 
 /// What is true in one tick, and what happened in it. An actor is its index in the scenario.
 pub(crate) trait Frame {
@@ -37,7 +40,7 @@ pub(crate) trait Frame {
     /// How its journey stands, and the route that it is on.
     fn journey(&self, actor: usize) -> (Status, Option<&[Vec3]>);
     /// The script's actions, in the order in which they ran.
-    fn actions(&self) -> &[Performed<'_>];
+    fn actions(&self) -> &[Performed];
     fn events(&self) -> &[Event];
 
     /// What only Stakeout's own runtime can answer. An observer must do without it.
@@ -53,6 +56,42 @@ pub(crate) trait Internals {
     fn actor_type(&self, actor: usize) -> &ActorType;
     /// Those of a call that was made in this tick.
     fn arguments(&self, call: CallId) -> &[(Name, Value)];
+}
+
+/// An action that was due, and what came of it.
+pub(crate) struct Performed {
+    /// The stand-in task whose `then` it is in.
+    pub(crate) task: Option<Name>,
+    pub(crate) effect: Option<Effect>,
+    pub(crate) words: Narration,
+}
+
+/// What an observer must know of an action, where the rest of the frame does not show it.
+pub(crate) enum Effect {
+    Noise(Noise),
+    Stimulus {
+        to: usize,
+        by: usize,
+    },
+    Door {
+        wall: WallId,
+        open: bool,
+    },
+    Terrain {
+        terrain: usize,
+        cost: u8,
+    },
+    Budget(Budget),
+    /// It was put somewhere without going there.
+    Placed(ActorId),
+    /// Its settings, facts or tracks were changed from outside.
+    Changed(ActorId),
+    /// Somebody's senses and tasks were ended.
+    Stopped,
+    Reloaded {
+        patched: Vec<usize>,
+        changes: Vec<Change>,
+    },
 }
 
 /// What an actor knows of another.
@@ -122,8 +161,8 @@ impl dyn Frame + '_ {
         self.internals()?.actor_type(actor).brain.as_ref()
     }
 
-    pub(crate) fn deeds(&self) -> impl Iterator<Item = &Deed> {
-        self.actions().iter().flat_map(|action| &action.deed)
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.actions().iter().flat_map(|action| &action.effect)
     }
 
     /// Each point of the actor's latest query, with its scores.

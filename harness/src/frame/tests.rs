@@ -141,7 +141,7 @@ impl Frame for Yard<'_> {
         (Status::Idle, None)
     }
 
-    fn actions(&self) -> &[Performed<'_>] {
+    fn actions(&self) -> &[Performed] {
         &[]
     }
 

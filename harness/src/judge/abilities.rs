@@ -13,7 +13,8 @@ use stakeout_ai::yaml::listed;
 use stakeout_ai::{Brain, Name};
 
 use crate::scenario::expect::{Happening, Property, Term};
-use crate::scenario::{Action, Disturbance, Scenario, Trigger, Who};
+use crate::scenario::{Disturbance, Scenario, Trigger, Who};
+use crate::script::{Ability, Action};
 
 /// The kinds of task that take the body somewhere.
 const MOVES: [&str; 6] = ["move_to", "chase", "patrol", "follow", "wander", "flee"];
@@ -23,16 +24,6 @@ const MOVES: [&str; 6] = ["move_to", "chase", "patrol", "follow", "wander", "fle
 pub(super) struct Lack {
     pub(super) cause: String,
     pub(super) fix: String,
-}
-
-/// What the script may do to an actor.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Scripted {
-    Spawn,
-    Walk,
-    Noise,
-    Stimulus(Name),
-    Regroup,
 }
 
 /// What a brain holds.
@@ -48,7 +39,7 @@ struct Repertoire {
 pub(super) struct Abilities<'s> {
     scenario: &'s Scenario,
     /// With no actor, it may be done to any.
-    scripted: BTreeSet<(Scripted, Option<usize>)>,
+    scripted: BTreeSet<(Ability, Option<usize>)>,
     /// The names of the noises that the script may make.
     noises: BTreeSet<Option<Name>>,
     has_sharer: bool,
@@ -79,9 +70,9 @@ impl<'s> Abilities<'s> {
         // An invariant is also about the runs that `explore` makes.
         for disturbance in &scenario.exploring.disturb {
             match disturbance {
-                Disturbance::Despawn => _ = abilities.scripted.insert((Scripted::Spawn, None)),
+                Disturbance::Despawn => _ = abilities.scripted.insert((Ability::Spawn, None)),
                 Disturbance::Noise => {
-                    abilities.scripted.insert((Scripted::Noise, None));
+                    abilities.scripted.insert((Ability::Noise, None));
                     abilities.noises.insert(None);
                 }
                 _ => {}
@@ -92,33 +83,18 @@ impl<'s> Abilities<'s> {
     }
 
     fn add(&mut self, action: &Action, it: Option<usize>) {
-        let (scripted, who) = match action {
-            Action::Spawn(actor) => (Scripted::Spawn, actor),
-            Action::SpawnFrom(group) => {
-                let members = self.scenario.names.group(group.as_str()).unwrap_or_default();
-                return self.scripted.extend(members.iter().map(|&it| (Scripted::Spawn, Some(it))));
-            }
-            Action::Walk { actor, .. } => (Scripted::Walk, actor),
-            Action::Stimulus { sense, to, .. } => (Scripted::Stimulus(*sense), to),
-            Action::Set { actor, changes } if changes.groups.is_some() => {
-                (Scripted::Regroup, actor)
-            }
-            Action::Noise { name, by, .. } => {
-                self.noises.insert(*name);
-                let Some(by) = by else { return };
-                (Scripted::Noise, by)
-            }
-            _ => return,
-        };
-        let actor = match *who {
-            Who::Actor(actor) => Some(actor),
-            Who::It => it,
-            Who::Caller | Who::Argument(_) => None,
-        };
-        self.scripted.insert((scripted, actor));
+        let summary = &action.summary;
+        let group = summary.spawns_from.and_then(|it| self.scenario.names.group(it.as_str()));
+        self.scripted.extend(group.into_iter().flatten().map(|&it| (Ability::Spawn, Some(it))));
+        self.noises.extend(summary.noise.map(|(name, _)| name));
+        self.scripted.extend(summary.abilities.iter().map(|&(ability, who)| match who {
+            Who::Actor(actor) => (ability, Some(actor)),
+            Who::It => (ability, it),
+            Who::Caller | Who::Argument(_) => (ability, None),
+        }));
     }
 
-    fn is_scripted(&self, what: Scripted, actor: usize) -> bool {
+    fn is_scripted(&self, what: Ability, actor: usize) -> bool {
         [Some(actor), None].iter().any(|&who| self.scripted.contains(&(what, who)))
     }
 
@@ -154,7 +130,7 @@ impl<'s> Abilities<'s> {
     }
 
     fn walks(&self, actor: usize) -> bool {
-        self.is_scripted(Scripted::Walk, actor)
+        self.is_scripted(Ability::Walk, actor)
     }
 
     fn moves(&self, actor: usize) -> bool {
@@ -190,8 +166,7 @@ impl<'s> Abilities<'s> {
     }
 
     fn to_exist(&self, actor: usize) -> Option<Lack> {
-        let spawns =
-            self.scenario.actors[actor].spawned || self.is_scripted(Scripted::Spawn, actor);
+        let spawns = self.scenario.actors[actor].spawned || self.is_scripted(Ability::Spawn, actor);
         (!spawns).then(|| Lack {
             cause: format!("{} never spawns", self.name(actor)),
             fix: "`spawn` it in the script, or take away `spawned: false`".to_owned(),
@@ -254,11 +229,11 @@ impl<'s> Abilities<'s> {
 
     fn to_use(&self, sensor: &Sensor, actor: usize, other: Option<usize>) -> Option<Lack> {
         let its = || format!("the {} of {}", sensor.name, self.name(actor));
-        let is_handed = self.is_scripted(Scripted::Stimulus(sensor.name), actor);
+        let is_handed = self.is_scripted(Ability::Stimulus(sensor.name), actor);
         let is_silent = self.noises.is_empty() && !self.has_noisy_brain;
         // An actor that is in other groups, or a group that others are in, is the filter at work.
         let is_ungrouped = |&other: &usize| {
-            self.profile(other).groups.is_empty() && !self.is_scripted(Scripted::Regroup, other)
+            self.profile(other).groups.is_empty() && !self.is_scripted(Ability::Regroup, other)
         };
         let is_unknown = |group: &Name| !self.scenario.names.has_group(*group);
         let takes_nobody = !sensor.groups.is_empty() && sensor.groups.iter().all(is_unknown);
@@ -290,7 +265,7 @@ impl<'s> Abilities<'s> {
         }
         let (cause, fix) = match (noise, source) {
             (Some(_), _) if self.noises.contains(&noise) => return None,
-            (_, Some(it)) if self.is_scripted(Scripted::Noise, it) || self.has(it, "noise") => {
+            (_, Some(it)) if self.is_scripted(Ability::Noise, it) || self.has(it, "noise") => {
                 return None;
             }
             (Some(noise), _) => (

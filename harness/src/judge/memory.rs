@@ -7,9 +7,9 @@ use stakeout_ai::geometry::Walls;
 use stakeout_ai::{Event, Tick, Value, Vec3};
 
 use super::Scene;
+use crate::frame::Effect;
 use crate::frame::Frame;
 use crate::scenario::expect::{Condition, Part, Slot, Term};
-use crate::simulation::Deed;
 
 /// Route costs are remembered up to this many, so that those of a moving actor don't pile up.
 const MOST_COSTS: usize = 4096;
@@ -79,8 +79,9 @@ impl<'s> Memory<'s> {
     pub(crate) fn observe(&mut self, frame: &dyn Frame) {
         self.now = (frame.tick(), !frame.events().is_empty());
         self.by_actor.take();
-        let alters_routes = |deed: &Deed| matches!(deed, Deed::Door { .. } | Deed::Terrain { .. });
-        if frame.deeds().any(alters_routes) {
+        let alters_routes =
+            |effect: &Effect| matches!(effect, Effect::Door { .. } | Effect::Terrain { .. });
+        if frame.effects().any(alters_routes) {
             self.costs.get_mut().clear();
             self.clearance.take();
         }

@@ -30,6 +30,7 @@ pub(crate) use self::explain::why;
 use self::foregone::Foregone;
 pub(crate) use self::foregone::idle_entries;
 use self::lints::Lints;
+pub(crate) use self::lints::{LINTS, longest_wait};
 pub(crate) use self::memory::Memory;
 pub(crate) use self::same::{compare, compares};
 pub(crate) use self::scene::Scene;
@@ -37,8 +38,8 @@ use self::verdict::Miss;
 pub(crate) use self::window::Edge;
 use crate::driver::Launcher;
 use crate::frame::Frame;
+use crate::scenario::Scenario;
 use crate::scenario::expect::{Expectation, Form};
-use crate::scenario::{Lint, Scenario};
 use crate::text::counted;
 
 /// What is judged, beside a scenario's `invariants`.
@@ -72,7 +73,7 @@ pub(crate) enum FailureKind {
     PartlyTested,
     /// The run ended before the deadline of a `whenever`.
     CutShort,
-    Lint(Lint),
+    Lint(&'static str),
 }
 
 /// Checks one run.

@@ -3,15 +3,16 @@
 use std::ops::ControlFlow;
 
 use stakeout_ai::brain::Decision;
+use stakeout_ai::perception::Noise;
 use stakeout_ai::{EventKind, Name, Tick, Vec3};
 
 use super::cones::Shadows;
 use super::film::{Actor, Failure, Film, Presence, Series, Track, centimetres, spot};
 use super::{Subject, set};
 use crate::body::ActorBody;
+use crate::frame::Effect;
 use crate::frame::Frame;
 use crate::run::{Problem, play};
-use crate::simulation::Deed;
 use crate::text::path_text;
 use crate::trace::{Recorder, Trace, describe, value};
 
@@ -108,7 +109,7 @@ impl Camera {
         let is_due =
             tick % self.stride == 0 || tick == film.moment || tick == frame.scenario().duration;
         self.film.end = tick;
-        self.note_deeds(frame, when);
+        self.note_effects(frame, when);
         self.note_events(frame, when);
         self.shadows.note(&mut self.film, frame, when.1);
         let (moves, knows) = (self.paths.has_room(when), self.details.has_room(when));
@@ -130,31 +131,27 @@ impl Camera {
         }
     }
 
-    fn note_deeds(&mut self, frame: &dyn Frame, when: (Tick, bool)) {
+    fn note_effects(&mut self, frame: &dyn Frame, when: (Tick, bool)) {
         let (film, tick) = (&mut self.film, when.0);
-        for deed in frame.deeds() {
-            match *deed {
-                Deed::Noise { position, radius, name, category, .. }
+        for effect in frame.effects() {
+            match *effect {
+                Effect::Noise(Noise { position, radius, name, category, .. })
                     if self.events.has_room(when) =>
                 {
-                    film.noises.push((
-                        tick,
-                        spot(position),
-                        centimetres(radius),
-                        name.unwrap_or(category),
-                    ));
+                    let name = name.unwrap_or(category);
+                    film.noises.push((tick, spot(position), centimetres(radius), name));
                 }
-                Deed::Door { wall, open } => {
+                Effect::Door { wall, open } => {
                     wall.index()
                         .into_iter()
                         .for_each(|wall| _ = film.set.walls[wall].open.set(tick, open));
                 }
-                Deed::Terrain { terrain, cost } => {
+                Effect::Terrain { terrain, cost } => {
                     _ = film.set.terrain[terrain].cost.set(tick, cost)
                 }
-                Deed::Set { actor, .. } => self.eventful[actor] = true,
-                Deed::Reload { ref patches, .. } => {
-                    patches.iter().for_each(|(actor, _)| self.eventful[*actor] = true);
+                Effect::Changed(actor) => self.eventful[actor.slot()] = true,
+                Effect::Reloaded { ref patched, .. } => {
+                    patched.iter().for_each(|actor| self.eventful[*actor] = true);
                 }
                 _ => {}
             }

@@ -5,9 +5,9 @@ use stakeout_ai::geometry::{Channel, Walls};
 use stakeout_ai::perception::Sight;
 
 use super::film::{Film, Spot, spot};
+use crate::frame::Effect;
 use crate::frame::Frame;
 use crate::frame::SensorPose;
-use crate::simulation::Deed;
 
 /// Degrees between rays, and the least that there may be at a corner or a shadow's edge.
 const STEP: f64 = 3.0;
@@ -125,7 +125,7 @@ impl Shadows {
 
     pub(super) fn note(&mut self, film: &mut Film, frame: &dyn Frame, is_near: bool) {
         let tick = frame.tick();
-        if frame.deeds().any(|deed| matches!(deed, Deed::Door { .. })) {
+        if frame.effects().any(|effect| matches!(effect, Effect::Door { .. })) {
             self.read.iter_mut().for_each(|fans| fans.fill(None));
         }
         self.room += OVER_THE_RUN / frame.scenario().duration.max(1) as f64;

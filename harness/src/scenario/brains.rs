@@ -35,10 +35,10 @@ struct Kept {
 }
 
 /// The way to [`Brains`] for one case.
-pub(super) struct Library<'a> {
+pub(crate) struct Library<'a> {
     brains: &'a Brains,
     /// The game's, with the case's stand-in tasks and queries.
-    pub(super) catalog: &'a Catalog,
+    pub(crate) catalog: &'a Catalog,
     /// None for a case with queries, since a brain may run those.
     stand_ins: Option<StandIns>,
 }
@@ -67,7 +67,7 @@ impl Brains {
 impl Library<'_> {
     /// The brain in a node, with an actor's `params`, which have been filled in. One that `is_patch`
     /// may lack some of those.
-    pub(super) fn read(
+    pub(crate) fn read(
         &self,
         r: &mut Reader<'_>,
         node: &Node,

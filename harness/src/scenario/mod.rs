@@ -19,4 +19,4 @@ pub(crate) use cases::Case;
 pub(crate) use disk::{Disk, Store};
 pub(crate) use loader::{Loader, ScenarioFile};
 pub(crate) use model::*;
-pub(crate) use read::{BUDGET, SCENARIO};
+pub(crate) use read::{BUDGET as BUDGET_KEYS, Facing, SCENARIO, Scope, budget, cost};

@@ -72,8 +72,8 @@ actors: {guard: {position: [1, 1], sight: {range: 5, memory: 3s}, brain: ../idle
     assert_eq!((sight.range, sight.memory), (Some(9.0), Time::secs(3)));
     assert_eq!(cases[0].actors[1].name, "Guard");
     assert_eq!(
-        cases[0].actions().collect::<Vec<_>>(),
-        [&Action::Disable(Who::Actor(0)), &Action::Despawn(Who::Actor(0))]
+        cases[0].actions().map(|action| action.key).collect::<Vec<_>>(),
+        ["disable", "despawn"]
     );
     assert_eq!((file.name.as_str(), file.dependencies.len()), ("a", 3));
 }

@@ -4,7 +4,6 @@
 //! It requires no key, since an included file or a type may give it.
 
 pub(crate) mod brain;
-mod outline;
 #[cfg(test)]
 mod tests;
 
@@ -82,7 +81,10 @@ impl Writer<'_> {
             let definition = match schema {
                 Schema::Map(map) => self.map(name, self.keys(map)),
                 Schema::Alias(_, meaning) => self.any_of(&self.with_own_words(name, meaning())),
-                _ => outline::define(self, name).unwrap_or_else(|| built_in(name)),
+                // The runtime's types name these two, whose keys it does not declare.
+                _ if name == "brain" => self.map(name, brain::BRAIN.keys()),
+                _ if name == "first_value" => self.any_of(&brain::first_value()),
+                _ => built_in(name),
             };
             self.definitions.insert(name, definition);
         }
@@ -123,18 +125,10 @@ impl Writer<'_> {
     }
 
     fn map(&mut self, name: &str, keys: Vec<Declaration>) -> Value {
-        self.properties(name, keys.iter().map(|key| (key.name, (key.schema)(), (key.help)())))
-    }
-
-    fn properties<'k>(
-        &mut self,
-        name: &str,
-        keys: impl Iterator<Item = (&'k str, Schema, String)>,
-    ) -> Value {
         let (mut properties, mut spellings) = (json!({}), json!({"^<<$": {}}));
-        for (key, schema, help) in keys {
-            properties[key] = self.any_of(&schema);
-            properties[key]["description"] = help.into();
+        for Declaration { name: key, schema, help, .. } in keys {
+            properties[key] = self.any_of(&schema());
+            properties[key]["description"] = help().into();
             // The key as spelt here is left out, or a value would be checked twice at each level.
             let pattern = format!("^(?!{key}$){}$", any_spelling(key));
             spellings[pattern] = reference(&format!("{name}/properties/{key}"));

@@ -1,5 +1,9 @@
-//! The script: when its entries are due.
+//! The script: when its entries are due, and what their actions do.
 
+mod actions;
+mod performer;
 mod schedule;
 
+pub(crate) use actions::{ACTIONS, Ability, Action};
+pub(crate) use performer::Performer;
 pub(crate) use schedule::Schedule;

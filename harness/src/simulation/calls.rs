@@ -11,7 +11,7 @@ use stakeout_ai::{ActorId, Event, EventKind, Host, Name, Phase, Runtime, Tick, V
 
 use super::allocator::{Suspect, suspect, turn_to};
 use crate::Registry;
-use crate::scenario::{Action, Scenario, StandIn};
+use crate::scenario::{Scenario, StandIn};
 
 /// A call, from its start until its answer has been acted on.
 struct Open<'s> {
@@ -37,7 +37,7 @@ enum Note {
 /// One actor's calls of one task, oldest first.
 type Queues<'s> = BTreeMap<(usize, Name), VecDeque<Open<'s>>>;
 
-pub(super) struct Calls<'s> {
+pub(crate) struct Calls<'s> {
     stand_ins: &'s [StandIn],
     registered: Vec<(Name, Box<dyn TaskCode>)>,
     /// The tasks that some `finish` names. Only their cancelled calls are worth keeping.
@@ -62,10 +62,7 @@ pub(super) struct Calls<'s> {
 
 impl<'s> Calls<'s> {
     pub(super) fn new(scenario: &'s Scenario, registry: &Registry) -> Self {
-        let finishable = scenario.actions().filter_map(|action| match action {
-            Action::Finish { task, .. } => Some(*task),
-            _ => None,
-        });
+        let finishable = scenario.actions().filter_map(|action| Some(action.summary.answers?.0));
         let mut registered = registry.new_tasks();
         registered.retain(|(name, _)| scenario.tasks.iter().all(|task| task.name != *name));
         Self {
@@ -179,25 +176,25 @@ impl<'s> Calls<'s> {
         }
     }
 
-    pub(super) fn awaits(&self, actor: usize, task: Name) -> bool {
+    pub(crate) fn awaits(&self, actor: usize, task: Name) -> bool {
         self.unanswered.contains_key(&(actor, task))
     }
 
     /// Takes the oldest unanswered call, for `finish` to answer.
-    pub(super) fn finish(&mut self, actor: usize, task: Name, done: bool) -> Option<CallId> {
+    pub(crate) fn finish(&mut self, actor: usize, task: Name, done: bool) -> Option<CallId> {
         let id = self.unanswered.get(&(actor, task))?.front()?.id;
         self.close(id, task, done);
         Some(id)
     }
 
     /// Has the actor's next call of the task end as it is made.
-    pub(super) fn finish_next(&mut self, actor: ActorId, task: Name, fails: Option<Name>) {
+    pub(crate) fn finish_next(&mut self, actor: ActorId, task: Name, fails: Option<Name>) {
         let reply = fails.map_or(Reply::Done, Reply::Failed);
         self.arranged.entry((actor, task)).or_default().push_back(reply);
     }
 
     /// Takes in which task each call is from, in a runtime whose brains have been patched.
-    pub(super) fn follow(&mut self, runtime: &Runtime) {
+    pub(crate) fn follow(&mut self, runtime: &Runtime) {
         let calls =
             runtime.actors().flat_map(|id| runtime.agent(id)).flat_map(|agent| agent.calls());
         self.latest = calls.map(|(part, call)| ((call.actor().slot(), Some(part)), call)).collect();

@@ -74,7 +74,7 @@ impl Frame for Simulation<'_> {
         self.id(actor).map(|id| (navigation.status(id), navigation.route(id))).unwrap_or_default()
     }
 
-    fn actions(&self) -> &[Performed<'_>] {
+    fn actions(&self) -> &[Performed] {
         &self.actions
     }
 

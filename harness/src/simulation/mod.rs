@@ -1,50 +1,48 @@
 //! The harness as a host of the runtime. As a game does, it owns the walls and the bodies, answers
 //! rays and calls, and applies the moves, all through the public API. It evaluates no expression.
 
-mod act;
 pub(crate) mod allocator;
 mod calls;
-mod deed;
 mod digest;
 mod frame;
 mod setup;
+mod spawn;
 mod world;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use stakeout_ai::geometry::Walls;
-use stakeout_ai::{ActorId, ActorType, Error, Name, Phase, Runtime, Tick};
+use stakeout_ai::{ActorId, ActorType, Error, Name, Phase, Pose, Runtime, Tick};
 
 use self::allocator::{Suspect, suspect};
-use self::calls::Calls;
-use self::deed::Scope;
-pub(crate) use self::deed::{Deed, Performed, Setting, Skip};
+use self::calls::{Calls, Sequel};
 use self::digest::{Digest, Record};
 pub use self::world::World;
 use crate::Registry;
 use crate::body::ActorBody;
 use crate::driver::{Fault, Launcher, Source};
-use crate::frame::Frame;
+use crate::frame::Performed;
 use crate::registry::FactSource;
 use crate::scenario::Scenario;
+use crate::script::Performer;
 
 /// One run of a scenario. An actor's index in the scenario is its slot in the runtime.
 pub(crate) struct Simulation<'s> {
     scenario: &'s Scenario,
-    runtime: Runtime,
-    walls: Walls,
+    pub(crate) runtime: Runtime,
+    pub(crate) walls: Walls,
     /// Each actor's type, as the latest `reload` has left it.
-    kinds: Vec<Arc<ActorType>>,
-    bodies: Vec<Option<ActorBody>>,
+    pub(crate) kinds: Vec<Arc<ActorType>>,
+    pub(crate) bodies: Vec<Option<ActorBody>>,
     /// For each absent actor, the others' facts that wait for it as their first value.
     awaited: BTreeMap<usize, Vec<(ActorId, Name)>>,
-    calls: Calls<'s>,
+    pub(crate) calls: Calls<'s>,
     fact_sources: Vec<Box<FactSource>>,
-    actions: Vec<Performed<'s>>,
+    pub(crate) actions: Vec<Performed>,
     digest: Digest,
     /// The tick under way or last run.
-    tick: Tick,
+    pub(crate) tick: Tick,
 }
 
 impl Launcher for Registry {
@@ -124,20 +122,31 @@ impl Simulation<'_> {
     fn run_script(&mut self, now: Tick, due: &[usize]) -> Result<(), Fault> {
         self.actions.clear();
         while let Some((call, fails)) = self.calls.next_due(now) {
-            self.answer(call, fails);
+            self.runtime.answer(call, fails.map_or(Ok(()), Err));
         }
-        for sequel in self.calls.take_sequels() {
-            let scope = Scope { actor: Some(sequel.caller), arguments: &sequel.arguments };
-            for (place, action) in &sequel.stand_in.then {
-                self.perform(place, action, Some(sequel.stand_in.name), scope)?;
+        for Sequel { stand_in, caller, arguments } in &self.calls.take_sequels() {
+            let (actor, task) = (Some(*caller), Some(stand_in.name));
+            for (place, action) in &stand_in.then {
+                Performer { host: self, actor, task, arguments }.perform(place, action)?;
             }
         }
         let script = &self.scenario.script;
         for entry in due.iter().map(|&index| &script[index]) {
-            let scope = Scope { actor: entry.it, arguments: &[] };
-            self.perform(&entry.place, &entry.action, None, scope)?;
+            let performer = Performer { host: self, actor: entry.it, task: None, arguments: &[] };
+            performer.perform(&entry.place, &entry.action)?;
         }
         Ok(())
+    }
+
+    /// Tells the runtime, in the given way, of a pose that an action has changed.
+    pub(crate) fn tell_pose(
+        &mut self,
+        id: ActorId,
+        tell: fn(&mut Runtime, ActorId, Pose) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let pose = self.bodies[id.slot()].as_ref().expect("the actor is there").pose;
+        self.digest.add_pose(self.tick, id, pose);
+        tell(&mut self.runtime, id, pose)
     }
 
     fn gather_facts(&mut self, tick: Tick) -> Result<(), Fault> {
@@ -160,6 +169,6 @@ impl Simulation<'_> {
     }
 
     fn id(&self, actor: usize) -> Option<ActorId> {
-        Some(self.bodies()[actor].as_ref()?.id)
+        Some(self.bodies[actor].as_ref()?.id)
     }
 }

@@ -6,7 +6,7 @@ use stakeout_ai::perception::{Loss, Miss, Noise, PerceptionEvent};
 use stakeout_ai::query::Answer;
 use stakeout_ai::{ActorId, Event, EventKind, Name, Vec3};
 
-use super::deeds::{made_noise, noise_name, value};
+use super::actions::{made_noise, noise_name, value};
 use super::words::{Words, number, wall};
 use crate::frame::Frame;
 use crate::text::{Metres, Point};

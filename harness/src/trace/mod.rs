@@ -1,6 +1,6 @@
 //! Traces: what happened in a run, in words, and the golden files that keep them.
 
-mod deeds;
+mod actions;
 mod diff;
 mod events;
 mod format;
@@ -8,8 +8,9 @@ mod golden;
 mod recorder;
 mod words;
 
-pub(crate) use deeds::value;
+pub(crate) use actions::{Narration, Narrator, made_noise, value};
 pub(crate) use diff::Difference;
 pub(crate) use format::{HEADER, Trace};
 pub(crate) use golden::{Golden, origin};
 pub(crate) use recorder::{Recorder, describe};
+pub(crate) use words::{Words, direction, number, wall};

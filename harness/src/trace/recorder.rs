@@ -1,7 +1,7 @@
 //! Writes a run's trace as it goes.
 
 use super::words::{Words, direction};
-use super::{Trace, deeds, events};
+use super::{Trace, actions, events};
 use crate::frame::Frame;
 use crate::scenario::Scenario;
 
@@ -44,7 +44,9 @@ fn told(frame: &dyn Frame) -> impl Iterator<Item = (Option<usize>, Words)> {
     let event = |at: usize| Some((Some(all[at].actor.slot()), events::words(frame, &all[at..])?));
     let scenario = frame.scenario();
     let actions = actions.flat_map(|action| {
-        [(None, deeds::words(scenario, action))].into_iter().chain(deeds::losses(scenario, action))
+        [(None, actions::words(scenario, action))]
+            .into_iter()
+            .chain(actions::losses(scenario, action))
     });
     actions.chain((0..all.len()).filter_map(event))
 }

@@ -12,27 +12,27 @@ use crate::text::Point;
 const POINTS_SHOWN: usize = 16;
 
 /// Who did what, and then any details.
-pub(super) struct Words {
+pub(crate) struct Words {
     gist: String,
     details: Vec<String>,
 }
 
 impl Words {
-    pub(super) fn new(gist: impl Into<String>) -> Self {
+    pub(crate) fn new(gist: impl Into<String>) -> Self {
         Self { gist: gist.into(), details: Vec::new() }
     }
 
-    pub(super) fn with(mut self, detail: impl Into<Option<String>>) -> Self {
+    pub(crate) fn with(mut self, detail: impl Into<Option<String>>) -> Self {
         self.details.extend(detail.into());
         self
     }
 
-    pub(super) fn at(self, point: Vec3) -> Self {
+    pub(crate) fn at(self, point: Vec3) -> Self {
         self.with(format!("at {}", Point(point)))
     }
 
     /// `via (1, 2) (3, 4) to (5, 6)`
-    pub(super) fn along(self, points: &[Vec3]) -> Self {
+    pub(crate) fn along(self, points: &[Vec3]) -> Self {
         let Some((end, between)) = points.split_last() else { return self };
         let mut text = String::from(if between.is_empty() { "" } else { "via " });
         text.extend(between.iter().take(POINTS_SHOWN).map(|&point| format!("{} ", Point(point))));
@@ -53,7 +53,7 @@ impl Display for Words {
 }
 
 /// A point of the compass if it is one, to the precision shown, or else the unit vector.
-pub(super) fn direction(facing: Vec3) -> String {
+pub(crate) fn direction(facing: Vec3) -> String {
     [(Vec3::NORTH, "north"), (Vec3::EAST, "east"), (Vec3::SOUTH, "south"), (Vec3::WEST, "west")]
         .into_iter()
         .find(|(point, _)| point.distance(facing) < 0.005)
@@ -61,13 +61,13 @@ pub(super) fn direction(facing: Vec3) -> String {
 }
 
 /// A number to three places at most.
-pub(super) fn number(value: impl Into<f64>) -> String {
+pub(crate) fn number(value: impl Into<f64>) -> String {
     let value: f64 = value.into();
     let text = format!("{:.3}", if value.abs() < 0.0005 { 0.0 } else { value });
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-pub(super) fn wall(scenario: &Scenario, wall: WallId) -> String {
+pub(crate) fn wall(scenario: &Scenario, wall: WallId) -> String {
     match (wall.index(), wall.tile()) {
         (Some(index), _) => scenario.world.wall_names[index].to_string(),
         (None, tile) => format!("tile {:?}", tile.unwrap_or_default()),

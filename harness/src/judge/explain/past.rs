@@ -10,9 +10,9 @@ use stakeout_ai::query::Report;
 use stakeout_ai::{Event, EventKind, Name, Tick, Value};
 
 use super::{Inquiry, noises, route};
+use crate::frame::Effect;
 use crate::judge::Scene;
 use crate::scenario::expect::{Part, Term};
-use crate::simulation::Deed;
 
 /// The members of a quantifier whose past is followed.
 const MOST_MEMBERS: usize = 64;
@@ -76,12 +76,10 @@ impl<'s> Past<'s> {
     pub(super) fn observe(&mut self, scene: Scene<'_>) {
         let now = scene.tick();
         self.sounding = std::mem::take(&mut self.coming);
-        for deed in scene.frame.deeds() {
-            if let Deed::Noise { position, radius, name, category, by } = *deed {
-                let source = by.and_then(|by| scene.id(by));
-                self.sounding.push(
-                    Noise::new(position, radius, category).with_name(name).with_source(source),
-                );
+        for effect in scene.frame.effects() {
+            if let Effect::Noise(noise) = effect {
+                let source = noise.source.and_then(|by| scene.id(by.slot()));
+                self.sounding.push(noise.with_source(source));
             }
         }
         for (&actor, diary) in &mut self.diaries {

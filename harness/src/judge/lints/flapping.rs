@@ -1,18 +1,27 @@
-//! `flapping`: a state, an option or a target that keeps going A, B, A.
-
 use std::collections::VecDeque;
 
 use stakeout_ai::brain::{Brain, Cause, Decision, PartId};
 use stakeout_ai::perception::PerceptionEvent;
-use stakeout_ai::{ActorId, Event, EventKind, Name, Tick};
+use stakeout_ai::{EventKind, Time};
 
-use super::{Detector, Finding, Lives, View};
+use super::*;
 use crate::judge::explain::cause_of_entry;
 use crate::judge::wording::often;
-use crate::simulation::Deed;
+
+pub(super) const LINT: Lint =
+    (key!(flapping = KEYS, "A state, option or target goes to and fro too often."), || {
+        Box::<Flapping>::default()
+    });
+
+keys! {
+    KEYS("flapping", "`flapping`") {
+        at_most: u32 = whole(0..=u32::MAX), or 3, "How often it may go A, B, A ({}).";
+        per: Time = TIME, or Time::secs(2), "The span over which that is counted ({}).";
+    }
+}
 
 #[derive(Default)]
-pub(super) struct Flapping(Lives<Vec<Habit>>);
+struct Flapping(Lives<Vec<Habit>>);
 
 /// Something that an agent chooses. A machine and a set are known by the part that they stand in.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,8 +51,8 @@ impl Detector for Flapping {
         // Habits go by the parts of a brain.
         if view
             .frame
-            .deeds()
-            .any(|deed| matches!(deed, Deed::Reload { patches, .. } if !patches.is_empty()))
+            .effects()
+            .any(|effect| matches!(effect, Effect::Reloaded { patched, .. } if !patched.is_empty()))
         {
             *self = Self::default();
         }
@@ -79,10 +88,10 @@ impl Flapping {
         }
         habit.last = [current, Some((chosen, event.kind))];
         before.filter(|(before, _)| *before == chosen)?;
-        let (now, limits) = (view.tick(), &view.scenario.exploring);
+        let (now, per) = (view.tick(), view.scenario.span_of(LINT, KEYS.per));
         habit.returns.push_back(now);
-        while habit.returns.pop_front_if(|then| now - *then >= limits.flapping_per).is_some() {}
-        (habit.returns.len() > limits.flapping_at_most as usize)
+        while habit.returns.pop_front_if(|then| now - *then >= per).is_some() {}
+        (habit.returns.len() as u64 > view.scenario.count_of(LINT, KEYS.at_most))
             .then(|| habit.finding(event.actor, brain, view))
     }
 }
@@ -110,7 +119,7 @@ impl Habit {
             view.name(actor),
             names.collect::<Vec<_>>().join(" and "),
             often(self.returns.len() as u64),
-            view.span(view.scenario.exploring.flapping_per),
+            view.span(view.scenario.span_of(LINT, KEYS.per)),
         );
         let causes = last.filter_map(|(_, event)| match event {
             EventKind::Decision(Decision::Entered(entry)) => {

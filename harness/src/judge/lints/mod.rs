@@ -1,32 +1,53 @@
 //! Faults that need no expectation. Each lint watches the run, and the first thing that it finds
 //! is its failure.
 
-mod balance;
+mod detour;
 mod flapping;
-mod limits;
-mod movement;
+mod in_wall;
+mod not_finite;
 mod omniscient;
+mod over_budget;
 mod plan;
 mod starved;
-
-#[cfg(test)]
-mod tests;
+mod stuck;
+mod unbalanced;
 mod whereabouts;
 mod x_ray;
 
+#[cfg(test)]
+mod tests;
+
 use stakeout_ai::yaml::Place;
-use stakeout_ai::{ActorId, Budget, Event, Name, Tick};
+use stakeout_ai::yaml::keys::*;
+use stakeout_ai::{ActorId, Budget, Event, Name, Tick, Time};
 
 use self::plan::Plan;
+pub(crate) use self::starved::longest_wait;
 use super::{Failure, FailureKind, wording};
 use crate::body::ActorBody;
+use crate::frame::Effect;
 use crate::frame::Frame;
-use crate::scenario::{Lint, Scenario};
-use crate::simulation::Deed;
+use crate::scenario::Scenario;
+
+pub(crate) const LINTS: &[Lint] = &[
+    flapping::LINT,
+    stuck::LINT,
+    starved::LINT,
+    x_ray::LINT,
+    omniscient::LINT,
+    in_wall::LINT,
+    detour::LINT,
+    unbalanced::LINT,
+    over_budget::LINT,
+    not_finite::LINT,
+];
+
+/// A lint's name, thresholds and help, and how to start it.
+type Lint = (Declaration, fn() -> Box<dyn Detector>);
 
 /// One tick, as a lint sees it.
 #[derive(Clone, Copy)]
-struct View<'a> {
+pub(crate) struct View<'a> {
     scenario: &'a Scenario,
     frame: &'a dyn Frame,
     events: &'a [Event],
@@ -54,7 +75,7 @@ impl<'a> View<'a> {
 }
 
 /// What a lint has found.
-struct Finding {
+pub(crate) struct Finding {
     actor: Option<ActorId>,
     message: String,
     notes: Vec<String>,
@@ -71,7 +92,7 @@ impl Finding {
     }
 }
 
-trait Detector {
+pub(crate) trait Detector {
     /// Takes in a tick.
     fn observe(&mut self, view: View<'_>) -> Option<Finding>;
 
@@ -81,18 +102,16 @@ trait Detector {
     }
 }
 
-fn watch(lint: Lint) -> Box<dyn Detector> {
-    match lint {
-        Lint::Flapping => Box::<flapping::Flapping>::default(),
-        Lint::Stuck => Box::<movement::Stuck>::default(),
-        Lint::Starved => Box::<starved::Starved>::default(),
-        Lint::XRay => Box::<x_ray::XRay>::default(),
-        Lint::Omniscient => Box::<omniscient::Omniscient>::default(),
-        Lint::InWall => Box::new(movement::InWall),
-        Lint::Detour => Box::<movement::Detour>::default(),
-        Lint::Unbalanced => Box::<balance::Balance>::default(),
-        Lint::OverBudget => Box::new(limits::OverBudget),
-        Lint::NotFinite => Box::new(limits::NotFinite),
+impl Scenario {
+    /// A lint's threshold, as the file gives it or else by default.
+    fn count_of(&self, lint: Lint, key: Key<true, u32>) -> u64 {
+        let given = self.exploring.thresholds.get(&(lint.0.name, key.name));
+        given.map_or_else(|| key.default().into(), |count| *count)
+    }
+
+    fn span_of(&self, lint: Lint, key: Key<true, Time>) -> Tick {
+        let given = self.exploring.thresholds.get(&(lint.0.name, key.name));
+        given.map_or_else(|| key.default().to_ticks(self.rate), |ticks| *ticks)
     }
 }
 
@@ -101,19 +120,18 @@ pub(super) struct Lints<'s> {
     scenario: &'s Scenario,
     plan: Plan<'s>,
     budget: Budget,
-    watches: Vec<(Lint, Box<dyn Detector>)>,
+    detectors: Vec<(&'static str, Box<dyn Detector>)>,
     failures: Vec<Failure>,
 }
 
 impl<'s> Lints<'s> {
     pub(super) fn new(scenario: &'s Scenario) -> Self {
-        let wanted =
-            Lint::ALL.into_iter().filter(|(_, lint)| !scenario.exploring.allow.contains(lint));
+        let wanted = LINTS.iter().filter(|(key, _)| !scenario.exploring.allow.contains(&key.name));
         Self {
             scenario,
             plan: Plan::new(&scenario.world.walls),
             budget: scenario.budget,
-            watches: wanted.map(|(_, lint)| (lint, watch(lint))).collect(),
+            detectors: wanted.map(|(key, start)| (key.name, start())).collect(),
             failures: Vec::new(),
         }
     }
@@ -124,18 +142,18 @@ impl<'s> Lints<'s> {
 
     fn take_in(&mut self, frame: &dyn Frame, events: &[Event]) {
         self.plan.begin_tick();
-        for deed in frame.deeds() {
-            match *deed {
-                Deed::Door { wall, open } => self.plan.set_open(wall, open),
-                Deed::Budget(budget) => self.budget = budget,
+        for effect in frame.effects() {
+            match *effect {
+                Effect::Door { wall, open } => self.plan.set_open(wall, open),
+                Effect::Budget(budget) => self.budget = budget,
                 _ => {}
             }
         }
-        self.ask(frame, events, |watch, view| watch.observe(view));
+        self.ask(frame, events, |detector, view| detector.observe(view));
     }
 
     pub(super) fn finish(mut self, frame: &dyn Frame) -> Vec<Failure> {
-        self.ask(frame, &[], |watch, view| watch.finish(view));
+        self.ask(frame, &[], |detector, view| detector.finish(view));
         self.failures
     }
 
@@ -145,20 +163,20 @@ impl<'s> Lints<'s> {
         events: &[Event],
         question: fn(&mut dyn Detector, View<'_>) -> Option<Finding>,
     ) {
-        let Self { scenario, plan, budget, watches, failures } = self;
+        let Self { scenario, plan, budget, detectors, failures } = self;
         let view = View { scenario, frame, events, plan, budget };
-        watches.retain_mut(|(lint, watch)| {
-            let finding = question(&mut **watch, view);
+        detectors.retain_mut(|(lint, detector)| {
+            let finding = question(&mut **detector, view);
             let is_quiet = finding.is_none();
-            failures.extend(finding.map(|finding| failure(*lint, finding, view)));
+            failures.extend(finding.map(|finding| failure(lint, finding, view)));
             is_quiet
         });
     }
 }
 
-fn failure(lint: Lint, finding: Finding, view: View<'_>) -> Failure {
+fn failure(name: &'static str, finding: Finding, view: View<'_>) -> Failure {
     let Finding { actor, message, mut notes } = finding;
-    let (actors, name) = (&view.scenario.actors, lint.name());
+    let actors = &view.scenario.actors;
     let place = match actor {
         Some(actor) => actors[actor.slot()].place.clone(),
         None => Place::in_file(actors.first().map_or("".as_ref(), |actor| actor.place.path())),
@@ -167,7 +185,7 @@ fn failure(lint: Lint, finding: Finding, view: View<'_>) -> Failure {
     let at = wording::instant(view.scenario.rate, view.tick());
     let message = format!("lint `{name}` at {at}: {message}");
     Failure {
-        kind: FailureKind::Lint(lint),
+        kind: FailureKind::Lint(name),
         place,
         tick: Some(view.tick()),
         message,

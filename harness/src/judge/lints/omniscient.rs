@@ -1,16 +1,18 @@
-//! `omniscient`: a remembered position that changes with no stimulus.
-
 use std::collections::BTreeSet;
 
 use stakeout_ai::perception::{Loss, PerceptionEvent, Percepts, Sensor};
-use stakeout_ai::{ActorId, EventKind, Tick, Time, Vec3};
+use stakeout_ai::{EventKind, Time, Vec3};
 
-use super::{Detector, Finding, Lives, View};
-use crate::simulation::Deed;
+use super::*;
 use crate::text::Point;
 
+pub(super) const LINT: Lint =
+    (key!(omniscient = NOTHING, "A remembered position changes with no stimulus."), || {
+        Box::<Omniscient>::default()
+    });
+
 #[derive(Default)]
-pub(super) struct Omniscient {
+struct Omniscient {
     /// Each agent's tracks in the tick before, in order: whose, where, and when it was sensed.
     remembered: Lives<Vec<(ActorId, Vec3, Tick)>>,
     /// Those whom an agent that shares has just sensed, and so may tell of in the next tick.
@@ -99,8 +101,8 @@ fn handed(view: View<'_>) -> BTreeSet<(usize, usize)> {
         }
         _ => None,
     });
-    let stimuli = view.frame.deeds().filter_map(|deed| match *deed {
-        Deed::Stimulus { to, by, .. } => Some((to, by)),
+    let stimuli = view.frame.effects().filter_map(|effect| match *effect {
+        Effect::Stimulus { to, by, .. } => Some((to, by)),
         _ => None,
     });
     heard.chain(stimuli).collect()

@@ -1,14 +1,25 @@
-//! `starved`: work that waits past its turn, or for too long.
-
 use stakeout_ai::brain::Decision;
 use stakeout_ai::navigation::RouteEvent;
-use stakeout_ai::{ActorId, EventKind, Tick, Work};
+use stakeout_ai::{EventKind, Time, Work};
 
-use super::{Detector, Finding, Lives, View};
+use super::*;
 use crate::text::counted;
 
+pub(super) const LINT: Lint =
+    (key!(starved = KEYS, "Work waits too long."), || Box::<Starved>::default());
+
+keys! {
+    KEYS("starved", "`starved`") {
+        longer_than: Time = TIME, or Time::secs(5), "How long work may wait ({}).";
+    }
+}
+
+pub(crate) fn longest_wait(scenario: &Scenario) -> Tick {
+    scenario.span_of(LINT, KEYS.longer_than)
+}
+
 #[derive(Default)]
-pub(super) struct Starved(Lives<Waits>);
+struct Starved(Lives<Waits>);
 
 #[derive(Default)]
 struct Waits {
@@ -125,7 +136,7 @@ impl Wait {
                     counted(self.passed, "turn")
                 )
             }
-            _ if self.ticks > view.scenario.exploring.starved_longer_than => {
+            _ if self.ticks > longest_wait(view.scenario) => {
                 format!("{name} has waited {} for {what}", span())
             }
             _ => return None,

@@ -1,26 +1,25 @@
-//! `x_ray`: a look that disagrees with a separate, exact test of the geometry.
-
 use std::collections::BTreeMap;
 
 use stakeout_ai::geometry::{Channel, WallId, maths};
 use stakeout_ai::perception::{Attitude, Near, PerceptionEvent, Percepts, Sensor, Sight};
-use stakeout_ai::{ActorId, EventKind, Pose, Runtime, Tick, Time, Vec3, Work};
+use stakeout_ai::{EventKind, Pose, Runtime, Time, Vec3, Work};
 
 use super::plan::{Block, spot};
 use super::whereabouts::Whereabouts;
-use super::{Detector, Finding, View};
-use crate::body::ActorBody;
+use super::*;
 use crate::frame::SensorPose;
 use crate::judge::wording::rounded;
-use crate::simulation::Deed;
 use crate::text::Point;
+
+pub(super) const LINT: Lint =
+    (key!(x_ray = NOTHING, "A look disagrees with the geometry."), || Box::<XRay>::default());
 
 /// Metres by which a range, a cone or a wall's top may be missed either way with no blame. Sight
 /// itself allows one millimetre.
 const DOUBT: f64 = 0.002;
 
 #[derive(Default)]
-pub(super) struct XRay {
+struct XRay {
     /// Whether looks were put off in the tick before, so that one ending now may be partial.
     was_short: bool,
     /// The sightings so far for which there was no room.
@@ -83,13 +82,8 @@ impl Detector for XRay {
 
 fn may_drop_a_look(view: View<'_>) -> bool {
     let forgets = |kind| matches!(kind, EventKind::Perception(PerceptionEvent::Forgot { .. }));
-    let upsets = |deed: &Deed| {
-        matches!(
-            deed,
-            Deed::Forget { .. } | Deed::Enable { .. } | Deed::Despawn { .. } | Deed::Set { .. }
-        )
-    };
-    view.events.iter().any(|event| forgets(event.kind)) || view.frame.deeds().any(upsets)
+    let upsets = |effect: &Effect| matches!(effect, Effect::Changed(_) | Effect::Stopped);
+    view.events.iter().any(|event| forgets(event.kind)) || view.frame.effects().any(upsets)
 }
 
 #[derive(Clone, Copy)]
@@ -171,7 +165,7 @@ impl<'a> Observer<'a> {
         seen.find_map(|who| {
             let other = view.frame.body(who.slot()).filter(|_| self.sees_now(who))?;
             let was_handed =
-                |deed: &Deed| matches!(*deed, Deed::Stimulus { to, .. } if to == self.id.slot());
+                |effect: &Effect| matches!(*effect, Effect::Stimulus { to, .. } if to == self.id.slot());
             // Neither a game's own sense, nor awareness that fills between looks, follows from geometry.
             let causes = self.eyes().enumerate().map(|(index, eye)| {
                 if eye.sensor.delay != Time::ZERO {
@@ -185,7 +179,7 @@ impl<'a> Observer<'a> {
             let cause = causes
                 .collect::<Option<Vec<_>>>()?
                 .pop()
-                .filter(|_| !view.frame.deeds().any(was_handed))?;
+                .filter(|_| !view.frame.effects().any(was_handed))?;
             let cause = match cause {
                 Hidden::Range(metres) => format!("it is out of range, at {} m", rounded(metres, 3)),
                 Hidden::Cone(degrees) => {

@@ -11,7 +11,7 @@ use stakeout_ai::query::Query;
 use stakeout_ai::{ActorType, Name, Rate, Tick, Vec3};
 
 use super::term::{Group, Slot};
-use crate::scenario::{self, Action, Scenario, Thing};
+use crate::scenario::{self, Scenario, Thing};
 
 /// A kind of name that belongs to an actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,15 +84,9 @@ pub(crate) struct Names {
 
 impl Names {
     pub(crate) fn new(scenario: &Scenario) -> Self {
-        let scripted = scenario.script.iter().map(|entry| &*entry.action);
-        let answering = scenario.tasks.iter().flat_map(|task| &task.then).map(|(_, action)| action);
         let mut joined: Option<BTreeSet<Name>> = None;
-        for action in scripted.chain(answering) {
-            if let Action::Set { changes: scenario::Changes { groups: Some(groups), .. }, .. } =
-                action
-            {
-                joined.get_or_insert_default().extend(groups);
-            }
+        for groups in scenario.actions().flat_map(|action| &action.summary.groups) {
+            joined.get_or_insert_default().extend(groups);
         }
         Self {
             scenario: scenario.names.clone(),

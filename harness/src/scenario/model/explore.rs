@@ -1,21 +1,20 @@
 //! What `explore` may vary, and which lints apply.
 
+use std::collections::BTreeMap;
+
 use stakeout_ai::geometry::Shape;
 use stakeout_ai::yaml::Node;
 use stakeout_ai::{Name, Tick};
 
 /// The keys `vary`, `disturb`, `allow` and `lints`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Exploring {
     /// Each names a parameter.
     pub(crate) vary: Vec<(Name, Range)>,
     pub(crate) disturb: Vec<Disturbance>,
-    pub(crate) allow: Vec<Lint>,
-    /// How often an agent may go A, B, A within `flapping_per` ticks.
-    pub(crate) flapping_at_most: u32,
-    pub(crate) flapping_per: Tick,
-    /// How long any work may wait.
-    pub(crate) starved_longer_than: Tick,
+    pub(crate) allow: Vec<&'static str>,
+    /// By lint and key, those that the file gives: a count, or a span in ticks.
+    pub(crate) thresholds: BTreeMap<(&'static str, &'static str), u64>,
 }
 
 /// The values that a parameter may take.
@@ -52,40 +51,4 @@ impl Disturbance {
         ("budget", Self::Budget),
         ("facts", Self::Facts),
     ];
-}
-
-/// A fault that needs no expectation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Lint {
-    Flapping,
-    Stuck,
-    Starved,
-    XRay,
-    Omniscient,
-    InWall,
-    Detour,
-    Unbalanced,
-    OverBudget,
-    NotFinite,
-}
-
-impl Lint {
-    /// Each, by the word for it in a file, in the order of the variants.
-    pub(crate) const ALL: [(&str, Self); 10] = [
-        ("flapping", Self::Flapping),
-        ("stuck", Self::Stuck),
-        ("starved", Self::Starved),
-        ("x_ray", Self::XRay),
-        ("omniscient", Self::Omniscient),
-        ("in_wall", Self::InWall),
-        ("detour", Self::Detour),
-        ("unbalanced", Self::Unbalanced),
-        ("over_budget", Self::OverBudget),
-        ("not_finite", Self::NotFinite),
-    ];
-
-    /// The word for it in a file.
-    pub(crate) fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
 }

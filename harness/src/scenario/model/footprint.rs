@@ -11,7 +11,7 @@ use stakeout_ai::perception::Sensor;
 use stakeout_ai::yaml::keys::Key;
 use stakeout_ai::{ActorType, Rate, Vec3};
 
-use super::{Action, Scenario, Trigger};
+use super::{Scenario, Trigger};
 use crate::scenario::SCENARIO;
 use crate::scenario::expect::{Condition, Term};
 
@@ -77,7 +77,7 @@ fn of_script(scenario: &Scenario) -> u64 {
     // The entries that one `each` makes share their action and their trigger.
     let written = scenario.script.chunk_by(|a, b| Arc::ptr_eq(&a.action, &b.action));
     let bytes = written.map(|entries| {
-        let points = if let Action::Move { to, .. } = &*entries[0].action { to.len() } else { 0 };
+        let points = entries[0].action.summary.waypoints;
         let watched = match &entries[0].trigger {
             Trigger::At(_) => 0,
             Trigger::When(condition) | Trigger::Whenever(condition) => of_condition(condition),

@@ -17,6 +17,7 @@ use stakeout_ai::{ActorType, Brain, Budget, Name, Pose, Rate, Tick, Vec3};
 
 pub(crate) use self::{explore::*, footprint::Footprint, names::*, script::*, world::*};
 use super::expect::Expectation;
+use crate::script::Action;
 
 /// All that one run needs.
 #[derive(Clone, Debug)]
@@ -73,7 +74,9 @@ impl Scenario {
         let shapes = self.regions.iter().map(|(_, shape)| shape).chain(terrain).map(Shape::bounds);
         let places = self.places.iter().map(|(_, point)| *point);
         let actors = self.actors.iter().flat_map(Actor::haunts);
-        let points = places.chain(actors).chain(self.actions().flat_map(Action::points));
+        let points = places
+            .chain(actors)
+            .chain(self.actions().flat_map(|it| it.summary.points.iter().copied()));
         let boxes = points.map(|point| Bounds::new(point, point)).chain(shapes);
         boxes
             .chain(self.world.walls.bounds())

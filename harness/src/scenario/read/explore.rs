@@ -5,18 +5,17 @@ use stakeout_ai::yaml::{Fields, Node, Reader};
 use stakeout_ai::{Rate, Time};
 
 use super::{SCENARIO, ticks, world};
-use crate::scenario::{Exploring, Lint, Range, Scenario};
+use crate::judge::LINTS;
+use crate::scenario::{Exploring, Range, Scenario};
 
-pub(super) fn defaults(rate: Rate) -> Exploring {
-    Exploring {
-        vary: Vec::new(),
-        disturb: Vec::new(),
-        allow: Vec::new(),
-        flapping_at_most: 3,
-        flapping_per: Time::secs(2).to_ticks(rate),
-        starved_longer_than: Time::secs(5).to_ticks(rate),
-    }
-}
+keys! { pub(super) THRESHOLDS("lints", "`lints`") { ..LINTS; } }
+
+pub(super) const LINT: Type<&str> = Typed(
+    Schema::Alias("lint", || {
+        Schema::Either(LINTS.iter().map(|it| Schema::Keyword(it.0.name)).collect())
+    }),
+    |r, node| r.keyword(node, &Vec::from_iter(LINTS.iter().map(|it| (it.0.name, it.0.name)))),
+);
 
 pub(super) fn read(reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
     for (name, entry) in file.get(SCENARIO.vary).map_or(Vec::new(), |node| reader.named(node)) {
@@ -28,12 +27,7 @@ pub(super) fn read(reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenar
     }
     let exploring = &mut scenario.exploring;
     SCENARIO.disturb.set(reader, file, &mut exploring.disturb);
-    file.set(
-        reader,
-        SCENARIO.allow,
-        |r, node| each(keywords(&Lint::ALL)).read(r, node),
-        &mut exploring.allow,
-    );
+    SCENARIO.allow.set(reader, file, &mut exploring.allow);
     file.read(reader, SCENARIO.lints, |reader, node| {
         thresholds(reader, node, scenario.rate, exploring)
     });
@@ -90,26 +84,24 @@ fn thresholds(
     rate: Rate,
     exploring: &mut Exploring,
 ) -> Option<()> {
-    let lints = reader.fields(node, "`lints`", &Lint::ALL.map(|(name, _)| name))?;
+    let lints = THRESHOLDS.fields(reader, node)?;
     let span = |reader: &mut Reader<'_>, node: &Node| match ticks(reader, node, rate)? {
         0 => reader.expected(node, "above zero"),
         ticks => Some(ticks),
     };
-    for (name, node) in lints.iter() {
-        let (what, keys): (_, &[_]) = match name {
-            "flapping" => ("`flapping`", &["at_most", "per"]),
-            "starved" => ("`starved`", &["longer_than"]),
-            _ => ("this lint", &[]),
+    for (lint, _) in LINTS {
+        let (what, keys) = match (lint.schema)() {
+            Schema::Map(map) => (map.what, map.keys()),
+            _ => ("this lint", Vec::new()),
         };
-        let Some(fields) = reader.fields(node, what, keys) else { continue };
-        fields.set(
-            reader,
-            "at_most",
-            |r, node| r.whole(node, 0..=u32::MAX),
-            &mut exploring.flapping_at_most,
-        );
-        fields.set(reader, "per", span, &mut exploring.flapping_per);
-        fields.set(reader, "longer_than", span, &mut exploring.starved_longer_than);
+        let fields = lints.read(reader, lint, |r, node| r.declared(node, what, &keys));
+        for (key, node) in keys.iter().filter_map(|key| Some((key, fields.as_ref()?.get(key)?))) {
+            let value = match (key.schema)() {
+                Schema::BuiltIn("time") => span(reader, node),
+                _ => reader.whole(node, 0..=u32::MAX).map(u64::from),
+            };
+            exploring.thresholds.extend(value.map(|value| ((lint.name, key.name), value)));
+        }
     }
     Some(())
 }

@@ -14,7 +14,7 @@ pub(super) fn facts_of(kind: &ActorType) -> impl Iterator<Item = &(Name, Value)>
 
 impl Scope<'_> {
     /// A map from the facts of `actor` to their new values, or to what is `added` to them.
-    pub(super) fn facts(
+    pub(crate) fn facts(
         &self,
         r: &mut Reader<'_>,
         node: &Node,

@@ -62,7 +62,7 @@ impl Names {
         self.find(reader, node, "actor", pick)
     }
 
-    pub(super) fn wall(&self, reader: &mut Reader<'_>, node: &Node) -> Option<WallId> {
+    pub(crate) fn wall(&self, reader: &mut Reader<'_>, node: &Node) -> Option<WallId> {
         self.find(
             reader,
             node,
@@ -92,7 +92,7 @@ impl Names {
     }
 
     /// The items of a list of points, with each name that repeats, such as a map's `p`, spelt out.
-    pub(super) fn point_nodes(&self, reader: &mut Reader<'_>, node: &Node) -> Vec<Node> {
+    pub(crate) fn point_nodes(&self, reader: &mut Reader<'_>, node: &Node) -> Vec<Node> {
         let mut points = Vec::new();
         for item in reader.point_nodes(node) {
             let name = item.text().filter(|name| self.get(name).is_none());
@@ -120,14 +120,14 @@ pub(super) fn taken(reader: &mut Reader<'_>, at: &Node, name: Name, owner: Thing
 
 /// What a point stands for.
 #[derive(Clone, Copy)]
-pub(super) enum Aim {
+pub(crate) enum Aim {
     Point(Vec3),
     Actor(usize),
 }
 
 /// What a direction stands for.
 #[derive(Clone, Copy)]
-pub(super) enum Facing {
+pub(crate) enum Facing {
     /// A unit vector.
     Along(Vec3),
     Toward(Aim),
@@ -158,7 +158,7 @@ impl Scenario {
     }
 
     /// Reads a direction: a point of the compass, `[dx, dz]`, or what to look toward.
-    pub(super) fn facing(&self, reader: &mut Reader<'_>, node: &Node) -> Option<Facing> {
+    pub(crate) fn facing(&self, reader: &mut Reader<'_>, node: &Node) -> Option<Facing> {
         let word = node.text().unwrap_or_default();
         let is_point = matches!(self.names.get(word), Some(Thing::Place(_) | Thing::Actor(_)));
         if node.is_list() {

@@ -1,7 +1,6 @@
 //! From a file's tree and one case to a [`Scenario`]. Each step reports what is wrong and carries
 //! on with what is left, so that all of a file's errors come together.
 
-mod actions;
 mod actors;
 mod explore;
 mod facts;
@@ -10,7 +9,6 @@ mod hiding;
 mod kinds;
 mod lookup;
 mod map;
-mod reload;
 mod scatter;
 mod scope;
 mod script;
@@ -31,10 +29,11 @@ use stakeout_ai::{Budget, Name, Rate, Tick, Work, query};
 
 use self::explore::VARIATION;
 use self::world::{REGION, WORLD};
+pub(crate) use self::{lookup::Facing, scope::Scope, world::cost};
 use super::brains::Brains;
 use super::cases::Case;
 use super::level::{Choice, Fault, Level};
-use super::{Action, Disturbance, Footprint, Scenario, Thing, World, expect};
+use super::{Disturbance, Footprint, Scenario, Thing, World, expect};
 
 const MAX_TICKS: Tick = 10_000_000;
 /// The most memory that a run may take for its actors and what is said of them.
@@ -58,16 +57,16 @@ keys! {
         types = named(ACTOR), "Named settings that an actor takes with `type`.";
         actors = named(ACTOR), "Who is there, by name. Ids follow this order.";
         teams = TEAMS, "Pairs of teams that are not hostile to each other.";
-        tasks = named(Schema::BuiltIn("stand_in")), "Stand-ins for the game's own tasks.";
+        tasks = named(script::STAND_IN), "Stand-ins for the game's own tasks.";
         queries = named(query::ANY_QUERY), "Named queries, for brains and for `best`.";
-        script = list(Schema::BuiltIn("entry")), "What happens, and when.";
+        script = list(script::ENTRY), "What happens, and when.";
         expect = Schema::Keyword("golden").or(list(expect::EXPECTATION)),
             "What must hold. `golden` leaves that to the golden trace.";
         invariants = list(expect::EXPECTATION), "What must hold in every variation that `explore` tries, too.";
         vary = named(VARIATION), "The values that `explore` may give each parameter.";
         disturb: Vec<Disturbance> = each(keywords(&Disturbance::ALL)), "Actions that `explore` may add at any tick.";
-        allow = list(Schema::BuiltIn("lint")), "Lints that don't count here.";
-        lints = Schema::BuiltIn("lints"), "The thresholds of lints.";
+        allow: Vec<&'static str> = each(explore::LINT), "Lints that don't count here.";
+        lints = explore::THRESHOLDS, "The thresholds of lints.";
     }
     pub(crate) BUDGET("budget", "a budget") {
         ..LIMITS;
@@ -221,7 +220,7 @@ fn settings(reader: &mut Reader<'_>, fields: &Fields, root: &Node) -> Scenario {
         expect: Vec::new(),
         invariants: Vec::new(),
         golden: None,
-        exploring: explore::defaults(rate),
+        exploring: Default::default(),
         names: super::Names::default(),
         needs_routes: false,
     }
@@ -321,7 +320,7 @@ fn ticks(reader: &mut Reader<'_>, node: &Node, rate: Rate) -> Option<Tick> {
     reader.time(node).map(|time| time.to_ticks(rate))
 }
 
-fn budget(reader: &mut Reader<'_>, node: &Node) -> Option<Budget> {
+pub(crate) fn budget(reader: &mut Reader<'_>, node: &Node) -> Option<Budget> {
     let fields = BUDGET.fields(reader, node)?;
     let mut budget = Budget::default().with_queries(BUDGET.queries.read(reader, &fields));
     for &(key, work) in LIMITS {
@@ -348,10 +347,7 @@ fn teams(
     scenario: &Scenario,
 ) -> Option<Vec<(Name, Name, Attitude)>> {
     let fields = TEAMS.fields(reader, node)?;
-    let joined = scenario.actions().filter_map(|action| match action {
-        Action::Set { changes, .. } => changes.team,
-        _ => None,
-    });
+    let joined = scenario.actions().filter_map(|action| action.summary.team);
     let known: BTreeSet<_> =
         scenario.actors.iter().filter_map(|actor| actor.kind.profile.team).chain(joined).collect();
     let mut teams = BTreeMap::new();

@@ -10,21 +10,21 @@ use crate::scenario::brains::Library;
 use crate::scenario::{Actor, Given, Scenario, Spot, Who};
 
 /// What the names in one action can stand for.
-pub(super) struct Scope<'a> {
-    pub(super) scenario: &'a Scenario,
-    pub(super) library: &'a Library<'a>,
+pub(crate) struct Scope<'a> {
+    pub(crate) scenario: &'a Scenario,
+    pub(crate) library: &'a Library<'a>,
     /// The members of the entry's `each`.
-    pub(super) each: Option<&'a [usize]>,
+    pub(crate) each: Option<&'a [usize]>,
     /// The stand-in task that it belongs to.
-    pub(super) task: Option<Name>,
+    pub(crate) task: Option<Name>,
 }
 
 impl Scope<'_> {
-    pub(super) fn who(&self, r: &mut Reader<'_>, node: &Node) -> Option<Who> {
+    pub(crate) fn who(&self, r: &mut Reader<'_>, node: &Node) -> Option<Who> {
         self.pronoun(r, node).unwrap_or_else(|| self.scenario.names.actor(r, node).map(Who::Actor))
     }
 
-    pub(super) fn spot(&self, r: &mut Reader<'_>, node: &Node) -> Option<Spot> {
+    pub(crate) fn spot(&self, r: &mut Reader<'_>, node: &Node) -> Option<Spot> {
         match self.pronoun(r, node) {
             Some(who) => who.map(Spot::Actor),
             None => self.scenario.aim(r, node).map(Spot::from),
@@ -32,7 +32,7 @@ impl Scope<'_> {
     }
 
     /// If the node is `it`, `self` or `with.NAME`, what that stands for here.
-    pub(super) fn pronoun(&self, r: &mut Reader<'_>, node: &Node) -> Option<Option<Who>> {
+    pub(crate) fn pronoun(&self, r: &mut Reader<'_>, node: &Node) -> Option<Option<Who>> {
         node.text().filter(|word| self.scenario.names.get(word).is_none())?;
         Some(match (node.is("it"), node.is("self")) {
             (true, _) if self.each.is_some() => Some(Who::It),
@@ -46,7 +46,7 @@ impl Scope<'_> {
     }
 
     /// If the node is `with.NAME`, that name.
-    pub(super) fn argument(&self, r: &mut Reader<'_>, node: &Node) -> Option<Option<Name>> {
+    pub(crate) fn argument(&self, r: &mut Reader<'_>, node: &Node) -> Option<Option<Name>> {
         let (_, name) =
             node.text()?.split_once('.').filter(|(word, _)| word.eq_ignore_ascii_case("with"))?;
         let Some(task) = self.task else {
@@ -61,7 +61,7 @@ impl Scope<'_> {
         })
     }
 
-    pub(super) fn given<'f, T>(
+    pub(crate) fn given<'f, T>(
         &self,
         r: &mut Reader<'f>,
         node: &Node,
@@ -74,7 +74,7 @@ impl Scope<'_> {
     }
 
     /// The actors that someone can be.
-    pub(super) fn possible(&self, who: Who) -> Vec<usize> {
+    pub(crate) fn possible(&self, who: Who) -> Vec<usize> {
         match who {
             Who::Actor(index) => vec![index],
             Who::It => self.each.unwrap_or_default().to_vec(),
@@ -91,13 +91,13 @@ impl Scope<'_> {
     }
 
     /// Every type that someone can have.
-    pub(super) fn kinds(&self, who: Who) -> impl Iterator<Item = &ActorType> {
+    pub(crate) fn kinds(&self, who: Who) -> impl Iterator<Item = &ActorType> {
         self.actors(who).flat_map(Actor::kinds).map(|kind| &**kind)
     }
 
     /// The name of something that an actor has, such as a sense or a fact. Where the actor is not
     /// known until a task is called, it is enough that one has it.
-    pub(super) fn owned_name(
+    pub(crate) fn owned_name(
         &self,
         r: &mut Reader<'_>,
         node: &Node,

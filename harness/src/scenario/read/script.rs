@@ -4,18 +4,39 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use stakeout_ai::yaml::keys::*;
 use stakeout_ai::yaml::{Fields, MAX_NODES, Node, Reader, grouped};
 use stakeout_ai::{Brain, Name, Tick};
 
-use super::actions::ACTIONS;
 use super::scope::Scope;
 use super::ticks;
 use crate::scenario::brains::Library;
 use crate::scenario::expect::Term;
-use crate::scenario::{Action, Scenario, ScriptEntry, StandIn, Trigger, expect};
+use crate::scenario::{Scenario, ScriptEntry, StandIn, Trigger, expect};
+use crate::script::{ACTIONS, Ability, Action};
 
-const TRIGGERS: &[&str] = &["at", "when", "whenever"];
-const TIMING: &[&str] = &["after", "every", "until", "each"];
+keys! {
+    pub(super) STAND_IN("stand_in", "a task") {
+        takes = TIME.or(Schema::Keyword("never")), "How long it takes (0). `never` leaves the answer to `finish`.";
+        needs = list(TEXT), "The capabilities that a caller must have.";
+        fails = TEXT, "The reason that it fails with, if it does.";
+        then = list(ACTION), "Actions for the tick after it is done. `self` is the caller, and `with.NAME` an argument.";
+    }
+    TRIGGERS {
+        at = TIME, "Runs the action at this time.";
+        when = CONDITION, "Runs it once, in the tick after this first holds.";
+        whenever = CONDITION, "Runs it in the tick after each time that this occurs.";
+    }
+    pub(super) ENTRY("entry", "a script entry") {
+        ..TRIGGERS;
+        after = TIME, "Puts the action off by this long.";
+        every = TIME, "Repeats the action this often.";
+        until = TIME, "The end of the repeats.";
+        each = TEXT, "Makes one entry for each member of this group, as `it`.";
+        ..ACTIONS;
+    }
+    ACTION("action", "an action") { ..ACTIONS; }
+}
 
 /// An expression that sets entries off. It may name any noise, so it is read after all actions.
 pub(super) struct Pending {
@@ -37,16 +58,16 @@ pub(super) fn declare_tasks(
     let task = |(name, entry): (Name, stakeout_ai::yaml::Entry)| {
         let mut task =
             StandIn { name, takes: Some(0), needs: Vec::new(), fails: None, then: Vec::new() };
-        let fields = reader.fields(&entry.value, "a task", &["takes", "needs", "fails", "then"]);
+        let fields = STAND_IN.fields(reader, &entry.value);
         let then = fields.and_then(|fields| {
             let takes = |reader: &mut Reader<'_>, node: &Node| match node.is("never") {
                 true => Some(None),
                 false => ticks(reader, node, scenario.rate).map(Some),
             };
-            fields.set(reader, "takes", takes, &mut task.takes);
-            fields.set(reader, "needs", Reader::names, &mut task.needs);
-            task.fails = fields.read(reader, "fails", Reader::name);
-            fields.get("then").map(|node| reader.list(node))
+            fields.set(reader, STAND_IN.takes, takes, &mut task.takes);
+            fields.set(reader, STAND_IN.needs, Reader::names, &mut task.needs);
+            task.fails = fields.read(reader, STAND_IN.fails, Reader::name);
+            fields.get(STAND_IN.then).map(|node| reader.list(node))
         });
         scenario.names.reasons.extend(task.fails);
         scenario.tasks.push(task);
@@ -65,12 +86,11 @@ pub(super) fn read(
     library: &Library<'_>,
     scenario: &mut Scenario,
 ) -> Vec<Pending> {
-    let keys = [TRIGGERS, TIMING, ACTIONS].concat();
     let nodes = script.map_or(Vec::new(), |node| reader.list(node));
     // Any other action may name what only a brain that is reloaded has.
     for node in nodes.iter().filter(|node| node.get("reload").is_some()) {
-        let Some(fields) = reader.fields(node, "a script entry", &keys) else { continue };
-        let each = fields.read(reader, "each", |r, node| scenario.names.group_named(r, node));
+        let Some(fields) = ENTRY.fields(reader, node) else { continue };
+        let each = fields.read(reader, ENTRY.each, |r, node| scenario.names.group_named(r, node));
         let each = each.and_then(|group| scenario.names.group(group.as_str()));
         let action = Scope { scenario, library, each, task: None }.action(reader, &fields);
         action.into_iter().for_each(|action| note(&action, scenario));
@@ -79,7 +99,7 @@ pub(super) fn read(
         for node in nodes {
             let scope =
                 Scope { scenario, library, each: None, task: Some(scenario.tasks[index].name) };
-            let fields = reader.fields(node, "an action", ACTIONS);
+            let fields = ACTION.fields(reader, node);
             if let Some(action) = fields.and_then(|fields| scope.action(reader, &fields)) {
                 note(&action, scenario);
                 scenario.tasks[index].then.push((node.place().clone(), action));
@@ -88,8 +108,8 @@ pub(super) fn read(
     }
     let mut pending = Vec::new();
     for node in &nodes {
-        let Some(fields) = reader.fields(node, "a script entry", &keys) else { continue };
-        let each = fields.get("each").map(|node| scenario.names.group_named(reader, node));
+        let Some(fields) = ENTRY.fields(reader, node) else { continue };
+        let each = fields.get(ENTRY.each).map(|node| scenario.names.group_named(reader, node));
         let members = each.flatten().and_then(|group| scenario.names.group(group.as_str()));
         let is_empty = |group: &Name| members == Some(&[]) && !sized.contains(group);
         // Who is in a group is not known while a part is missing, or an actor has an error.
@@ -98,7 +118,7 @@ pub(super) fn read(
             let help =
                 format!("`each` takes those who start in a group; give an actor `groups: {group}`");
             let message = format!("nobody starts in `{group}`, so this action never runs");
-            reader.error(fields.get("each").unwrap_or(node), message).fix(help);
+            reader.error(fields.get(ENTRY.each).unwrap_or(node), message).fix(help);
         }
         let count = scenario.script.len() + members.map_or(1, <[usize]>::len);
         if count > MAX_NODES {
@@ -115,24 +135,17 @@ pub(super) fn read(
 
 /// Adds the names that an action gives.
 fn note(action: &Action, scenario: &mut Scenario) {
-    let names = &mut scenario.names;
-    match action {
-        Action::Noise { name, .. } => names.noises.extend(*name),
-        Action::Finish { fails, .. } => names.reasons.extend(*fails),
-        Action::Walk { .. } => scenario.needs_routes = true,
-        Action::Reload { patches, .. } => {
-            for (actor, kind) in patches {
-                scenario.needs_routes |= kind.brain.as_ref().is_some_and(Brain::needs_routes);
-                let known = &mut scenario.actors[*actor].patches;
-                known.extend(known.iter().all(|it| it.brain != kind.brain).then(|| kind.clone()));
-            }
-        }
-        Action::Set { changes, .. } => {
-            for group in changes.groups.iter().flatten() {
-                names.groups.entry(group.as_str()).or_default();
-            }
-        }
-        _ => {}
+    let (names, summary) = (&mut scenario.names, &action.summary);
+    names.noises.extend(summary.noise.and_then(|(name, _)| name));
+    names.reasons.extend(summary.answers.and_then(|(_, reason)| reason));
+    for group in summary.groups.iter().flatten() {
+        names.groups.entry(group.as_str()).or_default();
+    }
+    scenario.needs_routes |= summary.abilities.iter().any(|it| it.0 == Ability::Walk);
+    for (actor, kind) in &summary.patches {
+        scenario.needs_routes |= kind.brain.as_ref().is_some_and(Brain::needs_routes);
+        let known = &mut scenario.actors[*actor].patches;
+        known.extend(known.iter().all(|it| it.brain != kind.brain).then(|| kind.clone()));
     }
 }
 
@@ -149,10 +162,12 @@ fn add_entries(
     let action = Scope { scenario, library, each: members, task: None }.action(reader, fields);
     let its: Vec<_> =
         members.map_or(vec![None], |members| members.iter().copied().map(Some).collect());
-    let (trigger, node) = fields.one_of(reader, TRIGGERS).unzip();
-    let at = node.filter(|_| trigger == Some("at")).and_then(|node| start(reader, node, scenario));
+    let (trigger, node) = fields.one_of(reader, &TRIGGERS.keys()).unzip();
+    let at = node
+        .filter(|_| trigger == Some(TRIGGERS.at.name))
+        .and_then(|node| start(reader, node, scenario));
     let (after, every, until) = timing(reader, fields, at, scenario);
-    let action = action.filter(|action| reader.spend(fields, action.items() * its.len()));
+    let action = action.filter(|action| reader.spend(fields, action.summary.items * its.len()));
     if let Some(action) = action.map(Arc::new) {
         note(&action, scenario);
         let (place, trigger) = (fields.as_ref().clone(), Trigger::At(at.unwrap_or(0)));
@@ -160,9 +175,9 @@ fn add_entries(
         scenario.script.extend(its.into_iter().map(|it| ScriptEntry { it, ..entry.clone() }));
     }
     let (node, entries) =
-        (node.filter(|_| trigger != Some("at"))?.clone(), first..scenario.script.len());
-    let acts_on_it = fields.iter().any(|(key, node)| ACTIONS.contains(&key) && names_it(node));
-    Some(Pending { node, is_once: trigger == Some("when"), each, acts_on_it, entries })
+        (node.filter(|_| trigger != Some(TRIGGERS.at.name))?.clone(), first..scenario.script.len());
+    let acts_on_it = ACTIONS.iter().filter_map(|word| fields.get(word)).any(names_it);
+    Some(Pending { node, is_once: trigger == Some(TRIGGERS.when.name), each, acts_on_it, entries })
 }
 
 /// A parameter may stand for it too.
@@ -189,19 +204,19 @@ fn timing(
     scenario: &Scenario,
 ) -> (Tick, Option<Tick>, Tick) {
     let time = |reader: &mut Reader<'_>, node: &Node| ticks(reader, node, scenario.rate);
-    let every = fields.read(reader, "every", |reader, node| match time(reader, node)? {
+    let every = fields.read(reader, ENTRY.every, |reader, node| match time(reader, node)? {
         0 => reader.expected(node, "above zero (`1 tick` is every tick)"),
         every => Some(every),
     });
-    let until = fields.read(reader, "until", |reader, node| match time(reader, node)? {
+    let until = fields.read(reader, ENTRY.until, |reader, node| match time(reader, node)? {
         until if at.is_some_and(|at| until < at) => reader.expected(node, "no earlier than `at`"),
         until => Some(until),
     });
-    if !fields.has("every") {
-        fields.refuse(reader, &["until"], "ends the repeats of `every`, and there is none");
+    if !fields.has(ENTRY.every) {
+        fields.refuse(reader, &[ENTRY.until], "ends the repeats of `every`, and there is none");
     }
     let until = until.map_or(scenario.duration, |until| until.min(scenario.duration));
-    (fields.read(reader, "after", time).unwrap_or(0), every, until)
+    (fields.read(reader, ENTRY.after, time).unwrap_or(0), every, until)
 }
 
 impl Pending {

@@ -15,7 +15,7 @@ use stakeout_ai::{ActorType, Brain, Name};
 use super::SCENARIO;
 use super::facts::facts_of;
 use crate::scenario::expect::{Expectation, Form, Term};
-use crate::scenario::{Action, Scenario, Thing, Trigger};
+use crate::scenario::{Scenario, Thing, Trigger};
 
 /// Looking for a close name is slow, so only so many are compared.
 const MOST_NAMES: usize = 256;
@@ -110,10 +110,7 @@ impl<'a> Slips<'a, '_> {
         };
         let held = link.given.1.iter().copied().filter(|name| is_held(name));
         let known: Set = held.chain(read.iter().copied()).collect();
-        let lists = scenario.actions().filter_map(|action| match action {
-            Action::Set { changes, .. } => changes.groups.as_ref(),
-            _ => None,
-        });
+        let lists = scenario.actions().filter_map(|action| action.summary.groups.as_ref());
         let new = lists.flat_map(|list| list.iter().map(move |name| (name.as_str(), list)));
         let mut told = Set::new();
         let new = new.filter(|(name, _)| !known.contains(name) && told.insert(name));
@@ -128,10 +125,7 @@ impl<'a> Slips<'a, '_> {
     fn categories(&mut self) {
         let ears = self.sensors().filter_map(|sensor| sensor.sense_as::<Hearing>());
         let asked = set(ears.flat_map(Hearing::categories));
-        let scripted = self.scenario.actions().filter_map(|action| match action {
-            Action::Noise { category, .. } => Some(*category),
-            _ => None,
-        });
+        let scripted = self.scenario.actions().filter_map(|action| Some(action.summary.noise?.1));
         let made = scripted.chain(self.brains.iter().flat_map(|brain| brain.noise_categories()));
         let given = made.map(Name::as_str).collect();
         let link = Link {

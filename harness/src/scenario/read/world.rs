@@ -326,7 +326,7 @@ fn stand_in_shape() -> Shape {
     Shape::rect(Vec3::ZERO, Vec3::ZERO).expect("zero is finite")
 }
 
-pub(super) fn cost(reader: &mut Reader<'_>, node: &Node) -> Option<u8> {
+pub(crate) fn cost(reader: &mut Reader<'_>, node: &Node) -> Option<u8> {
     reader.whole(node, 1..=255)
 }
 

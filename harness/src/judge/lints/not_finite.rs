@@ -1,27 +1,13 @@
-//! `over_budget` and `not_finite`.
-
 use stakeout_ai::brain::Decision;
 use stakeout_ai::navigation::RouteEvent;
-use stakeout_ai::{EventKind, Value, Work};
+use stakeout_ai::{EventKind, Value};
 
-use super::{Detector, Finding, View};
-use crate::body::ActorBody;
+use super::*;
 
-pub(super) struct OverBudget;
+pub(super) const LINT: Lint =
+    (key!(not_finite = NOTHING, "A number is infinite or NaN."), || Box::new(NotFinite));
 
-impl Detector for OverBudget {
-    fn observe(&mut self, view: View<'_>) -> Option<Finding> {
-        Work::ALL.iter().find_map(|&work| {
-            let used = view.frame.runtime()?.meter().used(work);
-            let limit = view.budget.limit(work).filter(|limit| used > u64::from(*limit))?;
-            let message =
-                format!("the tick used {used} of `{}`, and the budget allows {limit}", work.name());
-            Some(Finding { actor: None, message, notes: Vec::new() })
-        })
-    }
-}
-
-pub(super) struct NotFinite;
+struct NotFinite;
 
 impl Detector for NotFinite {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {

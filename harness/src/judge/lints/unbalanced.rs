@@ -1,16 +1,18 @@
-//! `unbalanced`: a task's start with no end, or with two.
-
 use std::collections::BTreeMap;
 
+use stakeout_ai::EventKind;
 use stakeout_ai::brain::{Activity, Decision, Role};
 use stakeout_ai::save::{Fate, Thing};
-use stakeout_ai::{ActorId, EventKind};
 
-use super::{Detector, Finding, View};
-use crate::simulation::Deed;
+use super::*;
+
+pub(super) const LINT: Lint =
+    (key!(unbalanced = NOTHING, "A task's start has no end, or two."), || {
+        Box::<Balance>::default()
+    });
 
 #[derive(Default)]
-pub(super) struct Balance {
+struct Balance {
     /// Each agent's tasks that have started and not ended.
     running: BTreeMap<ActorId, Vec<Activity>>,
     /// A restore by name numbers the parts anew, so from then on tasks go by their names alone.
@@ -19,8 +21,8 @@ pub(super) struct Balance {
 
 impl Balance {
     fn take_in_reloads(&mut self, view: View<'_>) {
-        for deed in view.frame.deeds() {
-            let Deed::Reload { changes, .. } = deed else { continue };
+        for effect in view.frame.effects() {
+            let Effect::Reloaded { changes, .. } = effect else { continue };
             self.is_by_name = true;
             for change in changes.iter().filter(|change| change.thing == Thing::Task) {
                 let (Some((actor, _)), Fate::Renamed(to)) = (&change.actor, change.fate) else {
@@ -68,10 +70,10 @@ impl Detector for Balance {
                 self.running.remove(&event.actor);
             }
         }
-        let stops = |deed: &Deed| {
-            matches!(deed, Deed::Despawn { .. } | Deed::Enable { enabled: false, .. })
-        };
-        view.frame.deeds().any(stops).then(|| self.finish(view))?
+        view.frame
+            .effects()
+            .any(|effect| matches!(effect, Effect::Stopped))
+            .then(|| self.finish(view))?
     }
 
     fn finish(&mut self, view: View<'_>) -> Option<Finding> {
