@@ -4,13 +4,12 @@
 //! that never run together share theirs, so the list grows with a tree's depth and not its size.
 //! What outlives a run of its task, such as a cooldown, has a word to itself after those.
 
-use std::sync::Arc;
+use std::any::Any;
 
 use super::condition::{Condition, Expression};
 use super::sieve::Sieve;
+use super::tasks::{AnyLeaf, Wait};
 use super::{Activity, Part, PartId};
-use crate::expression::Type;
-use crate::navigation::Route;
 use crate::query::Query;
 use crate::scoring::Factor;
 use crate::{Name, Time, Value};
@@ -74,95 +73,45 @@ pub(super) struct Node {
     pub(super) activity: Option<Activity>,
 }
 
-/// What a node does. The comments give its words.
+impl Node {
+    pub(super) fn leaf(&self) -> Option<&dyn AnyLeaf> {
+        match &self.op {
+            Op::Wait(wait) => Some(wait),
+            Op::Leaf(leaf) => Some(&**leaf),
+            _ => None,
+        }
+    }
+
+    /// Its leaf, if that is of this type.
+    pub(super) fn leaf_of<T: AnyLeaf>(&self) -> Option<&T> {
+        (self.leaf()? as &dyn Any).downcast_ref()
+    }
+}
+
+/// What a node does. Those that keep anything have a struct in [`state`](super::state).
 #[derive(Debug)]
 #[repr(u8)]
 pub(super) enum Op {
-    Idle,
-    /// The deadline.
-    Wait(Span),
-    /// The actor that is followed, if any.
-    MoveTo(Box<Travel>),
-    Chase(Box<Travel>),
-    /// How many points in a row could not be reached, and whether a leg is under way.
-    Patrol,
-    Follow(Box<Path>),
-    /// The deadline.
-    LookAround(Span),
-    Face(Box<Face>),
-    /// The centre (two words), how many draws in a row led nowhere, and whether a leg is under way.
-    Wander(Box<Around>),
-    /// The threat (two words), the next refuge to try, and whether a leg is under way.
-    Flee(Box<Around>),
-    Check(Box<Condition>),
-    Set(Box<[(usize, Expression)]>),
-    Add(Box<[(usize, Expression)]>),
-    Noise(f32, Name),
-    Forget(Box<Expression>),
-    /// The tick at which to ask next.
-    Query(Box<Ask>),
-    Call(Box<Invocation>),
+    Leaf(Box<dyn AnyLeaf>),
+    Wait(Wait),
 
     /// `name`, `when`, `while` and `cooldown`.
     Guard(Box<Guard>),
-    /// `repeat` or `retry`. The passes made, and whether the next is yet to start.
+    /// `repeat` or `retry`.
     Again(Box<Again>),
     Invert(NodeId),
     Optional(NodeId),
-    /// The deadline.
     Timeout(NodeId, Span),
 
-    /// The running child.
     Sequence(Box<[NodeId]>),
-    /// The running child.
     Fallback(Box<[NodeId]>),
-    /// The running child; then for each child the tick until which it may not take over.
     Priority(Priority),
-    /// For each child, whether it is running.
+    /// These two have a word for each child, which says whether it is running.
     All(Box<[NodeId]>),
-    /// For each child, whether it is running.
     Race(Box<[NodeId]>),
-    /// The running child.
     Random(Box<[(NodeId, f64)]>),
-    /// The running option, and the tick at which to score next.
     Utility(Box<Utility>),
-    /// The state, the tick at which it was entered, and its task's phase.
     Machine(Box<Machine>),
-}
-
-#[derive(Debug)]
-pub(super) struct Travel {
-    pub(super) to: Expression,
-    pub(super) within: f32,
-    pub(super) speed: Option<f32>,
-    pub(super) nearest: bool,
-    pub(super) across: bool,
-}
-
-#[derive(Debug)]
-pub(super) struct Path {
-    pub(super) points: Arc<Route>,
-    pub(super) speed: Option<f32>,
-}
-
-#[derive(Debug)]
-pub(super) struct Face {
-    pub(super) toward: Expression,
-    pub(super) keep: bool,
-}
-
-#[derive(Debug)]
-pub(super) struct Around {
-    pub(super) point: Expression,
-    pub(super) metres: f32,
-}
-
-#[derive(Debug)]
-pub(super) struct Ask {
-    /// A place among [`Definition::queries`].
-    pub(super) query: usize,
-    pub(super) into: usize,
-    pub(super) every: Option<Span>,
 }
 
 /// A query that the brain runs.
@@ -170,15 +119,6 @@ pub(super) struct Ask {
 pub(super) struct Search {
     pub(super) name: Name,
     pub(super) query: Query,
-}
-
-#[derive(Debug)]
-pub(super) struct Invocation {
-    pub(super) task: Name,
-    pub(super) needs: Vec<Name>,
-    pub(super) arguments: Vec<(Name, Type, Expression)>,
-    /// Its place among the brain's calls.
-    pub(super) index: usize,
 }
 
 #[derive(Debug)]

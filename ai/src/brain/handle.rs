@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::definition::{Definition, Op};
+use super::definition::{Definition, Node};
+use super::tasks::{AnyLeaf, Invocation, MakeNoise};
 use super::{BrainBuilder, Part, PartId, Task};
 use crate::{Name, Value};
 
@@ -73,19 +74,18 @@ impl Brain {
     /// Each call of a game task, with the names of its arguments.
     #[doc(hidden)]
     pub fn calls(&self) -> impl Iterator<Item = (Name, Vec<Name>)> {
-        self.0.nodes.iter().filter_map(|node| match &node.op {
-            Op::Call(call) => Some((call.task, call.arguments.iter().map(|it| it.0).collect())),
-            _ => None,
-        })
+        self.leaves::<Invocation>()
+            .map(|call| (call.task, call.arguments.iter().map(|it| it.0).collect()))
     }
 
     /// The category of each noise that it makes.
     #[doc(hidden)]
     pub fn noise_categories(&self) -> impl Iterator<Item = Name> {
-        self.0.nodes.iter().filter_map(|node| match node.op {
-            Op::Noise(_, category) => Some(category),
-            _ => None,
-        })
+        self.leaves::<MakeNoise>().map(|noise| noise.category)
+    }
+
+    fn leaves<T: AnyLeaf>(&self) -> impl Iterator<Item = &T> {
+        self.0.nodes.iter().filter_map(Node::leaf_of)
     }
 
     /// Whether it has its own `targeting`.
@@ -95,18 +95,12 @@ impl Brain {
 
     /// Each call of a game task, with the capabilities that it needs.
     pub(crate) fn needs(&self) -> impl Iterator<Item = (Name, &[Name])> {
-        self.0.nodes.iter().filter_map(|node| match &node.op {
-            Op::Call(call) => Some((call.task, call.needs.as_slice())),
-            _ => None,
-        })
+        self.leaves::<Invocation>().map(|call| (call.task, call.needs.as_slice()))
     }
 
     /// Whether any of its own tasks or queries needs a navigator.
     pub fn needs_routes(&self) -> bool {
-        let plans = |op: &Op| {
-            matches!(op, Op::MoveTo(_) | Op::Chase(_) | Op::Patrol | Op::Wander(_) | Op::Flee(_))
-        };
-        self.0.nodes.iter().any(|node| plans(&node.op))
+        self.0.nodes.iter().filter_map(Node::leaf).any(AnyLeaf::needs_routes)
             || self.0.queries.iter().any(|search| search.query.needs_routes())
     }
 

@@ -17,13 +17,13 @@ mod part;
 #[cfg(feature = "yaml")]
 pub(crate) mod read;
 mod sieve;
+mod state;
+mod tasks;
 
 pub use crate::event::decision::{
     Activity, CallId, Cause, Decision, Entry, Outcome, PartId, Reason, Role,
 };
-pub use author::{
-    BrainBuilder, GameCall, Machine, State, Targeting, Task, Transition, Travel, Utility,
-};
+pub use author::{BrainBuilder, Machine, State, Targeting, Task, Transition, Utility};
 pub use catalog::{Catalog, GameTask, ParameterType};
 pub use code::TaskCode;
 pub use compile::BrainError;
@@ -32,6 +32,7 @@ pub use handle::Brain;
 pub use part::{Part, PartKind};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
-pub use read::{KEYS, TASK_KINDS, read};
+pub use read::{BRAIN, FIRST_VALUE, STATE, TASK, TRANSITION, read, task_kinds};
+pub use tasks::{GameCall, Travel};
 #[doc(hidden)]
 pub use {condition::Term, executor::explain};

@@ -3,7 +3,6 @@
 //! Asking each child in turn costs a mispredicted branch or two. Where the children's conditions
 //! are only a few flags, every answer is worked out once, when the brain is built.
 
-use super::Role;
 use super::condition::Condition;
 use super::definition::{Node, NodeId, Op};
 
@@ -63,10 +62,7 @@ fn surely_starts(id: NodeId, nodes: &[Node]) -> bool {
         Op::Sequence(children) => {
             children.first().is_some_and(|first| surely_starts(*first, nodes))
         }
-        op => {
-            !matches!(op, Op::Check(_))
-                && nodes[id].activity.is_some_and(|it| matches!(it.role, Role::Leaf | Role::Call))
-        }
+        _ => nodes[id].leaf().is_some_and(|leaf| leaf.condition().is_none()),
     }
 }
 
@@ -118,7 +114,7 @@ impl Verdict {
 
     /// Whether the running child goes on. It is false for any number that is no child's place.
     #[inline(always)]
-    pub(super) fn keeps(self, place: u64) -> bool {
-        place < MOST as u64 && self.stays >> place & 1 == 1
+    pub(super) fn keeps(self, place: u32) -> bool {
+        place < MOST as u32 && self.stays >> place & 1 == 1
     }
 }

@@ -57,7 +57,8 @@ impl ActorBody {
         now: Tick,
     ) -> Result<(), Error> {
         let glide = Glide::new(self.position(), route, speed, now);
-        let facing = glide.locate(0.0).1.unwrap_or(self.pose.facing());
+        let before = self.pose.facing();
+        let facing = glide.locate(0.0).1.map_or(before, |heading| heading.tilted_as(before));
         self.pose = Pose::new(self.position(), facing)?;
         (self.glide, self.trail) = (Some(Box::new(glide)), None);
         Ok(())
@@ -100,9 +101,9 @@ impl ActorBody {
             Some(glide) => {
                 let length = glide.advance(self.pace, now, rate);
                 (self.speed, self.travelled) = (length * hertz, self.travelled + length);
-                let place = glide.locate(glide.gone);
+                let (position, heading) = glide.locate(glide.gone);
                 self.glide.take_if(|glide| glide.gone >= glide.length());
-                place
+                (position, heading.map(|heading| heading.tilted_as(self.pose.facing())))
             }
             None if wanted.velocity != Vec3::ZERO => {
                 (self.steer(wanted, walls, hertz), wanted.facing)

@@ -1,19 +1,19 @@
 //! A brain as it is written, in Rust or in YAML, before anything in it has been checked.
 
 mod builder;
-mod leaves;
 mod machine;
 mod scored;
 mod task;
 
 pub use builder::BrainBuilder;
 pub(super) use builder::Fact;
-pub use leaves::{GameCall, Travel};
 pub use machine::{Machine, State, Transition};
+#[cfg(feature = "yaml")]
+pub(super) use scored::DEFAULT_INERTIA;
 pub(super) use scored::Scoring;
 pub use scored::{Targeting, Utility};
 pub use task::Task;
-pub(super) use task::{Kind, Modifiers};
+pub(super) use task::{Kind, Modifiers, WrittenLeaf};
 
 use crate::expression::{Parameters, mentioned};
 use crate::{Name, Vec3};
@@ -46,7 +46,7 @@ pub(super) struct Text {
 
 impl Text {
     /// It and the values that it mentions, with no spaces.
-    fn gist(&self) -> String {
+    pub(super) fn gist(&self) -> String {
         let parameters = mentioned(&self.source, |name| self.text(name)).into_values().flatten();
         let values = parameters.chain(self.places.iter().map(|(_, point)| spelt(*point)));
         let texts: Vec<_> = [self.source.clone()].into_iter().chain(values).collect();
@@ -54,7 +54,7 @@ impl Text {
     }
 }
 
-fn spelt(Vec3 { x, y, z }: Vec3) -> String {
+pub(super) fn spelt(Vec3 { x, y, z }: Vec3) -> String {
     format!("[{x},{y},{z}]")
 }
 

@@ -1,11 +1,14 @@
 //! Tasks and their modifiers.
 
-use super::{
-    BrainBuilder, GameCall, Machine, Origin, Reference, Scoring, Text, Travel, Utility, given,
-    spelt,
-};
+use std::sync::Arc;
+
+use educe::Educe;
+
+use super::{BrainBuilder, Machine, Origin, Scoring, Text, Utility, given};
+use crate::brain::compile::Compiler;
+use crate::brain::definition::Op;
 use crate::scoring::Factor;
-use crate::{Name, Time, Vec3};
+use crate::{Name, Time};
 
 /// Something that an agent does. Trees, machines and utility sets are all tasks, so they nest.
 ///
@@ -32,23 +35,7 @@ pub struct Task {
 
 #[derive(Clone, Debug)]
 pub(in crate::brain) enum Kind {
-    Idle,
-    Wait(Time),
-    MoveTo(Travel),
-    Chase(Travel),
-    Patrol,
-    Follow { points: Vec<Vec3>, speed: Option<f32> },
-    LookAround(Time),
-    Face { toward: Text, keep: bool },
-    Wander { around: Text, radius: f32 },
-    Flee { from: Text, distance: f32 },
-    Check(Vec<Text>),
-    Set(Vec<(Reference, Text)>),
-    Add(Vec<(Reference, Text)>),
-    Noise { radius: f32, category: Name },
-    Forget(Text),
-    Query { run: Reference, into: Reference, every: Option<Time> },
-    Call(GameCall),
+    Leaf(WrittenLeaf),
     Use(Box<BrainBuilder>),
     Sequence(Vec<Task>),
     Fallback(Vec<Task>),
@@ -60,27 +47,51 @@ pub(in crate::brain) enum Kind {
     Machine(Machine),
 }
 
+/// A task with no children, as one of [`tasks`](crate::brain::tasks) has made it.
+#[derive(Clone, Educe)]
+#[educe(Debug)]
+pub(in crate::brain) struct WrittenLeaf {
+    word: &'static str,
+    /// What it is about. One that a patch gives another subject starts again.
+    pub(in crate::brain) subject: String,
+    /// The game task that it calls.
+    pub(in crate::brain) calls: Option<Name>,
+    #[educe(Debug(ignore))]
+    pub(in crate::brain) compile: Arc<Compile>,
+}
+
+type Compile = dyn Fn(&mut Compiler<'_>, Origin) -> Option<Op> + Send + Sync;
+
+impl Task {
+    pub(in crate::brain) fn of_leaf(
+        word: &'static str,
+        compile: impl Fn(&mut Compiler<'_>, Origin) -> Option<Op> + Send + Sync + 'static,
+    ) -> Self {
+        let (subject, compile) = (String::new(), Arc::new(compile));
+        Kind::Leaf(WrittenLeaf { word, subject, calls: None, compile }).into()
+    }
+
+    /// Gives a leaf its [subject](WrittenLeaf::subject).
+    pub(in crate::brain) fn about(mut self, subject: String) -> Self {
+        if let Kind::Leaf(leaf) = &mut self.kind {
+            leaf.subject = subject;
+        }
+        self
+    }
+
+    pub(in crate::brain) fn calling(mut self, game_task: Name) -> Self {
+        if let Kind::Leaf(leaf) = &mut self.kind {
+            leaf.calls = Some(game_task);
+        }
+        self.about(game_task.to_string())
+    }
+}
+
 impl Kind {
     /// The key that stands for it in a brain file.
     pub(in crate::brain) fn word(&self) -> &'static str {
         match self {
-            Self::Idle => "idle",
-            Self::Wait(_) => "wait",
-            Self::MoveTo(_) => "move_to",
-            Self::Chase(_) => "chase",
-            Self::Patrol => "patrol",
-            Self::Follow { .. } => "follow",
-            Self::LookAround(_) => "look_around",
-            Self::Face { .. } => "face",
-            Self::Wander { .. } => "wander",
-            Self::Flee { .. } => "flee",
-            Self::Check(_) => "check",
-            Self::Set(_) => "set",
-            Self::Add(_) => "add",
-            Self::Noise { .. } => "noise",
-            Self::Forget(_) => "forget",
-            Self::Query { .. } => "query",
-            Self::Call(_) => "call",
+            Self::Leaf(leaf) => leaf.word,
             Self::Use(_) => "use",
             Self::Sequence(_) => "sequence",
             Self::Fallback(_) => "fallback",
@@ -93,18 +104,8 @@ impl Kind {
         }
     }
 
-    /// What it is about. One that a patch gives another subject starts again.
-    pub(in crate::brain) fn subject(&self) -> String {
-        match self {
-            Self::MoveTo(Travel { to: point, .. })
-            | Self::Chase(Travel { to: point, .. })
-            | Self::Wander { around: point, .. }
-            | Self::Flee { from: point, .. } => point.gist(),
-            Self::Follow { points, .. } => points.iter().map(|point| spelt(*point)).collect(),
-            Self::Query { run, .. } => run.name.to_string(),
-            Self::Call(call) => call.task.name.to_string(),
-            _ => String::new(),
-        }
+    pub(in crate::brain) fn leaf(&self) -> Option<&WrittenLeaf> {
+        if let Self::Leaf(leaf) = self { Some(leaf) } else { None }
     }
 
     /// The tasks directly inside it.

@@ -26,7 +26,7 @@ impl Fault {
         Self { within, help: problem.help, ..Self::new(text.origin, problem.message) }
     }
 
-    pub(super) fn suggest(&mut self, typed: Name, known: &[Name]) {
+    pub(in crate::brain) fn suggest(&mut self, typed: Name, known: &[Name]) {
         let known = known.iter().map(|name| name.as_str());
         self.help = Problem::new(Span::default(), "").suggest(typed.as_str(), known).help;
     }

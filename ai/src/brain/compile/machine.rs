@@ -5,11 +5,13 @@ use super::tasks::Slot;
 use crate::Name;
 use crate::brain::author::{self, Reference, Task, given};
 use crate::brain::definition::{Body, Machine, Op, State, Transition};
+use crate::brain::state::{self, MachineState};
+use crate::brain::tasks::{Idle, Leaf};
 use crate::brain::{Activity, PartId, PartKind, Role};
 
 const MAX_STATES: usize = 64;
 const MAX_TRANSITIONS: usize = 256;
-const WORDS: usize = 3;
+const WORDS: usize = state::words::<MachineState>();
 
 impl<'a> Compiler<'a> {
     /// The op, and the first word that nothing in it uses.
@@ -21,7 +23,7 @@ impl<'a> Compiler<'a> {
         slot: Slot,
     ) -> (Op, usize) {
         if !self.has_fit_size(task, written) {
-            return (Op::Idle, slot.at());
+            return (Idle.into_op(), slot.at());
         }
         let faults = self.faults.len();
         let names: Vec<_> = written.states.iter().map(|state| state.name).collect();
@@ -96,7 +98,7 @@ impl<'a> Compiler<'a> {
             }
             (None, None) => {
                 let idle = Activity { name: "idle".into(), role: Role::Leaf, part: Some(part) };
-                (Body::Task(self.node(Op::Idle, 0, Some(idle))), inside.at())
+                (Body::Task(self.node(Idle.into_op(), 0, Some(idle))), inside.at())
             }
         };
         let (done, failed) = (self.edge(state.done, names), self.edge(state.failed, names));

@@ -3,9 +3,7 @@
 //! A fault never stops the work: something harmless stands in for the part at fault, so that one
 //! pass finds every fault.
 
-mod call;
 mod fault;
-mod leaves;
 mod machine;
 mod tasks;
 mod vocabulary;
@@ -28,7 +26,7 @@ use super::{Catalog, Part, PartId, PartKind};
 use crate::expression::{Parameters, Type, mentioned};
 use crate::{Name, Time, Value};
 use tasks::Slot;
-use vocabulary::Words;
+pub(super) use vocabulary::Words;
 
 pub(super) fn compile(brain: &BrainBuilder, catalog: &Catalog) -> (Definition, Vec<Fault>) {
     let definition =
@@ -51,18 +49,18 @@ fn targeting_of(brain: &BrainBuilder) -> Option<&author::Targeting> {
     }
 }
 
-struct Compiler<'a> {
-    catalog: &'a Catalog,
+pub(super) struct Compiler<'a> {
+    pub(super) catalog: &'a Catalog,
     /// The brain being compiled, after those that use it.
-    scopes: Vec<&'a BrainBuilder>,
-    definition: Definition,
+    pub(super) scopes: Vec<&'a BrainBuilder>,
+    pub(super) definition: Definition,
     /// A hash of what has been noted of the part in hand, but not of those in it.
     settings: u64,
     faults: Vec<Fault>,
 }
 
 impl Compiler<'_> {
-    fn error(&mut self, origin: Origin, message: impl Into<String>) -> &mut Fault {
+    pub(super) fn error(&mut self, origin: Origin, message: impl Into<String>) -> &mut Fault {
         let index = self.faults.len();
         self.faults.push(Fault::new(origin, message.into()));
         &mut self.faults[index]
@@ -74,7 +72,7 @@ impl Compiler<'_> {
     }
 
     /// The place of the name among those known. If it has none, that is reported.
-    fn find(&mut self, wanted: Reference, what: &str, known: &[Name]) -> Option<usize> {
+    pub(super) fn find(&mut self, wanted: Reference, what: &str, known: &[Name]) -> Option<usize> {
         let found = known.iter().position(|name| *name == wanted.name);
         if found.is_none() {
             self.error(wanted.origin, format!("there is no {what} called `{}`", wanted.name))
@@ -84,7 +82,7 @@ impl Compiler<'_> {
     }
 
     /// Folds something that was written into the fingerprint.
-    fn note(&mut self, written: impl Serialize) {
+    pub(super) fn note(&mut self, written: impl Serialize) {
         let bytes = postcard::to_allocvec(&written).unwrap_or_default();
         self.definition.fingerprint = xxh3_64_with_seed(&bytes, self.definition.fingerprint);
         self.settings = xxh3_64_with_seed(&bytes, self.settings);
@@ -171,14 +169,14 @@ impl Compiler<'_> {
         false
     }
 
-    fn fact(&mut self, wanted: Reference) -> Option<(usize, Type)> {
+    pub(super) fn fact(&mut self, wanted: Reference) -> Option<(usize, Type)> {
         let names: Vec<_> = self.definition.facts.iter().map(|(name, _)| *name).collect();
         self.note(wanted.name);
         let index = self.find(wanted, "fact", &names)?;
         Some((index, fact_type(self.definition.facts[index].1)))
     }
 
-    fn expression(&mut self, text: &Text, wanted: Type) -> Option<Expression> {
+    pub(super) fn expression(&mut self, text: &Text, wanted: Type) -> Option<Expression> {
         let used = mentioned(&text.source, |name| text.text(name));
         self.note((&text.source, used, &text.places));
         let mut words = Words::new(&mut self.definition, text);
@@ -192,12 +190,12 @@ impl Compiler<'_> {
         compiled.map_err(|problem| self.faults.push(Fault::in_text(text, problem))).ok()
     }
 
-    fn condition<'t>(&mut self, texts: impl IntoIterator<Item = &'t Text>) -> Condition {
+    pub(super) fn condition<'t>(&mut self, texts: impl IntoIterator<Item = &'t Text>) -> Condition {
         let all = texts.into_iter().filter_map(|text| self.expression(text, Type::Flag));
         Condition::new(all.collect())
     }
 
-    fn span(&mut self, time: Time) -> Span {
+    pub(super) fn span(&mut self, time: Time) -> Span {
         self.note(time);
         self.definition.times.push(time);
         Span(self.definition.times.len() - 1)
@@ -213,7 +211,12 @@ impl Compiler<'_> {
     }
 
     /// Checks a number that must be finite and not negative.
-    fn amount<N: Into<f64> + Copy>(&mut self, origin: Origin, key: &str, amount: N) -> N {
+    pub(super) fn amount<N: Into<f64> + Copy>(
+        &mut self,
+        origin: Origin,
+        key: &str,
+        amount: N,
+    ) -> N {
         let value: f64 = amount.into();
         self.note(value);
         if !(value.is_finite() && value >= 0.0) {
@@ -284,6 +287,6 @@ impl Compiler<'_> {
 }
 
 /// A fact that starts as `none` holds an actor, which also serves as a point; or a point.
-fn fact_type(first: Value) -> Type {
+pub(super) fn fact_type(first: Value) -> Type {
     if first.is_none() { Type::Actor } else { first.kind() }
 }

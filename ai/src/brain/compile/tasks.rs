@@ -2,11 +2,13 @@
 
 use super::Compiler;
 use crate::Name;
-use crate::brain::author::{self, Kind, Task};
+use crate::brain::author::{self, Kind, Task, WrittenLeaf};
 use crate::brain::definition::{
     Again, Choice, Guard, Node, NodeId, Op, Priority, Scoring, Utility,
 };
 use crate::brain::sieve::Sieve;
+use crate::brain::state::{Deadline, Passes, PriorityState, RunningChild, UtilityState, words};
+use crate::brain::tasks::{AnyLeaf, Idle, Leaf};
 use crate::brain::{Activity, PartId, PartKind, Role};
 
 const MAX_DEPTH: usize = 64;
@@ -57,15 +59,15 @@ impl<'a> Compiler<'a> {
         let (word, outer) = (task.kind.word(), std::mem::take(&mut self.settings));
         self.note((word, modifiers.repeat, modifiers.retry, modifiers.invert, modifiers.optional));
         self.note((modifiers.when.len(), modifiers.cooldown, modifiers.timeout));
-        let calls = if let Kind::Call(call) = &task.kind { Some(call.task.name) } else { None };
+        let calls = task.kind.leaf().and_then(|leaf| leaf.calls);
         let scored = slot.chosen_by == Some("score");
         let kind = PartKind::Task { kind: word.into(), calls, scored };
         let part = self.part(kind, modifiers.name, slot.parent, task.origin);
         self.check_modifiers(task, slot);
 
-        let passes = 2 * usize::from(modifiers.repeat.is_some());
-        let tries = 2 * usize::from(modifiers.retry.is_some());
-        let own = passes + tries + usize::from(modifiers.timeout.is_some());
+        let passes = words::<Passes>() * usize::from(modifiers.repeat.is_some());
+        let tries = words::<Passes>() * usize::from(modifiers.retry.is_some());
+        let own = passes + tries + words::<Deadline>() * usize::from(modifiers.timeout.is_some());
         let inner = self.unmodified(task, part, Slot { at: slot.at + own, ..slot });
         let mut node = inner.node;
         if let Some(time) = modifiers.timeout {
@@ -88,7 +90,8 @@ impl<'a> Compiler<'a> {
         }
         let node = self.guard(task, part, node);
         let described = self.describe(part, outer, modifiers.keys(), &modifiers.was);
-        (described.subject, described.nodes) = (task.kind.subject(), inner.node..node + 1);
+        described.subject = task.kind.leaf().map_or(String::new(), |leaf| leaf.subject.clone());
+        described.nodes = inner.node..node + 1;
         Built { node, part, end: inner.end }
     }
 
@@ -134,12 +137,13 @@ impl<'a> Compiler<'a> {
 
     fn unmodified(&mut self, task: &'a Task, part: PartId, slot: Slot) -> Built {
         let (name, role) = match &task.kind {
-            Kind::Call(call) => (call.task.name, Role::Call),
+            Kind::Leaf(WrittenLeaf { calls: Some(task), .. }) => (*task, Role::Call),
             kind if kind.children().is_empty() => (kind.word().into(), Role::Leaf),
             kind => (kind.word().into(), Role::Composite),
         };
+        let one_child = slot.inside(part, words::<RunningChild>());
         let (op, end) = match &task.kind {
-            _ if !self.has_room(task, part, slot) => (Op::Idle, slot.at),
+            _ if !self.has_room(task, part, slot) => (Idle.into_op(), slot.at),
             Kind::Use(brain) => {
                 self.scopes.push(brain);
                 self.definition.renamed_facts.extend(&brain.renamed_facts);
@@ -148,12 +152,36 @@ impl<'a> Compiler<'a> {
                 self.check_used_targeting(task, brain, slot);
                 return Built { node: self.announce(inner, name, part), ..inner };
             }
-            _ => self.composite(task, part, slot).unwrap_or_else(|| {
-                let (op, words) = self.leaf(task).unwrap_or((Op::Idle, 0));
-                (op, slot.at + words)
-            }),
+            Kind::Sequence(children) => {
+                let (children, end) = self.in_turn(task, children, one_child);
+                (Op::Sequence(children), end)
+            }
+            Kind::Fallback(children) => {
+                let (children, end) = self.in_turn(task, children, one_child);
+                (Op::Fallback(children), end)
+            }
+            Kind::Priority(written) => {
+                let (children, end) = self.in_turn(
+                    task,
+                    written,
+                    slot.inside(part, PriorityState::rests(0) + written.len()),
+                );
+                let sieve = Sieve::new(&children, &self.definition.nodes);
+                (Op::Priority(Priority { children, sieve }), end)
+            }
+            Kind::All(children) => self.together(task, children, part, slot, Op::All),
+            Kind::Race(children) => self.together(task, children, part, slot, Op::Race),
+            Kind::Random(children) => self.random(task, children, one_child),
+            Kind::Utility(utility) => {
+                self.utility(task, utility, part, slot.inside(part, words::<UtilityState>()))
+            }
+            Kind::Machine(machine) => self.machine(task, machine, part, slot),
+            Kind::Leaf(leaf) => {
+                ((leaf.compile)(self, task.origin).unwrap_or_else(|| Idle.into_op()), slot.at)
+            }
         };
         let node = self.node(op, slot.at, Some(Activity { name, role, part: Some(part) }));
+        let end = end + self.definition.nodes[node].leaf().map_or(0, AnyLeaf::words);
         Built { node, part, end }
     }
 
@@ -187,32 +215,6 @@ impl<'a> Compiler<'a> {
             let message = "the `targeting` of a brain that is used inside another has no effect";
             self.warn(task.origin, message.to_owned(), "give it at the top of the outer brain");
         }
-    }
-
-    /// The op of a task that has children, and the first word that nothing in it uses.
-    fn composite(&mut self, task: &'a Task, part: PartId, slot: Slot) -> Option<(Op, usize)> {
-        Some(match &task.kind {
-            Kind::Sequence(children) => {
-                let (children, end) = self.in_turn(task, children, slot.inside(part, 1));
-                (Op::Sequence(children), end)
-            }
-            Kind::Fallback(children) => {
-                let (children, end) = self.in_turn(task, children, slot.inside(part, 1));
-                (Op::Fallback(children), end)
-            }
-            Kind::Priority(written) => {
-                let (children, end) =
-                    self.in_turn(task, written, slot.inside(part, 1 + written.len()));
-                let sieve = Sieve::new(&children, &self.definition.nodes);
-                (Op::Priority(Priority { children, sieve }), end)
-            }
-            Kind::All(children) => self.together(task, children, part, slot, Op::All),
-            Kind::Race(children) => self.together(task, children, part, slot, Op::Race),
-            Kind::Random(children) => self.random(task, children, slot.inside(part, 1)),
-            Kind::Utility(utility) => self.utility(task, utility, part, slot.inside(part, 2)),
-            Kind::Machine(machine) => self.machine(task, machine, part, slot),
-            _ => return None,
-        })
     }
 
     fn require_children(&mut self, task: &Task, children: &[Task]) {

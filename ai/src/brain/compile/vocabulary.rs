@@ -21,13 +21,13 @@ const WORDS: [(&str, Term, Type); 9] = [
     ("self", Term::Myself, Type::Point),
 ];
 
-pub(super) struct Words<'a> {
+pub(in crate::brain) struct Words<'a> {
     definition: &'a mut Definition,
     text: &'a Text,
 }
 
 impl<'a> Words<'a> {
-    pub(super) fn new(definition: &'a mut Definition, text: &'a Text) -> Self {
+    pub(in crate::brain) fn new(definition: &'a mut Definition, text: &'a Text) -> Self {
         Self { definition, text }
     }
 }

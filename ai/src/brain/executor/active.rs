@@ -1,35 +1,47 @@
 //! Which tasks are running, read from a mind's words.
 
 use super::machine::Position;
-use super::{Agent, Mind, priority};
+use super::{Agent, Mind};
 use crate::Name;
 use crate::brain::PartId;
 use crate::brain::definition::{Body, Choice, Node, NodeId, Op};
+use crate::brain::state::{Passes, PriorityState, RunningChild, UtilityState, read};
 
 /// A running task's first running child whose place among them is at least `from`, with that place.
 #[inline]
 pub(super) fn next_child(node: &Node, words: &[u64], from: usize) -> Option<(usize, NodeId)> {
-    let current = || words[node.at] as usize;
-    let only = match &node.op {
+    match &node.op {
         Op::All(children) | Op::Race(children) => {
             let place = (from..children.len()).find(|place| words[node.at + place] != 0)?;
-            return Some((place, children[place]));
+            Some((place, children[place]))
         }
-        _ if from > 0 => return None,
+        _ if from > 0 => None,
+        _ => Some((0, only_child(node, words)??)),
+    }
+}
+
+/// The child that runs, if one does. It is `None` where the state names no child that the task has.
+#[inline]
+fn only_child(&Node { ref op, at, .. }: &Node, words: &[u64]) -> Option<Option<NodeId>> {
+    Some(Some(match op {
         Op::Guard(guard) => guard.child,
-        Op::Again(again) if words[node.at + 1] == 0 => again.child,
+        Op::Again(again) if read::<Passes>(words, at).is_between == 0 => again.child,
         Op::Invert(child) | Op::Optional(child) | Op::Timeout(child, _) => *child,
-        Op::Sequence(children) | Op::Fallback(children) => children[current()],
-        Op::Priority(it) => it.children[priority::current(words[node.at])],
-        Op::Random(children) => children[current()].0,
-        Op::Utility(utility) => utility.options[current()].node,
-        Op::Machine(machine) => match machine.states[current()].body {
-            Body::Task(task) if Position::read(words, node.at).is_running() => task,
-            _ => return None,
-        },
-        _ => return None,
-    };
-    Some((0, only))
+        Op::Sequence(children) | Op::Fallback(children) => {
+            *children.get(RunningChild::get(words, at))?
+        }
+        Op::Priority(it) => *it.children.get(read::<PriorityState>(words, at).child as usize)?,
+        Op::Random(children) => children.get(RunningChild::get(words, at))?.0,
+        Op::Utility(it) => it.options.get(read::<UtilityState>(words, at).option as usize)?.node,
+        Op::Machine(machine) => {
+            let position = Position::read(words, at);
+            match machine.states.get(position.state)?.body {
+                Body::Task(task) if position.is_running() => task,
+                _ => return Some(None),
+            }
+        }
+        _ => return Some(None),
+    }))
 }
 
 pub(super) fn children(node: &Node, words: &[u64]) -> impl Iterator<Item = NodeId> {
@@ -49,16 +61,8 @@ pub(super) fn is_sound(nodes: &[Node], id: NodeId, words: &[u64], agent: &Agent)
         return true;
     }
     let node = &nodes[id];
-    let among = |choices: usize| words[node.at] < choices as u64;
-    let is_in_range = match &node.op {
-        Op::Sequence(children) | Op::Fallback(children) => among(children.len()),
-        Op::Priority(it) => priority::current(words[node.at]) < it.children.len(),
-        Op::Random(children) => among(children.len()),
-        Op::Utility(utility) => among(utility.options.len()),
-        Op::Machine(machine) => among(machine.states.len()),
-        _ => true,
-    };
-    is_in_range && children(node, words).all(|child| is_sound(nodes, child, words, agent))
+    only_child(node, words).is_some()
+        && children(node, words).all(|child| is_sound(nodes, child, words, agent))
 }
 
 impl Mind {
@@ -84,7 +88,7 @@ impl Mind {
         self.visit_running(agent, &mut |node| {
             found |= node.activity.is_some_and(|activity| activity.is(name));
             if let Op::Machine(machine) = &node.op {
-                found |= machine.states[self.words[node.at] as usize].name == name;
+                found |= machine.states[Position::read(&self.words, node.at).state].name == name;
             }
         });
         found
@@ -96,7 +100,7 @@ impl Mind {
         self.visit_running(agent, &mut |node| {
             parts.extend(node.activity.and_then(|activity| activity.part));
             if let Op::Machine(machine) = &node.op {
-                parts.push(machine.states[self.words[node.at] as usize].part);
+                parts.push(machine.states[Position::read(&self.words, node.at).state].part);
             }
         });
         parts.dedup();

@@ -28,7 +28,7 @@ pub(crate) struct Agent {
     /// Degrees a second.
     pub(crate) turn_rate: f32,
     pub(crate) driver: Driver,
-    pub(super) gaze: Option<(NodeId, Gaze)>,
+    pub(in crate::brain) gaze: Option<(NodeId, Gaze)>,
     pub(crate) facts: Facts,
     pub(crate) home: Vec3,
     pub(crate) patrol: Box<[Vec3]>,
@@ -44,14 +44,14 @@ pub(crate) struct Agent {
     /// For each machine, why its state's task failed, until its `failed` edge is taken.
     pub(super) failures: Box<[Reason]>,
     /// For each of the brain's calls, how it stands if it is running.
-    pub(super) calls: Box<[Option<CallState>]>,
+    pub(in crate::brain) calls: Box<[Option<CallState>]>,
     /// For each of them, what the game's task keeps with it.
-    pub(super) kept: Box<[Bounded<u8>]>,
+    pub(in crate::brain) kept: Box<[Bounded<u8>]>,
     /// The tasks that a restore has left for the next decision.
     pub(super) unstarted: Vec<(NodeId, Status)>,
     pub(crate) calls_made: u64,
     /// The `query` task whose request is pending.
-    pub(super) asker: Option<NodeId>,
+    pub(in crate::brain) asker: Option<NodeId>,
     pub(crate) sensed: Sensed,
     /// The last tick in which its brain decided on a new noise.
     pub(crate) heard_at: Option<Tick>,

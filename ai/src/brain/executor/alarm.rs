@@ -58,7 +58,7 @@ impl Alarm {
 
     /// The brain must decide in the next tick, whatever happens.
     #[inline]
-    pub(super) fn stay_awake(&self) {
+    pub(in crate::brain) fn stay_awake(&self) {
         self.at.set(0);
     }
 
@@ -73,7 +73,7 @@ impl Alarm {
     }
 
     #[inline]
-    pub(super) fn watch(&self, watch: Watch) {
+    pub(in crate::brain) fn watch(&self, watch: Watch) {
         self.watch.set(Watch(self.watch.get().0 | watch.0));
     }
 

@@ -3,6 +3,7 @@
 use super::{Executor, Status};
 use crate::Tick;
 use crate::brain::definition::{NodeId, Utility};
+use crate::brain::state::{self, RunningChild, UtilityState};
 use crate::brain::{Decision, Reason};
 
 impl Executor<'_> {
@@ -14,7 +15,7 @@ impl Executor<'_> {
                     // Each takes the choice with its share of the weight so far: a draw in one pass.
                     total += weight;
                     if self.scope.agent.random.fraction() < weight / total {
-                        self.words[at] = place as u64;
+                        RunningChild::set(self.words, at, place);
                     }
                 }
             }
@@ -22,16 +23,17 @@ impl Executor<'_> {
                 return self.fail(Reason::NoOption);
             }
         }
-        self.run(children[self.words[at] as usize].0, fresh)
+        self.run(children[RunningChild::get(self.words, at)].0, fresh)
     }
 
     pub(super) fn utility(&mut self, at: usize, utility: &Utility, fresh: bool) -> Status {
-        let current = (!fresh).then(|| self.words[at] as usize);
-        if let Some(current) = current.filter(|_| !self.has_come(self.words[at + 1])) {
+        let last: UtilityState = state::read(self.words, at);
+        let current = (!fresh).then_some(last.option as usize);
+        if let Some(current) = current.filter(|_| !self.has_come(last.scores_next)) {
             return self.run(utility.options[current].node, false);
         }
-        self.words[at + 1] = self.after(utility.every);
-        self.has_come(self.words[at + 1]);
+        let scores_next = self.after(utility.every);
+        self.has_come(scores_next);
         let is_slow = !fresh && self.scope.program.ticks(utility.every) > 1;
         let since = is_slow.then(|| *self.lasting(utility.scored));
         let chosen = self.looking_back(since, |it| it.foresight().best_option(utility, current));
@@ -42,7 +44,7 @@ impl Executor<'_> {
         }
         let Some(place) = chosen else { return self.fail(Reason::NoOption) };
         let option = &utility.options[place];
-        self.words[at] = place as u64;
+        state::write(self.words, at, UtilityState { option: place as u64, scores_next });
         if chosen == current {
             return self.run(option.node, false);
         }

@@ -4,29 +4,43 @@ use super::active::leads_to;
 use super::{Executor, Status};
 use crate::brain::Reason;
 use crate::brain::definition::{NodeId, Op};
+use crate::brain::state::RunningChild;
+use crate::brain::tasks::{AnyLeaf, Invocation};
 
 impl Executor<'_> {
     #[inline(always)]
     pub(super) fn sequence(&mut self, at: usize, children: &[NodeId], fresh: bool) -> Status {
-        let mut place = if fresh { 0 } else { self.words[at] as usize };
-        let mut status = self.resume(children[place], fresh);
+        let mut place = if fresh { 0 } else { RunningChild::get(self.words, at) };
+        let mut status = self.resume_likely_wait(children[place], fresh);
         while status == Status::Done && place + 1 < children.len() {
             place += 1;
-            status = self.start(children[place]);
+            status = self.resume_likely_wait(children[place], true);
         }
-        self.words[at] = place as u64;
+        RunningChild::set(self.words, at, place);
         status
     }
 
+    #[inline(always)]
+    fn resume_likely_wait(&mut self, id: NodeId, fresh: bool) -> Status {
+        let node = &self.nodes[id];
+        let Op::Wait(wait) = &node.op else { return self.resume(id, fresh) };
+        self.run_by(
+            id,
+            fresh,
+            #[inline(always)]
+            |it| wait.step(it, id, node.at, fresh),
+        )
+    }
+
     pub(super) fn fallback(&mut self, at: usize, children: &[NodeId], fresh: bool) -> Status {
-        let first = if fresh { 0 } else { self.words[at] as usize };
+        let first = if fresh { 0 } else { RunningChild::get(self.words, at) };
         let mut reason = Reason::NoOption;
         for (place, &child) in children.iter().enumerate().skip(first) {
             let starts = fresh || place > first;
             if starts && self.refusal(child).is_some() {
                 continue;
             }
-            self.words[at] = place as u64;
+            RunningChild::set(self.words, at, place);
             match self.run(child, starts) {
                 Status::Failed => reason = self.reason,
                 status => return status,
@@ -50,7 +64,7 @@ impl Executor<'_> {
         let status = self.step_each(at, children, first_ends_it, fresh);
         // A later child may have taken the body from an earlier one, which fails in this very tick.
         // A game's task is not failed by that, and takes only one step a tick.
-        let is_ours = |task: &NodeId| !matches!(self.nodes[*task].op, Op::Call(_));
+        let is_ours = |task: &NodeId| self.nodes[*task].leaf_of::<Invocation>().is_none();
         let displaced = self.scope.alarm.displaced().filter(is_ours);
         if status != Status::Running || displaced.is_none() || self.revisiting.is_some() {
             return status;

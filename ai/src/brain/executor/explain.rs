@@ -10,6 +10,7 @@ use super::machine::Position;
 use super::outlook::{Foresight, Outlook};
 use super::{Agent, Mind, Services, priority};
 use crate::brain::definition::{Lasting, Op, Scoring, Span};
+use crate::brain::tasks::AnyLeaf;
 use crate::brain::{Brain, PartId, Term};
 use crate::expression::Expression;
 use crate::scoring::Factor;
@@ -92,19 +93,7 @@ impl<'a> Inspector<'a> {
     ) -> Self {
         let Services { perception, now, rate, .. } = services;
         let Mind { program, signals, .. } = mind;
-        let (now, rate, alarm, candidate) = (*now, *rate, None, None);
-        let knowledge = Knowledge {
-            id,
-            program,
-            signals,
-            agent,
-            perception,
-            now,
-            rate,
-            alarm,
-            candidate,
-            is_scoring: false,
-        };
+        let knowledge = Knowledge::new(id, program, signals, agent, perception, *now, *rate);
         Self { mind, knowledge }
     }
 
@@ -167,11 +156,11 @@ impl<'a> Inspector<'a> {
             return None;
         };
         let part = self.brain().task_at(id);
-        match &self.mind.program.definition().nodes[id].op {
+        let node = &self.mind.program.definition().nodes[id];
+        match &node.op {
             Op::Guard(_) if part == task => None,
             Op::Guard(guard) => Some((part, &guard.to_start.all)),
-            Op::Check(condition) => Some((part, &condition.all)),
-            _ => Some((part, &[])),
+            _ => Some((part, node.leaf().and_then(AnyLeaf::condition).map_or(&[], |it| &it.all))),
         }
     }
 

@@ -171,3 +171,24 @@ pub(crate) fn unless_gone(value: Value, perception: &Perception) -> Value {
         _ => value,
     }
 }
+
+impl super::Scope<'_> {
+    pub(in crate::brain) fn fact(&self, index: usize) -> Value {
+        self.agent.facts.get(index, self.signals.flags)
+    }
+
+    pub(in crate::brain) fn set_fact(&mut self, index: usize, value: Value) -> Result<(), Error> {
+        let value = match value {
+            Value::Time(_) => value.to_number(self.services.rate).into(),
+            Value::Actor(_) if self.agent.facts.holds_only_points(index) => {
+                self.knowledge().point_of(value).into()
+            }
+            _ => value,
+        };
+        if self.agent.facts.set(index, value, &mut self.signals.flags)? {
+            // Something read earlier in this decision may depend on it.
+            self.alarm.stay_awake();
+        }
+        Ok(())
+    }
+}

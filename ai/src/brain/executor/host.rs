@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Scope;
 use super::turning::Gaze;
-use crate::brain::definition::{Invocation, NodeId};
+use crate::brain::definition::NodeId;
+use crate::brain::tasks::Invocation;
 use crate::brain::{CallId, Cause, Decision, Entry};
 use crate::geometry::{Rays, Walls};
 use crate::navigation::{Goal, Status};
@@ -120,7 +121,7 @@ pub enum Reply {
 }
 
 impl Reply {
-    pub(super) fn is_an_end(self) -> bool {
+    pub(in crate::brain) fn is_an_end(self) -> bool {
         matches!(self, Self::Done | Self::Failed(_))
     }
 }
@@ -135,7 +136,7 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(
+    pub(in crate::brain) fn new(
         scope: Scope<'a>,
         id: CallId,
         node: NodeId,

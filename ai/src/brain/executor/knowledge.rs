@@ -1,7 +1,7 @@
 //! What an agent knows, as its expressions and queries read it.
 
 use super::mind::Signals;
-use super::{Agent, Alarm, Program, Scope, Watch, unless_gone};
+use super::{Agent, Alarm, Program, Scope, Services, Watch, unless_gone};
 use crate::brain::condition::{BUILT_IN_FLAGS, Condition, FACT_BITS, Term};
 use crate::brain::definition::Scoring;
 use crate::expression::{Context, Part};
@@ -16,7 +16,7 @@ pub struct Knowledge<'a> {
     pub(super) id: ActorId,
     pub(super) program: &'a Program,
     pub(super) signals: &'a Signals,
-    pub(super) agent: &'a Agent,
+    pub(in crate::brain) agent: &'a Agent,
     pub(super) perception: &'a Perception,
     pub(super) now: Tick,
     pub(super) rate: Rate,
@@ -29,23 +29,22 @@ pub struct Knowledge<'a> {
 
 impl Scope<'_> {
     #[inline]
-    pub(super) fn knowledge(&self) -> Knowledge<'_> {
-        Knowledge {
-            id: self.id,
-            program: self.program,
-            signals: self.signals,
-            agent: self.agent,
-            perception: &self.services.perception,
-            now: self.services.now,
-            rate: self.services.rate,
-            alarm: Some(self.alarm),
-            candidate: None,
-            is_scoring: false,
-        }
+    pub(in crate::brain) fn knowledge(&self) -> Knowledge<'_> {
+        let Services { perception, now, rate, .. } = &*self.services;
+        let plain = Knowledge::new(
+            self.id,
+            self.program,
+            self.signals,
+            self.agent,
+            perception,
+            *now,
+            *rate,
+        );
+        Knowledge { alarm: Some(self.alarm), ..plain }
     }
 
     #[inline(always)]
-    pub(super) fn holds(&self, condition: &Condition) -> bool {
+    pub(in crate::brain) fn holds(&self, condition: &Condition) -> bool {
         if condition.only_facts {
             self.alarm.watch(Watch::FACTS);
             return condition.matches(self.signals.flags.0);
@@ -60,7 +59,22 @@ impl Scope<'_> {
 }
 
 impl<'a> Knowledge<'a> {
-    pub(super) fn holds(&self, condition: &Condition) -> bool {
+    /// One whose readings set no alarm.
+    #[inline]
+    pub(in crate::brain) fn new(
+        id: ActorId,
+        program: &'a Program,
+        signals: &'a Signals,
+        agent: &'a Agent,
+        perception: &'a Perception,
+        now: Tick,
+        rate: Rate,
+    ) -> Self {
+        let (alarm, candidate, is_scoring) = (None, None, false);
+        Self { id, program, signals, agent, perception, now, rate, alarm, candidate, is_scoring }
+    }
+
+    pub(in crate::brain) fn holds(&self, condition: &Condition) -> bool {
         if !condition.only_flags {
             return condition.all.iter().all(|expression| expression.holds(self));
         }
@@ -90,7 +104,7 @@ impl<'a> Knowledge<'a> {
     }
 
     /// A point, or an actor's last known position.
-    pub(super) fn point_of(&self, value: Value) -> Option<Vec3> {
+    pub(in crate::brain) fn point_of(&self, value: Value) -> Option<Vec3> {
         match value {
             Value::Point(point) => Some(point),
             Value::Actor(actor) => self.position(actor),

@@ -3,6 +3,7 @@
 use super::{Executor, Status};
 use crate::Tick;
 use crate::brain::definition::{Body, Machine, Transition};
+use crate::brain::state::{self, MachineState};
 use crate::brain::{Cause, Decision, Entry, Reason};
 
 /// How the current state's task stands.
@@ -14,7 +15,7 @@ pub(super) enum Phase {
     Failed,
 }
 
-/// Where a machine stands, as its three words hold it.
+/// Where a machine stands.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Position {
     pub(super) state: usize,
@@ -25,12 +26,18 @@ pub(super) struct Position {
 impl Position {
     #[inline]
     pub(super) fn read(words: &[u64], at: usize) -> Self {
-        let phase = match words[at + 2] {
+        let MachineState { state, since, phase } = state::read(words, at);
+        let phase = match phase {
             0 => Phase::Running,
             1 => Phase::Done,
             _ => Phase::Failed,
         };
-        Self { state: words[at] as usize, since: words[at + 1], phase }
+        Self { state: state.try_into().unwrap_or(usize::MAX), since, phase }
+    }
+
+    pub(super) fn write(self, words: &mut [u64], at: usize) {
+        let (state, phase) = (self.state as u64, self.phase as u64);
+        state::write(words, at, MachineState { state, since: self.since, phase });
     }
 
     pub(super) fn is_running(self) -> bool {
@@ -113,7 +120,7 @@ impl Executor<'_> {
         let entry = Entry { state: state.name, from, part: Some(state.part), top, cause };
         self.scope.emit(Decision::Entered(entry));
         self.scope.agent.remember(now, entry);
-        (self.words[at], self.words[at + 1]) = (to as u64, now);
+        Position { state: to, since: now, phase: Phase::Running }.write(self.words, at);
         // The new state's transitions have not been read yet.
         self.scope.alarm.stay_awake();
         match state.body {
@@ -139,7 +146,7 @@ impl Executor<'_> {
                 Phase::Failed
             }
         };
-        self.words[at + 2] = phase as u64;
+        Position { phase, ..Position::read(self.words, at) }.write(self.words, at);
         phase
     }
 

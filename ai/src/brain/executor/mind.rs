@@ -24,7 +24,7 @@ impl Program {
     }
 
     #[inline]
-    pub(super) fn definition(&self) -> &Definition {
+    pub(in crate::brain) fn definition(&self) -> &Definition {
         &self.brain.0
     }
 
@@ -50,7 +50,7 @@ impl Program {
 
 /// What conditions read most often.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Signals {
+pub(in crate::brain) struct Signals {
     pub(super) flags: Flags,
     /// A noise has been heard since the brain last decided.
     pub(super) heard: bool,
@@ -69,7 +69,7 @@ pub(super) struct Signals {
 pub(crate) struct Mind {
     pub(super) program: Arc<Program>,
     /// A small brain's are in place, which spares each of its decisions a cache miss.
-    pub(super) words: SmallVec<[u64; 7]>,
+    pub(in crate::brain) words: SmallVec<[u64; 7]>,
     pub(super) signals: Signals,
 }
 
@@ -228,11 +228,23 @@ impl Executor<'_> {
         if let Some(targeting) = &definition.targeting {
             self.choose_target(targeting);
         }
+        let is_running = self.scope.signals.running;
         let status = match &node.op {
-            _ if self.scope.signals.running => self.run_root(root, node, false),
+            Op::Priority(top) if is_running => self.run_by(
+                root,
+                false,
+                #[inline(always)]
+                |it| it.priority(node.at, top, false),
+            ),
+            Op::Priority(top) => self.run_by(
+                root,
+                true,
+                #[inline(always)]
+                |it| it.priority(node.at, top, true),
+            ),
             // What refused the top task has been noted, and nothing else can let it start.
-            Op::Guard(_) if self.refusal(root).is_some() => return,
-            _ => self.run_root(root, node, true),
+            _ if !is_running && self.refusal(root).is_some() => return,
+            _ => self.run(root, !is_running),
         };
         self.scope.signals.running = status == Status::Running;
         if status != Status::Running {

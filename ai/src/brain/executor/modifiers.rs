@@ -1,7 +1,10 @@
 //! Modifiers.
 
+use bytemuck::Zeroable;
+
 use super::{Executor, Status};
 use crate::brain::definition::{Again, Guard, Node, NodeId, Op, Span};
+use crate::brain::state::{self, Deadline, Passes};
 use crate::brain::{Activity, Decision, Reason, Role};
 
 impl<'a> Executor<'a> {
@@ -45,20 +48,17 @@ impl<'a> Executor<'a> {
     }
 
     pub(super) fn again(&mut self, at: usize, again: &Again, fresh: bool) -> Status {
-        if fresh {
-            self.words[at] = 0;
-        }
-        let starts = fresh || self.words[at + 1] != 0;
-        self.words[at + 1] = 0;
-        let status = self.resume(again.child, starts);
+        let last: Passes = if fresh { Passes::zeroed() } else { state::read(self.words, at) };
+        state::write(self.words, at, Passes { is_between: 0, ..last });
+        let status = self.resume(again.child, fresh || last.is_between != 0);
         if status != if again.after_done { Status::Done } else { Status::Failed } {
             return status;
         }
-        self.words[at] = self.words[at].saturating_add(1);
-        if again.passes.is_some_and(|passes| self.words[at] >= passes.into()) {
+        let ended = last.ended.saturating_add(1);
+        if again.passes.is_some_and(|passes| ended >= passes.into()) {
             return status;
         }
-        self.words[at + 1] = 1;
+        state::write(self.words, at, Passes { ended, is_between: 1 });
         self.scope.alarm.stay_awake();
         Status::Running
     }
@@ -94,10 +94,12 @@ impl<'a> Executor<'a> {
 
     pub(super) fn timeout(&mut self, at: usize, child: NodeId, span: Span, fresh: bool) -> Status {
         if fresh {
-            self.words[at] = self.after(span);
+            let tick = self.after(span);
+            state::write(self.words, at, Deadline { tick });
         }
         let status = self.resume(child, fresh);
-        if status == Status::Running && self.has_come(self.words[at]) {
+        if status == Status::Running && self.has_come(state::read::<Deadline>(self.words, at).tick)
+        {
             self.cancel(child);
             if let Some(activity) = self.activity_within(child) {
                 self.scope.emit(Decision::TimedOut(activity));

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 
 use super::knowledge::Knowledge;
-use crate::brain::condition::Expression;
 use crate::brain::definition::{Body, Guard, NodeId, Op, Utility};
 use crate::scoring::beats;
 
@@ -36,17 +35,13 @@ pub(super) struct Foresight<'a> {
 impl Foresight<'_> {
     pub(super) fn of(self, id: NodeId) -> Outlook {
         let knowledge = &self.knowledge;
-        let needs = |has: bool| if has { Outlook::Acts } else { Outlook::Unable(id) };
-        let at = |point: &Expression| needs(point.root().point(knowledge).is_some());
         match &knowledge.program.definition().nodes[id].op {
-            Op::Check(condition) if knowledge.holds(condition) => Outlook::Done,
-            Op::Check(_) => Outlook::Idle(id),
-            Op::MoveTo(travel) | Op::Chase(travel) => at(&travel.to),
-            Op::Face(face) => at(&face.toward),
-            Op::Wander(around) | Op::Flee(around) => at(&around.point),
-            Op::Call(call) => {
-                needs(call.needs.iter().all(|need| knowledge.agent.can.contains(need)))
-            }
+            Op::Leaf(leaf) => match leaf.condition() {
+                Some(condition) if knowledge.holds(condition) => Outlook::Done,
+                Some(_) => Outlook::Idle(id),
+                None if leaf.is_able(knowledge) => Outlook::Acts,
+                None => Outlook::Unable(id),
+            },
             Op::Guard(guard) if self.admits(guard) => self.of(guard.child),
             Op::Guard(_) => Outlook::Idle(id),
             Op::Timeout(child, _) => self.of(*child),

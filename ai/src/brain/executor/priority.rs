@@ -1,8 +1,4 @@
 //! `priority`: the first child that can run does.
-//!
-//! Its first word holds the running child. After it comes a word for each child: the tick until
-//! which that child rests, having failed, or 0. Rests are rare, so those words mean nothing,
-//! and need no clearing, until [`RESTS`] is set in the first.
 
 use std::ops::Range;
 
@@ -10,19 +6,14 @@ use super::outlook::Outlook;
 use super::{Executor, Status, Watch};
 use crate::Tick;
 use crate::brain::Reason;
-use crate::brain::definition::{NodeId, Priority};
-
-pub(super) const RESTS: u64 = 1 << 32;
-
-/// The place of the running child, from the first word.
-pub(super) fn current(word: u64) -> usize {
-    (word & !RESTS).try_into().unwrap_or(usize::MAX)
-}
+use crate::brain::definition::{NodeId, Op, Priority};
+use crate::brain::state::{self, PriorityState};
 
 /// The tick until which a child rests, if it does.
 #[inline(always)]
 pub(super) fn rest_of(words: &[u64], at: usize, place: usize) -> Option<Tick> {
-    (words[at] & RESTS != 0).then(|| words[at + 1 + place]).filter(|until| *until != 0)
+    let has_rests = state::read::<PriorityState>(words, at).has_rests != 0;
+    has_rests.then(|| words[PriorityState::rests(at) + place]).filter(|until| *until != 0)
 }
 
 impl Executor<'_> {
@@ -32,30 +23,43 @@ impl Executor<'_> {
         let Some(sieve) = sieve else { return self.ask_each(at, children, fresh) };
         self.scope.alarm.watch(Watch::FACTS);
         let verdict = sieve.verdict(self.scope.signals.flags.0);
+        let PriorityState { child, has_rests } = state::read(self.words, at);
         let (place, status) = if fresh {
             let Some(place) = verdict.first() else { return self.fail(Reason::NoOption) };
-            self.words[at] = place as u64;
-            (place, self.run_branch(sieve.body(place), true))
-        } else if verdict.keeps(self.words[at]) {
-            let place = self.words[at] as usize;
-            (place, self.run_branch(sieve.body(place), false))
+            state::write(self.words, at, PriorityState { child: place as u32, has_rests: 0 });
+            (place, self.run_likely_sequence(sieve.body(place), true))
+        } else if has_rests == 0 && verdict.keeps(child) {
+            (child as usize, self.run_likely_sequence(sieve.body(child as usize), false))
         } else {
             return self.ask_each(at, children, false);
         };
         if status == Status::Failed { self.go_on_from(at, children, place) } else { status }
     }
 
+    #[inline(always)]
+    fn run_likely_sequence(&mut self, id: NodeId, fresh: bool) -> Status {
+        let node = &self.nodes[id];
+        let Op::Sequence(children) = &node.op else { return self.run(id, fresh) };
+        self.run_by(
+            id,
+            fresh,
+            #[inline(always)]
+            |it| it.sequence(node.at, children, fresh),
+        )
+    }
+
     /// One step, where no sieve has settled it.
     #[inline(never)]
     fn ask_each(&mut self, at: usize, children: &[NodeId], fresh: bool) -> Status {
         if fresh {
-            self.words[at] = 0;
+            state::write(self.words, at, PriorityState { child: 0, has_rests: 0 });
             return self.first_that_lasts(at, children, 0, Reason::NoOption);
         }
-        if self.words[at] & RESTS != 0 {
+        let PriorityState { child, has_rests } = state::read(self.words, at);
+        if has_rests != 0 {
             self.end_rests(at, children);
         }
-        let current = current(self.words[at]);
+        let current = child as usize;
         let takes_over = |&place: &usize| !self.outlook(at, children, place).fails();
         if let Some(place) = (0..current).find(takes_over) {
             self.cancel(children[current]);
@@ -115,7 +119,8 @@ impl Executor<'_> {
 
     #[inline(always)]
     fn start_child(&mut self, at: usize, children: &[NodeId], place: usize) -> Status {
-        self.words[at] = self.words[at] & RESTS | place as u64;
+        let chosen = PriorityState { child: place as u32, ..state::read(self.words, at) };
+        state::write(self.words, at, chosen);
         self.run(children[place], true)
     }
 
@@ -125,30 +130,36 @@ impl Executor<'_> {
         if self.guards(children[place]).any(|guard| guard.cooldown.is_some()) {
             self.scope.alarm.stay_awake();
         } else if self.would_try(children[place]) {
-            if self.words[at] & RESTS == 0 {
-                self.words[at] |= RESTS;
+            if !self.set_has_rests(at, true) {
                 self.clear_rests(at, 0..children.len());
             }
             let until = self.now().saturating_add(self.scope.services.rate.hertz().into());
-            self.words[at + 1 + place] = until;
+            self.words[PriorityState::rests(at) + place] = until;
             self.scope.alarm.wake_at(until);
         }
     }
 
     fn end_rests(&mut self, at: usize, children: &[NodeId]) {
-        self.words[at] &= !RESTS;
-        for (word, &child) in (at + 1..).zip(children) {
+        self.set_has_rests(at, false);
+        for (word, &child) in (PriorityState::rests(at)..).zip(children) {
             let until = self.words[word];
             if until != 0 && self.would_try(child) && !self.has_come(until) {
-                self.words[at] |= RESTS;
+                self.set_has_rests(at, true);
             } else {
                 self.words[word] = 0;
             }
         }
     }
 
+    /// Says whether it had any before.
+    fn set_has_rests(&mut self, at: usize, has_rests: bool) -> bool {
+        let last: PriorityState = state::read(self.words, at);
+        state::write(self.words, at, PriorityState { has_rests: has_rests.into(), ..last });
+        last.has_rests != 0
+    }
+
     fn clear_rests(&mut self, at: usize, places: Range<usize>) {
-        self.words[at + 1..][places].fill(0);
+        self.words[PriorityState::rests(at)..][places].fill(0);
     }
 
     /// A child that would not even try needs no rest, and is free once it would.

@@ -1,18 +1,14 @@
-//! The tasks that turn an agent: `face` and `look_around`.
+//! Who has the say over where an agent looks.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Executor, Scope, Status, Watch};
-use crate::brain::Reason;
-use crate::brain::definition::{Face, NodeId, Span};
+use super::{Agent, Scope};
+use crate::brain::definition::NodeId;
 use crate::{Rate, Tick, Vec3};
-
-/// Degrees off a point within which an agent faces it.
-const FACING: f64 = 0.01;
 
 /// Where a task has an agent look, in place of the way that it travels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Gaze {
+pub(in crate::brain) enum Gaze {
     Toward(Vec3),
     /// One turn to the right, from this facing at the first tick and back to it at the second.
     Circle(Vec3, Tick, Tick),
@@ -44,7 +40,7 @@ impl Agent {
 
 impl Scope<'_> {
     /// The task that started last has the gaze. An earlier one gets it back when that one ends.
-    pub(super) fn aim(&mut self, task: NodeId, gaze: Gaze, fresh: bool) {
+    pub(in crate::brain) fn aim(&mut self, task: NodeId, gaze: Gaze, fresh: bool) {
         if fresh || self.agent.gaze.is_none_or(|(owner, _)| owner == task) {
             self.agent.gaze = Some((task, gaze));
         }
@@ -54,33 +50,5 @@ impl Scope<'_> {
         if self.agent.gaze.take_if(|(owner, _)| *owner == task).is_some() {
             self.alarm.stay_awake();
         }
-    }
-}
-
-impl Executor<'_> {
-    pub(super) fn look_around(&mut self, id: NodeId, span: Span, fresh: bool) -> Status {
-        let at = self.nodes[id].at;
-        let status = self.wait(at, span, fresh);
-        if fresh || self.scope.agent.gaze.is_none() {
-            let circle = Gaze::Circle(self.scope.agent.pose.facing(), self.now(), self.words[at]);
-            self.scope.aim(id, circle, fresh);
-        }
-        status
-    }
-
-    pub(super) fn face(&mut self, id: NodeId, face: &Face, fresh: bool) -> Status {
-        let Some(point) = face.toward.root().point(&self.scope.knowledge()) else {
-            return self.fail(Reason::NoPoint);
-        };
-        if !face.keep {
-            self.scope.alarm.watch(Watch::POSE);
-            let pose = self.scope.agent.pose;
-            let heading = pose.position().heading_to(point);
-            if heading.is_none_or(|heading| pose.facing().turn_to(heading).abs() <= FACING) {
-                return Status::Done;
-            }
-        }
-        self.scope.aim(id, Gaze::Toward(point), fresh);
-        Status::Running
     }
 }

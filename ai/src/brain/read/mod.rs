@@ -1,12 +1,14 @@
 //! Brains from YAML. Reading gives the same unchecked tree as Rust's builders do, with a note of
 //! where each part was written, so that the one checker's faults can be shown in place.
 
-mod leaves;
 mod machine;
 mod tasks;
 mod text;
+mod word;
 
-pub use tasks::TASK_KINDS;
+pub use machine::{STATE, TRANSITION};
+pub use tasks::{TASK, task_kinds};
+pub(super) use word::{Word, settings, word};
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -14,34 +16,32 @@ use std::path::Path;
 use super::author::{Fact, Origin, Reference};
 use super::compile::{Fault, MAX_TASKS, compile};
 use super::{Brain, BrainBuilder, Catalog, Task};
+use crate::yaml::keys::*;
 use crate::yaml::{Diagnostics, Entry, Fields, Files, Node, Params, Reader, is_name};
 use crate::{Name, Time, Value, query};
+use machine::MACHINE;
+use tasks::{ANY_TASK, TARGETING};
 
-const BRAIN_KEYS: &[&str] =
-    &["params", "facts", "queries", "targeting", "do", "states", "start", "transitions"];
+keys! {
+    pub BRAIN("brain", "a brain") {
+        params = named(ANY), "Each parameter's default. An actor may give others.";
+        facts = named(FIRST_VALUE), "The game's own flags, numbers and points, with their first values.";
+        queries = named(ANY), "Named queries, as paths or written in place.";
+        targeting = TARGETING, "Replaces the default choice of a target.";
+        r#do = ANY_TASK, "The brain's one task, if it is no machine.";
+        ..MACHINE;
+    }
+    FACT("fact", "a fact") {
+        value = VALUE, "Its first value.";
+        ..RENAMED;
+    }
+    RENAMED {
+        was: Vec<Name> = list(TEXT).by(|r, node| r.names(node)), "The names that it had before, by which an older save knows it.";
+    }
+}
 
-const FACT_KEYS: &[&str] = &["value", "was"];
-
-/// The keys of each kind of map in a brain file.
-pub const KEYS: &[(&str, &[&str])] = &[
-    ("brain", BRAIN_KEYS),
-    ("fact", FACT_KEYS),
-    ("targeting", tasks::TARGETING_KEYS),
-    ("task", tasks::TASK_KEYS),
-    ("utility", tasks::UTILITY_KEYS),
-    ("factor", tasks::FACTOR_KEYS),
-    ("state", machine::STATE_KEYS),
-    ("transition", machine::TRANSITION_KEYS),
-    ("move_to", leaves::MOVE_KEYS),
-    ("chase", leaves::CHASE_KEYS),
-    ("follow", leaves::FOLLOW_KEYS),
-    ("face", leaves::FACE_KEYS),
-    ("wander", leaves::WANDER_KEYS),
-    ("flee", leaves::FLEE_KEYS),
-    ("noise", leaves::NOISE_KEYS),
-    ("query", leaves::QUERY_KEYS),
-    ("call", leaves::CALL_KEYS),
-];
+/// How a fact is declared.
+pub const FIRST_VALUE: Schema = Schema::Alias("first_value", || FLAG.or(NUMBER).or(POINT).or(FACT));
 
 impl Brain {
     /// Reads a brain file. `path` names it in errors, and `files` supplies those that it names.
@@ -133,10 +133,10 @@ fn fact(
     if !node.is_map() {
         return fact_value(r, node, in_brain);
     }
-    let fields = r.fields(node, "a fact", FACT_KEYS)?;
-    let was = fields.read(r, "was", Reader::names).unwrap_or_default();
+    let fields = FACT.fields(r, node)?;
+    let was = RENAMED.was.read(r, &fields).unwrap_or_default();
     renamed.extend(was.into_iter().map(|old| (name, old)));
-    fields.require(r, "value", |r, node| fact_value(r, node, in_brain))
+    fields.require(r, FACT.value, |r, node| fact_value(r, node, in_brain))
 }
 
 fn fact_value(r: &mut Reader<'_>, node: &Node, in_brain: bool) -> Option<Value> {
@@ -166,7 +166,7 @@ fn seconds(text: &str) -> Option<f64> {
     text.parse::<Time>().ok()?.to_string().strip_suffix('s')?.parse().ok()
 }
 
-struct Reading<'c> {
+pub(super) struct Reading<'c> {
     catalog: &'c Catalog,
     origins: Vec<Node>,
     /// The facts met so far that can hold a point, which a query may name.
@@ -193,7 +193,7 @@ impl Reading<'_> {
         self.origins.get(origin? as usize)
     }
 
-    fn reference(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Reference> {
+    pub(super) fn reference(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Reference> {
         Some(Reference { name: r.name(node)?, origin: self.origin(node) })
     }
 
@@ -218,7 +218,7 @@ impl Reading<'_> {
 
     /// Each parameter takes the actor's value, or else the `outer` brain's, or else its default.
     fn brain(&mut self, r: &mut Reader<'_>, node: &Node, outer: &Params) -> Option<BrainBuilder> {
-        let defaults = node.get("params");
+        let defaults = node.get(BRAIN.params.name);
         let declared = defaults.map(|node| r.resolve(node));
         let declared = declared.as_ref().and_then(Node::entries).unwrap_or_default();
         if let Some(names) = self.declared.as_mut().filter(|_| !self.given.is_empty()) {
@@ -231,11 +231,11 @@ impl Reading<'_> {
         });
         let scope = r.declare(defaults, Some(&Node::map(node, given.collect::<Vec<_>>())));
         r.with_params(scope, |r| {
-            let fields = r.fields(node, "a brain", BRAIN_KEYS)?;
+            let fields = BRAIN.fields(r, node)?;
             let mut renamed_facts = Vec::new();
-            let facts = fields.get("facts").map(|node| self.facts(r, node, &mut renamed_facts));
-            let queries = fields.get("queries").map(|node| self.queries(r, node));
-            let targeting = fields.read(r, "targeting", |r, node| self.targeting(r, node));
+            let facts = fields.get(BRAIN.facts).map(|node| self.facts(r, node, &mut renamed_facts));
+            let queries = fields.get(BRAIN.queries).map(|node| self.queries(r, node));
+            let targeting = fields.read(r, BRAIN.targeting, |r, node| self.targeting(r, node));
             let root = self.body(r, &fields)?;
             let (facts, queries) = (facts.unwrap_or_default(), queries.unwrap_or_default());
             Some(BrainBuilder { root, facts, renamed_facts, queries, targeting })
@@ -244,16 +244,13 @@ impl Reading<'_> {
 
     /// The task of a brain or a state: that under `do`, or else the machine under `states`.
     fn body(&mut self, r: &mut Reader<'_>, fields: &Fields) -> Option<Task> {
-        match fields.one_of(r, &["do", "states"])? {
-            ("do", node) => {
-                fields.refuse(r, &["start", "transitions"], "needs `states` beside it");
-                Some(self.task(r, node))
-            }
-            _ => {
-                let origin = self.origin(fields.key("states")?);
-                Some(Task { origin, ..self.machine(r, fields)?.into() })
-            }
+        let (key, node) = fields.one_of(r, &[BRAIN.r#do, MACHINE.states])?;
+        if key == BRAIN.r#do.name {
+            machine::refuse_parts(r, fields);
+            return Some(self.task(r, node));
         }
+        let origin = self.origin(fields.key(MACHINE.states)?);
+        Some(Task { origin, ..self.machine(r, fields)?.into() })
     }
 
     fn facts(

@@ -1,32 +1,113 @@
 //! A task's kind, its modifiers, and the tasks inside it.
 
-use super::Reading;
+use super::machine::{self, MACHINE};
+use super::{BRAIN, RENAMED, Reading, Word, word};
 use crate::brain::Task;
-use crate::brain::author::{Kind, Modifiers, Scoring, Targeting, Utility};
+use crate::brain::author::{DEFAULT_INERTIA, Modifiers, Scoring, Targeting, Utility};
 use crate::brain::compile::{MAX_TASKS, TOO_MANY_TASKS};
-use crate::scoring;
+use crate::brain::tasks::WORDS as LEAVES;
+use crate::scoring::{self, read::SHAPING};
+use crate::yaml::keys::*;
 use crate::yaml::{Fields, MAX_DEPTH, Node, Reader, quoted, same_word, suggest};
+use crate::{Name, Time};
 
-const KINDS: usize = 26;
 /// The time and memory that a task takes, in values read.
 const TASK_COST: usize = 32;
 
-/// The word for each kind of task.
-pub const TASK_KINDS: &[&str] = TASK_KEYS.split_at(KINDS).0;
+pub(super) const ANY_TASK: Schema = Schema::Alias("any_task", || {
+    let bare = LEAVES.iter().filter(|word| word.bare.is_some());
+    Schema::Either(bare.map(|word| Schema::Keyword(word.as_ref().name)).collect()).or(TEXT).or(TASK)
+});
+const SCORE: Schema = Schema::Alias("score", || NUMBER.or(list(FACTOR)));
 
-/// The kinds, and then what may stand beside one.
-#[rustfmt::skip]
-pub(super) const TASK_KEYS: &[&str] = &[
-    "idle", "wait", "move_to", "chase", "patrol", "follow", "look_around", "face", "wander", "flee",
-    "check", "set", "add", "noise", "forget", "query", "call", "use",
-    "sequence", "fallback", "priority", "all", "race", "random", "utility", "states",
-    "start", "transitions",
-    "name", "was", "when", "while", "cooldown", "repeat", "retry", "invert", "optional", "timeout",
-    "weight", "score",
+/// The tasks that hold others, but for a machine.
+const COMPOSITES: &[Word] = &[
+    word(
+        key!(r#use = TEXT.or(BRAIN), "Runs another brain: a file, or one written in place."),
+        |it, r, node| it.used(r, node).map(Task::subtree),
+    ),
+    word(
+        key!(sequence = list(ANY_TASK), "Runs these in order, until one fails."),
+        |it, r, node| Some(Task::sequence(it.children(r, node))),
+    ),
+    word(
+        key!(fallback = list(ANY_TASK), "Runs these in order, until one is done."),
+        |it, r, node| Some(Task::fallback(it.children(r, node))),
+    ),
+    word(
+        key!(priority = list(ANY_TASK), "As `fallback`, but an earlier one takes over when it can start." => SwapTasks),
+        |it, r, node| Some(Task::priority(it.children(r, node))),
+    ),
+    word(
+        key!(all = list(ANY_TASK), "Runs these together, until all are done or one fails."),
+        |it, r, node| Some(Task::all(it.children(r, node))),
+    ),
+    word(
+        key!(race = list(ANY_TASK), "Runs these together, until the first ends."),
+        |it, r, node| Some(Task::race(it.children(r, node))),
+    ),
+    word(key!(random = list(ANY_TASK), "Runs one of these, by `weight`."), |it, r, node| {
+        Some(Task::random(it.children(r, node)))
+    }),
+    word(
+        key!(utility = row(ANY_TASK).or(UTILITY), "Runs the one with the highest `score`."),
+        |it, r, node| it.utility(r, node).map(Task::from),
+    ),
 ];
-pub(super) const UTILITY_KEYS: &[&str] = &["options", "inertia", "every"];
-pub(super) const TARGETING_KEYS: &[&str] = &["when", "score", "inertia", "every"];
-pub(super) const FACTOR_KEYS: &[&str] = &["of", "range", "curve", "weight"];
+
+keys! {
+    pub TASK("task", "a task") {
+        ..LEAVES;
+        ..COMPOSITES;
+        ..MACHINE;
+        name: Name = NAME, "What expectations and traces call it.";
+        ..RENAMED;
+        when = CONDITION, "Tested at its start.";
+        r#while = CONDITION, "Tested in every tick. False cancels it.";
+        cooldown: Time = TIME, "How long after it ends it can't start.";
+        repeat: Option<u32> = Schema::Keyword("forever").or(WHOLE).by(passes), "Runs it this many times, or until it fails." => Double;
+        retry: u32 = whole(1..=u32::MAX), "How many tries it gets in all." => Double;
+        invert: bool = FLAG, or false, "Swaps done and failed ({}).";
+        optional: bool = FLAG, or false, "Counts a failure as done ({}).";
+        timeout: Time = TIME, "Fails it with `timeout` after this long.";
+        weight: f64 = NUMBER, "Its chance under `random` (1).";
+        score = SCORE, "Its score under `utility`.";
+    }
+    UTILITY("utility", "a utility set") {
+        options = list(ANY_TASK), "The tasks, each with a `score`.";
+        inertia: f64 = NUMBER, or DEFAULT_INERTIA, "Added to the running one's score ({}).";
+        every: Time = TIME, "The time between scorings (every tick).";
+    }
+    pub(super) TARGETING("targeting", "`targeting`") {
+        when = CONDITION, "Which hostile tracks count. Each stands as `target` in turn.";
+        score = SCORE, "The best above 0 wins.";
+        inertia: f64 = NUMBER, or DEFAULT_INERTIA, "Added to the current target's score ({}).";
+        every: Time = TIME, "The time between choices (every tick).";
+    }
+    FACTOR("factor", "a factor") {
+        of = EXPRESSION, "The reading. A flag reads 0 or 1.";
+        ..SHAPING;
+    }
+}
+
+/// The word for each kind of task.
+pub fn task_kinds() -> Vec<&'static str> {
+    let words = LEAVES.iter().chain(COMPOSITES).map(|word| word.as_ref().name);
+    words.chain([MACHINE.states.name]).collect()
+}
+
+fn find(name: &str) -> Option<&'static Word> {
+    LEAVES.iter().chain(COMPOSITES).find(|word| word.as_ref().name == name)
+}
+
+/// `None` is for ever.
+fn passes(r: &mut Reader<'_>, node: &Node) -> Option<Option<u32>> {
+    match node.to_number() {
+        Some(_) => r.whole(node, 1..=u32::MAX).map(Some),
+        None if node.is("forever") => Some(None),
+        None => r.expected(node, "a number of passes, or `forever`"),
+    }
+}
 
 impl Reading<'_> {
     /// One that can't be read idles, so that the rest of the brain can still be checked.
@@ -34,7 +115,7 @@ impl Reading<'_> {
         let node = r.resolve(node);
         let origin = self.origin(&node);
         let (kind, modifiers) = self.nested(r, &node, |this, r| this.parts(r, &node)).unzip();
-        let kind = kind.flatten().unwrap_or(Kind::Idle);
+        let kind = kind.flatten().unwrap_or_else(Task::idle).kind;
         Task { kind, modifiers: modifiers.unwrap_or_default(), origin }
     }
 
@@ -64,7 +145,7 @@ impl Reading<'_> {
         value
     }
 
-    fn parts(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<(Option<Kind>, Modifiers)> {
+    fn parts(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<(Option<Task>, Modifiers)> {
         if node.is_list() {
             r.error(node, "a task can't be a list")
                 .fix("put the list under `sequence`, or another composite".to_owned());
@@ -73,20 +154,22 @@ impl Reading<'_> {
         if !node.is_map() {
             return Some((self.bare(r, node), Modifiers::default()));
         }
-        let fields = r.fields(node, "a task", TASK_KEYS)?;
+        let fields = TASK.fields(r, node)?;
         let modifiers = self.modifiers(r, &fields);
-        let kind = fields.one_of(r, &TASK_KEYS[..KINDS]);
+        let kind = fields.one_of(r, &task_kinds());
         Some((kind.and_then(|(kind, value)| self.kind(r, &fields, kind, value)), modifiers))
     }
 
-    fn bare(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Kind> {
+    fn bare(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Task> {
         let Some(word) = node.text().filter(|_| !node.is_null()) else {
             return r.expected(node, "a task");
         };
-        let kinds = &TASK_KEYS[..KINDS];
-        let (message, help) = match kinds.iter().find(|kind| same_word(word, kind)) {
-            Some(&"idle") => return Some(Kind::Idle),
-            Some(&"patrol") => return Some(Kind::Patrol),
+        let kinds = task_kinds();
+        let kind = kinds.iter().find(|kind| same_word(word, kind));
+        if let Some(task) = kind.and_then(|kind| find(kind)?.bare) {
+            return Some(task());
+        }
+        let (message, help) = match kind {
             Some(kind) => (format!("`{kind}` needs a value"), Some(format!("write `{kind}: …`"))),
             None if self.catalog.tasks.iter().any(|task| task.name == word) => {
                 (format!("`{word}` is a game task"), Some(format!("write `call: {word}`")))
@@ -100,22 +183,10 @@ impl Reading<'_> {
         None
     }
 
-    fn kind(&mut self, r: &mut Reader<'_>, task: &Fields, kind: &str, node: &Node) -> Option<Kind> {
-        if kind != "states" {
-            task.refuse(r, &["start", "transitions"], "needs `states` beside it");
-        }
-        Some(match kind {
-            "sequence" => Kind::Sequence(self.children(r, node)),
-            "fallback" => Kind::Fallback(self.children(r, node)),
-            "priority" => Kind::Priority(self.children(r, node)),
-            "all" => Kind::All(self.children(r, node)),
-            "race" => Kind::Race(self.children(r, node)),
-            "random" => Kind::Random(self.children(r, node)),
-            "utility" => Kind::Utility(self.utility(r, node)?),
-            "states" => Kind::Machine(self.machine(r, task)?),
-            "use" => Kind::Use(Box::new(self.used(r, node)?)),
-            _ => self.leaf(r, kind, node)?,
-        })
+    fn kind(&mut self, r: &mut Reader<'_>, task: &Fields, kind: &str, node: &Node) -> Option<Task> {
+        let Some(word) = find(kind) else { return self.machine(r, task).map(Task::from) };
+        machine::refuse_parts(r, task);
+        word.read(self, r, node)
     }
 
     fn children(&mut self, r: &mut Reader<'_>, node: &Node) -> Vec<Task> {
@@ -123,25 +194,21 @@ impl Reading<'_> {
     }
 
     fn modifiers(&mut self, r: &mut Reader<'_>, fields: &Fields) -> Modifiers {
-        let count = |r: &mut Reader<'_>, node: &Node| r.whole(node, 1..=u32::MAX);
-        let passes = |r: &mut Reader<'_>, node: &Node| match node.to_number() {
-            Some(_) => count(r, node).map(Some),
-            None if node.is("forever") => Some(None),
-            None => r.expected(node, "a number of passes, or `forever`"),
-        };
         Modifiers {
-            name: fields.read(r, "name", Reader::name),
-            was: fields.read(r, "was", Reader::names).unwrap_or_default(),
-            when: fields.read(r, "when", |r, it| self.condition(r, it)).unwrap_or_default(),
-            only_while: fields.read(r, "while", |r, it| self.condition(r, it)).unwrap_or_default(),
-            cooldown: fields.read(r, "cooldown", Reader::time),
-            repeat: fields.read(r, "repeat", passes),
-            retry: fields.read(r, "retry", count),
-            invert: fields.read(r, "invert", Reader::flag).unwrap_or(false),
-            optional: fields.read(r, "optional", Reader::flag).unwrap_or(false),
-            timeout: fields.read(r, "timeout", Reader::time),
-            weight: fields.read(r, "weight", Reader::number),
-            score: fields.get("score").map(|node| self.scoring(r, node)),
+            name: TASK.name.read(r, fields),
+            was: RENAMED.was.read(r, fields).unwrap_or_default(),
+            when: fields.read(r, TASK.when, |r, it| self.condition(r, it)).unwrap_or_default(),
+            only_while: fields
+                .read(r, TASK.r#while, |r, it| self.condition(r, it))
+                .unwrap_or_default(),
+            cooldown: TASK.cooldown.read(r, fields),
+            repeat: TASK.repeat.read(r, fields),
+            retry: TASK.retry.read(r, fields),
+            invert: TASK.invert.read(r, fields),
+            optional: TASK.optional.read(r, fields),
+            timeout: TASK.timeout.read(r, fields),
+            weight: TASK.weight.read(r, fields),
+            score: fields.get(TASK.score).map(|node| self.scoring(r, node)),
         }
     }
 
@@ -153,8 +220,8 @@ impl Reading<'_> {
             if !factor.is_map() {
                 return Some((self.text(r, factor)?, scoring::Factor::default()));
             }
-            let fields = r.fields(factor, "a factor", FACTOR_KEYS)?;
-            let of = fields.require(r, "of", |r, node| self.text(r, node));
+            let fields = FACTOR.fields(r, factor)?;
+            let of = fields.require(r, FACTOR.of, |r, node| self.text(r, node));
             of.zip(scoring::read::factor(r, &fields))
         });
         if factors.as_ref().is_some_and(Vec::is_empty) {
@@ -164,27 +231,24 @@ impl Reading<'_> {
     }
 
     fn utility(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Utility> {
-        if !UTILITY_KEYS.iter().any(|key| node.get(key).is_some()) {
+        if !UTILITY.keys().iter().any(|key| node.get(key.name).is_some()) {
             return Some(Utility::new(self.children(r, node)));
         }
-        let fields = r.fields(node, "a utility set", UTILITY_KEYS)?;
-        let options = fields.require(r, "options", |r, node| Some(self.children(r, node)));
-        let inertia = fields.read(r, "inertia", Reader::number);
-        let every = fields.read(r, "every", Reader::time).unwrap_or_default();
-        let utility = Utility::new(options?).every(every);
-        Some(Utility { inertia: inertia.unwrap_or(utility.inertia), ..utility })
+        let fields = UTILITY.fields(r, node)?;
+        let options = fields.require(r, UTILITY.options, |r, node| Some(self.children(r, node)));
+        let inertia = UTILITY.inertia.read(r, &fields);
+        let every = UTILITY.every.read(r, &fields).unwrap_or_default();
+        Some(Utility::new(options?).every(every).inertia(inertia))
     }
 
     pub(super) fn targeting(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Targeting> {
-        let fields = r.fields(node, "`targeting`", TARGETING_KEYS)?;
-        let origin = self.origin(node);
-        let inertia = fields.read(r, "inertia", Reader::number);
+        let fields = TARGETING.fields(r, node)?;
         Some(Targeting {
-            when: fields.read(r, "when", |r, it| self.condition(r, it)).unwrap_or_default(),
-            score: fields.get("score").map(|node| self.scoring(r, node)),
-            inertia: inertia.unwrap_or(Targeting::default().inertia),
-            every: fields.read(r, "every", Reader::time).unwrap_or_default(),
-            origin,
+            origin: self.origin(node),
+            inertia: TARGETING.inertia.read(r, &fields),
+            when: fields.read(r, TARGETING.when, |r, it| self.condition(r, it)).unwrap_or_default(),
+            score: fields.get(TARGETING.score).map(|node| self.scoring(r, node)),
+            every: TARGETING.every.read(r, &fields).unwrap_or_default(),
         })
     }
 }

@@ -1,13 +1,13 @@
 //! Expressions, kept as text until the facts that they may name are all known.
 
 use super::Reading;
-use crate::brain::author::Text;
+use crate::brain::author::{Reference, Text};
 use crate::expression::mentioned;
 use crate::yaml::{Node, Reader};
 
 impl Reading<'_> {
     /// One expression. A list is a point.
-    pub(super) fn text(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Text> {
+    pub(in crate::brain) fn text(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Text> {
         let node = r.resolve(node);
         if node.is_map() || node.is_null() || node.is_invalid() {
             return r.expected(&node, "an expression");
@@ -32,13 +32,33 @@ impl Reading<'_> {
         Some(Text { source, parameters, places, origin: self.origin(&node) })
     }
 
+    /// A map from names to expressions.
+    pub(in crate::brain) fn named_texts(
+        &mut self,
+        r: &mut Reader<'_>,
+        node: &Node,
+    ) -> Option<Vec<(Reference, Text)>> {
+        let errors = r.errors();
+        let texts = r.named(node).into_iter().filter_map(|(name, entry)| {
+            let name = Reference { name, origin: self.origin(&entry.key) };
+            let none = entry.value.is_null().then(|| "none".into());
+            Some((name, none.or_else(|| self.text(r, &entry.value))?))
+        });
+        let texts = texts.collect();
+        (r.errors() == errors).then_some(texts)
+    }
+
     /// Whether the node is a parameter's value that was written in another file.
     fn came_from_outside(&self, node: &Node) -> bool {
         self.origins.last().is_none_or(|near| near.place().path() != node.place().path())
     }
 
     /// A condition, or a list of conditions that must all hold.
-    pub(super) fn condition(&mut self, r: &mut Reader<'_>, node: &Node) -> Option<Vec<Text>> {
+    pub(in crate::brain) fn condition(
+        &mut self,
+        r: &mut Reader<'_>,
+        node: &Node,
+    ) -> Option<Vec<Text>> {
         let texts = r.each(node, |r, item| self.text(r, item))?;
         if texts.is_empty() { r.expected(node, "a condition") } else { Some(texts) }
     }

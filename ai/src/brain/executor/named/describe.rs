@@ -1,17 +1,18 @@
 //! A mind's words, as named fields.
 
 use super::layers;
+use crate::Tick;
 use crate::brain::definition::{Body, Lasting, Machine, Node, NodeId, Op, Span};
 use crate::brain::executor::machine::{Phase, Position};
 use crate::brain::executor::turning::Gaze;
-use crate::brain::executor::{Agent, Driver, Mind, Status, active, moving, priority, roaming};
+use crate::brain::executor::{Agent, Driver, Mind, Status, active, priority};
+use crate::brain::state::{Deadline, Passes, UtilityState, read};
 use crate::brain::{Cause, Entry, PartId};
 use crate::saved::{self, Journey, Stage, Timer};
-use crate::{Name, Tick};
 
-struct Describer<'a> {
-    mind: &'a Mind,
-    agent: &'a Agent,
+pub(in crate::brain) struct Describer<'a> {
+    pub(in crate::brain) mind: &'a Mind,
+    pub(in crate::brain) agent: &'a Agent,
     nodes: &'a [Node],
     journey: Journey,
     saved: saved::Brain,
@@ -45,16 +46,12 @@ impl Mind {
 }
 
 impl Describer<'_> {
-    fn word(&self, at: usize) -> u64 {
-        self.mind.words[at]
-    }
-
-    fn timer(&self, until: Tick, span: Span) -> Timer {
+    pub(in crate::brain) fn timer(&self, until: Tick, span: Span) -> Timer {
         Timer { until, length: Some(self.mind.program.ticks(span)) }
     }
 
     fn kept_timer(&self, (span, word): (Span, Lasting)) -> Option<Timer> {
-        let until = self.word(self.mind.program.lasting(word));
+        let until = self.mind.words[self.mind.program.lasting(word)];
         (until != 0).then(|| self.timer(until, span))
     }
 
@@ -75,13 +72,16 @@ impl Describer<'_> {
                 _ if task.stage != Stage::Running => break,
                 _ if id == written.nodes.start => own = Some(id),
                 Op::Again(again) => {
-                    *if again.after_done { &mut task.passes } else { &mut task.tries } =
-                        self.word(node.at);
-                    if self.word(node.at + 1) != 0 {
+                    let Passes { ended, is_between } = read(&self.mind.words, node.at);
+                    *if again.after_done { &mut task.passes } else { &mut task.tries } = ended;
+                    if is_between != 0 {
                         task.stage = Stage::Between;
                     }
                 }
-                Op::Timeout(_, span) => task.timeout = Some(self.timer(self.word(node.at), *span)),
+                Op::Timeout(_, span) => {
+                    let Deadline { tick } = read(&self.mind.words, node.at);
+                    task.timeout = Some(self.timer(tick, *span));
+                }
                 _ => {}
             }
         }
@@ -91,37 +91,18 @@ impl Describer<'_> {
     }
 
     fn progress(&self, id: NodeId, task: &mut saved::Task) {
-        let (agent, Node { op, at, .. }) = (self.agent, &self.nodes[id]);
-        match op {
-            Op::Wait(span) | Op::LookAround(span) => {
-                task.timer = Some(self.timer(self.word(*at), *span))
-            }
-            Op::Utility(utility) => task.timer = Some(self.timer(self.word(at + 1), utility.every)),
-            Op::Query(ask) if agent.asker != Some(id) && self.word(*at) != 0 => {
-                task.timer = ask.every.map(|every| self.timer(self.word(*at), every));
-            }
-            Op::MoveTo(_) => task.follows = moving::followed(self.word(*at)),
-            Op::Wander(_) | Op::Flee(_) => task.point = Some(roaming::unpacked(self.word(*at))),
-            Op::Call(invocation) => {
-                task.call = agent.calls[invocation.index].map(|call| saved::Call {
-                    serial: call.serial,
-                    reply: call.reply.into(),
-                    state: call.reported.map(|state| (state, self.since(state))),
-                    kept: agent.kept[invocation.index].to_vec(),
-                });
-            }
-            _ => {}
+        let (agent, node) = (self.agent, &self.nodes[id]);
+        if let Some(leaf) = node.leaf() {
+            leaf.describe(self, id, node.at, task);
+        } else if let Op::Utility(utility) = &node.op {
+            let UtilityState { scores_next, .. } = read(&self.mind.words, node.at);
+            task.timer = Some(self.timer(scores_next, utility.every));
         }
         task.journey = (agent.driver == Driver::Task(id)).then_some(self.journey);
         task.gaze = agent.gaze.filter(|(owner, _)| *owner == id).map(|(_, gaze)| match gaze {
             Gaze::Toward(point) => saved::Gaze::Toward(point),
             Gaze::Circle(facing, since, _) => saved::Gaze::Circle { facing, since },
         });
-    }
-
-    /// The tick in which a game's task reported a state. It is kept only for the agent's own.
-    fn since(&self, reported: Name) -> Tick {
-        self.agent.state.filter(|(state, _)| *state == reported).map_or(0, |(_, since)| since)
     }
 
     fn inside(&mut self, node: &Node) {
@@ -170,7 +151,7 @@ impl Describer<'_> {
 
     fn scores(&mut self, node: &Node) {
         let Op::Utility(utility) = &node.op else { return };
-        let tick = self.word(self.mind.program.lasting(utility.scored));
+        let tick = self.mind.words[self.mind.program.lasting(utility.scored)];
         for option in &utility.options {
             let score = self.mind.last_score(option);
             self.saved.scores.extend(score.map(|score| saved::Score {

@@ -2,8 +2,11 @@
 
 mod describe;
 mod farewell;
+mod leaf;
 mod revive;
 
+pub(in crate::brain) use describe::Describer;
+pub(in crate::brain) use leaf::Reviving;
 pub(crate) use revive::Revival;
 
 use super::Reply;

@@ -7,17 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::layers;
 use crate::brain::definition::{Body, Machine, Node, NodeId, Op, Span};
-use crate::brain::executor::call::CallState;
-use crate::brain::executor::machine::Phase;
-use crate::brain::executor::turning::Gaze;
-use crate::brain::executor::{
-    Agent, Driver, Mind, Program, Services, Status, moving, priority, roaming,
-};
+use crate::brain::executor::machine::{Phase, Position};
+use crate::brain::executor::{Agent, Mind, Program, Services, Status};
 use crate::brain::pairing::Pairing;
+use crate::brain::state::{Deadline, Passes, PriorityState, RunningChild, UtilityState, write};
 use crate::brain::{Activity, CallId, Cause, Decision, Entry, PartId};
 use crate::event::EventKind;
-use crate::navigation::Goal;
-use crate::saved::{self, Fate, Journey, Note, Stage, Thing, Timer, Times};
+use crate::saved::{self, Note, Stage, Timer, Times};
 use crate::{ActorId, Error, Name, SnapshotFault, Tick, Vec3};
 
 /// One agent's saved brain, on its way into the agent.
@@ -233,12 +229,17 @@ impl<'a, 'r> Builder<'a, 'r> {
                 Op::Again(again) => {
                     let ended =
                         |it: &saved::Task| if again.after_done { it.passes } else { it.tries };
-                    (self.words[node.at], self.words[node.at + 1]) = (saved.map_or(0, ended), 0);
+                    write(
+                        self.words,
+                        node.at,
+                        Passes { ended: saved.map_or(0, ended), is_between: 0 },
+                    );
                 }
                 Op::Timeout(_, span) => {
                     let fresh = self.revival.times.next().saturating_add(self.program.ticks(*span));
                     let timer = saved.and_then(|task| task.timeout);
-                    self.words[node.at] = timer.map_or(fresh, |timer| self.end(timer, *span));
+                    let tick = timer.map_or(fresh, |timer| self.end(timer, *span));
+                    write(self.words, node.at, Deadline { tick });
                 }
                 _ if old.is_some_and(|old| old.name.is_some()) => {}
                 _ => self.started.extend(node.activity),
@@ -247,7 +248,7 @@ impl<'a, 'r> Builder<'a, 'r> {
         let started = self.started.len();
         let runs = match going_on {
             _ if !pairing.new.children[part].is_empty() => self.composite(part, own, going_on)?,
-            Some(task) => self.leaf(own, task)?,
+            Some(task) => self.revival.leaf(self.program, own, task, self.words)?,
             None => false,
         };
         match going_on {
@@ -299,7 +300,7 @@ impl<'a, 'r> Builder<'a, 'r> {
                         if matches!(op, Op::Sequence(_)) { Status::Done } else { Status::Failed };
                     let outermost = self.program.brain.parts()[last].nodes.end - 1;
                     self.revival.agent.unstarted.push((outermost, end));
-                    self.words[*at] = place as u64 - 1;
+                    RunningChild::set(self.words, *at, place - 1);
                     return Ok(true);
                 }
                 place
@@ -309,23 +310,25 @@ impl<'a, 'r> Builder<'a, 'r> {
         match op {
             Op::Guard(_) => {}
             Op::Priority(_) => {
-                let (revival, rests) =
-                    (&*self.revival, &mut self.words[at + 1..][..children.len()]);
+                let (revival, rests) = (
+                    &*self.revival,
+                    &mut self.words[PriorityState::rests(*at)..][..children.len()],
+                );
                 rests.fill(0);
                 for &(old, until) in revival.saved.rests.iter().filter(|_| saved.is_some()) {
                     let place =
                         revival.new_of(old).and_then(|new| children.binary_search(&new).ok());
                     place.into_iter().for_each(|place| rests[place] = revival.times.at(until));
                 }
-                // With this set, its next step asks each child, and so finds any that is unstarted.
-                self.words[*at] = place as u64 | priority::RESTS;
+                // With rests, its next step asks each child, and so finds any that is unstarted.
+                write(self.words, *at, PriorityState { child: place as u32, has_rests: 1 });
             }
             Op::Utility(utility) => {
                 let due =
                     saved.and_then(|task| task.timer).map_or(0, |it| self.end(it, utility.every));
-                (self.words[*at], self.words[at + 1]) = (place as u64, due);
+                write(self.words, *at, UtilityState { option: place as u64, scores_next: due });
             }
-            _ => self.words[*at] = place as u64,
+            _ => RunningChild::set(self.words, *at, place),
         }
         self.task(children[place]).map(|()| true)
     }
@@ -366,7 +369,7 @@ impl<'a, 'r> Builder<'a, 'r> {
             }
             Some(_) => Phase::Done,
         };
-        self.words[at..at + 3].copy_from_slice(&[place as u64, since, phase as u64]);
+        Position { state: place, since, phase }.write(self.words, at);
         self.kept.states.insert(old);
         if machine.top {
             self.revival.agent.state = Some((state.name, since));
@@ -377,98 +380,6 @@ impl<'a, 'r> Builder<'a, 'r> {
             None if old_task.is_none() && !saved.is_due => _ = self.kept.idlers.insert(old),
             None => self.revival.agent.unstarted.push((node, Status::Running)),
         }
-        Ok(true)
-    }
-
-    /// Says whether it goes on. If not, it starts again at the next decision.
-    fn leaf(&mut self, id: NodeId, saved: &saved::Task) -> Result<bool, Error> {
-        let Node { op, at, activity } = &self.nodes()[id];
-        let (at, times) = (*at, self.revival.times);
-        let (mut journey, mut path) = (saved.journey, None);
-        match op {
-            Op::Idle | Op::Face(_) => {}
-            Op::Wait(span) | Op::LookAround(span) => {
-                let Some(timer) = saved.timer else { return Ok(false) };
-                self.words[at] = self.end(timer, *span);
-            }
-            Op::MoveTo(travel) | Op::Chase(travel) => {
-                if let Some(Journey::Going { goal, .. }) = &mut journey {
-                    *goal = moving::goal(Goal::from(*goal), travel).into();
-                }
-                if matches!(op, Op::MoveTo(_)) {
-                    self.words[at] = moving::following(saved.follows);
-                }
-            }
-            Op::Follow(it) => path = Some((it.points.clone(), it.speed)),
-            Op::Patrol => {
-                // It goes by its list, in which a patch may have moved the point.
-                let post = self.revival.agent.patrol.get(self.revival.agent.next_post);
-                let goes_there = |it: &Journey| matches!(it, Journey::Going { goal, .. } if Some(&goal.to) == post);
-                journey = journey.map(|it| if goes_there(&it) { it } else { Journey::Idle });
-                self.words[at..at + 2]
-                    .copy_from_slice(&[0, journey.is_some_and(|it| goes_there(&it)).into()]);
-            }
-            Op::Wander(_) | Op::Flee(_) => {
-                let Some(point) = saved.point else { return Ok(false) };
-                let away = roaming::away_from(point.finite("the point")?, self.revival.agent.pose);
-                let under_way =
-                    journey.is_some_and(|it| !matches!(it, Journey::Idle | Journey::Failed(_)));
-                let words = [roaming::packed(point), roaming::packed(away), 0, under_way.into()];
-                self.words[at..at + 4].copy_from_slice(&words);
-            }
-            Op::Query(ask) => {
-                self.words[at] =
-                    saved.timer.zip(ask.every).map_or(0, |(timer, span)| self.end(timer, span));
-                if saved.timer.is_none() {
-                    let query = self.program.definition().queries[ask.query].name;
-                    (self.revival.note)(Thing::Query, query.as_str(), Fate::Restarted);
-                }
-            }
-            Op::Call(invocation) => {
-                let (Some(call), agent) = (&saved.call, &mut *self.revival.agent) else {
-                    return Ok(false);
-                };
-                let (serial, reported) = (call.serial, call.state.map(|(state, _)| state));
-                agent.calls[invocation.index] =
-                    Some(CallState { serial, reply: call.reply.into(), reported });
-                let kept = &mut agent.kept[invocation.index];
-                kept.grow_to(call.kept.len());
-                call.kept.iter().for_each(|byte| _ = kept.push(*byte));
-                if !self.program.definition().has_top_machine {
-                    let state = call.state.map(|(state, since)| (state, times.past(since)));
-                    agent.state = state.into_iter().chain(agent.state).max_by_key(|it| it.1);
-                }
-            }
-            _ => return Ok(false),
-        }
-        let Revival { id: actor, agent, services, velocity, note, .. } = &mut *self.revival;
-        if let Some(journey) = journey {
-            agent.driver = Driver::Task(id);
-            services.navigation.resume(*actor, journey, *velocity, path)?;
-            let here = agent.pose.position();
-            match (op, saved.point.map(|point| point.with_y(here.y))) {
-                (Op::Wander(around), Some(centre)) => {
-                    let metres = roaming::range(around.metres.into(), here.floor_distance(centre));
-                    services.navigation.resume_near(*actor, centre, metres)?;
-                }
-                (Op::Flee(around), Some(threat)) => {
-                    let away = roaming::away_from(threat, agent.pose);
-                    services.navigation.resume_flight(*actor, threat, away, around.metres)?;
-                }
-                _ => {}
-            }
-            if let (Journey::Going { .. }, Some(task)) = (journey, activity) {
-                note(Thing::Route, task.name.as_str(), Fate::Restarted);
-            }
-        }
-        let gaze = saved.gaze.map(|gaze| match gaze {
-            saved::Gaze::Toward(point) => point.finite("the point").map(Gaze::Toward),
-            saved::Gaze::Circle { facing, since } => {
-                let end = if matches!(op, Op::LookAround(_)) { self.words[at] } else { 0 };
-                Ok(Gaze::Circle(facing.finite("the facing")?, times.past(since), end))
-            }
-        });
-        agent.gaze = gaze.transpose()?.map(|gaze| (id, gaze)).or(agent.gaze);
         Ok(true)
     }
 }
