@@ -1,7 +1,7 @@
 //! What a brain's expressions can say, once checked.
 
 use crate::Name;
-use crate::expression::{self, Op, Part};
+use crate::expression::{self, Op, Subexpression};
 
 pub(super) type Expression = expression::Expression<Term>;
 
@@ -79,7 +79,7 @@ impl Condition {
     }
 
     /// The parts that are joined by `and`, at any depth.
-    fn conjuncts(&self) -> Vec<&Part<Term>> {
+    fn conjuncts(&self) -> Vec<&Subexpression<Term>> {
         let mut open: Vec<_> = self.all.iter().map(Expression::root).collect();
         let mut conjuncts = Vec::new();
         while let Some(part) = open.pop() {
@@ -108,7 +108,7 @@ impl Condition {
     }
 }
 
-fn implies(known: &Part<Term>, wanted: &Part<Term>) -> bool {
+fn implies(known: &Subexpression<Term>, wanted: &Subexpression<Term>) -> bool {
     match (&known.op, &wanted.op) {
         _ if known.means_the_same(wanted) => true,
         (_, Op::Constant(value)) => value.holds(),
@@ -119,7 +119,7 @@ fn implies(known: &Part<Term>, wanted: &Part<Term>) -> bool {
 }
 
 /// The bit of the flag that the part reads, and whether it wants it set.
-fn flag_bit(part: &Part<Term>) -> Option<(u64, bool)> {
+fn flag_bit(part: &Subexpression<Term>) -> Option<(u64, bool)> {
     let place = match part.op {
         Op::Not => return flag_bit(&part.operands[0]).map(|(bit, set)| (bit, !set)),
         Op::Term(Term::Fact(index)) if index < FACT_BITS => index,

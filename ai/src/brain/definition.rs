@@ -7,7 +7,7 @@
 use std::any::Any;
 
 use super::condition::{Condition, Expression};
-use super::sieve::Sieve;
+use super::table::DecisionTable;
 use super::tasks::{AnyLeaf, Wait};
 use super::{Activity, Part, PartId};
 use crate::query::Query;
@@ -135,7 +135,7 @@ pub(super) struct Guard {
 #[derive(Debug)]
 pub(super) struct Priority {
     pub(super) children: Box<[NodeId]>,
-    pub(super) sieve: Option<Box<Sieve>>,
+    pub(super) table: Option<Box<DecisionTable>>,
 }
 
 #[derive(Debug)]
@@ -195,13 +195,13 @@ pub(super) struct Machine {
 pub(super) struct State {
     pub(super) name: Name,
     pub(super) part: PartId,
-    pub(super) body: Body,
+    pub(super) body: StateBody,
     pub(super) done: Option<usize>,
     pub(super) failed: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Body {
+pub(super) enum StateBody {
     Task(NodeId),
     Final { done: bool },
 }

@@ -16,8 +16,8 @@ pub(crate) mod pairing;
 mod part;
 #[cfg(feature = "yaml")]
 pub(crate) mod read;
-mod sieve;
 mod state;
+mod table;
 mod tasks;
 
 pub use crate::event::decision::{

@@ -1,7 +1,7 @@
 //! Syntax to parts: what each word means.
 
 use super::syntax::Form;
-use super::{Op, Part, Path, Problem, Span, Step, Syntax, Type, Value, operators};
+use super::{Op, Path, Problem, Span, Step, Subexpression, Syntax, Type, Value, operators};
 use crate::{Name, Vec3};
 
 /// The words that an expression may use, beyond `true`, `false`, `none`, `abs` and `.x`, `.y`, `.z`.
@@ -12,30 +12,30 @@ pub trait Vocabulary: Sized {
 
     /// What the step that starts a path means, or `None` if the word is unknown. Match users'
     /// names against [`Step::word`] first, and then built-in words against [`Step::key`].
-    fn word(&mut self, path: &mut Path<'_>) -> Result<Option<Part<Self::Term>>, Problem>;
+    fn word(&mut self, path: &mut Path<'_>) -> Result<Option<Subexpression<Self::Term>>, Problem>;
 
     /// What the step after a dot means, or `None` if `of` has no such member.
     fn member(
         &mut self,
-        of: &Part<Self::Term>,
+        of: &Subexpression<Self::Term>,
         path: &mut Path<'_>,
-    ) -> Result<Option<Part<Self::Term>>, Problem>;
+    ) -> Result<Option<Subexpression<Self::Term>>, Problem>;
 
     /// The words that could start a path, or that could follow `of`, for suggestions.
-    fn known(&self, of: Option<&Part<Self::Term>>) -> Vec<String>;
+    fn known(&self, of: Option<&Subexpression<Self::Term>>) -> Vec<String>;
 
     /// What a bare word means only where it is compared with `other`, if anything.
-    fn beside(&self, _other: &Part<Self::Term>, _word: &str) -> Option<Value> {
+    fn beside(&self, _other: &Subexpression<Self::Term>, _word: &str) -> Option<Value> {
         None
     }
 
     /// Every name that a part of [`Type::Name`] can be, or `None` if it can be any.
-    fn names(&self, _of: &Part<Self::Term>) -> Option<Vec<Name>> {
+    fn names(&self, _of: &Subexpression<Self::Term>) -> Option<Vec<Name>> {
         None
     }
 }
 
-pub(super) type Checked<V> = Result<Part<<V as Vocabulary>::Term>, Problem>;
+pub(super) type Checked<V> = Result<Subexpression<<V as Vocabulary>::Term>, Problem>;
 
 impl Syntax {
     /// Resolves its words, and checks that its type fits `wanted`.
@@ -49,14 +49,17 @@ impl Syntax {
     }
 
     /// What a numeral or a quoted text names, since an actor may be called `7`.
-    pub(super) fn as_named<V: Vocabulary>(&self, vocabulary: &mut V) -> Option<Part<V::Term>> {
+    pub(super) fn as_named<V: Vocabulary>(
+        &self,
+        vocabulary: &mut V,
+    ) -> Option<Subexpression<V::Term>> {
         let word = self.word().filter(|_| !matches!(self.form, Form::Path(..)))?.to_owned();
         let step = Step { word, span: self.span, arguments: None, whole: self.span };
         path(vocabulary, None, &[step], self.span).ok()
     }
 
     fn resolve<V: Vocabulary>(&self, vocabulary: &mut V) -> Checked<V> {
-        let part = |op, kind, operands| Ok(Part { op, operands, kind, span: self.span });
+        let part = |op, kind, operands| Ok(Subexpression { op, operands, kind, span: self.span });
         let mut each = |operands: &[Syntax], wanted| -> Result<Vec<_>, Problem> {
             operands.iter().map(|operand| operand.check(vocabulary, wanted)).collect()
         };
@@ -87,11 +90,11 @@ impl Syntax {
     }
 }
 
-pub(super) fn constant<T>(value: Value, span: Span) -> Part<T> {
-    Part { span, ..Part::constant(value) }
+pub(super) fn constant<T>(value: Value, span: Span) -> Subexpression<T> {
+    Subexpression { span, ..Subexpression::constant(value) }
 }
 
-pub(super) fn expect<T>(part: Part<T>, wanted: Type) -> Result<Part<T>, Problem> {
+pub(super) fn expect<T>(part: Subexpression<T>, wanted: Type) -> Result<Subexpression<T>, Problem> {
     if part.kind.fits(wanted) {
         return Ok(part);
     }
@@ -106,23 +109,23 @@ pub(super) fn expect<T>(part: Part<T>, wanted: Type) -> Result<Part<T>, Problem>
     })
 }
 
-fn point<T>(operands: Vec<Part<T>>, span: Span) -> Result<Part<T>, Problem> {
+fn point<T>(operands: Vec<Subexpression<T>>, span: Span) -> Result<Subexpression<T>, Problem> {
     if !(2..=3).contains(&operands.len()) {
         return Err(Problem::new(span, "a point is `[x, z]` or `[x, y, z]`"));
     }
-    let number = |part: &Part<T>| match part.op {
+    let number = |part: &Subexpression<T>| match part.op {
         Op::Constant(Value::Number(number)) => Some(number),
         _ => None,
     };
     Ok(match operands.iter().map(number).collect::<Option<Vec<_>>>().as_deref() {
         Some(&[x, z]) => constant(Vec3::from_f64([x, 0.0, z]).into(), span),
-        _ => Part { op: Op::Point, operands, kind: Type::Point, span },
+        _ => Subexpression { op: Op::Point, operands, kind: Type::Point, span },
     })
 }
 
 fn path<V: Vocabulary>(
     vocabulary: &mut V,
-    mut of: Option<Part<V::Term>>,
+    mut of: Option<Subexpression<V::Term>>,
     steps: &[Step],
     whole: Span,
 ) -> Checked<V> {
@@ -150,15 +153,17 @@ fn path<V: Vocabulary>(
 
 fn built_in<V: Vocabulary>(
     vocabulary: &mut V,
-    of: Option<Part<V::Term>>,
+    of: Option<Subexpression<V::Term>>,
     path: &mut Path<'_>,
 ) -> Checked<V> {
     let step = path.step();
-    let part = |op, kind, operand| Ok(Part { op, operands: vec![operand], kind, span: step.span });
+    let part = |op, kind, operand| {
+        Ok(Subexpression { op, operands: vec![operand], kind, span: step.span })
+    };
     match (of, step.key().as_str()) {
-        (None, "true" | "yes" | "on") => Ok(Part::constant(true.into())),
-        (None, "false" | "no" | "off") => Ok(Part::constant(false.into())),
-        (None, "none") => Ok(Part::constant(Value::None)),
+        (None, "true" | "yes" | "on") => Ok(Subexpression::constant(true.into())),
+        (None, "false" | "no" | "off") => Ok(Subexpression::constant(false.into())),
+        (None, "none") => Ok(Subexpression::constant(Value::None)),
         (None, "abs") => {
             let operand = path.arguments(1, 1, "abs(n)")?[0].check(vocabulary, Type::Number)?;
             part(Op::Abs, operand.kind, operand)
@@ -170,7 +175,11 @@ fn built_in<V: Vocabulary>(
     }
 }
 
-fn unknown<V: Vocabulary>(vocabulary: &V, of: Option<&Part<V::Term>>, step: &Step) -> Problem {
+fn unknown<V: Vocabulary>(
+    vocabulary: &V,
+    of: Option<&Subexpression<V::Term>>,
+    step: &Step,
+) -> Problem {
     let word = &step.word;
     let (message, common): (_, &[&str]) = match of {
         None if step.is_call() => (format!("there is no function called `{word}`"), &["abs"]),

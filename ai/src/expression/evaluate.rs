@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Arithmetic, Comparison, Op, Part, Value};
+use super::{Arithmetic, Comparison, Op, Subexpression, Value};
 use crate::{ActorId, Rate, Vec3};
 
 /// How far apart the sides of a `~=` with no `+-` may be.
@@ -14,13 +14,13 @@ pub trait Context<T> {
     fn rate(&self) -> Rate;
 
     /// The value of a term. It evaluates the operands that it needs.
-    fn read(&self, term: &T, operands: &[Part<T>]) -> Value;
+    fn read(&self, term: &T, operands: &[Subexpression<T>]) -> Value;
 
     /// The point that an actor stands for, if there is one.
     fn position(&self, actor: ActorId) -> Option<Vec3>;
 }
 
-impl<T> Part<T> {
+impl<T> Subexpression<T> {
     /// Whether it is true now. What does not exist is not.
     #[inline]
     pub fn holds(&self, context: &impl Context<T>) -> bool {
@@ -110,7 +110,7 @@ fn to_point<T>(value: Value, context: &impl Context<T>) -> Option<Vec3> {
     }
 }
 
-fn point<T>(coordinates: &[Part<T>], context: &impl Context<T>) -> Option<Vec3> {
+fn point<T>(coordinates: &[Subexpression<T>], context: &impl Context<T>) -> Option<Vec3> {
     let at = |index: usize| coordinates[index].number(context);
     Some(Vec3::from_f64(match coordinates.len() {
         2 => [at(0)?, 0.0, at(1)?],

@@ -43,7 +43,7 @@ impl<const N: usize> Parameters for [(&str, &str); N] {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Word(String),
     /// Digits, with their unit if it is joined to them.
     Numeral(String),
@@ -54,7 +54,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     pub(super) span: Span,
 }
 
@@ -109,7 +109,7 @@ pub(super) fn tokens(text: &str, parameters: &dyn Parameters) -> Result<Vec<Toke
     let mut lexer = Lexer { parameters, tokens: Vec::new() };
     lexer.read(text, None, 0)?;
     let end = text.trim_end().len();
-    lexer.tokens.push(Token { kind: Kind::End, span: Span { start: end, end } });
+    lexer.tokens.push(Token { kind: TokenKind::End, span: Span { start: end, end } });
     Ok(lexer.tokens)
 }
 
@@ -142,26 +142,29 @@ impl Lexer<'_> {
         Ok(())
     }
 
-    fn token(&self, text: &str) -> Option<(Kind, usize)> {
+    fn token(&self, text: &str) -> Option<(TokenKind, usize)> {
         let last = self.tokens.last().map(|token| &token.kind);
         let follows_value = match last {
-            Some(Kind::Word(word)) => !["and", "or", "not"].contains(&&*word.to_ascii_lowercase()),
-            Some(Kind::Symbol(symbol)) => matches!(*symbol, ")" | "]"),
+            Some(TokenKind::Word(word)) => {
+                !["and", "or", "not"].contains(&&*word.to_ascii_lowercase())
+            }
+            Some(TokenKind::Symbol(symbol)) => matches!(*symbol, ")" | "]"),
             _ => false,
         };
-        let is_member = last == Some(&Kind::Symbol(".")) || follows_value && text.starts_with('.');
+        let is_member =
+            last == Some(&TokenKind::Symbol(".")) || follows_value && text.starts_with('.');
         if let Some(length) = numeral_length(text).filter(|_| !is_member) {
-            return Some((Kind::Numeral(text[..length].to_owned()), length));
+            return Some((TokenKind::Numeral(text[..length].to_owned()), length));
         }
         if let length @ 1.. = word_length(text) {
-            return Some((Kind::Word(text[..length].to_owned()), length));
+            return Some((TokenKind::Word(text[..length].to_owned()), length));
         }
         if let Some(quote @ ('"' | '\'')) = text.chars().next() {
             let (inside, _) = text[1..].split_once(quote)?;
-            return Some((Kind::Quoted(inside.to_owned()), inside.len() + 2));
+            return Some((TokenKind::Quoted(inside.to_owned()), inside.len() + 2));
         }
         let symbol = SYMBOLS.into_iter().find(|symbol| text.starts_with(symbol))?;
-        Some((Kind::Symbol(symbol), symbol.len()))
+        Some((TokenKind::Symbol(symbol), symbol.len()))
     }
 
     fn substitute(&mut self, name: &str, span: Span, depth: usize) -> Result<(), Problem> {
@@ -183,8 +186,8 @@ impl Lexer<'_> {
         self.read(&text, Some(span), depth + 1)?;
         // Brackets keep `2 * $n` right when `n` is `1 + 1`.
         if self.tokens.len() - first > 1 {
-            self.tokens.insert(first, Token { kind: Kind::Symbol("("), span });
-            self.tokens.push(Token { kind: Kind::Symbol(")"), span });
+            self.tokens.insert(first, Token { kind: TokenKind::Symbol("("), span });
+            self.tokens.push(Token { kind: TokenKind::Symbol(")"), span });
         }
         Ok(())
     }

@@ -1,23 +1,28 @@
 //! The types that each operator takes and gives.
 
 use super::check::{Checked, constant, expect};
-use super::{Arithmetic, Comparison, Op, Part, Problem, Span, Syntax, Type, Value, Vocabulary};
+use super::{
+    Arithmetic, Comparison, Op, Problem, Span, Subexpression, Syntax, Type, Value, Vocabulary,
+};
 use crate::{Name, Time};
 
-pub(super) fn negate<T>(operand: Part<T>, span: Span) -> Result<Part<T>, Problem> {
+pub(super) fn negate<T>(
+    operand: Subexpression<T>,
+    span: Span,
+) -> Result<Subexpression<T>, Problem> {
     if let Op::Constant(Value::Number(number)) = operand.op {
         return Ok(constant((0.0 - number).into(), span));
     }
     let operand =
         if operand.kind == Type::Point { operand } else { expect(operand, Type::Number)? };
-    Ok(Part { op: Op::Negate, kind: operand.kind, operands: vec![operand], span })
+    Ok(Subexpression { op: Op::Negate, kind: operand.kind, operands: vec![operand], span })
 }
 
 pub(super) fn arithmetic<T>(
     signs: &[Arithmetic],
-    mut operands: Vec<Part<T>>,
+    mut operands: Vec<Subexpression<T>>,
     span: Span,
-) -> Result<Part<T>, Problem> {
+) -> Result<Subexpression<T>, Problem> {
     if matches!(signs[0], Arithmetic::Add | Arithmetic::Subtract) {
         operands = beside_times(operands);
     }
@@ -33,7 +38,7 @@ pub(super) fn arithmetic<T>(
             Problem::new(span.to(operand.span), message)
         })?;
     }
-    Ok(Part { op: Op::Arithmetic(signs.to_vec()), operands, kind, span })
+    Ok(Subexpression { op: Op::Arithmetic(signs.to_vec()), operands, kind, span })
 }
 
 /// In a product a time is its seconds, so that `speed * time` is metres.
@@ -58,17 +63,17 @@ fn result(sign: Arithmetic, left: Type, right: Type) -> Option<Type> {
 }
 
 /// Beside a time, a bare number is a time too, and as exact as one with a unit.
-fn beside_times<T>(operands: Vec<Part<T>>) -> Vec<Part<T>> {
+fn beside_times<T>(operands: Vec<Subexpression<T>>) -> Vec<Subexpression<T>> {
     if operands.iter().all(|operand| operand.kind != Type::Time) {
         return operands;
     }
-    let as_time = |part: Part<T>| match part.op {
+    let as_time = |part: Subexpression<T>| match part.op {
         Op::Constant(Value::Number(seconds)) => match Time::from_secs_f64(seconds) {
-            Ok(time) => Part { op: Op::Time(time), kind: Type::Time, ..part },
+            Ok(time) => Subexpression { op: Op::Time(time), kind: Type::Time, ..part },
             Err(_) => part,
         },
         _ if part.kind == Type::Ticks => {
-            Part { op: Op::Ticks, kind: Type::Time, span: part.span, operands: vec![part] }
+            Subexpression { op: Op::Ticks, kind: Type::Time, span: part.span, operands: vec![part] }
         }
         _ => part,
     };
@@ -114,11 +119,15 @@ pub(super) fn compare<V: Vocabulary>(
         }
         operands.push(tolerance);
     }
-    Ok(Part { op: Op::Compare(comparison), operands, kind: Type::Flag, span })
+    Ok(Subexpression { op: Op::Compare(comparison), operands, kind: Type::Flag, span })
 }
 
 /// Checks the side of a comparison that faces `other`.
-fn against<V: Vocabulary>(vocabulary: &mut V, other: &Part<V::Term>, side: &Syntax) -> Checked<V> {
+fn against<V: Vocabulary>(
+    vocabulary: &mut V,
+    other: &Subexpression<V::Term>,
+    side: &Syntax,
+) -> Checked<V> {
     if let Some(value) = side.word().and_then(|word| vocabulary.beside(other, word)) {
         return Ok(constant(value, side.span));
     }

@@ -1,7 +1,7 @@
 //! Tokens to syntax. From loosest to tightest: `or`, `and`, `not`, comparisons, `+ -`, `* /`,
 //! a sign, dots.
 
-use super::lex::{self, Kind, Token, is_unit};
+use super::lex::{self, Token, TokenKind, is_unit};
 use super::syntax::Form;
 use super::{Arithmetic, Comparison, Parameters, Problem, Span, Step, Syntax};
 
@@ -13,8 +13,10 @@ pub(super) fn parse(text: &str, parameters: &dyn Parameters) -> Parsed {
     let mut parser = Parser { text, tokens: lex::tokens(text, parameters)?, at: 0, depth: 0 };
     let syntax = parser.or()?;
     match parser.peek() {
-        Kind::End => Ok(syntax),
-        Kind::Symbol("+-") => Err(parser.unexpected("an operator").help("`+-` goes with `~=`")),
+        TokenKind::End => Ok(syntax),
+        TokenKind::Symbol("+-") => {
+            Err(parser.unexpected("an operator").help("`+-` goes with `~=`"))
+        }
         _ => Err(parser.unexpected("an operator")),
     }
 }
@@ -31,7 +33,7 @@ impl Parser<'_> {
         &self.tokens[(self.at + count).min(self.tokens.len() - 1)]
     }
 
-    fn peek(&self) -> &Kind {
+    fn peek(&self) -> &TokenKind {
         &self.ahead(0).kind
     }
 
@@ -42,8 +44,8 @@ impl Parser<'_> {
 
     fn is(&self, wanted: &str) -> bool {
         match self.peek() {
-            Kind::Symbol(symbol) => *symbol == wanted,
-            Kind::Word(word) => word.eq_ignore_ascii_case(wanted),
+            TokenKind::Symbol(symbol) => *symbol == wanted,
+            TokenKind::Word(word) => word.eq_ignore_ascii_case(wanted),
             _ => false,
         }
     }
@@ -61,8 +63,8 @@ impl Parser<'_> {
     fn unexpected(&self, wanted: &str) -> Problem {
         let Token { kind, span } = self.ahead(0);
         let message = match kind {
-            Kind::End if self.at == 0 => "the expression is empty".to_owned(),
-            Kind::End => format!("the expression ends where {wanted} is wanted"),
+            TokenKind::End if self.at == 0 => "the expression is empty".to_owned(),
+            TokenKind::End => format!("the expression ends where {wanted} is wanted"),
             _ => format!("{wanted} is wanted here, not `{}`", &self.text[span.start..span.end]),
         };
         Problem::new(*span, message)
@@ -126,7 +128,7 @@ impl Parser<'_> {
         let start = self.ahead(0).span;
         // Something may be called `not`: then no value follows it.
         let is_name =
-            matches!(self.ahead(1).kind, Kind::Symbol(it) if !matches!(it, "(" | "[" | "-"));
+            matches!(self.ahead(1).kind, TokenKind::Symbol(it) if !matches!(it, "(" | "[" | "-"));
         if is_name || !self.eat("not") {
             return self.comparison();
         }
@@ -164,8 +166,10 @@ impl Parser<'_> {
     fn path(&mut self) -> Parsed {
         let start = self.ahead(0).span;
         let is_word = match self.peek() {
-            Kind::Word(_) => true,
-            Kind::Numeral(_) | Kind::Quoted(_) => self.ahead(1).kind == Kind::Symbol("."),
+            TokenKind::Word(_) => true,
+            TokenKind::Numeral(_) | TokenKind::Quoted(_) => {
+                self.ahead(1).kind == TokenKind::Symbol(".")
+            }
             _ => false,
         };
         let (head, mut steps) = match is_word {
@@ -188,8 +192,10 @@ impl Parser<'_> {
     }
 
     fn step(&mut self) -> Result<Step, Problem> {
-        let Token { kind: Kind::Word(word) | Kind::Numeral(word) | Kind::Quoted(word), span } =
-            self.ahead(0)
+        let Token {
+            kind: TokenKind::Word(word) | TokenKind::Numeral(word) | TokenKind::Quoted(word),
+            span,
+        } = self.ahead(0)
         else {
             return Err(self.unexpected("a name"));
         };
@@ -197,7 +203,7 @@ impl Parser<'_> {
         self.at += 1;
         while self.eat("[") {
             let index = match self.peek() {
-                Kind::Numeral(digits) => digits.parse::<u64>().ok(),
+                TokenKind::Numeral(digits) => digits.parse::<u64>().ok(),
                 _ => None,
             };
             word = format!("{word}[{}]", index.ok_or_else(|| self.unexpected("a whole number"))?);
@@ -211,7 +217,7 @@ impl Parser<'_> {
     fn close(&mut self, bracket: &str) -> Result<Span, Problem> {
         let span = self.ahead(0).span;
         match self.peek() {
-            Kind::End => Err(self
+            TokenKind::End => Err(self
                 .unexpected(&format!("`{bracket}`"))
                 .help("inside `{…}` or `[…]` a comma splits an expression: put quotes round it")),
             _ if self.is(bracket) => {
@@ -237,21 +243,21 @@ impl Parser<'_> {
     fn value(&mut self) -> Parsed {
         let Token { kind, span } = self.ahead(0).clone();
         let form = match kind {
-            Kind::Symbol("(") => {
+            TokenKind::Symbol("(") => {
                 self.at += 1;
                 let inside = self.nested(Self::or)?;
                 self.close(")")?;
                 return Ok(inside);
             }
-            Kind::Symbol("[") => {
+            TokenKind::Symbol("[") => {
                 self.at += 1;
                 Form::Point(self.list("]")?)
             }
-            Kind::Quoted(text) => {
+            TokenKind::Quoted(text) => {
                 self.at += 1;
                 Form::Quoted(text)
             }
-            Kind::Numeral(text) => self.numeral(text, span)?,
+            TokenKind::Numeral(text) => self.numeral(text, span)?,
             _ => return Err(self.unexpected("a value")),
         };
         Ok(self.since(span, form))
@@ -259,7 +265,7 @@ impl Parser<'_> {
 
     fn numeral(&mut self, mut text: String, mut span: Span) -> Result<Form, Problem> {
         self.at += 1;
-        if let Token { kind: Kind::Word(unit), span: end } = self.ahead(0)
+        if let Token { kind: TokenKind::Word(unit), span: end } = self.ahead(0)
             && is_unit(unit)
         {
             (text, span) = (format!("{text} {unit}"), span.to(*end));

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Expression, Op, Parameters, Part, Problem, Type, Vocabulary};
+use super::{Expression, Op, Parameters, Problem, Subexpression, Type, Vocabulary};
 use crate::Value;
 use crate::yaml::{MAX_COORDINATE, Node, Params, Reader};
 
@@ -71,7 +71,7 @@ pub fn read<V: Vocabulary>(
 impl<T> Expression<T> {
     /// Itself, unless a point is written in it with a coordinate that no file may hold.
     pub(crate) fn within_reach(self) -> Result<Self, Problem> {
-        let coordinates = |part: &Part<T>| match part.op {
+        let coordinates = |part: &Subexpression<T>| match part.op {
             Op::Constant(Value::Point(point)) => point.to_f64(),
             Op::Point => [0, 1, 2].map(|axis| match part.operands.get(axis).map(|it| &it.op) {
                 Some(Op::Constant(Value::Number(number))) => *number,

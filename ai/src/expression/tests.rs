@@ -22,7 +22,7 @@ const PARAMETERS: [(&str, &str); 8] = [
 impl Vocabulary for Toy {
     type Term = Value;
 
-    fn word(&mut self, path: &mut Path<'_>) -> Result<Option<Part<Value>>, Problem> {
+    fn word(&mut self, path: &mut Path<'_>) -> Result<Option<Subexpression<Value>>, Problem> {
         let (value, kind) = match path.step().word.as_str() {
             "guard" | "gardien-é" | "रक्षक" | "2nd" | "7" | "p[0]" | "no" | "not" | "hide" => {
                 (GUARD.into(), Type::Actor)
@@ -33,28 +33,28 @@ impl Vocabulary for Toy {
             "tenth" => (0.1_f32.into(), Type::Number),
             _ => return Ok(None),
         };
-        Ok(Some(Part::term(value, kind, Vec::new())))
+        Ok(Some(Subexpression::term(value, kind, Vec::new())))
     }
 
     fn member(
         &mut self,
-        _: &Part<Value>,
+        _: &Subexpression<Value>,
         path: &mut Path<'_>,
-    ) -> Result<Option<Part<Value>>, Problem> {
+    ) -> Result<Option<Subexpression<Value>>, Problem> {
         let value = match path.step().key().as_str() {
             "state" => Name::new("hide").into(),
             "target" => Value::Actor(GUARD),
             _ => return Ok(None),
         };
-        Ok(Some(Part::term(value, value.kind(), Vec::new())))
+        Ok(Some(Subexpression::term(value, value.kind(), Vec::new())))
     }
 
-    fn known(&self, of: Option<&Part<Value>>) -> Vec<String> {
+    fn known(&self, of: Option<&Subexpression<Value>>) -> Vec<String> {
         let words = if of.is_some() { ["state", "target"] } else { ["guard", "tick"] };
         words.map(String::from).into()
     }
 
-    fn names(&self, _: &Part<Value>) -> Option<Vec<Name>> {
+    fn names(&self, _: &Subexpression<Value>) -> Option<Vec<Name>> {
         Some(vec!["hide".into(), "seek".into()])
     }
 }
@@ -64,7 +64,7 @@ impl Context<Value> for Toy {
         self.0
     }
 
-    fn read(&self, term: &Value, _: &[Part<Value>]) -> Value {
+    fn read(&self, term: &Value, _: &[Subexpression<Value>]) -> Value {
         *term
     }
 

@@ -9,7 +9,7 @@ use crate::Time;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression<T> {
     text: Arc<str>,
-    root: Arc<Part<T>>,
+    root: Arc<Subexpression<T>>,
 }
 
 impl<T> Expression<T> {
@@ -31,13 +31,13 @@ impl<T> Expression<T> {
     }
 
     /// The text of one of its parts.
-    pub fn text_of(&self, part: &Part<T>) -> &str {
+    pub fn text_of(&self, part: &Subexpression<T>) -> &str {
         self.text.get(part.span.start..part.span.end).unwrap_or_default()
     }
 
     /// The whole of it, as a part.
     #[inline]
-    pub fn root(&self) -> &Part<T> {
+    pub fn root(&self) -> &Subexpression<T> {
         &self.root
     }
 
@@ -56,18 +56,18 @@ impl<T> Expression<T> {
 
 /// An operator or a term, with its operands.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Part<T> {
+pub struct Subexpression<T> {
     /// What it does.
     pub op: Op<T>,
     /// What it does it to.
-    pub operands: Vec<Part<T>>,
+    pub operands: Vec<Subexpression<T>>,
     /// The type of its value.
     pub kind: Type,
     /// Where it stands in the text.
     pub span: Span,
 }
 
-impl<T> Part<T> {
+impl<T> Subexpression<T> {
     /// A term of the vocabulary. The checker gives it its span.
     pub fn term(term: T, kind: Type, operands: Vec<Self>) -> Self {
         Self { op: Op::Term(term), operands, kind, span: Span::default() }
@@ -120,7 +120,7 @@ impl<T> Part<T> {
     }
 }
 
-/// What a [`Part`] does.
+/// What a [`Subexpression`] does.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op<T> {
     /// A value that is known at load.

@@ -14,12 +14,12 @@ pub(super) struct Index<T> {
     pub(super) lattice: Lattice,
     /// Where each cell's entries start, in reading order, so that a run of cells is one slice.
     starts: Vec<u32>,
-    entries: Vec<Entry<T>>,
+    entries: Vec<IndexedBox<T>>,
 }
 
 /// A box and its item, side by side so that one fetch from memory brings both.
 #[derive(Clone, Copy, Debug, Default)]
-struct Entry<T> {
+struct IndexedBox<T> {
     /// West, north, and then east and south negated, so that one comparison tests all four.
     sides: [f32; 4],
     item: T,
@@ -42,9 +42,9 @@ impl<T: Copy + Default> Index<T> {
             .map(|cell| filed.partition_point(|&(other, _)| other < cell) as u32);
         let entries = filed.iter().map(|&(_, number)| {
             let Bounds { min, max } = boxes[number];
-            Entry { sides: [min.x, min.z, -max.x, -max.z], item: item(number) }
+            IndexedBox { sides: [min.x, min.z, -max.x, -max.z], item: item(number) }
         });
-        let entries = entries.chain([Entry::default(); LANES]).collect();
+        let entries = entries.chain([IndexedBox::default(); LANES]).collect();
         Self { lattice, starts: starts.collect(), entries }
     }
 
@@ -68,7 +68,7 @@ impl<T: Copy + Default> Index<T> {
         let start = |column| self.starts[row * self.lattice.columns + column];
         let limits = f32x4::from_array([area.max.x, area.max.z, -area.min.x, -area.min.z]);
         let touching = |at: usize| {
-            let four = |entries: &[Entry<T>]| {
+            let four = |entries: &[IndexedBox<T>]| {
                 let within = |lane: usize| f32x4::from_array(entries[lane].sides).simd_le(limits);
                 let [a, b, c, d] = f32x4::transpose([within(0), within(1), within(2), within(3)]);
                 (a & b & c & d).to_bitmask()
@@ -77,7 +77,7 @@ impl<T: Copy + Default> Index<T> {
             four(low) | four(high) << 4
         };
         any_passing(start(columns.start)..start(columns.end), touching, |at| {
-            let Entry { sides: [west, north, east, south], ref item } = self.entries[at];
+            let IndexedBox { sides: [west, north, east, south], ref item } = self.entries[at];
             visit(Bounds { min: Vec3::xz(west, north), max: Vec3::xz(-east, -south) }, item)
         })
     }

@@ -27,10 +27,10 @@ impl Channel {
 /// Names a wall by its place in the list that [`Walls`](super::Walls) was made from, or a solid
 /// tile. A host that answers rays itself numbers its colliders as it likes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct WallId(Kind);
+pub struct WallId(WallPlace);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-enum Kind {
+enum WallPlace {
     Listed(u32),
     Tile { row: u32, column: u32 },
 }
@@ -39,29 +39,29 @@ impl WallId {
     /// The wall at this place in the list.
     #[inline]
     pub const fn new(index: u32) -> Self {
-        Self(Kind::Listed(index))
+        Self(WallPlace::Listed(index))
     }
 
     /// The solid tile in this column and row.
     #[inline]
     pub const fn of_tile(column: usize, row: usize) -> Self {
-        Self(Kind::Tile { row: row as u32, column: column as u32 })
+        Self(WallPlace::Tile { row: row as u32, column: column as u32 })
     }
 
     /// Its place in the list, unless it is a tile.
     #[inline]
     pub const fn index(self) -> Option<usize> {
         match self.0 {
-            Kind::Listed(index) => Some(index as usize),
-            Kind::Tile { .. } => None,
+            WallPlace::Listed(index) => Some(index as usize),
+            WallPlace::Tile { .. } => None,
         }
     }
 
     /// Its column and row, if it is a tile.
     pub const fn tile(self) -> Option<(usize, usize)> {
         match self.0 {
-            Kind::Listed(_) => None,
-            Kind::Tile { row, column } => Some((column as usize, row as usize)),
+            WallPlace::Listed(_) => None,
+            WallPlace::Tile { row, column } => Some((column as usize, row as usize)),
         }
     }
 }

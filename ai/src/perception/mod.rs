@@ -7,7 +7,6 @@
 mod agent;
 mod crowd;
 mod event;
-mod kit;
 mod noises;
 mod percepts;
 mod probe;
@@ -17,6 +16,7 @@ pub(crate) mod read;
 mod roster;
 mod save;
 mod sense;
+mod sensor_set;
 mod service;
 mod target;
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! One sensor's test of one actor or noise. It changes nothing but the meter, so scheduled looks
 //! and explanations are the same code.
 
-use super::kit::Tuned;
-use super::roster::{Body, Roster};
+use super::roster::{Perceivable, Roster};
+use super::sensor_set::CompiledSensor;
 use super::{Encounter, Look, Miss, Noise};
 use crate::geometry::{Channel, Ray, Rays};
 use crate::{Meter, Vec3, Work};
@@ -10,15 +10,19 @@ use crate::{Meter, Vec3, Work};
 /// A sensor, placed in the world.
 pub(super) struct Probe<'a> {
     roster: &'a Roster,
-    sensor: &'a Tuned,
-    body: &'a Body,
+    sensor: &'a CompiledSensor,
+    body: &'a Perceivable,
     pub(super) eye: Vec3,
     pub(super) facing: Vec3,
 }
 
 impl<'a> Probe<'a> {
     #[inline(always)]
-    pub(super) fn new(roster: &'a Roster, sensor: &'a Tuned, body: &'a Body) -> Self {
+    pub(super) fn new(
+        roster: &'a Roster,
+        sensor: &'a CompiledSensor,
+        body: &'a Perceivable,
+    ) -> Self {
         let (eye, facing) = sensor.mount(body);
         Self { roster, sensor, body, eye, facing }
     }
@@ -31,7 +35,7 @@ impl<'a> Probe<'a> {
 
     /// The sensor and an actor, which it may be `sensing` already.
     #[inline(always)]
-    pub(super) fn meet(&self, other: &'a Body, sensing: bool) -> Encounter<'a> {
+    pub(super) fn meet(&self, other: &'a Perceivable, sensing: bool) -> Encounter<'a> {
         Encounter {
             subject: Some(other.id),
             groups: &self.roster.class(other.class).groups,
@@ -93,7 +97,7 @@ impl<'a> Probe<'a> {
     pub(super) fn sight_line(
         &self,
         encounter: &Encounter<'_>,
-        other: &Body,
+        other: &Perceivable,
         meter: &mut Meter,
         rays: &mut impl Rays,
     ) -> Look {
@@ -105,7 +109,7 @@ impl<'a> Probe<'a> {
     pub(super) fn sight_lines(
         &self,
         encounter: &Encounter<'_>,
-        other: &Body,
+        other: &Perceivable,
         line: &mut usize,
         meter: &mut Meter,
         rays: &mut impl Rays,

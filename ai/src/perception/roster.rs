@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use super::kit::Tuned;
+use super::sensor_set::CompiledSensor;
 use super::{Attitude, Miss};
 use crate::geometry::lanes::prefetch;
 use crate::{ActorId, Error, Name, Pose, Vec3};
 
 #[derive(Debug, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
-pub(super) struct Body {
+pub(super) struct Perceivable {
     pub(super) id: ActorId,
     pub(super) pose: Pose,
     pub(super) eye: f32,
@@ -22,7 +22,7 @@ pub(super) struct Body {
     pub(super) seen_at: Box<[f32]>,
 }
 
-impl Body {
+impl Perceivable {
     /// The point so far above its feet.
     #[inline]
     pub(super) fn at_height(&self, height: f32) -> Vec3 {
@@ -58,7 +58,7 @@ pub(super) struct Class {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Roster {
     /// By slot.
-    pub(super) bodies: Vec<Option<Body>>,
+    pub(super) bodies: Vec<Option<Perceivable>>,
     /// None is ever removed, since a noise keeps the class of a source that has despawned.
     pub(super) classes: Vec<Class>,
     numbers: BTreeMap<(Option<Name>, Vec<Name>), u32>,
@@ -90,12 +90,12 @@ impl Clone for Roster {
 
 impl Roster {
     #[inline]
-    pub(super) fn get(&self, id: ActorId) -> Option<&Body> {
+    pub(super) fn get(&self, id: ActorId) -> Option<&Perceivable> {
         self.bodies.get(id.slot())?.as_ref().filter(|body| body.id == id)
     }
 
     #[inline]
-    pub(super) fn get_mut(&mut self, id: ActorId) -> Result<&mut Body, Error> {
+    pub(super) fn get_mut(&mut self, id: ActorId) -> Result<&mut Perceivable, Error> {
         let body = self.bodies.get_mut(id.slot()).and_then(Option::as_mut);
         body.filter(|body| body.id == id).ok_or(Error::StaleHandle(id))
     }
@@ -153,7 +153,12 @@ impl Roster {
 
     /// Whether a sensor of an actor of one class takes any notice of another class.
     #[inline]
-    pub(super) fn filter(&self, sensor: &Tuned, class: u32, subject: u32) -> Result<(), Miss> {
+    pub(super) fn filter(
+        &self,
+        sensor: &CompiledSensor,
+        class: u32,
+        subject: u32,
+    ) -> Result<(), Miss> {
         let wanted = &sensor.settings.groups;
         if !wanted.is_empty()
             && !self.class(subject).groups.iter().any(|group| wanted.contains(group))
@@ -167,7 +172,7 @@ impl Roster {
     /// Whether every number in it refers to something, as after a restore it might not.
     pub(super) fn is_sound(&self) -> bool {
         let mut members = vec![0; self.classes.len()];
-        let placed = |(slot, body): (usize, &Option<Body>)| {
+        let placed = |(slot, body): (usize, &Option<Perceivable>)| {
             let Some(body) = body else { return true };
             members.get_mut(body.class as usize).map(|count| *count += 1).is_some()
                 && body.id.slot() == slot

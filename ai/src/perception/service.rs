@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::agent::Agent;
 use super::agent::gradual::width;
 use super::crowd::grid::make_room;
-use super::kit::Kit;
 use super::noises::{Noises, Waiting};
 use super::profile::{finite, length};
-use super::roster::{Body, Percept, Roster};
+use super::roster::{Perceivable, Percept, Roster};
+use super::sensor_set::SensorSet;
 use super::tick::schedule::Queues;
 use super::tick::{Message, Report, Scratch};
 use super::{Attitude, Change, Loss, Metrics, Noise, PerceptionEvent, Profile, TargetPolicy};
@@ -23,7 +23,7 @@ pub(crate) const MOST_NOISES: usize = 1 << 20;
 /// Slots are packed into 31 bits.
 const MAX_ACTORS: usize = (1 << 31) - 1;
 
-/// How many of the latest kits are kept for new actors to share.
+/// How many of the latest sensor sets are kept for new actors to share.
 const RECENT_KITS: usize = 16;
 
 /// The senses, memories and targets of all actors, on one budget.
@@ -55,7 +55,7 @@ pub struct Perception {
     pub(super) changed: Vec<(ActorId, Change)>,
     pub(super) scratch: Scratch,
     pub(super) totals: Totals,
-    kits: Vec<Arc<Kit>>,
+    sensor_sets: Vec<Arc<SensorSet>>,
 }
 
 /// All that changes and is no one agent's.
@@ -100,7 +100,7 @@ impl Perception {
             changed: Vec::new(),
             scratch: Scratch::default(),
             totals: Totals::default(),
-            kits: Vec::new(),
+            sensor_sets: Vec::new(),
         }
     }
 
@@ -140,18 +140,18 @@ impl Perception {
             self.agents.resize_with(slot + 1, || None);
             self.shared.roster.bodies.resize(slot + 1, None);
         }
-        let mut agent = Agent::new(self.kit(profile), stagger, self.shared.noises.end());
+        let mut agent = Agent::new(self.sensor_set(profile), stagger, self.shared.noises.end());
         if profile.team.is_some() {
-            agent.mind.memory.make_room(&agent.kit);
+            agent.sensing.memory.make_room(&agent.sensor_set);
         }
-        self.count(&agent.kit, 1);
+        self.count(&agent.sensor_set, 1);
         self.agents[slot] = Some(agent);
         self.scratch.roll.insert(slot);
         let class = self.shared.roster.join(profile.team, &profile.groups);
         let (eye, priority, seen_at) =
             (profile.eye, profile.priority + 0.0, profile.seen_at[..].into());
         self.shared.roster.bodies[slot] =
-            Some(Body { id, pose, eye, priority, travelled: 0.0, class, seen_at });
+            Some(Perceivable { id, pose, eye, priority, travelled: 0.0, class, seen_at });
         self.make_room();
         Ok(())
     }
@@ -163,31 +163,33 @@ impl Perception {
         self.shared.roster.bodies[id.slot()] = None;
         self.shared.queues.untidy = true;
         if let Some(agent) = self.agents[id.slot()].take() {
-            self.count(&agent.kit, -1);
+            self.count(&agent.sensor_set, -1);
         }
         Ok(())
     }
 
-    pub(super) fn kit(&mut self, profile: &Profile) -> Arc<Kit> {
-        if let Some(kit) = self.kits.iter().find(|kit| kit.fits(profile)) {
-            return kit.clone();
+    pub(super) fn sensor_set(&mut self, profile: &Profile) -> Arc<SensorSet> {
+        if let Some(sensor_set) =
+            self.sensor_sets.iter().find(|sensor_set| sensor_set.fits(profile))
+        {
+            return sensor_set.clone();
         }
-        self.kits.truncate(RECENT_KITS - 1);
-        self.kits.insert(0, Arc::new(Kit::new(profile, self.rate)));
-        self.kits[0].clone()
+        self.sensor_sets.truncate(RECENT_KITS - 1);
+        self.sensor_sets.insert(0, Arc::new(SensorSet::new(profile, self.rate)));
+        self.sensor_sets[0].clone()
     }
 
     /// Counts an agent's needs in, with a `weight` of 1, or out again with -1.
-    pub(super) fn count(&mut self, kit: &Kit, weight: isize) {
+    pub(super) fn count(&mut self, sensor_set: &SensorSet, weight: isize) {
         let add = |total: &mut usize, part: usize| {
             *total = total.saturating_add_signed(weight * part as isize)
         };
-        for sensor in kit.sensors.iter().filter(|sensor| sensor.looks) {
+        for sensor in sensor_set.sensors.iter().filter(|sensor| sensor.looks) {
             self.scratch.crowd.weigh(sensor.sector.reach, weight as i64);
             add(&mut self.totals.sensors, 1);
             add(&mut self.totals.listeners, sensor.listens.into());
         }
-        add(&mut self.totals.reports, kit.share.map_or(0, |_| kit.profile.slots));
+        add(&mut self.totals.reports, sensor_set.share.map_or(0, |_| sensor_set.profile.slots));
     }
 
     /// Takes all the shared storage that a tick can need.
@@ -233,8 +235,8 @@ impl Perception {
     /// Moves an actor to another team, or to none.
     pub fn set_team(&mut self, id: ActorId, team: Option<Name>) -> Result<(), Error> {
         let class = self.shared.roster.get_mut(id)?.class;
-        let Agent { kit, mind } = self.agent_mut(id)?;
-        mind.memory.make_room(kit);
+        let Agent { sensor_set, sensing } = self.agent_mut(id)?;
+        sensing.memory.make_room(sensor_set);
         self.scratch.roll.insert(id.slot());
         self.reclass(id, team, &self.shared.roster.class(class).groups.clone())
     }
@@ -268,9 +270,9 @@ impl Perception {
     ) -> Result<(), Error> {
         let (noise, emit) = (self.shared.noises.end(), &mut |event| emit(id, event));
         let agent = self.agent_mut(id)?;
-        if agent.mind.enabled != enabled {
-            agent.mind.forget(&agent.kit, Loss::Disabled, |_| true, emit);
-            agent.mind.set_target(None, emit);
+        if agent.sensing.enabled != enabled {
+            agent.sensing.forget(&agent.sensor_set, Loss::Disabled, |_| true, emit);
+            agent.sensing.set_target(None, emit);
             agent.restart(enabled, noise);
             self.scratch.roll.insert(id.slot());
             self.shared.stimuli.retain(|stimulus| stimulus.agent != id);
@@ -306,7 +308,7 @@ impl Perception {
     ) -> Result<(), Error> {
         let sense = sense.into();
         let (percept, _) = self.percept(source, position.finite("a stimulus's position")?)?;
-        if self.agent_mut(id)?.kit.memory(sense).is_none() {
+        if self.agent_mut(id)?.sensor_set.memory(sense).is_none() {
             return Err(Error::Unknown { what: "sense", name: sense });
         }
         if source != id {
@@ -329,9 +331,9 @@ impl Perception {
     ) -> Result<(), Error> {
         let (now, emit) = (self.shared.now.unwrap_or(0), &mut |event| emit(id, event));
         let body = self.shared.roster.get(id).ok_or(Error::StaleHandle(id))?;
-        if let Some(Agent { kit, mind }) = &mut self.agents[id.slot()] {
-            mind.forget(kit, Loss::Dropped, |who| who == about, emit);
-            mind.choose_target(body, now, self.policy.as_deref(), emit);
+        if let Some(Agent { sensor_set, sensing }) = &mut self.agents[id.slot()] {
+            sensing.forget(sensor_set, Loss::Dropped, |who| who == about, emit);
+            sensing.choose_target(body, now, self.policy.as_deref(), emit);
         }
         Ok(())
     }
@@ -339,7 +341,7 @@ impl Perception {
     /// Replaces the [usual](super::Choice::usual) choice of target, for all agents.
     pub fn set_target_policy(&mut self, policy: Arc<dyn TargetPolicy>) {
         self.policy = Some(policy);
-        self.agents.iter_mut().flatten().for_each(|agent| agent.mind.rests_until = 0);
+        self.agents.iter_mut().flatten().for_each(|agent| agent.sensing.rests_until = 0);
     }
 
     /// Chooses an agent's target by hand, from its hostile tracks. From then on no policy chooses
@@ -350,12 +352,14 @@ impl Perception {
         target: Option<ActorId>,
         emit: &mut impl FnMut(ActorId, PerceptionEvent),
     ) -> Result<(), Error> {
-        let mind = &mut self.agent_mut(id)?.mind;
-        if target.is_some_and(|who| !mind.memory.get(who).is_some_and(|track| track.is_hostile())) {
+        let sensing = &mut self.agent_mut(id)?.sensing;
+        if target
+            .is_some_and(|who| !sensing.memory.get(who).is_some_and(|track| track.is_hostile()))
+        {
             return Err(Error::Invalid { what: "a target", must_be: "hostile and known" });
         }
-        mind.by_hand = true;
-        mind.set_target(target, &mut |event| emit(id, event));
+        sensing.by_hand = true;
+        sensing.set_target(target, &mut |event| emit(id, event));
         Ok(())
     }
 

@@ -49,15 +49,15 @@ impl Query {
 }
 
 /// Follows a run, point by point.
-pub(super) trait Watch {
+pub(super) trait RunObserver {
     fn generated(&mut self, _point: Vec3, _generator: usize) {}
     fn read(&mut self, _reading: Reading) {}
     fn kept(&mut self, _score: f64) {}
 }
 
-impl Watch for () {}
+impl RunObserver for () {}
 
-impl Watch for Vec<Tried> {
+impl RunObserver for Vec<Tried> {
     fn generated(&mut self, point: Vec3, generator: usize) {
         self.push(Tried { point, generator, readings: Vec::new(), score: None });
     }
@@ -110,7 +110,7 @@ impl Run {
         scene: &Scene,
         rays: &mut impl Rays,
         ground: &impl Ground,
-        watch: &mut impl Watch,
+        watch: &mut impl RunObserver,
     ) -> Answer {
         let (mut run, mut meter) = (Self::new(query, scene), Meter::default());
         loop {
@@ -130,7 +130,7 @@ impl Run {
         meter: &mut Meter,
         rays: &mut impl Rays,
         ground: &mut impl Ground,
-        watch: &mut impl Watch,
+        watch: &mut impl RunObserver,
     ) -> Poll<Option<Answer>> {
         if let Some(trial) = &mut self.trial {
             if let Some(score) = ready!(trial.judge(query, scene, meter, rays, ground, watch)) {
@@ -182,7 +182,7 @@ impl Trial {
         meter: &mut Meter,
         rays: &mut impl Rays,
         ground: &mut impl Ground,
-        watch: &mut impl Watch,
+        watch: &mut impl RunObserver,
     ) -> Poll<Option<f64>> {
         self.paid = self.paid || meter.spend(Work::Candidates);
         if !self.paid {

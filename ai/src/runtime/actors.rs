@@ -2,10 +2,10 @@
 
 use educe::Educe;
 
-use crate::brain::executor::{Agent, Mind};
+use crate::brain::executor::{Agent, BrainInstance};
 use crate::{ActorId, Error, Name, Value};
 
-/// Minds stand apart from agents, and an empty slot has an agent too, so that a decision which only
+/// Brain instances stand apart from agents, and an empty slot has an agent too, so that a decision which only
 /// waits or branches never reads one.
 #[derive(Debug, Default, Educe)]
 #[educe(Clone)]
@@ -14,7 +14,7 @@ pub(super) struct Actors {
     pub(super) generations: Vec<u32>,
     taken: Vec<bool>,
     pub(super) agents: Vec<Agent>,
-    pub(super) minds: Vec<Option<Mind>>,
+    pub(super) instances: Vec<Option<BrainInstance>>,
     /// How many events the actor in each slot could cause in a tick.
     pub(super) events: Vec<usize>,
     /// The sum of those.
@@ -52,7 +52,10 @@ impl Actors {
 
     /// One of a living actor's facts, if it has it.
     pub(super) fn fact(&self, id: ActorId, name: Name) -> Option<Value> {
-        self.get(id).ok()?.facts.named(name, Mind::flags(self.minds[id.slot()].as_ref()))
+        self.get(id)
+            .ok()?
+            .facts
+            .named(name, BrainInstance::flags(self.instances[id.slot()].as_ref()))
     }
 
     #[inline]
@@ -65,9 +68,9 @@ impl Actors {
     pub(super) fn get_mut(
         &mut self,
         id: ActorId,
-    ) -> Result<(&mut Agent, Option<&mut Mind>), Error> {
+    ) -> Result<(&mut Agent, Option<&mut BrainInstance>), Error> {
         let slot = self.slot_of(id)?;
-        Ok((&mut self.agents[slot], self.minds[slot].as_mut()))
+        Ok((&mut self.agents[slot], self.instances[slot].as_mut()))
     }
 
     pub(super) fn grow_to(&mut self, slots: usize) {
@@ -75,20 +78,27 @@ impl Actors {
             self.generations.resize(slots, 0);
             self.taken.resize(slots, false);
             self.agents.resize_with(slots, Agent::nobody);
-            self.minds.resize_with(slots, || None);
+            self.instances.resize_with(slots, || None);
             self.events.resize(slots, 0);
         }
     }
 
-    pub(super) fn insert(&mut self, slot: usize, agent: Agent, mind: Option<Mind>, events: usize) {
+    pub(super) fn insert(
+        &mut self,
+        slot: usize,
+        agent: Agent,
+        instance: Option<BrainInstance>,
+        events: usize,
+    ) {
         self.grow_to(slot + 1);
-        (self.agents[slot], self.minds[slot], self.events[slot]) = (agent, mind, events);
+        (self.agents[slot], self.instances[slot], self.events[slot]) = (agent, instance, events);
         self.taken[slot] = true;
         self.all_events += events;
     }
 
     pub(super) fn remove(&mut self, slot: usize) {
-        (self.taken[slot], self.agents[slot], self.minds[slot]) = (false, Agent::nobody(), None);
+        (self.taken[slot], self.agents[slot], self.instances[slot]) =
+            (false, Agent::nobody(), None);
         self.generations[slot] = self.generations[slot].wrapping_add(1);
         self.all_events -= std::mem::take(&mut self.events[slot]);
         self.first_free = self.first_free.min(slot);

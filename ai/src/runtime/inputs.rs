@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Runtime;
-use super::record::{Entry, Setting, WorldSetting};
-use crate::brain::executor::{Flags, Watch};
+use super::record::{RecordedStep, Setting, WorldSetting};
+use crate::brain::executor::{Flags, WakeOn};
 use crate::brain::{CallId, Reply};
 use crate::event::EventKind;
 use crate::geometry::WallId;
@@ -28,14 +28,14 @@ impl Runtime {
     pub fn set_budget(&mut self, budget: Budget) {
         self.settings.budget = budget;
         self.services.queries.set_budget(&budget);
-        self.note(|| Entry::World(WorldSetting::Budget(budget)));
+        self.note(|| RecordedStep::World(WorldSetting::Budget(budget)));
     }
 
     /// Sets how two teams regard each other. By default they are hostile.
     pub fn set_attitude(&mut self, a: impl Into<Name>, b: impl Into<Name>, attitude: Attitude) {
         let (a, b) = (a.into(), b.into());
         self.services.perception.set_attitude(a, b, attitude);
-        self.note(|| Entry::World(WorldSetting::Attitude(a, b, attitude)));
+        self.note(|| RecordedStep::World(WorldSetting::Attitude(a, b, attitude)));
     }
 
     /// Tells where an actor has got to. One that has not moved need not be mentioned.
@@ -49,21 +49,21 @@ impl Runtime {
         agent.travelled += self.services.navigation.corner_cut(actor, pose.position());
         self.services.perception.set_travelled(actor, agent.travelled)?;
         self.services.navigation.set_position(actor, pose.position())?;
-        self.note(|| Entry::Step(actor, pose));
+        self.note(|| RecordedStep::Step(actor, pose));
         self.place(actor, pose)
     }
 
     /// Tells that an actor was put somewhere else. That is no travel, and its route is planned again.
     pub fn teleport(&mut self, actor: ActorId, pose: Pose) -> Result<(), Error> {
         self.place(actor, pose)?;
-        self.note(|| Entry::Teleport(actor, pose));
+        self.note(|| RecordedStep::Teleport(actor, pose));
         self.services.navigation.teleport(actor, pose.position())
     }
 
     #[inline]
     fn place(&mut self, actor: ActorId, pose: Pose) -> Result<(), Error> {
         self.actors.get_mut(actor)?.0.pose = pose;
-        self.wake(actor, Watch::POSE);
+        self.wake(actor, WakeOn::POSE);
         self.services.perception.set_pose(actor, pose)
     }
 
@@ -72,7 +72,7 @@ impl Runtime {
     pub fn set_travelled(&mut self, actor: ActorId, metres: f64) -> Result<(), Error> {
         self.services.perception.set_travelled(actor, metres)?;
         self.actors.get_mut(actor)?.0.travelled = metres;
-        self.note(|| Entry::Gap("the game corrected how far an actor had travelled"));
+        self.note(|| RecordedStep::Gap("the game corrected how far an actor had travelled"));
         Ok(())
     }
 
@@ -84,15 +84,15 @@ impl Runtime {
         fact: impl Into<Name>,
         value: impl Into<Value>,
     ) -> Result<(), Error> {
-        let (agent, mind) = self.actors.get_mut(actor)?;
+        let (agent, instance) = self.actors.get_mut(actor)?;
         let (fact, value) = (fact.into(), value.into());
-        let has_changed = match mind {
-            Some(mind) => mind.set_fact(&mut agent.facts, fact, value)?,
+        let has_changed = match instance {
+            Some(instance) => instance.set_fact(&mut agent.facts, fact, value)?,
             None => agent.facts.set(agent.facts.index(fact)?, value, &mut Flags::default())?,
         };
         if has_changed {
-            self.wake(actor, Watch::FACTS);
-            self.note(|| Entry::Fact(actor, fact, value));
+            self.wake(actor, WakeOn::FACTS);
+            self.note(|| RecordedStep::Fact(actor, fact, value));
         }
         Ok(())
     }
@@ -101,7 +101,7 @@ impl Runtime {
     pub fn set_team(&mut self, actor: ActorId, team: Option<Name>) -> Result<(), Error> {
         self.services.perception.set_team(actor, team)?;
         self.actors.get_mut(actor)?.0.overridden.team = true;
-        self.note(|| Entry::Set(actor, Setting::Team(team)));
+        self.note(|| RecordedStep::Set(actor, Setting::Team(team)));
         Ok(())
     }
 
@@ -109,7 +109,7 @@ impl Runtime {
     pub fn set_groups(&mut self, actor: ActorId, groups: &[Name]) -> Result<(), Error> {
         self.services.perception.set_groups(actor, groups)?;
         self.actors.get_mut(actor)?.0.overridden.groups = true;
-        self.note(|| Entry::Set(actor, Setting::Groups(groups.into())));
+        self.note(|| RecordedStep::Set(actor, Setting::Groups(groups.into())));
         Ok(())
     }
 
@@ -117,7 +117,7 @@ impl Runtime {
     pub fn set_priority(&mut self, actor: ActorId, priority: f32) -> Result<(), Error> {
         self.services.perception.set_priority(actor, priority)?;
         self.actors.get_mut(actor)?.0.overridden.priority = true;
-        self.note(|| Entry::Set(actor, Setting::Priority(priority)));
+        self.note(|| RecordedStep::Set(actor, Setting::Priority(priority)));
         Ok(())
     }
 
@@ -125,14 +125,14 @@ impl Runtime {
     pub fn set_speed(&mut self, actor: ActorId, speed: f32) -> Result<(), Error> {
         self.services.navigation.set_speed(actor, speed)?;
         self.actors.get_mut(actor)?.0.overridden.speed = true;
-        self.note(|| Entry::Set(actor, Setting::Speed(speed)));
+        self.note(|| RecordedStep::Set(actor, Setting::Speed(speed)));
         Ok(())
     }
 
     /// Makes a noise, for listeners to test in the next tick.
     pub fn make_noise(&mut self, noise: Noise) -> Result<(), Error> {
         self.services.perception.make_noise(noise)?;
-        self.note(|| Entry::Noise(noise));
+        self.note(|| RecordedStep::Noise(noise));
         Ok(())
     }
 
@@ -147,7 +147,7 @@ impl Runtime {
     ) -> Result<(), Error> {
         let sense = sense.into();
         self.services.perception.stimulate(actor, sense, source, position)?;
-        self.note(|| Entry::Stimulus { to: actor, sense, by: source, position });
+        self.note(|| RecordedStep::Stimulus { to: actor, sense, by: source, position });
         Ok(())
     }
 
@@ -158,22 +158,22 @@ impl Runtime {
         let emit = &mut |actor, event| services.log.push(actor, EventKind::Perception(event));
         services.perception.forget(actor, about, emit)?;
         services.log.renew_room();
-        self.wake(actor, Watch::PERCEPTS);
-        self.note(|| Entry::Forget { actor, about });
+        self.wake(actor, WakeOn::PERCEPTS);
+        self.note(|| RecordedStep::Forget { actor, about });
         Ok(())
     }
 
     /// Tells route planning that a wall has opened or closed. The host's own rays should agree.
     pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {
         self.services.navigation.set_wall_open(wall, open)?;
-        self.note(|| Entry::World(WorldSetting::Wall(wall, open)));
+        self.note(|| RecordedStep::World(WorldSetting::Wall(wall, open)));
         Ok(())
     }
 
     /// Changes the cost of a patch of ground, from 1 to 255.
     pub fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
         self.services.navigation.set_terrain(terrain, cost)?;
-        self.note(|| Entry::World(WorldSetting::Terrain(terrain, cost)));
+        self.note(|| RecordedStep::World(WorldSetting::Terrain(terrain, cost)));
         Ok(())
     }
 
@@ -184,8 +184,8 @@ impl Runtime {
         let agent = self.actors.get_mut(call.actor());
         let was_waiting = agent.is_ok_and(|(agent, _)| agent.answer(call, reply));
         if was_waiting {
-            self.wake(call.actor(), Watch::ANSWER);
-            self.note(|| Entry::Answer(call, result.err()));
+            self.wake(call.actor(), WakeOn::ANSWER);
+            self.note(|| RecordedStep::Answer(call, result.err()));
         } else {
             self.services.dropped += 1;
         }
@@ -194,7 +194,7 @@ impl Runtime {
 
     /// Wakes a living actor's brain, if it is waiting for this.
     #[inline]
-    pub(super) fn wake(&mut self, actor: ActorId, watch: Watch) {
+    pub(super) fn wake(&mut self, actor: ActorId, watch: WakeOn) {
         self.schedule.wake_for(&self.actors, actor, watch);
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::record::{Entry, Setting};
+use super::record::{RecordedStep, Setting};
 use super::{ActorType, Runtime};
 use crate::base::Random;
-use crate::brain::executor::{Agent, Facts, Mind, Program};
+use crate::brain::executor::{Agent, BrainInstance, Facts, Program};
 use crate::brain::{CallId, Outcome};
 use crate::event::EventKind;
 use crate::geometry::{Hit, Ray, Rays};
@@ -60,7 +60,8 @@ impl Runtime {
         // This is the last step that can refuse, so a refusal leaves nothing behind.
         self.services.perception.add(id, stagger, &kind.profile, pose)?;
         self.services.navigation.add(id, pose.position(), body)?;
-        let mind = kind.brain.as_ref().map(|brain| Mind::new(self.program(brain), &mut agent));
+        let instance =
+            kind.brain.as_ref().map(|brain| BrainInstance::new(self.program(brain), &mut agent));
         if let Some(brain) = kind.brain.as_ref().filter(|brain| brain.queries().next().is_some()) {
             let queries = brain.queries().map(|(_, query)| query);
             self.services.queries.add(id, queries, kind.profile.slots)?;
@@ -70,11 +71,11 @@ impl Runtime {
             self.services.perception.set_target(id, None, &mut |_, _| {})?;
         }
         self.schedule.grow_to(slot + 1);
-        if mind.is_some() {
+        if instance.is_some() {
             self.schedule.wake(slot);
         }
-        let events = self.most_events(kind, mind.as_ref());
-        self.actors.insert(slot, agent, mind, events);
+        let events = self.most_events(kind, instance.as_ref());
+        self.actors.insert(slot, agent, instance, events);
         self.size_log();
         if let Some(recorder) = &mut self.recorder {
             recorder.spawn(id, key, kind, pose);
@@ -117,7 +118,7 @@ impl Runtime {
     }
 
     /// How many events one actor could cause in a tick.
-    pub(super) fn most_events(&self, kind: &ActorType, mind: Option<&Mind>) -> usize {
+    pub(super) fn most_events(&self, kind: &ActorType, instance: Option<&BrainInstance>) -> usize {
         const OF_ROUTES: usize = 8;
         let sensors = &kind.profile.sensors;
         let listeners = sensors.iter().filter(|sensor| sensor.sense().senses_noises()).count();
@@ -125,7 +126,7 @@ impl Runtime {
         let of_tracks = 4 * kind.profile.slots * (sensors.len() + 1);
         // A noise may be heard, and its source noticed in place of another.
         let of_noises = 4 * listeners * self.settings.noises;
-        OF_ROUTES + of_tracks + of_noises + mind.map_or(0, Mind::most_events)
+        OF_ROUTES + of_tracks + of_noises + instance.map_or(0, BrainInstance::most_events)
     }
 
     pub(super) fn size_log(&mut self) {
@@ -137,7 +138,7 @@ impl Runtime {
         self.halt(actor)?;
         self.unlink(actor)?;
         self.schedule.has_lost_one = true;
-        self.note(|| Entry::Despawn(actor));
+        self.note(|| RecordedStep::Despawn(actor));
         self.size_log();
         Ok(())
     }
@@ -156,16 +157,16 @@ impl Runtime {
     /// Disabling an actor stops its senses, brain and movement, and clears its tracks. It can
     /// still be sensed. Enabling it starts its brain anew; its facts and cooldowns are kept.
     pub fn set_enabled(&mut self, actor: ActorId, enabled: bool) -> Result<(), Error> {
-        let (agent, mind) = self.actors.get_mut(actor)?;
+        let (agent, instance) = self.actors.get_mut(actor)?;
         if std::mem::replace(&mut agent.enabled, enabled) == enabled {
             return Ok(());
         }
         if !enabled {
             self.halt(actor)?;
-        } else if mind.is_some() {
+        } else if instance.is_some() {
             self.schedule.wake(actor.slot());
         }
-        self.note(|| Entry::Set(actor, Setting::Enabled(enabled)));
+        self.note(|| RecordedStep::Set(actor, Setting::Enabled(enabled)));
         let services = &mut self.services;
         let emit = &mut |actor, event| services.log.push(actor, EventKind::Perception(event));
         services.perception.set_enabled(actor, enabled, emit)?;
@@ -175,13 +176,13 @@ impl Runtime {
 
     /// Cancels all that an actor is doing.
     fn halt(&mut self, actor: ActorId) -> Result<(), Error> {
-        let (agent, mind) = self.actors.get_mut(actor)?;
+        let (agent, instance) = self.actors.get_mut(actor)?;
         self.services.log.renew_room();
-        if let Some(mind) = mind {
+        if let Some(instance) = instance {
             // The tasks end in the coming tick, which reports it, so cooldowns count from there.
             let last = self.services.now;
             self.services.now = last.saturating_add(1);
-            mind.halt(actor, agent, &mut self.services, &mut self.cancelled);
+            instance.halt(actor, agent, &mut self.services, &mut self.cancelled);
             self.services.now = last;
         }
         self.end_walk(actor, Outcome::Cancelled);

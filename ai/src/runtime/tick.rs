@@ -3,7 +3,7 @@
 use super::Runtime;
 use super::actors::Actors;
 use super::schedule::{Due, Schedule};
-use crate::brain::executor::{Services, Watch};
+use crate::brain::executor::{Services, WakeOn};
 use crate::event::{EventKind, Log};
 use crate::geometry::lanes::prefetch;
 use crate::navigation::RouteEvent;
@@ -61,7 +61,7 @@ impl Runtime {
     fn run_queries(&mut self, host: &mut impl Host, early: bool) {
         let Self { services, schedule, actors, .. } = self;
         let Services { queries, navigation, meter, .. } = services;
-        let wake = &mut |actor, _| schedule.wake_for(actors, actor, Watch::ANSWER);
+        let wake = &mut |actor, _| schedule.wake_for(actors, actor, WakeOn::ANSWER);
         host.phase(Phase::Queries);
         if early {
             queries.tick_early(meter, host, navigation, wake);
@@ -76,18 +76,18 @@ impl Runtime {
         host.phase(Phase::Perception);
         perception.tick(*now, meter, host, &mut |actor, event| {
             log.push(actor, EventKind::Perception(event));
-            if let (PerceptionEvent::Heard { .. }, Some(mind)) =
-                (event, &mut actors.minds[actor.slot()])
+            if let (PerceptionEvent::Heard { .. }, Some(instance)) =
+                (event, &mut actors.instances[actor.slot()])
             {
-                mind.note_noise();
+                instance.note_noise();
                 schedule.wake(actor.slot());
             }
         });
         for &(actor, change) in perception.changed() {
-            let watch = if change == Change::Flags { Watch::PERCEPTS } else { Watch::NUMBERS };
+            let watch = if change == Change::Flags { WakeOn::PERCEPTS } else { WakeOn::NUMBERS };
             schedule.wake_for(actors, actor, watch);
-            let Some(mind) = &actors.minds[actor.slot()] else { continue };
-            let facts = mind.brain().sensed_facts();
+            let Some(instance) = &actors.instances[actor.slot()] else { continue };
+            let facts = instance.brain().sensed_facts();
             if !facts.is_empty()
                 && let Some(percepts) = perception.of(actor)
             {
@@ -103,21 +103,21 @@ impl Runtime {
     fn decide(&mut self, host: &mut dyn Host) {
         let Self { services, schedule, actors, settings, .. } = self;
         if std::mem::take(&mut schedule.has_lost_one) {
-            actors.ids().for_each(|actor| schedule.wake_for(actors, actor, Watch::DESPAWNS));
+            actors.ids().for_each(|actor| schedule.wake_for(actors, actor, WakeOn::DESPAWNS));
         }
         let (now, allowance) = (services.now, services.meter.left(Work::Decisions));
         let mut decide = |due: Due<'_>| {
-            let slots = actors.minds.len();
-            let (minds, agents) = (&mut actors.minds[..], &mut actors.agents[..slots]);
+            let slots = actors.instances.len();
+            let (instances, agents) = (&mut actors.instances[..], &mut actors.agents[..slots]);
             let (generations, sleep) = (&actors.generations[..slots], settings.sleep);
             due.for_each(|slot| {
                 // Brains are served by slot, and those that are due are a few apart.
-                if let Some(ahead) = minds.get(slot + 16..slot + 20) {
+                if let Some(ahead) = instances.get(slot + 16..slot + 20) {
                     ahead.iter().for_each(prefetch);
                 }
-                let Some(mind) = &mut minds[slot] else { return Tick::MAX };
+                let Some(instance) = &mut instances[slot] else { return Tick::MAX };
                 let id = ActorId::new(slot as u32, generations[slot]);
-                let due = mind.decide(id, &mut agents[slot], services, host);
+                let due = instance.decide(id, &mut agents[slot], services, host);
                 if sleep { due } else { 0 }
             });
         };
@@ -135,7 +135,7 @@ fn route_sink<'a>(
     move |actor, event| {
         log.push(actor, EventKind::Route(event));
         if !matches!(event, RouteEvent::Planned { .. }) {
-            schedule.wake_for(actors, actor, Watch::ROUTE);
+            schedule.wake_for(actors, actor, WakeOn::ROUTE);
         }
     }
 }
@@ -143,8 +143,8 @@ fn route_sink<'a>(
 impl Schedule {
     /// Wakes a living actor's brain, if it is waiting for this.
     #[inline]
-    pub(super) fn wake_for(&mut self, actors: &Actors, actor: ActorId, watch: Watch) {
-        if actors.minds[actor.slot()].as_ref().is_some_and(|mind| mind.watches(watch)) {
+    pub(super) fn wake_for(&mut self, actors: &Actors, actor: ActorId, watch: WakeOn) {
+        if actors.instances[actor.slot()].as_ref().is_some_and(|instance| instance.watches(watch)) {
             self.wake(actor.slot());
         }
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Runtime;
-use crate::brain::executor::{Agent, Mind, unless_gone};
+use crate::brain::executor::{Agent, BrainInstance, unless_gone};
 use crate::brain::explain::Inspector;
 use crate::brain::{CallId, Entry, Part, PartId, PartKind, Reason};
 use crate::navigation::Navigation;
@@ -110,8 +110,8 @@ impl Runtime {
     #[inline]
     pub fn agent(&self, actor: ActorId) -> Result<AgentView<'_>, Error> {
         let agent = self.actors.get(actor)?;
-        let mind = self.actors.minds[actor.slot()].as_ref();
-        Ok(AgentView { runtime: self, id: actor, agent, mind })
+        let instance = self.actors.instances[actor.slot()].as_ref();
+        Ok(AgentView { runtime: self, id: actor, agent, instance })
     }
 
     /// The living actors, lowest id first.
@@ -180,7 +180,7 @@ pub struct AgentView<'a> {
     runtime: &'a Runtime,
     id: ActorId,
     agent: &'a Agent,
-    mind: Option<&'a Mind>,
+    instance: Option<&'a BrainInstance>,
 }
 
 impl<'a> AgentView<'a> {
@@ -212,19 +212,19 @@ impl<'a> AgentView<'a> {
 
     /// Its brain, if it has one.
     pub fn brain(&self) -> Option<&'a Brain> {
-        self.mind.map(Mind::brain)
+        self.instance.map(BrainInstance::brain)
     }
 
     /// One of its facts, if it has it.
     pub fn fact(&self, name: impl Into<Name>) -> Option<Value> {
-        let value = self.agent.facts.named(name.into(), Mind::flags(self.mind))?;
+        let value = self.agent.facts.named(name.into(), BrainInstance::flags(self.instance))?;
         Some(unless_gone(value, self.runtime.perception()))
     }
 
     /// All of its facts.
     pub fn facts(&self) -> impl Iterator<Item = (Name, Value)> + use<'a> {
         let perception = self.runtime.perception();
-        let facts = self.agent.facts.iter(Mind::flags(self.mind));
+        let facts = self.agent.facts.iter(BrainInstance::flags(self.instance));
         facts.map(move |(name, value)| (name, unless_gone(value, perception)))
     }
 
@@ -245,7 +245,7 @@ impl<'a> AgentView<'a> {
             *walker == self.id && walk.is(name)
         };
         let walkers = &self.runtime.walkers;
-        self.mind.is_some_and(|mind| mind.is_active(self.agent, name))
+        self.instance.is_some_and(|instance| instance.is_active(self.agent, name))
             || self.agent.reports(name)
             || walkers
                 .get(walkers.partition_point(|(other, _)| *other < self.id))
@@ -254,7 +254,7 @@ impl<'a> AgentView<'a> {
 
     /// The current states and running tasks, each before those inside it.
     pub fn active_parts(&self) -> Vec<PartId> {
-        self.mind.map(|mind| mind.active_parts(self.agent)).unwrap_or_default()
+        self.instance.map(|instance| instance.active_parts(self.agent)).unwrap_or_default()
     }
 
     /// Each call of a game task that its brain has yet to end, with the task that made it.
@@ -271,7 +271,7 @@ impl<'a> AgentView<'a> {
 
     /// What a utility option last scored, without inertia.
     pub fn score(&self, option: impl Into<Name>) -> Option<f64> {
-        self.mind?.score(option.into())
+        self.instance?.score(option.into())
     }
 
     /// Why a task of its last failed. A `when`, `while`, `cooldown`, `invert` or `final` is a
@@ -294,12 +294,12 @@ impl<'a> AgentView<'a> {
     /// Its brain's rules as they stand, for a tool that explains them.
     #[doc(hidden)]
     pub fn inspect(&self) -> Option<Inspector<'a>> {
-        Some(Inspector::new(self.id, self.mind?, self.agent, &self.runtime.services))
+        Some(Inspector::new(self.id, self.instance?, self.agent, &self.runtime.services))
     }
 
     /// The bytes that the executor and its schedule keep for it.
     #[doc(hidden)]
     pub fn executor_bytes(&self) -> usize {
-        self.mind.map_or(0, |mind| mind.bytes() + super::Schedule::BYTES_A_BRAIN)
+        self.instance.map_or(0, |instance| instance.bytes() + super::Schedule::BYTES_A_BRAIN)
     }
 }

@@ -2,8 +2,8 @@
 //! the next movement.
 
 use super::Runtime;
-use super::record::Entry;
-use crate::brain::executor::{Driver, Watch};
+use super::record::RecordedStep;
+use crate::brain::executor::{Driver, WakeOn};
 use crate::brain::{Activity, Decision, Outcome, Reason, Role};
 use crate::event::EventKind;
 use crate::navigation::{Goal, Status};
@@ -22,11 +22,11 @@ impl Runtime {
         }
         self.services.navigation.go(actor, goal)?;
         self.services.navigation.ask_now(actor);
-        self.note(|| Entry::Walk(actor, goal));
+        self.note(|| RecordedStep::Walk(actor, goal));
         self.services.log.renew_room();
         self.report_end(actor, Outcome::Failed(Reason::Replaced));
         self.actors.get_mut(actor)?.0.driver = Driver::Walk;
-        self.wake(actor, Watch::ROUTE);
+        self.wake(actor, WakeOn::ROUTE);
         let activity = activity();
         let place = self.walkers.partition_point(|(other, _)| *other < actor);
         self.walkers.insert(place, (actor, activity));
@@ -38,7 +38,7 @@ impl Runtime {
     /// Cancels an actor's [`walk`](Self::walk), if it is on one.
     pub fn stop(&mut self, actor: ActorId) -> Result<(), Error> {
         if self.actors.get(actor)?.driver == Driver::Walk {
-            self.note(|| Entry::Gap("the game stopped a walk, which a script can't do"));
+            self.note(|| RecordedStep::Gap("the game stopped a walk, which a script can't do"));
         }
         self.services.log.renew_room();
         self.end_walk(actor, Outcome::Cancelled);

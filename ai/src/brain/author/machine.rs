@@ -1,6 +1,6 @@
 //! State machines.
 
-use super::{Kind, Origin, Reference, Task, Text};
+use super::{Origin, Reference, Task, TaskKind, Text};
 use crate::{Name, Time};
 
 /// A task that is in one state at a time, and makes at most one transition a tick.
@@ -43,7 +43,7 @@ impl Machine {
 
 impl From<Machine> for Task {
     fn from(machine: Machine) -> Self {
-        Kind::Machine(machine).into()
+        TaskKind::Machine(machine).into()
     }
 }
 

@@ -13,7 +13,7 @@ pub(super) use scored::DEFAULT_INERTIA;
 pub(super) use scored::Scoring;
 pub use scored::{Targeting, Utility};
 pub use task::Task;
-pub(super) use task::{Kind, Modifiers, WrittenLeaf};
+pub(super) use task::{Modifiers, TaskKind, WrittenLeaf};
 
 use crate::expression::{Parameters, mentioned};
 use crate::{Name, Vec3};

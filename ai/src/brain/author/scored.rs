@@ -1,6 +1,6 @@
 //! Choices that are made by score: among tasks, and among targets.
 
-use super::{Kind, Origin, Task, Text};
+use super::{Origin, Task, TaskKind, Text};
 use crate::Time;
 use crate::scoring::Factor;
 
@@ -73,7 +73,7 @@ impl Utility {
 
 impl From<Utility> for Task {
     fn from(utility: Utility) -> Self {
-        Kind::Utility(utility).into()
+        TaskKind::Utility(utility).into()
     }
 }
 

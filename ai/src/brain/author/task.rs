@@ -28,13 +28,13 @@ use crate::{Name, Time};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Task {
-    pub(in crate::brain) kind: Kind,
+    pub(in crate::brain) kind: TaskKind,
     pub(in crate::brain) modifiers: Modifiers,
     pub(in crate::brain) origin: Origin,
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::brain) enum Kind {
+pub(in crate::brain) enum TaskKind {
     Leaf(WrittenLeaf),
     Use(Box<BrainBuilder>),
     Sequence(Vec<Task>),
@@ -68,26 +68,26 @@ impl Task {
         compile: impl Fn(&mut Compiler<'_>, Origin) -> Option<Op> + Send + Sync + 'static,
     ) -> Self {
         let (subject, compile) = (String::new(), Arc::new(compile));
-        Kind::Leaf(WrittenLeaf { word, subject, calls: None, compile }).into()
+        TaskKind::Leaf(WrittenLeaf { word, subject, calls: None, compile }).into()
     }
 
     /// Gives a leaf its [subject](WrittenLeaf::subject).
     pub(in crate::brain) fn about(mut self, subject: String) -> Self {
-        if let Kind::Leaf(leaf) = &mut self.kind {
+        if let TaskKind::Leaf(leaf) = &mut self.kind {
             leaf.subject = subject;
         }
         self
     }
 
     pub(in crate::brain) fn calling(mut self, game_task: Name) -> Self {
-        if let Kind::Leaf(leaf) = &mut self.kind {
+        if let TaskKind::Leaf(leaf) = &mut self.kind {
             leaf.calls = Some(game_task);
         }
         self.about(game_task.to_string())
     }
 }
 
-impl Kind {
+impl TaskKind {
     /// The key that stands for it in a brain file.
     pub(in crate::brain) fn word(&self) -> &'static str {
         match self {
@@ -161,8 +161,8 @@ impl Modifiers {
     }
 }
 
-impl From<Kind> for Task {
-    fn from(kind: Kind) -> Self {
+impl From<TaskKind> for Task {
+    fn from(kind: TaskKind) -> Self {
         Self { kind, modifiers: Modifiers::default(), origin: None }
     }
 }
@@ -171,37 +171,37 @@ impl From<Kind> for Task {
 impl Task {
     /// Runs the children in order, until one fails.
     pub fn sequence(children: impl IntoIterator<Item = Self>) -> Self {
-        Kind::Sequence(Vec::from_iter(children)).into()
+        TaskKind::Sequence(Vec::from_iter(children)).into()
     }
 
     /// Runs the children in order, until one is done.
     pub fn fallback(children: impl IntoIterator<Item = Self>) -> Self {
-        Kind::Fallback(Vec::from_iter(children)).into()
+        TaskKind::Fallback(Vec::from_iter(children)).into()
     }
 
     /// As [`fallback`](Self::fallback), but an earlier child takes over as soon as it can start.
     pub fn priority(children: impl IntoIterator<Item = Self>) -> Self {
-        Kind::Priority(Vec::from_iter(children)).into()
+        TaskKind::Priority(Vec::from_iter(children)).into()
     }
 
     /// Runs the children together, until all are done or one fails.
     pub fn all(children: impl IntoIterator<Item = Self>) -> Self {
-        Kind::All(Vec::from_iter(children)).into()
+        TaskKind::All(Vec::from_iter(children)).into()
     }
 
     /// Runs the children together, and ends as the first to end does.
     pub fn race(children: impl IntoIterator<Item = Self>) -> Self {
-        Kind::Race(Vec::from_iter(children)).into()
+        TaskKind::Race(Vec::from_iter(children)).into()
     }
 
     /// Runs one child, drawn by [`weight`](Self::weight) from the agent's own random stream.
     pub fn random(children: impl IntoIterator<Item = Self>) -> Self {
-        Kind::Random(Vec::from_iter(children)).into()
+        TaskKind::Random(Vec::from_iter(children)).into()
     }
 
     /// Runs another brain as a part of this one. Its facts become this brain's too.
     pub fn subtree(brain: BrainBuilder) -> Self {
-        Kind::Use(Box::new(brain)).into()
+        TaskKind::Use(Box::new(brain)).into()
     }
 }
 

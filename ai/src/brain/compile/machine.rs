@@ -4,7 +4,7 @@ use super::Compiler;
 use super::tasks::Slot;
 use crate::Name;
 use crate::brain::author::{self, Reference, Task, given};
-use crate::brain::definition::{Body, Machine, Op, State, Transition};
+use crate::brain::definition::{Machine, Op, State, StateBody, Transition};
 use crate::brain::state::{self, MachineState};
 use crate::brain::tasks::{Idle, Leaf};
 use crate::brain::{Activity, PartId, PartKind, Role};
@@ -91,14 +91,14 @@ impl<'a> Compiler<'a> {
                 Some("do that in a state before it, with `done` leading here".to_owned());
         }
         let (body, end) = match (state.ends_done, &state.task) {
-            (Some(done), _) => (Body::Final { done }, inside.at()),
+            (Some(done), _) => (StateBody::Final { done }, inside.at()),
             (None, Some(task)) => {
                 let built = self.task(task, inside);
-                (Body::Task(built.node), built.end)
+                (StateBody::Task(built.node), built.end)
             }
             (None, None) => {
                 let idle = Activity { name: "idle".into(), role: Role::Leaf, part: Some(part) };
-                (Body::Task(self.node(Idle.into_op(), 0, Some(idle))), inside.at())
+                (StateBody::Task(self.node(Idle.into_op(), 0, Some(idle))), inside.at())
             }
         };
         let (done, failed) = (self.edge(state.done, names), self.edge(state.failed, names));

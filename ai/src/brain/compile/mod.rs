@@ -19,7 +19,7 @@ use std::rc::Rc;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::author::{self, BrainBuilder, Kind, Origin, Reference, Task, Text};
+use super::author::{self, BrainBuilder, Origin, Reference, Task, TaskKind, Text};
 use super::condition::{Condition, Expression};
 use super::definition::{Definition, Lasting, Scoring, Search, Span, Targeting};
 use super::{Catalog, Part, PartId, PartKind};
@@ -44,7 +44,7 @@ pub(super) fn compile(brain: &BrainBuilder, catalog: &Catalog) -> (Definition, V
 /// A brain that is nothing but another one chooses its targets as that one does.
 fn targeting_of(brain: &BrainBuilder) -> Option<&author::Targeting> {
     match (&brain.targeting, &brain.root.kind) {
-        (None, Kind::Use(inner)) => targeting_of(inner),
+        (None, TaskKind::Use(inner)) => targeting_of(inner),
         (targeting, _) => targeting.as_ref(),
     }
 }
@@ -111,7 +111,7 @@ impl Compiler<'_> {
         let names = |brain: &BrainBuilder| brain.facts.iter().map(|it| it.name).collect::<Vec<_>>();
         let mut open: Vec<(&Task, Rc<[Name]>)> = vec![(&brain.root, names(brain).into())];
         while let Some((task, mut outer)) = open.pop() {
-            if let Kind::Use(inner) = &task.kind {
+            if let TaskKind::Use(inner) = &task.kind {
                 for fact in &inner.facts {
                     if self.declare(fact) && !outer.contains(&fact.name) {
                         let message = format!(

@@ -2,12 +2,12 @@
 
 use super::Compiler;
 use crate::Name;
-use crate::brain::author::{self, Kind, Task, WrittenLeaf};
+use crate::brain::author::{self, Task, TaskKind, WrittenLeaf};
 use crate::brain::definition::{
     Again, Choice, Guard, Node, NodeId, Op, Priority, Scoring, Utility,
 };
-use crate::brain::sieve::Sieve;
 use crate::brain::state::{Deadline, Passes, PriorityState, RunningChild, UtilityState, words};
+use crate::brain::table::DecisionTable;
 use crate::brain::tasks::{AnyLeaf, Idle, Leaf};
 use crate::brain::{Activity, PartId, PartKind, Role};
 
@@ -137,14 +137,14 @@ impl<'a> Compiler<'a> {
 
     fn unmodified(&mut self, task: &'a Task, part: PartId, slot: Slot) -> Built {
         let (name, role) = match &task.kind {
-            Kind::Leaf(WrittenLeaf { calls: Some(task), .. }) => (*task, Role::Call),
+            TaskKind::Leaf(WrittenLeaf { calls: Some(task), .. }) => (*task, Role::Call),
             kind if kind.children().is_empty() => (kind.word().into(), Role::Leaf),
             kind => (kind.word().into(), Role::Composite),
         };
         let one_child = slot.inside(part, words::<RunningChild>());
         let (op, end) = match &task.kind {
             _ if !self.has_room(task, part, slot) => (Idle.into_op(), slot.at),
-            Kind::Use(brain) => {
+            TaskKind::Use(brain) => {
                 self.scopes.push(brain);
                 self.definition.renamed_facts.extend(&brain.renamed_facts);
                 let inner = self.task(&brain.root, Slot { top: slot.top, ..slot.inside(part, 0) });
@@ -152,31 +152,31 @@ impl<'a> Compiler<'a> {
                 self.check_used_targeting(task, brain, slot);
                 return Built { node: self.announce(inner, name, part), ..inner };
             }
-            Kind::Sequence(children) => {
+            TaskKind::Sequence(children) => {
                 let (children, end) = self.in_turn(task, children, one_child);
                 (Op::Sequence(children), end)
             }
-            Kind::Fallback(children) => {
+            TaskKind::Fallback(children) => {
                 let (children, end) = self.in_turn(task, children, one_child);
                 (Op::Fallback(children), end)
             }
-            Kind::Priority(written) => {
+            TaskKind::Priority(written) => {
                 let (children, end) = self.in_turn(
                     task,
                     written,
                     slot.inside(part, PriorityState::rests(0) + written.len()),
                 );
-                let sieve = Sieve::new(&children, &self.definition.nodes);
-                (Op::Priority(Priority { children, sieve }), end)
+                let table = DecisionTable::new(&children, &self.definition.nodes);
+                (Op::Priority(Priority { children, table }), end)
             }
-            Kind::All(children) => self.together(task, children, part, slot, Op::All),
-            Kind::Race(children) => self.together(task, children, part, slot, Op::Race),
-            Kind::Random(children) => self.random(task, children, one_child),
-            Kind::Utility(utility) => {
+            TaskKind::All(children) => self.together(task, children, part, slot, Op::All),
+            TaskKind::Race(children) => self.together(task, children, part, slot, Op::Race),
+            TaskKind::Random(children) => self.random(task, children, one_child),
+            TaskKind::Utility(utility) => {
                 self.utility(task, utility, part, slot.inside(part, words::<UtilityState>()))
             }
-            Kind::Machine(machine) => self.machine(task, machine, part, slot),
-            Kind::Leaf(leaf) => {
+            TaskKind::Machine(machine) => self.machine(task, machine, part, slot),
+            TaskKind::Leaf(leaf) => {
                 ((leaf.compile)(self, task.origin).unwrap_or_else(|| Idle.into_op()), slot.at)
             }
         };

@@ -5,7 +5,7 @@ use crate::Name;
 use crate::brain::author::Text;
 use crate::brain::condition::Term;
 use crate::brain::definition::Definition;
-use crate::expression::{Part, Path, Problem, Type, Vocabulary};
+use crate::expression::{Path, Problem, Subexpression, Type, Vocabulary};
 
 /// A game task's argument that is none of these is passed as a name. A word that a later release
 /// adds must leave that so, or it would change what stored brains mean.
@@ -40,14 +40,14 @@ fn place_in(list: &mut Vec<Name>, name: Name) -> usize {
     })
 }
 
-type Found = Result<Option<Part<Term>>, Problem>;
+type Found = Result<Option<Subexpression<Term>>, Problem>;
 
 impl Vocabulary for Words<'_> {
     type Term = Term;
 
     fn word(&mut self, path: &mut Path<'_>) -> Found {
         let step = path.step();
-        let term = |term, kind| Ok(Some(Part::term(term, kind, Vec::new())));
+        let term = |term, kind| Ok(Some(Subexpression::term(term, kind, Vec::new())));
         let facts = &self.definition.facts;
         let fact = facts.iter().position(|(name, _)| name.as_str() == step.word);
         if let Some(index) = fact.filter(|_| !step.is_call()) {
@@ -55,7 +55,7 @@ impl Vocabulary for Words<'_> {
         }
         let place = self.text.places.iter().find(|(name, _)| *name == step.word);
         if let Some((_, point)) = place.filter(|_| !step.is_call()) {
-            return Ok(Some(Part::constant((*point).into())));
+            return Ok(Some(Subexpression::constant((*point).into())));
         }
         let key = step.key();
         if let Some((_, word, kind)) = WORDS.iter().find(|(word, ..)| *word == key) {
@@ -70,12 +70,12 @@ impl Vocabulary for Words<'_> {
         if key == "distance" {
             let ends = path.arguments(2, 2, "distance(a, b)")?.iter();
             let ends = ends.map(|end| end.check(self, Type::Point)).collect::<Result<_, _>>()?;
-            return Ok(Some(Part::term(Term::Between, Type::Number, ends)));
+            return Ok(Some(Subexpression::term(Term::Between, Type::Number, ends)));
         }
         Ok(None)
     }
 
-    fn member(&mut self, of: &Part<Term>, path: &mut Path<'_>) -> Found {
+    fn member(&mut self, of: &Subexpression<Term>, path: &mut Path<'_>) -> Found {
         let is_noise = of.as_term() == Some(&Term::Noise);
         let is_actor = of.kind.fits(Type::Actor);
         let (term, kind) = match path.step().key().as_str() {
@@ -91,10 +91,10 @@ impl Vocabulary for Words<'_> {
             }
             _ => return Ok(None),
         };
-        Ok(Some(Part::term(term, kind, vec![of.clone()])))
+        Ok(Some(Subexpression::term(term, kind, vec![of.clone()])))
     }
 
-    fn known(&self, of: Option<&Part<Term>>) -> Vec<String> {
+    fn known(&self, of: Option<&Subexpression<Term>>) -> Vec<String> {
         let words: Vec<&str> = match of {
             None => {
                 let facts = self.definition.facts.iter().map(|(name, _)| name.as_str());

@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::brain::author;
-use crate::brain::definition::{Body, Machine};
+use crate::brain::definition::{Machine, StateBody};
 use crate::{Rate, Time};
 
 impl Compiler<'_> {
@@ -31,7 +31,7 @@ fn reachable(machine: &Machine) -> u64 {
     let mut open = vec![machine.start];
     while let Some(from) = open.pop() {
         let state = &machine.states[from];
-        if matches!(state.body, Body::Final { .. }) {
+        if matches!(state.body, StateBody::Final { .. }) {
             continue;
         }
         let transitions = machine.transitions.iter().filter(|it| it.from >> from & 1 == 1);

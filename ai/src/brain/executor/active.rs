@@ -1,10 +1,10 @@
-//! Which tasks are running, read from a mind's words.
+//! Which tasks are running, read from an instance's words.
 
 use super::machine::Position;
-use super::{Agent, Mind};
+use super::{Agent, BrainInstance};
 use crate::Name;
 use crate::brain::PartId;
-use crate::brain::definition::{Body, Choice, Node, NodeId, Op};
+use crate::brain::definition::{Choice, Node, NodeId, Op, StateBody};
 use crate::brain::state::{Passes, PriorityState, RunningChild, UtilityState, read};
 
 /// A running task's first running child whose place among them is at least `from`, with that place.
@@ -36,7 +36,7 @@ fn only_child(&Node { ref op, at, .. }: &Node, words: &[u64]) -> Option<Option<N
         Op::Machine(machine) => {
             let position = Position::read(words, at);
             match machine.states.get(position.state)?.body {
-                Body::Task(task) if position.is_running() => task,
+                StateBody::Task(task) if position.is_running() => task,
                 _ => return Some(None),
             }
         }
@@ -65,7 +65,7 @@ pub(super) fn is_sound(nodes: &[Node], id: NodeId, words: &[u64], agent: &Agent)
         && children(node, words).all(|child| is_sound(nodes, child, words, agent))
 }
 
-impl Mind {
+impl BrainInstance {
     /// Visits the running tasks, each before those inside it.
     pub(super) fn visit_running<'m>(&'m self, agent: &Agent, visit: &mut impl FnMut(&'m Node)) {
         if self.signals.running {

@@ -1,4 +1,4 @@
-//! What the runtime keeps of an actor, beside what its services and its mind do.
+//! What the runtime keeps of an actor, beside what its services and its instance do.
 
 use educe::Educe;
 use serde::{Deserialize, Serialize};

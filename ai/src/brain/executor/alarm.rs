@@ -9,9 +9,9 @@ use crate::brain::definition::NodeId;
 
 /// A set of the things, besides time, that can wake a brain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Watch(u8);
+pub(crate) struct WakeOn(u8);
 
-impl Watch {
+impl WakeOn {
     pub(crate) const FACTS: Self = Self(1);
     /// What it sees, knows, has heard or targets.
     pub(crate) const PERCEPTS: Self = Self(2);
@@ -38,7 +38,7 @@ impl Watch {
 #[derive(Debug)]
 pub(crate) struct Alarm {
     at: Cell<Tick>,
-    watch: Cell<Watch>,
+    watch: Cell<WakeOn>,
     /// The movement task that last lost the body.
     displaced: Cell<Option<NodeId>>,
 }
@@ -73,12 +73,12 @@ impl Alarm {
     }
 
     #[inline]
-    pub(in crate::brain) fn watch(&self, watch: Watch) {
-        self.watch.set(Watch(self.watch.get().0 | watch.0));
+    pub(in crate::brain) fn watch(&self, watch: WakeOn) {
+        self.watch.set(WakeOn(self.watch.get().0 | watch.0));
     }
 
     #[inline]
-    pub(super) fn ring(self) -> (Tick, Watch) {
+    pub(super) fn ring(self) -> (Tick, WakeOn) {
         (self.at.get(), self.watch.get())
     }
 }

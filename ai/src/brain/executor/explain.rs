@@ -8,7 +8,7 @@ use std::cell::Cell;
 
 use super::machine::Position;
 use super::outlook::{Foresight, Outlook};
-use super::{Agent, Mind, Services, priority};
+use super::{Agent, BrainInstance, Services, priority};
 use crate::brain::definition::{Lasting, Op, Scoring, Span};
 use crate::brain::tasks::AnyLeaf;
 use crate::brain::{Brain, PartId, Term};
@@ -19,7 +19,7 @@ use crate::{ActorId, Name, Tick};
 /// One agent's brain, between ticks.
 #[derive(Clone, Copy)]
 pub struct Inspector<'a> {
-    mind: &'a Mind,
+    instance: &'a BrainInstance,
     knowledge: Knowledge<'a>,
 }
 
@@ -87,18 +87,18 @@ fn factors(scoring: &Scoring) -> &[(Expression<Term>, Factor)] {
 impl<'a> Inspector<'a> {
     pub(crate) fn new(
         id: ActorId,
-        mind: &'a Mind,
+        instance: &'a BrainInstance,
         agent: &'a Agent,
         services: &'a Services,
     ) -> Self {
         let Services { perception, now, rate, .. } = services;
-        let Mind { program, signals, .. } = mind;
+        let BrainInstance { program, signals, .. } = instance;
         let knowledge = Knowledge::new(id, program, signals, agent, perception, *now, *rate);
-        Self { mind, knowledge }
+        Self { instance, knowledge }
     }
 
     pub fn brain(&self) -> &'a Brain {
-        self.mind.brain()
+        self.instance.brain()
     }
 
     /// Evaluates the brain's expressions, and captures its queries.
@@ -109,9 +109,9 @@ impl<'a> Inspector<'a> {
     /// The running machines, outermost first.
     pub fn machines(&self) -> Vec<Machine<'a>> {
         let mut machines = Vec::new();
-        self.mind.visit_running(self.knowledge.agent, &mut |node| {
+        self.instance.visit_running(self.knowledge.agent, &mut |node| {
             let Op::Machine(machine) = &node.op else { return };
-            let position = Position::read(&self.mind.words, node.at);
+            let position = Position::read(&self.instance.words, node.at);
             let transitions = machine.transitions.iter().map(|it| Transition {
                 part: it.part,
                 to: machine.states[it.to].name,
@@ -119,7 +119,7 @@ impl<'a> Inspector<'a> {
                 holds: it.to == position.state && !it.restart,
                 when: &it.when.all,
                 old_enough: (it.after)
-                    .map(|span| position.since.saturating_add(self.mind.program.ticks(span))),
+                    .map(|span| position.since.saturating_add(self.instance.program.ticks(span))),
                 ready: self.ready(it.cooldown),
             });
             let state = &machine.states[position.state];
@@ -137,7 +137,7 @@ impl<'a> Inspector<'a> {
 
     /// What must hold for a task to start, if anything must.
     pub fn gate(&self, task: PartId) -> Option<Gate<'a>> {
-        self.mind.program.definition().nodes.iter().find_map(|node| match &node.op {
+        self.instance.program.definition().nodes.iter().find_map(|node| match &node.op {
             Op::Guard(guard) if guard.part == task => {
                 Some(Gate { conditions: &guard.to_start.all, ready: self.ready(guard.cooldown) })
             }
@@ -149,14 +149,14 @@ impl<'a> Inspector<'a> {
     /// conditions of it.
     pub fn obstacle(&self, task: PartId) -> Option<(PartId, &'a [Expression<Term>])> {
         let outermost = self.brain().parts().get(task.index())?.nodes.clone().last()?;
-        let words: Vec<_> = self.mind.words.iter().copied().map(Cell::new).collect();
+        let words: Vec<_> = self.instance.words.iter().copied().map(Cell::new).collect();
         let (Outlook::Idle(id) | Outlook::Unable(id)) =
             (Foresight { knowledge: self.knowledge, words: &words }).of(outermost)
         else {
             return None;
         };
         let part = self.brain().task_at(id);
-        let node = &self.mind.program.definition().nodes[id];
+        let node = &self.instance.program.definition().nodes[id];
         match &node.op {
             Op::Guard(_) if part == task => None,
             Op::Guard(guard) => Some((part, &guard.to_start.all)),
@@ -169,11 +169,11 @@ impl<'a> Inspector<'a> {
         let parts = self.brain().parts();
         let parent = Some(parts.get(task.index())?.parent?);
         let mut until = None;
-        self.mind.visit_running(self.knowledge.agent, &mut |node| {
+        self.instance.visit_running(self.knowledge.agent, &mut |node| {
             if matches!(node.op, Op::Priority(_)) && node.activity.and_then(|it| it.part) == parent
             {
                 let place = parts[..task.index()].iter().filter(|it| it.parent == parent).count();
-                until = priority::rest_of(&self.mind.words, node.at, place);
+                until = priority::rest_of(&self.instance.words, node.at, place);
             }
         });
         until
@@ -182,13 +182,13 @@ impl<'a> Inspector<'a> {
     /// The options of every utility set, running or not.
     pub fn choices(&self) -> Vec<Choice<'a>> {
         let mut choices = Vec::new();
-        for node in &self.mind.program.definition().nodes {
+        for node in &self.instance.program.definition().nodes {
             let Op::Utility(utility) = &node.op else { continue };
             choices.extend(utility.options.iter().map(|option| Choice {
                 set: utility.part,
                 part: option.part,
                 inertia: utility.inertia,
-                last_score: self.mind.last_score(option),
+                last_score: self.instance.last_score(option),
                 score_now: self.knowledge.score(&option.scoring),
                 factors: factors(&option.scoring),
             }));
@@ -198,7 +198,7 @@ impl<'a> Inspector<'a> {
 
     /// How the brain's `targeting`, if it has one, rates an actor.
     pub fn candidate(&self, who: ActorId) -> Option<Candidate<'a>> {
-        let targeting = self.mind.program.definition().targeting.as_ref()?;
+        let targeting = self.instance.program.definition().targeting.as_ref()?;
         let knowledge = Knowledge { candidate: Some(who), ..self.knowledge };
         Some(Candidate {
             knowledge,
@@ -210,6 +210,6 @@ impl<'a> Inspector<'a> {
     }
 
     fn ready(&self, cooldown: Option<(Span, Lasting)>) -> Option<Tick> {
-        cooldown.map(|(_, word)| self.mind.words[self.mind.program.lasting(word)])
+        cooldown.map(|(_, word)| self.instance.words[self.instance.program.lasting(word)])
     }
 }

@@ -9,7 +9,7 @@ use crate::{Error, Name, Value};
 
 /// Named values, each of the type of its first. Those of the actor's brain come first, in its order.
 ///
-/// The values of a brain's first flags are not here but in its mind's [`Flags`], so that to set
+/// The values of a brain's first flags are not here but in its instance's [`Flags`], so that to set
 /// or test one touches nothing else.
 #[derive(Debug, Default, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
@@ -108,7 +108,7 @@ impl Facts {
         Ok(Self(facts.into()))
     }
 
-    /// Gives up the values of the flags that a mind keeps for a brain with these facts.
+    /// Gives up the values of the flags that an instance keeps for a brain with these facts.
     pub(super) fn hand_over(&mut self, of_brain: &[(Name, Value)]) -> Flags {
         let mut flags = Flags::default();
         for (index, _) in Flags::among(of_brain) {

@@ -1,10 +1,10 @@
 //! What an agent knows, as its expressions and queries read it.
 
-use super::mind::Signals;
-use super::{Agent, Alarm, Program, Scope, Services, Watch, unless_gone};
+use super::instance::Signals;
+use super::{Agent, Alarm, Program, Scope, Services, WakeOn, unless_gone};
 use crate::brain::condition::{BUILT_IN_FLAGS, Condition, FACT_BITS, Term};
 use crate::brain::definition::Scoring;
-use crate::expression::{Context, Part};
+use crate::expression::{Context, Subexpression};
 use crate::perception::{HeardNoise, Perception, Percepts, Track};
 use crate::query::{self, Anchor, Located};
 use crate::scoring::Score;
@@ -46,7 +46,7 @@ impl Scope<'_> {
     #[inline(always)]
     pub(in crate::brain) fn holds(&self, condition: &Condition) -> bool {
         if condition.only_facts {
-            self.alarm.watch(Watch::FACTS);
+            self.alarm.watch(WakeOn::FACTS);
             return condition.matches(self.signals.flags.0);
         }
         self.evaluate(condition)
@@ -78,7 +78,7 @@ impl<'a> Knowledge<'a> {
         if !condition.only_flags {
             return condition.all.iter().all(|expression| expression.holds(self));
         }
-        self.watch(Watch::FACTS);
+        self.watch(WakeOn::FACTS);
         let (read, mut flags) = (condition.set | condition.clear, self.signals.flags.0);
         for (term, place) in BUILT_IN_FLAGS.iter().zip(FACT_BITS..) {
             if read >> place & 1 == 1 && self.read(term, &[]).holds() {
@@ -113,24 +113,24 @@ impl<'a> Knowledge<'a> {
     }
 
     #[inline]
-    fn watch(&self, watch: Watch) {
+    fn watch(&self, watch: WakeOn) {
         self.alarm.inspect(|alarm| alarm.watch(watch));
     }
 
     #[inline]
-    pub(super) fn percepts(&self, watch: Watch) -> Option<Percepts<'a>> {
+    pub(super) fn percepts(&self, watch: WakeOn) -> Option<Percepts<'a>> {
         self.watch(watch);
         self.perception.of(self.id)
     }
 
     fn target(&self) -> Option<&'a Track> {
-        let percepts = self.percepts(Watch::PERCEPTS)?;
+        let percepts = self.percepts(WakeOn::PERCEPTS)?;
         self.candidate.map_or_else(|| percepts.target(), |who| percepts.track(who))
     }
 
     fn track(&self, who: Value) -> Option<&'a Track> {
         let Value::Actor(who) = who else { return None };
-        self.percepts(Watch::TRACKS)?.track(who)
+        self.percepts(WakeOn::TRACKS)?.track(who)
     }
 
     /// What a fact that was given this value holds now.
@@ -138,17 +138,17 @@ impl<'a> Knowledge<'a> {
     fn fact(&self, value: Value) -> Value {
         let value = unless_gone(value, self.perception);
         if matches!(value, Value::Actor(_)) {
-            self.watch(Watch::DESPAWNS);
+            self.watch(WakeOn::DESPAWNS);
         }
         value
     }
 
     fn noise(&self) -> Option<&'a HeardNoise> {
-        self.percepts(Watch::PERCEPTS)?.noise()
+        self.percepts(WakeOn::PERCEPTS)?.noise()
     }
 
     fn is(&self, test: impl FnOnce(Percepts<'a>) -> bool) -> Value {
-        self.percepts(Watch::PERCEPTS).is_some_and(test).into()
+        self.percepts(WakeOn::PERCEPTS).is_some_and(test).into()
     }
 
     fn of_target(&self, test: impl Fn(&Percepts<'a>, ActorId) -> bool) -> Value {
@@ -163,7 +163,7 @@ impl<'a> Knowledge<'a> {
     }
 
     fn here(&self) -> Vec3 {
-        self.watch(Watch::POSE);
+        self.watch(WakeOn::POSE);
         self.agent.pose.position()
     }
 }
@@ -173,11 +173,11 @@ impl Context<Term> for Knowledge<'_> {
         self.rate
     }
 
-    fn read(&self, term: &Term, operands: &[Part<Term>]) -> Value {
+    fn read(&self, term: &Term, operands: &[Subexpression<Term>]) -> Value {
         let track = || self.track(operands[0].evaluate(self));
         match *term {
             Term::Fact(index) => {
-                self.watch(Watch::FACTS);
+                self.watch(WakeOn::FACTS);
                 self.fact(self.agent.facts.get(index, self.signals.flags))
             }
             Term::SeesTarget => self.of_target(Percepts::sees),
@@ -191,7 +191,7 @@ impl Context<Term> for Knowledge<'_> {
                 (self.signals.heard || self.agent.looks_back.is_some_and(is_news)).into()
             }
             Term::Awareness => {
-                let percepts = self.percepts(Watch::TRACKS);
+                let percepts = self.percepts(WakeOn::TRACKS);
                 percepts.map_or(0.0, |percepts| percepts.alertness()).into()
             }
             Term::Senses(sense) => self.is(|percepts| {

@@ -2,7 +2,7 @@
 
 use super::{Executor, Status};
 use crate::Tick;
-use crate::brain::definition::{Body, Machine, Transition};
+use crate::brain::definition::{Machine, StateBody, Transition};
 use crate::brain::state::{self, MachineState};
 use crate::brain::{Cause, Decision, Entry, Reason};
 
@@ -55,7 +55,7 @@ impl Executor<'_> {
         let mut position = Position::read(self.words, at);
         let state = &machine.states[position.state];
         let task = match state.body {
-            Body::Task(task) if position.is_running() => Some(task),
+            StateBody::Task(task) if position.is_running() => Some(task),
             _ => None,
         };
         let is_revisit = self.revisiting.is_some();
@@ -124,12 +124,12 @@ impl Executor<'_> {
         // The new state's transitions have not been read yet.
         self.scope.alarm.stay_awake();
         match state.body {
-            Body::Task(task) => {
+            StateBody::Task(task) => {
                 let status = self.start(task);
                 self.note(at, machine, status);
                 Status::Running
             }
-            Body::Final { done } => {
+            StateBody::Final { done } => {
                 self.scope.emit(Decision::Left { state: state.name, top });
                 if done { Status::Done } else { self.fail(Reason::Final) }
             }

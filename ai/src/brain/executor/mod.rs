@@ -13,10 +13,10 @@ mod composites;
 pub mod explain;
 mod facts;
 mod host;
+mod instance;
 mod kept;
 mod knowledge;
 mod machine;
-mod mind;
 mod modifiers;
 mod moving;
 mod named;
@@ -28,11 +28,11 @@ mod turning;
 mod unstarted;
 
 pub(crate) use agent::{Agent, Driver};
-pub(crate) use alarm::{Alarm, Watch};
+pub(crate) use alarm::{Alarm, WakeOn};
 pub(super) use call::CallState;
 pub(crate) use facts::{Facts, Flags, unless_gone};
 pub use host::{Call, Host, Phase, Reply};
-pub(crate) use mind::{Mind, Program, SavedMind};
+pub(crate) use instance::{BrainInstance, Program, SavedInstance};
 pub(crate) use named::Revival;
 pub(super) use named::{Describer, Reviving};
 pub(super) use turning::Gaze;
@@ -47,7 +47,7 @@ use crate::navigation::Navigation;
 use crate::perception::Perception;
 use crate::query::Queries;
 use crate::{ActorId, Meter, Name, Rate, Tick, Value, Vec3};
-use mind::Signals;
+use instance::Signals;
 
 /// All that brains share.
 pub(crate) struct Services {

@@ -1,6 +1,6 @@
 //! Who has the say over the body, and how its orders stand.
 
-use super::{Driver, Executor, Scope, Services, Status, Watch};
+use super::{Driver, Executor, Scope, Services, Status, WakeOn};
 use crate::brain::Reason;
 use crate::brain::definition::NodeId;
 use crate::event::EventKind;
@@ -76,7 +76,7 @@ impl Executor<'_> {
         if !self.scope.has_body(id) {
             return self.fail(Reason::Replaced);
         }
-        self.scope.alarm.watch(Watch::ROUTE);
+        self.scope.alarm.watch(WakeOn::ROUTE);
         match self.scope.services.navigation.status(self.scope.id) {
             navigation::Status::Arrived => Status::Done,
             navigation::Status::Failed(failure) => self.fail(failure.into()),

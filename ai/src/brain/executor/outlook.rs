@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::knowledge::Knowledge;
-use crate::brain::definition::{Body, Guard, NodeId, Op, Utility};
+use crate::brain::definition::{Guard, NodeId, Op, StateBody, Utility};
 use crate::scoring::beats;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +77,10 @@ impl Foresight<'_> {
                 .best_option(utility, None)
                 .map_or(Outlook::Idle(id), |best| self.of(utility.options[best].node)),
             Op::Machine(machine)
-                if matches!(machine.states[machine.start].body, Body::Final { done: false }) =>
+                if matches!(
+                    machine.states[machine.start].body,
+                    StateBody::Final { done: false }
+                ) =>
             {
                 Outlook::Idle(id)
             }

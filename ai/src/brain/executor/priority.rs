@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::outlook::Outlook;
-use super::{Executor, Status, Watch};
+use super::{Executor, Status, WakeOn};
 use crate::Tick;
 use crate::brain::Reason;
 use crate::brain::definition::{NodeId, Op, Priority};
@@ -19,17 +19,17 @@ pub(super) fn rest_of(words: &[u64], at: usize, place: usize) -> Option<Tick> {
 impl Executor<'_> {
     #[inline(always)]
     pub(super) fn priority(&mut self, at: usize, priority: &Priority, fresh: bool) -> Status {
-        let Priority { children, sieve } = priority;
-        let Some(sieve) = sieve else { return self.ask_each(at, children, fresh) };
-        self.scope.alarm.watch(Watch::FACTS);
-        let verdict = sieve.verdict(self.scope.signals.flags.0);
+        let Priority { children, table } = priority;
+        let Some(table) = table else { return self.ask_each(at, children, fresh) };
+        self.scope.alarm.watch(WakeOn::FACTS);
+        let verdict = table.verdict(self.scope.signals.flags.0);
         let PriorityState { child, has_rests } = state::read(self.words, at);
         let (place, status) = if fresh {
             let Some(place) = verdict.first() else { return self.fail(Reason::NoOption) };
             state::write(self.words, at, PriorityState { child: place as u32, has_rests: 0 });
-            (place, self.run_likely_sequence(sieve.body(place), true))
+            (place, self.run_likely_sequence(table.body(place), true))
         } else if has_rests == 0 && verdict.keeps(child) {
-            (child as usize, self.run_likely_sequence(sieve.body(child as usize), false))
+            (child as usize, self.run_likely_sequence(table.body(child as usize), false))
         } else {
             return self.ask_each(at, children, false);
         };
@@ -48,7 +48,7 @@ impl Executor<'_> {
         )
     }
 
-    /// One step, where no sieve has settled it.
+    /// One step, where no table has settled it.
     #[inline(never)]
     fn ask_each(&mut self, at: usize, children: &[NodeId], fresh: bool) -> Status {
         if fresh {

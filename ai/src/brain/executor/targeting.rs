@@ -1,7 +1,7 @@
 //! A brain's own choice of target.
 
 use super::knowledge::Knowledge;
-use super::{Executor, Watch};
+use super::{Executor, WakeOn};
 use crate::ActorId;
 use crate::brain::definition::Targeting;
 use crate::event::EventKind;
@@ -10,7 +10,7 @@ use crate::scoring::beats;
 impl Executor<'_> {
     #[inline(never)]
     pub(super) fn choose_target(&mut self, targeting: &Targeting) {
-        let percepts = self.scope.knowledge().percepts(Watch::PERCEPTS);
+        let percepts = self.scope.knowledge().percepts(WakeOn::PERCEPTS);
         let current = percepts.and_then(|percepts| percepts.target()).map(|track| track.who());
         let is_forgotten = self.scope.agent.had_target && current.is_none();
         let due = *self.lasting(targeting.due);
@@ -37,7 +37,8 @@ fn best(
     current: Option<ActorId>,
 ) -> Option<ActorId> {
     let mut best = (None, 0.0);
-    for track in knowledge.percepts(Watch::PERCEPTS)?.tracks().iter().filter(|it| it.is_hostile()) {
+    for track in knowledge.percepts(WakeOn::PERCEPTS)?.tracks().iter().filter(|it| it.is_hostile())
+    {
         let candidate = Some(track.who());
         let knowledge = Knowledge { candidate, is_scoring: true, ..knowledge };
         if knowledge.holds(&targeting.when) {

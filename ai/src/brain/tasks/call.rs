@@ -149,7 +149,7 @@ impl Leaf for Invocation {
         match reply {
             Reply::Done => return Status::Done,
             Reply::Failed(reason) => return it.fail(Reason::Game(reason)),
-            Reply::Later => it.scope.alarm.watch(Watch::ANSWER),
+            Reply::Later => it.scope.alarm.watch(WakeOn::ANSWER),
             Reply::Running => it.scope.alarm.stay_awake(),
         }
         Status::Running

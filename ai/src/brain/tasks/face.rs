@@ -68,7 +68,7 @@ impl Leaf for Face {
     fn step(&self, it: &mut Executor<'_>, id: NodeId, (): &mut (), fresh: bool) -> Status {
         let Some(point) = it.point(&self.toward) else { return it.fail(Reason::NoPoint) };
         if !self.keep {
-            it.scope.alarm.watch(Watch::POSE);
+            it.scope.alarm.watch(WakeOn::POSE);
             let pose = it.scope.agent.pose;
             let heading = pose.position().heading_to(point);
             if heading.is_none_or(|heading| pose.facing().turn_to(heading).abs() <= FACING) {

@@ -33,7 +33,7 @@ impl Legs {
             it.scope.take_body(id);
             it.scope.halt();
         }
-        it.scope.alarm.watch(Watch::ROUTE);
+        it.scope.alarm.watch(WakeOn::ROUTE);
         if !it.scope.has_body(id) {
             return Leg::Replaced;
         }

@@ -39,7 +39,7 @@ use super::compile::Compiler;
 use super::condition::{Condition, Expression};
 use super::definition::{NodeId, Op, Span};
 use super::executor::explain::Knowledge;
-use super::executor::{Describer, Executor, Reviving, Status, Watch};
+use super::executor::{Describer, Executor, Reviving, Status, WakeOn};
 #[cfg(feature = "yaml")]
 use super::read::{Reading, Word, settings, word};
 use super::state::{self, Deadline};
@@ -162,7 +162,7 @@ impl<T: Leaf> AnyLeaf for T {
     }
 
     fn describe(&self, it: &Describer<'_>, id: NodeId, at: usize, saved: &mut saved::Task) {
-        Leaf::describe(self, state::read(&it.mind.words, at), it, id, saved);
+        Leaf::describe(self, state::read(&it.instance.words, at), it, id, saved);
     }
 
     fn revive(&self, it: &mut Reviving<'_, '_>, words: &mut [u64]) -> Result<bool, Error> {

@@ -58,7 +58,7 @@ impl Leaf for Patrol {
         let Some(post) = (0..posts).map(|ahead| (agent.next_post + ahead) % posts).find(is_away)
         else {
             it.scope.halt();
-            it.scope.alarm.watch(Watch::POSE);
+            it.scope.alarm.watch(WakeOn::POSE);
             return Status::Running;
         };
         if post != agent.next_post {

@@ -92,7 +92,7 @@ impl Leaf for Ask {
         }
         let queries = &it.scope.services.queries;
         if queries.is_pending(it.scope.id) {
-            it.scope.alarm.watch(Watch::ANSWER);
+            it.scope.alarm.watch(WakeOn::ANSWER);
             return Status::Running;
         }
         let Some(answer) = queries.answer(it.scope.id).map(|answered| answered.answer) else {

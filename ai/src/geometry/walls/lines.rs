@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::{Fixed, Label, Part, Walls};
+use super::{Fixed, Label, WallShape, Walls};
 use crate::Name;
 use crate::geometry::lattice::Run;
 use crate::geometry::{Bounds, Channel, Hit, Shape, Vec3, WallId, exact};
@@ -102,7 +102,7 @@ impl Walls {
     }
 
     fn part_blocks(&self, line: &Line<'_>, part: usize) -> bool {
-        let Part { wall, height, ref shape } = self.fixed.parts[part];
+        let WallShape { wall, height, ref shape } = self.fixed.parts[part];
         !line.ignore.iter().any(|tag| self.fixed.walls[wall as usize].tags.contains(tag))
             && exact::touches_within_bounds(shape, height, line.from, line.to)
     }

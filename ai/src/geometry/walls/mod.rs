@@ -40,7 +40,7 @@ const OPEN: u8 = 1 << 7;
 #[derive(Debug)]
 struct Fixed {
     walls: Vec<Wall>,
-    parts: Vec<Part>,
+    parts: Vec<WallShape>,
     index: Index<Label>,
     tiles: Option<Tiles>,
     bounds: Option<Bounds>,
@@ -66,7 +66,7 @@ impl Label {
 
 /// One shape of a wall.
 #[derive(Debug)]
-struct Part {
+struct WallShape {
     wall: u32,
     height: f32,
     shape: Shape,
@@ -100,7 +100,7 @@ impl Walls {
     fn build(walls: Vec<Wall>, tiles: Option<Tiles>) -> Self {
         let mut parts = Vec::new();
         for (wall, listed) in (0..).zip(&walls) {
-            parts.extend(listed.parts().map(|(it, height)| Part {
+            parts.extend(listed.parts().map(|(it, height)| WallShape {
                 wall,
                 height,
                 shape: it.clone(),
@@ -108,7 +108,7 @@ impl Walls {
         }
         let boxes: Vec<Bounds> = parts.iter().map(|part| part.shape.bounds()).collect();
         let index = Index::new(&boxes, |part| {
-            let Part { wall, height, ref shape } = parts[part];
+            let WallShape { wall, height, ref shape } = parts[part];
             let plain = shape.is_rect() && height == f32::INFINITY;
             Label { part: 2 * part as u32 + u32::from(plain), wall }
         });

@@ -6,8 +6,8 @@ use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Bounded, has_headroom};
-use crate::perception::kit::Tuned;
 use crate::perception::roster::Percept;
+use crate::perception::sensor_set::CompiledSensor;
 use crate::perception::{Metrics, Miss};
 use crate::{ActorId, Tick};
 
@@ -38,7 +38,7 @@ pub(crate) struct Delayed {
 }
 
 impl Delayed {
-    pub(crate) fn make_room(&mut self, sensor: &Tuned, slots: usize) {
+    pub(crate) fn make_room(&mut self, sensor: &CompiledSensor, slots: usize) {
         let looks = (sensor.delay / sensor.every).saturating_add(2);
         self.capacity = looks.saturating_mul(width(slots) as u64).min(MAX_DELAYED) as usize;
         self.waiting.reserve_exact(self.capacity.saturating_sub(self.waiting.len()));
@@ -89,11 +89,11 @@ impl Glimpse {
         self.found.is_some()
     }
 
-    pub(crate) fn awareness(&self, sensor: &Tuned) -> f64 {
+    pub(crate) fn awareness(&self, sensor: &CompiledSensor) -> f64 {
         self.level as f64 / sensor.notice as f64
     }
 
-    fn count(&mut self, sensor: &Tuned, until: Tick) {
+    fn count(&mut self, sensor: &CompiledSensor, until: Tick) {
         let ticks = until.saturating_sub(self.counted);
         self.counted += ticks;
         self.level = match self.found {
@@ -112,7 +112,7 @@ pub(crate) struct Awareness {
 impl Awareness {
     pub(crate) fn look(
         &mut self,
-        sensor: &Tuned,
+        sensor: &CompiledSensor,
         finding: &Finding,
         now: Tick,
         metrics: &mut Metrics,
@@ -137,7 +137,7 @@ impl Awareness {
     /// Brings each level up to date, and hands over each look at which it stands full.
     pub(crate) fn settle(
         &mut self,
-        sensor: &Tuned,
+        sensor: &CompiledSensor,
         now: Tick,
         mut full: impl FnMut(&Percept, Tick),
     ) {
@@ -168,7 +168,7 @@ pub(crate) struct Gradual {
 }
 
 impl Gradual {
-    pub(crate) fn make_room(&mut self, sensor: &Tuned, slots: usize) {
+    pub(crate) fn make_room(&mut self, sensor: &CompiledSensor, slots: usize) {
         if sensor.delay > 0 {
             self.delayed.make_room(sensor, slots);
         }

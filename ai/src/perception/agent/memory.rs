@@ -5,12 +5,12 @@ use std::ops::Range;
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use super::shelf::Shelf;
+use super::inline_list::InlineList;
 use super::track::{Holds, Source, Track, others};
 use crate::base::Bounded;
 use crate::geometry::lanes::prefetch;
-use crate::perception::kit::{Kit, Mask, TOLD, Tuned};
 use crate::perception::roster::Percept;
+use crate::perception::sensor_set::{CompiledSensor, Mask, SensorSet, TOLD};
 use crate::perception::tick::Report;
 use crate::perception::{Change, Loss, Metrics, Miss, PerceptionEvent, Profile, WhenFull};
 use crate::{ActorId, Tick};
@@ -54,7 +54,7 @@ pub(crate) struct Memory {
     /// What has changed since this was last taken.
     pub(crate) change: Option<Change>,
     /// In the order of their actors.
-    pub(crate) tracks: Shelf<Track>,
+    pub(crate) tracks: InlineList<Track>,
     /// For each slot that has been used and each sensor but the first, the tick in which it last
     /// sensed.
     pub(super) last: Bounded<Tick>,
@@ -63,10 +63,10 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    pub(crate) fn make_room(&mut self, kit: &Kit) {
-        let slots = kit.profile.slots;
+    pub(crate) fn make_room(&mut self, sensor_set: &SensorSet) {
+        let slots = sensor_set.profile.slots;
         self.tracks.grow_to(slots);
-        self.last.grow_to(slots * others(kit));
+        self.last.grow_to(slots * others(sensor_set));
         self.notes.grow_to(slots);
     }
 
@@ -128,8 +128,13 @@ impl Memory {
     }
 
     /// The tick in which a sensor last sensed the actor of a track.
-    pub(crate) fn last(&self, kit: &Kit, track: &Track, sensor: &Tuned) -> Tick {
-        track.last(kit, sensor, &self.last)
+    pub(crate) fn last(
+        &self,
+        sensor_set: &SensorSet,
+        track: &Track,
+        sensor: &CompiledSensor,
+    ) -> Tick {
+        track.last(sensor_set, sensor, &self.last)
     }
 
     /// No hold ends before this tick.
@@ -140,7 +145,7 @@ impl Memory {
 
     /// The place of the track of the actor in a slot, if a sensor has it active.
     #[inline(always)]
-    pub(crate) fn sensed_by(&self, sensor: &Tuned, slot: u32) -> Option<usize> {
+    pub(crate) fn sensed_by(&self, sensor: &CompiledSensor, slot: u32) -> Option<usize> {
         self.span().find(|&place| {
             let track = &self.tracks[place];
             (track.who().slot() == slot as usize) & (track.holds.active & sensor.bit != 0)
@@ -167,14 +172,19 @@ impl Memory {
 
     /// Starts a tick: nothing has been found in it yet, and old holds end.
     #[inline(always)]
-    pub(crate) fn age(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
+    pub(crate) fn age(
+        &mut self,
+        sensor_set: &SensorSet,
+        now: Tick,
+        emit: &mut impl FnMut(PerceptionEvent),
+    ) {
         for place in self.span() {
             let holds = &mut self.tracks[place].holds;
             holds.found = 0;
-            holds.active &= kit.sustained;
+            holds.active &= sensor_set.sustained;
         }
         if now >= self.fades {
-            self.fade(kit, now, emit);
+            self.fade(sensor_set, now, emit);
         }
     }
 
@@ -182,34 +192,36 @@ impl Memory {
     #[inline(always)]
     pub(crate) fn admit(
         &mut self,
-        kit: &Kit,
+        sensor_set: &SensorSet,
         percept: &Percept,
         hostile: impl FnOnce() -> bool,
         metrics: &mut Metrics,
         emit: &mut impl FnMut(PerceptionEvent),
     ) -> Option<usize> {
-        self.place(percept.who).ok().or_else(|| self.insert(kit, percept, hostile(), metrics, emit))
+        self.place(percept.who)
+            .ok()
+            .or_else(|| self.insert(sensor_set, percept, hostile(), metrics, emit))
     }
 
     #[cold]
     fn insert(
         &mut self,
-        kit: &Kit,
+        sensor_set: &SensorSet,
         percept: &Percept,
         hostile: bool,
         metrics: &mut Metrics,
         emit: &mut impl FnMut(PerceptionEvent),
     ) -> Option<usize> {
-        if self.tracks.is_full() && kit.profile.when_full == WhenFull::Evict {
+        if self.tracks.is_full() && sensor_set.profile.when_full == WhenFull::Evict {
             let idle = self.tracks.iter().filter(|track| track.holds.active == 0);
             if let Some(stalest) = idle.min_by_key(|track| track.sensed).map(Track::who) {
                 // A look of this tick may have missed it, and that is why it is lost.
                 let place = self.place(stalest).ok()?;
                 let track = &mut self.tracks[place];
                 if let Some(miss) = self.notes[track.slot()].miss.take() {
-                    track.report(kit, Loss::Missed(miss), emit);
+                    track.report(sensor_set, Loss::Missed(miss), emit);
                 }
-                self.forget(kit, Loss::Evicted, |who| who == stalest, emit);
+                self.forget(sensor_set, Loss::Evicted, |who| who == stalest, emit);
                 metrics.evicted += 1;
             }
         }
@@ -234,9 +246,13 @@ impl Memory {
         self.tracks[place..].rotate_right(1);
         self.lively = (0, self.tracks.len() as u16);
         while self.notes.len() <= slot && self.notes.push(Notes::default()) {}
-        while self.last.len() < (slot + 1) * others(kit) && self.last.push(0) {}
+        while self.last.len() < (slot + 1) * others(sensor_set) && self.last.push(0) {}
         self.notes[slot] = Notes::default();
-        self.last.iter_mut().skip(slot * others(kit)).take(others(kit)).for_each(|last| *last = 0);
+        self.last
+            .iter_mut()
+            .skip(slot * others(sensor_set))
+            .take(others(sensor_set))
+            .for_each(|last| *last = 0);
         Some(place)
     }
 
@@ -250,17 +266,17 @@ impl Memory {
     #[inline(always)]
     pub(crate) fn sense(
         &mut self,
-        kit: &Kit,
+        sensor_set: &SensorSet,
         place: usize,
-        sensor: &Tuned,
+        sensor: &CompiledSensor,
         percept: &Percept,
         dates: Dates,
     ) {
-        let source = if sensor.bit & kit.sight == 0 { Source::Sense } else { Source::Sight };
+        let source = if sensor.bit & sensor_set.sight == 0 { Source::Sense } else { Source::Sight };
         let slot = self.refresh(place, sensor.bit, source, percept, dates);
         let last = match sensor.index.checked_sub(1) {
             None => &mut self.tracks[place].last,
-            Some(other) => &mut self.last[slot * others(kit) + other],
+            Some(other) => &mut self.last[slot * others(sensor_set) + other],
         };
         *last = dates.sensed.max(*last);
         self.fades = self.fades.min(last.saturating_add(sensor.memory));
@@ -306,7 +322,7 @@ impl Memory {
     }
 
     /// Records that a sensor's look missed an actor.
-    pub(crate) fn miss(&mut self, sensor: &Tuned, who: ActorId, miss: Miss) {
+    pub(crate) fn miss(&mut self, sensor: &CompiledSensor, who: ActorId, miss: Miss) {
         let Ok(place) = self.place(who) else { return };
         let track = &mut self.tracks[place];
         if track.holds.active & sensor.bit != 0 {
@@ -319,7 +335,12 @@ impl Memory {
     /// Ends a tick. Changes are reported only now, so that one sensor can take over from another
     /// with nothing lost in between.
     #[inline(always)]
-    pub(crate) fn settle(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
+    pub(crate) fn settle(
+        &mut self,
+        sensor_set: &SensorSet,
+        now: Tick,
+        emit: &mut impl FnMut(PerceptionEvent),
+    ) {
         let span = self.span();
         if span.is_empty() {
             return;
@@ -327,14 +348,14 @@ impl Memory {
         self.lively = (0, 0);
         for place in span {
             let track = &mut self.tracks[place];
-            for sensor in kit.each(track.holds.active & !track.holds.found) {
-                if now - track.last(kit, sensor, &self.last) > sensor.fresh {
+            for sensor in sensor_set.each(track.holds.active & !track.holds.found) {
+                if now - track.last(sensor_set, sensor, &self.last) > sensor.fresh {
                     track.holds.active &= !sensor.bit;
                 }
             }
             if track.holds != track.reported {
                 let cause = self.notes[track.slot()].miss.take().map_or(Loss::Stale, Loss::Missed);
-                track.report(kit, cause, emit);
+                track.report(sensor_set, cause, emit);
                 self.change = Some(Change::Flags);
             }
             if track.holds.active != 0 {
@@ -342,19 +363,22 @@ impl Memory {
             }
         }
         if now >= self.fades {
-            self.fade(kit, now, emit);
+            self.fade(sensor_set, now, emit);
         }
     }
 
     /// Ends the holds that are as old as their memory. One that is active stays, however old.
     #[cold]
-    fn fade(&mut self, kit: &Kit, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
+    fn fade(&mut self, sensor_set: &SensorSet, now: Tick, emit: &mut impl FnMut(PerceptionEvent)) {
         self.fades = Tick::MAX;
         for track in self.tracks.iter_mut() {
             let (slot, held) = (track.slot(), track.holds.held);
             let known = track.clone();
-            let own = kit.each(held).map(|sensor| {
-                (sensor.bit, known.last(kit, sensor, &self.last).saturating_add(sensor.memory))
+            let own = sensor_set.each(held).map(|sensor| {
+                (
+                    sensor.bit,
+                    known.last(sensor_set, sensor, &self.last).saturating_add(sensor.memory),
+                )
             });
             let told = (held & TOLD != 0).then(|| (TOLD, self.notes[slot].told_until));
             for (bit, until) in own.chain(told) {
@@ -365,7 +389,7 @@ impl Memory {
                 }
             }
             if track.holds.held != held {
-                track.report(kit, Loss::Faded, emit);
+                track.report(sensor_set, Loss::Faded, emit);
                 self.change = Some(Change::Flags);
             }
         }
@@ -375,24 +399,24 @@ impl Memory {
     /// Drops the tracks of the `chosen` actors.
     pub(crate) fn forget(
         &mut self,
-        kit: &Kit,
+        sensor_set: &SensorSet,
         cause: Loss,
         chosen: impl Fn(ActorId) -> bool,
         emit: &mut impl FnMut(PerceptionEvent),
     ) {
         for track in self.tracks.iter_mut().filter(|track| chosen(track.who())) {
             track.holds = Holds::default();
-            track.report(kit, cause, emit);
+            track.report(sensor_set, cause, emit);
             self.change = Some(Change::Flags);
         }
         self.sweep();
     }
 
-    /// Whether it fits the kit and holds nothing from after `now`, as after a restore it might not.
-    pub(crate) fn is_sound(&self, kit: &Kit, now: Tick) -> bool {
-        let (slots, sensors) = (self.tracks.capacity(), others(kit));
+    /// Whether it fits the sensor set and holds nothing from after `now`, as after a restore it might not.
+    pub(crate) fn is_sound(&self, sensor_set: &SensorSet, now: Tick) -> bool {
+        let (slots, sensors) = (self.tracks.capacity(), others(sensor_set));
         self.tracks.get(self.span()).is_some()
-            && (slots == 0 || slots == kit.profile.slots)
+            && (slots == 0 || slots == sensor_set.profile.slots)
             && (self.notes.capacity(), self.last.capacity()) == (slots, slots * sensors)
             && self.last.len() == self.notes.len() * sensors
             && self.last.iter().all(|&last| last <= now)

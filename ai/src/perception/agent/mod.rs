@@ -2,9 +2,9 @@
 
 pub(super) mod gradual;
 mod inline;
+mod inline_list;
 pub(super) mod memory;
 mod named;
-mod shelf;
 pub(super) mod track;
 
 use std::sync::Arc;
@@ -16,8 +16,8 @@ use self::gradual::Gradual;
 use self::inline::Inline;
 use self::memory::Memory;
 use super::crowd::Layers;
-use super::kit::{Kit, Tuned};
-use super::roster::Body;
+use super::roster::Perceivable;
+use super::sensor_set::{CompiledSensor, SensorSet};
 use super::{Change, Choice, HeardNoise, Loss, PerceptionEvent, TargetPolicy};
 use crate::{ActorId, Tick};
 
@@ -67,7 +67,7 @@ pub(super) type SensorStates = Inline<SensorState>;
 #[derive(Debug, Default, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
 #[repr(C)]
-pub(super) struct Mind {
+pub(super) struct SensingState {
     /// The first tick in which it no longer [rests](super::tick::rest).
     pub(super) rests_until: Tick,
     /// The revision of the roster that its tracks were last checked against.
@@ -90,46 +90,49 @@ pub(super) struct Mind {
 #[educe(Clone)]
 #[repr(C, align(64))]
 pub(super) struct Agent {
-    pub(super) kit: Arc<Kit>,
-    pub(super) mind: Mind,
+    pub(super) sensor_set: Arc<SensorSet>,
+    pub(super) sensing: SensingState,
 }
 
 impl Agent {
     /// An agent that will hear the noises from the one numbered `noise` on.
-    pub(super) fn new(kit: Arc<Kit>, stagger: u64, noise: u64) -> Self {
-        let sensors = Inline::new(kit.sensors.len());
-        let mut agent = Self { kit, mind: Mind { sensors, stagger, ..Mind::default() } };
+    pub(super) fn new(sensor_set: Arc<SensorSet>, stagger: u64, noise: u64) -> Self {
+        let sensors = Inline::new(sensor_set.sensors.len());
+        let mut agent = Self {
+            sensor_set,
+            sensing: SensingState { sensors, stagger, ..SensingState::default() },
+        };
         agent.make_room();
         agent.restart(true, noise);
         agent
     }
 
     pub(super) fn make_room(&mut self) {
-        let Self { kit, mind } = self;
-        for (state, sensor) in mind.sensors.iter_mut().zip(&kit.sensors) {
-            mind.memory.make_room(kit);
+        let Self { sensor_set, sensing } = self;
+        for (state, sensor) in sensing.sensors.iter_mut().zip(&sensor_set.sensors) {
+            sensing.memory.make_room(sensor_set);
             if sensor.delay > 0 || sensor.notice > 0 {
-                state.gradual.get_or_insert_default().make_room(sensor, kit.profile.slots);
+                state.gradual.get_or_insert_default().make_room(sensor, sensor_set.profile.slots);
             }
         }
     }
 
     /// Abandons all looks under way.
     pub(super) fn restart(&mut self, enabled: bool, noise: u64) {
-        let Self { kit, mind } = self;
-        (mind.enabled, mind.aged, mind.noise) = (enabled, None, None);
-        mind.rests_until = 0;
-        for (state, sensor) in mind.sensors.iter_mut().zip(&kit.sensors) {
+        let Self { sensor_set, sensing } = self;
+        (sensing.enabled, sensing.aged, sensing.noise) = (enabled, None, None);
+        sensing.rests_until = 0;
+        for (state, sensor) in sensing.sensors.iter_mut().zip(&sensor_set.sensors) {
             let (cursor, gradual) = (if sensor.listens { noise } else { 0 }, state.gradual.take());
             *state = SensorState { cursor, gradual, ran: state.ran, ..SensorState::default() };
         }
     }
 }
 
-impl Mind {
+impl SensingState {
     /// Whether a sensor has the actor already, so that its `lose_range` applies. One with a delay
     /// goes by its latest look: by what has arrived, it would find and lose the actor in turn.
-    pub(super) fn keeps(&self, sensor: &Tuned, who: ActorId) -> bool {
+    pub(super) fn keeps(&self, sensor: &CompiledSensor, who: ActorId) -> bool {
         let is_active = self.memory.holds(who).active & sensor.bit != 0;
         match &self.sensors[sensor.index].gradual {
             Some(gradual) if sensor.delay > 0 => {
@@ -144,13 +147,13 @@ impl Mind {
     /// Drops all that it has of the `chosen` actors: tracks, awareness and delayed looks.
     pub(super) fn forget(
         &mut self,
-        kit: &Kit,
+        sensor_set: &SensorSet,
         cause: Loss,
         chosen: impl Fn(ActorId) -> bool,
         emit: &mut impl FnMut(PerceptionEvent),
     ) {
         self.rests_until = 0;
-        self.memory.forget(kit, cause, &chosen, emit);
+        self.memory.forget(sensor_set, cause, &chosen, emit);
         for gradual in self.sensors.iter_mut().filter_map(|state| state.gradual.as_mut()) {
             if gradual.forget(&chosen) {
                 self.memory.note(Change::Refreshed);
@@ -161,7 +164,7 @@ impl Mind {
     #[inline]
     pub(super) fn choose_target(
         &mut self,
-        body: &Body,
+        body: &Perceivable,
         now: Tick,
         policy: Option<&dyn TargetPolicy>,
         emit: &mut impl FnMut(PerceptionEvent),

@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use super::gradual::{Finding, Glimpse, Gradual, subject};
 use super::memory::Memory;
 use super::track::{Source, Track, others};
-use crate::perception::kit::{Kit, TOLD, Tuned};
 use crate::perception::roster::Percept;
+use crate::perception::sensor_set::{CompiledSensor, SensorSet, TOLD};
 use crate::perception::{Metrics, Miss};
 use crate::saved::{self, Times};
 use crate::{Error, Tick};
 
 impl Memory {
-    pub(crate) fn describe(&self, kit: &Kit) -> Vec<saved::Track> {
+    pub(crate) fn describe(&self, sensor_set: &SensorSet) -> Vec<saved::Track> {
         let describe = |track: &Track| {
-            let hold = |sensor: &Tuned| saved::Hold {
+            let hold = |sensor: &CompiledSensor| saved::Hold {
                 sensor: sensor.index as u32,
-                last: track.last(kit, sensor, &self.last),
-                active: track.holds.active & sensor.bit & kit.sustained != 0,
+                last: track.last(sensor_set, sensor, &self.last),
+                active: track.holds.active & sensor.bit & sensor_set.sustained != 0,
             };
             saved::Track {
                 percept: track.percept.into(),
@@ -26,7 +26,7 @@ impl Memory {
                 first_hand: track.is_first_hand(),
                 by_sight: track.is_by_sight(),
                 hostile: track.hostile,
-                holds: kit.each(track.holds.held).map(hold).collect(),
+                holds: sensor_set.each(track.holds.held).map(hold).collect(),
                 told_until: (track.holds.held & TOLD != 0)
                     .then(|| self.notes[track.slot()].told_until),
                 facts: BTreeMap::new(),
@@ -38,10 +38,10 @@ impl Memory {
     /// Adds a track, if there is room and something to hold it. `sensors` stand for the saved ones.
     pub(crate) fn revive(
         &mut self,
-        kit: &Kit,
+        sensor_set: &SensorSet,
         saved: &saved::Track,
         hostile: bool,
-        sensors: &[Option<&Tuned>],
+        sensors: &[Option<&CompiledSensor>],
         times: Times,
     ) -> Result<(), Error> {
         let percept = Percept::try_from(saved.percept)?;
@@ -52,7 +52,8 @@ impl Memory {
             return Ok(());
         }
         let unheard = &mut |_| {};
-        let Some(place) = self.admit(kit, &percept, || hostile, &mut Metrics::default(), unheard)
+        let Some(place) =
+            self.admit(sensor_set, &percept, || hostile, &mut Metrics::default(), unheard)
         else {
             return Ok(());
         };
@@ -69,7 +70,7 @@ impl Memory {
         for (hold, sensor) in saved.holds.iter().filter_map(|hold| Some((hold, heir(hold)?))) {
             let last = match sensor.index.checked_sub(1) {
                 None => &mut track.last,
-                Some(other) => &mut self.last[track.slot() * others(kit) + other],
+                Some(other) => &mut self.last[track.slot() * others(sensor_set) + other],
             };
             *last = times.past(hold.last).max(*last);
             let is_found = *last == times.now && (hold.active || !sensor.settings.sustained);
@@ -82,13 +83,13 @@ impl Memory {
             track.holds.held |= TOLD;
         }
         track.reported = track.holds;
-        track.seen = track.holds.active & kit.sight != 0;
+        track.seen = track.holds.active & sensor_set.sight != 0;
         Ok(())
     }
 }
 
 impl Gradual {
-    pub(crate) fn describe(&self, sensor: &Tuned, saved: &mut saved::Sensor) {
+    pub(crate) fn describe(&self, sensor: &CompiledSensor, saved: &mut saved::Sensor) {
         let look = |(due, finding): &(Tick, Finding)| saved::Look {
             due: *due,
             who: subject(finding),
@@ -110,7 +111,7 @@ impl Gradual {
     /// looks again.
     pub(crate) fn revive(
         &mut self,
-        sensor: &Tuned,
+        sensor: &CompiledSensor,
         saved: &saved::Sensor,
         times: Times,
     ) -> Result<(), Error> {
@@ -136,7 +137,7 @@ impl Gradual {
     }
 
     /// A sensor that has gained a `notice` is fully aware of whom it already senses.
-    pub(crate) fn keep_aware(&mut self, sensor: &Tuned, percept: Percept, now: Tick) {
+    pub(crate) fn keep_aware(&mut self, sensor: &CompiledSensor, percept: Percept, now: Tick) {
         let glimpses = &mut self.awareness.glimpses;
         if glimpses.iter().all(|glimpse| glimpse.percept.who != percept.who) {
             let (level, found) = (sensor.notice, Some(now));

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::perception::kit::{Kit, Mask, Tuned};
 use crate::perception::roster::Percept;
+use crate::perception::sensor_set::{CompiledSensor, Mask, SensorSet};
 use crate::perception::{Loss, PerceptionEvent};
 use crate::{ActorId, Tick, Vec3};
 
@@ -114,24 +114,29 @@ impl Track {
 
     /// The tick in which a sensor last sensed it, given the memory's table of those.
     #[inline]
-    pub(super) fn last(&self, kit: &Kit, sensor: &Tuned, table: &[Tick]) -> Tick {
+    pub(super) fn last(
+        &self,
+        sensor_set: &SensorSet,
+        sensor: &CompiledSensor,
+        table: &[Tick],
+    ) -> Tick {
         sensor
             .index
             .checked_sub(1)
-            .map_or(self.last, |other| table[self.slot() * others(kit) + other])
+            .map_or(self.last, |other| table[self.slot() * others(sensor_set) + other])
     }
 
     /// Tells of every change to the holds since this was last called.
     #[cold]
     pub(super) fn report(
         &mut self,
-        kit: &Kit,
+        sensor_set: &SensorSet,
         cause: Loss,
         emit: &mut impl FnMut(PerceptionEvent),
     ) {
         let (was, is, who, at) = (self.reported, self.holds, self.who(), self.position());
-        for &(sense, mask) in &kit.senses {
-            let sustained = mask & kit.sustained != 0;
+        for &(sense, mask) in &sensor_set.senses {
+            let sustained = mask & sensor_set.sustained != 0;
             let has = |holds: Holds| mask & if sustained { holds.active } else { holds.held } != 0;
             if has(is) && !has(was) {
                 emit(PerceptionEvent::Noticed { who, sense, at });
@@ -146,11 +151,11 @@ impl Track {
             emit(PerceptionEvent::Forgot { who, sense: None, cause });
         }
         self.reported = is;
-        self.seen = is.active & kit.sight != 0;
+        self.seen = is.active & sensor_set.sight != 0;
     }
 }
 
 /// How many sensors there are besides the first.
-pub(super) fn others(kit: &Kit) -> usize {
-    kit.sensors.len().saturating_sub(1)
+pub(super) fn others(sensor_set: &SensorSet) -> usize {
+    sensor_set.sensors.len().saturating_sub(1)
 }

@@ -6,10 +6,10 @@ use std::cmp::Reverse;
 
 use super::agent::gradual::Glimpse;
 use super::agent::track::Holds;
-use super::agent::{Mind, Progress};
-use super::kit::{Kit, Mask, TOLD, Tuned};
+use super::agent::{Progress, SensingState};
 use super::probe::Probe;
-use super::roster::{Body, Roster};
+use super::roster::{Perceivable, Roster};
+use super::sensor_set::{CompiledSensor, Mask, SensorSet, TOLD};
 use super::{Attitude, HeardNoise, Perception, Sensor, Track};
 use crate::{ActorId, Name, Pose, Tick, Vec3};
 
@@ -17,9 +17,9 @@ use crate::{ActorId, Name, Pose, Tick, Vec3};
 #[derive(Clone, Copy, Debug)]
 pub struct Percepts<'a> {
     pub(super) roster: &'a Roster,
-    pub(super) body: &'a Body,
-    pub(super) kit: &'a Kit,
-    pub(super) mind: &'a Mind,
+    pub(super) body: &'a Perceivable,
+    pub(super) sensor_set: &'a SensorSet,
+    pub(super) sensing: &'a SensingState,
     now: Tick,
 }
 
@@ -54,8 +54,8 @@ impl Perception {
         Some(Percepts {
             roster,
             body,
-            kit: &agent.kit,
-            mind: &agent.mind,
+            sensor_set: &agent.sensor_set,
+            sensing: &agent.sensing,
             now: self.shared.now.unwrap_or(0),
         })
     }
@@ -80,7 +80,7 @@ impl<'a> Percepts<'a> {
 
     /// Whether its senses are running.
     pub fn is_enabled(&self) -> bool {
-        self.mind.enabled
+        self.sensing.enabled
     }
 
     /// How it regards another actor, unless that is gone.
@@ -91,25 +91,25 @@ impl<'a> Percepts<'a> {
     /// All that it remembers, lowest id first.
     #[inline]
     pub fn tracks(&self) -> &'a [Track] {
-        &self.mind.memory.tracks
+        &self.sensing.memory.tracks
     }
 
     /// What it remembers of an actor.
     #[inline]
     pub fn track(&self, who: ActorId) -> Option<&'a Track> {
-        self.mind.memory.get(who)
+        self.sensing.memory.get(who)
     }
 
     /// The track of its target.
     #[inline]
     pub fn target(&self) -> Option<&'a Track> {
-        self.track(self.mind.target?)
+        self.track(self.sensing.target?)
     }
 
     /// Of the tracks in any of these groups, or of all if there are none: one that is seen, then
     /// the youngest, then the lowest id.
     pub fn best_track(&self, groups: &[Name]) -> Option<&'a Track> {
-        let member = |body: &Body| {
+        let member = |body: &Perceivable| {
             self.roster.class(body.class).groups.iter().any(|group| groups.contains(group))
         };
         let wanted =
@@ -123,29 +123,30 @@ impl<'a> Percepts<'a> {
     /// Whether the last look found the actor, and is still fresh.
     #[inline]
     pub fn sees(&self, who: ActorId) -> bool {
-        self.holds(who).active & self.kit.sight != 0
+        self.holds(who).active & self.sensor_set.sight != 0
     }
 
     /// Whether a look found the actor in this very tick. Ask this before a shot.
     #[inline]
     pub fn sees_now(&self, who: ActorId) -> bool {
-        self.holds(who).found & self.kit.sight != 0
+        self.holds(who).found & self.sensor_set.sight != 0
     }
 
     /// Whether that sense has the actor active.
     pub fn senses(&self, who: ActorId, sense: Name) -> bool {
-        self.holds(who).active & self.kit.mask(sense) != 0
+        self.holds(who).active & self.sensor_set.mask(sense) != 0
     }
 
     /// Whether it sees the actor, by a look that came after that tick.
     pub(crate) fn saw_after(&self, who: ActorId, tick: Tick) -> bool {
-        self.track(who)
-            .is_some_and(|track| self.is_after(track, track.holds.active & self.kit.sight, tick))
+        self.track(who).is_some_and(|track| {
+            self.is_after(track, track.holds.active & self.sensor_set.sight, tick)
+        })
     }
 
     /// Whether that sense is momentary, and has sensed anything hostile after that tick.
     pub(crate) fn felt_after(&self, sense: Name, tick: Tick) -> bool {
-        let sensors = self.kit.mask(sense) & !self.kit.sustained;
+        let sensors = self.sensor_set.mask(sense) & !self.sensor_set.sustained;
         let mut hostiles = self.tracks().iter().filter(|track| track.is_hostile());
         hostiles.any(|track| self.is_after(track, track.holds.held & sensors, tick))
     }
@@ -154,9 +155,9 @@ impl<'a> Percepts<'a> {
         let is_told = sensors & TOLD != 0 && track.sensed() > tick;
         is_told
             || self
-                .kit
+                .sensor_set
                 .each(sensors)
-                .any(|sensor| self.mind.memory.last(self.kit, track, sensor) > tick)
+                .any(|sensor| self.sensing.memory.last(self.sensor_set, track, sensor) > tick)
     }
 
     /// Whether it remembers the actor.
@@ -167,22 +168,22 @@ impl<'a> Percepts<'a> {
 
     /// Whether that sense remembers the actor.
     pub fn knows_by(&self, who: ActorId, sense: Name) -> bool {
-        self.holds(who).held & self.kit.mask(sense) != 0
+        self.holds(who).held & self.sensor_set.mask(sense) != 0
     }
 
     /// Whether that sense has anything hostile active.
     pub fn senses_hostile(&self, sense: Name) -> bool {
-        self.of_hostiles(|holds| holds.active) & self.kit.mask(sense) != 0
+        self.of_hostiles(|holds| holds.active) & self.sensor_set.mask(sense) != 0
     }
 
     /// Whether that sense remembers anything hostile.
     pub fn knows_hostile(&self, sense: Name) -> bool {
-        self.of_hostiles(|holds| holds.held) & self.kit.mask(sense) != 0
+        self.of_hostiles(|holds| holds.held) & self.sensor_set.mask(sense) != 0
     }
 
     #[inline]
     pub(super) fn holds(&self, who: ActorId) -> Holds {
-        self.mind.memory.holds(who)
+        self.sensing.memory.holds(who)
     }
 
     fn of_hostiles(&self, part: impl Fn(Holds) -> Mask) -> Mask {
@@ -197,7 +198,7 @@ impl<'a> Percepts<'a> {
 
     /// Its highest awareness of any hostile actor, tracked or not.
     pub fn alertness(&self) -> f64 {
-        if self.of_hostiles(|holds| holds.active) & self.kit.sight != 0 {
+        if self.of_hostiles(|holds| holds.active) & self.sensor_set.sight != 0 {
             return 1.0;
         }
         self.rising(|glimpse| self.roster.is_hostile(self.body.class, glimpse.percept.who))
@@ -205,8 +206,8 @@ impl<'a> Percepts<'a> {
 
     fn rising(&self, wanted: impl Fn(&Glimpse) -> bool) -> f64 {
         let mut highest = 0.0_f64;
-        for sensor in self.kit.each(self.kit.gradual) {
-            let Some(gradual) = &self.mind.sensors[sensor.index].gradual else { continue };
+        for sensor in self.sensor_set.each(self.sensor_set.gradual) {
+            let Some(gradual) = &self.sensing.sensors[sensor.index].gradual else { continue };
             for glimpse in gradual.awareness.glimpses.iter().filter(|glimpse| wanted(glimpse)) {
                 highest = highest.max(glimpse.awareness(sensor));
             }
@@ -217,32 +218,32 @@ impl<'a> Percepts<'a> {
     /// The latest noise that it heard, while its hearing remembers that.
     #[inline]
     pub fn noise(&self) -> Option<&'a HeardNoise> {
-        self.mind.noise.as_ref()
+        self.sensing.noise.as_ref()
     }
 
     /// The ticks since its sight last ran, or since it was added.
     pub fn waited(&self) -> Tick {
         self.since(
-            self.kit
-                .each(self.kit.sight)
-                .filter_map(|sensor| self.mind.sensors[sensor.index].ran)
+            self.sensor_set
+                .each(self.sensor_set.sight)
+                .filter_map(|sensor| self.sensing.sensors[sensor.index].ran)
                 .max(),
         )
     }
 
     fn since(&self, tick: Option<Tick>) -> Tick {
-        tick.or(self.mind.born).map_or(0, |tick| self.now.saturating_sub(tick))
+        tick.or(self.sensing.born).map_or(0, |tick| self.now.saturating_sub(tick))
     }
 
     /// Each of its sensors, in the order of its profile.
     pub fn sensors(&self) -> impl Iterator<Item = SensorStatus<'a>> + use<'a> {
         let percepts = *self;
-        self.kit.sensors.iter().map(move |sensor| percepts.status(sensor))
+        self.sensor_set.sensors.iter().map(move |sensor| percepts.status(sensor))
     }
 
-    pub(super) fn status(&self, sensor: &'a Tuned) -> SensorStatus<'a> {
+    pub(super) fn status(&self, sensor: &'a CompiledSensor) -> SensorStatus<'a> {
         let (state, probe) =
-            (&self.mind.sensors[sensor.index], Probe::new(self.roster, sensor, self.body));
+            (&self.sensing.sensors[sensor.index], Probe::new(self.roster, sensor, self.body));
         SensorStatus {
             sensor: &sensor.settings,
             eye: probe.eye,

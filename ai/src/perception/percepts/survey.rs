@@ -1,9 +1,9 @@
 //! Looks that are asked for rather than scheduled. None changes what an agent knows.
 
 use crate::geometry::{Hit, Rays};
-use crate::perception::kit::Tuned;
 use crate::perception::probe::Probe;
-use crate::perception::roster::Body;
+use crate::perception::roster::Perceivable;
+use crate::perception::sensor_set::CompiledSensor;
 use crate::perception::{Encounter, Look, Miss, Noise, Percepts, SensorStatus, Sight};
 use crate::{ActorId, Meter, Work};
 
@@ -46,7 +46,7 @@ impl<'a> Percepts<'a> {
             let (encounter, look) = self.look_at(sensor, other, &mut Meter::default(), rays);
             self.explanation(sensor, &encounter, look)
         };
-        self.kit
+        self.sensor_set
             .sensors
             .iter()
             .filter(|sensor| sensor.looks && !sensor.listens)
@@ -57,7 +57,7 @@ impl<'a> Percepts<'a> {
     /// What each sensor that listens would make of this noise. It spends no budget.
     pub fn explain_noise(&self, noise: &Noise, rays: &mut impl Rays) -> Vec<Explanation<'a>> {
         let class = noise.source.and_then(|source| self.roster.get(source)).map(|body| body.class);
-        let explain = |sensor: &'a Tuned| {
+        let explain = |sensor: &'a CompiledSensor| {
             let probe = Probe::new(self.roster, sensor, self.body);
             let encounter = probe.meet_noise(noise, class);
             let stops = |_: &Hit| !sensor.settings.sense().passes_wall(&encounter);
@@ -66,7 +66,7 @@ impl<'a> Percepts<'a> {
             });
             self.explanation(sensor, &encounter, miss.map_or(Look::Detected, Look::Missed))
         };
-        self.kit
+        self.sensor_set
             .sensors
             .iter()
             .filter(|sensor| sensor.looks && sensor.listens)
@@ -76,12 +76,12 @@ impl<'a> Percepts<'a> {
 
     fn explanation(
         &self,
-        sensor: &'a Tuned,
+        sensor: &'a CompiledSensor,
         encounter: &Encounter<'_>,
         look: Look,
     ) -> Explanation<'a> {
         let Encounter { distance, range, subject, .. } = *encounter;
-        let gradual = self.mind.sensors[sensor.index].gradual.iter();
+        let gradual = self.sensing.sensors[sensor.index].gradual.iter();
         let mut glimpses = gradual.flat_map(|gradual| gradual.awareness.glimpses.iter());
         let glimpse = glimpses.find(|glimpse| Some(glimpse.percept.who) == subject);
         Explanation {
@@ -100,7 +100,7 @@ impl<'a> Percepts<'a> {
     /// every actor there is.
     pub fn in_view(&self) -> impl Iterator<Item = ActorId> + use<'a> {
         let percepts = *self;
-        let shows = move |other: &&'a Body| {
+        let shows = move |other: &&'a Perceivable| {
             percepts.eyes().any(|sensor| {
                 let (probe, encounter) = percepts.meet(sensor, other);
                 probe.screen(&Encounter { explains: false, ..encounter }, Some(other.class)).is_ok()
@@ -135,8 +135,8 @@ impl<'a> Percepts<'a> {
         first_miss
     }
 
-    fn eyes(&self) -> impl Iterator<Item = &'a Tuned> + use<'a> {
-        self.kit.each(if self.is_enabled() { self.kit.sight } else { 0 })
+    fn eyes(&self) -> impl Iterator<Item = &'a CompiledSensor> + use<'a> {
+        self.sensor_set.each(if self.is_enabled() { self.sensor_set.sight } else { 0 })
     }
 
     /// Of some actors, each with a priority, the one of highest finite priority that it can see
@@ -165,16 +165,20 @@ impl<'a> Percepts<'a> {
         Pick { best: best.map(|(who, _)| who), complete }
     }
 
-    fn meet(&self, sensor: &'a Tuned, other: &'a Body) -> (Probe<'a>, Encounter<'a>) {
+    fn meet(
+        &self,
+        sensor: &'a CompiledSensor,
+        other: &'a Perceivable,
+    ) -> (Probe<'a>, Encounter<'a>) {
         let probe = Probe::new(self.roster, sensor, self.body);
-        let encounter = probe.meet(other, self.mind.keeps(sensor, other.id));
+        let encounter = probe.meet(other, self.sensing.keeps(sensor, other.id));
         (probe, Encounter { explains: true, ..encounter })
     }
 
     fn look_at(
         &self,
-        sensor: &'a Tuned,
-        other: &'a Body,
+        sensor: &'a CompiledSensor,
+        other: &'a Perceivable,
         meter: &mut Meter,
         rays: &mut impl Rays,
     ) -> (Encounter<'a>, Look) {

@@ -4,7 +4,7 @@ mod named;
 
 use serde::{Deserialize, Serialize};
 
-use super::agent::{Agent, Mind};
+use super::agent::{Agent, SensingState};
 use super::service::{Shared, Totals};
 use super::tick::Scratch;
 use super::{Metrics, Perception, Profile};
@@ -16,7 +16,7 @@ use crate::{ActorId, Error, SnapshotFault, Tick};
 pub struct PerceptionState {
     shared: Shared,
     /// One for each body, in order.
-    minds: Vec<Mind>,
+    minds: Vec<SensingState>,
 }
 
 impl PerceptionState {
@@ -33,7 +33,7 @@ impl Perception {
     /// Its state between two ticks. Profiles are left out, since they hold a game's own senses.
     #[doc(hidden)]
     pub fn save(&self) -> PerceptionState {
-        let minds = self.agents.iter().flatten().map(|agent| agent.mind.clone()).collect();
+        let minds = self.agents.iter().flatten().map(|agent| agent.sensing.clone()).collect();
         let mut shared = self.shared.clone();
         // As a restore does, so that a restored runtime saves the same bytes.
         shared.queues.tidy(&self.agents);
@@ -62,7 +62,10 @@ impl Perception {
             };
             let profile = profile_of(body.id).ok_or(SnapshotFault::OtherType)?;
             profile.validate()?;
-            let mut agent = Agent { kit: self.kit(profile), mind: minds.next().ok_or(damaged)? };
+            let mut agent = Agent {
+                sensor_set: self.sensor_set(profile),
+                sensing: minds.next().ok_or(damaged)?,
+            };
             if !agent.is_sound(now, shared.roster.bodies.len()) {
                 return Err(SnapshotFault::OtherType.into());
             }
@@ -71,7 +74,7 @@ impl Perception {
         }
         shared.queues.tidy(&agents);
         (self.scratch, self.totals) = (Scratch::default(), Totals::default());
-        agents.iter().flatten().for_each(|agent| self.count(&agent.kit, 1));
+        agents.iter().flatten().for_each(|agent| self.count(&agent.sensor_set, 1));
         (0..agents.len()).for_each(|slot| self.scratch.roll.insert(slot));
         (self.shared, self.agents) = (shared, agents);
         self.changed.clear();
@@ -85,7 +88,7 @@ impl Perception {
         self.agents.clone_from(&other.agents);
         // A plain clone of a queue has no room to spare.
         let agents = self.agents.iter_mut().flatten();
-        agents.filter(|agent| agent.kit.gradual != 0).for_each(Agent::make_room);
+        agents.filter(|agent| agent.sensor_set.gradual != 0).for_each(Agent::make_room);
         self.totals = other.totals;
         self.scratch.roll.clone_from(&other.scratch.roll);
         self.scratch.crowd.start_as(&other.scratch.crowd);
@@ -110,12 +113,12 @@ impl Shared {
 
 impl Agent {
     fn is_sound(&self, now: u64, slots: usize) -> bool {
-        let Self { kit, mind } = self;
-        let graduals = || mind.sensors.iter().filter_map(|state| state.gradual.as_ref());
-        let tracked = mind.memory.tracks.iter().map(|track| track.who());
-        mind.sensors.iter().count() == kit.sensors.len().max(1)
-            && mind.sensors.iter().all(|state| state.queued <= Some(now))
-            && mind.memory.is_sound(kit, now)
+        let Self { sensor_set, sensing } = self;
+        let graduals = || sensing.sensors.iter().filter_map(|state| state.gradual.as_ref());
+        let tracked = sensing.memory.tracks.iter().map(|track| track.who());
+        sensing.sensors.iter().count() == sensor_set.sensors.len().max(1)
+            && sensing.sensors.iter().all(|state| state.queued <= Some(now))
+            && sensing.memory.is_sound(sensor_set, now)
             && graduals().all(|gradual| gradual.is_sound(now))
             && graduals()
                 .flat_map(|gradual| gradual.subjects())

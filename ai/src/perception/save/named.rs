@@ -2,9 +2,9 @@
 
 use crate::base::has_headroom;
 use crate::perception::agent::Agent;
-use crate::perception::kit::{Kit, Tuned};
 use crate::perception::noises::Waiting;
 use crate::perception::roster::Percept;
+use crate::perception::sensor_set::{CompiledSensor, SensorSet};
 use crate::perception::tick::{Message, Report};
 use crate::perception::{Attitude, Change, HeardNoise, Loss, Metrics, Noise};
 use crate::perception::{Perception, PerceptionEvent};
@@ -169,29 +169,30 @@ impl Perception {
 
     /// Its tracks come in the order that [`Percepts`](crate::perception::Percepts) gives, with no facts.
     pub(crate) fn describe(&self, id: ActorId) -> saved::Senses {
-        let Some(Some(Agent { kit, mind })) = self.agents.get(id.slot()) else {
+        let Some(Some(Agent { sensor_set, sensing })) = self.agents.get(id.slot()) else {
             return saved::Senses::default();
         };
         let noises = &self.shared.noises;
-        let sensors = kit.sensors.iter().zip(mind.sensors.iter()).map(|(sensor, state)| {
-            let next = if sensor.listens { state.cursor.max(noises.first) } else { u64::MAX };
-            let mut saved = saved::Sensor {
-                sense: sensor.settings.name,
-                untested: noises.end().saturating_sub(next),
-                looks: Vec::new(),
-                in_view: Vec::new(),
-                glimpses: Vec::new(),
-            };
-            state.gradual.iter().for_each(|gradual| gradual.describe(sensor, &mut saved));
-            saved
-        });
+        let sensors =
+            sensor_set.sensors.iter().zip(sensing.sensors.iter()).map(|(sensor, state)| {
+                let next = if sensor.listens { state.cursor.max(noises.first) } else { u64::MAX };
+                let mut saved = saved::Sensor {
+                    sense: sensor.settings.name,
+                    untested: noises.end().saturating_sub(next),
+                    looks: Vec::new(),
+                    in_view: Vec::new(),
+                    glimpses: Vec::new(),
+                };
+                state.gradual.iter().for_each(|gradual| gradual.describe(sensor, &mut saved));
+                saved
+            });
         let heard =
             |HeardNoise { noise, tick, until }| saved::Heard { noise: noise.into(), tick, until };
         saved::Senses {
             sensors: sensors.collect(),
-            tracks: mind.memory.describe(kit),
-            target: mind.target,
-            heard: mind.noise.map(heard),
+            tracks: sensing.memory.describe(sensor_set),
+            target: sensing.target,
+            heard: sensing.noise.map(heard),
         }
     }
 
@@ -206,13 +207,16 @@ impl Perception {
     ) -> Result<(), Error> {
         let (roster, noises) = (&self.shared.roster, &self.shared.noises);
         let class = roster.get(id).ok_or(Error::StaleHandle(id))?.class;
-        let Some(Agent { kit, mind }) = &mut self.agents[id.slot()] else { return Ok(()) };
-        let sensors: Vec<_> = (0..saved.sensors.len()).map(|at| heir(kit, saved, at)).collect();
+        let Some(Agent { sensor_set, sensing }) = &mut self.agents[id.slot()] else {
+            return Ok(());
+        };
+        let sensors: Vec<_> =
+            (0..saved.sensors.len()).map(|at| heir(sensor_set, saved, at)).collect();
         for (old, sensor) in saved.sensors.iter().zip(&sensors) {
             let Some(sensor) = sensor.filter(|sensor| sensor.settings.name == old.sense) else {
                 continue;
             };
-            let state = &mut mind.sensors[sensor.index];
+            let state = &mut sensing.sensors[sensor.index];
             if sensor.listens {
                 state.cursor = noises.end().saturating_sub(old.untested);
             }
@@ -229,31 +233,35 @@ impl Perception {
             let who = track.percept.who;
             let hostile = roster.get(who).map_or(track.hostile, |_| roster.is_hostile(class, who));
             if track.told_until.is_some() {
-                mind.memory.make_room(kit);
+                sensing.memory.make_room(sensor_set);
             }
-            mind.memory.revive(kit, track, hostile, &sensors, times)?;
-            let kept = mind.memory.get(who).cloned();
-            let has = |sense: Name| mind.memory.holds(who).held & kit.mask(sense) != 0;
+            sensing.memory.revive(sensor_set, track, hostile, &sensors, times)?;
+            let kept = sensing.memory.get(who).cloned();
+            let has = |sense: Name| sensing.memory.holds(who).held & sensor_set.mask(sense) != 0;
             tell_of_losses(saved, track, has, emit);
-            for sensor in kit.each(kept.as_ref().map_or(0, |kept| kept.holds.active) & kit.gradual)
+            for sensor in sensor_set
+                .each(kept.as_ref().map_or(0, |kept| kept.holds.active) & sensor_set.gradual)
             {
                 if let (Some(gradual), Some(kept)) =
-                    (&mut mind.sensors[sensor.index].gradual, &kept)
+                    (&mut sensing.sensors[sensor.index].gradual, &kept)
                 {
                     gradual.keep_aware(sensor, kept.percept, times.now);
                 }
             }
         }
-        mind.target = saved.target;
-        if saved.target.is_some_and(|who| !mind.memory.get(who).is_some_and(|it| it.is_hostile())) {
-            mind.set_target(None, emit);
+        sensing.target = saved.target;
+        if saved
+            .target
+            .is_some_and(|who| !sensing.memory.get(who).is_some_and(|it| it.is_hostile()))
+        {
+            sensing.set_target(None, emit);
         }
-        if mind.target.is_none() && !mind.memory.tracks.is_empty() {
-            mind.memory.note(Change::Flags);
+        if sensing.target.is_none() && !sensing.memory.tracks.is_empty() {
+            sensing.memory.note(Change::Flags);
         }
-        if let Some(heard) = saved.heard.filter(|_| kit.listeners != 0) {
+        if let Some(heard) = saved.heard.filter(|_| sensor_set.listeners != 0) {
             let (tick, until): (Tick, Tick) = (times.past(heard.tick), times.at(heard.until));
-            mind.noise = Some(HeardNoise { noise: heard.noise.try_into()?, tick, until });
+            sensing.noise = Some(HeardNoise { noise: heard.noise.try_into()?, tick, until });
         }
         Ok(())
     }
@@ -261,10 +269,14 @@ impl Perception {
 
 /// The sensor that takes over from a saved one: that in its place among those of its sense, or else
 /// the last of those.
-fn heir<'k>(kit: &'k Kit, saved: &saved::Senses, at: usize) -> Option<&'k Tuned> {
+fn heir<'k>(
+    sensor_set: &'k SensorSet,
+    saved: &saved::Senses,
+    at: usize,
+) -> Option<&'k CompiledSensor> {
     let sense = saved.sensors[at].sense;
     let before = saved.sensors[..at].iter().filter(|other| other.sense == sense).count();
-    kit.each(kit.mask(sense)).take(before + 1).last()
+    sensor_set.each(sensor_set.mask(sense)).take(before + 1).last()
 }
 
 /// Tells of each sense that had a track and no longer `has` it.

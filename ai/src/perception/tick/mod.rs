@@ -14,9 +14,9 @@ use super::agent::Agent;
 use super::agent::memory::Dates;
 use super::crowd::Crowd;
 use super::crowd::grid::Sector;
-use super::kit::TOLD;
 use super::noises::{NoiseIndex, Noises};
 use super::roster::{Percept, Roster};
+use super::sensor_set::TOLD;
 use super::{Change, Loss, Metrics, Perception, PerceptionEvent, TargetPolicy};
 use crate::geometry::Rays;
 use crate::{ActorId, Meter, Name, Tick, Time, Work};
@@ -138,9 +138,9 @@ impl Perception {
         if noises.waiting.is_empty() {
             return;
         }
-        let agents = self.agents.iter().flatten().filter(|agent| agent.mind.enabled);
-        let sensors =
-            agents.flat_map(|agent| agent.kit.sensors.iter().zip(agent.mind.sensors.iter()));
+        let agents = self.agents.iter().flatten().filter(|agent| agent.sensing.enabled);
+        let sensors = agents
+            .flat_map(|agent| agent.sensor_set.sensors.iter().zip(agent.sensing.sensors.iter()));
         let listeners = sensors.filter(|(sensor, _)| sensor.listens && sensor.looks);
         noises.drop_before(listeners.map(|(_, state)| state.cursor).min().unwrap_or(u64::MAX));
     }
@@ -172,7 +172,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             stimuli.iter().for_each(|stimulus| self.stimulate(agents, stimulus));
             self.pass_on_reports(agents);
             for slot in 0..agents.len() {
-                if agents[slot].as_ref().is_some_and(|agent| agent.mind.aged == Some(self.now))
+                if agents[slot].as_ref().is_some_and(|agent| agent.sensing.aged == Some(self.now))
                     && let Some(mut observer) = self.observer(agents, slot)
                 {
                     self.settle(&mut observer);
@@ -197,7 +197,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         let Some(mut observer) = self.observer(agents, busy.slot as usize) else { return };
         observer.catch = busy.catch;
         self.offer_turns(&mut observer);
-        if observer.kit.gradual != 0 {
+        if observer.sensor_set.gradual != 0 {
             self.mature(&mut observer);
         }
         if settles {
@@ -215,20 +215,20 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     where
         'a: 'b,
     {
-        let Agent { kit, mind } = agents[slot].as_mut()?;
-        if mind.aged.is_none() {
-            mind.born.get_or_insert(self.now);
-            if !mind.enabled || mind.memory.tracks.capacity() == 0 {
+        let Agent { sensor_set, sensing } = agents[slot].as_mut()?;
+        if sensing.aged.is_none() {
+            sensing.born.get_or_insert(self.now);
+            if !sensing.enabled || sensing.memory.tracks.capacity() == 0 {
                 self.scratch.roll.remove(slot);
                 return None;
             }
-            for (state, sensor) in mind.sensors.iter_mut().zip(&kit.sensors) {
-                state.due = sensor.next_look(self.now, mind.stagger);
+            for (state, sensor) in sensing.sensors.iter_mut().zip(&sensor_set.sensors) {
+                state.due = sensor.next_look(self.now, sensing.stagger);
             }
         }
         let body = self.roster.bodies[slot].as_ref()?;
-        let mut observer = Observer { body, kit, mind, catch: None };
-        if observer.mind.aged != Some(self.now) {
+        let mut observer = Observer { body, sensor_set, sensing, catch: None };
+        if observer.sensing.aged != Some(self.now) {
             self.age(&mut observer);
         }
         Some(observer)
@@ -236,31 +236,36 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
 
     #[inline(always)]
     fn age(&mut self, observer: &mut Observer<'_>) {
-        if observer.mind.revision != self.roster.revision {
+        if observer.sensing.revision != self.roster.revision {
             self.review(observer);
         }
-        let Observer { body, kit, mind, .. } = observer;
-        (mind.aged, mind.rests_until) = (Some(self.now), 0);
-        mind.memory.age(kit, self.now, &mut |event| (self.emit)(body.id, event));
-        if kit.listeners != 0 && mind.noise.take_if(|heard| self.now >= heard.until).is_some() {
-            mind.memory.note(Change::Flags);
+        let Observer { body, sensor_set, sensing, .. } = observer;
+        (sensing.aged, sensing.rests_until) = (Some(self.now), 0);
+        sensing.memory.age(sensor_set, self.now, &mut |event| (self.emit)(body.id, event));
+        if sensor_set.listeners != 0
+            && sensing.noise.take_if(|heard| self.now >= heard.until).is_some()
+        {
+            sensing.memory.note(Change::Flags);
         }
     }
 
     /// Catches up with who has despawned or changed sides.
     #[cold]
-    fn review(&mut self, Observer { body, kit, mind, .. }: &mut Observer<'_>) {
+    fn review(&mut self, Observer { body, sensor_set, sensing, .. }: &mut Observer<'_>) {
         let roster = self.roster;
-        mind.revision = roster.revision;
-        mind.forget(kit, Loss::Despawned, |who| roster.get(who).is_none(), &mut |event| {
-            (self.emit)(body.id, event)
-        });
-        mind.sensors.iter_mut().for_each(|state| state.layers = None);
-        for place in 0..mind.memory.tracks.len() {
-            let track = &mut mind.memory.tracks[place];
+        sensing.revision = roster.revision;
+        sensing.forget(
+            sensor_set,
+            Loss::Despawned,
+            |who| roster.get(who).is_none(),
+            &mut |event| (self.emit)(body.id, event),
+        );
+        sensing.sensors.iter_mut().for_each(|state| state.layers = None);
+        for place in 0..sensing.memory.tracks.len() {
+            let track = &mut sensing.memory.tracks[place];
             if track.hostile != roster.is_hostile(body.class, track.who()) {
                 track.hostile ^= true;
-                mind.memory.note(Change::Flags);
+                sensing.memory.note(Change::Flags);
             }
         }
     }
@@ -268,18 +273,20 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     /// Publishes the delayed looks that are due, and moves awareness on.
     #[inline(never)]
     fn mature(&mut self, observer: &mut Observer<'_>) {
-        for sensor in observer.kit.each(observer.kit.gradual) {
+        for sensor in observer.sensor_set.each(observer.sensor_set.gradual) {
             let index = sensor.index;
-            while let Some(finding) = observer.mind.sensors[index]
+            while let Some(finding) = observer.sensing.sensors[index]
                 .gradual
                 .as_mut()
                 .and_then(|gradual| gradual.delayed.pop(self.now))
             {
                 self.publish(observer, sensor, finding);
             }
-            let Some(mut gradual) = observer.mind.sensors[index].gradual.take() else { continue };
+            let Some(mut gradual) = observer.sensing.sensors[index].gradual.take() else {
+                continue;
+            };
             if !gradual.awareness.glimpses.is_empty() {
-                observer.mind.memory.note(Change::Refreshed);
+                observer.sensing.memory.note(Change::Refreshed);
                 gradual.awareness.settle(sensor, self.now, |percept, when| {
                     self.track(
                         observer,
@@ -289,7 +296,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                     )
                 });
             }
-            observer.mind.sensors[index].gradual = Some(gradual);
+            observer.sensing.sensors[index].gradual = Some(gradual);
         }
     }
 
@@ -302,7 +309,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             return;
         };
         let Some(mut observer) = self.observer(agents, agent.slot()) else { return };
-        for sensor in observer.kit.each(observer.kit.mask(sense)) {
+        for sensor in observer.sensor_set.each(observer.sensor_set.mask(sense)) {
             if self.roster.filter(sensor, observer.body.class, source.class).is_ok() {
                 self.track(&mut observer, sensor, &percept, Dates::of_look(self.now, 0, self.now));
             }
@@ -314,10 +321,13 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         let (roster, mut reports) = (self.roster, std::mem::take(self.reports));
         for told in reports.chunk_by(|a, b| a.agent == b.agent) {
             let Some(teller) = roster.get(told[0].agent) else { continue };
-            let Some(kit) = agents[teller.id.slot()].as_ref().map(|agent| agent.kit.clone()) else {
+            let Some(sensor_set) =
+                agents[teller.id.slot()].as_ref().map(|agent| agent.sensor_set.clone())
+            else {
                 continue;
             };
-            let (Some(range), team @ Some(_)) = (kit.share, roster.class(teller.class).team) else {
+            let (Some(range), team @ Some(_)) = (sensor_set.share, roster.class(teller.class).team)
+            else {
                 continue;
             };
             let (Scratch { crowd, near, .. }, from) = (&mut *self.scratch, teller.pose.position());
@@ -336,14 +346,17 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                     continue;
                 }
                 for word @ &Report { sense, percept, .. } in told {
-                    let memory =
-                        hearer.kit.memory(sense).or_else(|| kit.memory(sense)).unwrap_or(0);
+                    let memory = hearer
+                        .sensor_set
+                        .memory(sense)
+                        .or_else(|| sensor_set.memory(sense))
+                        .unwrap_or(0);
                     if percept.who != hearer.body.id
-                        && !hearer.mind.memory.knows_since(percept.who, self.before)
+                        && !hearer.sensing.memory.knows_since(percept.who, self.before)
                         && roster.get(percept.who).is_some()
                         && let Some(place) = self.admit(&mut hearer, &percept)
                     {
-                        hearer.mind.memory.tell(place, word, self.now, memory);
+                        hearer.sensing.memory.tell(place, word, self.now, memory);
                     }
                 }
             }
@@ -353,20 +366,20 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     }
 
     #[inline(always)]
-    fn settle(&mut self, Observer { body, kit, mind, .. }: &mut Observer<'_>) {
+    fn settle(&mut self, Observer { body, sensor_set, sensing, .. }: &mut Observer<'_>) {
         let emit = &mut |event| (self.emit)(body.id, event);
-        mind.memory.settle(kit, self.now, emit);
-        if mind.memory.change == Some(Change::Flags) || self.policy.is_some() {
-            mind.choose_target(body, self.now, self.policy, emit);
+        sensing.memory.settle(sensor_set, self.now, emit);
+        if sensing.memory.change == Some(Change::Flags) || self.policy.is_some() {
+            sensing.choose_target(body, self.now, self.policy, emit);
         }
-        if self.policy.is_none() || mind.memory.tracks.is_empty() {
-            mind.rests_until = mind.rest(kit);
+        if self.policy.is_none() || sensing.memory.tracks.is_empty() {
+            sensing.rests_until = sensing.rest(sensor_set);
         }
-        let Some(change) = mind.memory.change.take() else { return };
+        let Some(change) = sensing.memory.change.take() else { return };
         self.changed.push((body.id, change));
-        if kit.share.is_some() {
-            for track in mind.memory.tracks.iter() {
-                let found = || kit.each(track.holds.found & !TOLD);
+        if sensor_set.share.is_some() {
+            for track in sensing.memory.tracks.iter() {
+                let found = || sensor_set.each(track.holds.found & !TOLD);
                 let Some(longest) = found().max_by_key(|sensor| sensor.memory) else { continue };
                 self.reports.push(Report {
                     agent: body.id,

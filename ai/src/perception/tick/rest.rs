@@ -7,11 +7,11 @@ use educe::Educe;
 
 use crate::Tick;
 use crate::geometry::lanes::{ones, prefetch};
-use crate::perception::agent::{Agent, Mind, Progress};
+use crate::perception::agent::{Agent, Progress, SensingState};
 use crate::perception::crowd::Crowd;
 use crate::perception::crowd::grid::Catch;
-use crate::perception::kit::Kit;
-use crate::perception::roster::{Body, Roster};
+use crate::perception::roster::{Perceivable, Roster};
+use crate::perception::sensor_set::SensorSet;
 
 /// How many agents are sorted out together.
 pub(crate) const BATCH: usize = 128;
@@ -85,12 +85,12 @@ impl Batch {
         roster: &Roster,
         crowd: &Crowd,
     ) -> Busy {
-        if let Some(mind) = self.mind(index + 2 * TURNS_AHEAD, agents) {
-            mind.prefetch();
+        if let Some(sensing) = self.sensing(index + 2 * TURNS_AHEAD, agents) {
+            sensing.prefetch();
         }
-        if let Some(mind) = self.mind(index + TURNS_AHEAD, agents) {
-            mind.memory.prefetch_tracks();
-            let caught = mind.sensors[0].layers.zip(self.busy[index + TURNS_AHEAD].catch);
+        if let Some(sensing) = self.sensing(index + TURNS_AHEAD, agents) {
+            sensing.memory.prefetch_tracks();
+            let caught = sensing.sensors[0].layers.zip(self.busy[index + TURNS_AHEAD].catch);
             if let Some(slot) = caught.and_then(|(layers, catch)| crowd.grid(layers).first(catch)) {
                 roster.prefetch(slot);
             }
@@ -99,13 +99,13 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn mind<'a>(&self, index: usize, agents: &'a [Option<Agent>]) -> Option<&'a Mind> {
+    fn sensing<'a>(&self, index: usize, agents: &'a [Option<Agent>]) -> Option<&'a SensingState> {
         let slot = self.busy[..self.len].get(index)?.slot;
-        agents[slot as usize].as_ref().map(|agent| &agent.mind)
+        agents[slot as usize].as_ref().map(|agent| &agent.sensing)
     }
 }
 
-impl Mind {
+impl SensingState {
     /// Asks the cache for what a turn reads and sorting out does not.
     #[inline(always)]
     fn prefetch(&self) {
@@ -115,19 +115,19 @@ impl Mind {
 
     /// The first tick in which it needs more than that, unless something comes near or is done to it.
     #[inline(always)]
-    pub(crate) fn rest(&self, kit: &Kit) -> Tick {
+    pub(crate) fn rest(&self, sensor_set: &SensorSet) -> Tick {
         let first = &self.sensors[0];
         let idle =
             |index| self.sensors[index].gradual.as_ref().is_none_or(|gradual| gradual.is_idle());
         if self.memory.is_lively()
-            || kit.lookers > 1
-            || (kit.lookers == 1
+            || sensor_set.lookers > 1
+            || (sensor_set.lookers == 1
                 && (first.progress != Progress::Finished || first.queued.is_some()))
-            || !kit.each(kit.gradual).all(|sensor| idle(sensor.index))
+            || !sensor_set.each(sensor_set.gradual).all(|sensor| idle(sensor.index))
         {
             return 0;
         }
-        let heard = if kit.listeners == 0 { None } else { self.noise.as_ref() };
+        let heard = if sensor_set.listeners == 0 { None } else { self.noise.as_ref() };
         self.memory.fades().min(heard.map_or(Tick::MAX, |heard| heard.until))
     }
 }
@@ -159,7 +159,7 @@ impl Calm<'_> {
                 // Its tag is on its first line, which must be there before the second is named.
                 agents.get(slot + 2 * SLOTS_AHEAD).into_iter().for_each(prefetch);
                 if let Some(Some(agent)) = agents.get(slot + SLOTS_AHEAD) {
-                    prefetch(&agent.mind.sensors[0].layers);
+                    prefetch(&agent.sensing.sensors[0].layers);
                 }
                 self.roster.prefetch((slot + SLOTS_AHEAD) as u32);
                 let Some(agent) = &mut agents[slot] else { continue };
@@ -171,11 +171,14 @@ impl Calm<'_> {
             }
         }
         batch.len = busy;
-        (0..2 * TURNS_AHEAD).filter_map(|index| batch.mind(index, agents)).for_each(Mind::prefetch);
+        (0..2 * TURNS_AHEAD)
+            .filter_map(|index| batch.sensing(index, agents))
+            .for_each(SensingState::prefetch);
         for &slot in &batch.alone[..alone] {
-            let Some(Agent { kit, mind }) = &mut agents[slot as usize] else { continue };
-            let state = &mut mind.sensors[0];
-            state.due = kit.sensors[0].next_look(self.now.saturating_add(1), mind.stagger);
+            let Some(Agent { sensor_set, sensing }) = &mut agents[slot as usize] else { continue };
+            let state = &mut sensing.sensors[0];
+            state.due =
+                sensor_set.sensors[0].next_look(self.now.saturating_add(1), sensing.stagger);
             (state.ran, state.finished) = (Some(self.now), Some(self.now));
         }
         alone as u64
@@ -184,17 +187,17 @@ impl Calm<'_> {
     /// Whether an agent rests, whether that takes a look, and what the look caught.
     #[inline(always)]
     fn sort(&mut self, agent: &mut Agent, slot: usize) -> (bool, bool, Option<Catch>) {
-        let (Self { now, roster, .. }, Agent { kit, mind }) = (&*self, &*agent);
-        if mind.revision != roster.revision {
+        let (Self { now, roster, .. }, Agent { sensor_set, sensing }) = (&*self, &*agent);
+        if sensing.revision != roster.revision {
             return (false, false, None);
         }
-        let rests = (*now < mind.rests_until) & !(self.noisy && kit.listeners != 0);
-        let state = &mind.sensors[0];
-        if kit.lookers != 1 || *now < state.due {
+        let rests = (*now < sensing.rests_until) & !(self.noisy && sensor_set.listeners != 0);
+        let state = &sensing.sensors[0];
+        if sensor_set.lookers != 1 || *now < state.due {
             return (rests, false, None);
         }
         let (Some(body), [sensor, ..], true) =
-            (&roster.bodies[slot], &kit.sensors[..], self.unhurried)
+            (&roster.bodies[slot], &sensor_set.sensors[..], self.unhurried)
         else {
             return (false, false, None);
         };
@@ -210,10 +213,10 @@ impl Calm<'_> {
 
     /// Whether nobody is near an agent's first sensor, where a catch can't say.
     #[inline(never)]
-    fn is_alone(&mut self, Agent { kit, mind }: &mut Agent, body: &Body) -> bool {
-        let (roster, sensor, mut alone) = (self.roster, &kit.sensors[0], true);
+    fn is_alone(&mut self, Agent { sensor_set, sensing }: &mut Agent, body: &Perceivable) -> bool {
+        let (roster, sensor, mut alone) = (self.roster, &sensor_set.sensors[0], true);
         let wanted = |class| roster.filter(sensor, body.class, class).is_ok();
-        let layers = *mind.sensors[0].layers.get_or_insert_with(|| self.crowd.layers(wanted));
+        let layers = *sensing.sensors[0].layers.get_or_insert_with(|| self.crowd.layers(wanted));
         self.crowd.visit(roster, layers, &sensor.sector(body), wanted, |other| {
             alone &= other as usize == body.id.slot()
         });

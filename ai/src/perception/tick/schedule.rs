@@ -15,7 +15,7 @@ use super::sweep::Observer;
 use crate::geometry::Rays;
 use crate::perception::PerceptionEvent;
 use crate::perception::agent::{Agent, Progress, SensorState};
-use crate::perception::kit::Tuned;
+use crate::perception::sensor_set::CompiledSensor;
 use crate::{ActorId, Work};
 
 /// An agent's slot, and one of its sensors.
@@ -34,7 +34,7 @@ impl Queues {
     /// Drops void tickets. It must come before any is added, or one could be taken for new.
     pub(crate) fn tidy(&mut self, agents: &[Option<Agent>]) {
         let state = |&(slot, sensor): &Ticket| {
-            agents.get(slot as usize)?.as_ref()?.mind.sensors.iter().nth(sensor.into())
+            agents.get(slot as usize)?.as_ref()?.sensing.sensors.iter().nth(sensor.into())
         };
         self.turns.retain(|ticket| state(ticket).is_some_and(|state| state.queued.is_some()));
         self.rays.retain(|ticket| {
@@ -65,15 +65,15 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             && let Some((slot, index)) = self.queues.rays.pop_front()
             && let Some(mut observer) = self.observer(agents, slot as usize)
         {
-            let sensor = &observer.kit.sensors[usize::from(index)];
+            let sensor = &observer.sensor_set.sensors[usize::from(index)];
             self.run(&mut observer, sensor);
         }
         while self.can_visit()
             && let Some((slot, index)) = self.queues.turns.pop_front()
             && let Some(mut observer) = self.observer(agents, slot as usize)
         {
-            let sensor = &observer.kit.sensors[usize::from(index)];
-            let since = observer.mind.sensors[sensor.index].queued.take().unwrap_or(self.now);
+            let sensor = &observer.sensor_set.sensors[usize::from(index)];
+            let since = observer.sensing.sensors[sensor.index].queued.take().unwrap_or(self.now);
             self.metrics.longest_wait = self.metrics.longest_wait.max(self.now - since);
             self.visit(&mut observer, sensor);
             reached = slot as usize;
@@ -84,7 +84,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     /// Visits each of an agent's sensors that is due, or puts it in the queue.
     #[inline(always)]
     pub(crate) fn offer_turns(&mut self, observer: &mut Observer<'_>) {
-        for sensor in observer.kit.each(observer.kit.lookers) {
+        for sensor in observer.sensor_set.each(observer.sensor_set.lookers) {
             self.offer_turn(observer, sensor);
         }
         if !self.noises.waiting.is_empty() {
@@ -95,11 +95,11 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     /// A listener takes a turn only when there is a noise that it has not tested.
     #[inline(never)]
     fn offer_noises(&mut self, observer: &mut Observer<'_>) {
-        for sensor in observer.kit.each(observer.kit.listeners) {
-            let state = &mut observer.mind.sensors[sensor.index];
+        for sensor in observer.sensor_set.each(observer.sensor_set.listeners) {
+            let state = &mut observer.sensing.sensors[sensor.index];
             let untested = state.cursor < self.noises.end();
             let from = if untested { self.noises.since } else { self.now.saturating_add(1) };
-            state.due = state.due.max(sensor.next_look(from, observer.mind.stagger));
+            state.due = state.due.max(sensor.next_look(from, observer.sensing.stagger));
             if untested {
                 self.offer_turn(observer, sensor);
             }
@@ -107,8 +107,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     #[inline(always)]
-    fn offer_turn(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
-        let state = &mut observer.mind.sensors[sensor.index];
+    fn offer_turn(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor) {
+        let state = &mut observer.sensing.sensors[sensor.index];
         let ticket = (observer.body.id.slot() as u32, sensor.index as u8);
         if state.queued.is_some() || (state.due > self.now && state.progress != Progress::Paused) {
             return;
@@ -137,7 +137,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         if let Some(ticket @ (slot, index)) = self.paused
             && let Some(agent) = &mut agents[slot as usize]
         {
-            self.enqueue(&mut agent.mind.sensors[usize::from(index)], ticket);
+            self.enqueue(&mut agent.sensing.sensors[usize::from(index)], ticket);
         }
         let (turns, rays) = (self.queues.turns.len() as u64, self.queues.rays.len() as u64);
         let lacking =
@@ -149,10 +149,10 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// The commonest visit, to a sensor that looks for actors and has no look under way.
     #[inline(always)]
-    fn visit_afresh(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+    fn visit_afresh(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor) {
         self.meter.charge(Work::Sensors, 1);
-        let state = &mut observer.mind.sensors[sensor.index];
-        state.due = sensor.next_look(self.now.saturating_add(1), observer.mind.stagger);
+        let state = &mut observer.sensing.sensors[sensor.index];
+        state.due = sensor.next_look(self.now.saturating_add(1), observer.sensing.stagger);
         (state.ran, state.tested_from) = (Some(self.now), 0);
         self.gather(observer, sensor);
         if !self.scratch.near.is_empty() {
@@ -162,17 +162,17 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                 return self.leave(observer, sensor, progress);
             }
         }
-        observer.mind.sensors[sensor.index].finished = Some(self.now);
+        observer.sensing.sensors[sensor.index].finished = Some(self.now);
     }
 
     /// Finishes the look under way, and starts the next if that is due.
     #[inline(never)]
-    fn visit(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+    fn visit(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor) {
         self.meter.charge(Work::Sensors, 1);
-        let state = &mut observer.mind.sensors[sensor.index];
+        let state = &mut observer.sensing.sensors[sensor.index];
         let due = state.due <= self.now;
         if due {
-            state.due = sensor.next_look(self.now.saturating_add(1), observer.mind.stagger);
+            state.due = sensor.next_look(self.now.saturating_add(1), observer.sensing.stagger);
         }
         let mut progress = state.progress;
         if progress == Progress::Paused {
@@ -185,14 +185,14 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Ends a visit.
-    fn leave(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, progress: Progress) {
+    fn leave(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor, progress: Progress) {
         match progress {
             Progress::Finished => {}
             Progress::Paused => {
                 self.paused = Some((observer.body.id.slot() as u32, sensor.index as u8))
             }
             Progress::Stalled => {
-                observer.mind.sensors[sensor.index].ran = Some(self.now);
+                observer.sensing.sensors[sensor.index].ran = Some(self.now);
                 if !sensor.listens {
                     self.glance(observer, sensor);
                 }
@@ -201,8 +201,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Goes on from the sensor's cursor, but tests no actor twice in a tick.
-    fn run(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) -> Progress {
-        let state = &mut observer.mind.sensors[sensor.index];
+    fn run(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor) -> Progress {
+        let state = &mut observer.sensing.sensors[sensor.index];
         let end = if state.ran == Some(self.now) { state.tested_from } else { u32::MAX };
         (state.ran, state.tested_from) = (Some(self.now), state.cursor as u32);
         let progress = if sensor.listens {
@@ -215,8 +215,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         progress
     }
 
-    fn record(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, progress: Progress) {
-        let state = &mut observer.mind.sensors[sensor.index];
+    fn record(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor, progress: Progress) {
+        let state = &mut observer.sensing.sensors[sensor.index];
         state.progress = progress;
         if progress == Progress::Finished {
             state.finished = Some(self.now);

@@ -4,19 +4,19 @@ use super::{Round, Scratch};
 use crate::geometry::Rays;
 use crate::perception::agent::gradual::Finding;
 use crate::perception::agent::memory::Dates;
-use crate::perception::agent::{Mind, Progress};
+use crate::perception::agent::{Progress, SensingState};
 use crate::perception::crowd::grid::Catch;
-use crate::perception::kit::{Kit, Tuned};
 use crate::perception::probe::Probe;
-use crate::perception::roster::{Body, Percept};
+use crate::perception::roster::{Perceivable, Percept};
+use crate::perception::sensor_set::{CompiledSensor, SensorSet};
 use crate::perception::{Change, Encounter, HeardNoise, Look, PerceptionEvent};
 use crate::{ActorId, Work};
 
 /// An agent, while it is worked on.
 pub(crate) struct Observer<'a> {
-    pub(crate) body: &'a Body,
-    pub(crate) kit: &'a Kit,
-    pub(crate) mind: &'a mut Mind,
+    pub(crate) body: &'a Perceivable,
+    pub(crate) sensor_set: &'a SensorSet,
+    pub(crate) sensing: &'a mut SensingState,
     /// What is near its first sensor, if that has been looked up already.
     pub(crate) catch: Option<Catch>,
 }
@@ -49,10 +49,10 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     pub(crate) fn look(
         &mut self,
         observer: &mut Observer<'_>,
-        sensor: &Tuned,
+        sensor: &CompiledSensor,
         end: u32,
     ) -> Progress {
-        let start = std::mem::take(&mut observer.mind.sensors[sensor.index].cursor);
+        let start = std::mem::take(&mut observer.sensing.sensors[sensor.index].cursor);
         for index in 0..self.scratch.near.len() {
             let candidate = Candidate(self.scratch.near[index]);
             if !(start..end.into()).contains(&candidate.slot().into()) {
@@ -60,7 +60,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             }
             let progress = self.test(observer, sensor, candidate);
             if progress != Progress::Finished {
-                observer.mind.sensors[sensor.index].cursor = candidate.slot().into();
+                observer.sensing.sensors[sensor.index].cursor = candidate.slot().into();
                 return progress;
             }
         }
@@ -71,7 +71,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     fn test(
         &mut self,
         observer: &mut Observer<'_>,
-        sensor: &Tuned,
+        sensor: &CompiledSensor,
         candidate: Candidate,
     ) -> Progress {
         let Some(other) = &self.roster.bodies[candidate.slot() as usize] else {
@@ -82,10 +82,10 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         }
         let (probe, sensed) = (
             Probe::new(self.roster, sensor, observer.body),
-            observer.mind.memory.sensed_by(sensor, candidate.slot()),
+            observer.sensing.memory.sensed_by(sensor, candidate.slot()),
         );
-        let direct = sensor.bit & observer.kit.gradual == 0;
-        let kept = if direct { sensed.is_some() } else { observer.mind.keeps(sensor, other.id) };
+        let direct = sensor.bit & observer.sensor_set.gradual == 0;
+        let kept = if direct { sensed.is_some() } else { observer.sensing.keeps(sensor, other.id) };
         let mut encounter = probe.meet(other, kept);
         encounter.explains |= !direct;
         let look = match probe.screen(&encounter, (!candidate.is_filtered()).then_some(other.class))
@@ -94,7 +94,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                 probe.sight_line(&encounter, other, self.meter, self.rays)
             }
             Ok(()) => self.test_heights(
-                &mut observer.mind.sensors[sensor.index].line,
+                &mut observer.sensing.sensors[sensor.index].line,
                 &probe,
                 &encounter,
                 other,
@@ -104,8 +104,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         match (look, sensed) {
             (Look::Deferred, _) => return Progress::Stalled,
             (Look::Detected, Some(place)) if direct => {
-                observer.mind.memory.sense(
-                    observer.kit,
+                observer.sensing.memory.sense(
+                    observer.sensor_set,
                     place,
                     sensor,
                     &other.percept(),
@@ -129,7 +129,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         stalled: &mut Option<(ActorId, u32)>,
         probe: &Probe<'_>,
         encounter: &Encounter<'_>,
-        other: &Body,
+        other: &Perceivable,
     ) -> Look {
         let short = self.meter.left(Work::Rays) <= other.seen_at.len() as u64;
         let mut line = stalled
@@ -145,23 +145,28 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// Lists, in order, the slots of the actors within reach and of those that it would miss.
     #[inline(always)]
-    pub(crate) fn gather(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+    pub(crate) fn gather(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor) {
         let Scratch { crowd, near, .. } = self.scratch;
         near.clear();
-        match (observer.catch, sensor.index, observer.mind.sensors[0].layers) {
+        match (observer.catch, sensor.index, observer.sensing.sensors[0].layers) {
             (Some(catch), 0, Some(layers)) => {
                 crowd.grid(layers).caught(catch, |slot| near.push(Candidate::filtered(slot).0));
             }
             _ => self.search(observer, sensor),
         }
-        watched(observer.mind, sensor, &mut self.scratch.near);
+        watched(observer.sensing, sensor, &mut self.scratch.near);
     }
 
     #[inline(never)]
-    fn search(&mut self, Observer { body, mind, .. }: &mut Observer<'_>, sensor: &Tuned) {
+    fn search(
+        &mut self,
+        Observer { body, sensing, .. }: &mut Observer<'_>,
+        sensor: &CompiledSensor,
+    ) {
         let Scratch { crowd, near, .. } = self.scratch;
         let wanted = |class| self.roster.filter(sensor, body.class, class).is_ok();
-        let layers = *mind.sensors[sensor.index].layers.get_or_insert_with(|| crowd.layers(wanted));
+        let layers =
+            *sensing.sensors[sensor.index].layers.get_or_insert_with(|| crowd.layers(wanted));
         crowd.visit(self.roster, layers, &sensor.sector(body), wanted, |slot| {
             if slot as usize != body.id.slot() {
                 near.push(Candidate::filtered(slot).0);
@@ -171,19 +176,19 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// While a sensor waits for rays, it can still lose what has left its range or its cone.
     #[cold]
-    pub(crate) fn glance(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) {
+    pub(crate) fn glance(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor) {
         let probe = Probe::new(self.roster, sensor, observer.body);
         self.scratch.near.clear();
-        watched(observer.mind, sensor, &mut self.scratch.near);
+        watched(observer.sensing, sensor, &mut self.scratch.near);
         for index in 0..self.scratch.near.len() {
             let Some(other) =
                 &self.roster.bodies[Candidate(self.scratch.near[index]).slot() as usize]
             else {
                 continue;
             };
-            let holds = observer.mind.memory.holds(other.id);
+            let holds = observer.sensing.memory.holds(other.id);
             if holds.found & sensor.bit == 0 && self.spend_candidate() {
-                let mut encounter = probe.meet(other, observer.mind.keeps(sensor, other.id));
+                let mut encounter = probe.meet(other, observer.sensing.keeps(sensor, other.id));
                 encounter.explains = true;
                 if let Err(miss) = probe.screen(&encounter, Some(other.class)) {
                     self.find(observer, sensor, Err((other.id, miss)));
@@ -193,17 +198,21 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     }
 
     /// Tests the noises from the sensor's cursor on, while the budget lasts.
-    pub(crate) fn listen(&mut self, observer: &mut Observer<'_>, sensor: &Tuned) -> Progress {
+    pub(crate) fn listen(
+        &mut self,
+        observer: &mut Observer<'_>,
+        sensor: &CompiledSensor,
+    ) -> Progress {
         let probe = Probe::new(self.roster, sensor, observer.body);
         let (noises, scratch) = (self.noises, &mut *self.scratch);
-        let start = observer.mind.sensors[sensor.index].cursor;
+        let start = observer.sensing.sensors[sensor.index].cursor;
         scratch.near.clear();
         scratch.noises.gather(noises, &sensor.sector(observer.body), &mut scratch.near);
         scratch.near.retain(|&place| noises.first + u64::from(place) >= start);
         scratch.near.sort_unstable();
         for index in 0..self.scratch.near.len() {
             let place = self.scratch.near[index];
-            observer.mind.sensors[sensor.index].cursor = noises.first + u64::from(place);
+            observer.sensing.sensors[sensor.index].cursor = noises.first + u64::from(place);
             if !self.spend_candidate() {
                 return Progress::Paused;
             }
@@ -223,11 +232,11 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             }
             let (noise, made) = (waiting.noise, waiting.since.unwrap_or(self.now));
             (self.emit)(observer.body.id, PerceptionEvent::Heard { noise, muffled });
-            if observer.mind.noise.is_none_or(|latest| latest.tick <= made) {
+            if observer.sensing.noise.is_none_or(|latest| latest.tick <= made) {
                 let until = made.saturating_add(sensor.memory);
-                observer.mind.noise = Some(HeardNoise { noise, tick: made, until });
+                observer.sensing.noise = Some(HeardNoise { noise, tick: made, until });
             }
-            observer.mind.memory.note(Change::Flags);
+            observer.sensing.memory.note(Change::Flags);
             if let Some((percept, _)) =
                 waiting.source.filter(|(percept, _)| self.roster.get(percept.who).is_some())
             {
@@ -239,7 +248,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                 );
             }
         }
-        observer.mind.sensors[sensor.index].cursor = noises.end();
+        observer.sensing.sensors[sensor.index].cursor = noises.end();
         Progress::Finished
     }
 
@@ -250,8 +259,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// Takes the result of a look, which may have to wait before it is known.
     #[inline(never)]
-    fn find(&mut self, observer: &mut Observer<'_>, sensor: &Tuned, finding: Finding) {
-        match &mut observer.mind.sensors[sensor.index].gradual {
+    fn find(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor, finding: Finding) {
+        match &mut observer.sensing.sensors[sensor.index].gradual {
             Some(gradual) if sensor.delay > 0 => {
                 gradual.delayed.push(self.now.saturating_add(sensor.delay), finding, self.metrics);
             }
@@ -263,11 +272,11 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     pub(crate) fn publish(
         &mut self,
         observer: &mut Observer<'_>,
-        sensor: &Tuned,
+        sensor: &CompiledSensor,
         finding: Finding,
     ) {
         if sensor.notice > 0
-            && let Some(gradual) = &mut observer.mind.sensors[sensor.index].gradual
+            && let Some(gradual) = &mut observer.sensing.sensors[sensor.index].gradual
         {
             gradual.awareness.look(sensor, &finding, self.now, self.metrics);
         }
@@ -279,7 +288,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                 Dates::of_look(self.now, sensor.delay, self.now),
             ),
             Ok(_) => {}
-            Err((who, miss)) => observer.mind.memory.miss(sensor, who, miss),
+            Err((who, miss)) => observer.sensing.memory.miss(sensor, who, miss),
         }
     }
 
@@ -288,12 +297,12 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     pub(crate) fn track(
         &mut self,
         observer: &mut Observer<'_>,
-        sensor: &Tuned,
+        sensor: &CompiledSensor,
         percept: &Percept,
         dates: Dates,
     ) {
         let Some(place) = self.admit(observer, percept) else { return };
-        observer.mind.memory.sense(observer.kit, place, sensor, percept, dates);
+        observer.sensing.memory.sense(observer.sensor_set, place, sensor, percept, dates);
     }
 
     #[inline(always)]
@@ -302,16 +311,17 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         observer: &mut Observer<'_>,
         percept: &Percept,
     ) -> Option<usize> {
-        let Observer { body, kit, mind, .. } = observer;
+        let Observer { body, sensor_set, sensing, .. } = observer;
         let hostile = || self.roster.is_hostile(body.class, percept.who);
-        mind.memory
-            .admit(kit, percept, hostile, self.metrics, &mut |event| (self.emit)(body.id, event))
+        sensing.memory.admit(sensor_set, percept, hostile, self.metrics, &mut |event| {
+            (self.emit)(body.id, event)
+        })
     }
 }
 
 /// Adds the slots of the actors that the sensor would miss, and puts the list in order.
 #[inline(always)]
-fn watched(mind: &Mind, sensor: &Tuned, slots: &mut Vec<u32>) {
+fn watched(sensing: &SensingState, sensor: &CompiledSensor, slots: &mut Vec<u32>) {
     if slots.len() > 1 {
         slots.sort_unstable();
     }
@@ -323,10 +333,10 @@ fn watched(mind: &Mind, sensor: &Tuned, slots: &mut Vec<u32>) {
             slots.insert(place, filtered | 1);
         }
     };
-    for track in mind.memory.lively().filter(|track| track.holds.active & sensor.bit != 0) {
+    for track in sensing.memory.lively().filter(|track| track.holds.active & sensor.bit != 0) {
         add(track.who());
     }
-    if let Some(gradual) = &mind.sensors[sensor.index].gradual {
+    if let Some(gradual) = &sensing.sensors[sensor.index].gradual {
         gradual.watched().for_each(add);
     }
 }

@@ -1,11 +1,11 @@
 use super::*;
 
-fn points_for(generate: &str, mind: &Mind) -> Vec<[f32; 2]> {
+fn points_for(generate: &str, mind: &Knows) -> Vec<[f32; 2]> {
     floor_points(explain(&query(generate, ANY), mind).points())
 }
 
 fn points(generate: &str) -> Vec<[f32; 2]> {
-    points_for(generate, &Mind::default())
+    points_for(generate, &Knows::default())
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn rings_run_from_the_east_toward_the_south_and_outward() {
 fn a_cone_opens_toward_its_anchor_or_else_the_facing() {
     let cone = "cone: {toward: target, fan: 180, range: 2, spacing: 4}";
     assert!(points(cone).is_empty(), "there is no target");
-    assert_eq!(points_for(cone, &Mind::of(0.0, 5.0)), [[2.0, 0.0], [0.0, 2.0], [-2.0, 0.0]]);
+    assert_eq!(points_for(cone, &Knows::of(0.0, 5.0)), [[2.0, 0.0], [0.0, 2.0], [-2.0, 0.0]]);
     assert_eq!(points("cone: {fan: 0, range: 2}"), [[1.0, 0.0], [2.0, 0.0]]);
     assert_eq!(points("cone: {fan: 360, range: 1, spacing: 2}").len(), 4);
 }
@@ -42,13 +42,13 @@ fn a_cone_opens_toward_its_anchor_or_else_the_facing() {
 fn a_missing_centre_gives_nothing_and_a_missing_point_is_left_out() {
     let generate = "ring: {around: target, radius: 1, count: 1}, points: [target, flag, [3, 4]]";
     assert_eq!(points(generate), [[7.0, 7.0], [3.0, 4.0]]);
-    assert_eq!(points_for(generate, &Mind::of(5.0, 5.0))[..2], [[6.0, 5.0], [5.0, 5.0]]);
+    assert_eq!(points_for(generate, &Knows::of(5.0, 5.0))[..2], [[6.0, 5.0], [5.0, 5.0]]);
 }
 
 #[test]
 fn known_actors_come_in_order_of_id() {
     let known = [3, 1, 2].map(|slot| (ActorId::new(slot, 0), Vec3::xz(slot as f32, 0.0)));
-    let mind = Mind { known: known.into(), ..Mind::default() };
+    let mind = Knows { known: known.into(), ..Knows::default() };
     assert_eq!(points_for("known", &mind), [[1.0, 0.0], [2.0, 0.0], [3.0, 0.0]]);
 }
 
@@ -115,7 +115,7 @@ impl Generate for Row {
 fn the_games_generator_gets_its_arguments_and_is_sampled_from_end_to_end() {
     let parts = Parts::default().with_generator("row", Row);
     let points = |generate| {
-        floor_points(explain(&query_with(&parts, generate, ANY), &Mind::default()).points())
+        floor_points(explain(&query_with(&parts, generate, ANY), &Knows::default()).points())
     };
     assert_eq!(points("row: {around: flag}"), [[7.0, 7.0], [8.0, 7.0]]);
     let long = points("row: {length: 8191}");

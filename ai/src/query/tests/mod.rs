@@ -15,19 +15,19 @@ const ANY: &str = "{test: distance, score: {weight: 0}}";
 
 /// An agent at the origin that faces east, and may know of a target.
 #[derive(Default)]
-struct Mind {
+struct Knows {
     pose: Pose,
     target: Option<Vec3>,
     known: Vec<(ActorId, Vec3)>,
 }
 
-impl Mind {
+impl Knows {
     fn of(x: f32, z: f32) -> Self {
         Self { target: Some(Vec3::xz(x, z)), ..Self::default() }
     }
 }
 
-impl Knowledge for Mind {
+impl Knowledge for Knows {
     fn pose(&self) -> Pose {
         self.pose
     }
@@ -78,7 +78,7 @@ fn query(generate: &str, tests: &str) -> Query {
     query_with(&Parts::default(), generate, tests)
 }
 
-fn explain(query: &Query, mind: &Mind) -> Report {
+fn explain(query: &Query, mind: &Knows) -> Report {
     query.explain(AGENT, mind, &mut pillar(), &Streets)
 }
 

@@ -24,7 +24,7 @@ impl Bench {
         queries.set_budget(&budget);
         for (slot, query) in asked.iter().enumerate() {
             queries.add(agent(slot), [query], 4).unwrap();
-            queries.request(agent(slot), slot as u32, query, &Mind::default()).unwrap();
+            queries.request(agent(slot), slot as u32, query, &Knows::default()).unwrap();
         }
         Self { queries, budget, walls: pillar(), answered: Vec::with_capacity(16) }
     }
@@ -74,7 +74,7 @@ fn an_allowance_of_zero_does_no_work() {
 #[test]
 fn a_second_request_is_refused_and_the_last_answer_stays() {
     let (mut bench, asker) = (Bench::new(candidates(2), &[ring(4)]), agent(0));
-    let again = |bench: &mut Bench| bench.queries.request(asker, 7, &ring(3), &Mind::default());
+    let again = |bench: &mut Bench| bench.queries.request(asker, 7, &ring(3), &Knows::default());
     assert!(matches!(again(&mut bench), Err(Error::Full { .. })));
     bench.finish();
     again(&mut bench).unwrap();
@@ -92,7 +92,7 @@ fn a_cancelled_request_costs_nothing_and_a_reused_slot_inherits_nothing() {
     let heir = ActorId::new(1, 1);
     bench.queries.add(heir, [&ring(1)], 0).unwrap();
     assert_eq!((bench.finish(), bench.queries.answer(heir)), (2, None));
-    let stale = bench.queries.request(agent(1), 0, &ring(1), &Mind::default());
+    let stale = bench.queries.request(agent(1), 0, &ring(1), &Knows::default());
     assert_eq!(stale, Err(Error::StaleHandle(agent(1))));
 }
 
@@ -115,7 +115,7 @@ fn a_snapshot_after_any_tick_goes_on_alike_and_nothing_allocates() {
     let asked = [query("posts: {range: 9}, known, cone: {range: 3}", ANY), ring(9), ring(5)];
     let budget = candidates(3).with_limit(Work::Rays, 2).with_queries(2);
     let (mut plain, mut restored) = (Bench::new(budget, &asked), Bench::new(budget, &asked));
-    let mind = Mind { known: vec![(ENEMY, Vec3::SOUTH)], ..Mind::default() };
+    let mind = Knows { known: vec![(ENEMY, Vec3::SOUTH)], ..Knows::default() };
     for _ in 0..60 {
         let bytes = postcard::to_allocvec(&restored.queries.save()).unwrap();
         let state = postcard::from_bytes(&bytes).unwrap();

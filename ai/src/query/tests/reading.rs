@@ -71,7 +71,7 @@ params: {far: 4}
 Generate: {Points: [1, 0]}
 tests: {Test: Path-Cost, to: SELF, score: {range: [0, $far], curve: {points: [1, 0, 1]}}}";
     let query = Query::from_yaml("test.query.yaml", text, &Parts::default()).unwrap();
-    assert_eq!(explain(&query, &Mind::default()).answer().best.unwrap().score, 0.5);
+    assert_eq!(explain(&query, &Knows::default()).answer().best.unwrap().score, 0.5);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::entry::{Entry, Life};
+use super::entry::{Life, RecordedStep};
 use super::recorder::Stretch;
 use super::stage::Stage;
 use super::text::{Map, list, names, point, quoted};
@@ -32,8 +32,8 @@ impl<'a> Cast<'a> {
         // A listener that spawns after a noise doesn't hear it.
         let mut is_quiet = true;
         for (tick, entry) in &stretch.entries {
-            is_quiet &= !matches!(entry, Entry::Noise(_) | Entry::Despawn(_));
-            let Entry::Spawn(life, pose) = entry else { continue };
+            is_quiet &= !matches!(entry, RecordedStep::Noise(_) | RecordedStep::Despawn(_));
+            let RecordedStep::Spawn(life, pose) = entry else { continue };
             let stem = stem(&life.key);
             let mut name = stem.clone();
             while !taken.insert(name.clone()) {

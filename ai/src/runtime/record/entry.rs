@@ -19,7 +19,7 @@ pub(in crate::runtime) struct Life {
 
 /// Cloning one allocates nothing.
 #[derive(Clone, Debug)]
-pub(in crate::runtime) enum Entry {
+pub(in crate::runtime) enum RecordedStep {
     /// A scenario can start here: the entries up to `Opened` put everything in its place.
     Opening,
     Opened,

@@ -30,7 +30,7 @@ mod text;
 mod world;
 mod write;
 
-pub(super) use entry::{Entry, Setting, WorldSetting};
+pub(super) use entry::{RecordedStep, Setting, WorldSetting};
 pub(super) use recorder::Recorder;
 pub use stage::Stage;
 
@@ -68,7 +68,7 @@ impl Runtime {
 
     /// Notes an input that has been accepted, if this runtime is recording.
     #[inline]
-    pub(super) fn note(&mut self, entry: impl FnOnce() -> Entry) {
+    pub(super) fn note(&mut self, entry: impl FnOnce() -> RecordedStep) {
         if let Some(recorder) = &mut self.recorder {
             recorder.input(entry());
         }

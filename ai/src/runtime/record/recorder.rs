@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::entry::{Entry, Life, Mark, Setting, Subject, WorldSetting};
+use super::entry::{Life, Mark, RecordedStep, Setting, Subject, WorldSetting};
 use crate::brain::{Call, CallId, Reply};
 use crate::geometry::{Hit, Ray, Rays};
 use crate::{ActorId, ActorType, Budget, Host, Name, Pose, Runtime, Tick};
@@ -25,7 +25,7 @@ struct Followed {
 #[derive(Debug)]
 struct Ring {
     /// Until a tick begins, the entries that lead up to it bear the number of the next one.
-    entries: VecDeque<(Tick, Entry)>,
+    entries: VecDeque<(Tick, RecordedStep)>,
     capacity: usize,
     since_opening: usize,
     /// The tick that new entries belong to.
@@ -35,7 +35,7 @@ struct Ring {
 }
 
 impl Ring {
-    fn push(&mut self, entry: Entry) {
+    fn push(&mut self, entry: RecordedStep) {
         if self.ended {
             return;
         }
@@ -62,11 +62,11 @@ impl Recorder {
         let entries = VecDeque::with_capacity(capacity);
         let mut ring =
             Ring { entries, capacity, since_opening: 0, tick: 0, wrapped: false, ended: false };
-        ring.push(Entry::Opening);
+        ring.push(RecordedStep::Opening);
         let mut recorder =
             Self { ring, actors: Vec::new(), world: BTreeMap::new(), last_tick: None };
         if budget != Budget::default() {
-            recorder.input(Entry::World(WorldSetting::Budget(budget)));
+            recorder.input(RecordedStep::World(WorldSetting::Budget(budget)));
         }
         recorder
     }
@@ -83,7 +83,7 @@ impl Recorder {
         }
         let life =
             Arc::new(Life { id, key: key.into(), kind: kind.clone(), home: pose.position() });
-        self.ring.push(Entry::Spawn(life.clone(), pose));
+        self.ring.push(RecordedStep::Spawn(life.clone(), pose));
         if self.actors.len() <= id.slot() {
             self.actors.resize_with(id.slot() + 1, || None);
         }
@@ -92,28 +92,28 @@ impl Recorder {
     }
 
     #[cold]
-    pub(in crate::runtime) fn input(&mut self, entry: Entry) {
+    pub(in crate::runtime) fn input(&mut self, entry: RecordedStep) {
         if self.ring.ended {
             return;
         }
         match &entry {
             // Only the last pose before a tick matters.
-            &Entry::Step(id, pose) => {
+            &RecordedStep::Step(id, pose) => {
                 self.actors[id.slot()].iter_mut().for_each(|actor| actor.pose = pose);
                 return;
             }
-            &Entry::Teleport(id, pose) => {
+            &RecordedStep::Teleport(id, pose) => {
                 let Some(actor) = &mut self.actors[id.slot()] else { return };
                 actor.settle(&mut self.ring);
                 (actor.due, actor.pose, actor.placed) = (Some(pose), pose, true);
             }
-            Entry::Despawn(id) => self.actors[id.slot()] = None,
-            Entry::Set(id, setting) => {
+            RecordedStep::Despawn(id) => self.actors[id.slot()] = None,
+            RecordedStep::Set(id, setting) => {
                 let Some(actor) = &mut self.actors[id.slot()] else { return };
                 actor.settings.retain(|other| discriminant(other) != discriminant(setting));
                 actor.settings.push(setting.clone());
             }
-            &Entry::World(setting) => _ = self.world.insert(setting.subject(), setting),
+            &RecordedStep::World(setting) => _ = self.world.insert(setting.subject(), setting),
             _ => {}
         }
         self.ring.push(entry);
@@ -131,7 +131,7 @@ impl Recorder {
         if now != expected {
             let waiting = self.ring.entries.iter_mut().rev();
             waiting.take_while(|(tick, _)| *tick == expected).for_each(|(tick, _)| *tick = now);
-            self.ring.push(Entry::Gap(
+            self.ring.push(RecordedStep::Gap(
                 "the game advanced several ticks in one call, where a scenario decides in each",
             ));
         }
@@ -144,7 +144,7 @@ impl Recorder {
         }
         for event in runtime.events() {
             if let Some(mark) = Mark::of(event) {
-                self.ring.push(Entry::Decided(event.actor, mark));
+                self.ring.push(RecordedStep::Decided(event.actor, mark));
             }
         }
         for actor in self.actors.iter_mut().flatten() {
@@ -161,16 +161,20 @@ impl Recorder {
     /// Records how everything stands.
     fn open(&mut self, runtime: &Runtime) {
         let ring = &mut self.ring;
-        ring.push(Entry::Opening);
-        self.world.values().for_each(|setting| ring.push(Entry::World(*setting)));
+        ring.push(RecordedStep::Opening);
+        self.world.values().for_each(|setting| ring.push(RecordedStep::World(*setting)));
         let actors = self.actors.iter().flatten();
-        actors.clone().for_each(|actor| ring.push(Entry::Spawn(actor.life.clone(), actor.pose)));
+        actors
+            .clone()
+            .for_each(|actor| ring.push(RecordedStep::Spawn(actor.life.clone(), actor.pose)));
         for Followed { life, settings, .. } in actors {
-            settings.iter().for_each(|setting| ring.push(Entry::Set(life.id, setting.clone())));
+            settings
+                .iter()
+                .for_each(|setting| ring.push(RecordedStep::Set(life.id, setting.clone())));
             let facts = runtime.agent(life.id).into_iter().flat_map(|agent| agent.facts());
-            facts.for_each(|(fact, value)| ring.push(Entry::Fact(life.id, fact, value)));
+            facts.for_each(|(fact, value)| ring.push(RecordedStep::Fact(life.id, fact, value)));
         }
-        ring.push(Entry::Opened);
+        ring.push(RecordedStep::Opened);
         ring.since_opening = 0;
     }
 
@@ -178,13 +182,13 @@ impl Recorder {
     pub(super) fn stretch(&self) -> Option<Stretch<'_>> {
         let last = self.last_tick?;
         let all = &self.ring.entries;
-        let start = all.iter().position(|(_, entry)| matches!(entry, Entry::Opening))?;
+        let start = all.iter().position(|(_, entry)| matches!(entry, RecordedStep::Opening))?;
         let (first, is_whole) = (all[start].0, !self.ring.wrapped);
         let mut in_later_opening = false;
         let entries = all.range(start + 1..).filter(|(tick, entry)| {
             match entry {
-                Entry::Opening => in_later_opening = true,
-                Entry::Opened => in_later_opening = false,
+                RecordedStep::Opening => in_later_opening = true,
+                RecordedStep::Opened => in_later_opening = false,
                 _ => return !in_later_opening && *tick <= last,
             }
             false
@@ -216,7 +220,7 @@ impl Followed {
     /// Records the pose, unless a scenario's body would have it anyway.
     fn settle(&mut self, ring: &mut Ring) {
         if self.due.replace(self.pose) != Some(self.pose) {
-            let entry = if self.placed { Entry::Teleport } else { Entry::Step };
+            let entry = if self.placed { RecordedStep::Teleport } else { RecordedStep::Step };
             ring.push(entry(self.life.id, self.pose));
         }
     }
@@ -228,7 +232,7 @@ pub(super) struct Stretch<'a> {
     pub(super) last: Tick,
     /// Whether it starts where play did.
     pub(super) is_whole: bool,
-    pub(super) entries: Vec<&'a (Tick, Entry)>,
+    pub(super) entries: Vec<&'a (Tick, RecordedStep)>,
 }
 
 struct Overheard<'a> {
@@ -249,15 +253,15 @@ impl Rays for Overheard<'_> {
 impl Host for Overheard<'_> {
     fn start(&mut self, call: &mut Call<'_>) -> Reply {
         let reply = self.host.start(call);
-        self.ring.push(Entry::Called(call.id(), call.task(), reply));
+        self.ring.push(RecordedStep::Called(call.id(), call.task(), reply));
         reply
     }
 
     fn step(&mut self, call: &mut Call<'_>) -> Reply {
         let reply = self.host.step(call);
         match reply {
-            Reply::Done => self.ring.push(Entry::Stepped(call.id(), None)),
-            Reply::Failed(reason) => self.ring.push(Entry::Stepped(call.id(), Some(reason))),
+            Reply::Done => self.ring.push(RecordedStep::Stepped(call.id(), None)),
+            Reply::Failed(reason) => self.ring.push(RecordedStep::Stepped(call.id(), Some(reason))),
             Reply::Later | Reply::Running => {}
         }
         reply

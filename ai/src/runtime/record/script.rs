@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::cast::Cast;
-use super::entry::{Entry, Setting, WorldSetting};
+use super::entry::{RecordedStep, Setting, WorldSetting};
 use super::stage::Stage;
 use super::text::{Map, block, list, names, point};
 use super::world;
@@ -51,26 +51,26 @@ impl<'a> Script<'a> {
     }
 
     /// `None` means that the entry has nothing to add.
-    pub(super) fn add(&mut self, at: Tick, entry: &Entry) -> Option<()> {
+    pub(super) fn add(&mut self, at: Tick, entry: &RecordedStep) -> Option<()> {
         let cast = self.cast;
         let actor = |id| cast.word(id).map(|word| Map::of("actor", word));
         match *entry {
-            Entry::Spawn(ref life, _) if !cast.get(life.id)?.spawned => {
+            RecordedStep::Spawn(ref life, _) if !cast.get(life.id)?.spawned => {
                 self.act(at, "spawn", cast.word(life.id)?);
             }
-            Entry::Despawn(id) => self.act(at, "despawn", cast.word(id)?),
-            Entry::Step(id, pose) => self.step(at, id, pose)?,
-            Entry::Teleport(id, pose) => {
+            RecordedStep::Despawn(id) => self.act(at, "despawn", cast.word(id)?),
+            RecordedStep::Step(id, pose) => self.step(at, id, pose)?,
+            RecordedStep::Teleport(id, pose) => {
                 self.halted.insert(id, at);
                 self.act(at, "teleport", actor(id)?.with("to", point(pose.position())));
                 self.act(at, "face", actor(id)?.with("toward", point(pose.facing())));
             }
-            Entry::Fact(id, fact, value) => {
+            RecordedStep::Fact(id, fact, value) => {
                 self.act(at, "set", actor(id)?.with("facts", Map::of(fact, cast.value(value))));
             }
-            Entry::Set(id, ref setting) => self.set(at, id, setting)?,
-            Entry::World(setting) => self.set_world(at, setting),
-            Entry::Noise(noise) => {
+            RecordedStep::Set(id, ref setting) => self.set(at, id, setting)?,
+            RecordedStep::World(setting) => self.set_world(at, setting),
+            RecordedStep::Noise(noise) => {
                 let settings = Map::of("position", point(noise.position))
                     .with("radius", noise.radius)
                     .with("category", noise.category)
@@ -78,7 +78,7 @@ impl<'a> Script<'a> {
                 let label = noise.name.filter(|label| crate::words::is_name(label.as_str()));
                 self.act(at, "noise", settings.maybe("name", label));
             }
-            Entry::Stimulus { to, sense, by, position } => {
+            RecordedStep::Stimulus { to, sense, by, position } => {
                 let settings = Map::of("sense", sense).with("to", cast.word(to)?);
                 self.act(
                     at,
@@ -86,10 +86,10 @@ impl<'a> Script<'a> {
                     settings.with("by", cast.word(by)?).with("position", point(position)),
                 );
             }
-            Entry::Forget { actor: id, about } => {
+            RecordedStep::Forget { actor: id, about } => {
                 self.act(at, "forget", actor(id)?.with("about", cast.word(about)?));
             }
-            Entry::Walk(id, goal) => {
+            RecordedStep::Walk(id, goal) => {
                 if goal != Goal::new(goal.to).with_speed(goal.speed) {
                     self.gaps
                         .insert("the game sent an actor to a goal with settings that `walk` lacks");
@@ -101,16 +101,21 @@ impl<'a> Script<'a> {
                     actor(id)?.with("to", point(goal.to)).maybe("speed", goal.speed),
                 );
             }
-            Entry::Called(call, task, reply) => self.called(at, call, task, reply)?,
-            Entry::Stepped(call, _) if self.stage.own_tasks.contains(self.tasks.get(&call)?) => {
+            RecordedStep::Called(call, task, reply) => self.called(at, call, task, reply)?,
+            RecordedStep::Stepped(call, _)
+                if self.stage.own_tasks.contains(self.tasks.get(&call)?) =>
+            {
                 let task = self.tasks.remove(&call)?;
                 self.waiting.get_mut(&(call.actor(), task))?.retain(|other| *other != call);
             }
-            Entry::Stepped(call, fails) | Entry::Answer(call, fails) => {
+            RecordedStep::Stepped(call, fails) | RecordedStep::Answer(call, fails) => {
                 self.answer(at, call, fails)?
             }
-            Entry::Gap(gap) => _ = self.gaps.insert(gap),
-            Entry::Spawn(..) | Entry::Opening | Entry::Opened | Entry::Decided(..) => return None,
+            RecordedStep::Gap(gap) => _ = self.gaps.insert(gap),
+            RecordedStep::Spawn(..)
+            | RecordedStep::Opening
+            | RecordedStep::Opened
+            | RecordedStep::Decided(..) => return None,
         }
         Some(())
     }

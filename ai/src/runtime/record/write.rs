@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Recording;
 use super::cast::Cast;
-use super::entry::{Entry, Mark, Setting};
+use super::entry::{Mark, RecordedStep, Setting};
 use super::recorder::{Recorder, Stretch};
 use super::script::Script;
 use super::stage::Stage;
@@ -66,7 +66,9 @@ fn gaps(
     if stage.ground.level().is_none() && brains.any(|brain| brain.needs_routes()) {
         gaps.push("a brain plans routes, and the stage has no level".into());
     }
-    let reports = |(_, entry): &&(_, Entry)| matches!(entry, Entry::Decided(_, Mark::Reported(_)));
+    let reports = |(_, entry): &&(_, RecordedStep)| {
+        matches!(entry, RecordedStep::Decided(_, Mark::Reported(_)))
+    };
     if stage.own_tasks.is_empty() && stretch.entries.iter().any(reports) {
         gaps.push(
             "a game task reported its states, and the stage names no task as the game's own".into(),
@@ -79,8 +81,8 @@ fn gaps(
 /// A scenario may name only the teams that someone is in.
 fn teams(stretch: &Stretch<'_>, attitudes: &BTreeMap<(Name, Name), Attitude>) -> Map {
     let joined = stretch.entries.iter().filter_map(|(_, entry)| match entry {
-        Entry::Spawn(life, _) => life.kind.profile.team,
-        Entry::Set(_, Setting::Team(team)) => *team,
+        RecordedStep::Spawn(life, _) => life.kind.profile.team,
+        RecordedStep::Set(_, Setting::Team(team)) => *team,
         _ => None,
     });
     let known: BTreeSet<_> = joined.collect();
@@ -114,7 +116,7 @@ fn stand_ins(cast: &Cast<'_>, stage: &Stage<'_>) -> Map {
 fn expectations(stretch: &Stretch<'_>, cast: &Cast<'_>, stage: &Stage<'_>) -> Vec<Map> {
     let (mut states, mut timed) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     for (tick, entry) in &stretch.entries {
-        let &Entry::Decided(id, mark) = entry else { continue };
+        let &RecordedStep::Decided(id, mark) = entry else { continue };
         let Some(member) = cast.get(id) else { continue };
         let sensed = |verb, who, sense| Some(format!("{verb}({}, {sense})", cast.get(who)?.name));
         let event = match mark {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{DAMAGED, TypeOf};
 use crate::base::has_headroom;
 use crate::brain::Activity;
-use crate::brain::executor::{Agent, Mind, SavedMind};
+use crate::brain::executor::{Agent, BrainInstance, SavedInstance};
 use crate::navigation::NavigationState;
 use crate::perception::PerceptionState;
 use crate::query::{self, Queries};
@@ -43,16 +43,18 @@ struct State {
 #[derive(Serialize, Deserialize)]
 struct Slot {
     generation: u32,
-    actor: Option<(Agent, Option<SavedMind>)>,
+    actor: Option<(Agent, Option<SavedInstance>)>,
 }
 
 impl Runtime {
     pub(super) fn exact(&self) -> Vec<u8> {
         let Self { settings, services, actors, .. } = self;
-        let slots = actors.agents.iter().zip(&actors.minds).enumerate();
-        let slots = slots.map(|(slot, (agent, mind))| Slot {
+        let slots = actors.agents.iter().zip(&actors.instances).enumerate();
+        let slots = slots.map(|(slot, (agent, instance))| Slot {
             generation: actors.generations[slot],
-            actor: actors.is_taken(slot).then(|| (agent.clone(), mind.as_ref().map(Mind::save))),
+            actor: actors
+                .is_taken(slot)
+                .then(|| (agent.clone(), instance.as_ref().map(BrainInstance::save))),
         });
         let state = State {
             rate: settings.rate,
@@ -128,15 +130,15 @@ impl Runtime {
             let Some((agent, saved)) = actor else { continue };
             let kind = type_of(slot, &agent.key).filter(|kind| kind.fingerprint() == agent.kind);
             let kind = kind.ok_or(SnapshotFault::OtherType)?;
-            let mind = match (saved, &kind.brain) {
+            let instance = match (saved, &kind.brain) {
                 (None, None) => None,
-                (Some(saved), Some(brain)) => {
-                    Some(Mind::restore(saved, self.program(brain), &agent).ok_or(DAMAGED)?)
-                }
+                (Some(saved), Some(brain)) => Some(
+                    BrainInstance::restore(saved, self.program(brain), &agent).ok_or(DAMAGED)?,
+                ),
                 _ => return Err(DAMAGED),
             };
-            let events = self.most_events(kind, mind.as_ref());
-            actors.insert(slot, agent, mind, events);
+            let events = self.most_events(kind, instance.as_ref());
+            actors.insert(slot, agent, instance, events);
             types[slot] = Some(kind);
         }
         Ok((actors, types))

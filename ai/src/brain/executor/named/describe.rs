@@ -1,24 +1,24 @@
-//! A mind's words, as named fields.
+//! An instance's words, as named fields.
 
 use super::layers;
 use crate::Tick;
-use crate::brain::definition::{Body, Lasting, Machine, Node, NodeId, Op, Span};
+use crate::brain::definition::{Lasting, Machine, Node, NodeId, Op, Span, StateBody};
 use crate::brain::executor::machine::{Phase, Position};
 use crate::brain::executor::turning::Gaze;
-use crate::brain::executor::{Agent, Driver, Mind, Status, active, priority};
+use crate::brain::executor::{Agent, BrainInstance, Driver, Status, active, priority};
 use crate::brain::state::{Deadline, Passes, UtilityState, read};
 use crate::brain::{Cause, Entry, PartId};
 use crate::saved::{self, Journey, Stage, Timer};
 
 pub(in crate::brain) struct Describer<'a> {
-    pub(in crate::brain) mind: &'a Mind,
+    pub(in crate::brain) instance: &'a BrainInstance,
     pub(in crate::brain) agent: &'a Agent,
     nodes: &'a [Node],
     journey: Journey,
     saved: saved::Brain,
 }
 
-impl Mind {
+impl BrainInstance {
     /// `journey` is how the body's latest order stands.
     pub(crate) fn describe(&self, agent: &Agent, journey: Journey) -> saved::Brain {
         let definition = self.program.definition();
@@ -30,7 +30,7 @@ impl Mind {
             ..Default::default()
         };
         let mut describer =
-            Describer { mind: self, agent, nodes: &definition.nodes, journey, saved };
+            Describer { instance: self, agent, nodes: &definition.nodes, journey, saved };
         if self.signals.running {
             describer.task(definition.root);
         } else if agent.state.is_some() {
@@ -47,19 +47,19 @@ impl Mind {
 
 impl Describer<'_> {
     pub(in crate::brain) fn timer(&self, until: Tick, span: Span) -> Timer {
-        Timer { until, length: Some(self.mind.program.ticks(span)) }
+        Timer { until, length: Some(self.instance.program.ticks(span)) }
     }
 
     fn kept_timer(&self, (span, word): (Span, Lasting)) -> Option<Timer> {
-        let until = self.mind.words[self.mind.program.lasting(word)];
+        let until = self.instance.words[self.instance.program.lasting(word)];
         (until != 0).then(|| self.timer(until, span))
     }
 
     /// Describes the task of which this is the outermost node, and all that runs in it.
     fn task(&mut self, outermost: NodeId) {
-        let part = self.mind.brain().task_at(outermost);
+        let part = self.instance.brain().task_at(outermost);
         let mut task = saved::Task { part: part.0, ..Default::default() };
-        let written = &self.mind.brain().parts()[part.index()];
+        let written = &self.instance.brain().parts()[part.index()];
         let mut own = None;
         for (id, node) in layers(self.nodes, written) {
             match self.agent.unstarted(id) {
@@ -72,14 +72,14 @@ impl Describer<'_> {
                 _ if task.stage != Stage::Running => break,
                 _ if id == written.nodes.start => own = Some(id),
                 Op::Again(again) => {
-                    let Passes { ended, is_between } = read(&self.mind.words, node.at);
+                    let Passes { ended, is_between } = read(&self.instance.words, node.at);
                     *if again.after_done { &mut task.passes } else { &mut task.tries } = ended;
                     if is_between != 0 {
                         task.stage = Stage::Between;
                     }
                 }
                 Op::Timeout(_, span) => {
-                    let Deadline { tick } = read(&self.mind.words, node.at);
+                    let Deadline { tick } = read(&self.instance.words, node.at);
                     task.timeout = Some(self.timer(tick, *span));
                 }
                 _ => {}
@@ -95,7 +95,7 @@ impl Describer<'_> {
         if let Some(leaf) = node.leaf() {
             leaf.describe(self, id, node.at, task);
         } else if let Op::Utility(utility) = &node.op {
-            let UtilityState { scores_next, .. } = read(&self.mind.words, node.at);
+            let UtilityState { scores_next, .. } = read(&self.instance.words, node.at);
             task.timer = Some(self.timer(scores_next, utility.every));
         }
         task.journey = (agent.driver == Driver::Task(id)).then_some(self.journey);
@@ -106,7 +106,7 @@ impl Describer<'_> {
     }
 
     fn inside(&mut self, node: &Node) {
-        let words = &self.mind.words;
+        let words = &self.instance.words;
         match &node.op {
             Op::Machine(machine) => {
                 if !self.state(node.at, machine) {
@@ -115,7 +115,7 @@ impl Describer<'_> {
             }
             Op::Priority(it) => {
                 for (place, &child) in it.children.iter().enumerate() {
-                    let part = || self.mind.brain().task_at(child).0;
+                    let part = || self.instance.brain().task_at(child).0;
                     let rest =
                         priority::rest_of(words, node.at, place).map(|until| (part(), until));
                     self.saved.rests.extend(rest);
@@ -128,7 +128,7 @@ impl Describer<'_> {
 
     /// Says whether the state has a task of its own.
     fn state(&mut self, at: usize, machine: &Machine) -> bool {
-        let position = Position::read(&self.mind.words, at);
+        let position = Position::read(&self.instance.words, at);
         let state = &machine.states[position.state];
         let ended = match position.phase {
             Phase::Running => None,
@@ -137,7 +137,7 @@ impl Describer<'_> {
                 Some(saved::Outcome::Failed(self.agent.failures[machine.index].into()))
             }
         };
-        let Body::Task(task) = state.body else { return false };
+        let StateBody::Task(task) = state.body else { return false };
         let is_bare = self.nodes[task].activity.is_some_and(|it| it.part == Some(state.part));
         let is_due = is_bare && self.agent.unstarted(task).is_some();
         self.saved.states.push(saved::State {
@@ -151,9 +151,9 @@ impl Describer<'_> {
 
     fn scores(&mut self, node: &Node) {
         let Op::Utility(utility) = &node.op else { return };
-        let tick = self.mind.words[self.mind.program.lasting(utility.scored)];
+        let tick = self.instance.words[self.instance.program.lasting(utility.scored)];
         for option in &utility.options {
-            let score = self.mind.last_score(option);
+            let score = self.instance.last_score(option);
             self.saved.scores.extend(score.map(|score| saved::Score {
                 part: option.part.0,
                 score,

@@ -1,4 +1,4 @@
-//! A mind, to and from the named model.
+//! An instance, to and from the named model.
 
 mod describe;
 mod farewell;

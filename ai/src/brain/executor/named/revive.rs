@@ -1,4 +1,4 @@
-//! Gives a new mind the progress of a saved one, whose brain may have been another.
+//! Gives a new instance the progress of a saved one, whose brain may have been another.
 //!
 //! Whatever runs in the new brain either goes on, is started here because something in it goes on,
 //! or is left [unstarted](Agent::unstarted) for the next decision.
@@ -6,9 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layers;
-use crate::brain::definition::{Body, Machine, Node, NodeId, Op, Span};
+use crate::brain::definition::{Machine, Node, NodeId, Op, Span, StateBody};
 use crate::brain::executor::machine::{Phase, Position};
-use crate::brain::executor::{Agent, Mind, Program, Services, Status};
+use crate::brain::executor::{Agent, BrainInstance, Program, Services, Status};
 use crate::brain::pairing::Pairing;
 use crate::brain::state::{Deadline, Passes, PriorityState, RunningChild, UtilityState, write};
 use crate::brain::{Activity, CallId, Cause, Decision, Entry, PartId};
@@ -57,15 +57,15 @@ struct Builder<'a, 'r> {
 }
 
 impl Revival<'_> {
-    /// Fills the mind that the agent has just spawned with, if it has one.
-    pub(crate) fn fill(mut self, mind: Option<&mut Mind>) -> Result<(), Error> {
+    /// Fills the instance that the agent has just spawned with, if it has one.
+    pub(crate) fn fill(mut self, instance: Option<&mut BrainInstance>) -> Result<(), Error> {
         let (saved, parts) = (self.saved, self.pairing.old.parts.len());
         let listed =
             saved.tasks.iter().map(|it| it.part).chain(saved.states.iter().map(|it| it.part));
         if listed.chain(saved.cooldowns.iter().map(|it| it.0)).any(|part| part as usize >= parts) {
             return Err(SnapshotFault::Damaged.into());
         }
-        let Some(Mind { program, words, signals }) = mind else {
+        let Some(BrainInstance { program, words, signals }) = instance else {
             self.farewell(&Kept::default());
             return Ok(());
         };
@@ -348,7 +348,8 @@ impl<'a, 'r> Builder<'a, 'r> {
     fn machine(&mut self, at: usize, machine: &Machine, place: usize) -> Result<bool, Error> {
         let Some(state) = machine.states.get(place) else { return Ok(false) };
         let (part, pairing) = (state.part.index(), self.revival.pairing);
-        let (Some(saved), Body::Task(node)) = (self.states.get(&part).copied(), state.body) else {
+        let (Some(saved), StateBody::Task(node)) = (self.states.get(&part).copied(), state.body)
+        else {
             return Ok(false);
         };
         let (since, old) = (self.revival.times.past(saved.since), saved.part as usize);

@@ -95,7 +95,7 @@ pub(super) enum Reason {
 #[derive(Deserialize)]
 pub(super) struct Slot {
     pub(super) generation: u32,
-    pub(super) actor: Option<(Agent, Option<Mind>)>,
+    pub(super) actor: Option<(Agent, Option<BrainWords>)>,
 }
 
 #[derive(Deserialize)]
@@ -116,7 +116,7 @@ pub(super) struct Agent {
     pub(super) random: crate::base::Random,
     pub(super) state: Option<(Name, Tick)>,
     pub(super) last_failure: Option<Reason>,
-    pub(super) history: Bounded<Entry>,
+    pub(super) history: Bounded<StateEntry>,
     /// By machine.
     pub(super) failures: Vec<Reason>,
     /// By `call` task: its serial, the reply, and the state reported.
@@ -143,7 +143,7 @@ pub(super) enum Gaze {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Entry {
+pub(super) struct StateEntry {
     pub(super) tick: Tick,
     pub(super) state: Name,
     pub(super) from: Option<Name>,
@@ -170,7 +170,7 @@ pub(super) enum Reply {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Mind {
+pub(super) struct BrainWords {
     pub(super) fingerprint: u64,
     pub(super) words: Vec<u64>,
     pub(super) flags: u64,
@@ -183,7 +183,7 @@ pub(super) struct Mind {
 #[derive(Deserialize)]
 pub(super) struct Shared {
     now: Option<Tick>,
-    pub(super) bodies: Vec<Option<Body>>,
+    pub(super) bodies: Vec<Option<Perceivable>>,
     /// A team, its groups, and a count of members.
     pub(super) classes: Vec<(Option<Name>, Vec<Name>, u32)>,
     numbers: Vec<(Option<Name>, Vec<Name>, u32)>,
@@ -208,7 +208,7 @@ pub(super) struct Waiting {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Body {
+pub(super) struct Perceivable {
     id: ActorId,
     pose: Pose,
     eye: f32,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Agent, Cause, Driver, Entry, Gaze, Mind, Reply};
+use super::layout::{Agent, BrainWords, Cause, Driver, Gaze, Reply, StateEntry};
 use super::reason;
 use crate::brain::pairing::Outline;
 use crate::saved::{self, CancelledCall, Fate, Journey, Note, STATE, Stage, Thing, Timer, World};
@@ -15,7 +15,7 @@ const RESTS: u64 = 1 << 32;
 pub(super) struct Old<'a> {
     pub(super) id: ActorId,
     pub(super) agent: &'a Agent,
-    pub(super) mind: &'a Mind,
+    pub(super) mind: &'a BrainWords,
     pub(super) journey: Journey,
 }
 
@@ -345,7 +345,7 @@ impl Reader<'_> {
 
 /// Nothing, if the plan's part of that number is not that state.
 fn entry(
-    &Entry { tick, state, from, part, top, cause }: &Entry,
+    &StateEntry { tick, state, from, part, top, cause }: &StateEntry,
     plan: &Plan,
 ) -> Option<saved::Entry> {
     let is_it =

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::base::has_headroom;
-use crate::brain::executor::{Driver, Mind, Revival};
+use crate::brain::executor::{BrainInstance, Driver, Revival};
 use crate::brain::pairing::Pairing;
 use crate::event::EventKind;
 use crate::runtime::save::DAMAGED;
@@ -14,12 +14,13 @@ use crate::{ActorId, ActorType, Error, Name, Pose, Runtime};
 impl Runtime {
     /// `parts` is the place of its brain among the world's.
     pub(super) fn describe_actor(&self, id: ActorId, parts: u32) -> saved::Actor {
-        let (agent, mind) = (&self.actors.agents[id.slot()], self.actors.minds[id.slot()].as_ref());
+        let (agent, instance) =
+            (&self.actors.agents[id.slot()], self.actors.instances[id.slot()].as_ref());
         let (perception, navigation) = (self.perception(), self.navigation());
         let (percepts, journey, set) =
             (perception.of(id), navigation.journey(id), agent.overridden);
         let mut senses = perception.describe(id);
-        let read = mind.map_or(&[][..], |mind| mind.brain().sensed_facts());
+        let read = instance.map_or(&[][..], |instance| instance.brain().sensed_facts());
         for (saved, track) in
             senses.tracks.iter_mut().zip(percepts.iter().flat_map(|it| it.tracks()))
         {
@@ -40,14 +41,15 @@ impl Runtime {
             priority: set.priority.then(|| perception.priority(id)),
             team: percepts.filter(|_| set.team).map(|it| Team { name: it.team() }),
             groups: percepts.filter(|_| set.groups).map(|it| it.groups().to_vec()),
-            facts: agent.facts.iter(Mind::flags(mind)).collect(),
+            facts: agent.facts.iter(BrainInstance::flags(instance)).collect(),
             random: agent.random.clone(),
             post: agent.patrol.get(agent.next_post).map(|point| (agent.next_post as u32, *point)),
             walk: (agent.driver == Driver::Walk).then_some(journey),
             last_failure: agent.last_failure.map(Into::into),
             calls_made: agent.calls_made,
             senses,
-            brain: mind.map(|mind| saved::Brain { parts, ..mind.describe(agent, journey) }),
+            brain: instance
+                .map(|instance| saved::Brain { parts, ..instance.describe(agent, journey) }),
         }
     }
 
@@ -118,7 +120,7 @@ impl Runtime {
         if saved.enabled {
             self.recall_tracks(saved, times, note)?;
         }
-        let (agent, mind) = self.actors.get_mut(id)?;
+        let (agent, instance) = self.actors.get_mut(id)?;
         if let Some(brain) = &saved.brain {
             let (services, cancelled) = (&mut self.services, &mut self.cancelled.0);
             let velocity = saved.velocity;
@@ -133,7 +135,7 @@ impl Runtime {
                 cancelled,
                 note,
             }
-            .fill(mind)?;
+            .fill(instance)?;
         }
         if let Some(journey) = saved.walk.filter(|_| saved.enabled) {
             agent.driver = Driver::Walk;
@@ -160,7 +162,8 @@ impl Runtime {
         for who in tracks.iter().map(|it| it.percept.who).filter(|who| !percepts.knows(*who)) {
             actors.get(who).into_iter().for_each(|it| note(Thing::Track, &it.key, Fate::Dropped));
         }
-        let read = actors.minds[id.slot()].as_ref().map_or(&[][..], |it| it.brain().sensed_facts());
+        let read =
+            actors.instances[id.slot()].as_ref().map_or(&[][..], |it| it.brain().sensed_facts());
         // A fact that only the new brain reads is taken as it is now.
         let value = |who, fact| {
             let track = tracks.iter().find(|track| track.percept.who == who);

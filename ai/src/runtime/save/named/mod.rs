@@ -33,7 +33,7 @@ impl Runtime {
             self.recall(&saved, &Pairing::new(old, kind.brain.as_ref()), times, &mut report)
         });
         (self.recorder, self.report) = (recorder, report);
-        self.note(|| record::Entry::Gap("the game gave an actor another type"));
+        self.note(|| record::RecordedStep::Gap("the game gave an actor another type"));
         revived
     }
 
@@ -41,9 +41,9 @@ impl Runtime {
         let Self { settings, services, .. } = self;
         let (mut brains, mut places) = (Vec::new(), BTreeMap::new());
         let actors = self.actors().map(|id| {
-            let place = self.actors.minds[id.slot()].as_ref().map_or(0, |mind| {
-                *places.entry(mind.brain().fingerprint()).or_insert_with(|| {
-                    brains.push(mind.brain().outline());
+            let place = self.actors.instances[id.slot()].as_ref().map_or(0, |instance| {
+                *places.entry(instance.brain().fingerprint()).or_insert_with(|| {
+                    brains.push(instance.brain().outline());
                     brains.len() as u32 - 1
                 })
             });

@@ -6,7 +6,7 @@ use educe::Educe;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Agent, Alarm, Executor, Facts, Flags, Host, Scope, Services, Status, Watch};
+use super::{Agent, Alarm, Executor, Facts, Flags, Host, Scope, Services, Status, WakeOn};
 use crate::brain::definition::{Definition, Lasting, Op, Span};
 use crate::brain::{Brain, Reason};
 use crate::{ActorId, Error, Name, Rate, Tick, Value};
@@ -33,7 +33,7 @@ impl Program {
         self.ticks[span.0]
     }
 
-    /// The place of the word among all of a mind's.
+    /// The place of the word among all of an instance's.
     #[inline]
     pub(super) fn lasting(&self, word: Lasting) -> usize {
         self.definition().running_words + word.0
@@ -60,27 +60,27 @@ pub(in crate::brain) struct Signals {
     pub(super) running: bool,
     /// Whether its agent has any [unstarted](Agent::unstarted) tasks.
     pub(super) has_unstarted: bool,
-    watch: Watch,
+    watch: WakeOn,
 }
 
 /// All that a decision which only waits or branches need touch. The rest is in [`Agent`].
 #[derive(Debug, Educe)]
 #[educe(Clone)]
-pub(crate) struct Mind {
+pub(crate) struct BrainInstance {
     pub(super) program: Arc<Program>,
     /// A small brain's are in place, which spares each of its decisions a cache miss.
     pub(in crate::brain) words: SmallVec<[u64; 7]>,
     pub(super) signals: Signals,
 }
 
-/// A [`Mind`] in a snapshot.
+/// A [`BrainInstance`] in a snapshot.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct SavedMind {
+pub(crate) struct SavedInstance {
     words: Box<[u64]>,
     signals: Signals,
 }
 
-impl Mind {
+impl BrainInstance {
     pub(crate) fn new(program: Arc<Program>, agent: &mut Agent) -> Self {
         let flags = agent.facts.hand_over(program.brain.facts());
         let signals = Signals { flags, ..Signals::default() };
@@ -93,7 +93,7 @@ impl Mind {
     }
 
     #[inline]
-    pub(crate) fn watches(&self, watch: Watch) -> bool {
+    pub(crate) fn watches(&self, watch: WakeOn) -> bool {
         self.signals.watch.has(watch)
     }
 
@@ -114,9 +114,9 @@ impl Mind {
         }
     }
 
-    /// An actor with no mind has no such flags.
-    pub(crate) fn flags(mind: Option<&Self>) -> Flags {
-        mind.map_or_else(Flags::default, |mind| mind.signals.flags)
+    /// An actor with no instance has no such flags.
+    pub(crate) fn flags(instance: Option<&Self>) -> Flags {
+        instance.map_or_else(Flags::default, |instance| instance.signals.flags)
     }
 
     pub(crate) fn note_noise(&mut self) {
@@ -193,12 +193,16 @@ impl Mind {
         }
     }
 
-    pub(crate) fn save(&self) -> SavedMind {
-        SavedMind { words: self.words.as_slice().into(), signals: self.signals }
+    pub(crate) fn save(&self) -> SavedInstance {
+        SavedInstance { words: self.words.as_slice().into(), signals: self.signals }
     }
 
-    /// The mind that was saved, unless it could not have come from this program and agent.
-    pub(crate) fn restore(saved: SavedMind, program: Arc<Program>, agent: &Agent) -> Option<Self> {
+    /// The instance that was saved, unless it could not have come from this program and agent.
+    pub(crate) fn restore(
+        saved: SavedInstance,
+        program: Arc<Program>,
+        agent: &Agent,
+    ) -> Option<Self> {
         let definition = program.definition();
         let is_sound = saved.words.len() == program.words()
             && agent.suits(definition)

@@ -17,14 +17,14 @@ const IN_PLACE: usize = 4;
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(from = "Bounded<T>", into = "Bounded<T>")]
 #[repr(C)]
-pub(crate) struct Shelf<T: Clone> {
+pub(crate) struct InlineList<T: Clone> {
     items: SmallVec<[T; IN_PLACE]>,
     capacity: usize,
     /// Empty storage for all the items, unless they are in it or always fit in place.
     spare: Vec<T>,
 }
 
-impl<T: Clone> Shelf<T> {
+impl<T: Clone> InlineList<T> {
     pub(crate) fn capacity(&self) -> usize {
         self.capacity
     }
@@ -73,20 +73,20 @@ impl<T: Clone> Shelf<T> {
     }
 
     fn filled(capacity: usize, items: &[T]) -> Self {
-        let mut shelf = Self::default();
-        shelf.grow_to(capacity);
-        items.iter().for_each(|item| _ = shelf.push(item.clone()));
-        shelf
+        let mut inline_list = Self::default();
+        inline_list.grow_to(capacity);
+        items.iter().for_each(|item| _ = inline_list.push(item.clone()));
+        inline_list
     }
 }
 
-impl<T: Clone> Default for Shelf<T> {
+impl<T: Clone> Default for InlineList<T> {
     fn default() -> Self {
         Self { items: SmallVec::new(), capacity: 0, spare: Vec::new() }
     }
 }
 
-impl<T: Clone> Clone for Shelf<T> {
+impl<T: Clone> Clone for InlineList<T> {
     fn clone(&self) -> Self {
         Self::filled(self.capacity, self)
     }
@@ -99,21 +99,21 @@ impl<T: Clone> Clone for Shelf<T> {
     }
 }
 
-impl<T: Clone> From<Bounded<T>> for Shelf<T> {
+impl<T: Clone> From<Bounded<T>> for InlineList<T> {
     fn from(list: Bounded<T>) -> Self {
         Self::filled(list.capacity(), &list)
     }
 }
 
-impl<T: Clone> From<Shelf<T>> for Bounded<T> {
-    fn from(shelf: Shelf<T>) -> Self {
-        let mut list = Self::new(shelf.capacity);
-        shelf.items.into_iter().for_each(|item| _ = list.push(item));
+impl<T: Clone> From<InlineList<T>> for Bounded<T> {
+    fn from(inline_list: InlineList<T>) -> Self {
+        let mut list = Self::new(inline_list.capacity);
+        inline_list.items.into_iter().for_each(|item| _ = list.push(item));
         list
     }
 }
 
-impl<T: Clone> Deref for Shelf<T> {
+impl<T: Clone> Deref for InlineList<T> {
     type Target = [T];
 
     #[inline(always)]
@@ -122,7 +122,7 @@ impl<T: Clone> Deref for Shelf<T> {
     }
 }
 
-impl<T: Clone> DerefMut for Shelf<T> {
+impl<T: Clone> DerefMut for InlineList<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut self.items
@@ -136,13 +136,13 @@ mod tests {
     #[test]
     fn it_fills_empties_and_fills_again_without_allocating() {
         for capacity in 0..=2 * IN_PLACE {
-            let mut shelf = Shelf::filled(capacity, &[]).clone();
+            let mut inline_list = InlineList::filled(capacity, &[]).clone();
             let counted = allocation_counter::measure(|| {
                 for kept in 0..=capacity {
-                    while shelf.push(shelf.len()) {}
-                    assert!(shelf.iter().copied().eq(0..capacity));
-                    shelf.retain(|&item| item < kept);
-                    assert!(shelf.iter().copied().eq(0..kept));
+                    while inline_list.push(inline_list.len()) {}
+                    assert!(inline_list.iter().copied().eq(0..capacity));
+                    inline_list.retain(|&item| item < kept);
+                    assert!(inline_list.iter().copied().eq(0..kept));
                 }
             });
             assert_eq!(counted.count_total, 0);

@@ -1,7 +1,7 @@
 //! A profile as a tick reads it: times in ticks, and senses as masks. Like actors share one.
 
 use super::crowd::grid::Sector;
-use super::roster::Body;
+use super::roster::Perceivable;
 use super::sense::SLACK;
 use super::sense::sight::level;
 use super::{Attitude, Profile, Sense, Sensor};
@@ -16,10 +16,10 @@ pub(super) type Mask = u32;
 pub(super) const TOLD: Mask = 1 << Profile::MAX_SENSORS;
 
 #[derive(Debug)]
-pub(super) struct Kit {
+pub(super) struct SensorSet {
     /// Its team, groups and priority are only those that the first such actor started with.
     pub(super) profile: Profile,
-    pub(super) sensors: Vec<Tuned>,
+    pub(super) sensors: Vec<CompiledSensor>,
     /// Each sense, and the sensors that merge into it.
     pub(super) senses: Vec<(Name, Mask)>,
     pub(super) sight: Mask,
@@ -35,7 +35,7 @@ pub(super) struct Kit {
 }
 
 #[derive(Debug)]
-pub(super) struct Tuned {
+pub(super) struct CompiledSensor {
     pub(super) settings: Sensor,
     pub(super) index: usize,
     pub(super) bit: Mask,
@@ -60,10 +60,10 @@ pub(super) struct Tuned {
     attitudes: u8,
 }
 
-impl Kit {
+impl SensorSet {
     pub(super) fn new(profile: &Profile, rate: Rate) -> Self {
-        let tune = |(index, sensor)| Tuned::new(index, sensor, rate);
-        let sensors: Vec<Tuned> = profile.sensors.iter().enumerate().map(tune).collect();
+        let tune = |(index, sensor)| CompiledSensor::new(index, sensor, rate);
+        let sensors: Vec<CompiledSensor> = profile.sensors.iter().enumerate().map(tune).collect();
         let mask = |wanted: &dyn Fn(&Sensor) -> bool| {
             sensors.iter().filter(|sensor| wanted(&sensor.settings)).map(|sensor| sensor.bit).sum()
         };
@@ -95,7 +95,7 @@ impl Kit {
         }
     }
 
-    /// Whether an actor with that profile can use this kit.
+    /// Whether an actor with that profile can use this sensor set.
     pub(super) fn fits(&self, other: &Profile) -> bool {
         let Profile {
             team: _,
@@ -123,7 +123,7 @@ impl Kit {
 
     /// The sensors in a mask.
     #[inline]
-    pub(super) fn each(&self, mask: Mask) -> impl Iterator<Item = &Tuned> {
+    pub(super) fn each(&self, mask: Mask) -> impl Iterator<Item = &CompiledSensor> {
         ones(mask & !TOLD).map_while(|index| self.sensors.get(index))
     }
 }
@@ -150,7 +150,7 @@ fn sector(sense: &dyn Sense, range: f64, close: f64) -> Sector {
     Sector { narrowness: (cos * cos) as f32, margin: margin as f32, ..disc }
 }
 
-impl Tuned {
+impl CompiledSensor {
     fn new(index: usize, sensor: &Sensor, rate: Rate) -> Self {
         let range = f64::from(sensor.range.unwrap_or(0.0));
         let close = sensor.sense().reach().max(0.0);
@@ -182,7 +182,7 @@ impl Tuned {
 
     /// Where it is on a body, and the way that it points.
     #[inline(always)]
-    pub(super) fn mount(&self, body: &Body) -> (Vec3, Vec3) {
+    pub(super) fn mount(&self, body: &Perceivable) -> (Vec3, Vec3) {
         let (eye, facing) = (body.at_height(body.eye), body.pose.facing());
         if self.centred && facing.y == 0.0 {
             return (eye, facing);
@@ -192,7 +192,7 @@ impl Tuned {
         (Vec3::new(x, y, z), Vec3::new(fx, fy, fz))
     }
 
-    fn mount_aside(&self, body: &Body) -> [f32; 6] {
+    fn mount_aside(&self, body: &Perceivable) -> [f32; 6] {
         let (eye, facing) = (body.at_height(body.eye), body.pose.facing());
         let Sensor { offset, turn, pitch, planar, .. } = self.settings;
         let ([x, y, z], [fx, _, fz]) = (eye.to_f64(), level(facing).to_f64());
@@ -205,7 +205,7 @@ impl Tuned {
 
     /// The part of the floor in which it can sense something new. A tilted cone counts as a disc.
     #[inline(always)]
-    pub(super) fn sector(&self, body: &Body) -> Sector {
+    pub(super) fn sector(&self, body: &Perceivable) -> Sector {
         let (centre, facing) = self.mount(body);
         if self.sector.margin > 0.0 && facing.y == 0.0 {
             Sector { centre, facing, ..self.sector }

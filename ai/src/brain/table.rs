@@ -10,7 +10,7 @@ use super::definition::{Node, NodeId, Op};
 const MOST: usize = u8::BITS as usize;
 
 #[derive(Debug)]
-pub(super) struct Sieve {
+pub(super) struct DecisionTable {
     /// The place of the lowest flag that is read.
     shift: u32,
     verdicts: [Verdict; 1 << MOST],
@@ -66,7 +66,7 @@ fn surely_starts(id: NodeId, nodes: &[Node]) -> bool {
     }
 }
 
-impl Sieve {
+impl DecisionTable {
     /// The table for these children, if they suit one.
     pub(super) fn new(children: &[NodeId], nodes: &[Node]) -> Option<Box<Self>> {
         let branches = children.iter().map(|&child| Branch::new(child, nodes));
