@@ -10,6 +10,9 @@ cases:
     - {repeat: forever, all: [{name: act, idle: {}}, {check: alarm}]}
     - {random: [{when: alarm, name: act, idle: {}}]}
     - {use: {do: {sequence: [{check: alarm}, {name: act, idle: {}}]}}}
+    - {race: [{wait: 5s}, {when: alarm, name: act, idle: {}}]}
+    - {retry: 3, sequence: [{check: alarm}, {name: act, idle: {}}]}
+    - {states: {try: {do: {when: alarm, name: act, idle: {}}, failed: over}, over: {final: failed}}}
 actors:
   smith:
     position: [0, 0]

@@ -156,7 +156,7 @@ pub(super) enum Scoring {
 pub(super) struct Utility {
     pub(super) part: PartId,
     pub(super) options: Vec<Choice>,
-    /// Its word holds the tick in which they were last scored.
+    /// Its word holds the tick after the one in which it last chose, or 0.
     pub(super) scored: Lasting,
     pub(super) inertia: f64,
     pub(super) every: Span,

@@ -138,8 +138,8 @@ fn described<T: Copy>(list: &[Altered<T>], looks: Option<Looks>) -> Vec<Setting<
     list.iter().map(describe).collect()
 }
 
-/// Its index in a level that may have been patched: that of the one with its name, or else of the
-/// one in its very place, or else of the one that has most of its place.
+/// Its index in a level that may have been patched: that of the one with its name. With no name, it
+/// is that of the one in its very place, or else of the one that has most of its floor.
 fn find<T>(setting: &Setting<T>, looks: Option<&Looks>) -> Option<u32> {
     let (Some(looks), Some([min, max])) = (looks, setting.bounds) else {
         return Some(setting.index);
@@ -150,10 +150,8 @@ fn find<T>(setting: &Setting<T>, looks: Option<&Looks>) -> Option<u32> {
     }
     let likeness = |&(name, other): &(Option<Name>, Option<Bounds>)| {
         let shared = other.map_or(0.0, |other| overlap(bounds, other));
-        match setting.name.zip(name) {
-            Some((old, new)) => (old == new).then_some(1.0 + shared),
-            None => (shared >= 0.5).then_some(shared),
-        }
+        let fits = setting.name.map_or(shared >= 0.5, |_| setting.name == name);
+        fits.then_some(if other == Some(bounds) { 2.0 } else { shared })
     };
     let candidates = (0..).zip(looks).filter_map(|(index, look)| Some((index, likeness(look)?)));
     candidates.min_by(|a, b| b.1.total_cmp(&a.1)).map(|(index, _)| index)

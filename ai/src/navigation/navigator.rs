@@ -144,7 +144,8 @@ pub trait Navigator: Send + Sync {
         !self.is_clear(from, to)
     }
 
-    /// Changes the cost of a patch of ground, from 1 to 255.
+    /// Changes the cost of a patch of ground, from 1 to 255. One that has this must also
+    /// [`save`](Self::save), since nothing else knows the cost to which a restore must go back.
     fn set_terrain(&mut self, _terrain: TerrainId, _cost: u8) -> Result<(), Error> {
         Ok(())
     }

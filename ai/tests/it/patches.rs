@@ -376,3 +376,65 @@ fn doors_and_terrain_are_found_again_in_a_patched_level() {
     assert_eq!([4.5, 11.5, 14.5].map(|x| level.is_walkable(Vec3::xz(x, 5.0))), [true, true, false]);
     assert_eq!(level.path_cost(Vec3::xz(1.5, 2.5), Vec3::xz(1.5, 4.5)), Some(10.0));
 }
+
+#[test]
+fn a_patch_to_a_first_cost_or_a_door_that_the_game_never_set_is_not_undone() {
+    let yard = |cost, is_open| {
+        let mut walls =
+            Walls::new([Wall::new(Shape::rect([8.0, 0.0], [9.0, 10.0]).unwrap())]).unwrap();
+        walls.set_open(WallId::new(0), is_open).unwrap();
+        let mut level = Level::new(Bounds::new([0.0, 0.0], [20.0, 10.0]), &walls);
+        level.add_terrain(Shape::rect([0.0, 0.0], [3.0, 10.0]).unwrap(), cost);
+        Yard::empty(10, level).runtime
+    };
+    for (cost, is_open) in [(8, false), (1, true)] {
+        let mut new = yard(cost, is_open);
+        new.restore(&yard(1, false).snapshot(), |_| None).unwrap();
+        let level = new.navigation().navigator().unwrap();
+        let two_metres = level.path_cost(Vec3::xz(1.5, 2.5), Vec3::xz(1.5, 4.5));
+        assert_eq!(two_metres, Some(2.0 * f64::from(cost)));
+        assert_eq!(level.is_walkable(Vec3::xz(8.5, 5.0)), is_open);
+    }
+}
+
+#[test]
+fn a_door_with_a_name_is_not_taken_for_the_wall_that_has_replaced_it() {
+    let wall = Wall::new(Shape::rect([8.0, 0.0], [9.0, 10.0]).unwrap());
+    let [mut old, mut new] =
+        [wall.clone().with_name("gate"), wall].map(|it| Yard::empty(10, level([it])));
+    old.runtime.set_wall_open(WallId::new(0), true).unwrap();
+    new.runtime.restore_by_name(&old.runtime.snapshot(), |_| None).unwrap();
+    assert_eq!(new.report(), ["the level: dropped the door `gate`"]);
+}
+
+#[test]
+fn a_task_goes_on_when_the_fact_that_it_goes_by_is_renamed() {
+    // Four metres at 2 m/s. One that started again would be reported, and cancelled first.
+    let mut yard = Yard::after_a_second(
+        "speed: 2, brain: {facts: {spot: [5, 1]}, do: {sequence: [{move_to: spot}, idle]}}",
+    );
+    yard.patch("speed: 2, brain: {facts: {post: {value: [0, 0], was: spot}}, do: {sequence: [{move_to: post}, idle]}}");
+    assert_eq!(yard.run(30), "20 move_to");
+}
+
+#[test]
+fn what_an_agent_remembers_of_another_follows_that_ones_rename() {
+    let guard = |fact: &str| {
+        let brain = format!(
+            "{{states: {{a: {{}}, b: {{}}}}, transitions: [{{to: b, when: target.facts.{fact} > 1}}]}}"
+        );
+        format!("sight: {{range: 9}}, brain: {brain}")
+    };
+    let mut yard = Yard::after_a_second(&guard("loot"));
+    yard.runtime.set_pose(THIEF, Pose::new([19.0, 1.0], Vec3::EAST).unwrap()).unwrap();
+    yard.run(5);
+    yard.runtime.set_fact(THIEF, "loot", 5.0).unwrap();
+    let kinds = [kind(&guard("gold")), kind("facts: {gold: {value: 0, was: loot}}")];
+    let saved = yard.runtime.snapshot();
+    yard.runtime.restore(&saved, |key| Some(&kinds[usize::from(key == "thief")])).unwrap();
+    yard.run(5);
+    assert!(yard.agent().state().is_some_and(|state| state == "a"), "it last saw 1");
+    yard.runtime.set_pose(THIEF, Pose::new([5.0, 1.0], Vec3::EAST).unwrap()).unwrap();
+    yard.run(5);
+    assert!(yard.agent().state().is_some_and(|state| state == "b"));
+}

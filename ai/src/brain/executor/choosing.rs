@@ -34,8 +34,12 @@ impl Executor<'_> {
         }
         let scores_next = self.after(utility.every);
         self.has_come(scores_next);
-        let is_slow = !fresh && self.scope.program.ticks(utility.every) > 1;
-        let since = is_slow.then(|| *self.lasting(utility.scored));
+        let (now, every) = (self.now(), self.scope.program.ticks(utility.every));
+        let scored =
+            std::mem::replace(self.lasting(utility.scored), now.saturating_add(1)).checked_sub(1);
+        // One that starts again as its option ends has the same news to catch up on.
+        let since =
+            scored.filter(|then| every > 1 && (!fresh || now.saturating_sub(*then) <= every));
         let chosen = self.looking_back(since, |it| it.foresight().best_option(utility, current));
         if let Some(current) = current.filter(|_| chosen != current) {
             self.cancel(utility.options[current].node);

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::knowledge::Knowledge;
-use crate::brain::definition::{Guard, NodeId, Op, StateBody, Utility};
+use crate::brain::definition::{Guard, Machine, NodeId, Op, StateBody, Utility};
 use crate::scoring::beats;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +48,7 @@ impl Foresight<'_> {
             // One that goes again is running until the next tick.
             Op::Again(again) => match self.of(again.child) {
                 Outlook::Done if again.after_done && again.passes != Some(1) => Outlook::Acts,
-                outlook if outlook.fails() && !again.after_done && again.passes != Some(1) => {
-                    Outlook::Acts
-                }
+                Outlook::Unable(_) if !again.after_done && again.passes != Some(1) => Outlook::Acts,
                 outlook => outlook,
             },
             Op::Invert(child) => match self.of(*child) {
@@ -64,7 +62,9 @@ impl Foresight<'_> {
             }
             // One that fails cancels those that have just started beside it.
             Op::All(children) => self.all(children).find(|it| it.fails()).unwrap_or(Outlook::Acts),
-            Op::Race(children) => self.of(children[0]),
+            Op::Race(children) => {
+                self.all(children).find(|it| *it != Outlook::Acts).unwrap_or(Outlook::Acts)
+            }
             Op::Fallback(children) => self.any(id, self.all(children)),
             Op::Priority(priority) => self.any(id, self.all(&priority.children)),
             Op::Random(children) => {
@@ -76,16 +76,28 @@ impl Foresight<'_> {
             Op::Utility(utility) => self
                 .best_option(utility, None)
                 .map_or(Outlook::Idle(id), |best| self.of(utility.options[best].node)),
-            Op::Machine(machine)
-                if matches!(
-                    machine.states[machine.start].body,
-                    StateBody::Final { done: false }
-                ) =>
-            {
-                Outlook::Idle(id)
-            }
+            Op::Machine(machine) if self.only_fails(machine) => Outlook::Idle(id),
             _ => Outlook::Acts,
         }
+    }
+
+    /// Whether its edges lead from its start to a final failure, with nothing done on the way.
+    fn only_fails(self, machine: &Machine) -> bool {
+        let may_leave = |place: usize| {
+            let mut leaving = machine.transitions.iter().filter(|it| it.from >> place & 1 == 1);
+            leaving.any(|it| self.knowledge.holds(&it.when))
+        };
+        let next = |&place: &usize| match (&machine.states[place], machine.states[place].body) {
+            (state, StateBody::Task(task)) if !may_leave(place) => match self.of(task) {
+                Outlook::Done => state.done,
+                Outlook::Idle(_) => state.failed,
+                Outlook::Acts | Outlook::Unable(_) => None,
+            },
+            _ => None,
+        };
+        let way = std::iter::successors(Some(machine.start), next).take(machine.states.len());
+        way.last()
+            .is_some_and(|end| matches!(machine.states[end].body, StateBody::Final { done: false }))
     }
 
     fn all(self, children: &[NodeId]) -> impl Iterator<Item = Outlook> {
@@ -117,7 +129,7 @@ impl Foresight<'_> {
 
     /// Scores the options, and gives the place of the best that is running or may start.
     pub(super) fn best_option(self, utility: &Utility, current: Option<usize>) -> Option<usize> {
-        let Knowledge { program, now, .. } = self.knowledge;
+        let program = self.knowledge.program;
         let guard = |id: NodeId| match &program.definition().nodes[id].op {
             Op::Guard(guard) => Some(&**guard),
             _ => None,
@@ -125,7 +137,6 @@ impl Foresight<'_> {
         let may_start = |id| {
             std::iter::successors(guard(id), |outer| guard(outer.child)).all(|it| self.admits(it))
         };
-        self.words[program.lasting(utility.scored)].set(now);
         let mut best = (None, 0.0);
         for (place, option) in utility.options.iter().enumerate() {
             let score = self.knowledge.score(&option.scoring);

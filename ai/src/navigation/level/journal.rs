@@ -177,8 +177,9 @@ impl<'a> Journal<'a> {
         like: &Moment,
         saved: &'a [u8],
     ) -> Result<Self, Error> {
-        let ((fingerprint, search, behind), moments): ((u64, Option<(Request, u64)>, bool), _) =
-            postcard::take_from_bytes(saved).map_err(|_| SnapshotFault::OtherLevel)?;
+        type Head = (u64, Option<(Request, u64)>, bool);
+        let ((fingerprint, search, behind), moments) =
+            postcard::take_from_bytes::<Head>(saved).map_err(|_| SnapshotFault::OtherLevel)?;
         if fingerprint != like.fingerprint(settings) {
             return Err(SnapshotFault::OtherLevel.into());
         }
@@ -195,7 +196,7 @@ impl<'a> Journal<'a> {
     }
 }
 
-/// A hash of all that routes depend on and that can't change, as the game gave it.
+/// A hash of all that routes depend on, as the game first gave it.
 fn fingerprint(level: &Level) -> u64 {
     let stops_routes = |wall: &&Wall| !wall.unmapped && wall.blocks.contains(&Channel::Movement);
     let walls = level.walls.list().iter().map(|wall| Some(wall).filter(stops_routes));
@@ -203,8 +204,11 @@ fn fingerprint(level: &Level) -> u64 {
         walls.map(|wall| wall.iter().flat_map(|it| &it.shapes).map(Shape::outline).collect());
     let walls: Vec<Vec<_>> = shapes.collect();
     let tiles = level.walls.tiles().map(|tiles| (tiles.bounds(), tiles.size(), tiles.bits()));
-    let terrain: Vec<_> = level.terrain.iter().map(|(shape, _)| shape.outline()).collect();
+    let terrain: Vec<_> =
+        level.terrain.iter().map(|(shape, cost)| (shape.outline(), *cost)).collect();
+    let open: Vec<_> =
+        (0..walls.len() as u32).map(|it| level.walls.is_open(WallId::new(it))).collect();
     let costs = level.tile_costs.as_deref().map(xxh3_64);
-    let written = (level.floor, level.clearance, walls, tiles, terrain, costs);
+    let written = (level.floor, level.clearance, walls, open, tiles, terrain, costs);
     xxh3_64(&postcard::to_allocvec(&written).unwrap_or_default())
 }

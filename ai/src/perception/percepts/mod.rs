@@ -137,10 +137,10 @@ impl<'a> Percepts<'a> {
         self.holds(who).active & self.sensor_set.mask(sense) != 0
     }
 
-    /// Whether it sees the actor, by a look that came after that tick.
+    /// Whether a look that came after that tick has seen the actor.
     pub(crate) fn saw_after(&self, who: ActorId, tick: Tick) -> bool {
         self.track(who).is_some_and(|track| {
-            self.is_after(track, track.holds.active & self.sensor_set.sight, tick)
+            self.is_after(track, track.holds.held & self.sensor_set.sight, tick)
         })
     }
 

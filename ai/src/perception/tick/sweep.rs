@@ -237,8 +237,9 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                 observer.sensing.noise = Some(HeardNoise { noise, tick: made, until });
             }
             observer.sensing.memory.note(Change::Flags);
-            if let Some((percept, _)) =
-                waiting.source.filter(|(percept, _)| self.roster.get(percept.who).is_some())
+            if let Some((percept, _)) = waiting.source
+                && self.roster.get(percept.who).is_some()
+                && self.now.saturating_sub(made) <= sensor.memory
             {
                 self.track(
                     observer,

@@ -45,6 +45,7 @@ impl Runtime {
             bytes
         });
         into.wide_search.clear();
+        into.wide_search.reserve(into.navigator.as_ref().map_or(0, Vec::capacity));
         self.navigation().save_wide_search(&mut into.wide_search);
     }
 

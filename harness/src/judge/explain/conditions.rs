@@ -14,6 +14,8 @@ pub(super) struct Conditions<'a> {
     pub(super) witness: Witness<'a>,
     pub(super) actor: usize,
     pub(super) knowledge: Knowledge<'a>,
+    /// Whether they weigh an actor as a target. The choice of target then can't explain them.
+    pub(super) are_of_targeting: bool,
 }
 
 impl Conditions<'_> {
@@ -57,7 +59,7 @@ impl Conditions<'_> {
         let (witness, actor) = (self.witness, self.actor);
         match part.op {
             Op::Term(Term::SeesTarget | Term::SeesTargetNow | Term::KnowsTarget) => {
-                Some(witness.nearest_quarry(actor))
+                (!self.are_of_targeting).then(|| witness.nearest_quarry(actor))
             }
             Op::Term(Term::HeardNoise) => witness.last_noise(actor),
             Op::Compare(_) => {

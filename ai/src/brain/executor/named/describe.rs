@@ -151,7 +151,8 @@ impl Describer<'_> {
 
     fn scores(&mut self, node: &Node) {
         let Op::Utility(utility) = &node.op else { return };
-        let tick = self.instance.words[self.instance.program.lasting(utility.scored)];
+        let tick =
+            self.instance.words[self.instance.program.lasting(utility.scored)].saturating_sub(1);
         for option in &utility.options {
             let score = self.instance.last_score(option);
             self.saved.scores.extend(score.map(|score| saved::Score {

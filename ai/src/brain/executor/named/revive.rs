@@ -143,7 +143,7 @@ impl<'a, 'r> Builder<'a, 'r> {
             for option in &utility.options {
                 let Some(saved) = scores.get(&option.part.index()) else { continue };
                 set(option.last_score, !saved.score.to_bits());
-                set(utility.scored, times.past(saved.tick));
+                set(utility.scored, times.past(saved.tick).saturating_add(1));
             }
         }
         if let Some((targeting, timer)) =
@@ -214,9 +214,10 @@ impl<'a, 'r> Builder<'a, 'r> {
         let pairing = self.revival.pairing;
         let is_live_inside = pairing.new.children[part].iter().any(|it| self.live.contains(it));
         let old = saved.map(|task| &pairing.old.parts[task.part as usize]);
+        let new = &pairing.new.parts[part];
         let is_the_same = old.is_some_and(|old| {
-            (old.kind, &old.subject)
-                == (pairing.new.parts[part].kind, &pairing.new.parts[part].subject)
+            old.kind == new.kind
+                && (old.subject == new.subject || self.with_new_facts(&old.subject) == new.subject)
         });
         let going_on = saved.filter(|task| task.stage == Stage::Running && is_the_same);
         if saved.is_none() && !is_live_inside {
@@ -257,6 +258,17 @@ impl<'a, 'r> Builder<'a, 'r> {
             None => _ = self.started.splice(started..started, self.nodes()[own].activity),
         }
         Ok(())
+    }
+
+    /// The text, with each fact that has been renamed under its new name.
+    fn with_new_facts(&self, text: &str) -> String {
+        let is_break = |c: char| !unicode_ident::is_xid_continue(c);
+        let renamed = |piece: &str| {
+            let word = piece.trim_end_matches(is_break);
+            let rename = self.program.brain.renamed_facts().iter().find(|(_, was)| *was == word);
+            rename.map_or(piece.to_owned(), |(name, _)| format!("{name}{}", &piece[word.len()..]))
+        };
+        text.split_inclusive(is_break).map(renamed).collect()
     }
 
     /// Says whether it runs. If not, it starts at the next decision.

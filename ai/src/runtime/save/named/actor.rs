@@ -1,6 +1,6 @@
 //! One actor, to and from the named model.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::has_headroom;
 use crate::brain::executor::{BrainInstance, Driver, Revival};
@@ -9,7 +9,7 @@ use crate::event::EventKind;
 use crate::runtime::save::DAMAGED;
 use crate::runtime::walk;
 use crate::saved::{self, Fate, Note, Report, Team, Thing, Times};
-use crate::{ActorId, ActorType, Error, Name, Pose, Runtime};
+use crate::{ActorId, ActorType, Error, Name, Pose, Runtime, Value};
 
 impl Runtime {
     /// `parts` is the place of its brain among the world's.
@@ -87,10 +87,9 @@ impl Runtime {
 
     /// A `was` counts where the snapshot has no fact of the new name.
     fn revive_facts(&mut self, saved: &saved::Actor, kind: &ActorType, note: Note<'_>) {
-        let of_brain = kind.brain.iter().flat_map(|brain| brain.renamed_facts());
         let mut taken = BTreeSet::<Name>::new();
         let mut renames = Vec::new();
-        for &(name, was) in kind.renamed_facts.iter().chain(of_brain) {
+        for (name, was) in renamed_facts(kind) {
             if !saved.facts.contains_key(&name)
                 && saved.facts.contains_key(&was)
                 && taken.insert(name)
@@ -113,12 +112,13 @@ impl Runtime {
         &mut self,
         saved: &saved::Actor,
         pairing: &Pairing,
+        others: &Types<'_>,
         times: Times,
         report: &mut Report,
     ) -> Result<(), Error> {
         let (id, note) = (saved.id, &mut report.about(Some((saved.id, &saved.key))));
         if saved.enabled {
-            self.recall_tracks(saved, times, note)?;
+            self.recall_tracks(saved, others, times, note)?;
         }
         let (agent, instance) = self.actors.get_mut(id)?;
         if let Some(brain) = &saved.brain {
@@ -151,6 +151,7 @@ impl Runtime {
     fn recall_tracks(
         &mut self,
         saved: &saved::Actor,
+        others: &Types<'_>,
         times: Times,
         note: Note<'_>,
     ) -> Result<(), Error> {
@@ -164,10 +165,17 @@ impl Runtime {
         }
         let read =
             actors.instances[id.slot()].as_ref().map_or(&[][..], |it| it.brain().sensed_facts());
-        // A fact that only the new brain reads is taken as it is now.
+        // A fact that only the new brain reads, or whose type has changed, is taken as it is now.
         let value = |who, fact| {
             let track = tracks.iter().find(|track| track.percept.who == who);
-            track.and_then(|it| it.facts.get(&fact).copied()).or_else(|| actors.fact(who, fact))
+            let renames = others.get(&who).into_iter().flat_map(|kind| renamed_facts(kind));
+            let old_names = renames.filter(|(name, _)| *name == fact).map(|(_, was)| was);
+            let then = [fact].into_iter().chain(old_names).find_map(|it| track?.facts.get(&it));
+            let now = actors.fact(who, fact);
+            let sort = |it: &Value| (matches!(it, Value::Flag(_)), matches!(it, Value::Number(_)));
+            then.filter(|then| then.is_none() || now.is_none_or(|now| sort(&now) == sort(then)))
+                .copied()
+                .or(now)
         };
         let mut sensed = actors.agents[id.slot()].sensed.clone();
         sensed.refresh(percepts.tracks(), read, value);
@@ -175,4 +183,13 @@ impl Runtime {
         (agent.sensed, agent.had_target) = (sensed, percepts.target().is_some());
         Ok(())
     }
+}
+
+/// The types that a patch gives the actors.
+pub(super) type Types<'a> = BTreeMap<ActorId, &'a ActorType>;
+
+/// Each fact that has a `was`, and that old name.
+fn renamed_facts(kind: &ActorType) -> impl Iterator<Item = (Name, Name)> {
+    let of_brain = kind.brain.iter().flat_map(|brain| brain.renamed_facts());
+    kind.renamed_facts.iter().chain(of_brain).copied()
 }

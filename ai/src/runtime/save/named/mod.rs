@@ -30,7 +30,8 @@ impl Runtime {
         let revived = self.unlink(actor).and_then(|()| {
             self.actors.generations[actor.slot()] = actor.generation();
             self.admit(&saved, kind, &mut report)?;
-            self.recall(&saved, &Pairing::new(old, kind.brain.as_ref()), times, &mut report)
+            let pairing = Pairing::new(old, kind.brain.as_ref());
+            self.recall(&saved, &pairing, &BTreeMap::new(), times, &mut report)
         });
         (self.recorder, self.report) = (recorder, report);
         self.note(|| record::RecordedStep::Gap("the game gave an actor another type"));
@@ -162,6 +163,7 @@ impl Runtime {
             self.admit(actor, kind.unwrap_or(&nothing), report)?;
         }
         let mut pairings = BTreeMap::new();
+        let types = cast().filter_map(|(actor, kind)| Some((actor.id, (*kind)?))).collect();
         for (actor, kind) in cast() {
             let old = actor.brain.as_ref().map(|brain| brain.parts as usize);
             let new = kind.and_then(|kind| kind.brain.as_ref());
@@ -173,7 +175,7 @@ impl Runtime {
                 }
             };
             let report = if kind.is_some() { &mut *report } else { &mut Report::default() };
-            self.recall(actor, pairing, times, report)?;
+            self.recall(actor, pairing, &types, times, report)?;
         }
         // One with no type goes as a despawn would have it: its tasks end, and others forget it.
         for (actor, _) in cast().filter(|(_, kind)| kind.is_none()) {
