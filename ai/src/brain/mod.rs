@@ -32,7 +32,7 @@ pub use handle::Brain;
 pub use part::{Part, PartKind};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
-pub use read::{BRAIN, FIRST_VALUE, STATE, TASK, TRANSITION, read, task_kinds};
+pub use read::{BRAIN, STATE, TASK, TRANSITION, read, task_kinds};
 pub use tasks::{GameCall, Travel};
 #[doc(hidden)]
 pub use {condition::Term, executor::explain};

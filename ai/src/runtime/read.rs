@@ -26,9 +26,9 @@ keys! {
         radius: f32 = LENGTH, or ActorType::default().radius, "Metres ({}).";
         speed: f32 = LENGTH, or ActorType::default().speed, "Metres a second ({}).";
         turn_rate: f32 = LENGTH, or ActorType::default().turn_rate, "Degrees a second ({}).";
-        brain = TEXT.or(Schema::BuiltIn("brain")), "A brain file, or a brain written in place.";
+        brain = TEXT.or(crate::brain::BRAIN), "A brain file, or a brain written in place.";
         params = named(ANY), "Values for its brain's parameters.";
-        facts = named(Schema::BuiltIn("first_value")), "The first values of its facts.";
+        facts = named(crate::brain::read::FIRST_VALUE), "The first values of its facts.";
         patrol: Patrol = POINTS.or(OFFSETS).by(patrol), "The points that the task `patrol` visits.";
         separation: Separation = SEPARATION.by(separation), "Keeps it apart from other actors.";
         can: Vec<Name> = each(NAME), "The capabilities that game tasks need.";

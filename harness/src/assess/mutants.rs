@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use stakeout_ai::Time;
-use stakeout_ai::brain::{Part, PartKind};
+use stakeout_ai::brain::{BRAIN, Part, PartKind, STATE, TASK, TRANSITION};
 use stakeout_ai::yaml::keys::{Keys, Map, Mutation, Schema};
 use stakeout_ai::yaml::{Entry, Node, NodeKind, Place};
 
 use super::edit::Edit;
-use crate::schema::brain::{BRAIN, STATE, TASK, TRANSITION};
 
 /// One change to one file.
 pub(super) struct Mutant {

@@ -8,7 +8,8 @@ use super::{Output, Refusal};
 use crate::Registry;
 use crate::run::Status;
 use crate::scenario::SCENARIO;
-use crate::schema::{brain::BRAIN, schema};
+use crate::schema::schema;
+use stakeout_ai::brain::BRAIN;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

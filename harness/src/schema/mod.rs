@@ -3,7 +3,6 @@
 //! It allows all that the readers allow, such as any letter case, numbers in quotes and `$name`.
 //! It requires no key, since an included file or a type may give it.
 
-pub(crate) mod brain;
 #[cfg(test)]
 mod tests;
 
@@ -81,9 +80,6 @@ impl Writer<'_> {
             let definition = match schema {
                 Schema::Map(map) => self.map(name, self.keys(map)),
                 Schema::Alias(_, meaning) => self.any_of(&self.with_own_words(name, meaning())),
-                // The runtime's types name these two, whose keys it does not declare.
-                _ if name == "brain" => self.map(name, brain::BRAIN.keys()),
-                _ if name == "first_value" => self.any_of(&brain::first_value()),
                 _ => built_in(name),
             };
             self.definitions.insert(name, definition);

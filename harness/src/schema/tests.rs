@@ -30,7 +30,7 @@ fn holding(key: &str) -> String {
 fn schemas() -> [(&'static str, Value); 3] {
     [
         ("scenario", SCENARIO.into()),
-        ("brain", brain::BRAIN.into()),
+        ("brain", stakeout_ai::brain::BRAIN.into()),
         ("query", stakeout_ai::query::QUERY.into()),
     ]
     .map(|(kind, root)| (kind, schema(&root, &Catalog::default())))

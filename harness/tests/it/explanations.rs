@@ -149,6 +149,12 @@ expect: {{that: bot.exists}}
 }
 
 #[test]
+fn a_targeting_rule_that_asks_about_the_target_is_explained() {
+    let said = why_of("targeting: {when: not sees_target}, do: idle", "bot.target");
+    assert!(said.contains("`targeting` passes it over: `sees_target` is true"), "{said}");
+}
+
+#[test]
 fn a_cause_that_is_not_in_plain_view_is_named() {
     for (brain, asked, cause) in [
         (

@@ -26,7 +26,7 @@ keys! {
     pub BRAIN("brain", "a brain") {
         params = named(ANY), "Each parameter's default. An actor may give others.";
         facts = named(FIRST_VALUE), "The game's own flags, numbers and points, with their first values.";
-        queries = named(ANY), "Named queries, as paths or written in place.";
+        queries = named(query::ANY_QUERY), "Named queries, as paths or written in place.";
         targeting = TARGETING, "Replaces the default choice of a target.";
         r#do = ANY_TASK, "The brain's one task, if it is no machine.";
         ..MACHINE;
@@ -41,7 +41,8 @@ keys! {
 }
 
 /// How a fact is declared.
-pub const FIRST_VALUE: Schema = Schema::Alias("first_value", || FLAG.or(NUMBER).or(POINT).or(FACT));
+pub(crate) const FIRST_VALUE: Schema =
+    Schema::Alias("first_value", || FLAG.or(NUMBER).or(POINT).or(FACT));
 
 impl Brain {
     /// Reads a brain file. `path` names it in errors, and `files` supplies those that it names.

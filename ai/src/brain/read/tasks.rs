@@ -6,7 +6,7 @@ use crate::brain::Task;
 use crate::brain::author::{DEFAULT_INERTIA, Modifiers, Scoring, Targeting, Utility};
 use crate::brain::compile::{MAX_TASKS, TOO_MANY_TASKS};
 use crate::brain::tasks::WORDS as LEAVES;
-use crate::scoring::{self, read::SHAPING};
+use crate::scoring::{self, SHAPING};
 use crate::yaml::keys::*;
 use crate::yaml::{Fields, MAX_DEPTH, Node, Reader, quoted, same_word, suggest};
 use crate::{Name, Time};

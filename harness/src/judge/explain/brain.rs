@@ -71,7 +71,12 @@ impl<'a> BrainView<'a> {
     pub(super) fn new(witness: Witness<'a>, actor: usize) -> Option<Self> {
         let agent = witness.scene.frame.agent(actor).filter(AgentView::is_enabled)?;
         let inspector = agent.inspect()?;
-        let conditions = Conditions { witness, actor, knowledge: inspector.knowledge(), are_of_targeting: false };
+        let conditions = Conditions {
+            witness,
+            actor,
+            knowledge: inspector.knowledge(),
+            are_of_targeting: false,
+        };
         Some(Self {
             brain: inspector.brain(),
             inspector,

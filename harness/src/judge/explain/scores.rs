@@ -59,7 +59,12 @@ impl Witness<'_> {
             .inspector
             .candidate(track.who())
             .filter(|_| track.is_hostile())?;
-        let conditions = Conditions { witness: self, actor, knowledge: candidate.knowledge, are_of_targeting: true };
+        let conditions = Conditions {
+            witness: self,
+            actor,
+            knowledge: candidate.knowledge,
+            are_of_targeting: true,
+        };
         if let Some(blocker) = conditions.blockers(candidate.when).first() {
             return Some(format!("`targeting` passes it over: {blocker}"));
         }

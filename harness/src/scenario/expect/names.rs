@@ -41,7 +41,7 @@ impl Label {
     /// Those that may be asked of any actor.
     pub(super) fn built_in(self) -> Vec<&'static str> {
         match self {
-            Self::Task => brain::TASK_KINDS.to_vec(),
+            Self::Task => brain::task_kinds(),
             Self::Reason => Reason::BUILT_IN.iter().map(|reason| reason.name()).collect(),
             Self::Sense => vec![Sensor::SIGHT, Sensor::HEARING, Sensor::SHARED],
             _ => Vec::new(),

@@ -12,7 +12,7 @@ pub(super) const RELOAD: Word = (
 keys! {
     KEYS("reload", "`reload`") {
         actor = TEXT, "The actor or the group.";
-        brain = TEXT.or(Schema::BuiltIn("brain")), "Its new brain: a file, or one written in place.";
+        brain = TEXT.or(stakeout_ai::brain::BRAIN), "Its new brain: a file, or one written in place.";
     }
 }
 

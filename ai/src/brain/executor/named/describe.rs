@@ -108,11 +108,7 @@ impl Describer<'_> {
     fn inside(&mut self, node: &Node) {
         let words = &self.instance.words;
         match &node.op {
-            Op::Machine(machine) => {
-                if !self.state(node.at, machine) {
-                    return;
-                }
-            }
+            Op::Machine(machine) if !self.state(node.at, machine) => return,
             Op::Priority(it) => {
                 for (place, &child) in it.children.iter().enumerate() {
                     let part = || self.instance.brain().task_at(child).0;
