@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use crate::Name;
 use crate::words::{is_active, path_text, same_word};
 #[cfg(feature = "yaml")]
-use crate::yaml::{Entry, Node, NodeKind, Place};
+use crate::yaml::{MapEntry, Node, NodeKind, Place};
 
 /// The columns within which a map or a list goes on one line.
 const WIDTH: usize = 110;
@@ -119,7 +119,7 @@ impl Yaml {
             }
             Self::Map(entries) => {
                 let entry = |(key, value): &(String, Self)| {
-                    Entry::new(Node::scalar(place, key), value.to_node(place))
+                    MapEntry::new(Node::scalar(place, key), value.to_node(place))
                 };
                 Node::map(place, entries.iter().map(entry).collect::<Vec<_>>())
             }

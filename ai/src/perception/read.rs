@@ -3,7 +3,7 @@
 use super::{Attitude, Hearing, Near, Profile, SenseKind, Sensor, Sight, WhenFull};
 use crate::geometry::Shape;
 use crate::yaml::keys::*;
-use crate::yaml::{Entry, Fields, Node, Reader, same_word};
+use crate::yaml::{Fields, MapEntry, Node, Reader, same_word};
 use crate::{Name, Time};
 
 keys! {
@@ -158,7 +158,7 @@ fn hearing(r: &mut Reader<'_>, node: &Node) -> Option<Sensor> {
 fn further(
     r: &mut Reader<'_>,
     name: Name,
-    entry: &Entry,
+    entry: &MapEntry,
     kinds: &[SenseKind],
 ) -> Option<Vec<Sensor>> {
     if [Sensor::SIGHT, Sensor::HEARING, Sensor::SHARED]

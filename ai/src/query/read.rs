@@ -8,7 +8,9 @@ use super::measures::BUILT_IN;
 use super::{Advice, Anchor, Fan, Generator, Parts, Query, Test};
 use crate::scoring::read::{SHAPING, factor};
 use crate::yaml::keys::*;
-use crate::yaml::{Diagnostics, Entry, Fields, NoFiles, Node, Reader, grouped, is_name, same_word};
+use crate::yaml::{
+    Diagnostics, Fields, MapEntry, NoFiles, Node, Reader, grouped, is_name, same_word,
+};
 use crate::{Error, Name};
 
 /// The height in metres at which a query casts rays, unless it says otherwise.
@@ -252,7 +254,7 @@ impl Scope<'_> {
     fn test(self, r: &mut Reader<'_>, node: &Node) -> Option<Test> {
         let errors = r.errors();
         let node = &match node.text() {
-            Some(_) => Node::map(node, [Entry::new(Node::scalar(node, "test"), node.clone())]),
+            Some(_) => Node::map(node, [MapEntry::new(Node::scalar(node, "test"), node.clone())]),
             None => node.clone(),
         };
         let kind = node.get("test").map(|kind| r.resolve(kind));

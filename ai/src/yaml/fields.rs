@@ -1,7 +1,7 @@
 //! Maps and lists: those with fixed keys, and those whose keys are a user's names.
 
 use super::keys::{Declaration, KeyName};
-use super::{Entry, Node, NodeKind, Place, Reader, closest, listed, quoted, same_word, suggest};
+use super::{MapEntry, Node, NodeKind, Place, Reader, closest, listed, quoted, same_word, suggest};
 use crate::Name;
 
 /// A map whose keys are fixed, checked against them. Its values have their parameters filled in.
@@ -10,7 +10,7 @@ pub struct Fields {
     place: Place,
     what: &'static str,
     /// Each value is labelled with its key as the reader spells it.
-    entries: Vec<Entry>,
+    entries: Vec<MapEntry>,
     /// The keys that were reported. One that is missing has most likely been reported as one of them.
     unknown: Vec<Node>,
 }
@@ -57,12 +57,12 @@ impl Reader<'_> {
                 None => {}
             }
             let value = self.resolve(&entry.value).labelled(key);
-            fields.entries.push(Entry { key: entry.key.clone(), value, merged: entry.merged });
+            fields.entries.push(MapEntry { key: entry.key.clone(), value, merged: entry.merged });
         }
         Some(fields)
     }
 
-    fn unknown_key(&mut self, entry: &Entry, what: &str, keys: &[&str]) {
+    fn unknown_key(&mut self, entry: &MapEntry, what: &str, keys: &[&str]) {
         let help = match entry.name().split_once(':') {
             Some((key, value)) => Some(format!("put a space after the colon: `{key}: {value}`")),
             None if entry.value.is_null() && entry.name().contains(' ') => {
@@ -73,7 +73,7 @@ impl Reader<'_> {
         self.error(&entry.key, format!("{what} has no key {}", quoted(entry.name()))).fix(help);
     }
 
-    fn as_map<'n>(&mut self, node: &'n Node) -> Option<&'n [Entry]> {
+    fn as_map<'n>(&mut self, node: &'n Node) -> Option<&'n [MapEntry]> {
         match node.kind() {
             NodeKind::Map(entries) => Some(entries),
             _ if node.is_null() => Some(&[]),
@@ -82,20 +82,20 @@ impl Reader<'_> {
     }
 
     /// The entries of a map with any keys, as written: no parameter among the values is filled in.
-    pub fn entries(&mut self, node: &Node) -> Option<Vec<Entry>> {
+    pub fn entries(&mut self, node: &Node) -> Option<Vec<MapEntry>> {
         let node = self.resolve(node);
-        self.as_map(&node).map(<[Entry]>::to_vec)
+        self.as_map(&node).map(<[MapEntry]>::to_vec)
     }
 
     /// The entries of a map from names to values, in order, less any whose key is no name.
-    pub fn named(&mut self, node: &Node) -> Vec<(Name, Entry)> {
+    pub fn named(&mut self, node: &Node) -> Vec<(Name, MapEntry)> {
         let entries = self.entries(node).unwrap_or_default().into_iter();
         entries
             .filter_map(|entry| {
                 let name = self.name(&entry.key)?;
                 Some((
                     name,
-                    Entry { value: self.resolve(&entry.value).labelled(name.as_str()), ..entry },
+                    MapEntry { value: self.resolve(&entry.value).labelled(name.as_str()), ..entry },
                 ))
             })
             .collect()
@@ -135,7 +135,7 @@ impl Fields {
         self.entry(key).map(|entry| &entry.key)
     }
 
-    fn entry(&self, key: impl KeyName) -> Option<&Entry> {
+    fn entry(&self, key: impl KeyName) -> Option<&MapEntry> {
         self.entries.iter().find(|entry| entry.value.label() == key.key_name())
     }
 
@@ -234,7 +234,7 @@ impl Fields {
     /// Reports each of these keys that is given, with why it has no place: "needs `every`".
     pub fn refuse(&self, reader: &mut Reader<'_>, keys: &[impl KeyName], why: &str) {
         let is_refused =
-            |entry: &&Entry| keys.iter().any(|it| it.key_name() == entry.value.label());
+            |entry: &&MapEntry| keys.iter().any(|it| it.key_name() == entry.value.label());
         for entry in self.entries.iter().filter(is_refused) {
             reader.error(&entry.key, format!("`{}` {why}", entry.value.label()));
         }

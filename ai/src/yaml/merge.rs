@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Entry, Node, Reader, same_word};
+use super::{MapEntry, Node, Reader, same_word};
 
 /// The keys whose maps are keyed by a user's names, in which letter case counts.
 const NAMED: [&str; 16] = [
@@ -33,7 +33,7 @@ enum Keys {
 /// One key of a merged map.
 struct Slot<'a> {
     /// The entry of the uppermost map that has it, and which map that is.
-    top: &'a Entry,
+    top: &'a MapEntry,
     layer: usize,
     /// Its value in each map that has it, lowest first.
     values: SmallVec<[Node; 2]>,
@@ -92,7 +92,7 @@ impl Reader<'_> {
     }
 
     /// The entry that a key comes to, unless it is taken away.
-    fn settle(&mut self, slot: Slot<'_>, keys: Keys, layering: Layering) -> Option<Entry> {
+    fn settle(&mut self, slot: Slot<'_>, keys: Keys, layering: Layering) -> Option<MapEntry> {
         let Slot { top, mut values, .. } = slot;
         let is = |key| keys != Keys::Names && top.key.is(key);
         let is_type = layering == Layering::Type;
@@ -113,7 +113,7 @@ impl Reader<'_> {
             let inner = if NAMED.into_iter().any(is) { Keys::Names } else { Keys::Fixed };
             self.merge(&values, inner, layering)
         };
-        Some(Entry { key: top.key.clone(), value, merged: top.merged })
+        Some(MapEntry { key: top.key.clone(), value, merged: top.merged })
     }
 }
 

@@ -27,7 +27,7 @@ pub use {
     fields::Fields,
     files::{MAX_FILE_BYTES, MAX_FILE_DEPTH, Parsed, tidy},
     inputs::Inputs,
-    node::{Entry, Node, NodeKind},
+    node::{MapEntry, Node, NodeKind},
     params::Params,
     parse::{MAX_DEPTH, MAX_NODES},
     reader::Reader,

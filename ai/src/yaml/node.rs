@@ -22,7 +22,7 @@ enum Value {
     Plain,
     Text(Arc<str>),
     List(Arc<[Node]>),
-    Map(Arc<[Entry]>),
+    Map(Arc<[MapEntry]>),
     Invalid,
 }
 
@@ -34,14 +34,14 @@ pub enum NodeKind<'a> {
     /// Items, as written.
     List(&'a [Node]),
     /// Entries, as written, with merge keys taken in.
-    Map(&'a [Entry]),
+    Map(&'a [MapEntry]),
     /// A value whose error has been reported. Readers pass over it in silence.
     Invalid,
 }
 
 /// A key of a map, and its value.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct MapEntry {
     /// Always a scalar.
     pub key: Node,
     /// The value.
@@ -50,7 +50,7 @@ pub struct Entry {
     pub merged: bool,
 }
 
-impl Entry {
+impl MapEntry {
     /// An entry of a map's own.
     pub fn new(key: Node, value: Node) -> Self {
         Self { key, value, merged: false }
@@ -82,7 +82,7 @@ impl Node {
     }
 
     /// A map.
-    pub fn map(place: impl AsRef<Place>, entries: impl Into<Arc<[Entry]>>) -> Self {
+    pub fn map(place: impl AsRef<Place>, entries: impl Into<Arc<[MapEntry]>>) -> Self {
         Self::new(place, Value::Map(entries.into()))
     }
 
@@ -143,7 +143,7 @@ impl Node {
     }
 
     /// A map's entries, with no parameter filled in.
-    pub fn entries(&self) -> Option<&[Entry]> {
+    pub fn entries(&self) -> Option<&[MapEntry]> {
         if let NodeKind::Map(entries) = self.kind() { Some(entries) } else { None }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Entry, MAX_DEPTH, MAX_NODES, Node, NodeKind, Reader, grouped, is_name};
+use super::{MAX_DEPTH, MAX_NODES, MapEntry, Node, NodeKind, Reader, grouped, is_name};
 use crate::words::{is_name_character, word_length};
 use crate::{Name, Time};
 
@@ -135,7 +135,7 @@ impl Reader<'_> {
             NodeKind::Map(entries) => {
                 let entries = entries
                     .iter()
-                    .map(|entry| Some(Entry { value: fill(&entry.value)?, ..entry.clone() }));
+                    .map(|entry| Some(MapEntry { value: fill(&entry.value)?, ..entry.clone() }));
                 Node::map(&node, entries.collect::<Option<Vec<_>>>()?)
             }
             NodeKind::Scalar(_) | NodeKind::Invalid => node.clone(),

@@ -7,7 +7,7 @@ use granit_parser::{
     ErrorKind, Event, Marker, Parser, ScalarStyle, ScanError, StrInput, StructureStyle,
 };
 
-use super::{Entry, Node, NodeKind, Place, Reader, Source, grouped, quoted};
+use super::{MapEntry, Node, NodeKind, Place, Reader, Source, grouped, quoted};
 
 /// How deeply lists and maps may nest.
 pub const MAX_DEPTH: usize = 64;
@@ -222,13 +222,13 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// Pairs keys with values, takes in merge keys and reports repeats.
-    fn entries(&mut self, nodes: Vec<Node>) -> Vec<Entry> {
+    fn entries(&mut self, nodes: Vec<Node>) -> Vec<MapEntry> {
         let mut entries = Vec::with_capacity(nodes.len() / 2);
         let mut nodes = nodes.into_iter();
         while let (Some(key), Some(value)) = (nodes.next(), nodes.next()) {
             match key.kind() {
                 NodeKind::Scalar("<<") if key.is_plain() => self.merge(&value, &mut entries),
-                NodeKind::Scalar(_) => entries.push(Entry::new(key, value)),
+                NodeKind::Scalar(_) => entries.push(MapEntry::new(key, value)),
                 NodeKind::Invalid => {}
                 _ => {
                     self.reader
@@ -244,18 +244,18 @@ impl<'a> Builder<'a, '_> {
         entries
     }
 
-    fn merge(&mut self, value: &Node, entries: &mut Vec<Entry>) {
+    fn merge(&mut self, value: &Node, entries: &mut Vec<MapEntry>) {
         for map in value.items().unwrap_or(std::slice::from_ref(value)) {
             let Some(merged) = map.entries() else {
                 self.reader.error(map, format!("`<<` takes maps, not {}", map.described()));
                 continue;
             };
-            entries.extend(merged.iter().map(|entry| Entry { merged: true, ..entry.clone() }));
+            entries.extend(merged.iter().map(|entry| MapEntry { merged: true, ..entry.clone() }));
         }
     }
 
     /// The entries whose key another has a better claim to.
-    fn repeats(&mut self, entries: &[Entry]) -> BTreeSet<usize> {
+    fn repeats(&mut self, entries: &[MapEntry]) -> BTreeSet<usize> {
         const FEW: usize = 12;
         let mut dropped = BTreeSet::new();
         let is_new =

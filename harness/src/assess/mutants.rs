@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use stakeout_ai::Time;
 use stakeout_ai::brain::{BRAIN, Part, PartKind, STATE, TASK, TRANSITION};
 use stakeout_ai::yaml::keys::{Keys, Map, Mutation, Schema};
-use stakeout_ai::yaml::{Entry, Node, NodeKind, Place};
+use stakeout_ai::yaml::{MapEntry, Node, NodeKind, Place};
 
 use super::edit::Edit;
 
@@ -109,7 +109,7 @@ impl<'p> Finder<'p> {
 
     fn settings(&mut self, node: &Node, map: &Map, params: Option<&Node>) {
         let keys = map.keys();
-        for Entry { key, value, .. } in node.entries().unwrap_or_default() {
+        for MapEntry { key, value, .. } in node.entries().unwrap_or_default() {
             let Some(declared) = keys.iter().find(|it| key.is(it.name)) else { continue };
             let items = value.items().unwrap_or(std::slice::from_ref(value));
             let drop = Edit::Remove(key.place().range());

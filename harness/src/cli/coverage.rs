@@ -8,7 +8,7 @@ use crate::Registry;
 use crate::assess::Coverage;
 use crate::report::Wording;
 use crate::run::{Runner, Status};
-use crate::suite::Kind;
+use crate::suite::FileRole;
 
 /// A scenario is reported only if it can't be run.
 pub(super) fn run(paths: &Paths, registry: &Registry, out: &mut Output) -> Result<Status, Refusal> {
@@ -25,8 +25,11 @@ pub(super) fn run(paths: &Paths, registry: &Registry, out: &mut Output) -> Resul
             runner.each_case(file, |case, outcome| coverage.add(case, file, registry, outcome));
         outcome.filter(|outcome| outcome.status() != Status::Passed)
     })?;
-    let brains =
-        found.files.iter().map(PathBuf::as_path).filter(|path| Kind::of(path) == Kind::Brain);
+    let brains = found
+        .files
+        .iter()
+        .map(PathBuf::as_path)
+        .filter(|path| FileRole::of(path) == FileRole::Brain);
     coverage.finish(brains).iter().try_for_each(|outcome| session.add(outcome))?;
     session.finish()
 }

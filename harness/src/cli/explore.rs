@@ -19,7 +19,7 @@ use crate::explore::{Limits, Search, Subject, Summary};
 use crate::report::render_failures;
 use crate::run::{FileOutcome, Problem, Status};
 use crate::scenario::expect::Form;
-use crate::suite::{DEFAULT_FOLDER, Kind, absolute, find};
+use crate::suite::{DEFAULT_FOLDER, FileRole, absolute, find};
 use crate::text::{counted, io_cause, path_text, printable};
 
 const DEFAULT_RUNS: u64 = 1000;
@@ -86,7 +86,7 @@ pub(super) fn run(
     // One that is invalid may be meant, and has its turn to say what is wrong.
     let is_meant = |file: &&Path| {
         named.contains(&absolute(file))
-            || Kind::of(file) == Kind::Scenario
+            || FileRole::of(file) == FileRole::Scenario
                 && Subject::load(file, registry).map_or(true, |subject| subject.varies())
     };
     let meant: Vec<_> =

@@ -9,7 +9,7 @@ use crate::files::create;
 use crate::report::render_failures;
 use crate::run::{Goldens, Runner, Status};
 use crate::shell::command;
-use crate::suite::{DEFAULT_FOLDER, Kind, golden_path, rival};
+use crate::suite::{DEFAULT_FOLDER, FileRole, golden_path, rival};
 use crate::text::{io_cause, path_text, printable};
 
 const FILES: [(&str, &str); 3] = [
@@ -33,7 +33,7 @@ pub(super) fn run(
 ) -> Result<Status, Refusal> {
     let files = FILES.map(|(name, text)| (folder.join(name), text));
     let paths = files.iter().map(|(path, _)| path);
-    let scenarios = paths.clone().filter(|path| Kind::of(path) == Kind::Scenario);
+    let scenarios = paths.clone().filter(|path| FileRole::of(path) == FileRole::Scenario);
     let traces: Vec<_> = scenarios.clone().map(|scenario| golden_path(scenario)).collect();
     let taken = paths.clone().chain(&traces).find(|path| path.symlink_metadata().is_ok()).cloned();
     if let Some(taken) = &taken.or_else(|| scenarios.clone().find_map(|it| rival(it))) {

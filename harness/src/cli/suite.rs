@@ -13,7 +13,7 @@ use super::progress::{Progress, REDRAW};
 use super::{Output, Refusal};
 use crate::report::{Format, Report, Tally, Wording};
 use crate::run::{FileOutcome, Filter, Problem, Runner, Status};
-use crate::suite::{DEFAULT_FOLDER, Found, Kind, find};
+use crate::suite::{DEFAULT_FOLDER, FileRole, Found, find};
 use crate::text::{io_cause, path_text};
 
 const MOST_JOBS: usize = 256;
@@ -174,10 +174,10 @@ impl<'a> Session<'a> {
     /// Reports each folder that holds nothing for this command, where other paths might hide that.
     fn add_barren(&mut self) -> Result<(), Refusal> {
         let (paths, wording) = (&self.paths.paths, self.wording);
-        let wanted = |kind| kind == Kind::Scenario || wording != Wording::Run;
+        let wanted = |kind| kind == FileRole::Scenario || wording != Wording::Run;
         for folder in paths.iter().filter(|path| paths.len() > 1 && path.is_dir()) {
             let Found { files, unreadable, .. } = find(std::slice::from_ref(folder));
-            if unreadable.is_empty() && !files.iter().any(|file| wanted(Kind::of(file))) {
+            if unreadable.is_empty() && !files.iter().any(|file| wanted(FileRole::of(file))) {
                 let message = format!("no scenario found in `{}`", path_text(folder));
                 let problem = Problem::of_file(folder, message).with_help("leave this path out");
                 self.add(&FileOutcome::unrun(folder, Status::Invalid, vec![problem]))?;

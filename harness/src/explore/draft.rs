@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use stakeout_ai::Rate;
 use stakeout_ai::geometry::{Shape, Tiles};
-use stakeout_ai::yaml::{Entry, MAX_FILE_DEPTH, Node, NodeKind, Params, is_name, same_word, tidy};
+use stakeout_ai::yaml::{
+    MAX_FILE_DEPTH, MapEntry, Node, NodeKind, Params, is_name, same_word, tidy,
+};
 
 use super::Subject;
 use super::trial::Broke;
@@ -55,7 +57,7 @@ impl Draft {
         let merged = subject.loader.merged(&subject.root, &subject.case(variation));
         let mut flattener = Flattener { subject, inline, copied: BTreeSet::new(), depth: 0 };
         let entries = own(&merged).filter(|entry| !DROPPED.iter().any(|key| entry.key.is(key)));
-        let mut tree = Yaml::map(entries.map(|Entry { key, value, .. }| {
+        let mut tree = Yaml::map(entries.map(|MapEntry { key, value, .. }| {
             let key = key.text().unwrap_or_default();
             let value =
                 parameter(value, &scenario.params).filter(|it| it.is_list()).unwrap_or(value);
@@ -134,9 +136,10 @@ pub(super) fn in_order(tree: &mut Yaml) {
 }
 
 /// A map's entries, less those from `<<` that give way to the same key in another spelling.
-fn own(node: &Node) -> impl Iterator<Item = &Entry> {
+fn own(node: &Node) -> impl Iterator<Item = &MapEntry> {
     let entries = node.entries().unwrap_or_default();
-    let gives_way = |entry: &Entry| entries.iter().any(|it| !it.merged && it.key.is(entry.name()));
+    let gives_way =
+        |entry: &MapEntry| entries.iter().any(|it| !it.merged && it.key.is(entry.name()));
     entries.iter().filter(move |entry| !entry.merged || !gives_way(entry))
 }
 

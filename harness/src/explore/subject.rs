@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use stakeout_ai::geometry::Bounds;
-use stakeout_ai::yaml::{Diagnostics, Entry, Node};
+use stakeout_ai::yaml::{Diagnostics, MapEntry, Node};
 use stakeout_ai::{Name, Rate};
 
 use super::variation::{Choice, Point, Variation};
@@ -110,7 +110,7 @@ impl<'r> Subject<'r> {
                 _ => choice.to_yaml(rate).to_node(place),
             };
             case.params.retain(|entry| entry.name() != name.as_str());
-            case.params.push(Entry::new(Node::scalar(place, name.as_str()), value));
+            case.params.push(MapEntry::new(Node::scalar(place, name.as_str()), value));
         }
         case
     }
@@ -138,7 +138,7 @@ impl<'r> Subject<'r> {
         let script: Vec<_> = script.unwrap_or_default().iter().cloned().chain(added).collect();
         let kept = root.entries().unwrap_or_default().iter().cloned();
         let entries = kept.filter(|entry| !entry.key.is("script") && !entry.key.is("include"));
-        let script = Entry::new(Node::scalar(place, "script"), Node::list(place, script));
+        let script = MapEntry::new(Node::scalar(place, "script"), Node::list(place, script));
         let root = Node::map(place, entries.chain([script]).collect::<Vec<_>>());
         self.loader.read(&root, &case, self.cases())
     }

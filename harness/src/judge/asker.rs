@@ -8,7 +8,7 @@ use stakeout_ai::{ActorId, Name, Pose, Value, Vec3};
 use super::Scene;
 use crate::body::ActorBody;
 use crate::scenario::Thing;
-use crate::scenario::expect::Part;
+use crate::scenario::expect::Subexpression;
 
 pub(super) struct Asker<'a> {
     scene: Scene<'a>,
@@ -21,7 +21,7 @@ pub(super) struct Asker<'a> {
 impl<'a> Asker<'a> {
     /// A target that is named is where it really is. Otherwise it is the actor's own, where the
     /// actor last knew it to be.
-    pub(super) fn new(scene: Scene<'a>, name: Name, actors: &[Part]) -> Option<Self> {
+    pub(super) fn new(scene: Scene<'a>, name: Name, actors: &[Subexpression]) -> Option<Self> {
         let (scenario, actor) = (scene.scenario(), scene.actor(&actors[0])?);
         let shared = scenario.queries.iter().map(|(name, query)| (*name, query));
         let own = scene.frame.brain(actor).into_iter().flat_map(|brain| brain.queries());

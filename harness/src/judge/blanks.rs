@@ -7,14 +7,14 @@ use stakeout_ai::expression::Op;
 
 use super::Scene;
 use crate::scenario::expect::{
-    Condition, Expectation, Form, Group, Moment, Part, Property, Quantifier, Term,
+    Condition, Expectation, Form, Group, Moment, Property, Quantifier, Subexpression, Term,
 };
 
 pub(super) struct Blanks<'s>(pub(super) Vec<Blank<'s>>);
 
 pub(super) struct Blank<'s> {
     pub(super) condition: &'s Condition,
-    pub(super) operand: &'s Part,
+    pub(super) operand: &'s Subexpression,
     pub(super) need: Need<'s>,
     /// Inside a quantifier, those that `it` goes over. One with a value is enough.
     members: Option<&'s [usize]>,
@@ -47,14 +47,19 @@ impl<'s> Blanks<'s> {
     fn add(
         &mut self,
         condition: &'s Condition,
-        operand: &'s Part,
+        operand: &'s Subexpression,
         need: Need<'s>,
         members: Option<&'s [usize]>,
     ) {
         self.0.push(Blank { condition, operand, need, members, asked: Cell::new(None) });
     }
 
-    fn gather(&mut self, condition: &'s Condition, part: &'s Part, members: Option<&'s [usize]>) {
+    fn gather(
+        &mut self,
+        condition: &'s Condition,
+        part: &'s Subexpression,
+        members: Option<&'s [usize]>,
+    ) {
         let members = match &part.op {
             Op::Term(Term::Quantified(quantifier, group, _)) => {
                 let may_be_empty = group.changes || group.actors.is_empty();
@@ -87,7 +92,7 @@ impl<'s> Blanks<'s> {
 }
 
 /// The value of which an entry asks only whether it changes.
-fn watched(form: &Form) -> Option<(&Condition, &Part)> {
+fn watched(form: &Form) -> Option<(&Condition, &Subexpression)> {
     match form {
         Form::Unchanged(value, _) | Form::Same(value, _) => Some((value, value.root())),
         Form::Never(only) | Form::Always(only) | Form::Count(only, _) => {
@@ -100,7 +105,7 @@ fn watched(form: &Form) -> Option<(&Condition, &Part)> {
 }
 
 /// Whether it asks only how many are in the group, to which none is a fair answer.
-fn is_a_head_count(quantifier: Quantifier, test: &Part) -> bool {
+fn is_a_head_count(quantifier: Quantifier, test: &Subexpression) -> bool {
     quantifier == Quantifier::Count
         && matches!(test.op, Op::Constant(_) | Op::Term(Term::Property(Property::Exists)))
 }

@@ -16,7 +16,8 @@ use super::readings::absent;
 use super::wording::quoted;
 use super::{Failure, FailureKind, members};
 use crate::scenario::expect::{
-    Condition, Expectation, Form, Group, Limits, Moment, Part, Property, Quantifier, Term, handle,
+    Condition, Expectation, Form, Group, Limits, Moment, Property, Quantifier, Subexpression, Term,
+    handle,
 };
 use crate::scenario::{Scenario, Trigger};
 
@@ -115,14 +116,14 @@ impl<'s> Foregone<'s> {
         self.fixed(condition, condition.root(), it).filter(|it| !it.value.holds())?.lack
     }
 
-    fn actor(&self, whole: &Condition, part: &Part, it: Option<usize>) -> Option<usize> {
+    fn actor(&self, whole: &Condition, part: &Subexpression, it: Option<usize>) -> Option<usize> {
         match self.fixed(whole, part, it)?.value {
             Value::Actor(actor) => Some(actor.slot()),
             _ => None,
         }
     }
 
-    fn fixed(&self, whole: &Condition, part: &Part, it: Option<usize>) -> Option<Fixed> {
+    fn fixed(&self, whole: &Condition, part: &Subexpression, it: Option<usize>) -> Option<Fixed> {
         let operands = || part.operands.iter().map(|operand| self.fixed(whole, operand, it));
         let with_itself = |value: Value| {
             let [left, right, ..] = &part.operands[..] else { return None };
@@ -190,7 +191,7 @@ impl<'s> Foregone<'s> {
         whole: &Condition,
         quantifier: Quantifier,
         group: &Group,
-        test: &Part,
+        test: &Subexpression,
     ) -> Option<Fixed> {
         let mut tests = group.actors.iter().map(|&it| self.fixed(whole, test, Some(it)));
         let first = tests.next()??;
@@ -207,7 +208,11 @@ impl<'s> Foregone<'s> {
     }
 
     /// An operator, if each of its operands is fixed.
-    fn operate(&self, part: &Part, operands: impl Iterator<Item = Option<Fixed>>) -> Option<Fixed> {
+    fn operate(
+        &self,
+        part: &Subexpression,
+        operands: impl Iterator<Item = Option<Fixed>>,
+    ) -> Option<Fixed> {
         let operands: Vec<_> = operands.collect::<Option<_>>()?;
         let has = |test: fn(&Value) -> bool| operands.iter().any(|it| test(&it.value));
         // Anywhere else an actor is the point at which it stands.
@@ -216,8 +221,8 @@ impl<'s> Foregone<'s> {
         if has(|value| matches!(value, Value::Actor(_))) && !is_identity {
             return None;
         }
-        let constants = operands.iter().map(|it| Part::constant(it.value)).collect();
-        let known = Part { op: part.op.clone(), operands: constants, ..*part };
+        let constants = operands.iter().map(|it| Subexpression::constant(it.value)).collect();
+        let known = Subexpression { op: part.op.clone(), operands: constants, ..*part };
         let lack = operands.into_iter().find_map(|it| it.lack);
         Some(Fixed { value: known.evaluate(self), lack })
     }
@@ -229,7 +234,7 @@ impl Context<Term> for Foregone<'_> {
         self.scenario.rate
     }
 
-    fn read(&self, _: &Term, _: &[Part]) -> Value {
+    fn read(&self, _: &Term, _: &[Subexpression]) -> Value {
         Value::None
     }
 

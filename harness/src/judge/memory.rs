@@ -9,7 +9,7 @@ use stakeout_ai::{Event, Tick, Value, Vec3};
 use super::Scene;
 use crate::frame::Effect;
 use crate::frame::Frame;
-use crate::scenario::expect::{Condition, Part, Slot, Term};
+use crate::scenario::expect::{Condition, Slot, Subexpression, Term};
 
 /// Route costs are remembered up to this many, so that those of a moving actor don't pile up.
 const MOST_COSTS: usize = 4096;
@@ -39,7 +39,7 @@ pub(crate) struct Memory<'s> {
 
 /// The operand of a `changed`.
 struct WatchedValue<'s> {
-    value: &'s Part,
+    value: &'s Subexpression,
     members: Option<&'s [usize]>,
     /// For each member: its value in the tick before, and in this one.
     readings: Vec<[Value; 2]>,
@@ -52,7 +52,7 @@ impl<'s> Memory<'s> {
         memory
     }
 
-    fn register(&mut self, part: &'s Part) {
+    fn register(&mut self, part: &'s Subexpression) {
         part.operands.iter().for_each(|operand| self.register(operand));
         let Some(term @ (Term::Changed(_, Slot(slot)) | Term::Quantified(.., Slot(slot)))) =
             part.as_term()

@@ -10,7 +10,9 @@ use stakeout_ai::{ActorId, EventKind, Name, Rate, Totals, Value, Vec3};
 use super::Scene;
 use super::asker::Asker;
 use crate::body::ActorBody;
-use crate::scenario::expect::{Group, Happening, Part, Property, Quantifier, Term, Total, handle};
+use crate::scenario::expect::{
+    Group, Happening, Property, Quantifier, Subexpression, Term, Total, handle,
+};
 
 impl Context<Term> for Scene<'_> {
     #[inline]
@@ -19,7 +21,7 @@ impl Context<Term> for Scene<'_> {
     }
 
     #[inline]
-    fn read(&self, term: &Term, operands: &[Part]) -> Value {
+    fn read(&self, term: &Term, operands: &[Subexpression]) -> Value {
         let other = || operands.get(1).and_then(|other| self.actor(other));
         match term {
             Term::Event(_) if !self.has_events() => false.into(),
@@ -143,7 +145,7 @@ impl<'a> Scene<'a> {
         })
     }
 
-    fn measure(self, term: &Term, operands: &[Part]) -> Option<Value> {
+    fn measure(self, term: &Term, operands: &[Subexpression]) -> Option<Value> {
         let point = |index: usize| operands[index].point(&self);
         let cost = || self.path_cost(self.actor(&operands[0]), point(0)?, point(1)?);
         let walls = self.frame.walls();
@@ -216,7 +218,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Where a line of sight to or from the part ends. What lies on the floor is raised.
-    pub(super) fn eye(self, part: &Part) -> Option<Vec3> {
+    pub(super) fn eye(self, part: &Subexpression) -> Option<Vec3> {
         let point = part.point(&self)?;
         let raised = match self.actor(part) {
             Some(actor) => self.scenario().actors[actor].kind.profile.eye,
@@ -239,7 +241,7 @@ impl<'a> Scene<'a> {
         })
     }
 
-    fn quantify(self, quantifier: Quantifier, group: &Group, test: &Part) -> Value {
+    fn quantify(self, quantifier: Quantifier, group: &Group, test: &Subexpression) -> Value {
         let mut results = self.members(group).map(|actor| test.holds(&self.with(Some(actor))));
         match quantifier {
             Quantifier::Count => (results.filter(|held| *held).count() as f64).into(),

@@ -8,7 +8,7 @@ use super::Memory;
 use crate::body::ActorBody;
 use crate::frame::Frame;
 use crate::scenario::Scenario;
-use crate::scenario::expect::Part;
+use crate::scenario::expect::Subexpression;
 
 /// The tick that was just run, and whom `it` stands for. An actor is its index in the scenario.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl<'a> Scene<'a> {
 
     /// The actor that a part stands for now, whether or not it exists.
     #[inline]
-    pub(super) fn actor(self, part: &Part) -> Option<usize> {
+    pub(super) fn actor(self, part: &Subexpression) -> Option<usize> {
         match part.evaluate(&self) {
             Value::Actor(actor) => Some(actor.slot()),
             _ => None,

@@ -4,7 +4,7 @@ use stakeout_ai::expression::Op;
 use stakeout_ai::{Rate, Tick, Value};
 
 use super::Scene;
-use crate::scenario::expect::{Condition, Expectation, Happening, Part, Property, Term};
+use crate::scenario::expect::{Condition, Expectation, Happening, Property, Subexpression, Term};
 use crate::text::{Point, counted};
 
 /// The most characters of an expression that a message repeats.
@@ -132,7 +132,7 @@ impl Scene<'_> {
     }
 
     /// A part's text in backticks, with the member's name for `it`.
-    pub(super) fn quote(self, condition: &Condition, part: &Part) -> String {
+    pub(super) fn quote(self, condition: &Condition, part: &Subexpression) -> String {
         let (mut text, mut its) = (condition.text_of(part).to_owned(), Vec::new());
         free_its(part, &mut its);
         for (it, member) in its.iter().rev().filter_map(|it| Some((it, self.it()?))) {
@@ -145,7 +145,7 @@ impl Scene<'_> {
     }
 
     /// The name of the actor that a part always stands for, or else the part's text.
-    pub(super) fn subject(self, condition: &Condition, part: &Part) -> String {
+    pub(super) fn subject(self, condition: &Condition, part: &Subexpression) -> String {
         let is_fixed = matches!(part.op, Op::Constant(_) | Op::Term(Term::It));
         match self.actor(part).filter(|_| is_fixed) {
             Some(actor) => self.name(actor).to_string(),
@@ -155,7 +155,7 @@ impl Scene<'_> {
 }
 
 /// Each `it` that no quantifier inside the part binds, from left to right.
-fn free_its<'a>(part: &'a Part, found: &mut Vec<&'a Part>) {
+fn free_its<'a>(part: &'a Subexpression, found: &mut Vec<&'a Subexpression>) {
     match part.as_term() {
         Some(Term::It) => found.push(part),
         Some(Term::Quantified(..)) => {}

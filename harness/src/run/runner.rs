@@ -14,7 +14,7 @@ use super::{FileOutcome, Filter, Goldens, Meter, Outcome, Problem, Status};
 use crate::Registry;
 use crate::judge::{compare, compares};
 use crate::scenario::{Footprint, Loader, Scenario, ScenarioFile, Store};
-use crate::suite::{Kind, golden_path};
+use crate::suite::{FileRole, golden_path};
 use crate::trace::Trace;
 
 /// Cases run this many at a time, which bounds the traces that wait for their turn.
@@ -217,7 +217,7 @@ fn as_read(path: &Path, file: &ScenarioFile) -> FileOutcome {
     let status = if file.diagnostics.has_errors() { Status::Invalid } else { Status::Passed };
     let mut outcome = FileOutcome::unrun(path, status, of(Severity::Error));
     outcome.warnings = of(Severity::Warning);
-    if Kind::of(path) == Kind::Scenario {
+    if FileRole::of(path) == FileRole::Scenario {
         outcome.runs[0].name.clone_from(&file.name);
     }
     outcome

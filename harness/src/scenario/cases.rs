@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use stakeout_ai::yaml::{Entry, Node, NodeKind, Params, Reader, grouped};
+use stakeout_ai::yaml::{MapEntry, Node, NodeKind, Params, Reader, grouped};
 
 use super::unused::add_mentions;
 
@@ -16,7 +16,7 @@ pub(crate) struct Case {
     /// What tells it from the others, if the file has `cases`.
     pub(crate) label: Option<String>,
     /// They take the place of the file's defaults.
-    pub(crate) params: Vec<Entry>,
+    pub(crate) params: Vec<MapEntry>,
 }
 
 impl Case {
@@ -48,10 +48,10 @@ pub(super) fn read(reader: &mut Reader<'_>, root: &Node) -> Vec<Case> {
             .map(|()| items.iter().filter_map(|item| reader.entries(item)).collect()),
         _ => reader.expected(&node, "a list of parameter maps, or a map of lists"),
     };
-    let sets: Vec<Vec<Entry>> = sets.unwrap_or_default();
+    let sets: Vec<Vec<MapEntry>> = sets.unwrap_or_default();
     check_names(reader, root, &sets);
     let mut labels = BTreeSet::new();
-    let case = |(params, number): (Vec<Entry>, usize)| {
+    let case = |(params, number): (Vec<MapEntry>, usize)| {
         let mut label = label(&params);
         if !labels.insert(label.clone()) {
             label += &format!(" #{number}");
@@ -70,8 +70,12 @@ fn within_limit(reader: &mut Reader<'_>, node: &Node, count: u128) -> Option<()>
 }
 
 /// One set for each way to pick a value of every parameter. The last changes fastest.
-fn combinations(reader: &mut Reader<'_>, node: &Node, axes: &[Entry]) -> Option<Vec<Vec<Entry>>> {
-    fn values(axis: &Entry) -> &[Node] {
+fn combinations(
+    reader: &mut Reader<'_>,
+    node: &Node,
+    axes: &[MapEntry],
+) -> Option<Vec<Vec<MapEntry>>> {
+    fn values(axis: &MapEntry) -> &[Node] {
         axis.value.items().unwrap_or(std::slice::from_ref(&axis.value))
     }
     if let Some(empty) = axes.iter().find(|axis| values(axis).is_empty()) {
@@ -88,9 +92,12 @@ fn combinations(reader: &mut Reader<'_>, node: &Node, axes: &[Entry]) -> Option<
     }
     let set = |index: usize| {
         let mut stride = count as usize;
-        let pick = |axis: &Entry| {
+        let pick = |axis: &MapEntry| {
             stride /= values(axis).len();
-            Entry::new(axis.key.clone(), values(axis)[index / stride % values(axis).len()].clone())
+            MapEntry::new(
+                axis.key.clone(),
+                values(axis)[index / stride % values(axis).len()].clone(),
+            )
         };
         axes.iter().map(pick).collect()
     };
@@ -98,7 +105,7 @@ fn combinations(reader: &mut Reader<'_>, node: &Node, axes: &[Entry]) -> Option<
 }
 
 /// A case may give a parameter that has no default, but one that nothing uses is a slip.
-fn check_names(reader: &mut Reader<'_>, root: &Node, sets: &[Vec<Entry>]) {
+fn check_names(reader: &mut Reader<'_>, root: &Node, sets: &[Vec<MapEntry>]) {
     let declared = root.get("params").and_then(Node::entries).unwrap_or_default();
     let mut known: BTreeSet<_> = declared.iter().map(|entry| entry.name().to_owned()).collect();
     add_mentions(root, &mut known);
@@ -107,8 +114,8 @@ fn check_names(reader: &mut Reader<'_>, root: &Node, sets: &[Vec<Entry>]) {
     }
 }
 
-fn label(params: &[Entry]) -> String {
-    let part = |entry: &Entry| {
+fn label(params: &[MapEntry]) -> String {
+    let part = |entry: &MapEntry| {
         let mut value = Start(String::new());
         _ = write!(value, "{}", entry.value);
         let Start(value) = value;

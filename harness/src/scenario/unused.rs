@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use stakeout_ai::yaml::{Entry, Node, NodeKind, Reader, closest, is_name};
+use stakeout_ai::yaml::{MapEntry, Node, NodeKind, Reader, closest, is_name};
 
 use super::cases::Case;
 use super::read;
@@ -15,7 +15,7 @@ pub(super) fn refuse(reader: &mut Reader<'_>, root: &Node, merged: &Node, cases:
     let mut unused = varied(cases);
     // A part's `vary` may be for the other files that include it.
     let declared = entries(merged.get("params"));
-    let is_declared = |it: &&Entry| declared.iter().any(|other| other.name() == it.name());
+    let is_declared = |it: &&MapEntry| declared.iter().any(|other| other.name() == it.name());
     unused.extend(entries(root.get("vary")).iter().filter(is_declared).map(|entry| &entry.key));
     if unused.is_empty() {
         return;
@@ -43,7 +43,7 @@ pub(super) fn refuse(reader: &mut Reader<'_>, root: &Node, merged: &Node, cases:
     }
 }
 
-fn entries(node: Option<&Node>) -> &[Entry] {
+fn entries(node: Option<&Node>) -> &[MapEntry] {
     node.and_then(Node::entries).unwrap_or_default()
 }
 
@@ -51,8 +51,8 @@ fn entries(node: Option<&Node>) -> &[Entry] {
 fn varied(cases: &[Case]) -> Vec<&Node> {
     let mut seen = BTreeSet::new();
     let firsts = cases.iter().flat_map(|case| &case.params).filter(|it| seen.insert(it.name()));
-    let varies = |first: &&Entry| {
-        let is_alike = |it: &Entry| {
+    let varies = |first: &&MapEntry| {
+        let is_alike = |it: &MapEntry| {
             it.name() == first.name() && it.value.place().text() == first.value.place().text()
         };
         !cases.iter().all(|case| case.params.iter().any(is_alike))
@@ -64,7 +64,7 @@ fn varied(cases: &[Case]) -> Vec<&Node> {
 fn uses(merged: &Node, cases: &[Case]) -> BTreeSet<String> {
     let mut used = BTreeSet::new();
     let waits =
-        |entry: &&Entry| ["params", "cases", "vary", "types"].iter().any(|it| entry.key.is(it));
+        |entry: &&MapEntry| ["params", "cases", "vary", "types"].iter().any(|it| entry.key.is(it));
     for entry in entries(Some(merged)).iter().filter(|entry| !waits(entry)) {
         add_mentions(&entry.value, &mut used);
     }
@@ -131,7 +131,7 @@ pub(super) fn add_mentions(node: &Node, names: &mut BTreeSet<String>) {
         }
         NodeKind::List(items) => items.iter().for_each(|item| add_mentions(item, names)),
         NodeKind::Map(all) => {
-            for Entry { key, value, .. } in all {
+            for MapEntry { key, value, .. } in all {
                 add_mentions(key, names);
                 let Some(own) = value.get("params").filter(|_| key.is("brain")) else {
                     add_mentions(value, names);

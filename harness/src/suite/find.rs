@@ -7,7 +7,7 @@ use std::{fs, io};
 use serde::de::IgnoredAny;
 use stakeout_ai::yaml::{Decoder, Files};
 
-use super::layout::{DEFAULT_FOLDER, Kind, TRACE_EXTENSION, absolute, is_named, is_yaml};
+use super::layout::{DEFAULT_FOLDER, FileRole, TRACE_EXTENSION, absolute, is_named, is_yaml};
 use crate::scenario::Disk;
 
 /// What the paths of a command line hold. Each list is sorted and names nothing twice.
@@ -24,7 +24,10 @@ pub(crate) struct Found {
 
 impl Found {
     pub(crate) fn scenarios(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(PathBuf::as_path).filter(|file| Kind::of(file) == Kind::Scenario)
+        self.files
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|file| FileRole::of(file) == FileRole::Scenario)
     }
 }
 
@@ -124,7 +127,7 @@ pub(super) fn is_ours_in_json(path: &Path) -> bool {
         // A scenario with a comma too many is one all the same, and running it says what is wrong.
         Err(error) => !error.is_data() && text.contains(&format!("\"{key}\"")),
     };
-    Kind::of(path) != Kind::Scenario
+    FileRole::of(path) != FileRole::Scenario
         || SURE.into_iter().any(has)
         || LIKELY.into_iter().filter(|key| has(key)).count() > 1
         || (has("include") && text.contains(".part."))

@@ -15,14 +15,14 @@ pub(super) const TRACED_EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 /// What a YAML file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum FileRole {
     Scenario,
     Brain,
     Query,
     Part,
 }
 
-impl Kind {
+impl FileRole {
     pub(crate) fn of(path: &Path) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         [(".brain.", Self::Brain), (".query.", Self::Query), (".part.", Self::Part)]
@@ -38,7 +38,7 @@ pub(super) fn is_yaml(path: &Path) -> bool {
 
 /// Whether the name is one by which a search for orphans knows a scenario.
 pub(crate) fn may_have_trace(path: &Path) -> bool {
-    has_extension(path, &TRACED_EXTENSIONS) && Kind::of(path) == Kind::Scenario
+    has_extension(path, &TRACED_EXTENSIONS) && FileRole::of(path) == FileRole::Scenario
 }
 
 fn has_extension(path: &Path, known: &[&str]) -> bool {
@@ -149,8 +149,14 @@ mod tests {
         let kinds =
             ["a.Brain.YAML", "a.query.yml", "a.part.yaml", "brain.yaml", "a.brain.d/b.yaml"];
         assert_eq!(
-            kinds.map(|name| Kind::of(Path::new(name))),
-            [Kind::Brain, Kind::Query, Kind::Part, Kind::Scenario, Kind::Scenario]
+            kinds.map(|name| FileRole::of(Path::new(name))),
+            [
+                FileRole::Brain,
+                FileRole::Query,
+                FileRole::Part,
+                FileRole::Scenario,
+                FileRole::Scenario
+            ]
         );
     }
 }

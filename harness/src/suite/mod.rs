@@ -7,6 +7,6 @@ mod orphans;
 
 pub(crate) use find::{Found, find};
 pub(crate) use layout::{
-    DEFAULT_FOLDER, Kind, absolute, golden_path, may_have_trace, real_golden_path, rival,
+    DEFAULT_FOLDER, FileRole, absolute, golden_path, may_have_trace, real_golden_path, rival,
 };
 pub(crate) use orphans::{orphans, strays};

@@ -5,7 +5,7 @@ use super::{RENAMED, Reading};
 use crate::brain::author::Reference;
 use crate::brain::{Machine, State, Transition};
 use crate::yaml::keys::*;
-use crate::yaml::{Entry, Fields, Node, Reader};
+use crate::yaml::{Fields, MapEntry, Node, Reader};
 use crate::{Name, Time};
 
 keys! {
@@ -53,7 +53,7 @@ impl Reading<'_> {
         Some(Machine { states, start, transitions })
     }
 
-    fn state(&mut self, r: &mut Reader<'_>, name: Name, entry: &Entry) -> State {
+    fn state(&mut self, r: &mut Reader<'_>, name: Name, entry: &MapEntry) -> State {
         let state = State { origin: self.origin(&entry.key), ..State::new(name.as_str()) };
         let Some(fields) = STATE.fields(r, &entry.value) else { return state };
         let task = if fields.has(MACHINE.states) {

@@ -17,7 +17,7 @@ use super::author::{Fact, Origin, Reference};
 use super::compile::{Fault, MAX_TASKS, compile};
 use super::{Brain, BrainBuilder, Catalog, Task};
 use crate::yaml::keys::*;
-use crate::yaml::{Diagnostics, Entry, Fields, Files, Node, Params, Reader, is_name};
+use crate::yaml::{Diagnostics, Fields, Files, MapEntry, Node, Params, Reader, is_name};
 use crate::{Name, Time, Value, query};
 use machine::MACHINE;
 use tasks::{ANY_TASK, TARGETING};
@@ -173,7 +173,7 @@ pub(super) struct Reading<'c> {
     /// The facts met so far that can hold a point, which a query may name.
     points: Vec<Name>,
     /// An actor's values for parameters, whether of this brain or of one that it uses.
-    given: Vec<(Name, Entry)>,
+    given: Vec<(Name, MapEntry)>,
     /// The parameters that those brains declare, unless one of them could not be read.
     declared: Option<BTreeSet<String>>,
     /// Whether the text is a file of its own, and so can't name a scenario's places.
@@ -228,7 +228,7 @@ impl Reading<'_> {
         let given = declared.iter().filter_map(|entry| {
             let own = self.given.iter().find(|(name, _)| *name == entry.name());
             let value = own.map(|(_, own)| &own.value).or(outer.get(entry.name()))?;
-            Some(Entry::new(entry.key.clone(), value.clone()))
+            Some(MapEntry::new(entry.key.clone(), value.clone()))
         });
         let scope = r.declare(defaults, Some(&Node::map(node, given.collect::<Vec<_>>())));
         r.with_params(scope, |r| {

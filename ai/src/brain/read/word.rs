@@ -3,7 +3,7 @@
 use super::Reading;
 use crate::brain::Task;
 use crate::yaml::keys::{Declaration, Keys, Map};
-use crate::yaml::{Entry, Fields, Node, Reader};
+use crate::yaml::{Fields, MapEntry, Node, Reader};
 
 type Read = fn(&mut Reading<'_>, &mut Reader<'_>, &Node) -> Option<Task>;
 
@@ -32,7 +32,7 @@ impl Word {
         r: &mut Reader<'_>,
         node: &Node,
     ) -> Option<Task> {
-        let is_empty = node.is_null() || node.entries().is_some_and(<[Entry]>::is_empty);
+        let is_empty = node.is_null() || node.entries().is_some_and(<[MapEntry]>::is_empty);
         match self.bare {
             Some(task) if is_empty || node.to_flag() == Some(true) => Some(task()),
             _ => (self.read)(reading, r, node),
@@ -51,6 +51,6 @@ pub(in crate::brain) fn settings(r: &mut Reader<'_>, node: &Node, keys: &Map) ->
     if node.is_map() || node.is_null() {
         return keys.fields(r, node);
     }
-    let entry = Entry::new(Node::scalar(node, keys.keys()[0].name), node.clone());
+    let entry = MapEntry::new(Node::scalar(node, keys.keys()[0].name), node.clone());
     keys.fields(r, &Node::map(node, [entry]))
 }

@@ -2,7 +2,7 @@
 
 use stakeout_ai::brain::Term;
 use stakeout_ai::brain::explain::Knowledge;
-use stakeout_ai::expression::{Expression, Op, Part};
+use stakeout_ai::expression::{Expression, Op, Subexpression};
 
 use super::Witness;
 use super::nearness::squeezed;
@@ -31,7 +31,7 @@ impl Conditions<'_> {
     fn find(
         self,
         expression: &Expression<Term>,
-        part: &Part<Term>,
+        part: &Subexpression<Term>,
         wanted: bool,
         found: &mut Vec<String>,
     ) {
@@ -55,7 +55,7 @@ impl Conditions<'_> {
         }
     }
 
-    fn detail(self, expression: &Expression<Term>, part: &Part<Term>) -> Option<String> {
+    fn detail(self, expression: &Expression<Term>, part: &Subexpression<Term>) -> Option<String> {
         let (witness, actor) = (self.witness, self.actor);
         match part.op {
             Op::Term(Term::SeesTarget | Term::SeesTargetNow | Term::KnowsTarget) => {
@@ -84,7 +84,7 @@ impl Conditions<'_> {
         all.iter().map(|expression| self.gap_of(expression.root())).sum()
     }
 
-    fn gap_of(self, part: &Part<Term>) -> f64 {
+    fn gap_of(self, part: &Subexpression<Term>) -> f64 {
         let gaps = || part.operands.iter().map(|operand| self.gap_of(operand));
         match part.op {
             _ if part.holds(&self.knowledge) => 0.0,

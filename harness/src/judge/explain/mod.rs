@@ -25,13 +25,13 @@ use super::playback::Playback;
 use super::verdict::Miss;
 use crate::driver::Launcher;
 use crate::scenario::Scenario;
-use crate::scenario::expect::{Condition, Part};
+use crate::scenario::expect::{Condition, Subexpression};
 
 /// Something to find out about a failure.
 #[derive(Clone, Copy)]
 pub(super) struct Inquiry<'s> {
     pub(super) condition: &'s Condition,
-    pub(super) part: &'s Part,
+    pub(super) part: &'s Subexpression,
     pub(super) it: Option<usize>,
     pub(super) question: Question,
 }

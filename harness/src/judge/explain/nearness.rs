@@ -7,7 +7,7 @@ use stakeout_ai::{Name, Value};
 use super::Witness;
 use super::noises::{is_noise, tests_of};
 use super::senses::looks;
-use crate::scenario::expect::{Happening, Part, Property, Quantifier, Term};
+use crate::scenario::expect::{Happening, Property, Quantifier, Subexpression, Term};
 
 /// The gap of what is false with no telling by how much.
 const FAR: f64 = 1.0;
@@ -20,13 +20,13 @@ pub(super) fn squeezed(amount: f64) -> f64 {
     HAIR + amount.max(0.0) / (amount.max(0.0) + 1.0) * (1.0 - 2.0 * HAIR)
 }
 
-pub(super) fn is_quantified(part: &Part) -> bool {
+pub(super) fn is_quantified(part: &Subexpression) -> bool {
     part.has_term(&|term| matches!(term, Term::Quantified(..)))
 }
 
 impl Witness<'_> {
     /// Zero if the flag is as wanted.
-    pub(super) fn gap(self, part: &Part, wanted: bool) -> f64 {
+    pub(super) fn gap(self, part: &Subexpression, wanted: bool) -> f64 {
         let scene = self.scene;
         if part.holds(&scene) == wanted {
             return 0.0;
@@ -62,7 +62,7 @@ impl Witness<'_> {
         gap.unwrap_or(FAR).max(HAIR)
     }
 
-    fn shortfall(self, term: &Term, operands: &[Part]) -> Option<f64> {
+    fn shortfall(self, term: &Term, operands: &[Subexpression]) -> Option<f64> {
         use {Happening as H, Property as P};
         let scene = self.scene;
         let actor = scene.actor(operands.first()?)?;

@@ -10,14 +10,18 @@ use super::{Witness, indented};
 use crate::judge::asker::Asker;
 use crate::judge::wording::{apart, number};
 use crate::scenario::expect::{
-    Condition, Group, Happening, Part, Property, Quantifier, Term, Total,
+    Condition, Group, Happening, Property, Quantifier, Subexpression, Term, Total,
 };
 use crate::text::{Point, counted};
 
 const MOST_LINES: usize = 24;
 
 /// Why the part has its value. The value itself is for the caller to give.
-pub(super) fn explain(witness: Witness<'_>, condition: &Condition, part: &Part) -> Vec<String> {
+pub(super) fn explain(
+    witness: Witness<'_>,
+    condition: &Condition,
+    part: &Subexpression,
+) -> Vec<String> {
     let mut lines = Parts { witness, condition, is_high: None }.inside(part);
     if lines.len() > MOST_LINES {
         let more = lines.drain(MOST_LINES - 1..).count();
@@ -36,7 +40,7 @@ struct Parts<'a> {
 
 impl Parts<'_> {
     /// What a part's value comes from.
-    fn inside(self, part: &Part) -> Vec<String> {
+    fn inside(self, part: &Subexpression) -> Vec<String> {
         let scene = self.witness.scene;
         match &part.op {
             Op::And | Op::Or => {
@@ -85,14 +89,14 @@ impl Parts<'_> {
         Self { is_high: self.is_high.map(|is_high| is_high != turns), ..self }
     }
 
-    fn heading(self, part: &Part, shown: Option<String>) -> String {
+    fn heading(self, part: &Subexpression, shown: Option<String>) -> String {
         let scene = self.witness.scene;
         let value = shown.unwrap_or_else(|| scene.show(part.evaluate(&scene)));
         format!("{} is {value}", scene.quote(self.condition, part))
     }
 
     /// A part's value and cause, unless its text says it all.
-    fn with_cause(self, part: &Part, shown: Option<String>) -> Vec<String> {
+    fn with_cause(self, part: &Subexpression, shown: Option<String>) -> Vec<String> {
         let (scene, text) = (self.witness.scene, self.condition.text_of(part));
         let is_plain = match part.op {
             Op::Constant(Value::Point(_)) | Op::Point if text.starts_with('[') => {
@@ -122,13 +126,13 @@ impl Parts<'_> {
         }
     }
 
-    fn sides(self, comparison: Comparison, part: &Part) -> Vec<String> {
+    fn sides(self, comparison: Comparison, part: &Subexpression) -> Vec<String> {
         let scene = self.witness.scene;
         let [left, right] = [0, 1].map(|side| &part.operands[side]);
         let values = [left, right].map(|side| side.evaluate(&scene));
         let shown = scene.contrast(values[0], values[1]);
         // An actor that is compared as itself needs no position.
-        let is_named = |side: &Part| {
+        let is_named = |side: &Subexpression| {
             let as_actors =
                 comparison.is_equality() && !values.iter().any(|it| matches!(it, Value::Point(_)));
             as_actors && matches!(side.op, Op::Constant(Value::Actor(_)) | Op::Term(Term::It))
@@ -157,7 +161,7 @@ impl Parts<'_> {
         lines
     }
 
-    fn members(self, quantifier: Quantifier, group: &Group, part: &Part) -> Vec<String> {
+    fn members(self, quantifier: Quantifier, group: &Group, part: &Subexpression) -> Vec<String> {
         let (scene, test) = (self.witness.scene, &part.operands[0]);
         let (passing, failing): (Vec<_>, Vec<_>) =
             scene.members(group).partition(|&member| test.holds(&scene.with(Some(member))));
@@ -190,7 +194,7 @@ impl Parts<'_> {
             .collect()
     }
 
-    fn cause(self, term: &Term, part: &Part) -> Vec<String> {
+    fn cause(self, term: &Term, part: &Subexpression) -> Vec<String> {
         let (witness, scene, operands) = (self.witness, self.witness.scene, &part.operands);
         let each_operand =
             || operands.iter().flat_map(|operand| self.with_cause(operand, None)).collect();
@@ -218,7 +222,7 @@ impl Parts<'_> {
         lines.unwrap_or_else(each_operand)
     }
 
-    fn about_actor(self, term: &Term, part: &Part) -> Vec<String> {
+    fn about_actor(self, term: &Term, part: &Subexpression) -> Vec<String> {
         let (scene, mut actors) = (self.witness.scene, Vec::new());
         let happened = term.is_event() && part.holds(&scene);
         for operand in &part.operands {

@@ -12,7 +12,7 @@ use stakeout_ai::{Event, EventKind, Name, Tick, Value};
 use super::{Inquiry, noises, route};
 use crate::frame::Effect;
 use crate::judge::Scene;
-use crate::scenario::expect::{Part, Term};
+use crate::scenario::expect::{Subexpression, Term};
 
 /// The members of a quantifier whose past is followed.
 const MOST_MEMBERS: usize = 64;
@@ -49,7 +49,7 @@ struct Diary {
 pub(super) struct Past<'s> {
     diaries: BTreeMap<usize, Diary>,
     /// Each event that an inquiry names, whom `it` is there, and when it last happened.
-    happenings: Vec<(&'s Part, Option<usize>, Option<Tick>)>,
+    happenings: Vec<(&'s Subexpression, Option<usize>, Option<Tick>)>,
     /// The noises that are first heard in this tick, and those that brains made for the next.
     pub(super) sounding: Vec<Noise>,
     coming: Vec<Noise>,
@@ -165,9 +165,10 @@ impl<'s> Past<'s> {
     }
 
     /// When an event of an inquiry's last happened.
-    pub(super) fn last_time(&self, part: &Part, it: Option<usize>) -> Option<Tick> {
-        let is_it =
-            |(known, member, _): &&(&Part, _, _)| std::ptr::eq(*known, part) && *member == it;
+    pub(super) fn last_time(&self, part: &Subexpression, it: Option<usize>) -> Option<Tick> {
+        let is_it = |(known, member, _): &&(&Subexpression, _, _)| {
+            std::ptr::eq(*known, part) && *member == it
+        };
         self.happenings.iter().find(is_it)?.2
     }
 }

@@ -6,7 +6,7 @@ use stakeout_ai::yaml::same_word;
 
 use super::names::Label;
 use super::words::{NAMES_SUGGESTED, Resolved, Words};
-use super::{Happening, Part, Property, Term};
+use super::{Happening, Property, Subexpression, Term};
 use crate::scenario::Thing;
 
 #[rustfmt::skip]
@@ -19,7 +19,7 @@ pub(super) const MEMBERS: [&str; 37] = [
 ];
 
 /// A term, its type, and the other actor if it has one.
-type Meaning = Result<Option<(Term, Type, Option<Part>)>, Problem>;
+type Meaning = Result<Option<(Term, Type, Option<Subexpression>)>, Problem>;
 
 fn value(property: Property, kind: Type) -> Meaning {
     Ok(Some((Term::Property(property), kind, None)))
@@ -30,14 +30,14 @@ fn event(happening: Happening) -> Meaning {
 }
 
 impl Words<'_> {
-    pub(super) fn actor_member(&mut self, actor: &Part, path: &mut Path<'_>) -> Resolved {
+    pub(super) fn actor_member(&mut self, actor: &Subexpression, path: &mut Path<'_>) -> Resolved {
         let meaning = self.meaning(actor, path)?;
         Ok(meaning.map(|(term, kind, other)| {
-            Part::term(term, kind, [actor.clone()].into_iter().chain(other).collect())
+            Subexpression::term(term, kind, [actor.clone()].into_iter().chain(other).collect())
         }))
     }
 
-    fn meaning(&mut self, actor: &Part, path: &mut Path<'_>) -> Meaning {
+    fn meaning(&mut self, actor: &Subexpression, path: &mut Path<'_>) -> Meaning {
         let key = path.step().key();
         let mut named = |labels: &[Label]| {
             let usage = format!("A.{key}({})", labels[0].noun());
@@ -78,7 +78,7 @@ impl Words<'_> {
         }
     }
 
-    fn about_another(&mut self, actor: &Part, path: &mut Path<'_>) -> Meaning {
+    fn about_another(&mut self, actor: &Subexpression, path: &mut Path<'_>) -> Meaning {
         let key = path.step().key();
         let (least, most) = match key.as_str() {
             "sees" | "sees_now" | "last_known" | "age" | "awareness" => (1, 1),
@@ -105,12 +105,17 @@ impl Words<'_> {
         Ok(Some((term, kind, Some(other))))
     }
 
-    fn sense(&self, actor: &Part, argument: &Syntax) -> Result<Name, Problem> {
+    fn sense(&self, actor: &Subexpression, argument: &Syntax) -> Result<Name, Problem> {
         self.label(actor, argument, &[Label::Sense])
     }
 
     /// The argument as a name of one of these kinds, which the actor must be able to have.
-    fn label(&self, actor: &Part, argument: &Syntax, labels: &[Label]) -> Result<Name, Problem> {
+    fn label(
+        &self,
+        actor: &Subexpression,
+        argument: &Syntax,
+        labels: &[Label],
+    ) -> Result<Name, Problem> {
         let name = argument.name(&format!("a {}", labels[0].noun()))?;
         let mut known = Vec::new();
         for label in labels {
@@ -128,7 +133,14 @@ impl Words<'_> {
         })
     }
 
-    fn lacks(&self, actor: &Part, span: Span, noun: &str, name: Name, known: &[Name]) -> Problem {
+    fn lacks(
+        &self,
+        actor: &Subexpression,
+        span: Span,
+        noun: &str,
+        name: Name,
+        known: &[Name],
+    ) -> Problem {
         let message = match self.who(actor).as_deref() {
             Some(&[only]) => format!("{} has no {noun} called `{name}`", self.names.actor(only)),
             _ => format!("there is no {noun} called `{name}`"),
@@ -136,7 +148,7 @@ impl Words<'_> {
         Problem::new(span, message).suggest(name.as_str(), known.iter().map(|it| it.as_str()))
     }
 
-    fn fact(&self, actor: &Part, path: &mut Path<'_>) -> Meaning {
+    fn fact(&self, actor: &Subexpression, path: &mut Path<'_>) -> Meaning {
         let step = path.advance("A.facts.NAME")?;
         let name = Name::new(&step.word);
         match self.names.fact_type(self.who(actor).as_deref(), name) {

@@ -12,6 +12,6 @@ pub(crate) use form::{Expectation, Form, Limits, Moment, Window};
 pub(crate) use names::Names;
 pub(crate) use read::{EXPECTATION, condition, expression, read, refuse_unused_it};
 pub(crate) use term::{
-    Condition, Group, Happening, Part, Property, Quantifier, Slot, Term, Total, handle,
+    Condition, Group, Happening, Property, Quantifier, Slot, Subexpression, Term, Total, handle,
 };
 pub(crate) use words::mentions_it;

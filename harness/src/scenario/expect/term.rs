@@ -10,7 +10,7 @@ use stakeout_ai::{ActorId, Name, Work};
 pub(crate) type Condition = Expression<Term>;
 
 /// A part of a [`Condition`].
-pub(crate) type Part = expression::Subexpression<Term>;
+pub(crate) type Subexpression = expression::Subexpression<Term>;
 
 /// How an expression holds the actor with this index. It has no generation, because a name follows
 /// its actor through a respawn.

@@ -9,13 +9,13 @@ use stakeout_ai::{Name, Value, Work};
 use super::members::MEMBERS;
 use super::names::Label;
 use super::term::Group;
-use super::{Names, Part, Property, Quantifier, Term, Total, handle};
+use super::{Names, Property, Quantifier, Subexpression, Term, Total, handle};
 use crate::scenario::{COMPASS, Thing};
 
 /// How many of a scenario's names are searched for the one that an unknown word is a slip for.
 pub(super) const NAMES_SUGGESTED: usize = 5000;
 
-pub(super) type Resolved = Result<Option<Part>, Problem>;
+pub(super) type Resolved = Result<Option<Subexpression>, Problem>;
 
 const BUILT_IN: [&str; 14] = [
     "time",
@@ -55,12 +55,12 @@ impl<'a> Words<'a> {
     }
 
     /// The names of one kind that the actor could have, or `None` if it could have any.
-    pub(super) fn labels(&self, actor: &Part, label: Label) -> Option<Vec<Name>> {
+    pub(super) fn labels(&self, actor: &Subexpression, label: Label) -> Option<Vec<Name>> {
         self.names.labels(self.who(actor).as_deref(), label)
     }
 
     /// The actors that a part can be, or `None` if it can be any.
-    pub(super) fn who(&self, actor: &Part) -> Option<Arc<[usize]>> {
+    pub(super) fn who(&self, actor: &Subexpression) -> Option<Arc<[usize]>> {
         match actor.op {
             Op::Constant(Value::Actor(actor)) => Some([actor.slot()].into()),
             Op::Term(Term::It) => self.it.clone(),
@@ -84,8 +84,10 @@ impl<'a> Words<'a> {
         let word = step.word.as_str();
         let problem = |message: String| Problem::new(step.span, message);
         match self.names.scenario.get(word).filter(|_| !step.is_call()) {
-            Some(Thing::Actor(actor)) => Ok(Some(Part::constant(handle(actor).into()))),
-            Some(Thing::Place(place)) => Ok(Some(Part::constant(self.names.places[place].into()))),
+            Some(Thing::Actor(actor)) => Ok(Some(Subexpression::constant(handle(actor).into()))),
+            Some(Thing::Place(place)) => {
+                Ok(Some(Subexpression::constant(self.names.places[place].into())))
+            }
             Some(other) => Err(problem(format!("`{word}` is {}, which is no value", other.kind()))
                 .help(format!("measure to it with `distance(…, {word})`"))),
             None => Ok(None),
@@ -106,13 +108,13 @@ impl<'a> Words<'a> {
         }
     }
 
-    fn points(&mut self, path: &mut Path<'_>, usage: &str) -> Result<Vec<Part>, Problem> {
+    fn points(&mut self, path: &mut Path<'_>, usage: &str) -> Result<Vec<Subexpression>, Problem> {
         let count = usage.split(',').count();
         let arguments = path.arguments(count, count, usage)?;
         arguments.iter().map(|argument| argument.check(self, Type::Point)).collect()
     }
 
-    fn distance(&mut self, path: &mut Path<'_>) -> Result<Part, Problem> {
+    fn distance(&mut self, path: &mut Path<'_>) -> Result<Subexpression, Problem> {
         let arguments = path.arguments(2, 2, "distance(a, b)")?;
         for (point, shape) in [(&arguments[0], &arguments[1]), (&arguments[1], &arguments[0])] {
             let term = match shape.word().and_then(|word| self.names.scenario.get(word)) {
@@ -120,12 +122,16 @@ impl<'a> Words<'a> {
                 Some(Thing::Region(region)) => Term::DistanceToRegion(region),
                 _ => continue,
             };
-            return Ok(Part::term(term, Type::Number, vec![point.check(self, Type::Point)?]));
+            return Ok(Subexpression::term(
+                term,
+                Type::Number,
+                vec![point.check(self, Type::Point)?],
+            ));
         }
-        Ok(Part::term(Term::Distance, Type::Number, self.points(path, "distance(a, b)")?))
+        Ok(Subexpression::term(Term::Distance, Type::Number, self.points(path, "distance(a, b)")?))
     }
 
-    fn best(&mut self, path: &mut Path<'_>) -> Result<Part, Problem> {
+    fn best(&mut self, path: &mut Path<'_>) -> Result<Subexpression, Problem> {
         let arguments = path.arguments(2, 3, "best(query, A)")?;
         let name = arguments[0].name("a query")?;
         let actors = arguments[1..].iter().map(|actor| actor.check(self, Type::Actor));
@@ -142,10 +148,14 @@ impl<'a> Words<'a> {
             }
             _ => {}
         }
-        Ok(Part::term(Term::Best(name), Type::Point, actors))
+        Ok(Subexpression::term(Term::Best(name), Type::Point, actors))
     }
 
-    fn quantified(&mut self, path: &mut Path<'_>, quantifier: Quantifier) -> Result<Part, Problem> {
+    fn quantified(
+        &mut self,
+        path: &mut Path<'_>,
+        quantifier: Quantifier,
+    ) -> Result<Subexpression, Problem> {
         let usage = format!("{}(group, it.exists)", path.step().key());
         let arguments = path.arguments(2, 2, &usage)?;
         let name = arguments[0].name("a group")?;
@@ -156,23 +166,27 @@ impl<'a> Words<'a> {
         let mut inside = Self::new(self.names, Some(group.actors.clone()));
         let test = arguments[1].check(&mut inside, Type::Flag)?;
         let kind = if quantifier == Quantifier::Count { Type::Number } else { Type::Flag };
-        Ok(Part::term(Term::Quantified(quantifier, group, self.names.slot()), kind, vec![test]))
+        Ok(Subexpression::term(
+            Term::Quantified(quantifier, group, self.names.slot()),
+            kind,
+            vec![test],
+        ))
     }
 
-    fn changed(&mut self, path: &mut Path<'_>) -> Result<Part, Problem> {
+    fn changed(&mut self, path: &mut Path<'_>) -> Result<Subexpression, Problem> {
         let value = path.arguments(1, 1, "changed(value)")?[0].check(self, Type::Any)?;
         let actors = self.it.clone().filter(|_| mentions_it(&value));
-        Ok(Part::term(Term::Changed(actors, self.names.slot()), Type::Flag, vec![value]))
+        Ok(Subexpression::term(Term::Changed(actors, self.names.slot()), Type::Flag, vec![value]))
     }
 
     fn built_in(&mut self, path: &mut Path<'_>) -> Resolved {
-        let leaf = |term, kind| Part::term(term, kind, Vec::new());
+        let leaf = |term, kind| Subexpression::term(term, kind, Vec::new());
         let key = path.step().key();
         if matches!(key.as_str(), "reachable" | "path_cost") {
             self.names.need_routes();
         }
         let mut of_points =
-            |term, kind, usage| Ok(Part::term(term, kind, self.points(path, usage)?));
+            |term, kind, usage| Ok(Subexpression::term(term, kind, self.points(path, usage)?));
         let part = match key.as_str() {
             "clearance" => of_points(Term::Clearance, Type::Number, "clearance(A)")?,
             "line_of_sight" => of_points(Term::LineOfSight, Type::Flag, "line_of_sight(a, b)")?,
@@ -203,7 +217,7 @@ impl<'a> Words<'a> {
 }
 
 /// Whether the part's value depends on what `it` stands for outside it.
-pub(crate) fn mentions_it(part: &Part) -> bool {
+pub(crate) fn mentions_it(part: &Subexpression) -> bool {
     match part.as_term() {
         Some(Term::It) => true,
         Some(Term::Quantified(..)) => false,
@@ -239,11 +253,11 @@ impl Vocabulary for Words<'_> {
         }
     }
 
-    fn member(&mut self, of: &Part, path: &mut Path<'_>) -> Resolved {
+    fn member(&mut self, of: &Subexpression, path: &mut Path<'_>) -> Resolved {
         if of.kind.fits(Type::Actor) { self.actor_member(of, path) } else { Ok(None) }
     }
 
-    fn known(&self, of: Option<&Part>) -> Vec<String> {
+    fn known(&self, of: Option<&Subexpression>) -> Vec<String> {
         match of {
             None => {
                 let own = self.names.things(|_| true).take(NAMES_SUGGESTED);
@@ -254,7 +268,7 @@ impl Vocabulary for Words<'_> {
         }
     }
 
-    fn beside(&self, other: &Part, word: &str) -> Option<Value> {
+    fn beside(&self, other: &Subexpression, word: &str) -> Option<Value> {
         let is_facing = matches!(other.as_term(), Some(Term::Property(Property::Facing)));
         let is_own =
             || matches!(self.names.scenario.get(word), Some(Thing::Place(_) | Thing::Actor(_)));
@@ -262,7 +276,7 @@ impl Vocabulary for Words<'_> {
         (!is_own()).then(|| (*direction).into())
     }
 
-    fn names(&self, of: &Part) -> Option<Vec<Name>> {
+    fn names(&self, of: &Subexpression) -> Option<Vec<Name>> {
         match of.as_term()? {
             Term::Property(Property::State) => self.labels(&of.operands[0], Label::TopState),
             Term::Property(Property::LastFailure) => self.labels(&of.operands[0], Label::Reason),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use stakeout_ai::brain::Brain;
 use stakeout_ai::types::{ACTOR, PLACEMENT, actor_type};
 use stakeout_ai::yaml::keys::Keys;
-use stakeout_ai::yaml::{Entry, Fields, Node, Reader};
+use stakeout_ai::yaml::{Fields, MapEntry, Node, Reader};
 use stakeout_ai::{ActorType, Name, Vec3};
 
 use crate::scenario::brains::Library;
@@ -55,7 +55,7 @@ impl<'a> ActorTypes<'a> {
         names: &Names,
     ) -> ActorSettings {
         let (mut key, placement) = (String::new(), PLACEMENT.keys());
-        for Entry { key: name, value, .. } in own.entries().unwrap_or_default() {
+        for MapEntry { key: name, value, .. } in own.entries().unwrap_or_default() {
             match name.is("brain") {
                 _ if placement.iter().any(|key| name.is(key.name)) => {}
                 true => key += &identity(&reader.resolve(value)),
@@ -159,21 +159,21 @@ fn brain_without_actors(brain: &Node, names: &Names, taken: &mut Vec<(Name, usiz
             return entry.clone();
         };
         let facts: Vec<_> = facts.iter().map(|fact| without_actor(fact, names, taken)).collect();
-        Entry { value: Node::map(&entry.value, facts), ..entry.clone() }
+        MapEntry { value: Node::map(&entry.value, facts), ..entry.clone() }
     });
     Node::map(brain, entries.collect::<Vec<_>>())
 }
 
-fn without_actor(fact: &Entry, names: &Names, taken: &mut Vec<(Name, usize)>) -> Entry {
+fn without_actor(fact: &MapEntry, names: &Names, taken: &mut Vec<(Name, usize)>) -> MapEntry {
     if let Some(keys) = fact.value.entries() {
-        let own = |key: &Entry| match key.key.is("value") {
-            true => Entry {
+        let own = |key: &MapEntry| match key.key.is("value") {
+            true => MapEntry {
                 key: key.key.clone(),
-                ..without_actor(&Entry { key: fact.key.clone(), ..key.clone() }, names, taken)
+                ..without_actor(&MapEntry { key: fact.key.clone(), ..key.clone() }, names, taken)
             },
             false => key.clone(),
         };
-        return Entry {
+        return MapEntry {
             value: Node::map(&fact.value, keys.iter().map(own).collect::<Vec<_>>()),
             ..fact.clone()
         };
@@ -186,8 +186,8 @@ fn without_actor(fact: &Entry, names: &Names, taken: &mut Vec<(Name, usize)>) ->
     as_none(fact)
 }
 
-fn as_none(fact: &Entry) -> Entry {
-    Entry { value: Node::scalar(&fact.value, "none"), ..fact.clone() }
+fn as_none(fact: &MapEntry) -> MapEntry {
+    MapEntry { value: Node::scalar(&fact.value, "none"), ..fact.clone() }
 }
 
 fn actor_named(node: &Node, names: &Names) -> Option<usize> {

@@ -55,7 +55,7 @@ pub(super) fn declare_tasks(
     scenario: &mut Scenario,
 ) -> Vec<Vec<Node>> {
     let entries = node.map_or(Vec::new(), |node| reader.named(node));
-    let task = |(name, entry): (Name, stakeout_ai::yaml::Entry)| {
+    let task = |(name, entry): (Name, stakeout_ai::yaml::MapEntry)| {
         let mut task =
             StandIn { name, takes: Some(0), needs: Vec::new(), fails: None, then: Vec::new() };
         let fields = STAND_IN.fields(reader, &entry.value);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use stakeout_ai::geometry::{Bounds, Channel, Shape, Tiles, Wall, WallId, Walls};
 use stakeout_ai::yaml::keys::*;
-use stakeout_ai::yaml::{Entry, Fields, MAX_COORDINATE, Node, Reader, grouped};
+use stakeout_ai::yaml::{Fields, MAX_COORDINATE, MapEntry, Node, Reader, grouped};
 use stakeout_ai::{Name, Vec3};
 
 use super::floor::Floor;
@@ -278,7 +278,7 @@ fn add_wall(
     }
 }
 
-fn entries(reader: &mut Reader<'_>, node: Option<&Node>) -> Vec<(Name, Entry)> {
+fn entries(reader: &mut Reader<'_>, node: Option<&Node>) -> Vec<(Name, MapEntry)> {
     node.map_or(Vec::new(), |node| reader.named(node))
 }
 
@@ -345,7 +345,7 @@ fn own_walls(
     walls: &mut Vec<Wall>,
     scenario: &mut Scenario,
 ) -> Option<()> {
-    let count = walls.len() + node.entries().map_or(0, <[Entry]>::len);
+    let count = walls.len() + node.entries().map_or(0, <[MapEntry]>::len);
     if count > MAX_WALLS {
         return reader.fail(
             node,
