@@ -168,20 +168,3 @@ fn either_format_of_a_fight_with_any_one_number_changed_is_refused_or_runs_on() 
     check_refused_or_runs_on(&stored(1, Run::Grid, 19, "snapshot"), true, flipped);
     check_refused_or_runs_on(&Play::after(Run::Grid, 19).runtime.snapshot(), true, flipped);
 }
-
-#[test]
-fn zz_write() {
-    for &(format, run, ticks) in STORED.iter().filter(|it| it.0 == 2) {
-        let name = format!(
-            "{}/tests/stored/{}",
-            env!("CARGO_MANIFEST_DIR"),
-            format!("{format}-{run:?}-{ticks}").to_lowercase()
-        );
-        let mut play = Play::after(run, ticks);
-        fs::write(format!("{name}.snapshot"), play.runtime.snapshot()).unwrap();
-        let mut lines = account::present(&play.runtime);
-        play.game.cancelled.clear();
-        lines.extend(account::future(&mut play, run, ticks));
-        fs::write(format!("{name}.txt"), lines.join("\n") + "\n").unwrap();
-    }
-}
