@@ -24,7 +24,8 @@ pub enum Attitude {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum WhenFull {
-    /// It takes the place of the stalest track that is not active, if there is one.
+    /// It takes the place of the stalest track that is not active, or else of one that would make a
+    /// worse target. Only a hostile actor takes the place of a hostile one.
     #[default]
     Evict,
     /// It is not tracked.

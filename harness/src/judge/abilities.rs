@@ -1,7 +1,7 @@
 //! What an actor could do in any run of a scenario, by its settings and the script alone.
 //!
 //! In doubt it can. Where it stands, the walls, the budget and a filter that keeps it out are what
-//! tests are about, so none of them counts here.
+//! tests are about, so none of them counts here, but for a wall that it never leaves.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,6 +42,8 @@ pub(super) struct Abilities<'s> {
     scripted: BTreeSet<(Ability, Option<usize>)>,
     /// The names of the noises that the script may make.
     noises: BTreeSet<Option<Name>>,
+    /// Those whose eyes were inside a wall for the whole run, lowest first.
+    walled_in: Vec<usize>,
     has_sharer: bool,
     has_noisy_brain: bool,
     /// By the address of the brain's parts.
@@ -49,9 +51,10 @@ pub(super) struct Abilities<'s> {
 }
 
 impl<'s> Abilities<'s> {
-    pub(super) fn new(scenario: &'s Scenario) -> Self {
+    pub(super) fn new(scenario: &'s Scenario, walled_in: Vec<usize>) -> Self {
         let mut abilities = Self {
             scenario,
+            walled_in,
             scripted: BTreeSet::new(),
             noises: BTreeSet::new(),
             has_sharer: scenario.actors.iter().any(|actor| actor.kind.profile.share.is_some()),
@@ -237,6 +240,8 @@ impl<'s> Abilities<'s> {
         };
         let is_unknown = |group: &Name| !self.scenario.names.has_group(*group);
         let takes_nobody = !sensor.groups.is_empty() && sensor.groups.iter().all(is_unknown);
+        let is_walled_in =
+            sensor.name == Sensor::SIGHT && self.walled_in.binary_search(&actor).is_ok();
         let (cause, fix) = match other.filter(is_ungrouped) {
             _ if sensor.range.is_none() && !is_handed => (
                 format!("{} has no `range`, and no `stimulus` is sent to it", its()),
@@ -245,6 +250,10 @@ impl<'s> Abilities<'s> {
             _ if sensor.sense().senses_noises() && is_silent && !is_handed => (
                 format!("nothing makes a noise for {}", its()),
                 "add a `noise` to the script".to_owned(),
+            ),
+            _ if is_walled_in && !is_handed => (
+                format!("{} is inside a wall for the whole run", its()),
+                "move it out of the wall, or let it `ignore` one of the wall's `tags`".to_owned(),
             ),
             Some(other) if takes_nobody => {
                 let groups = listed(sensor.groups.iter().map(|it| it.as_str()), "and");

@@ -31,6 +31,7 @@ struct Fixed {
 
 pub(super) struct Foregone<'s> {
     scenario: &'s Scenario,
+    walled_in: Vec<usize>,
     abilities: OnceCell<Abilities<'s>>,
     /// By slot. A quantifier never depends on an outer `it`.
     quantified: RefCell<BTreeMap<usize, Option<Fixed>>>,
@@ -39,7 +40,7 @@ pub(super) struct Foregone<'s> {
 /// The entries of the script that nothing could set off. One in a part, or in a file with cases,
 /// may be there for other runs.
 pub(crate) fn idle_entries(scenario: &Scenario, path: &Path) -> Vec<Failure> {
-    let foregone = Foregone::new(scenario);
+    let foregone = Foregone::new(scenario, Vec::new());
     let written = scenario.script.chunk_by(|a, b| Arc::ptr_eq(&a.action, &b.action));
     let own = written.filter(|alike| scenario.cases == 1 && alike[0].place.path() == path);
     let idle = own.filter_map(|alike| {
@@ -70,12 +71,12 @@ fn first_lack(mut lacks: impl Iterator<Item = Option<Lack>>) -> Option<Lack> {
 }
 
 impl<'s> Foregone<'s> {
-    pub(super) fn new(scenario: &'s Scenario) -> Self {
-        Self { scenario, abilities: OnceCell::new(), quantified: RefCell::default() }
+    pub(super) fn new(scenario: &'s Scenario, walled_in: Vec<usize>) -> Self {
+        Self { scenario, walled_in, abilities: OnceCell::new(), quantified: RefCell::default() }
     }
 
     fn abilities(&self) -> &Abilities<'s> {
-        self.abilities.get_or_init(|| Abilities::new(self.scenario))
+        self.abilities.get_or_init(|| Abilities::new(self.scenario, self.walled_in.clone()))
     }
 
     /// The failure of an entry that has passed, if it would have whatever happened. One member of

@@ -18,6 +18,7 @@ mod routes;
 mod same;
 mod scene;
 mod verdict;
+mod walled_in;
 mod window;
 mod wording;
 
@@ -35,6 +36,7 @@ pub(crate) use self::memory::Memory;
 pub(crate) use self::same::{compare, compares};
 pub(crate) use self::scene::Scene;
 use self::verdict::Miss;
+use self::walled_in::WalledIn;
 pub(crate) use self::window::Edge;
 use crate::driver::Launcher;
 use crate::frame::Frame;
@@ -81,6 +83,7 @@ pub(crate) struct Judge<'s> {
     memory: Memory<'s>,
     checkers: Vec<Checker<'s>>,
     lints: Option<Box<Lints<'s>>>,
+    walled_in: WalledIn,
 }
 
 /// One expectation, checked for each member of its `each`.
@@ -102,12 +105,14 @@ impl<'s> Judge<'s> {
             memory: Memory::new(listed.clone().flat_map(Expectation::conditions)),
             checkers: listed.map(Checker::new).collect(),
             lints: checks.lints.then(|| Box::new(Lints::new(scenario))),
+            walled_in: WalledIn::new(scenario),
         }
     }
 
     /// Takes in the tick that has just been run.
     pub(crate) fn observe(&mut self, frame: &dyn Frame) {
         self.memory.observe(frame);
+        self.walled_in.observe(frame);
         let scene = Scene::new(frame, &self.memory);
         for checker in &mut self.checkers {
             checker.observe(scene);
@@ -152,7 +157,7 @@ impl<'s> Judge<'s> {
 
     fn conclude(self, frame: &dyn Frame) -> (Vec<Miss<'s>>, Vec<Failure>) {
         let scene = Scene::new(frame, &self.memory);
-        let foregone = Foregone::new(scene.scenario());
+        let foregone = Foregone::new(scene.scenario(), self.walled_in.actors());
         let misses =
             self.checkers.into_iter().filter_map(|it| it.conclude(scene, &foregone)).collect();
         (misses, self.lints.map(|lints| lints.finish(frame)).unwrap_or_default())

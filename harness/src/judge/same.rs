@@ -267,7 +267,7 @@ fn untested<'s>(
     // A case that could differ from the others is enough.
     let mut certain = lanes.iter().map(|lane| {
         let scenario = lane.playback.scene().scenario();
-        Foregone::new(scenario).of(listed(scenario).nth(entry)?.0)
+        Foregone::new(scenario, Vec::new()).of(listed(scenario).nth(entry)?.0)
     });
     let first = certain.next()??;
     certain.all(|failure| failure.is_some()).then(|| (0, first.into()))

@@ -395,3 +395,75 @@ invariants: {always: 'count(alert, true) == 1'}";
     project.run("explore a.yaml --first").exits(1);
     project.run("run --strict findings").says(1, "did not hold");
 }
+
+#[test]
+fn an_eye_that_never_leaves_a_wall_proves_nothing() {
+    let scenario = "
+duration: 1s
+world:
+  walls:
+    post: {min: [-1, -1], max: [1, 1], tags: hut}
+    kerb: {min: [-1, 4], max: [1, 6], height: 0.5}
+    door: {min: [-1, 8], max: [1, 10]}
+actors:
+  buried: {position: [0, 0], sight: {range: 12}}
+  leaves: {position: [0, 0], sight: {range: 12}}
+  lodger: {position: [0, 0], sight: {range: 12, ignore: hut}}
+  camera: {position: [0, 0], sight: {range: 12, offset: [2, 0]}}
+  above: {position: [0, 5], eye: 1.7, sight: {range: 12}}
+  freed: {position: [0, 9], sight: {range: 12}}
+  thief: {position: [50, 0]}
+script: [{at: 0.5s, teleport: {actor: leaves, to: [3, 0]}}, {at: 0.5s, open: door}]
+";
+    for entry in ["never: buried.sees(thief)", "never: buried.knows(thief)"] {
+        fails_saying(scenario, entry, &["the sight of buried is inside a wall for the whole run"]);
+    }
+    let others = ["leaves", "lodger", "camera", "above", "freed"];
+    let entries = others.map(|actor| format!("never: {actor}.sees(thief)"));
+    all_hold(scenario, &entries.each_ref().map(String::as_str));
+    run("
+duration: 0s
+world: {map: '.#...'}
+actors: {guard: {position: [1.5, 0.5], sight: {range: 9}}, thief: {position: [4.5, 0.5]}}
+expect: {never: guard.sees(thief)}")
+    .says(1, "inside a wall");
+}
+
+#[test]
+fn an_action_that_surely_comes_before_its_actor_is_an_error() {
+    let rest = "duration: 3s
+actors: {guard: {position: [0, 0]}, thief: {position: [9, 0], groups: gang, spawned: false}}
+expect: {always: guard.exists}\n";
+    let with = |script: &str| run(&format!("script: [{script}]\n{rest}"));
+    let jump = "{at: 1s, teleport: {actor: thief, to: [5, 0]}}";
+    for script in [
+        jump,
+        &format!("{jump}, {{at: 1s, spawn: thief}}"),
+        &format!("{{at: 0s, after: 2s, spawn: gang}}, {jump}"),
+        "{at: 0s, disable: thief}, {at: 1s, spawn: thief}",
+    ] {
+        with(script).says(2, "`thief` has not spawned by then");
+    }
+    for script in [
+        &format!("{{at: 1s, spawn: thief}}, {jump}"),
+        &format!("{jump}, {{at: 2s, spawn: thief}}, {{at: 0s, spawn: gang}}"),
+        &format!("{jump}, {{at: 0s, each: gang, spawn: it}}"),
+        &format!("{jump}, {{when: guard.exists, spawn: thief}}"),
+        "{at: 0s, every: 1s, disable: thief}, {at: 1s, spawn: thief}",
+    ] {
+        with(script).exits(0);
+    }
+    let (whole, part) = (format!("include: b.part.yaml\n{rest}"), format!("script: {jump}"));
+    Project::new(&[("a.yaml", &whole), ("b.part.yaml", &part)]).run("run a.yaml").exits(0);
+}
+
+#[test]
+fn a_brain_that_waits_on_a_near_miss_of_a_sense_is_an_error() {
+    let with = |sense: &str| {
+        let brain = format!("{{do: {{when: senses({sense}), idle: {{}}}}}}");
+        with_guard(&format!("senses: {{smell: {{range: 9}}}}, brain: {brain}"), "")
+    };
+    with("smel").says(2, "did you mean `smell`?");
+    with("smell").exits(0);
+    with("damage").exits(0);
+}

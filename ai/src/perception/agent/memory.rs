@@ -42,6 +42,15 @@ impl Dates {
     }
 }
 
+/// What decides whose slot an actor with no track may take.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Claim {
+    pub(crate) hostile: bool,
+    pub(crate) seen: bool,
+    /// The agent's, which is the last of the active tracks to go.
+    pub(crate) target: Option<ActorId>,
+}
+
 /// What every tick reads comes first.
 #[derive(Debug, Default, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
@@ -194,13 +203,13 @@ impl Memory {
         &mut self,
         sensor_set: &SensorSet,
         percept: &Percept,
-        hostile: impl FnOnce() -> bool,
+        claim: impl FnOnce() -> Claim,
         metrics: &mut Metrics,
         emit: &mut impl FnMut(PerceptionEvent),
     ) -> Option<usize> {
         self.place(percept.who)
             .ok()
-            .or_else(|| self.insert(sensor_set, percept, hostile(), metrics, emit))
+            .or_else(|| self.insert(sensor_set, percept, claim(), metrics, emit))
     }
 
     #[cold]
@@ -208,22 +217,23 @@ impl Memory {
         &mut self,
         sensor_set: &SensorSet,
         percept: &Percept,
-        hostile: bool,
+        claim: Claim,
         metrics: &mut Metrics,
         emit: &mut impl FnMut(PerceptionEvent),
     ) -> Option<usize> {
-        if self.tracks.is_full() && sensor_set.profile.when_full == WhenFull::Evict {
-            let idle = self.tracks.iter().filter(|track| track.holds.active == 0);
-            if let Some(stalest) = idle.min_by_key(|track| track.sensed).map(Track::who) {
-                // A look of this tick may have missed it, and that is why it is lost.
-                let place = self.place(stalest).ok()?;
-                let track = &mut self.tracks[place];
-                if let Some(miss) = self.notes[track.slot()].miss.take() {
-                    track.report(sensor_set, Loss::Missed(miss), emit);
-                }
-                self.forget(sensor_set, Loss::Evicted, |who| who == stalest, emit);
-                metrics.evicted += 1;
+        if self.tracks.is_full()
+            && sensor_set.profile.when_full == WhenFull::Evict
+            && let Some(evicted) =
+                self.gives_way(sensor_set, claim, percept.priority).map(Track::who)
+        {
+            // A look of this tick may have missed it, and that is why it is lost.
+            let place = self.place(evicted).ok()?;
+            let track = &mut self.tracks[place];
+            if let Some(miss) = self.notes[track.slot()].miss.take() {
+                track.report(sensor_set, Loss::Missed(miss), emit);
             }
+            self.forget(sensor_set, Loss::Evicted, |who| who == evicted, emit);
+            metrics.evicted += 1;
         }
         let (place, slot) = (self.place(percept.who).err()?, self.free_slot());
         let (holds, source) = (Holds::default(), Source::Teammate);
@@ -236,7 +246,7 @@ impl Memory {
             lag: 0,
             slot: slot as u8,
             source,
-            hostile,
+            hostile: claim.hostile,
             seen: false,
         };
         if !self.tracks.push(track) {
@@ -254,6 +264,26 @@ impl Memory {
             .take(others(sensor_set))
             .for_each(|last| *last = 0);
         Some(place)
+    }
+
+    /// The stalest track that is not active, or else the worst of those that would make a worse
+    /// target than the newcomer. None gives way to an actor that it could evict in turn for as long
+    /// as both are sensed.
+    fn gives_way(&self, sensor_set: &SensorSet, claim: Claim, priority: f32) -> Option<&Track> {
+        // As in the usual choice of a target, priority counts only among the hostiles that are seen.
+        let worth = |hostile: bool, seen: bool, priority: f32| {
+            (hostile, if hostile && seen { priority } else { f32::NEG_INFINITY })
+        };
+        let of =
+            |it: &Track| worth(it.hostile, it.holds.active & sensor_set.sight != 0, it.priority());
+        let idle =
+            self.tracks.iter().filter(|it| it.holds.active == 0 && it.hostile <= claim.hostile);
+        idle.min_by_key(|track| track.sensed).or_else(|| {
+            let newcomer = worth(claim.hostile, claim.seen, priority);
+            let rank = |track: &Track| (Some(track.who()) == claim.target, of(track));
+            let worse = self.tracks.iter().filter(|track| of(track) < newcomer);
+            worse.reduce(|worst, track| if rank(track) < rank(worst) { track } else { worst })
+        })
     }
 
     fn free_slot(&self) -> usize {

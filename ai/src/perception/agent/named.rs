@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::gradual::{Finding, Glimpse, Gradual, subject};
-use super::memory::Memory;
+use super::memory::{Claim, Memory};
 use super::track::{Source, Track, others};
 use crate::perception::roster::Percept;
 use crate::perception::sensor_set::{CompiledSensor, SensorSet, TOLD};
@@ -51,9 +51,8 @@ impl Memory {
         if !is_held || self.tracks.is_full() {
             return Ok(());
         }
-        let unheard = &mut |_| {};
-        let Some(place) =
-            self.admit(sensor_set, &percept, || hostile, &mut Metrics::default(), unheard)
+        let (unheard, claim) = (&mut |_| {}, || Claim { hostile, ..Claim::default() });
+        let Some(place) = self.admit(sensor_set, &percept, claim, &mut Metrics::default(), unheard)
         else {
             return Ok(());
         };

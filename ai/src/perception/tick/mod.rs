@@ -354,7 +354,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                     if percept.who != hearer.body.id
                         && !hearer.sensing.memory.knows_since(percept.who, self.before)
                         && roster.get(percept.who).is_some()
-                        && let Some(place) = self.admit(&mut hearer, &percept)
+                        && let Some(place) = self.admit(&mut hearer, &percept, false)
                     {
                         hearer.sensing.memory.tell(place, word, self.now, memory);
                     }

@@ -3,7 +3,7 @@
 use super::{Round, Scratch};
 use crate::geometry::Rays;
 use crate::perception::agent::gradual::Finding;
-use crate::perception::agent::memory::Dates;
+use crate::perception::agent::memory::{Claim, Dates};
 use crate::perception::agent::{Progress, SensingState};
 use crate::perception::crowd::grid::Catch;
 use crate::perception::probe::Probe;
@@ -302,7 +302,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         percept: &Percept,
         dates: Dates,
     ) {
-        let Some(place) = self.admit(observer, percept) else { return };
+        let seen = sensor.bit & observer.sensor_set.sight != 0;
+        let Some(place) = self.admit(observer, percept, seen) else { return };
         observer.sensing.memory.sense(observer.sensor_set, place, sensor, percept, dates);
     }
 
@@ -311,10 +312,15 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         &mut self,
         observer: &mut Observer<'_>,
         percept: &Percept,
+        seen: bool,
     ) -> Option<usize> {
         let Observer { body, sensor_set, sensing, .. } = observer;
-        let hostile = || self.roster.is_hostile(body.class, percept.who);
-        sensing.memory.admit(sensor_set, percept, hostile, self.metrics, &mut |event| {
+        let claim = || Claim {
+            hostile: self.roster.is_hostile(body.class, percept.who),
+            seen,
+            target: sensing.target,
+        };
+        sensing.memory.admit(sensor_set, percept, claim, self.metrics, &mut |event| {
             (self.emit)(body.id, event)
         })
     }

@@ -1,6 +1,7 @@
 //! From a file's tree and one case to a [`Scenario`]. Each step reports what is wrong and carries
 //! on with what is left, so that all of a file's errors come together.
 
+mod absent;
 mod actors;
 mod explore;
 mod facts;

@@ -55,6 +55,9 @@ pub(super) fn find(reader: &mut Reader<'_>, file: &Fields, scenario: &Scenario) 
     slips.tags();
     slips.capabilities();
     slips.in_brains();
+    if !slips.is_replay {
+        super::absent::refuse(reader, AsRef::<Place>::as_ref(file).path(), scenario);
+    }
 }
 
 /// Whether it asks only for what a recording does: that things happen as they did in play. Its names
@@ -215,7 +218,10 @@ impl<'a> Slips<'a, '_> {
                 let holds_it = |place: &&Place| place.text().contains(name);
                 let places = || brain.parts().iter().filter_map(|part| part.place.as_ref());
                 let place = places().rfind(holds_it).or(places().next());
-                let is_error = is_surely_for(name, meant) && !self.is_replay;
+                // There are few senses, so two of a game's own are seldom close.
+                let is_own_sense = noun == "sense"
+                    && ![Sensor::SIGHT, Sensor::HEARING, Sensor::SHARED].contains(&name);
+                let is_error = (is_own_sense || is_surely_for(name, meant)) && !self.is_replay;
                 let report = if is_error { Reader::error } else { Reader::warn };
                 let message = format!("the brain reads the {noun} `{name}`, which no actor has");
                 report(self.reader, place.unwrap_or(self.file.as_ref()), message)

@@ -6,7 +6,7 @@ pub(super) const ENABLE: Word = (key!(enable = TEXT, "Starts them again."), read
 
 fn read<const ON: bool>(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let actor = scope.who(r, node)?;
-    action(Summary::default(), move |now| {
+    action(Summary::default().needing(&[actor]), move |now| {
         let id = now.present(actor)?;
         now.body(id).enabled = ON;
         if !ON {

@@ -29,7 +29,7 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
         }),
     });
     let (actor, toward) = actor.zip(toward)?;
-    action(Summary::default(), move |now| {
+    action(Summary::default().needing(&[actor]), move |now| {
         let (id, here) = (now.present(actor)?, now.point(Spot::Actor(actor))?);
         let facing = match toward {
             Toward::Direction(direction) => Some(direction),

@@ -21,19 +21,23 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
         _ => r.unknown(node, "task", known().map(Name::as_str)),
     })?;
     let (next, who) = (KEYS.next.read(r, &fields), actor?);
-    action(Summary { answers: Some((task, fails)), ..Summary::default() }, move |now| {
-        let actor = now.index(who)?;
-        if next {
-            now.host.calls.finish_next(now.present(who)?, task, fails);
-        } else if !now.host.calls.awaits(actor, task) {
-            return Err(now.skip(actor, format!("has no unanswered call of {task}")));
-        } else if let Some(call) = now.host.calls.finish(actor, task, fails.is_none()) {
-            now.host.runtime.answer(call, fails.map_or(Ok(()), Err));
-        }
-        done(None, move |it| {
-            let (which, name) = (if next { "the next " } else { "" }, it.name(actor));
-            let result = fails.map_or("done".to_owned(), |reason| format!("failed with {reason}"));
-            it.did(format!("answered {which}{task} for {name}")).with(result)
-        })
-    })
+    action(
+        Summary { answers: Some((task, fails)), ..Summary::default() }.needing(&[who]),
+        move |now| {
+            let actor = now.index(who)?;
+            if next {
+                now.host.calls.finish_next(now.present(who)?, task, fails);
+            } else if !now.host.calls.awaits(actor, task) {
+                return Err(now.skip(actor, format!("has no unanswered call of {task}")));
+            } else if let Some(call) = now.host.calls.finish(actor, task, fails.is_none()) {
+                now.host.runtime.answer(call, fails.map_or(Ok(()), Err));
+            }
+            done(None, move |it| {
+                let (which, name) = (if next { "the next " } else { "" }, it.name(actor));
+                let result =
+                    fails.map_or("done".to_owned(), |reason| format!("failed with {reason}"));
+                it.did(format!("answered {which}{task} for {name}")).with(result)
+            })
+        },
+    )
 }

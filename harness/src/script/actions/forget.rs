@@ -13,7 +13,7 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let fields = KEYS.fields(r, node)?;
     let [actor, about] = [OF_ACTOR.actor, KEYS.about].map(|key| scope.actor(r, &fields, key));
     let (actor, about) = actor.zip(about)?;
-    action(Summary::default(), move |now| {
+    action(Summary::default().needing(&[actor]), move |now| {
         let (id, about) = (now.present(actor)?, now.present(about)?);
         now.host.runtime.forget(id, about)?;
         done(Some(Effect::Changed(id)), move |it| {

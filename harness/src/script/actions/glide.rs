@@ -28,16 +28,20 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
         }
     });
     let (actor, to) = actor.zip(to)?;
-    action(Summary { items: to.len(), waypoints: to.len(), ..Summary::at(&to) }, move |now| {
-        let points = to.iter().map(|&spot| now.point(spot)).collect::<Result<_, _>>()?;
-        let (line, id, speed) = (Line { points, looped }, now.present(actor)?, now.speed(speed)?);
-        let tick = now.host.tick;
-        now.host.runtime.stop(id)?;
-        now.body(id).glide(&line, speed, tick)?;
-        now.host.tell_pose(id, Runtime::set_pose)?;
-        done(None, move |it| {
-            let looped = looped.then(|| "in a loop".to_owned());
-            it.did_to("moved", id).along(&line.points).with(pace(speed)).with(looped)
-        })
-    })
+    action(
+        Summary { items: to.len(), waypoints: to.len(), ..Summary::at(&to) }.needing(&[actor]),
+        move |now| {
+            let points = to.iter().map(|&spot| now.point(spot)).collect::<Result<_, _>>()?;
+            let (line, id, speed) =
+                (Line { points, looped }, now.present(actor)?, now.speed(speed)?);
+            let tick = now.host.tick;
+            now.host.runtime.stop(id)?;
+            now.body(id).glide(&line, speed, tick)?;
+            now.host.tell_pose(id, Runtime::set_pose)?;
+            done(None, move |it| {
+                let looped = looped.then(|| "in a loop".to_owned());
+                it.did_to("moved", id).along(&line.points).with(pace(speed)).with(looped)
+            })
+        },
+    )
 }

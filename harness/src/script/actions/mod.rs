@@ -73,6 +73,8 @@ pub(crate) struct Summary {
     pub(crate) waypoints: usize,
     /// The fixed points at which it puts something, or to which it sends someone.
     pub(crate) points: Vec<Vec3>,
+    /// The actors without whom it is skipped.
+    pub(crate) needs: Vec<Who>,
     pub(crate) abilities: Vec<(Ability, Who)>,
     /// The group of which it may spawn any member.
     pub(crate) spawns_from: Option<Name>,
@@ -127,6 +129,10 @@ impl Scope<'_> {
 }
 
 impl Summary {
+    fn needing(self, actors: &[Who]) -> Self {
+        Self { needs: actors.to_vec(), ..self }
+    }
+
     fn at(spots: &[Spot]) -> Self {
         let fixed = |spot: &Spot| if let Spot::Point(point) = spot { Some(*point) } else { None };
         Self { points: spots.iter().filter_map(fixed).collect(), ..Self::default() }

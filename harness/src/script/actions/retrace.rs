@@ -17,7 +17,7 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let actor = scope.actor(r, &fields, OF_ACTOR.actor);
     let (actor, poses) = actor.zip(KEYS.poses.require(r, &fields))?;
     let (items, points) = (poses.len(), poses.iter().map(Pose::position).collect());
-    action(Summary { items, points, ..Summary::default() }, move |now| {
+    action(Summary { items, points, ..Summary::default() }.needing(&[actor]), move |now| {
         let (id, end) = (now.present(actor)?, [poses[items - 1].position()]);
         now.body(id).retrace(poses.clone());
         done(None, move |it| {

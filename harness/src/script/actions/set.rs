@@ -49,7 +49,7 @@ fn set(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let items = facts.len() + groups.as_ref().map_or(0, Vec::len);
     let abilities = groups.iter().map(|_| (Ability::Regroup, actor)).collect();
     let summary = Summary { items, abilities, groups: groups.clone(), team, ..Summary::default() };
-    action(summary, move |now| {
+    action(summary.needing(&[actor]), move |now| {
         let (id, tick, groups) = (now.present(actor)?, now.host.tick, groups.clone());
         let facts = facts.iter().map(|&(fact, to)| Ok((fact, now.value(to)?)));
         let facts = facts.collect::<Result<Vec<_>, Skip>>()?;
@@ -95,7 +95,7 @@ fn add(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let actor = scope.actor(r, &fields, OF_ACTOR.actor);
     let facts = fields.require(r, ADDED.facts, |r, node| scope.facts(r, node, actor?, true));
     let (actor, facts) = actor.zip(facts)?;
-    action(Summary { items: facts.len(), ..Summary::default() }, move |now| {
+    action(Summary { items: facts.len(), ..Summary::default() }.needing(&[actor]), move |now| {
         let (id, mut sums) = (now.present(actor)?, Vec::new());
         for &(fact, more) in &facts {
             let old = now.frame().fact(id.slot(), fact);

@@ -33,7 +33,7 @@ fn bring_in(now: &mut Performer<'_, '_>, actor: usize) -> Outcome {
 
 fn despawn(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let actor = scope.who(r, node)?;
-    action(Summary::default(), move |now| {
+    action(Summary::default().needing(&[actor]), move |now| {
         let (id, at) = (now.present(actor)?, now.point(Spot::Actor(actor))?);
         now.host.despawn(id)?;
         done(Some(Effect::Stopped), move |it| it.did_to("despawned", id).at(at))

@@ -22,7 +22,7 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     })?;
     let (to, by, position) = (to?, by?, position.unwrap_or(Spot::Actor(by?)));
     let abilities = vec![(Ability::Stimulus(sense), to)];
-    action(Summary { abilities, ..Summary::at(&[position]) }, move |now| {
+    action(Summary { abilities, ..Summary::at(&[position]) }.needing(&[to, by]), move |now| {
         let (to, by, at) = (now.present(to)?, now.present(by)?, now.point(position)?);
         now.host.runtime.stimulate(to, sense, by, at)?;
         done(Some(Effect::Stimulus { to: to.slot(), by: by.slot() }), move |it| {

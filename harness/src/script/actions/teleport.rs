@@ -15,7 +15,7 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let fields = KEYS.fields(r, node)?;
     let actor = scope.actor(r, &fields, OF_ACTOR.actor);
     let (actor, to) = actor.zip(fields.require(r, KEYS.to, |r, node| scope.spot(r, node)))?;
-    action(Summary::at(&[to]), move |now| {
+    action(Summary::at(&[to]).needing(&[actor]), move |now| {
         let (id, to) = (now.present(actor)?, now.point(to)?);
         let body = now.body(id);
         body.halt();

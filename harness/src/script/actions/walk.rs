@@ -16,14 +16,17 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let fields = KEYS.fields(r, node)?;
     let (actor, speed) = (scope.actor(r, &fields, OF_ACTOR.actor), scope.speed(r, &fields));
     let (actor, to) = actor.zip(fields.require(r, KEYS.to, |r, node| scope.spot(r, node)))?;
-    action(Summary { abilities: vec![(Ability::Walk, actor)], ..Summary::at(&[to]) }, move |now| {
-        let id = now.present(actor)?;
-        if !now.body(id).enabled {
-            return Err(now.skip(id.slot(), "is disabled"));
-        }
-        let (to, speed) = (now.point(to)?, now.speed(speed)?);
-        now.body(id).halt();
-        now.host.runtime.walk(id, Goal::new(to).with_speed(speed))?;
-        done(None, move |it| it.did_to("walked", id).along(&[to]).with(pace(speed)))
-    })
+    action(
+        Summary { abilities: vec![(Ability::Walk, actor)], ..Summary::at(&[to]) }.needing(&[actor]),
+        move |now| {
+            let id = now.present(actor)?;
+            if !now.body(id).enabled {
+                return Err(now.skip(id.slot(), "is disabled"));
+            }
+            let (to, speed) = (now.point(to)?, now.speed(speed)?);
+            now.body(id).halt();
+            now.host.runtime.walk(id, Goal::new(to).with_speed(speed))?;
+            done(None, move |it| it.did_to("walked", id).along(&[to]).with(pace(speed)))
+        },
+    )
 }
