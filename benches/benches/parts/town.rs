@@ -4,10 +4,9 @@ use std::fs;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group};
 use stakeout::Registry;
-use stakeout_ai::save::Checkpoint;
 use stakeout_benches::town::{BRAIN, BRAIN_FILE, Game, Town};
 
-criterion_group!(benches, tick, saving, scenario);
+criterion_group!(benches, tick, scenario);
 
 fn tick(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tick");
@@ -18,23 +17,6 @@ fn tick(criterion: &mut Criterion) {
             bencher.iter(|| game.tick().unwrap());
         });
     }
-}
-
-/// A town of 1,000 guards after ten seconds: one tick, and each way of going back.
-fn saving(criterion: &mut Criterion) {
-    let (mut game, mut checkpoint) = (Game::new(Town::new(1000)).unwrap(), Checkpoint::default());
-    (0..600).for_each(|_| game.tick().unwrap());
-    let mut group = criterion.benchmark_group("saving");
-    group.bench_function("checkpoint and roll_back", |bencher| {
-        bencher.iter(|| {
-            game.runtime.checkpoint(&mut checkpoint);
-            game.runtime.roll_back(&checkpoint).unwrap();
-        });
-    });
-    group.bench_function("snapshot and restore", |bencher| {
-        bencher.iter(|| game.save_and_load().unwrap())
-    });
-    group.bench_function("tick", |bencher| bencher.iter(|| game.tick().unwrap()));
 }
 
 /// A run of one tick is nearly all loading. The throughput is in scenarios a second.
