@@ -16,9 +16,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         if tick >= 600 && tick % 10 == 0 {
             times[1].push(cpu_time(|| {
                 game.runtime.checkpoint(&mut checkpoint);
-                result = result.clone().and(game.runtime.roll_back(&checkpoint));
+                result = result.and(game.runtime.roll_back(&checkpoint));
             }));
-            times[2].push(cpu_time(|| result = result.clone().and(game.save_and_load())));
+            times[2].push(cpu_time(|| result = result.and(game.save_and_load())));
         }
         result?;
     }
