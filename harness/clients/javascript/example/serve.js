@@ -1,0 +1,4 @@
+import { serve } from "../stakeout.js";
+import { OPTIONS, start } from "./bridge.js";
+
+await serve(OPTIONS, start);
