@@ -248,7 +248,7 @@ namespace Stakeout
         public IReadOnlyList<string> Tags { get; }
     }
 
-    /// <summary>What the script does in one tick. Take the poses, do the actions, then run one step.</summary>
+    /// <summary>What the script does in one tick. Do the actions, take the poses, then run one step.</summary>
     public sealed class Tick
     {
         internal Tick(Run run, Json json)
@@ -264,7 +264,7 @@ namespace Stakeout
         /// <summary>Counts from 0 in each run.</summary>
         public int Number { get; }
 
-        /// <summary>The actors that the script moves in this tick.</summary>
+        /// <summary>The actors that the script moves in this tick. One of its actions may be what spawns them.</summary>
         public IReadOnlyDictionary<string, ActorPose> Poses { get; }
 
         /// <summary>In order, such as <c>("open", "door")</c>. Ignore those that you don't know.</summary>

@@ -32,7 +32,7 @@
 /**
  * @typedef {object} Tick What the script does in one tick.
  * @property {number} tick Counts from 0 in each run.
- * @property {Record<string, Pose>} poses The actors that the script moves.
+ * @property {Record<string, Pose>} poses The actors that the script moves. One of the actions may be what spawns them.
  * @property {Record<string, any>[]} actions In order, such as `{open: "door"}`. Ignore those that you don't know.
  */
 
@@ -64,7 +64,7 @@
  * @property {boolean} [reset] Whether each run starts from nothing, so that one process can serve many.
  */
 
-/** @typedef {(tick: Tick) => Report | Promise<Report>} Step Takes the poses, does the actions and runs one step. */
+/** @typedef {(tick: Tick) => Report | Promise<Report>} Step Does the actions, takes the poses and runs one step. */
 
 /**
  * Answers Stakeout over standard input and output, until it has no more runs. The game must then exit.
