@@ -5,6 +5,7 @@ mod level;
 
 pub mod brain;
 pub mod corners;
+pub mod frames;
 pub mod perception;
 pub mod planner;
 pub mod query;

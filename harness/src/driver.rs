@@ -26,15 +26,33 @@ pub(crate) trait Launcher {
 }
 
 /// Why a run can't go on.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub(crate) place: Option<Place>,
     pub(crate) cause: String,
+    /// One line each.
+    pub(crate) notes: Vec<String>,
+    pub(crate) help: Option<String>,
+}
+
+impl Fault {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self { place: None, cause: cause.into(), notes: Vec::new(), help: None }
+    }
+
+    pub(crate) fn noting(mut self, notes: impl IntoIterator<Item = String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
 }
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Self { place: None, cause: error.to_string() }
+        Self::new(error.to_string())
     }
 }
 
@@ -47,8 +65,11 @@ pub(crate) struct Driver<'s> {
 
 impl<'s> Driver<'s> {
     pub(crate) fn new(scenario: &'s Scenario, launcher: &dyn Launcher) -> Result<Self, Fault> {
-        let (source, schedule) = (launcher.launch(scenario)?, Schedule::new(scenario));
-        Ok(Self { source, schedule, ticks: 0..=scenario.duration })
+        Ok(Self::of(scenario, launcher.launch(scenario)?))
+    }
+
+    pub(crate) fn of(scenario: &'s Scenario, source: Box<dyn Source + 's>) -> Self {
+        Self { source, schedule: Schedule::new(scenario), ticks: 0..=scenario.duration }
     }
 
     /// Runs the next tick, if there is one. The first call runs tick 0.

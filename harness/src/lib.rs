@@ -25,6 +25,7 @@ mod entry;
 mod explore;
 mod files;
 mod frame;
+mod game;
 mod judge;
 mod registry;
 mod replay;
@@ -48,4 +49,4 @@ pub use explore::FuzzTarget;
 pub use registry::Registry;
 pub use simulation::{World, allocator::Audited};
 #[doc(hidden)]
-pub use {entry::probe, explore::rewrite};
+pub use {entry::probe, entry::probe_log, explore::rewrite};

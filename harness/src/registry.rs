@@ -9,7 +9,10 @@ use stakeout_ai::perception::{SenseKind, TargetPolicy};
 use stakeout_ai::query::{Generate, Measure};
 use stakeout_ai::{Error, Name};
 
-use crate::simulation::World;
+use crate::driver::{Fault, Launcher, Source};
+use crate::game::Games;
+use crate::scenario::{Origin, Scenario};
+use crate::simulation::{Simulation, World};
 
 type Factory<T> = Box<dyn Fn() -> Box<T> + Send + Sync>;
 type NavigatorFactory = Box<dyn Fn(Level) -> Result<Box<dyn Navigator>, Error> + Send + Sync>;
@@ -44,6 +47,7 @@ pub struct Registry {
     fact_sources: Vec<Factory<FactSource>>,
     target_policy: Option<Arc<dyn TargetPolicy>>,
     navigator: Option<NavigatorFactory>,
+    pub(crate) games: Games,
 }
 
 impl Registry {
@@ -137,6 +141,20 @@ impl Registry {
 
     pub(crate) fn own_navigator(&self) -> Option<&NavigatorFactory> {
         self.navigator.as_ref()
+    }
+}
+
+impl Launcher for Registry {
+    fn launch<'s>(&self, scenario: &'s Scenario) -> Result<Box<dyn Source + 's>, Fault> {
+        match &scenario.origin {
+            Origin::Runtime => Ok(Box::new(Simulation::new(scenario, self)?)),
+            Origin::Take(take) => take.launch(scenario),
+            Origin::Log(Some(log)) => log.launch(scenario),
+            Origin::Log(None) => {
+                Err(Fault::new("these are rules for logs").with_help("name one with `--log`"))
+            }
+            Origin::Game(_) => Err(Fault::new("its game has not been run")),
+        }
     }
 }
 

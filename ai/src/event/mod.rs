@@ -50,6 +50,9 @@ pub enum EventKind {
     Decision(Decision),
     /// Its routes.
     Route(RouteEvent),
+    /// An event of another AI's, by its name. The runtime has none.
+    #[doc(hidden)]
+    Reported(crate::Name),
 }
 
 /// The last tick's events, and after them those that the host's calls have caused since. Those

@@ -14,6 +14,16 @@ impl Event {
         Self { actor, kind: EventKind::Perception(event) }
     }
 
+    /// It has come to know of another that it does not see.
+    pub fn learnt(actor: ActorId, who: ActorId, at: Vec3) -> Self {
+        let event = P::Noticed { who, sense: "another sense".into(), at };
+        Self { actor, kind: EventKind::Perception(event) }
+    }
+
+    pub fn did(actor: ActorId, name: Name) -> Self {
+        Self { actor, kind: EventKind::Reported(name) }
+    }
+
     pub fn forgot(actor: ActorId, who: ActorId, cause: Loss) -> Self {
         Self { actor, kind: EventKind::Perception(P::Forgot { who, sense: None, cause }) }
     }

@@ -177,6 +177,12 @@ impl Node {
         matches!(self.value, Value::Plain)
     }
 
+    /// Whether it is written in quotes or as a block, and so can be nothing but text.
+    #[doc(hidden)]
+    pub fn is_quoted(&self) -> bool {
+        !self.is_plain() && self.place.text().starts_with(['"', '\'', '|', '>'])
+    }
+
     /// Whether nothing is written, or `~` or `null` with no quotes.
     pub fn is_null(&self) -> bool {
         self.is_plain() && matches!(self.place.text(), "" | "~" | "null" | "Null" | "NULL")

@@ -10,15 +10,17 @@ use super::questions::Questions;
 use crate::Registry;
 use crate::driver::{Driver, Fault};
 use crate::frame::{Frame, Internals};
+use crate::game::Start;
 use crate::run::{Outcome, Problem, guarded};
 use crate::scenario::Scenario;
 use crate::simulation::allocator::{Suspect, take_caught};
 use crate::text::{Point, counted};
-use crate::trace::describe;
+use crate::trace::{describe, value};
 
 /// How a run is made to differ from the first, in a way that must not matter.
 enum Twist<'s> {
     Rerun,
+    Game,
     /// It holds the runtime that the next snapshot is restored into.
     Snapshots(Box<Driver<'s>>),
     Questions(Questions<'s>),
@@ -31,6 +33,10 @@ impl Twist<'_> {
             Self::Rerun => (
                 "a second run",
                 "look for the order of a hash map, a clock, a global, or unseeded randomness",
+            ),
+            Self::Game => (
+                "a second run of the game",
+                "look for a clock, a thread, randomness that `seed` does not fix, or a state that a reset leaves",
             ),
             Self::Snapshots(_) => (
                 "a run that is restored from a snapshot between ticks",
@@ -48,13 +54,15 @@ impl Twist<'_> {
 pub(crate) fn audit(scenario: &Scenario, path: &Path, registry: &Registry, outcome: &mut Outcome) {
     let mut audit =
         Audit { scenario, path, now: 0, allocation: None, difference: None, loss: None };
-    let broken = match guarded(|| audit.run(registry)) {
+    let run =
+        || if scenario.origin.is_game() { audit.run_game(registry) } else { audit.run(registry) };
+    let broken = match guarded(run) {
         Ok(Ok(digest)) => {
             outcome.digest = Some(digest);
             None
         }
         Ok(Err(fault)) => {
-            Some(audit.problem(format!("the run stopped {}: {}", audit.when(), fault.cause)))
+            Some(Problem { tick: Some(audit.now), ..Problem::stopped(path, &audit.when(), fault) })
         }
         Err(panic) => Some(Problem { tick: Some(audit.now), ..panic.problem(path, &audit.when()) }),
     };
@@ -112,6 +120,21 @@ impl<'s> Audit<'s> {
             if self.difference.is_some() {
                 others.clear();
             }
+        }
+        Ok(first.source.digest())
+    }
+
+    /// Of a game, only that it does the same twice can be asked.
+    fn run_game(&mut self, registry: &Registry) -> Result<u64, Fault> {
+        let takes = [Start::New, Start::Any].map(|start| registry.games.play(self.scenario, start));
+        let [mut first, mut other] =
+            [Driver::new(&takes[0], registry)?, Driver::new(&takes[1], registry)?];
+        while first.step()?.is_some() && other.step()?.is_some() {
+            if other.source.digest() != first.source.digest() {
+                self.difference = Some(self.differs(first.frame(), other.frame(), &Twist::Game));
+                break;
+            }
+            self.now += 1;
         }
         Ok(first.source.digest())
     }
@@ -179,10 +202,16 @@ fn first_difference(first: &dyn Frame, other: &dyn Frame) -> [String; 2] {
         let places = actors.filter_map(|(index, actor)| {
             Some(format!("{} is at {}", actor.name, Point(run.body(index)?.position())))
         });
+        let facts = (0..run.scenario().actors.len()).flat_map(|actor| {
+            let (scenario, name) = (run.scenario(), run.scenario().actors[actor].name);
+            let facts = run.facts(actor).into_iter();
+            facts.map(move |(fact, it)| format!("{name} has {fact} = {}", value(scenario, it)))
+        });
         describe(run)
             .map(|(_, words)| words)
             .chain(["nothing more happens".to_owned()])
             .chain(places)
+            .chain(facts)
             .collect()
     };
     let in_full = |run: &dyn Frame| {

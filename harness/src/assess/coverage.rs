@@ -51,6 +51,9 @@ impl Coverage {
         registry: &Registry,
         outcome: &mut Outcome,
     ) {
+        if !scenario.origin.is_runtime() {
+            return;
+        }
         let mut reach = Reach::new(scenario);
         let played = play(scenario, path, registry, |frame| {
             reach.observe(frame);

@@ -69,6 +69,11 @@ impl ActorBody {
         (self.glide, self.trail) = (None, Some((poses, 0)));
     }
 
+    /// Whether a `move` or a `retrace` is under way.
+    pub(crate) fn is_scripted(&self) -> bool {
+        self.glide.is_some() || self.trail.is_some()
+    }
+
     /// Ends a scripted `move` or `retrace`.
     pub(crate) fn halt(&mut self) {
         (self.glide, self.trail) = (None, None);

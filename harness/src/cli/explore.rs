@@ -15,7 +15,7 @@ use super::output::print_error;
 use super::suite::{Shard, pool};
 use super::{Output, Refusal};
 use crate::Registry;
-use crate::explore::{Limits, Search, Subject, Summary};
+use crate::explore::{Finding, Limits, RERUNS, Search, Subject, Summary};
 use crate::report::render_failures;
 use crate::run::{FileOutcome, Problem, Status};
 use crate::scenario::expect::Form;
@@ -150,8 +150,18 @@ impl Job<'_> {
             Err(diagnostics) => return self.show(&diagnostics, out).map(|()| Status::Invalid),
         };
         self.show(subject.warnings(), out)?;
+        if let Some(problem) = subject.false_start() {
+            let outcome = FileOutcome::unrun(self.file, Status::Failed, vec![problem]);
+            return Ok(write!(out, "{}", render_failures(&outcome)).map(|()| Status::Failed)?);
+        }
         let mut search = Search::new(&subject, arguments.seed, !arguments.blind);
-        let findings = pool.install(|| self.search(&mut search));
+        let (findings, flukes): (Vec<_>, Vec<_>) =
+            pool.install(|| self.search(&mut search)).into_iter().partition(Finding::is_confirmed);
+        search.summary.findings = findings.len();
+        for fluke in flukes {
+            let (run, message) = (fluke.run, printable(&fluke.problem().message));
+            writeln!(out, "run {run} showed this once, and {RERUNS} reruns did not: {message}\n")?;
+        }
         for (finding, number) in findings.iter().zip(1..) {
             let saved = finding.save(&subject, &arguments.out).map_err(|error| {
                 format!("can't write to `{}`: {}", path_text(&arguments.out), io_cause(&error))
@@ -159,10 +169,17 @@ impl Job<'_> {
             let (path, times) = (path_text(&saved.path), runs(finding.times));
             writeln!(
                 out,
-                "finding {number}: {} (in {times}, first in run {})\n",
+                "finding {number}: {} (in {times}, first in run {})",
                 printable(&path),
                 finding.run
             )?;
+            if let Some(count) = finding.repeats {
+                writeln!(
+                    out,
+                    "it repeats only sometimes ({count} of {RERUNS} reruns), so it was not shrunk"
+                )?;
+            }
+            writeln!(out)?;
             write!(
                 out,
                 "{}",
@@ -189,7 +206,7 @@ impl Job<'_> {
     }
 
     /// The bar shows only on a terminal.
-    fn search(&self, search: &mut Search<'_>) -> Vec<crate::explore::Finding> {
+    fn search(&self, search: &mut Search<'_>) -> Vec<Finding> {
         let from_now = |limit| Instant::now().checked_add(limit);
         let runs = self
             .arguments

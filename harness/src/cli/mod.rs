@@ -7,6 +7,7 @@ mod completions;
 mod coverage;
 mod explore;
 mod init;
+mod logs;
 mod mutate;
 mod output;
 mod progress;
@@ -26,18 +27,21 @@ use clap::{Parser, Subcommand};
 use self::output::{Output, print_error};
 use self::suite::Paths;
 use crate::Registry;
+use crate::game::Games;
 use crate::run::Status;
 use crate::text::counted;
 
 /// Regression tests for game AI
 #[derive(Parser)]
-#[command(name = "stakeout", version, after_help = EXIT_STATUS)]
+#[command(name = "stakeout", version, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
-const EXIT_STATUS: &str = "\
+const AFTER_HELP: &str = "\
+The command of a scenario's `game` comes from stakeout.toml, or follows `--` on this line.
+
 Exit status:
   0  all is well
   1  an expectation, a golden trace, a lint or an audit failed, or a change to a brain went unnoticed
@@ -103,9 +107,14 @@ fn case_index(case: usize, cases: usize) -> Result<usize, Refusal> {
 ///     stakeout::main(stakeout::Registry::new())
 /// }
 /// ```
-pub fn main(registry: Registry) -> ExitCode {
-    let mut out = Output::new();
-    let result = match Cli::try_parse() {
+pub fn main(mut registry: Registry) -> ExitCode {
+    let (mut out, mut words) = (Output::new(), Vec::from_iter(std::env::args_os()));
+    let game = words.iter().position(|word| word == "--").map(|at| words.drain(at..).skip(1));
+    let game: Option<Vec<_>> = game.map(Iterator::collect);
+    let is_blank = game.as_ref().is_some_and(Vec::is_empty);
+    registry.games = Games::with_command(game);
+    let result = match Cli::try_parse_from(words) {
+        Ok(_) if is_blank => Err("`--` must be followed by the command of a game".into()),
         Ok(cli) => dispatch(cli.command, &registry, &mut out),
         Err(usage) => {
             let _ = usage.print();

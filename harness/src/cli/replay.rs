@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use stakeout_ai::Time;
 
+use super::logs::Logs;
 use super::output::remark;
 use super::{Output, Refusal, case_index};
 use crate::Registry;
+use crate::driver::Driver;
 use crate::files::Product;
 use crate::replay::{Subject, page, still};
 use crate::report::render_failures;
@@ -27,6 +29,8 @@ pub(super) struct Arguments {
     /// Which of the file's cases, from 1 [default: the first that fails]
     #[arg(long, value_name = "N")]
     case: Option<usize>,
+    #[command(flatten)]
+    logs: Logs,
 }
 
 /// It ends well whether or not the file's expectations hold.
@@ -39,7 +43,7 @@ pub(super) fn run(
     let product = product(target)?;
     let unwritable = |error| format!("can't write `{}`: {}", path_text(target), io_cause(&error));
     product.may_write(target).map_err(unwritable)?;
-    let runner = Runner::new(registry).goldens(Goldens::Compare);
+    let runner = Runner::new(registry).goldens(Goldens::Compare).logs(arguments.logs.open()?);
     let file = runner.run(path).unwrap_or_default();
     let case = match arguments.case {
         _ if file.runs.is_empty() && file.status() != Status::Invalid => {
@@ -49,10 +53,15 @@ pub(super) fn run(
         Some(case) if file.status() == Status::Invalid => case.wrapping_sub(1),
         Some(case) => case_index(case, file.runs.len())?,
     };
-    let (Some(scenario), Some(outcome)) = (runner.case(path, case), file.runs.get(case)) else {
+    let (Some(scenario), Some(outcome)) = (runner.case(&file, case), file.runs.get(case)) else {
         remark(render_failures(&file));
         return Ok(Status::Invalid);
     };
+    // A run that never started has nothing to show.
+    if !scenario.origin.is_runtime() && Driver::new(&scenario, registry).is_err() {
+        remark(render_failures(&file));
+        return Ok(file.status());
+    }
     let at = arguments.at.map(|time| time.to_ticks(scenario.rate));
     if at > Some(scenario.duration) {
         let seconds = scenario.rate.seconds(scenario.duration);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::logs::Logs;
 use super::suite::{Paths, Selection, Session};
 use super::{Output, Refusal, watch};
 use crate::Registry;
@@ -18,6 +19,8 @@ pub(super) struct Arguments {
     pub(super) paths: Paths,
     #[command(flatten)]
     pub(super) selection: Selection,
+    #[command(flatten)]
+    logs: Logs,
     /// Judge expectations alone, and read no golden trace
     #[arg(long)]
     no_golden: bool,
@@ -28,7 +31,7 @@ pub(super) struct Arguments {
     #[arg(long)]
     strict: bool,
     /// Keep going, and rerun the scenarios that each change to a file touches
-    #[arg(long)]
+    #[arg(long, conflicts_with = "files")]
     watch: bool,
     /// Also write a folder with an index of the runs, and a replay page for each failure
     #[arg(long, value_name = "DIR", conflicts_with = "watch")]
@@ -43,8 +46,11 @@ pub(super) fn run(
     if arguments.watch {
         return watch::run(arguments, registry, out);
     }
-    let found = arguments.paths.find();
-    let runner = arguments.runner(registry);
+    let found = match arguments.logs.files[..] {
+        [] => arguments.paths.find(),
+        _ => arguments.paths.find().for_logs(&arguments.paths.paths),
+    };
+    let runner = arguments.runner(registry).logs(arguments.logs.open()?);
     let mut session = Session::new(&arguments.paths, Wording::Run, out);
     session.add_unreadable(&found)?;
     let files = arguments.selection.files(&found);
@@ -76,7 +82,7 @@ impl Arguments {
     }
 
     pub(super) fn orphans(&self, found: &Found) -> Vec<FileOutcome> {
-        if self.no_golden || !self.selection.is_first_shard() {
+        if self.no_golden || !self.logs.files.is_empty() || !self.selection.is_first_shard() {
             return Vec::new();
         }
         orphans(found).iter().map(|trace| orphaned(trace, &self.paths.paths, self.ci)).collect()

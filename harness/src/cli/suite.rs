@@ -55,7 +55,9 @@ impl Paths {
     pub(super) fn nothing_found(&self) -> Refusal {
         let paths: Vec<_> =
             self.paths.iter().map(|path| format!("`{}`", path_text(path))).collect();
-        format!("no scenario found in {}", paths.join(", ")).into()
+        let has_rules = self.find().files.iter().any(|file| FileRole::of(file) == FileRole::Rules);
+        let hint = if has_rules { "; rules are run only with `--log`" } else { "" };
+        format!("no scenario found in {}{hint}", paths.join(", ")).into()
     }
 }
 
@@ -106,6 +108,13 @@ impl Selection {
             (None, _) if is_matched => return Ok(()),
             (None, _) => session.paths.nothing_found(),
             (_, Some(unmet)) => format!("no scenario matches {unmet}").into(),
+            _ if is_matched
+                && self.shard.count == 1
+                && session.is_valid()
+                && runner.is_command_unused() =>
+            {
+                "a command follows `--`, but no scenario here has a `game`".into()
+            }
             _ if is_matched => return Ok(()),
             _ => "no scenario matches both `--filter` and `--tag`".into(),
         };
@@ -174,7 +183,8 @@ impl<'a> Session<'a> {
     /// Reports each folder that holds nothing for this command, where other paths might hide that.
     fn add_barren(&mut self) -> Result<(), Refusal> {
         let (paths, wording) = (&self.paths.paths, self.wording);
-        let wanted = |kind| kind == FileRole::Scenario || wording != Wording::Run;
+        let wanted =
+            |kind| matches!(kind, FileRole::Scenario | FileRole::Rules) || wording != Wording::Run;
         for folder in paths.iter().filter(|path| paths.len() > 1 && path.is_dir()) {
             let Found { files, unreadable, .. } = find(std::slice::from_ref(folder));
             if unreadable.is_empty() && !files.iter().any(|file| wanted(FileRole::of(file))) {
@@ -225,6 +235,10 @@ impl<'a> Session<'a> {
             }
             progress.show(next + early.len());
         }
+    }
+
+    fn is_valid(&self) -> bool {
+        self.tally.status() != Status::Invalid
     }
 
     pub(super) fn is_empty(&self) -> bool {

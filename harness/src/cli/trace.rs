@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 
+use super::logs::Logs;
 use super::output::remark;
 use super::progress::{Progress, REDRAW};
 use super::suite::pool;
@@ -16,6 +17,8 @@ use crate::run::{Runner, Status};
 pub(super) struct Arguments {
     /// The scenario
     file: PathBuf,
+    #[command(flatten)]
+    logs: Logs,
 }
 
 /// The trace goes to standard output whether or not the expectations hold, and any failure to
@@ -25,7 +28,7 @@ pub(super) fn run(
     registry: &Registry,
     out: &mut Output,
 ) -> Result<Status, Refusal> {
-    let runner = Runner::new(registry);
+    let runner = Runner::new(registry).logs(arguments.logs.open()?);
     let (sender, receiver) = mpsc::channel();
     let traced = pool(None)?.in_place_scope(|scope| {
         let runner = &runner;

@@ -54,6 +54,7 @@ pub(super) fn run(
         let stale = stale(&files, &seen);
         if std::mem::take(&mut first) || !stale.is_empty() {
             rerun(arguments, registry, (&found, &stale), &mut seen, out)?;
+            registry.games.close();
             if let Some(watcher) = &mut watcher {
                 watch_folders(watcher, &arguments.paths.paths, &seen);
             }

@@ -8,10 +8,12 @@ use stakeout_ai::Time;
 use stakeout_ai::expression::Type;
 use stakeout_ai::yaml::{Diagnostics, NoFiles, Node, Place, Reader, Severity, Source};
 
+use super::logs::Logs;
 use super::output::remark;
 use super::{Output, Refusal, case_index};
 use crate::Registry;
 use crate::frame::Frame;
+use crate::game::Start;
 use crate::judge::why;
 use crate::report::render_failures;
 use crate::run::{FileOutcome, Problem, Status, play};
@@ -32,6 +34,8 @@ pub(super) struct Arguments {
     /// Which of the file's cases, from 1 [default: each]
     #[arg(long, value_name = "N")]
     case: Option<usize>,
+    #[command(flatten)]
+    logs: Logs,
 }
 
 /// It ends well whatever the value is, and whether or not the file's expectations hold.
@@ -40,7 +44,7 @@ pub(super) fn run(
     registry: &Registry,
     out: &mut Output,
 ) -> Result<Status, Refusal> {
-    let loader = Loader::new(registry.catalog());
+    let loader = Loader::new(registry.catalog()).judging(arguments.logs.open()?);
     let file = loader.load(&arguments.file);
     if file.diagnostics.has_errors() {
         return Ok(arguments.refuse(&file.diagnostics));
@@ -56,6 +60,7 @@ pub(super) fn run(
         let asked = loader.case(&file, case).and_then(|scenario| arguments.ask(&scenario));
         let status = match asked {
             Ok((scenario, condition)) => {
+                let scenario = registry.games.play(&scenario, Start::Any);
                 arguments.answer(&scenario, &condition, case, registry, out)?
             }
             Err(diagnostics) => arguments.refuse(&diagnostics),
@@ -68,7 +73,7 @@ pub(super) fn run(
 }
 
 impl Arguments {
-    /// Reads the expression, and gives the scenario with a navigator if it needs one.
+    /// Reads the expression, and gives the scenario with what that needs.
     fn ask(&self, scenario: &Scenario) -> Result<(Scenario, Condition), Diagnostics> {
         let text = self.expression.replace(['\r', '\n'], " ");
         let node = Node::scalar(
@@ -80,8 +85,9 @@ impl Arguments {
             |reader: &mut Reader<'_>| expect::expression(reader, &node, &names, None, Type::Any);
         let condition =
             reader.with_params(scenario.params.clone(), read).ok_or_else(|| reader.finish())?;
-        let needs_routes = scenario.needs_routes || names.needs_routes();
-        Ok((Scenario { needs_routes, ..scenario.clone() }, condition))
+        let mut scenario = scenario.clone();
+        names.add_to(&mut scenario, node.place());
+        Ok((scenario, condition))
     }
 
     fn answer(

@@ -4,4 +4,4 @@ mod cargo_test;
 mod probe;
 
 pub use cargo_test::{Failed, run, test};
-pub use probe::probe;
+pub use probe::{probe, probe_log};

@@ -105,7 +105,7 @@ impl Behaviour {
 
     fn survey(&mut self, frame: &dyn Frame) {
         let present = || frame.bodies().iter().flatten().map(|body| body.id);
-        let percepts = present().filter_map(|id| Some((id, frame.runtime()?.perception().of(id)?)));
+        let percepts = present().filter_map(|id| Some((id, frame.model()?.perception().of(id)?)));
         for (id, percepts) in
             percepts.filter(|(_, it)| it.sensors().next().is_some()).take(SURVEYED)
         {
@@ -163,12 +163,18 @@ fn of_event(kind: &EventKind) -> Feature {
             D::Ended(task, Outcome::Failed(reason)) => {
                 feature(("failed", task.part, reason.name()))
             }
-            D::Ended(task, outcome) => feature(("ended", task.part, discriminant(outcome))),
+            D::Ended(task, outcome) => feature((
+                "ended",
+                task.part,
+                task.part.is_none().then_some(task.name),
+                discriminant(outcome),
+            )),
             D::Chose { option, .. } => feature(("chose", option)),
             _ => feature(("decision", discriminant(decision))),
         },
         EventKind::Route(R::Planned { cause, .. }) => feature(("planned", discriminant(cause))),
         EventKind::Route(R::Failed { reason, .. }) => feature(("gave up", reason.name())),
+        EventKind::Reported(name) => feature(("did", name.as_str())),
         _ => feature(discriminant(kind)),
     }
 }

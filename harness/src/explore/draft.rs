@@ -19,9 +19,9 @@ use crate::scenario::Scenario;
 const DROPPED: [&str; 7] = ["include", "cases", "vary", "disturb", "expect", "name", "tags"];
 
 /// The order in which a person would write a file's keys.
-const ORDER: [&str; 17] = [
-    "name", "duration", "rate", "seed", "params", "budget", "allow", "lints", "world", "places",
-    "regions", "teams", "queries", "tasks", "types", "actors", "script",
+const ORDER: [&str; 18] = [
+    "name", "game", "duration", "rate", "seed", "params", "budget", "allow", "lints", "world",
+    "places", "regions", "teams", "queries", "tasks", "types", "actors", "script",
 ];
 
 #[derive(Clone)]
@@ -181,6 +181,14 @@ impl Flattener<'_> {
                     true => Yaml::Path(path),
                     false => node.into(),
                 }
+            }
+            // For a game, quotes tell a text from a number.
+            NodeKind::Scalar(text)
+                if node.is_quoted()
+                    && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+                    && self.subject.first.origin.is_game() =>
+            {
+                Yaml::Quoted(text.to_owned())
             }
             _ => node.into(),
         }

@@ -25,6 +25,8 @@ pub(crate) struct Finding {
     pub(crate) run: u64,
     /// How many runs showed it.
     pub(crate) times: u64,
+    /// How many reruns of a game showed it, unless all did.
+    pub(crate) repeats: Option<usize>,
     /// As the shrunk scenario has it, or else as the search met it.
     symptom: Symptom,
     first: Symptom,
@@ -51,11 +53,22 @@ impl Finding {
         Self {
             run: found.run,
             times: found.times,
+            repeats: None,
             symptom,
             first,
             tree,
             copied: draft.copied.clone(),
         }
+    }
+
+    /// What was seen, with its cause if that is known.
+    pub(crate) fn problem(&self) -> &Problem {
+        if self.repeats.is_some() { &self.symptom.problem } else { &self.first.problem }
+    }
+
+    /// Whether it showed more than once, or is of a run that is always the same.
+    pub(crate) fn is_confirmed(&self) -> bool {
+        self.times > 1 || self.repeats != Some(0)
     }
 
     /// The scenario, with each path that is left in it changed by `locate`.
@@ -115,7 +128,7 @@ impl Finding {
         let problem = self.rerun(subject, &path).unwrap_or_else(|| {
             let help =
                 "the file written does not show it; `stakeout audit` tells whether runs differ";
-            self.first.problem.clone().with_help(help)
+            self.problem().clone().with_help(help)
         });
         Ok(Saved { path, problem })
     }

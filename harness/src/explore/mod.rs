@@ -22,6 +22,7 @@ mod yaml;
 pub(crate) use finding::Finding;
 pub use fuzz::FuzzTarget;
 pub(crate) use search::{Limits, Search, Summary};
+pub(crate) use shrink::RERUNS;
 pub(crate) use subject::Subject;
 #[doc(hidden)]
 pub use yaml::rewrite;

@@ -1,6 +1,7 @@
 //! The file that is explored, and the scenario that each variation makes of it.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,6 +11,8 @@ use stakeout_ai::{Name, Rate};
 
 use super::variation::{Choice, Point, Variation};
 use crate::Registry;
+use crate::game::Start;
+use crate::run::{Problem, play};
 use crate::scenario::{Case, Loader, Range, Scenario, ScenarioFile};
 
 pub(crate) struct Subject<'r> {
@@ -68,6 +71,17 @@ impl<'r> Subject<'r> {
                 _ => {}
             }
         }
+    }
+
+    /// Why its game can't get through even the first tick, which no search would add to.
+    pub(crate) fn false_start(&self) -> Option<Problem> {
+        let first = self
+            .first
+            .origin
+            .is_game()
+            .then(|| Scenario { duration: 0, ..Scenario::clone(&self.first) })?;
+        let take = self.registry.games.play(&first, Start::Any);
+        play(&take, &self.path, self.registry, |_| ControlFlow::Continue(())).err().map(|it| *it)
     }
 
     pub(crate) fn cases(&self) -> usize {

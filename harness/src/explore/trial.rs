@@ -12,6 +12,7 @@ use super::behaviour::Behaviour;
 use crate::body::ActorBody;
 use crate::frame::Effect;
 use crate::frame::Frame;
+use crate::game::Start;
 use crate::judge::{Checks, Failure, FailureKind, Judge};
 use crate::run::{Problem, play};
 use crate::scenario::Scenario;
@@ -44,6 +45,8 @@ pub(super) enum Wanted {
     Behaviour,
     /// The cause of each failure, which takes a second run.
     Causes,
+    /// The same, from a game that no earlier run has touched.
+    Proof,
 }
 
 pub(super) struct Trial {
@@ -111,6 +114,8 @@ impl Subject<'_> {
         wanted: Wanted,
         deadline: Option<Instant>,
     ) -> Option<Trial> {
+        let start = if wanted == Wanted::Proof { Start::New } else { Start::Any };
+        let scenario = &*self.registry.games.play(scenario, start);
         let mut judge = Judge::new(scenario, Checks { expect: false, lints: true });
         let (mut behaviour, mut is_late) = (Behaviour::new(scenario), false);
         let mut walled_in = None;
@@ -131,7 +136,9 @@ impl Subject<'_> {
         let mut trial = Trial { symptoms: Vec::new(), tested, behaviour };
         let failures = match played {
             _ if is_late => return None,
-            Ok(driver) if wanted == Wanted::Causes => judge.finish(driver.frame(), self.registry),
+            Ok(driver) if matches!(wanted, Wanted::Causes | Wanted::Proof) => {
+                judge.finish(driver.frame(), self.registry)
+            }
             Ok(driver) => judge.verdicts(driver.frame()),
             Err(problem) => {
                 trial.symptoms.push(Symptom::new(Broke::Run, *problem, scenario));

@@ -10,10 +10,11 @@ use stakeout_ai::perception::{Noise, Percepts, Sensor, SensorStatus};
 use stakeout_ai::query::Report;
 use stakeout_ai::save::Change;
 use stakeout_ai::{
-    ActorId, ActorType, AgentView, Brain, Budget, Event, Name, Runtime, Tick, Value, Vec3,
+    ActorId, ActorType, AgentView, Brain, Budget, Event, Name, Pose, Runtime, Tick, Value, Vec3,
 };
 
 use crate::body::ActorBody;
+use crate::game::Reports;
 use crate::scenario::Scenario;
 use crate::trace::Narration;
 
@@ -45,6 +46,17 @@ pub(crate) trait Frame {
 
     /// What only Stakeout's own runtime can answer. An observer must do without it.
     fn internals(&self) -> Option<&dyn Internals> {
+        None
+    }
+
+    /// A runtime that has the scenario's level and sensors, to say what they make of this tick. Where
+    /// another AI runs, that AI may differ from it.
+    fn model(&self) -> Option<&Runtime> {
+        self.internals().map(Internals::runtime)
+    }
+
+    /// What another AI has said of itself, if one is being run.
+    fn reports(&self) -> Option<&Reports> {
         None
     }
 }
@@ -115,6 +127,16 @@ pub(crate) struct SensorPose<'a> {
     pub(crate) idle: Tick,
 }
 
+impl<'a> SensorPose<'a> {
+    /// That of an actor whose eyes are so high, and which looks in every tick.
+    pub(crate) fn on(pose: Pose, height: f32, sensor: &'a Sensor) -> Self {
+        let (facing, [ahead, right]) = (pose.facing(), sensor.offset);
+        let foot = pose.position() + facing * ahead + facing.turned(90.0) * right;
+        let (eye, facing) = (foot.with_y(foot.y + height), facing.turned(sensor.turn.into()));
+        Self { sensor, eye, facing, finished: true, idle: 0 }
+    }
+}
+
 impl dyn Frame + '_ {
     #[inline]
     pub(crate) fn body(&self, actor: usize) -> Option<&ActorBody> {
@@ -139,17 +161,18 @@ impl dyn Frame + '_ {
                 let SensorStatus { sensor, eye, facing, finished, idle, .. } = statuses.next()?;
                 return Some(SensorPose { sensor, eye, facing, finished, idle });
             }
-            let (facing, [ahead, right]) = (body?.pose.facing(), sensor.offset);
-            let foot = body?.position() + facing * ahead + facing.turned(90.0) * right;
-            let (eye, facing) =
-                (foot.with_y(foot.y + profile.eye), facing.turned(sensor.turn.into()));
-            Some(SensorPose { sensor, eye, facing, finished: true, idle: 0 })
+            Some(SensorPose::on(body?.pose, profile.eye, sensor))
         })
     }
 
     #[inline]
     pub(crate) fn percepts(&self, actor: usize) -> Option<Percepts<'_>> {
         self.runtime()?.perception().of(self.id(actor)?)
+    }
+
+    /// Its sensors and groups as the [model](Frame::model) has them.
+    pub(crate) fn modelled(&self, actor: usize) -> Option<Percepts<'_>> {
+        self.model()?.perception().of(self.id(actor)?)
     }
 
     #[inline]

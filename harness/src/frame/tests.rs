@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use base64::Engine;
 use serde_json::json;
-use stakeout_ai::Pose;
 use stakeout_ai::geometry::WallId;
 
 use super::*;

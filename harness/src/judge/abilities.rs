@@ -147,6 +147,8 @@ impl<'s> Abilities<'s> {
         use {Happening as H, Property as P};
         let is_sight = |sensor: &Sensor| sensor.name == Sensor::SIGHT;
         let lack = match *term {
+            // What a game can do is known only from its reports.
+            _ if !self.scenario.origin.is_runtime() && other != Some(actor) => return None,
             // That an actor stays away is a fair thing to ask.
             Term::Property(P::Exists) => return None,
             Term::Property(P::Sees | P::SeesNow) => self.to_sense(actor, other, "sight", is_sight),
@@ -330,7 +332,8 @@ impl<'s> Abilities<'s> {
 
     pub(super) fn to_have_a_state(&self, actor: usize) -> Option<Lack> {
         let has = self.any_brain(actor, |brain| brain.has_top_machine || brain.runs_game_code);
-        (!has).then(|| self.brain_without(actor, "top machine"))
+        (!has && self.scenario.origin.is_runtime())
+            .then(|| self.brain_without(actor, "top machine"))
     }
 
     fn brain_without(&self, actor: usize, missing: &str) -> Lack {

@@ -14,7 +14,8 @@ use stakeout_ai::{ActorId, Rate, Value, Vec3};
 use super::abilities::{Abilities, Lack};
 use super::readings::absent;
 use super::wording::quoted;
-use super::{Failure, FailureKind, members};
+use super::{Failure, FailureKind, members, unreported};
+use crate::frame::Frame;
 use crate::scenario::expect::{
     Condition, Expectation, Form, Group, Limits, Moment, Property, Quantifier, Subexpression, Term,
     handle,
@@ -39,7 +40,8 @@ pub(super) struct Foregone<'s> {
 
 /// The entries of the script that nothing could set off. One in a part, or in a file with cases,
 /// may be there for other runs.
-pub(crate) fn idle_entries(scenario: &Scenario, path: &Path) -> Vec<Failure> {
+pub(crate) fn idle_entries(frame: &dyn Frame, path: &Path) -> Vec<Failure> {
+    let scenario = frame.scenario();
     let foregone = Foregone::new(scenario, Vec::new());
     let written = scenario.script.chunk_by(|a, b| Arc::ptr_eq(&a.action, &b.action));
     let own = written.filter(|alike| scenario.cases == 1 && alike[0].place.path() == path);
@@ -47,13 +49,17 @@ pub(crate) fn idle_entries(scenario: &Scenario, path: &Path) -> Vec<Failure> {
         let (Trigger::When(trigger) | Trigger::Whenever(trigger)) = &alike[0].trigger else {
             return None;
         };
+        let its: Vec<_> = alike.iter().filter_map(|entry| entry.it).collect();
+        if let Some(lack) = unreported::in_trigger(frame, trigger, &its) {
+            return Some(untested(&alike[0].place, "this trigger was not tested", lack));
+        }
         let lack = first_lack(alike.iter().map(|entry| foregone.never(trigger, entry.it)))?;
         Some(untested(&alike[0].place, "this action can never run", lack))
     });
     idle.collect()
 }
 
-fn untested(place: &Place, what: &str, Lack { cause, fix }: Lack) -> Failure {
+pub(super) fn untested(place: &Place, what: &str, Lack { cause, fix }: Lack) -> Failure {
     let (place, message) = (place.clone(), format!("{what}: {cause}"));
     Failure {
         kind: FailureKind::Untested,

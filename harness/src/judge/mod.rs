@@ -17,6 +17,7 @@ mod readings;
 mod routes;
 mod same;
 mod scene;
+mod unreported;
 mod verdict;
 mod walled_in;
 mod window;
@@ -188,6 +189,12 @@ impl<'s> Checker<'s> {
         for miss in self.open.iter().filter_map(|check| check.conclude(scene, &self.blanks)) {
             keep_worse(&mut self.worst, miss);
             self.misses += 1;
+        }
+        // What broke a `never` was reported, whatever else was not.
+        let is_shown = matches!(self.expectation.form, Form::Never(_))
+            && self.worst.as_ref().is_some_and(|it| it.failure.kind == FailureKind::Broken);
+        if !is_shown && let Some(failure) = unreported::in_entry(scene.frame, self.expectation) {
+            return Some(Miss::from(failure).noting(wording::note(self.expectation)));
         }
         let members = self.expectation.each.as_ref().map_or(1, |members| members.len());
         if members == 0 {

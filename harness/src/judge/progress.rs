@@ -31,9 +31,12 @@ pub(super) enum Progress {
 impl Progress {
     pub(super) fn new(form: &Form) -> Self {
         match form {
-            Form::Whenever { cause, .. } => {
-                Self::Whenever(Response { edge: Edge::new(cause), occurred: false, waiting: None })
-            }
+            Form::Whenever { cause, .. } => Self::Whenever(Response {
+                edge: Edge::new(cause),
+                occurred: false,
+                answered: false,
+                waiting: None,
+            }),
             Form::InOrder(steps) => Self::InOrder(Sequence {
                 steps: steps.iter().map(|step| (Edge::new(step), false)).collect(),
                 matched: Vec::new(),
@@ -151,6 +154,7 @@ pub(super) fn difference(one: Value, other: Value, scene: Scene<'_>) -> f64 {
 pub(super) struct Response {
     edge: Edge,
     pub(super) occurred: bool,
+    pub(super) answered: bool,
     /// The oldest occurrence with no answer yet. An answer to it answers all later ones too.
     pub(super) waiting: Option<Tick>,
 }
@@ -167,7 +171,7 @@ impl Response {
             self.occurred = true;
             self.waiting.get_or_insert(scene.tick());
         }
-        self.waiting = self.waiting.filter(|_| !then.holds(&scene));
+        self.answered |= self.waiting.take_if(|_| then.holds(&scene)).is_some();
         self.waiting
     }
 }

@@ -75,6 +75,7 @@ fn is(happening: Happening, other: Option<usize>, event: &EventKind) -> bool {
         }
         (H::Planned, EventKind::Route(RouteEvent::Planned { .. }))
         | (H::Arrived, EventKind::Route(RouteEvent::Arrived { .. })) => true,
+        (H::Did(wanted), EventKind::Reported(name)) => wanted == name,
         (_, EventKind::Decision(decision)) => is_decision(happening, decision),
         _ => false,
     }
@@ -235,7 +236,7 @@ impl<'a> Scene<'a> {
             !group.changes
                 || self
                     .frame
-                    .percepts(actor)
+                    .modelled(actor)
                     .map_or_else(first, |it| it.groups())
                     .contains(&group.name)
         })

@@ -13,7 +13,7 @@ use super::playback::Playback;
 use super::progress::difference;
 use super::verdict::{Miss, Verdict, never_opened};
 use super::window::Gate;
-use super::{Failure, Scene, members, wording};
+use super::{Failure, Scene, members, unreported, wording};
 use crate::driver::Launcher;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Condition, Expectation, Form};
@@ -249,6 +249,12 @@ fn untested<'s>(
 ) -> Option<(usize, Miss<'s>)> {
     for lane in lanes {
         let (blanks, probes) = lane.entries.get(entry)?;
+        let frame = lane.playback.scene().frame;
+        if let Some(failure) =
+            probes.first().and_then(|it| unreported::in_entry(frame, it.expectation))
+        {
+            return Some((lane.case, failure.into()));
+        }
         for probe in probes {
             let (expectation, scene) = (probe.expectation, lane.playback.scene().with(probe.it));
             let miss = match probe.gate.ticks {

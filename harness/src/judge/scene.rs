@@ -72,7 +72,7 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn navigation(self) -> Option<&'a Navigation> {
-        Some(self.frame.runtime()?.navigation())
+        Some(self.frame.model()?.navigation())
     }
 
     /// What the budget in force allows.

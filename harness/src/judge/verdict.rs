@@ -50,7 +50,14 @@ impl<'s> Miss<'s> {
 
 pub(super) fn never_opened<'s>(expectation: &'s Expectation, scene: Scene<'_>) -> Miss<'s> {
     let Some(Moment::When(from)) = &expectation.window.from else {
-        return Miss::untested(expectation, "the window never opened: `until` comes before `from`");
+        let cause = match expectation.window.from {
+            Some(Moment::At(from)) if from > scene.scenario().duration => "the log ends",
+            _ => "`until` comes",
+        };
+        return Miss::untested(
+            expectation,
+            format!("the window never opened: {cause} before `from`"),
+        );
     };
     let last = Gate::default().limit(&expectation.window).min(scene.scenario().duration);
     let message = format!("the window never opened: {}", Clause::of(from, scene).never());
@@ -199,6 +206,10 @@ impl<'s> Verdict<'s, '_> {
         }
         let since = response.waiting?;
         let (deadline, end) = (since.saturating_add(within), scene.scenario().duration);
+        // Play may stop at any moment.
+        if deadline > end && response.answered && scene.scenario().origin.is_log() {
+            return None;
+        }
         let answer = self.clause(then).was(false);
         let rest = match within {
             0 => format!("{answer} in that tick"),

@@ -253,6 +253,7 @@ fn predicate(term: &Term, other: Option<String>) -> Option<([&'static str; 2], S
         Term::Event(H::Done(task)) => (["finished", "finish"], named(task)),
         Term::Event(H::Cancelled(task)) => (["cancelled", "cancel"], named(task)),
         Term::Event(H::Failed(name)) => (["failed with", "fail with"], named(name)),
+        Term::Event(H::Did(event)) => (["did", "do"], named(event)),
         Term::Event(H::Planned) => (["planned a route", "plan a route"], String::new()),
         Term::Event(H::Arrived) => (["arrived", "arrive"], String::new()),
         _ => return None,

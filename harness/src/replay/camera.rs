@@ -115,6 +115,7 @@ impl Camera {
         let (moves, knows) = (self.paths.has_room(when), self.details.has_room(when));
         for (index, actor) in self.film.actors.iter_mut().enumerate() {
             let body = frame.body(index);
+            actor.thinks |= frame.reports().is_some() && frame.state(index).is_some();
             let is_eventful = std::mem::take(&mut self.eventful[index]);
             let presence = match body {
                 Some(body) if body.enabled => Presence::Present,

@@ -44,7 +44,7 @@ impl Gallery {
         for (case, run) in outcome.runs.iter().enumerate() {
             replays += usize::from(run.status == Status::Failed);
             let wanted = run.status == Status::Failed && replays <= MOST_REPLAYS;
-            let page = wanted.then(|| runner.case(path, case)).flatten().map(|scenario| {
+            let page = wanted.then(|| runner.case(outcome, case)).flatten().map(|scenario| {
                 page(Subject {
                     scenario: &scenario,
                     path,

@@ -15,6 +15,9 @@ const AFTER: usize = 2000;
 
 /// The rows, or none if there is no golden trace or no difference.
 pub(super) fn sides(subject: Subject<'_>, trace: &mut Trace) -> io::Result<Vec<Row>> {
+    if subject.scenario.origin.is_log() {
+        return Ok(Vec::new());
+    }
     let Some(golden) = Golden::open(&golden_path(subject.path))? else { return Ok(Vec::new()) };
     let mut old = golden.case(subject.scenario.case.as_deref()).peekable();
     let new = trace.read()?.lines().map_while(Result::ok);

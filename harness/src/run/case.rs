@@ -6,11 +6,11 @@ use std::path::Path;
 use stakeout_ai::Runtime;
 
 use super::guard::guarded;
-use super::{Meter, Outcome, Problem};
-use crate::driver::{Driver, Fault, Launcher};
+use super::{Meter, Outcome, Problem, Status};
+use crate::driver::{Driver, Launcher};
 use crate::frame::Frame;
 use crate::judge::{Checks, Judge, idle_entries};
-use crate::scenario::Scenario;
+use crate::scenario::{Origin, Scenario};
 use crate::trace::{Recorder, Trace};
 
 /// Progress is told after about this many actors have had a tick.
@@ -36,10 +36,7 @@ pub(crate) fn play<'s>(
     let when = || format!("at {:.3} s (tick {now})", scenario.rate.seconds(now));
     let problem = match played {
         Ok(Ok(driver)) => return Ok(driver),
-        Ok(Err(Fault { place, cause })) => {
-            let message = format!("the run stopped {}: {cause}", when());
-            place.map_or(Problem::of_file(path, &message), |place| Problem::at(&place, &message))
-        }
+        Ok(Err(fault)) => Problem::stopped(path, &when(), fault),
         Err(panic) => panic.problem(path, &when()),
     };
     Err(Box::new(Problem { tick: Some(now), ..problem }))
@@ -86,7 +83,7 @@ pub(super) fn run_case(
         Ok(driver) => {
             outcome.digest = Some(driver.source.digest());
             let failures = judge.finish(driver.frame(), launcher);
-            for failure in failures.into_iter().chain(idle_entries(scenario, path)) {
+            for failure in failures.into_iter().chain(idle_entries(driver.frame(), path)) {
                 outcome.fail(failure.into());
             }
             warnings.extend(
@@ -98,7 +95,18 @@ pub(super) fn run_case(
                     .map(|it| Problem::of_file(path, it)),
             );
         }
+        // Nothing but a log that can't be read stops its run.
+        Err(problem) if scenario.origin.is_log() => outcome.add(Status::Invalid, *problem),
         Err(problem) => outcome.fail(*problem),
+    }
+    if let Origin::Log(Some(log)) = &scenario.origin {
+        warnings.extend(log.cut.map(|line| {
+            let seconds = scenario.rate.seconds(scenario.duration);
+            let message = format!(
+                "the last line, {line}, is cut short; the log was judged up to {seconds:.3} s"
+            );
+            Problem::of_file(&log.path, message)
+        }));
     }
     Run { outcome, warnings, trace: recorder.map(Recorder::finish) }
 }

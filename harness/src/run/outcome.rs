@@ -1,12 +1,15 @@
 //! What running a file comes to. Reports read nothing else.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 use stakeout_ai::Tick;
 use stakeout_ai::yaml::{Diagnostic, Place};
 
+use crate::driver::Fault;
 use crate::judge::Failure;
+use crate::scenario::Scenario;
 use crate::text::path_text;
 
 /// Bytes. A longer line, as of a file of JSON, is not copied into each of its problems.
@@ -70,6 +73,14 @@ impl Problem {
         Self { excerpt: Some(excerpt), ..Self::of_file(place.path(), message) }
     }
 
+    /// A run that could not go on.
+    pub(crate) fn stopped(file: &Path, when: &str, fault: Fault) -> Self {
+        let Fault { place, cause, notes, help } = fault;
+        let message = format!("the run stopped {when}: {cause}");
+        let problem = place.map_or(Self::of_file(file, &message), |it| Self::at(&it, &message));
+        Self { notes, help, ..problem }
+    }
+
     pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
@@ -98,6 +109,8 @@ pub(crate) struct Outcome {
     /// None unless it ran to its end.
     pub(crate) digest: Option<u64>,
     pub(crate) failures: Vec<Problem>,
+    /// The very run of a game that it is about, where that is still wanted.
+    pub(crate) take: Option<Arc<Scenario>>,
 }
 
 impl Outcome {

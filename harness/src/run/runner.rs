@@ -1,5 +1,6 @@
 //! Loads a file and runs its cases.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use super::guard::guarded;
 use super::room::{ROOM, Room};
 use super::{FileOutcome, Filter, Goldens, Meter, Outcome, Problem, Status};
 use crate::Registry;
+use crate::game::{Log, Start};
 use crate::judge::{compare, compares};
 use crate::scenario::{Footprint, Loader, Scenario, ScenarioFile, Store};
 use crate::suite::{FileRole, golden_path};
@@ -19,6 +21,9 @@ use crate::trace::Trace;
 
 /// Cases run this many at a time, which bounds the traces that wait for their turn.
 const CASES_AT_ONCE: usize = 64;
+
+/// The failed runs of a game that one file keeps the frames of, for replays.
+const TAKES_KEPT: usize = 128;
 
 /// Runs files, from any number of threads. It reads each brain and map once.
 pub(crate) struct Runner<'r> {
@@ -49,10 +54,31 @@ impl<'r> Runner<'r> {
         Self { loader: Loader::with_store(self.registry.catalog(), store), ..self }
     }
 
-    /// One case of a file, if it is valid.
-    pub(crate) fn case(&self, path: &Path, index: usize) -> Option<Arc<Scenario>> {
-        let file = guarded(|| self.loader.load(path)).ok().filter(|file| index < file.cases())?;
-        self.loader.case(&file, index).ok()
+    /// Reads each file as rules for these logs, if there are any. A log has no golden trace.
+    pub(crate) fn logs(self, logs: Vec<Arc<Log>>) -> Self {
+        let goldens = if logs.is_empty() { self.goldens } else { Goldens::Ignore };
+        Self { loader: self.loader.judging(logs), goldens, ..self }
+    }
+
+    /// The case that gave one of a file's outcomes, if it is valid.
+    pub(crate) fn case(&self, outcome: &FileOutcome, index: usize) -> Option<Arc<Scenario>> {
+        outcome.runs.get(index)?.take.clone().or_else(|| {
+            let file = guarded(|| self.loader.load(&outcome.file)).ok();
+            let scenario = self.loader.case(&file.filter(|it| index < it.cases())?, index).ok()?;
+            Some(self.played(scenario))
+        })
+    }
+
+    fn played(&self, scenario: Arc<Scenario>) -> Arc<Scenario> {
+        match self.registry.games.play(&scenario, Start::Any) {
+            Cow::Owned(take) => Arc::new(take),
+            Cow::Borrowed(_) => scenario,
+        }
+    }
+
+    /// Whether a command for a game was given, and none of the files read so far has one.
+    pub(crate) fn is_command_unused(&self) -> bool {
+        self.registry.games.is_command_unused()
     }
 
     /// Shows each case of a file to `visit`, unless the filter leaves the file out.
@@ -182,12 +208,18 @@ impl<'r> Runner<'r> {
         let run = |index| {
             let _claim = self.room.claim(bytes);
             match self.loader.case(file, index) {
-                Ok(scenario) => run_case(&scenario, path, self.registry, wanted),
+                Ok(scenario) => {
+                    let played = self.played(Arc::clone(&scenario));
+                    let mut run = run_case(&played, path, self.registry, wanted);
+                    run.outcome.take = scenario.origin.is_game().then_some(played);
+                    run
+                }
                 Err(diagnostics) => invalid_case(file, index, &diagnostics),
             }
         };
         let warnings = problems(&file.diagnostics, Severity::Warning);
         let mut outcome = FileOutcome { file: path.to_owned(), warnings, ..FileOutcome::default() };
+        let mut takes = 0;
         for start in (0..cases).step_by(CASES_AT_ONCE) {
             let batch = (start..cases.min(start + CASES_AT_ONCE)).into_par_iter();
             // Each thread keeps the memory that it frees, so runs that take turns stay on one.
@@ -196,11 +228,16 @@ impl<'r> Runner<'r> {
                 traces.take(&mut run.outcome, run.trace.as_mut(), outcome.runs.len() + 1 == cases);
                 run.warnings.retain(|warning| !outcome.warnings.contains(warning));
                 outcome.warnings.append(&mut run.warnings);
+                let is_wanted = run.outcome.status == Status::Failed && takes < TAKES_KEPT;
+                takes += usize::from(is_wanted);
+                run.outcome.take.take_if(|_| !is_wanted && !compares(&first));
                 outcome.runs.push(run.outcome);
             }
         }
         if compares(&first) && outcome.runs.iter().all(|run| run.digest.is_some()) {
-            let load = |index| self.loader.case(file, index).expect("it has just been run");
+            let read = |index| self.loader.case(file, index).expect("it has just been run");
+            let load =
+                |index: usize| outcome.runs[index].take.clone().unwrap_or_else(|| read(index));
             let at_once = (ROOM / bytes.max(1)).clamp(2, cases.max(2) as u64);
             let _claim = self.room.claim(bytes * at_once);
             for (case, failure) in compare(cases, at_once as usize, &load, self.registry) {
@@ -217,7 +254,7 @@ fn as_read(path: &Path, file: &ScenarioFile) -> FileOutcome {
     let status = if file.diagnostics.has_errors() { Status::Invalid } else { Status::Passed };
     let mut outcome = FileOutcome::unrun(path, status, of(Severity::Error));
     outcome.warnings = of(Severity::Warning);
-    if FileRole::of(path) == FileRole::Scenario {
+    if matches!(FileRole::of(path), FileRole::Scenario | FileRole::Rules) {
         outcome.runs[0].name.clone_from(&file.name);
     }
     outcome
@@ -229,8 +266,8 @@ fn invalid_case(file: &ScenarioFile, index: usize, diagnostics: &Diagnostics) ->
         name: file.name.clone(),
         case: file.cases[index].label.clone(),
         status: Status::Invalid,
-        digest: None,
         failures: problems(diagnostics, Severity::Error),
+        ..Outcome::default()
     };
     Run { outcome, warnings: Vec::new(), trace: None }
 }

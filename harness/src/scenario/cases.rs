@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
+use std::sync::Arc;
 
 use stakeout_ai::yaml::{MapEntry, Node, NodeKind, Params, Reader, grouped};
 
 use super::unused::add_mentions;
+use crate::game::Log;
+use crate::text::{path_text, printable};
 
 const MAX_CASES: usize = 10_000;
 const LONGEST_VALUE: usize = 60;
@@ -17,6 +20,8 @@ pub(crate) struct Case {
     pub(crate) label: Option<String>,
     /// They take the place of the file's defaults.
     pub(crate) params: Vec<MapEntry>,
+    /// The log that it judges.
+    pub(crate) log: Option<Arc<Log>>,
 }
 
 impl Case {
@@ -56,9 +61,29 @@ pub(super) fn read(reader: &mut Reader<'_>, root: &Node) -> Vec<Case> {
         if !labels.insert(label.clone()) {
             label += &format!(" #{number}");
         }
-        Case { label: Some(label), params }
+        Case { label: Some(label), params, log: None }
     };
     sets.into_iter().zip(1..).map(case).collect()
+}
+
+/// Each of the cases for each of the logs, if there are any.
+pub(super) fn with_logs(
+    reader: &mut Reader<'_>,
+    root: &Node,
+    cases: Vec<Case>,
+    logs: &[Arc<Log>],
+) -> Vec<Case> {
+    let count = cases.len() as u128 * logs.len() as u128;
+    if logs.is_empty() || within_limit(reader, root, count).is_none() {
+        return cases;
+    }
+    let pairs = logs.iter().flat_map(|log| cases.iter().map(move |case| (log, case)));
+    let case = |(log, case): (&Arc<Log>, &Case)| {
+        let path = printable(&path_text(&log.path)).into_owned();
+        let label = case.label.as_ref().map_or(path.clone(), |label| format!("{path}, {label}"));
+        Case { label: Some(label), params: case.params.clone(), log: Some(Arc::clone(log)) }
+    };
+    pairs.map(case).collect()
 }
 
 fn within_limit(reader: &mut Reader<'_>, node: &Node, count: u128) -> Option<()> {

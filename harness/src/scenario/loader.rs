@@ -17,6 +17,7 @@ use super::disk::{Disk, Store};
 use super::level::{self, Choice, Fault, Level};
 use super::read::{self, Sources};
 use super::unused;
+use crate::game::Log;
 
 /// The [`weight`] of the cases that a file keeps once they are read. The rest are read again.
 const WEIGHT_KEPT: usize = 20_000;
@@ -36,6 +37,8 @@ const CELLS_KEPT: usize = 1 << 25;
 pub(crate) struct Loader<'a> {
     catalog: &'a Catalog,
     store: &'a dyn Store,
+    /// With any, a file has a case for each.
+    logs: Vec<Arc<Log>>,
     parsed: Parsed,
     brains: Brains,
     levels: Mutex<BTreeMap<(PathBuf, Choice), Arc<LevelFile>>>,
@@ -77,8 +80,13 @@ impl<'a> Loader<'a> {
     }
 
     pub(crate) fn with_store(catalog: &'a Catalog, store: &'a dyn Store) -> Self {
-        let (parsed, brains, levels) = Default::default();
-        Self { catalog, store, parsed, brains, levels }
+        let (logs, parsed, brains, levels) = Default::default();
+        Self { catalog, store, logs, parsed, brains, levels }
+    }
+
+    /// Reads each file as rules for these logs, if there are any.
+    pub(crate) fn judging(self, logs: Vec<Arc<Log>>) -> Self {
+        Self { logs, ..self }
     }
 
     /// Reads a scenario. Of very many large cases, the later ones are validated only when
@@ -237,6 +245,7 @@ impl Reading<'_> {
             }
             file.tags = all.into_iter().collect();
         }
+        let cases = cases::with_logs(reader, root, cases, &self.sources.loader.logs);
         let (mut read_so_far, mut invalid) = (0, 0);
         for (case, number) in cases.iter().zip(1..) {
             let scenario = read::case(reader, &self.sources, root, case, cases.len());

@@ -19,4 +19,6 @@ pub(crate) use cases::Case;
 pub(crate) use disk::{Disk, Store};
 pub(crate) use loader::{Loader, ScenarioFile};
 pub(crate) use model::*;
-pub(crate) use read::{BUDGET as BUDGET_KEYS, Facing, SCENARIO, Scope, budget, cost};
+pub(crate) use read::{
+    BUDGET as BUDGET_KEYS, Facing, MAX_ACTORS, SCENARIO, Scope, budget, cost, settings,
+};

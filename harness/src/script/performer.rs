@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use serde_json::{Value as Json, json};
 use stakeout_ai::yaml::Place;
 use stakeout_ai::{ActorId, Error, Name, Value, Vec3};
 
@@ -34,20 +35,38 @@ pub(crate) struct Performer<'a, 's> {
     /// The stand-in task whose `then` it is in, and what `with` holds.
     pub(crate) task: Option<Name>,
     pub(crate) arguments: &'a [(Name, Value)],
+    pub(crate) action: &'a Action,
 }
 
 impl Performer<'_, '_> {
-    pub(crate) fn perform(mut self, place: &Place, action: &Action) -> Result<(), Fault> {
-        let key = action.key;
+    pub(crate) fn perform(mut self, place: &Place) -> Result<(), Fault> {
+        let (action, key) = (self.action, self.action.key);
         let (effect, words): (_, Narration) = match (action.perform)(&mut self) {
             Ok(done) => done,
             Err(Skip::Because(why)) => {
                 (None, Box::new(move |it| it.did(format!("skipped {key}")).with(why.clone())))
             }
-            Err(Skip::Fault(cause)) => return Err(Fault { place: Some(place.clone()), cause }),
+            Err(Skip::Fault(cause)) => {
+                return Err(Fault { place: Some(place.clone()), ..Fault::new(cause) });
+            }
         };
         self.host.actions.push(Performed { task: self.task, effect, words });
         Ok(())
+    }
+
+    /// Passes the action on to a game, if one listens: its value as a script writes it, with names
+    /// and points resolved. Keys that are `null` are left out.
+    pub(super) fn tell(&mut self, value: impl FnOnce(&Self) -> Json) {
+        if self.host.outbox.is_some() {
+            let mut value = value(self);
+            value.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, it| !it.is_null()));
+            let told = json!({ self.action.key: value });
+            self.host.outbox.get_or_insert_default().push(told);
+        }
+    }
+
+    pub(super) fn name(&self, id: ActorId) -> Name {
+        self.frame().scenario().actors[id.slot()].name
     }
 
     pub(super) fn frame(&self) -> &dyn Frame {

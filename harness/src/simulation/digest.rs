@@ -1,7 +1,7 @@
 //! A hash of the exact bits of every pose and every event in every tick.
 
 use serde::Serialize;
-use stakeout_ai::{ActorId, Event, Pose, Tick};
+use stakeout_ai::{ActorId, Event, Name, Pose, Tick, Value};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Bytes are hashed in batches of about this many.
@@ -13,9 +13,12 @@ const RECORD: u8 = 0;
 
 /// Anything but a pose.
 #[derive(Serialize)]
-pub(super) enum Record<'a> {
+pub(crate) enum Record<'a> {
     Gone(ActorId),
     Event(&'a Event),
+    /// These two are what a game has reported.
+    Fact(ActorId, Name, Value),
+    Door(Option<usize>, bool),
 }
 
 /// Only changes are added. With the ticks that they fall in, they fix every pose all the same, and

@@ -17,11 +17,12 @@ use stakeout_ai::{ActorId, ActorType, Error, Name, Phase, Pose, Runtime, Tick};
 
 use self::allocator::{Suspect, suspect};
 use self::calls::{Calls, Sequel};
-use self::digest::{Digest, Record};
+use self::digest::Digest;
+pub(crate) use self::digest::Record;
 pub use self::world::World;
 use crate::Registry;
 use crate::body::ActorBody;
-use crate::driver::{Fault, Launcher, Source};
+use crate::driver::{Fault, Source};
 use crate::frame::Performed;
 use crate::registry::FactSource;
 use crate::scenario::Scenario;
@@ -40,26 +41,29 @@ pub(crate) struct Simulation<'s> {
     pub(crate) calls: Calls<'s>,
     fact_sources: Vec<Box<FactSource>>,
     pub(crate) actions: Vec<Performed>,
+    /// This tick's actions as a game is told of them, if one listens.
+    pub(crate) outbox: Option<Vec<serde_json::Value>>,
     digest: Digest,
     /// The tick under way or last run.
     pub(crate) tick: Tick,
 }
 
-impl Launcher for Registry {
-    fn launch<'s>(&self, scenario: &'s Scenario) -> Result<Box<dyn Source + 's>, Fault> {
-        let mut simulation = Box::new(Simulation {
+impl<'s> Simulation<'s> {
+    pub(crate) fn new(scenario: &'s Scenario, registry: &Registry) -> Result<Self, Fault> {
+        let mut simulation = Self {
             scenario,
-            runtime: setup::runtime(scenario, self)?,
+            runtime: setup::runtime(scenario, registry)?,
             walls: scenario.world.walls.clone(),
             kinds: scenario.actors.iter().map(|actor| actor.kind.clone()).collect(),
             bodies: vec![None; scenario.actors.len()],
             awaited: BTreeMap::new(),
-            calls: Calls::new(scenario, self),
-            fact_sources: self.new_fact_sources(),
+            calls: Calls::new(scenario, registry),
+            fact_sources: registry.new_fact_sources(),
             actions: Vec::new(),
+            outbox: None,
             digest: Digest::default(),
             tick: 0,
-        });
+        };
         simulation.populate()?;
         Ok(simulation)
     }
@@ -121,19 +125,21 @@ impl Simulation<'_> {
     /// Stand-ins answer and act first, then the script, in file order.
     fn run_script(&mut self, now: Tick, due: &[usize]) -> Result<(), Fault> {
         self.actions.clear();
+        self.outbox.iter_mut().for_each(Vec::clear);
         while let Some((call, fails)) = self.calls.next_due(now) {
             self.runtime.answer(call, fails.map_or(Ok(()), Err));
         }
         for Sequel { stand_in, caller, arguments } in &self.calls.take_sequels() {
             let (actor, task) = (Some(*caller), Some(stand_in.name));
             for (place, action) in &stand_in.then {
-                Performer { host: self, actor, task, arguments }.perform(place, action)?;
+                Performer { host: self, actor, task, arguments, action }.perform(place)?;
             }
         }
         let script = &self.scenario.script;
         for entry in due.iter().map(|&index| &script[index]) {
-            let performer = Performer { host: self, actor: entry.it, task: None, arguments: &[] };
-            performer.perform(&entry.place, &entry.action)?;
+            let (actor, action) = (entry.it, &*entry.action);
+            Performer { host: self, actor, task: None, arguments: &[], action }
+                .perform(&entry.place)?;
         }
         Ok(())
     }
@@ -153,22 +159,25 @@ impl Simulation<'_> {
         let Self { scenario, runtime, walls, bodies, fact_sources, .. } = self;
         let mut world = World { scenario, tick, bodies, walls, runtime };
         let gathered = fact_sources.iter_mut().try_for_each(|source| source(&mut world));
-        gathered
-            .map_err(|error| Fault { place: None, cause: format!("a fact source failed: {error}") })
+        gathered.map_err(|error| Fault::new(format!("a fact source failed: {error}")))
     }
 
     /// With an event lost, every verdict after it would be a guess.
     fn require_every_event(&self) -> Result<(), Fault> {
         match self.runtime.totals().lost_events {
             0 => Ok(()),
-            lost => Err(Fault {
-                place: None,
-                cause: format!("the runtime had no room for {lost} of this tick's events"),
-            }),
+            lost => {
+                Err(Fault::new(format!("the runtime had no room for {lost} of this tick's events")))
+            }
         }
     }
 
-    fn id(&self, actor: usize) -> Option<ActorId> {
+    /// Adds to the digest.
+    pub(crate) fn note(&mut self, record: Record<'_>) {
+        self.digest.add(self.tick, record);
+    }
+
+    pub(crate) fn id(&self, actor: usize) -> Option<ActorId> {
         Some(self.bodies[actor].as_ref()?.id)
     }
 }

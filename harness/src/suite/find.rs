@@ -20,14 +20,24 @@ pub(crate) struct Found {
     /// Folders that were named, and those called `scenarios` below them.
     pub(super) suites: Vec<PathBuf>,
     pub(super) traces: Vec<PathBuf>,
+    /// Whether rules for logs count as scenarios.
+    has_logs: bool,
 }
 
 impl Found {
     pub(crate) fn scenarios(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(PathBuf::as_path).filter(|file| match FileRole::of(file) {
+            FileRole::Rules => self.has_logs,
+            role => role == FileRole::Scenario,
+        })
+    }
+
+    /// Leaves what judges logs: the rules in folders, and the files that were named themselves.
+    pub(crate) fn for_logs(mut self, named: &[PathBuf]) -> Self {
+        let named: BTreeSet<_> = named.iter().map(|path| absolute(path)).collect();
         self.files
-            .iter()
-            .map(PathBuf::as_path)
-            .filter(|file| FileRole::of(file) == FileRole::Scenario)
+            .retain(|it| FileRole::of(it) == FileRole::Rules || named.contains(&absolute(it)));
+        Self { has_logs: true, ..self }
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) enum FileRole {
     Brain,
     Query,
     Part,
+    /// A scenario that only judges logs.
+    Rules,
 }
 
 impl FileRole {
@@ -28,6 +30,11 @@ impl FileRole {
         [(".brain.", Self::Brain), (".query.", Self::Query), (".part.", Self::Part)]
             .into_iter()
             .find_map(|(mark, kind)| name.contains(mark).then_some(kind))
+            .or(name
+                .rsplit('.')
+                .nth(1)
+                .filter(|it| *it == "rules" && name.contains(".rules."))
+                .map(|_| Self::Rules))
             .unwrap_or(Self::Scenario)
     }
 }

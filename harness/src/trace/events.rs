@@ -19,6 +19,7 @@ pub(super) fn words(frame: &dyn Frame, events: &[Event]) -> Option<Words> {
         EventKind::Perception(event) => teller.perception(event),
         EventKind::Decision(decision) => teller.decision(decision),
         EventKind::Route(event) => teller.route(event),
+        EventKind::Reported(name) => Some(teller.did(format!("did {name}"))),
         _ => None,
     }
 }

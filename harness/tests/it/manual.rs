@@ -5,6 +5,7 @@
 //! | `yaml` | It is a scenario, and must pass. |
 //! | `yaml` that starts `# NAME.yaml` | It is saved under that name, and must be valid. |
 //! | `xml` that starts `<!-- NAME -->` | It is saved under that name. |
+//! | `json` that starts `// NAME` | It is saved under that name. |
 //! | `diff` that starts `--- PATH` | It is applied to that file. |
 //! | `console` | Each `$ stakeout …` is run, and must print what follows it. |
 //! | `sh` | Each `stakeout …` is run, and whatever another line names must exist. |
@@ -97,6 +98,9 @@ fn follow(path: &Path) -> (Vec<String>, usize) {
                 commands.push(format!("run --no-golden line-{line}.yaml"));
             }
             ("xml", _) => project.write(block.split(' ').nth(1).unwrap(), block),
+            ("json", _) if block.starts_with("// ") => {
+                project.write(block[3..].lines().next().unwrap(), block);
+            }
             ("diff", _) => apply(&project, block),
             ("console", _) => stale.push((transcript(&project, block), range, line)),
             _ => {}

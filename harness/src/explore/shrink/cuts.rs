@@ -153,7 +153,8 @@ fn find<'t>(tree: &'t mut Yaml, keys: &[&str], inner: Option<usize>) -> Option<&
 
 /// Among `settings`, those that say what is checked stay: a finding must not turn on a lint.
 fn remove(tree: &mut Yaml, range: std::ops::Range<usize>, settings: bool) -> Option<()> {
-    let stays = |key: &str| settings && ["allow", "lints"].iter().any(|it| same_word(key, it));
+    let stays =
+        |key: &str| settings && ["allow", "lints", "game"].iter().any(|it| same_word(key, it));
     match tree {
         Yaml::List(items) => drop(items.drain(range)),
         Yaml::Map(entries) if !stays(&entries[range.start].0) => drop(entries.drain(range)),

@@ -12,11 +12,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Instant;
 
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use stakeout_ai::Name;
 
 use super::draft::{Draft, Inline};
 use super::search::Found;
-use super::trial::{Symptom, Wanted};
+use super::trial::{Broke, Symptom, Wanted};
 use super::variation::Variation;
 use super::yaml::parse;
 use super::{Finding, Subject};
@@ -25,6 +26,9 @@ use crate::scenario::{Actor, Case, Scenario};
 /// The work that one finding may take, in ticks of one actor and bytes read. Unlike a time, it is
 /// the same on every machine.
 const WORK: u64 = 60_000_000;
+
+/// How often a game is run again to confirm a finding.
+pub(crate) const RERUNS: usize = 8;
 
 struct Shrinker<'a> {
     subject: &'a Subject<'a>,
@@ -61,6 +65,12 @@ impl Subject<'_> {
             work: Cell::new(0),
             deadline: None,
         };
+        let repeats = self.confirm(found, &scenario);
+        if let Some((count, symptom)) = repeats.filter(|(count, _)| *count < RERUNS) {
+            let mut finding = Finding::new(found, &draft((true, false)), &variation, symptom);
+            finding.repeats = Some(count);
+            return finding;
+        }
         // What can't be said in place, or would mean something else there, keeps its file, which is
         // copied.
         let mut drafts =
@@ -76,6 +86,21 @@ impl Subject<'_> {
         shrinker.deadline = deadline;
         shrinker.run();
         Finding::new(found, &shrinker.draft, &shrinker.variation, Some(shrinker.symptom))
+    }
+}
+
+impl Subject<'_> {
+    /// For a game, how many further runs show a finding, and what the last of those said.
+    fn confirm(&self, found: &Found, scenario: &Scenario) -> Option<(usize, Option<Symptom>)> {
+        let again = |_| {
+            let trial =
+                self.trial(scenario, !found.variation.added.is_empty(), Wanted::Proof, None)?;
+            trial.symptoms.into_iter().find(|symptom| symptom.repeats(&found.symptom))
+        };
+        scenario.origin.is_game().then(|| {
+            let mut shown: Vec<_> = (0..RERUNS).into_par_iter().filter_map(again).collect();
+            (shown.len(), shown.pop())
+        })
     }
 }
 
@@ -123,8 +148,14 @@ impl Shrinker<'_> {
         variation: &Variation,
         wanted: Wanted,
     ) -> Option<Vec<Symptom>> {
-        self.work
-            .set(self.work.get() + (scenario.duration + 1) * (scenario.actors.len() as u64 + 1));
+        let start = match self.symptom.broke {
+            _ if !scenario.origin.is_game() => 0,
+            // It may hang, and then each run takes the whole `timeout`.
+            Broke::Run => WORK / 30,
+            _ => WORK / 600,
+        };
+        let ticks = (scenario.duration + 1) * (scenario.actors.len() as u64 + 1);
+        self.work.set(self.work.get() + start + ticks);
         Some(
             self.subject
                 .trial(scenario, !variation.added.is_empty(), wanted, self.deadline)?

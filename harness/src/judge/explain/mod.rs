@@ -10,6 +10,7 @@ mod nearness;
 mod noises;
 mod parts;
 mod past;
+mod reported;
 mod route;
 mod scores;
 mod senses;
@@ -20,9 +21,10 @@ use stakeout_ai::Tick;
 pub(super) use self::brain::cause_of_entry;
 use self::past::Past;
 pub(super) use self::route::obstacle;
-use super::Scene;
+use super::abilities::Lack;
 use super::playback::Playback;
 use super::verdict::Miss;
+use super::{Scene, unreported};
 use crate::driver::Launcher;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Condition, Subexpression};
@@ -65,16 +67,22 @@ pub(crate) fn why(
 ) -> Option<Vec<String>> {
     let inquiry =
         Inquiry { condition, part: condition.root(), it: None, question: Question::At(tick) };
-    let mut answer = None;
-    replay(scenario, launcher, &[inquiry], tick, |witness| {
+    // What a game never reports is known only at its end.
+    let last = if scenario.origin.is_runtime() { tick } else { scenario.duration };
+    let (mut answer, mut lack) = (None, None);
+    replay(scenario, launcher, &[inquiry], last, |witness| {
         let scene = witness.scene;
         if scene.tick() == tick {
             let (text, value) = (scene.quote(condition, inquiry.part), condition.evaluate(&scene));
             let heading = format!("{text} is {} at {}", scene.show(value), scene.instant(tick));
             answer = Some([vec![heading], inquiry.answer(witness)].concat());
         }
+        if scene.tick() == last {
+            lack = unreported::in_trigger(scene.frame, condition, &[]);
+        }
     });
-    answer
+    let lack = lack.map(|Lack { cause, fix }| format!("that says little, since {cause}; {fix}"));
+    Some(answer?.into_iter().chain(lack).collect())
 }
 
 /// How near a condition is to the wanted value, by this tick alone.
@@ -210,7 +218,7 @@ impl Inquiry<'_> {
             Question::At(_) | Question::Nearest(_) => {
                 parts::explain(witness, self.condition, self.part)
             }
-            Question::State(_) => actor().map(|actor| witness.decisions(actor)).unwrap_or_default(),
+            Question::State(_) => actor().map(|actor| witness.doings(actor)).unwrap_or_default(),
             Question::Route(_) => actor().map(|actor| witness.journey(actor)).unwrap_or_default(),
         }
     }

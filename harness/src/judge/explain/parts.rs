@@ -247,6 +247,9 @@ impl Witness<'_> {
     fn about(self, term: &Term, actor: usize, other: Option<usize>, happened: bool) -> Vec<String> {
         use {Happening as H, Property as P};
         let (scene, sight) = (self.scene, Some(Sensor::SIGHT.into()));
+        if let Some(lines) = self.as_reported(term, actor, other) {
+            return lines;
+        }
         match (term, other) {
             (Term::Property(P::Awareness), Some(other)) => {
                 let sensors = &scene.scenario().actors[actor].kind.profile.sensors;

@@ -19,7 +19,7 @@ pub(super) fn looks<'a>(
     other: usize,
     sense: Option<Name>,
 ) -> Vec<Explanation<'a>> {
-    let Some((percepts, other)) = scene.frame.percepts(actor).zip(scene.id(other)) else {
+    let Some((percepts, other)) = scene.frame.modelled(actor).zip(scene.id(other)) else {
         return Vec::new();
     };
     let mut looks = percepts.explain(other, &mut scene.frame.walls());
@@ -78,7 +78,7 @@ pub(super) fn word(attitude: Attitude) -> &'static str {
 }
 
 /// The tests that a look passed, and the one that it failed.
-fn describe(scene: Scene<'_>, look: &Explanation<'_>) -> String {
+pub(super) fn describe(scene: Scene<'_>, look: &Explanation<'_>) -> String {
     let sensor = look.status.sensor;
     let [distance, range] = apart(look.distance, look.range, 1);
     let limit = sensor

@@ -127,6 +127,7 @@ impl Habit {
             }
             _ => None,
         });
-        Finding::about(actor, message).noting(causes).noting([format!("{cure} may settle it")])
+        let cure = view.frame.reports().is_none().then(|| format!("{cure} may settle it"));
+        Finding::about(actor, message).noting(causes).noting(cure)
     }
 }

@@ -1,6 +1,7 @@
+use stakeout_ai::Vec3;
 use stakeout_ai::geometry::Channel;
 
-use super::plan::spot;
+use super::plan::{Block, spot};
 use super::*;
 use crate::text::Point;
 
@@ -9,6 +10,11 @@ pub(super) const LINT: Lint =
 
 /// Metres that rounding may put a body inside its radius.
 const GRAZE: f64 = 0.002;
+
+/// Metres by which a game's physics may let a centre sink into a wall.
+const SINK: f64 = 0.01;
+/// Metres. A game's longer step may have gone round a corner, or be a teleport.
+const STRIDE: f64 = 1.0;
 
 struct InWall;
 
@@ -22,6 +28,9 @@ impl Detector for InWall {
                 if view.plan.was_open(block.id) || !block.stops(Channel::Movement, &[]) {
                     return false;
                 }
+                if view.frame.reports().is_some() {
+                    return !view.plan.is_open(block.id) && enters(block, from, to);
+                }
                 let (before, after) = (block.distance(spot(from)), block.distance(spot(to)));
                 after < before.min(radius.into()) - GRAZE
                     || (before > GRAZE && radius > 0.0 && block.touches(spot(from), spot(to)))
@@ -31,4 +40,16 @@ impl Detector for InWall {
             Some(finding.noting([format!("it stepped from {} to {}", Point(from), Point(to))]))
         })
     }
+}
+
+/// A game's bodies may have any shape, so only the centre counts. It may also climb over a wall.
+fn enters(block: &Block<'_>, from: Vec3, to: Vec3) -> bool {
+    let is_inside = |point: Vec3| block.depth(spot(point)) > SINK;
+    let steps =
+        if from.distance(to) <= STRIDE { (from.distance(to) / SINK).ceil() as u32 } else { 1 };
+    let along = |step: u32| from + (to - from) * (step as f32 / steps as f32);
+    f64::from(to.y) + SINK < block.height()
+        && !is_inside(from)
+        && block.touches(spot(from), spot(to))
+        && (1..=steps).map(along).any(is_inside)
 }

@@ -150,6 +150,15 @@ impl Block<'_> {
 
     /// Metres to it from the point, or 0 inside.
     pub(super) fn distance(&self, point: Spot) -> f64 {
+        if self.encloses(point) { 0.0 } else { self.to_outline(point) }
+    }
+
+    /// Metres by which the point is inside it, or less than 0 by those outside.
+    pub(super) fn depth(&self, point: Spot) -> f64 {
+        self.to_outline(point) * if self.encloses(point) { 1.0 } else { -1.0 }
+    }
+
+    fn to_outline(&self, point: Spot) -> f64 {
         let to_side = |(a, b): (Spot, Spot)| {
             let ([dx, dz], [px, pz]) =
                 ([b[0] - a[0], b[1] - a[1]], [point[0] - a[0], point[1] - a[1]]);
@@ -158,11 +167,7 @@ impl Block<'_> {
             let [x, z] = [px - along * dx, pz - along * dz];
             (x * x + z * z).sqrt()
         };
-        if self.encloses(point) {
-            0.0
-        } else {
-            self.sides().map(to_side).fold(f64::INFINITY, f64::min)
-        }
+        self.sides().map(to_side).fold(f64::INFINITY, f64::min)
     }
 }
 

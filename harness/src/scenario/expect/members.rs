@@ -5,17 +5,24 @@ use stakeout_ai::expression::{Path, Problem, Span, Syntax, Type};
 use stakeout_ai::yaml::same_word;
 
 use super::names::Label;
-use super::words::{NAMES_SUGGESTED, Resolved, Words};
+use super::words::{NAMES_SUGGESTED, Resolved, Words, only_the_runtime};
 use super::{Happening, Property, Subexpression, Term};
 use crate::scenario::Thing;
 
 #[rustfmt::skip]
-pub(super) const MEMBERS: [&str; 37] = [
+pub(super) const MEMBERS: [&str; 38] = [
     "exists", "position", "facing", "speed", "travelled", "inside", "facts", "sees", "sees_now",
     "senses", "knows", "last_known", "age", "awareness", "target", "tracks", "waited", "state",
     "time_in_state", "active", "score", "last_failure", "route", "plans", "noticed", "lost",
     "forgot", "heard", "entered", "left", "transitioned", "started", "done", "cancelled", "failed",
-    "planned", "arrived",
+    "planned", "arrived", "did",
+];
+
+/// Those that a game's reports can't answer.
+#[rustfmt::skip]
+const OF_THE_RUNTIME: [&str; 16] = [
+    "sees_now", "senses", "last_known", "age", "awareness", "waited", "score", "last_failure",
+    "route", "plans", "heard", "cancelled", "canceled", "failed", "planned", "arrived",
 ];
 
 /// A term, its type, and the other actor if it has one.
@@ -38,7 +45,10 @@ impl Words<'_> {
     }
 
     fn meaning(&mut self, actor: &Subexpression, path: &mut Path<'_>) -> Meaning {
-        let key = path.step().key();
+        let (key, is_runtime) = (path.step().key(), self.names.origin.is_runtime());
+        if !is_runtime && OF_THE_RUNTIME.contains(&key.as_str()) {
+            return Err(only_the_runtime(path.step()));
+        }
         let mut named = |labels: &[Label]| {
             let usage = format!("A.{key}({})", labels[0].noun());
             self.label(actor, &path.arguments(1, 1, &usage)?[0], labels)
@@ -67,6 +77,13 @@ impl Words<'_> {
             "transitioned" => event(Happening::Transitioned),
             "planned" => event(Happening::Planned),
             "arrived" => event(Happening::Arrived),
+            "did" if is_runtime => {
+                let message = "`did` is an event of a game's own, and this scenario has no `game`";
+                Err(Problem::new(path.step().span, message).help("ask with `started` or `done`"))
+            }
+            "did" => {
+                event(Happening::Did(path.arguments(1, 1, "A.did(event)")?[0].name("an event")?))
+            }
             "inside" => {
                 let region = self.region(&path.arguments(1, 1, "A.inside(region)")?[0])?;
                 value(Property::Inside(region), Type::Flag)
@@ -90,6 +107,12 @@ impl Words<'_> {
         let arguments = path.arguments(least, most, &usage)?;
         let other = arguments[0].check(self, Type::Actor)?;
         let sense = arguments.get(1).map(|sense| self.sense(actor, sense)).transpose()?;
+        let is_sighting = matches!(key.as_str(), "noticed" | "lost");
+        if !self.names.origin.is_runtime() && sense.is_some_and(|it| it != "sight" || !is_sighting)
+        {
+            let message = "a game does not report by which sense an actor is known";
+            return Err(Problem::new(arguments[1].span(), message).help("leave the sense out"));
+        }
         let (term, kind) = match (key.as_str(), sense) {
             ("sees", _) => (Term::Property(Property::Sees), Type::Flag),
             ("sees_now", _) => (Term::Property(Property::SeesNow), Type::Flag),

@@ -8,10 +8,15 @@ use stakeout_ai::brain::{self, Brain, Part, PartKind, Reason};
 use stakeout_ai::expression::Type;
 use stakeout_ai::perception::Sensor;
 use stakeout_ai::query::Query;
+use stakeout_ai::yaml::{Place, closest};
 use stakeout_ai::{ActorType, Name, Rate, Tick, Vec3};
 
 use super::term::{Group, Slot};
-use crate::scenario::{self, Scenario, Thing};
+use super::words::NAMES_SUGGESTED;
+use crate::scenario::{self, Origin, Scenario, Thing};
+
+/// The actors that a file's expressions may name, and its `actors` not list.
+const MOST_STRANGERS: usize = 1000;
 
 /// A kind of name that belongs to an actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +85,9 @@ pub(crate) struct Names {
     groups: RefCell<BTreeMap<Name, Group>>,
     slots: Cell<usize>,
     needs_routes: Cell<bool>,
+    pub(super) origin: Origin,
+    /// The names that only a game can give to actors, which follow those of `actors`.
+    strangers: RefCell<Vec<Name>>,
 }
 
 impl Names {
@@ -92,7 +100,10 @@ impl Names {
             scenario: scenario.names.clone(),
             places: scenario.places.iter().map(|(_, point)| *point).collect(),
             rate: scenario.rate,
-            duration: scenario.duration,
+            // How long a log lasts is no fault of its rules.
+            duration: if scenario.origin.is_log() { Tick::MAX } else { scenario.duration },
+            origin: scenario.origin.clone(),
+            strangers: RefCell::default(),
             cases: scenario.cases,
             actors: scenario
                 .actors
@@ -115,9 +126,31 @@ impl Names {
         Self { is_damaged, ..self }
     }
 
-    /// Whether any expression read so far needs a navigator.
-    pub(crate) fn needs_routes(&self) -> bool {
-        self.needs_routes.get()
+    /// Gives the scenario what the expressions read so far need: a navigator, and actors that only
+    /// they name.
+    pub(crate) fn add_to(self, scenario: &mut Scenario, place: &Place) {
+        scenario.needs_routes |= self.needs_routes.get();
+        scenario.add_strangers(&self.strangers.take(), place);
+    }
+
+    /// The actor that an unknown word stands for, if a game may bring one in by that name. One that
+    /// is close to a name in the file is taken for a slip.
+    pub(super) fn stranger(&self, word: &str) -> Option<usize> {
+        let is_slip = || {
+            let known = self.things(|_| true).take(NAMES_SUGGESTED);
+            !word.contains(|it: char| it.is_ascii_digit()) && closest(word, known).is_some()
+        };
+        let mut strangers = self.strangers.borrow_mut();
+        if self.origin.is_runtime() || self.origin.is_game() && is_slip() {
+            return None;
+        }
+        let mut all = self.actors.iter().map(|(name, _)| name).chain(&*strangers);
+        all.position(|name| *name == word).or_else(|| {
+            (strangers.len() < MOST_STRANGERS).then(|| {
+                strangers.push(word.into());
+                self.actors.len() + strangers.len() - 1
+            })
+        })
     }
 
     pub(super) fn need_routes(&self) {
@@ -129,7 +162,8 @@ impl Names {
     }
 
     pub(super) fn actor(&self, actor: usize) -> Name {
-        self.actors[actor].0
+        let stranger = || self.strangers.borrow()[actor - self.actors.len()];
+        self.actors.get(actor).map_or_else(stranger, |(name, _)| *name)
     }
 
     pub(super) fn things(&self, wanted: fn(Thing) -> bool) -> impl Iterator<Item = &'static str> {
@@ -140,8 +174,13 @@ impl Names {
         self.scenario.groups.keys().copied()
     }
 
+    /// One log may lack a group that another has.
+    pub(super) fn members(&self, group: &str) -> Option<&[usize]> {
+        self.scenario.group(group).or(self.origin.is_log().then_some(&[]))
+    }
+
     pub(super) fn group(&self, name: Name) -> Option<Group> {
-        let members = self.scenario.group(name.as_str())?;
+        let members = self.members(name.as_str())?;
         let group = || {
             let actors = match &self.joined {
                 Some(joined) if joined.contains(&name) => (0..self.actors.len()).collect(),
@@ -155,7 +194,9 @@ impl Names {
     /// The types of these actors, or of all. A crowd gives its type once.
     fn kinds(&self, who: Option<&[usize]>) -> Vec<&ActorType> {
         let mut actors: Vec<_> = match who {
-            Some(who) if !who.is_empty() => who.iter().map(|&it| &self.actors[it].1).collect(),
+            Some(who) if !who.is_empty() => {
+                who.iter().filter_map(|&it| Some(&self.actors.get(it)?.1)).collect()
+            }
             _ => self.actors.iter().map(|(_, kinds)| kinds).collect(),
         };
         actors.dedup_by(|a, b| a.iter().map(Arc::as_ptr).eq(b.iter().map(Arc::as_ptr)));
@@ -179,7 +220,7 @@ impl Names {
     pub(super) fn fact_type(&self, who: Option<&[usize]>, fact: Name) -> Option<Type> {
         let kinds = self.facts(who).filter(|(name, _)| *name == fact).map(|(_, kind)| kind);
         let kind = kinds.reduce(|one, other| if one == other { one } else { Type::Any });
-        kind.or(self.has_faulty(who).then_some(Type::Any))
+        kind.or((self.has_faulty(who) || !self.origin.is_runtime()).then_some(Type::Any))
     }
 
     fn has_faulty(&self, who: Option<&[usize]>) -> bool {
@@ -194,6 +235,7 @@ impl Names {
         let mut calls = brains.iter().flat_map(|brain| brain.calls());
         let is_the_games = matches!(label, Label::State | Label::TopState | Label::Reason);
         if self.has_faulty(who)
+            || !self.origin.is_runtime()
             || is_the_games && calls.any(|(task, _)| !self.stand_ins.contains(&task))
         {
             return None;

@@ -78,7 +78,10 @@ const FORMS: &[(Declaration, FormReader)] = &[
     (key!(states = named(list(TEXT)), "The states that each actor's top machine enters, in order."),
         (Vec::new, |it, node| it.by_actor(node, EntryReader::states).map(Form::States))),
     (key!(route = named(POINTS), "The points of a route planned for each actor."),
-        (Vec::new, |it, node| it.by_actor(node, |it, _, points| it.points(points)).map(Form::Route))),
+        (Vec::new, |it, node| match it.names.origin.is_runtime() {
+        true => it.by_actor(node, |it, _, points| it.points(points)).map(Form::Route),
+        false => it.reader.fail(node, "only Stakeout's runtime can answer `route`, and a game reports none"),
+    })),
 ];
 const SAME: Declaration = key!(same = EXPRESSION, "Has the same value in all cases.");
 
@@ -160,7 +163,7 @@ fn refuse_strays(reader: &mut Reader<'_>, fields: &Fields, form: &str) {
 }
 
 fn members(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Option<Arc<[usize]>> {
-    match node.text().and_then(|name| names.scenario.group(name)) {
+    match node.text().and_then(|name| names.members(name)) {
         Some(members) => reader.spend(node, members.len()).then(|| members.into()),
         None => reader.unknown(node, "group", names.groups()),
     }

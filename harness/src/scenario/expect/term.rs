@@ -139,4 +139,6 @@ pub(crate) enum Happening {
     Failed(Name),
     Planned,
     Arrived,
+    /// An event of a game's own.
+    Did(Name),
 }

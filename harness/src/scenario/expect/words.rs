@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use stakeout_ai::expression::{Op, Path, Problem, Syntax, Type, Vocabulary};
+use stakeout_ai::expression::{Op, Path, Problem, Step, Syntax, Type, Vocabulary};
 use stakeout_ai::yaml::same_word;
 use stakeout_ai::{Name, Value, Work};
 
@@ -33,6 +33,9 @@ const BUILT_IN: [&str; 14] = [
     "all",
     "changed",
 ];
+
+/// The words that the grammar itself knows.
+const CONSTANTS: [&str; 7] = ["true", "false", "yes", "no", "on", "off", "none"];
 
 const COUNTS: [(&str, Total); 5] = [
     ("deferred", Total::Deferred),
@@ -91,6 +94,24 @@ impl<'a> Words<'a> {
             Some(other) => Err(problem(format!("`{word}` is {}, which is no value", other.kind()))
                 .help(format!("measure to it with `distance(…, {word})`"))),
             None => Ok(None),
+        }
+    }
+
+    fn stranger(&self, step: &Step) -> Option<Subexpression> {
+        let is_free = !step.is_call() && !CONSTANTS.contains(&step.key().as_str());
+        let actor = is_free.then(|| self.names.stranger(&step.word))??;
+        Some(Subexpression::constant(handle(actor).into()))
+    }
+
+    /// A game's fact may hold any text, which stands for an actor only if the file names one so.
+    fn text(&self, word: &str) -> Option<Value> {
+        let key = word.to_ascii_lowercase();
+        let is_taken = ["it", "time", "tick"].iter().chain(&CONSTANTS).any(|it| *it == key)
+            || word.starts_with(|it: char| it.is_ascii_digit() || it == '.');
+        match self.names.scenario.get(word) {
+            Some(Thing::Actor(actor)) => Some(handle(actor).into()),
+            _ if is_taken => None,
+            _ => Some(Name::new(word).into()),
         }
     }
 
@@ -199,6 +220,9 @@ impl<'a> Words<'a> {
                 return Err(Problem::new(path.step().span, "`it` stands for nobody here")
                     .help("it needs `each: GROUP`, or `count`, `any` or `all` round it"));
             }
+            "used" | "total" | "best" if !self.names.origin.is_runtime() => {
+                return Err(only_the_runtime(path.step()));
+            }
             "used" => leaf(Term::Used(counter(path, works())?), Type::Number),
             "total" => {
                 let used = works().map(|(word, work)| (word, Total::Used(work)));
@@ -214,6 +238,15 @@ impl<'a> Words<'a> {
         };
         Ok(Some(part))
     }
+}
+
+/// The error for a word that a game's reports can't answer.
+pub(super) fn only_the_runtime(step: &Step) -> Problem {
+    let message = format!("only Stakeout's runtime can answer `{}`, and not a game", step.word);
+    Problem::new(step.span, message).help(match step.key().as_str() {
+        "sees_now" => "write `sees`",
+        _ => "have the game report it as a fact or an event, and ask with `facts` or `did`",
+    })
 }
 
 /// Whether the part's value depends on what `it` stands for outside it.
@@ -249,7 +282,7 @@ impl Vocabulary for Words<'_> {
     fn word(&mut self, path: &mut Path<'_>) -> Resolved {
         match self.own_name(path)? {
             Some(part) => Ok(Some(part)),
-            None => self.built_in(path),
+            None => Ok(self.built_in(path)?.or_else(|| self.stranger(path.step()))),
         }
     }
 
@@ -269,6 +302,11 @@ impl Vocabulary for Words<'_> {
     }
 
     fn beside(&self, other: &Subexpression, word: &str) -> Option<Value> {
+        let is_fact = matches!(other.as_term(), Some(Term::Property(Property::Fact(_))));
+        if is_fact && other.kind == Type::Any && !self.names.origin.is_runtime() {
+            let is_place = matches!(self.names.scenario.get(word), Some(Thing::Place(_)));
+            return self.text(word).filter(|_| !is_place);
+        }
         let is_facing = matches!(other.as_term(), Some(Term::Property(Property::Facing)));
         let is_own =
             || matches!(self.names.scenario.get(word), Some(Thing::Place(_) | Thing::Actor(_)));

@@ -4,6 +4,7 @@
 mod explore;
 mod footprint;
 mod names;
+mod origin;
 mod script;
 mod world;
 
@@ -15,7 +16,7 @@ use stakeout_ai::query::Query;
 use stakeout_ai::yaml::{Node, Params, Place};
 use stakeout_ai::{ActorType, Brain, Budget, Name, Pose, Rate, Tick, Vec3};
 
-pub(crate) use self::{explore::*, footprint::Footprint, names::*, script::*, world::*};
+pub(crate) use self::{explore::*, footprint::Footprint, names::*, origin::*, script::*, world::*};
 use super::expect::Expectation;
 use crate::script::Action;
 
@@ -29,6 +30,7 @@ pub(crate) struct Scenario {
     /// How many cases the file has: 1 with no `cases`.
     pub(crate) cases: usize,
     pub(crate) params: Params,
+    pub(crate) origin: Origin,
     /// The last tick. The run has ticks 0 to this, both included.
     pub(crate) duration: Tick,
     pub(crate) rate: Rate,
@@ -95,11 +97,15 @@ pub(crate) struct Actor {
     pub(crate) place: Place,
     /// Shared by the members of a crowd.
     pub(crate) kind: Arc<ActorType>,
+    /// The entry of `types` that it takes.
+    pub(crate) type_name: Option<Name>,
     /// The types that a `reload` can give it. They differ from its first only in their brains.
     pub(crate) patches: Vec<Arc<ActorType>>,
     /// Its values for its brain's parameters.
     pub(crate) params: Option<Node>,
     pub(crate) pose: Pose,
+    /// Whether the file gives it a position. Otherwise only a game can.
+    pub(crate) is_placed: bool,
     /// Whether it is there in tick 0.
     pub(crate) spawned: bool,
     /// Facts whose first value is another actor, by index. They are set once both have spawned.
@@ -107,6 +113,25 @@ pub(crate) struct Actor {
 }
 
 impl Actor {
+    /// At the origin, and with no settings of its own.
+    pub(crate) fn blank(name: Name, place: &Place, kind: &Arc<ActorType>) -> Self {
+        let (key, type_name, patches, params, pose, actor_facts) = Default::default();
+        let (place, kind, is_placed, spawned) = (place.clone(), Arc::clone(kind), false, true);
+        Self {
+            name,
+            key,
+            place,
+            kind,
+            type_name,
+            patches,
+            params,
+            pose,
+            is_placed,
+            spawned,
+            actor_facts,
+        }
+    }
+
     /// Every type that it can have in a run.
     pub(crate) fn kinds(&self) -> impl Iterator<Item = &Arc<ActorType>> {
         [&self.kind].into_iter().chain(&self.patches)

@@ -19,7 +19,7 @@ use super::slips::items;
 use crate::scenario::brains::Library;
 use crate::scenario::{Actor, Names, Scenario, Thing};
 
-const MAX_ACTORS: usize = 100_000;
+pub(crate) const MAX_ACTORS: usize = 100_000;
 
 /// The actors of a file, with their names given and nothing else read.
 pub(super) struct Declared {
@@ -119,18 +119,7 @@ impl Declaration {
                 self.name
             };
             scenario.names.give(reader, key, name, Thing::Actor(index));
-            let (place, kind, pose) = (key.place().clone(), Arc::clone(blank), Pose::default());
-            scenario.actors.push(Actor {
-                name,
-                key: None,
-                place,
-                kind,
-                patches: Vec::new(),
-                params: None,
-                pose,
-                spawned: true,
-                actor_facts: Vec::new(),
-            });
+            scenario.actors.push(Actor::blank(name, key.place(), blank));
         }
     }
 
@@ -142,6 +131,12 @@ impl Declaration {
         scenario: &Scenario,
     ) -> Option<Vec<Start>> {
         let fields = self.fields.as_ref()?;
+        // A game says where the actors are that it brings in itself.
+        let is_the_games = scenario.origin.is_log()
+            || scenario.origin.is_game() && !PLACEMENT.spawned.read(reader, fields);
+        if is_the_games && !fields.has(PLACEMENT.position) {
+            return None;
+        }
         let node = fields.require(reader, PLACEMENT.position, |_, node| Some(node))?;
         let thing = match scenario.names.is_word(node) {
             true => Some(scenario.names.find(reader, node, "place, region or actor", |thing| {
@@ -215,6 +210,11 @@ impl Declared {
             let spawned = PLACEMENT.spawned.read(reader, fields);
             let key = PLACEMENT.key.read(reader, fields);
             let params = fields.get(ACTOR.params).map(|params| reader.filled(params));
+            let type_name = fields.get(ACTOR.r#type).and_then(Node::text).map(Name::new);
+            if !scenario.origin.is_runtime() {
+                let why = "would not run, since the game's own AI is under test";
+                fields.refuse(reader, &[ACTOR.brain], why);
+            }
             if entry.is_crowd {
                 fields.refuse(
                     reader,
@@ -228,6 +228,7 @@ impl Declared {
                 let actor = &mut scenario.actors[index];
                 actor.pose = Pose::new(position, facing.unwrap_or(Vec3::EAST)).unwrap_or_default();
                 (actor.kind, actor.spawned) = (Arc::clone(&kind), spawned);
+                (actor.type_name, actor.is_placed) = (type_name, fields.has(PLACEMENT.position));
                 actor.key.clone_from(&key);
                 actor.params.clone_from(&params);
                 actor.actor_facts.clone_from(&actor_facts);

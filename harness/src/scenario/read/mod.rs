@@ -6,6 +6,7 @@ mod actors;
 mod explore;
 mod facts;
 mod floor;
+mod game;
 mod hiding;
 mod kinds;
 mod lookup;
@@ -30,11 +31,13 @@ use stakeout_ai::{Budget, Name, Rate, Tick, Work, query};
 
 use self::explore::VARIATION;
 use self::world::{REGION, WORLD};
-pub(crate) use self::{lookup::Facing, scope::Scope, world::cost};
+pub(crate) use self::{
+    actors::MAX_ACTORS, game::settings, lookup::Facing, scope::Scope, world::cost,
+};
 use super::brains::Brains;
 use super::cases::Case;
 use super::level::{Choice, Fault, Level};
-use super::{Disturbance, Footprint, Scenario, Thing, World, expect};
+use super::{Disturbance, Footprint, Origin, Scenario, Thing, World, expect};
 
 const MAX_TICKS: Tick = 10_000_000;
 /// The most memory that a run may take for its actors and what is said of them.
@@ -44,6 +47,7 @@ keys! {
     pub(crate) SCENARIO("scenario", "a scenario") {
         name = TEXT, "What reports and filters call it (the file's stem).";
         tags = list(TEXT), "Labels for `--tag`.";
+        game = TEXT.or(game::GAME), "The game whose own AI is under test (Stakeout's runtime).";
         duration = TIME, "How long it runs. Tick 0 and the tick of this time are both included.";
         rate: u32 = whole(1..=1000), or Rate::default().hertz(), "Ticks a second, from 1 to 1,000 ({}).";
         seed: u64 = WHOLE.by(seed), or 0, "The seed of all randomness ({}).";
@@ -173,7 +177,7 @@ pub(super) fn case(
     let scenario = reader.with_params(params, |reader| {
         let read = |reader: &mut Reader<'_>| {
             let fields = SCENARIO.fields(reader, &merged)?;
-            let mut scenario = settings(reader, &fields, root);
+            let mut scenario = blank(reader, &fields, root, case);
             (scenario.case, scenario.cases) = (case.label.clone(), cases);
             read_title(reader, &merged, &mut scenario.name, &mut scenario.tags);
             contents(reader, sources, &fields, &mut scenario);
@@ -185,21 +189,28 @@ pub(super) fn case(
 }
 
 /// A scenario with nothing in it yet.
-fn settings(reader: &mut Reader<'_>, fields: &Fields, root: &Node) -> Scenario {
+fn blank(reader: &mut Reader<'_>, fields: &Fields, root: &Node, case: &Case) -> Scenario {
     let errors = reader.errors();
     let rate = Rate::new(SCENARIO.rate.read(reader, fields)).unwrap_or_default();
     let has_rate = reader.errors() == errors;
-    let duration = fields.require(reader, SCENARIO.duration, |reader, node| {
-        match ticks(reader, node, rate)? {
-            ticks @ ..=MAX_TICKS => Some(ticks),
-            ticks => {
-                let count = if ticks == u64::MAX { "too many".into() } else { grouped(ticks) };
-                let limit = grouped(MAX_TICKS);
-                reader.fail(node, format!("`duration` is {count} ticks; the limit is {limit}"))
-            }
+    let origin = game::origin(reader, fields, root, case);
+    let read = |reader: &mut Reader<'_>, node: &Node| match ticks(reader, node, rate)? {
+        ticks @ ..=MAX_TICKS => Some(ticks),
+        ticks => {
+            let count = if ticks == u64::MAX { "too many".into() } else { grouped(ticks) };
+            let limit = grouped(MAX_TICKS);
+            reader.fail(node, format!("`duration` is {count} ticks; the limit is {limit}"))
         }
-    });
+    };
+    let duration = match &origin {
+        Origin::Log(log) => {
+            let given = fields.read(reader, SCENARIO.duration, read);
+            Some(game::duration(reader, root, log.as_deref(), rate, given))
+        }
+        _ => fields.require(reader, SCENARIO.duration, read),
+    };
     Scenario {
+        origin,
         name: default_name(root.place().path()),
         tags: Vec::new(),
         case: None,
@@ -241,6 +252,9 @@ fn contents(
     scenario: &mut Scenario,
 ) {
     let errors = reader.errors();
+    if !scenario.origin.is_runtime() {
+        game::restrict(reader, fields, scenario);
+    }
     let Some(floor) = world::read(reader, sources, fields, scenario) else {
         // A map's places are unknown, and so is everything that is said in terms of them.
         reader.partly(|reader| cast(reader, sources, fields, scenario, None));
@@ -289,6 +303,7 @@ fn cast(
     let sized = actors::sized_by_parameters(fields, &scenario.names);
     let library = sources.brains().library(&catalog, scenario);
     declared.read(reader, &library, floor, scenario);
+    game::enrol(fields, scenario);
     let triggers =
         script::read(reader, fields.get(SCENARIO.script), &tasks, &sized, &library, scenario);
     scenario.teams =
@@ -300,7 +315,7 @@ fn cast(
     let names = expect::Names::new(scenario).after_errors(reader.errors() > 0);
     triggers.into_iter().for_each(|trigger| trigger.resolve(reader, &names, scenario));
     expectations(reader, fields, &names, scenario);
-    scenario.needs_routes |= names.needs_routes();
+    names.add_to(scenario, fields.get(SCENARIO.game).map_or(fields.as_ref(), Node::place));
 }
 
 /// The game's catalog, with the scenario's stand-in tasks and queries.

@@ -55,7 +55,7 @@ pub(super) fn find(reader: &mut Reader<'_>, file: &Fields, scenario: &Scenario) 
     slips.tags();
     slips.capabilities();
     slips.in_brains();
-    if !slips.is_replay {
+    if !slips.is_replay && scenario.origin.is_runtime() {
         super::absent::refuse(reader, AsRef::<Place>::as_ref(file).path(), scenario);
     }
 }

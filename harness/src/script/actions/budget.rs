@@ -5,7 +5,8 @@ use crate::scenario::{BUDGET_KEYS, budget};
 
 pub(super) const BUDGET: Word = (key!(budget = BUDGET_KEYS, "Replaces the budget."), read);
 
-fn read(_: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
+fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
+    scope.require_runtime(r, node)?;
     let budget = budget(r, node)?;
     action(Summary::default(), move |now| {
         now.host.runtime.set_budget(budget);

@@ -14,6 +14,7 @@ fn read<const OPENS: bool>(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -
         })?;
         now.host.walls.set_open(wall, OPENS)?;
         now.host.runtime.set_wall_open(wall, OPENS)?;
+        now.tell(|now| json!(crate::trace::wall(now.frame().scenario(), wall)));
         done(Some(Effect::Door { wall, open: OPENS }), move |it| {
             let verb = if OPENS { "opened" } else { "closed" };
             it.did(format!("{verb} {}", crate::trace::wall(it.scenario, wall)))

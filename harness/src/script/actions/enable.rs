@@ -13,6 +13,7 @@ fn read<const ON: bool>(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> O
             now.body(id).halt();
         }
         now.host.runtime.set_enabled(id, ON)?;
+        now.tell(|now| json!(now.name(id)));
         let effect = if ON { Effect::Changed(id) } else { Effect::Stopped };
         done(Some(effect), move |it| it.did_to(if ON { "enabled" } else { "disabled" }, id))
     })

@@ -40,6 +40,7 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
         let tilted = if facing.y == 0.0 { facing.tilted_as(pose.facing()) } else { facing };
         *pose = Pose::new(here, tilted)?;
         now.host.tell_pose(id, Runtime::set_pose)?;
+        now.tell(|now| json!({"actor": now.name(id), "toward": point(facing)}));
         done(None, move |it| it.did_to("turned", id).with(format!("to face {}", direction(facing))))
     })
 }

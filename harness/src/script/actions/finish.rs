@@ -13,6 +13,7 @@ keys! {
 }
 
 fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
+    scope.require_runtime(r, node)?;
     let fields = KEYS.fields(r, node)?;
     let (actor, fails) = (scope.actor(r, &fields, OF_ACTOR.actor), KEYS.fails.read(r, &fields));
     let known = || scope.library.catalog.tasks().iter().map(|task| task.name());

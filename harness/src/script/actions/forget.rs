@@ -16,6 +16,7 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     action(Summary::default().needing(&[actor]), move |now| {
         let (id, about) = (now.present(actor)?, now.present(about)?);
         now.host.runtime.forget(id, about)?;
+        now.tell(|now| json!({"actor": now.name(id), "about": now.name(about)}));
         done(Some(Effect::Changed(id)), move |it| {
             it.did_to(format!("made {} forget", it.name(id.slot())), about)
         })

@@ -38,6 +38,14 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
             now.host.runtime.stop(id)?;
             now.body(id).glide(&line, speed, tick)?;
             now.host.tell_pose(id, Runtime::set_pose)?;
+            now.tell(|now| {
+                let to = match line.points[..] {
+                    [only] => json!(point(only)),
+                    _ => json!(Vec::from_iter(line.points.iter().copied().map(point))),
+                };
+                let (speed, looped) = (speed.map(Decimal), looped.then_some(true));
+                json!({"actor": now.name(id), "to": to, "speed": speed, "loop": looped})
+            });
             done(None, move |it| {
                 let looped = looped.then(|| "in a loop".to_owned());
                 it.did_to("moved", id).along(&line.points).with(pace(speed)).with(looped)

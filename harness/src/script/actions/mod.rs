@@ -11,6 +11,7 @@ mod glide;
 mod noise;
 mod reload;
 mod retrace;
+mod send;
 mod set;
 mod spawn;
 mod stimulus;
@@ -20,12 +21,14 @@ mod walk;
 use std::fmt;
 use std::sync::Arc;
 
+use serde_json::json;
 use stakeout_ai::yaml::keys::*;
 use stakeout_ai::yaml::{Fields, Node, Reader};
 use stakeout_ai::{ActorType, Name, Pose, Vec3};
 
 use super::performer::{Performer, Skip};
 use crate::frame::Effect;
+use crate::game::{Decimal, point};
 use crate::scenario::{Given, Scope, Spot, Who};
 use crate::trace::{Narration, Narrator, Words, number};
 
@@ -49,6 +52,7 @@ pub(crate) const ACTIONS: &[Word] = &[
     finish::FINISH,
     budget::BUDGET,
     reload::RELOAD,
+    send::SEND,
 ];
 
 /// An action's key, and the reader of its value.
@@ -117,6 +121,14 @@ impl Scope<'_> {
     pub(crate) fn action(&self, r: &mut Reader<'_>, entry: &Fields) -> Option<Action> {
         let ((key, read), node) = entry.word(r, ACTIONS)?;
         Some(Action { key: key.name, ..read(self, r, node)? })
+    }
+
+    /// For an action that is about the runtime itself.
+    fn require_runtime(&self, r: &mut Reader<'_>, node: &Node) -> Option<()> {
+        match self.scenario.origin.is_runtime() {
+            true => Some(()),
+            false => r.fail(node, "only Stakeout's runtime can do this; tell a game with `send`"),
+        }
     }
 
     fn actor(&self, r: &mut Reader<'_>, fields: &Fields, key: impl KeyName) -> Option<Who> {

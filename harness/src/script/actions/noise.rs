@@ -38,6 +38,15 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
             by => by?,
         };
         now.host.runtime.make_noise(noise.with_source(by))?;
+        now.tell(|now| {
+            json!({
+                "position": point(noise.position),
+                "radius": Decimal(noise.radius),
+                "name": name,
+                "category": (category != KEYS.category.default()).then_some(category),
+                "by": by.map(|by| now.name(by)),
+            })
+        });
         done(Some(Effect::Noise(noise.with_source(by))), move |it| {
             made_noise(&it.doer, &noise).with(by.map(|by| format!("by {}", it.name(by.slot()))))
         })

@@ -17,6 +17,7 @@ keys! {
 }
 
 fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
+    scope.require_runtime(r, node)?;
     let fields = KEYS.fields(r, node)?;
     let (only, patches) = match fields.iter().next() {
         Some(_) => patches(scope, r, &fields)?,

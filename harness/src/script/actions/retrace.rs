@@ -20,6 +20,11 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     action(Summary { items, points, ..Summary::default() }.needing(&[actor]), move |now| {
         let (id, end) = (now.present(actor)?, [poses[items - 1].position()]);
         now.body(id).retrace(poses.clone());
+        now.tell(|now| {
+            let numbers = |it: &Pose| [it.position(), it.facing()].map(point).into_iter().flatten();
+            let poses: Vec<Vec<_>> = poses.iter().map(|pose| numbers(pose).collect()).collect();
+            json!({"actor": now.name(id), "poses": poses})
+        });
         done(None, move |it| {
             it.did_to("retraced", id).along(&end).with(format!("in {items} steps"))
         })

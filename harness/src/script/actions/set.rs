@@ -61,6 +61,16 @@ fn set(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
         team.iter().try_for_each(|&team| runtime.set_team(id, Some(team)))?;
         priority.iter().try_for_each(|&priority| runtime.set_priority(id, priority))?;
         speed.iter().try_for_each(|&speed| runtime.set_speed(id, speed))?;
+        now.tell(|now| {
+            json!({
+                "actor": now.name(id),
+                "facts": told(now, &facts),
+                "groups": groups,
+                "team": team,
+                "priority": priority.map(Decimal),
+                "speed": speed.map(Decimal),
+            })
+        });
         done(Some(Effect::Changed(id)), move |it| {
             let groups =
                 groups.as_ref().map(|all| Vec::from_iter(all.iter().map(|it| it.as_str())));
@@ -84,6 +94,7 @@ fn set_terrain(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Act
     let name = scope.scenario.world.terrain[terrain].name;
     action(Summary::default(), move |now| {
         now.host.runtime.set_terrain(TerrainId::new(terrain as u32), cost)?;
+        now.tell(|_| json!({"terrain": name, "cost": cost}));
         done(Some(Effect::Terrain { terrain, cost }), move |it| {
             it.did(format!("changed {name}")).with(format!("cost {cost}"))
         })
@@ -97,12 +108,15 @@ fn add(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let (actor, facts) = actor.zip(facts)?;
     action(Summary { items: facts.len(), ..Summary::default() }.needing(&[actor]), move |now| {
         let (id, mut sums) = (now.present(actor)?, Vec::new());
-        for &(fact, more) in &facts {
+        let added = facts.iter().map(|&(fact, more)| Ok((fact, now.value(more)?)));
+        let added = added.collect::<Result<Vec<_>, Skip>>()?;
+        for &(fact, more) in &added {
             let old = now.frame().fact(id.slot(), fact);
             let old = old.ok_or_else(|| now.skip(id.slot(), format!("has no fact {fact}")))?;
-            sums.push((fact, sum(fact, old, now.value(more)?)?));
+            sums.push((fact, sum(fact, old, more)?));
         }
         sums.iter().try_for_each(|&(fact, to)| now.host.runtime.set_fact(id, fact, to))?;
+        now.tell(|now| json!({"actor": now.name(id), "facts": told(now, &added)}));
         done(Some(Effect::Changed(id)), move |it| with_facts(it.did_to("changed", id), &sums, it))
     })
 }
@@ -116,6 +130,13 @@ fn sum(fact: Name, old: Value, more: Value) -> Result<Value, Skip> {
             Err(Skip::Fault(format!("can't add {more} to `{fact}`, which is {old}")))
         }
     }
+}
+
+/// The facts as a game is told of them, if there are any.
+fn told(now: &Performer<'_, '_>, facts: &[(Name, Value)]) -> Option<serde_json::Value> {
+    let scenario = now.frame().scenario();
+    let each = facts.iter().map(|&(fact, to)| (fact.as_str(), crate::game::value(scenario, to)));
+    (!facts.is_empty()).then(|| each.collect())
 }
 
 fn with_facts(words: Words, facts: &[(Name, Value)], it: &Narrator<'_>) -> Words {

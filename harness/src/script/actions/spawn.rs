@@ -28,6 +28,7 @@ fn bring_in(now: &mut Performer<'_, '_>, actor: usize) -> Outcome {
     }
     now.host.spawn_late(actor)?;
     let (id, at) = (now.present(Who::Actor(actor))?, now.point(Spot::Actor(Who::Actor(actor)))?);
+    now.tell(|now| json!(now.name(id)));
     done(Some(Effect::Placed(id)), move |it| it.did_to("spawned", id).at(at))
 }
 
@@ -36,6 +37,7 @@ fn despawn(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action>
     action(Summary::default().needing(&[actor]), move |now| {
         let (id, at) = (now.present(actor)?, now.point(Spot::Actor(actor))?);
         now.host.despawn(id)?;
+        now.tell(|now| json!(now.name(id)));
         done(Some(Effect::Stopped), move |it| it.did_to("despawned", id).at(at))
     })
 }

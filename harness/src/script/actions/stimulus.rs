@@ -25,6 +25,9 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     action(Summary { abilities, ..Summary::at(&[position]) }.needing(&[to, by]), move |now| {
         let (to, by, at) = (now.present(to)?, now.present(by)?, now.point(position)?);
         now.host.runtime.stimulate(to, sense, by, at)?;
+        now.tell(|now| {
+            json!({"sense": sense, "to": now.name(to), "by": now.name(by), "position": point(at)})
+        });
         done(Some(Effect::Stimulus { to: to.slot(), by: by.slot() }), move |it| {
             let by = format!("by {}", it.name(by.slot()));
             it.did_to(format!("gave {sense} to"), to).at(at).with(by)

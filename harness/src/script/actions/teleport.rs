@@ -21,6 +21,7 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
         body.halt();
         body.pose = Pose::new(to, body.pose.facing())?;
         now.host.tell_pose(id, Runtime::teleport)?;
+        now.tell(|now| json!({"actor": now.name(id), "to": point(to)}));
         done(Some(Effect::Placed(id)), move |it| it.did_to("teleported", id).along(&[to]))
     })
 }

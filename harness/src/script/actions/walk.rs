@@ -26,6 +26,9 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
             let (to, speed) = (now.point(to)?, now.speed(speed)?);
             now.body(id).halt();
             now.host.runtime.walk(id, Goal::new(to).with_speed(speed))?;
+            now.tell(
+                |now| json!({"actor": now.name(id), "to": point(to), "speed": speed.map(Decimal)}),
+            );
             done(None, move |it| it.did_to("walked", id).along(&[to]).with(pace(speed)))
         },
     )

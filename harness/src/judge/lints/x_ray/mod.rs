@@ -1,3 +1,5 @@
+mod reported;
+
 use std::collections::BTreeMap;
 
 use stakeout_ai::geometry::{Channel, WallId, maths};
@@ -18,6 +20,8 @@ pub(super) const LINT: Lint =
 /// itself allows one millimetre.
 const DOUBT: f64 = 0.002;
 
+const IN_PLAIN_VIEW: &str = "it is in range, in the cone and behind no wall";
+
 #[derive(Default)]
 struct XRay {
     /// Whether looks were put off in the tick before, so that one ending now may be partial.
@@ -31,6 +35,7 @@ struct XRay {
     whereabouts: Whereabouts,
     /// Delayed looks, by the tick in which they are due, their agent and which of its eyes it was.
     delayed: BTreeMap<(Tick, ActorId, usize), Look>,
+    of_a_game: reported::Sightings,
 }
 
 /// What a delayed look should find, by the geometry of the tick in which it was made.
@@ -42,6 +47,9 @@ struct Look {
 
 impl Detector for XRay {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
+        if let Some(reports) = view.frame.reports() {
+            return self.of_a_game.observe(view, reports);
+        }
         let (runtime, looking) =
             (view.frame.runtime(), [Work::Sensors, Work::Candidates, Work::Rays]);
         let is_short =
@@ -104,6 +112,19 @@ enum Hidden {
     Earlier(Tick),
 }
 
+impl Hidden {
+    fn words(&self, view: View<'_>) -> String {
+        match *self {
+            Self::Range(metres) => format!("it is out of range, at {} m", rounded(metres, 3)),
+            Self::Cone(degrees) => format!("it is outside the cone, at {}°", rounded(degrees, 2)),
+            Self::Wall(wall) => format!("{} is in the way", view.scenario.world.describe(wall)),
+            Self::Earlier(made) => {
+                format!("it was hidden from the look {} before", view.span(view.tick() - made))
+            }
+        }
+    }
+}
+
 impl<'a> Observer<'a> {
     fn eyes(self) -> impl Iterator<Item = SensorPose<'a>> {
         self.view.frame.sensors(self.id.slot()).filter(|eye| eye.sensor.name == Sensor::SIGHT)
@@ -129,8 +150,8 @@ impl<'a> Observer<'a> {
         sight.into_iter().flat_map(move |(range, sight)| {
             self.others_near(eye.eye, range).filter(move |other| {
                 (eye.sensor.delay != Time::ZERO || !self.sees_now(other.id))
-                    && self.looks_for(eye.sensor, other.id)
-                    && hidden(self.view, &eye, sight, range, other, -DOUBT).is_none()
+                    && looks_for(self.view, self.id, eye.sensor, other.id)
+                    && hidden(self.view, &eye, sight, range, stand(other), -DOUBT).is_none()
             })
         })
     }
@@ -147,7 +168,7 @@ impl<'a> Observer<'a> {
                 (eye.sensor.sense_as()?, eye.sensor.lose_range.or(eye.sensor.range)?);
             let may_find = self
                 .others_near(eye.eye, range.max(near_reach(sight)) + 1.0)
-                .filter(|other| hidden(view, &eye, sight, range, other, DOUBT).is_none());
+                .filter(|other| hidden(view, &eye, sight, range, stand(other), DOUBT).is_none());
             let must_find = self.in_plain_view(eye).filter(|_| is_whole);
             let look = Look {
                 made,
@@ -174,25 +195,13 @@ impl<'a> Observer<'a> {
                 }
                 let range =
                     eye.sensor.lose_range.or(eye.sensor.range).filter(|_| !may_be_filling(&eye))?;
-                hidden(view, &eye, eye.sensor.sense_as()?, range, other, DOUBT)
+                hidden(view, &eye, eye.sensor.sense_as()?, range, stand(other), DOUBT)
             });
             let cause = causes
                 .collect::<Option<Vec<_>>>()?
                 .pop()
                 .filter(|_| !view.frame.effects().any(was_handed))?;
-            let cause = match cause {
-                Hidden::Range(metres) => format!("it is out of range, at {} m", rounded(metres, 3)),
-                Hidden::Cone(degrees) => {
-                    format!("it is outside the cone, at {}°", rounded(degrees, 2))
-                }
-                Hidden::Wall(wall) => {
-                    format!("{} is in the way", view.scenario.world.describe(wall))
-                }
-                Hidden::Earlier(made) => {
-                    format!("it was hidden from the look {} before", view.span(view.tick() - made))
-                }
-            };
-            Some(self.finding(other, "sees", &cause))
+            Some(self.finding(other, "sees", &cause.words(view)))
         })
     }
 
@@ -205,7 +214,7 @@ impl<'a> Observer<'a> {
         let prompt = self.eyes().filter(|eye| eye.sensor.delay == Time::ZERO);
         let mut missed = prompt.flat_map(|eye| self.in_plain_view(eye));
         let missed = missed.find(|other| !self.was_told_to_forget(other.id))?;
-        Some(self.finding(missed, "does not see", "it is in range, in the cone and behind no wall"))
+        Some(self.finding(missed, "does not see", IN_PLAIN_VIEW))
     }
 
     /// Whether a delayed look has arrived without someone that it must have found.
@@ -214,15 +223,6 @@ impl<'a> Observer<'a> {
         let since = self.view.span(self.view.tick() - look.made);
         let cause = format!("it was in plain view of the look {since} before");
         Some(self.finding(self.view.frame.body(missed.slot())?, "does not see", &cause))
-    }
-
-    fn looks_for(self, sensor: &Sensor, who: ActorId) -> bool {
-        let first = &self.view.scenario.actors[who.slot()].kind.profile.groups[..];
-        let groups = self.view.frame.percepts(who.slot()).map_or(first, |it| it.groups());
-        let attitude = self.percepts.map_or(Some(Attitude::Hostile), |it| it.attitude(who));
-        attitude.is_some_and(|attitude| sensor.attitudes.contains(&attitude))
-            && (sensor.groups.is_empty()
-                || sensor.groups.iter().any(|group| groups.contains(group)))
     }
 
     /// A brain may drop a track in the very tick in which a look found it.
@@ -234,11 +234,34 @@ impl<'a> Observer<'a> {
     }
 
     fn finding(self, other: &ActorBody, verb: &str, cause: &str) -> Finding {
-        let (name, whom) = (self.view.name(self.id), self.view.name(other.id));
-        let (here, there) = (Point(self.pose.position()), Point(other.position()));
-        Finding::about(self.id, format!("{name} {verb} {whom}, though {cause}"))
-            .noting([format!("{name} is at {here} and {whom} at {there}")])
+        finding(self.view, (self.id, self.pose), other, verb, cause)
     }
+}
+
+fn finding(
+    view: View<'_>,
+    (id, pose): (ActorId, Pose),
+    other: &ActorBody,
+    verb: &str,
+    cause: &str,
+) -> Finding {
+    let (name, whom) = (view.name(id), view.name(other.id));
+    let (here, there) = (Point(pose.position()), Point(other.position()));
+    Finding::about(id, format!("{name} {verb} {whom}, though {cause}"))
+        .noting([format!("{name} is at {here} and {whom} at {there}")])
+}
+
+fn looks_for(view: View<'_>, actor: ActorId, sensor: &Sensor, who: ActorId) -> bool {
+    let first = &view.scenario.actors[who.slot()].kind.profile.groups[..];
+    let groups = view.frame.modelled(who.slot()).map_or(first, |it| it.groups());
+    let percepts = view.frame.modelled(actor.slot());
+    let attitude = percepts.map_or(Some(Attitude::Hostile), |it| it.attitude(who));
+    attitude.is_some_and(|attitude| sensor.attitudes.contains(&attitude))
+        && (sensor.groups.is_empty() || sensor.groups.iter().any(|group| groups.contains(group)))
+}
+
+fn stand(body: &ActorBody) -> (usize, Vec3) {
+    (body.id.slot(), body.position())
 }
 
 /// Whether awareness may fill in this tick for an actor that the eye did not test.
@@ -263,11 +286,11 @@ fn hidden(
     eye: &SensorPose<'_>,
     sight: &Sight,
     range: f32,
-    other: &ActorBody,
+    (other, feet): (usize, Vec3),
     ease: f64,
 ) -> Option<Hidden> {
-    let profile = &view.scenario.actors[other.id.slot()].kind.profile;
-    let at_height = |height: &f32| other.position().with_y(other.position().y + height);
+    let profile = &view.scenario.actors[other].kind.profile;
+    let at_height = |height: &f32| feet.with_y(feet.y + height);
     let ([ex, ey, ez], [tx, ty, tz]) = (eye.eye.to_f64(), at_height(&profile.eye).to_f64());
     let [x, y, z] = [tx - ex, if eye.sensor.planar { 0.0 } else { ty - ey }, tz - ez];
     let ([fx, fy, fz], distance) = (eye.facing.to_f64(), (x * x + y * y + z * z).sqrt());

@@ -1,0 +1,55 @@
+//! Whose AI a scenario tests.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use stakeout_ai::Name;
+use stakeout_ai::yaml::Place;
+
+use super::{Actor, Scenario};
+use crate::game::{Log, Take};
+
+/// Where its frames come from.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// Stakeout's own.
+    Runtime,
+    /// A game that is still to be run.
+    Game(Game),
+    /// One run of that game.
+    Take(Arc<Take>),
+    /// Rules that are only being checked have no log.
+    Log(Option<Arc<Log>>),
+}
+
+/// The key `game`.
+#[derive(Clone, Debug)]
+pub(crate) struct Game {
+    pub(crate) place: Place,
+    pub(crate) name: String,
+    pub(crate) with: serde_json::Value,
+    pub(crate) timeout: Duration,
+}
+
+impl Origin {
+    pub(crate) fn is_runtime(&self) -> bool {
+        matches!(self, Self::Runtime)
+    }
+
+    pub(crate) fn is_game(&self) -> bool {
+        matches!(self, Self::Game(_))
+    }
+
+    pub(crate) fn is_log(&self) -> bool {
+        matches!(self, Self::Log(_))
+    }
+}
+
+impl Scenario {
+    /// Adds actors that `actors` does not list, and that only a game can bring in.
+    pub(crate) fn add_strangers(&mut self, names: &[Name], place: &Place) {
+        let kind = Arc::default();
+        let stranger = |&name| Actor { spawned: false, ..Actor::blank(name, place, &kind) };
+        self.actors.extend(names.iter().map(stranger));
+    }
+}
