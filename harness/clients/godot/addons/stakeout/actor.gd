@@ -9,6 +9,10 @@ extends Node
 signal reported(event: String)
 
 const RECORDER := "res://addons/stakeout/recorder.gd"
+const LOG_SETTING := "stakeout/log_folder"
+const LOG_FLAG := "--stakeout-log="
+## Set on the tree once it is settled whether this process records.
+const LOG_DECIDED := &"stakeout_log_decided"
 
 ## What scenarios call it. If empty, the parent's name in snake_case.
 @export var actor_name := ""
@@ -45,8 +49,16 @@ const RECORDER := "res://addons/stakeout/recorder.gd"
 
 
 func _ready() -> void:
-	# The recorder preloads this script, so this one can't preload it.
-	load(RECORDER).start_if_asked(get_tree())
+	if get_tree().has_meta(LOG_DECIDED):
+		return
+	get_tree().set_meta(LOG_DECIDED, true)
+	var folder: String = ProjectSettings.get_setting(LOG_SETTING, "")
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with(LOG_FLAG):
+			folder = argument.trim_prefix(LOG_FLAG)
+	if folder:
+		# Not preloaded, so that ordinary play loads none of the rest of the addon.
+		get_tree().root.add_child.call_deferred(load(RECORDER).new(folder))
 
 
 ## Reports one of [member events]. It does nothing unless the game is being tested or recorded.

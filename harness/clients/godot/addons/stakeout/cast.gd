@@ -17,6 +17,7 @@ var _names: Dictionary[Node, String] = {}
 var _undeclared: Array[StakeoutProbe] = []
 var _told: Dictionary[String, Dictionary] = {}
 var _happened: Array[Dictionary] = []
+var _has_had_player := false
 
 
 func _init(tree: SceneTree) -> void:
@@ -106,9 +107,8 @@ func _names_of(value: Variant, asker: String) -> Variant:
 		for actor in probes:
 			if value and probes[actor].marker.is_player:
 				names.append(actor)
-		if not probes.values().any(func(it: StakeoutProbe) -> bool: return it.marker.is_player):
-			if value:
-				probes[asker].complain("a bool stands for the player, but nobody has `is_player`")
+		if value and not _has_had_player:
+			probes[asker].complain("a bool stands for the player, but nobody has `is_player`")
 		return names
 	for item: Variant in value if value is Array or value is PackedStringArray else [value]:
 		var actor := ""
@@ -141,6 +141,7 @@ func _on_node_added(node: Node) -> void:
 	probes[actor] = probe
 	_names[probe.body] = actor
 	_undeclared.append(probe)
+	_has_had_player = _has_had_player or probe.marker.is_player
 	_listen(probe.marker)
 	joined.emit(actor)
 

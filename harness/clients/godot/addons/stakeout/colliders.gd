@@ -18,8 +18,11 @@ var walls: Array[Wall] = []
 var notes: PackedStringArray = []
 
 var _scene: Node
-var _layers: Vector2i
+var _sight_layers := 1
+var _movement_layers := 1
 var _taken := {}
+## How many walls have wanted each name.
+var _counts: Dictionary[String, int] = {}
 
 
 class Wall:
@@ -34,15 +37,17 @@ class Wall:
 	var tags: PackedStringArray
 
 
-## The x of [param layers] is the mask of those that block sight, and its y of movement.
-func _init(scene: Node, layers: Vector2i) -> void:
+## Maps of tiles are named last, so to leave them out changes no other name.
+func _init(scene: Node, with_maps := true) -> void:
 	_scene = scene
-	_layers = layers
 	var nodes: Array[Node] = [scene]
 	nodes += scene.find_children("*", "", true, false)
 	var bodies := {}
 	for node in nodes:
-		if node is StakeoutActor:
+		if node is StakeoutLevel:
+			_sight_layers = node.sight_layers
+			_movement_layers = node.movement_layers
+		elif node is StakeoutActor:
 			var actor: String = node.actor_name
 			actor = actor if actor else StakeoutNames.of_node(node.get_parent(), "actor")
 			_taken[StakeoutNames.unique(actor, _taken)] = true
@@ -50,21 +55,17 @@ func _init(scene: Node, layers: Vector2i) -> void:
 	for node in nodes:
 		if not bodies.has(node):
 			_add_node(node)
-
-
-static func layers_of(level: StakeoutLevel) -> Vector2i:
-	return Vector2i(level.sight_layers, level.movement_layers) if level else Vector2i.ONE
+	for node: Node in nodes if with_maps else []:
+		if node is TileMapLayer:
+			_add_tiles(node)
+		elif node.is_class("GridMap") and _is_chosen(node, node.collision_layer):
+			_add_grid(node)
 
 
 func _add_node(node: Node) -> void:
-	if node is TileMapLayer:
-		_add_tiles(node)
-	elif node is StaticBody2D or node is StaticBody3D:
+	if node is StaticBody2D or node is StaticBody3D:
 		if _is_chosen(node, node.collision_layer):
 			_add_body(node)
-	elif node.is_class("GridMap"):
-		if _is_chosen(node, node.collision_layer):
-			_add_grid(node)
 	elif node.is_class("CSGShape3D"):
 		var is_root := node == _scene or not node.get_parent().is_class("CSGShape3D")
 		if is_root and node.use_collision and _is_chosen(node, node.collision_layer):
@@ -76,9 +77,9 @@ func _add_node(node: Node) -> void:
 
 
 func _is_chosen(node: Node, layer: int) -> bool:
-	var is_chosen := layer & (_layers.x | _layers.y) != 0
+	var is_chosen := layer & (_sight_layers | _movement_layers) != 0
 	if not is_chosen:
-		_skip(node, "it is on none of the chosen layers")
+		_skip(node, "it is on no layer that a StakeoutLevel lists")
 	return is_chosen
 
 
@@ -217,8 +218,8 @@ func _wall(called: String, node: Node, body: Node, layer: int) -> Wall:
 	var wall := Wall.new()
 	wall.name = called
 	wall.node = node
-	wall.blocks_sight = layer & _layers.x != 0
-	wall.blocks_movement = layer & _layers.y != 0
+	wall.blocks_sight = layer & _sight_layers != 0
+	wall.blocks_movement = layer & _movement_layers != 0
 	for group in body.get_groups():
 		if not group.begins_with("_"):
 			wall.tags.append(StakeoutNames.word(group))
@@ -278,7 +279,8 @@ func _add(wall: Wall) -> void:
 		_skip(wall.node, "its outline has no area, or crosses itself")
 		return
 	wall.polygon = corners
-	wall.name = StakeoutNames.unique(wall.name, _taken)
+	_counts[wall.name] = _counts.get(wall.name, 0) + 1
+	wall.name = StakeoutNames.unique(wall.name, _taken, _counts[wall.name])
 	_taken[wall.name] = true
 	walls.append(wall)
 

@@ -30,5 +30,5 @@ signal acted(verb: String, details: Variant)
 ## later too, so that their states and events are known from the start.
 @export var scenes: Dictionary[String, PackedScene] = {}
 
-## The scenario's [code]with[/code]. It is set before the scene is ready, and empty in ordinary play.
+## The scenario's [code]with[/code], set before the scene is ready. It is empty in ordinary play.
 var settings := {}

@@ -29,9 +29,9 @@ static func of_node(node: Node, kind: String) -> String:
 	return made + "_" + kind if made in RESERVED.split(" ") else made
 
 
-static func unique(wanted: String, taken: Dictionary) -> String:
-	var made := wanted
-	var number := 1
+## The first of "wall", "wall_2", "wall_3" and so on that is free, from [param number] on.
+static func unique(wanted: String, taken: Dictionary, number := 1) -> String:
+	var made := wanted if number == 1 else "%s_%d" % [wanted, number]
 	while taken.has(made):
 		number += 1
 		made = "%s_%d" % [wanted, number]

@@ -3,34 +3,25 @@ extends RefCounted
 ## Writes a scene's walls as a part file, which scenarios include.
 
 const StakeoutColliders := preload("colliders.gd")
-const StakeoutLevel := preload("level.gd")
 const StakeoutShapes := preload("shapes.gd")
 
 ## How the exporter knows its own files.
 const MARK := "# Exported by Stakeout's Godot addon"
 
 
-## The layers of the scene's StakeoutLevel, as [code]colliders.gd[/code] takes them.
-static func layers_in(scene: Node) -> Vector2i:
-	for node in scene.find_children("*", "", true, false):
-		if node is StakeoutLevel:
-			return StakeoutColliders.layers_of(node)
-	return StakeoutColliders.layers_of(null)
-
-
 ## Prints what it skipped. Returns why it wrote nothing, or an empty string.
-static func export(scene: Node, layers: Vector2i, path: String) -> String:
+static func export(scene: Node, path: String) -> String:
 	if not path.ends_with(".part.yaml"):
 		return "the name of %s must end in .part.yaml" % path
 	if FileAccess.file_exists(path):
 		var old := FileAccess.open(path, FileAccess.READ)
 		if not old or old.get_length() > 0 and not old.get_line().begins_with(MARK):
 			return "%s was not written by the exporter, so it is left as it is" % path
-	var found := StakeoutColliders.new(scene, layers)
+	var found := StakeoutColliders.new(scene)
 	for note in found.notes:
 		print(note)
 	if found.walls.is_empty():
-		return "%s has no static collider on the chosen layers" % scene.scene_file_path
+		return "%s has no static collider to export" % scene.scene_file_path
 	var text := "%s from %s. Edits will be lost.\n" % [MARK, scene.scene_file_path]
 	text += "world:\n  walls:\n"
 	for wall in found.walls:

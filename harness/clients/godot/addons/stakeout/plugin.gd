@@ -47,8 +47,7 @@ func _ask() -> void:
 
 
 func _export(path: String) -> void:
-	var scene := EditorInterface.get_edited_scene_root()
-	var problem := StakeoutPart.export(scene, StakeoutPart.layers_in(scene), path)
+	var problem := StakeoutPart.export(EditorInterface.get_edited_scene_root(), path)
 	if problem:
 		_complain(problem)
 

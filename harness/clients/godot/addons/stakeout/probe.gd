@@ -216,7 +216,7 @@ func _read(setting: String, path: String) -> Variant:
 	var member := StakeoutMember.new(body, path)
 	var value: Variant = member.read()
 	if member.problem:
-		complain("`%s` is \"%s\", but %s" % [setting, path, member.problem])
+		complain('`%s` is "%s", but %s' % [setting, path, member.problem])
 	return value
 
 
@@ -224,4 +224,4 @@ func _write(setting: String, path: String, value: Variant) -> void:
 	var member := StakeoutMember.new(body, path)
 	member.write(value)
 	if member.problem:
-		complain("`%s` is \"%s\", but %s" % [setting, path, member.problem])
+		complain('`%s` is "%s", but %s' % [setting, path, member.problem])

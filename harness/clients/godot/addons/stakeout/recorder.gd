@@ -2,30 +2,18 @@ extends Node
 ## Writes a playtest log, with a line for each physics frame.
 
 const StakeoutCast := preload("cast.gd")
+const StakeoutWalls := preload("walls.gd")
 
-const SETTING := "stakeout/log_folder"
-const FLAG := "--stakeout-log="
-## Set on the tree once it is settled whether this process records.
-const DECIDED := &"stakeout_log_decided"
 ## Bytes kept for the first line, which is rewritten when play brings a new state or event.
 const GREETING_ROOM := 16384
 
 var _file: FileAccess
 var _cast: StakeoutCast
+var _walls := StakeoutWalls.new()
+## The instance of the scene whose doors those are.
+var _scene_id := 0
 var _declared := -1
 var _time := 0.0
-
-
-static func start_if_asked(tree: SceneTree) -> void:
-	if tree.has_meta(DECIDED):
-		return
-	tree.set_meta(DECIDED, true)
-	var folder: String = ProjectSettings.get_setting(SETTING, "")
-	for argument in OS.get_cmdline_user_args():
-		if argument.begins_with(FLAG):
-			folder = argument.trim_prefix(FLAG)
-	if folder:
-		tree.root.add_child.call_deferred(new(folder))
 
 
 func _init(folder: String) -> void:
@@ -50,6 +38,7 @@ func _physics_process(delta: float) -> void:
 	if not _file:
 		return
 	var line := _cast.frame()
+	line.walls = _moved_doors()
 	line.time = snappedf(_time, 0.000001)
 	_time += delta
 	for actor: String in line.actors:
@@ -64,6 +53,15 @@ func _physics_process(delta: float) -> void:
 		_stop("can't write " + _file.get_path_absolute())
 	elif _file:
 		_file.flush()
+
+
+func _moved_doors() -> Dictionary:
+	var scene := get_tree().current_scene
+	if scene and scene.get_instance_id() != _scene_id:
+		_scene_id = scene.get_instance_id()
+		if get_tree().has_group(StakeoutWalls.DOOR):
+			_walls.find(scene)
+	return _walls.moved()
 
 
 func _is_new(actor: String) -> bool:

@@ -2,8 +2,8 @@ extends SceneTree
 ## The main loop under Stakeout, which runs the game one tick for each line of standard input:
 ## [code]godot --headless --no-header --fixed-fps 60 --script addons/stakeout/run.gd[/code]
 
+const StakeoutActor := preload("actor.gd")
 const StakeoutClock := preload("clock.gd")
-const StakeoutRecorder := preload("recorder.gd")
 const StakeoutStage := preload("stage.gd")
 
 const RESET_SETTING := "stakeout/reset"
@@ -54,7 +54,7 @@ class ScriptErrors:
 # The autoloads are made after this, so they too are seeded and watched.
 func _init() -> void:
 	OS.add_logger(_errors)
-	set_meta(StakeoutRecorder.DECIDED, true)
+	set_meta(StakeoutActor.LOG_DECIDED, true)
 	for setting in THREADED:
 		ProjectSettings.set_setting(setting, false)
 	_greeted_by(_receive())
@@ -190,15 +190,13 @@ func _receive() -> Dictionary:
 
 func _is_well() -> bool:
 	if _errors.first:
-		_fail(_errors.first + _import_hint())
+		_fail(_errors.first + (_import_hint() if "Parse Error" in _errors.first else ""))
 	elif _stage and _stage.problem():
 		_fail(_stage.problem() + ("" if current_scene else _import_hint()))
 	return not _ended
 
 
 func _import_hint() -> String:
-	if _tick >= 0 or not _errors.first.contains("Parse Error") and current_scene:
-		return ""
 	if FileAccess.file_exists("res://.godot/global_script_class_cache.cfg"):
 		return ""
 	return "\nThis project has not been imported. If it needs that: godot --headless --import"

@@ -103,6 +103,7 @@ func frame() -> Dictionary:
 		if _cast.probes.has(actor):
 			_cast.probes[actor].place(_held[actor])
 	var line := _cast.frame()
+	line.walls = _walls.moved() if _walls else {}
 	for actor: String in line.actors:
 		var state: Variant = line.actors[actor].get("state") if line.actors[actor] else null
 		if state and not state in _greeting.states:
@@ -130,9 +131,16 @@ func _prepare(scene: Node) -> void:
 	if _level and _level.build_walls:
 		_walls = StakeoutWalls.new()
 		_walls.build(_hello.walls, _level, _flat)
+	elif _hello.walls.values().any(_is_door):
+		_walls = StakeoutWalls.new()
+		_walls.find(scene)
 	for actor: String in _hello.actors:
 		if not taken.has(actor):
 			_make(actor)
+
+
+static func _is_door(wall: Dictionary) -> bool:
+	return StakeoutWalls.DOOR in wall.get("tags", [])
 
 
 func _find_level(top: Node) -> void:
@@ -247,20 +255,17 @@ func _set_facts(actor: String, facts: Dictionary, adds: bool) -> void:
 
 
 func _set_wall(wall: String, open: bool) -> void:
-	var heard := _listens(&"wall_changed")
-	if not _walls and not heard:
-		_walls = StakeoutWalls.new()
-		_walls.find(_tree.current_scene, _level)
-	if _walls and not _walls.set_open(wall, open) and not heard:
-		_complain(
-			(
-				"the scenario opens or closes `%s`, but no collider of the scene has that name. "
-				% wall
-			)
-			+ "Export the walls again, or connect the signal `wall_changed` of a StakeoutLevel"
-		)
-	if heard:
+	if _listens(&"wall_changed"):
+		if _level.build_walls:
+			_walls.set_open(wall, open)
 		_level.wall_changed.emit(wall, open)
+		return
+	if not _walls:
+		_walls = StakeoutWalls.new()
+		_walls.find(_tree.current_scene)
+	if not _walls.set_open(wall, open):
+		var lack := "the scenario opens or closes `%s`, but no collider has that name. " % wall
+		_complain(lack + "Export the walls again, or connect `wall_changed` of a StakeoutLevel")
 
 
 func _spawn(actor: String) -> void:
@@ -291,16 +296,20 @@ func _despawn(actor: String) -> void:
 func _lacks(actor: String) -> void:
 	var has := StakeoutNames.listed(_cast.probes.keys())
 	_complain(
-		"the scenario has the actor `%s`, but the scene's actors are %s. " % [actor, has]
-		+ "Give it a StakeoutActor, or a `type` from the `scenes` of a StakeoutLevel"
+		(
+			"the scenario has the actor `%s`, but the scene's actors are %s. " % [actor, has]
+			+ "Give it a StakeoutActor, or a `type` from the `scenes` of a StakeoutLevel"
+		)
 	)
 
 
 func _undeclared(actor: String, kind: String, called: String) -> void:
 	_complain(
-		"`%s` has the %s `%s`, which was not known at the start. " % [actor, kind, called]
-		+ "List it under `%ss`. If the game spawns this actor, " % kind
-		+ "add its scene to the `scenes` of a StakeoutLevel"
+		(
+			"`%s` has the %s `%s`, which was not known at the start. " % [actor, kind, called]
+			+ "List it under `%ss`. If the game spawns this actor, " % kind
+			+ "add its scene to the `scenes` of a StakeoutLevel"
+		)
 	)
 
 

@@ -1,0 +1,3 @@
+extends Node
+
+var sight_range := 8.0

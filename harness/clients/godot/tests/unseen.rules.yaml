@@ -1,0 +1,3 @@
+# The play of play.gd breaks this.
+expect:
+  - never: guard.sees(thief)
