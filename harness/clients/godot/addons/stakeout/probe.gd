@@ -100,6 +100,21 @@ func place(pose: Dictionary) -> void:
 		_write("facing", marker.facing, direction)
 
 
+## Places it with no journey. Physics would take a kinematic body there only in its next step.
+func appear(pose: Dictionary) -> void:
+	place(pose)
+	if not (body is PhysicsBody2D or body is PhysicsBody3D):
+		return
+	body.force_update_transform()
+	var server: Object = PhysicsServer2D if flat else PhysicsServer3D
+	var rid: RID = body.get_rid()
+	# The two servers number their modes and states alike.
+	if server.body_get_mode(rid) == PhysicsServer2D.BODY_MODE_KINEMATIC:
+		server.body_set_mode(rid, PhysicsServer2D.BODY_MODE_STATIC)
+		server.body_set_state(rid, PhysicsServer2D.BODY_STATE_TRANSFORM, body.global_transform)
+		server.body_set_mode(rid, PhysicsServer2D.BODY_MODE_KINEMATIC)
+
+
 ## Keeps a player where the script has it, with the velocity that brought it there.
 func hold(pose: Dictionary, before: Dictionary, rate: float) -> void:
 	body.set_process(false)

@@ -19,6 +19,8 @@ var _level: StakeoutLevel
 var _walls: StakeoutWalls
 var _flat := true
 var _greeting := {}
+## Whether an actor that enters the tree now is one that the scenario brings in.
+var _is_casting := true
 ## A copy of each actor as it was before it was ready, and the node that it was under.
 var _spares: Dictionary[String, Node] = {}
 var _homes := {}
@@ -63,7 +65,7 @@ func begin() -> void:
 
 ## Gives each actor its part, and returns the game's first line.
 func greeting() -> Dictionary:
-	_cast.joined.disconnect(_on_joined)
+	_is_casting = false
 	for actor: String in _hello.actors:
 		if not _cast.probes.has(actor):
 			_lacks(actor)
@@ -177,19 +179,22 @@ func _make(actor: String) -> Node:
 
 # A body's _ready may note where it stands, so it is placed before that as well as after.
 func _on_joined(actor: String) -> void:
-	if not _roles.has(actor):
+	# The game may have loaded its scene again.
+	if _held.has(actor):
+		_cast.probes[actor].appear(_held[actor])
+	if not (_is_casting and _roles.has(actor)):
 		return
 	var body := _cast.body_of(actor)
 	if not _spares.has(actor) and body.get_parent() != _tree.root:
 		_spares[actor] = body.duplicate()
 		_homes[actor] = body.get_parent()
-	_cast.probes[actor].place(_roles[actor])
+	_cast.probes[actor].appear(_roles[actor])
 
 
 func _start(actor: String) -> void:
 	var probe := _cast.probes[actor]
 	var role: Dictionary = _roles[actor]
-	probe.place(role)
+	probe.appear(role)
 	if probe.marker.is_player:
 		_held[actor] = role
 	if role.get("patrol"):
@@ -271,9 +276,9 @@ func _set_wall(wall: String, open: bool) -> void:
 func _spawn(actor: String) -> void:
 	if _cast.probes.has(actor) or not _roles.has(actor):
 		return
-	_cast.joined.connect(_on_joined)
+	_is_casting = true
 	var body := _make(actor)
-	_cast.joined.disconnect(_on_joined)
+	_is_casting = false
 	if not body:
 		_lacks(actor)
 		return

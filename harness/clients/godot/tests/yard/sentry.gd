@@ -16,6 +16,7 @@ var post := Vector3.ZERO
 var luck := randf()
 var physics_time := 0.0
 var process_time := 0.0
+var met: Object
 var rung := false
 var rate := 0
 
@@ -35,6 +36,7 @@ func _process(delta: float) -> void:
 
 func _physics_process(delta: float) -> void:
 	physics_time += delta
+	met = _due_south()
 	rate = Engine.physics_ticks_per_second
 	seen.assign(get_tree().get_nodes_in_group("burglars").filter(_sees))
 	if seen and awake:
@@ -52,6 +54,11 @@ func _physics_process(delta: float) -> void:
 
 func jobs() -> Array[String]:
 	return ["run" if current == $States/GiveChase else "stand"]
+
+
+func _due_south() -> Object:
+	var ray := PhysicsRayQueryParameters3D.create(home, home + Vector3.BACK * 20.0, 4, [get_rid()])
+	return get_world_3d().direct_space_state.intersect_ray(ray).get("collider")
 
 
 func _sees(burglar: Node3D) -> bool:
