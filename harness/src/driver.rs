@@ -1,5 +1,7 @@
 //! The tick loop: the script tells a source what is due, and reads the frame that comes of it.
 
+use std::borrow::Cow;
+
 use stakeout_ai::yaml::Place;
 use stakeout_ai::{Error, Runtime, Tick};
 
@@ -23,6 +25,11 @@ pub(crate) trait Source: Frame {
 /// Starts a source, as often as a scenario is run: to judge it, to explain it and to film it.
 pub(crate) trait Launcher {
     fn launch<'s>(&self, scenario: &'s Scenario) -> Result<Box<dyn Source + 's>, Fault>;
+
+    /// The scenario as one that gives the same frames each time that it is launched.
+    fn settle<'s>(&self, scenario: &'s Scenario) -> Cow<'s, Scenario> {
+        Cow::Borrowed(scenario)
+    }
 }
 
 /// Why a run can't go on.

@@ -1,5 +1,6 @@
 //! A game's own code, put under test.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use stakeout_ai::query::{Generate, Measure};
 use stakeout_ai::{Error, Name};
 
 use crate::driver::{Fault, Launcher, Source};
-use crate::game::Games;
+use crate::game::{Games, Start};
 use crate::scenario::{Origin, Scenario};
 use crate::simulation::{Simulation, World};
 
@@ -145,10 +146,14 @@ impl Registry {
 }
 
 impl Launcher for Registry {
+    fn settle<'s>(&self, scenario: &'s Scenario) -> Cow<'s, Scenario> {
+        self.games.play(scenario, Start::Any)
+    }
+
     fn launch<'s>(&self, scenario: &'s Scenario) -> Result<Box<dyn Source + 's>, Fault> {
         match &scenario.origin {
             Origin::Runtime => Ok(Box::new(Simulation::new(scenario, self)?)),
-            Origin::Take(take) => take.launch(scenario),
+            Origin::Take(take, _) => take.launch(scenario),
             Origin::Log(Some(log)) => log.launch(scenario),
             Origin::Log(None) => {
                 Err(Fault::new("these are rules for logs").with_help("name one with `--log`"))

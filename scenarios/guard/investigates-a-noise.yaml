@@ -14,6 +14,7 @@ expect:
   - always: guard.state == look_around and guard.position ~= n +- 0.02
     from: guard.entered(look_around)
     for: 119 ticks
+  - {whenever: guard.entered(look_around), then: guard.state == return, within: 2s}
   - always: clearance(guard) >= 0.3
   - states: {guard: [patrol, investigate, look_around, return, patrol]}
   - that: guard.position ~= a +- 0.02

@@ -7,6 +7,7 @@ world:
     behind: {min: [4, 0], max: [4.2, 4], open: true}
     ahead: {min: [10, 0], max: [10.2, 4], open: true}
 actors:
+  # harmless: the range covers the level already
   guard: {position: [2.5, 2.5], sight: {range: 12}, brain: guard.brain.yaml}
   thief: {position: [12.5, 2.5]}
 script:

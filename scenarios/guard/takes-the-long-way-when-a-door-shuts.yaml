@@ -11,6 +11,7 @@ world:
     ###########
   legend: {D: {wall: door}}
 actors:
+  # harmless: the range covers the level already
   guard: {position: g, hearing: {range: 10}, brain: guard.brain.yaml}
 script:
   - {at: 0s, open: door}

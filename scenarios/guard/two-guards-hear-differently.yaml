@@ -4,6 +4,7 @@ include: warehouse.part.yaml
 duration: 12s
 actors:
   near_eared: {type: guard, position: a, hearing: {range: 6, categories: [footstep, impact]}}
+  # harmless: the range covers the level already
   far_eared: {type: guard, position: d, hearing: {range: 20, categories: impact}}
 script:
   - {at: 1s, noise: {name: step, position: [5.5, 4.5], radius: 16, category: footstep}}

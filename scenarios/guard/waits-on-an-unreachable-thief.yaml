@@ -6,6 +6,7 @@ world:
   walls:
     glass: {min: [6, 0], max: [6.1, 4], blocks: movement}
 actors:
+  # harmless: the range covers the level already
   guard: {position: [2.5, 2.5], sight: {range: 10}, brain: guard.brain.yaml}
   thief: {position: [9.5, 2.5]}
 expect:

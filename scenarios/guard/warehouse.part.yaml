@@ -14,5 +14,6 @@ types:
   guard:
     team: watch
     sight: {range: 8}
+    # harmless: the range covers the level already
     hearing: {range: 20}
     brain: guard.brain.yaml

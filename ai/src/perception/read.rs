@@ -24,9 +24,9 @@ keys! {
         when_full: WhenFull = keywords(&[("evict", WhenFull::Evict), ("reject", WhenFull::Reject)]),
             or Profile::default().when_full, "Forget the stalest track, or ignore the newcomer ({}).";
     }
-    SHARE("share", "`share`") { range: f32 = LENGTH, "Metres within which teammates are told."; }
+    SHARE("share", "`share`") { range: f32 = LENGTH, "Metres within which teammates are told." => Double; }
     ANY_SENSE {
-        range: f32 = LENGTH, "Metres, inclusive.";
+        range: f32 = LENGTH, "Metres, inclusive." => Double;
         groups: Vec<Name> = FILTER, "It senses only actors in one of these groups (all).";
         attitudes: Vec<Attitude> = each(keywords(ATTITUDES)), or plain().attitudes,
             "It senses only actors that it regards so ({}).";
@@ -38,9 +38,9 @@ keys! {
     OF_ACTORS {
         delay: Time = TIME, or plain().delay, "How long after a look its result is known ({}).";
         fresh: Time = TIME, "How long a look keeps a target sensed (`every` + 0.25s).";
-        lose_range = NUMBER, "Metres out to which what is already sensed is kept (`range`).";
+        lose_range = NUMBER, "Metres out to which what is already sensed is kept (`range`)." => Double;
         notice: Time = TIME, or plain().notice, "How long a target must be in view before it is sensed ({}).";
-        through_walls: bool = FLAG, "Whether walls are ignored (false for sight, true for others).";
+        through_walls: bool = FLAG, "Whether walls are ignored (false for sight, true for others)." => DropFlag;
         ..BLOCKED;
         offset: [f32; 2] = row(NUMBER).by(ahead_and_right), "`[ahead, right]` of the actor, in metres.";
         turn: f32 = SIGNED, "Degrees to the right of the actor's facing.";
@@ -48,9 +48,9 @@ keys! {
     }
     SIGHT("sight", "`sight`") {
         ..ANY_SENSE;
-        fov: f64 = DEGREES, or f64::from(Sight::default().fov()), "The full angle of the cone, in degrees ({}).";
+        fov: f64 = DEGREES, or f64::from(Sight::default().fov()), "The full angle of the cone, in degrees ({})." => Double;
         near: Near = NUMBER.or(POINTS).or(ZONE).by(near),
-            "A radius, or a polygon of `[ahead, right]` points, that is seen all round.";
+            "A radius, or a polygon of `[ahead, right]` points, that is seen all round." => Double;
         ..OF_ACTORS;
     }
     ZONE("zone", "`near`") { polygon = POINTS, "`[ahead, right]` points."; }
@@ -58,7 +58,7 @@ keys! {
         ..ANY_SENSE;
         categories: Vec<Name> = FILTER, "The kinds of noise that it hears (all).";
         occlusion: f64 = FRACTION, or f64::from(Hearing::default().occlusion()),
-            "What a wall leaves of a noise's radius, from 0 to 1 ({}).";
+            "What a wall leaves of a noise's radius, from 0 to 1 ({})." => Double;
         ..BLOCKED;
     }
     SENSE("sense", "a sense") {

@@ -20,25 +20,25 @@ keys! {
     pub QUERY("query", "a query") {
         params = named(ANY), "Each parameter's default.";
         generate = list(ANY_GENERATOR), "Where the points come from.";
-        tests = list(Schema::Alias("any_test", || TEST_KIND.or(TEST))), "What filters and scores them, in order.";
+        tests = list(Schema::Alias("any_test", || TEST_KIND.or(TEST))), "What filters and scores them, in order." => DropTests;
     }
     GENERATOR("generator", "a generator") { ..GENERATORS; }
     CENTRED("centred", "") { around = POINT, "The middle (`self`)."; }
     SPACED { spacing: f64 = EXACT_POSITIVE, or 1.0, "Metres between points ({})."; }
     GRID("grid", "grid") {
         ..CENTRED;
-        extent: f64 = EXACT_LENGTH, "Metres from the middle to each side.";
+        extent: f64 = EXACT_LENGTH, "Metres from the middle to each side." => Double;
         ..SPACED;
     }
     RING("ring", "ring") {
         ..CENTRED;
-        radius: f64 = EXACT_LENGTH, "Metres.";
+        radius: f64 = EXACT_LENGTH, "Metres." => Double;
         count: u32 = whole(1..=u32::MAX), or 8, "How many points ({}).";
     }
     DONUT("donut", "donut") {
         ..CENTRED;
-        inner: f64 = EXACT_LENGTH, "The smallest circle's radius.";
-        outer: f64 = EXACT_LENGTH, "The largest circle's radius.";
+        inner: f64 = EXACT_LENGTH, "The smallest circle's radius." => Double;
+        outer: f64 = EXACT_LENGTH, "The largest circle's radius." => Double;
         rings: u32 = whole(1..=u32::MAX), or 3, "How many circles ({}).";
         count: u32 = whole(1..=u32::MAX), or 8, "How many points on each ({}).";
     }
@@ -46,7 +46,7 @@ keys! {
         from = POINT, "Its tip (`self`).";
         toward = POINT, "What it points at.";
         fan: f64 = DEGREES, or 90.0, "Its full angle, in degrees ({}).";
-        range: f64 = EXACT_POSITIVE, "Metres.";
+        range: f64 = EXACT_POSITIVE, "Metres." => Double;
     }
     CONE("cone", "cone") { ..FAN; ..SPACED; }
     POSTS("posts", "posts") {
@@ -59,12 +59,12 @@ keys! {
     ANY_TEST {
         test = TEST_KIND, "What is measured at each point.";
         to = POINT, "What it is measured to (`self`).";
-        keep = FLAG.or(row(NUMBER)).or(KEEP), "Keeps the points that read this flag, or within `[low, high]`.";
+        keep = FLAG.or(row(NUMBER)).or(KEEP), "Keeps the points that read this flag, or within `[low, high]`." => DoubleLast;
         score: Fields = SHAPING, "Scores the points by their readings.";
     }
     KEEP("keep", "`keep`") {
-        at_least: f64 = NUMBER, "The lowest reading that is kept.";
-        at_most: f64 = NUMBER, "The highest reading that is kept.";
+        at_least: f64 = NUMBER, "The lowest reading that is kept." => Double;
+        at_most: f64 = NUMBER, "The highest reading that is kept." => Double;
     }
 }
 

@@ -52,7 +52,7 @@ pub struct Declaration {
     pub mutation: Option<Mutation>,
 }
 
-/// A mistake that could be made in a brain.
+/// A mistake that could be made in a brain, a query or a sense.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mutation {
     /// The number is doubled.
@@ -63,6 +63,8 @@ pub enum Mutation {
     DropFlag,
     /// The key, which leads out of a state, is dropped.
     DropEdge,
+    /// Each test of the list is dropped.
+    DropTests,
     /// Each task of the list is swapped with the next.
     SwapTasks,
 }

@@ -14,7 +14,7 @@ use stakeout_ai::{Brain, EventKind};
 
 use crate::Registry;
 use crate::frame::Frame;
-use crate::run::{FileOutcome, Outcome, Problem, Status, play};
+use crate::run::{FileOutcome, Outcome, Problem, Runner, Status, play};
 use crate::scenario::Scenario;
 use crate::suite::absolute;
 
@@ -62,37 +62,52 @@ impl Coverage {
         if let Err(problem) = played {
             outcome.fail(*problem);
         }
+        reach.brains.iter().for_each(|(brain, reached)| self.take_in(brain, reached));
+    }
+
+    fn take_in(&self, brain: &Brain, reached: &BTreeSet<(PartId, Goal)>) {
         let mut files = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        for (brain, reached) in &reach.brains {
-            for (id, part) in brain.part_ids().zip(brain.parts()) {
-                let Some(place) = &part.place else { continue };
-                let file = files.entry(absolute(place.path())).or_default();
-                // The least of its spellings, so that the report is the same for any order of runs.
-                if file.all.is_empty() || place.path() < file.path.as_path() {
-                    place.path().clone_into(&mut file.path);
-                }
-                for goal in goals(part) {
-                    let key = (start(place, part), goal);
-                    file.all.entry(key).or_insert_with(|| part.clone());
-                    file.reached.extend(reached.contains(&(id, goal)).then_some(key));
-                }
+        for (id, part) in brain.part_ids().zip(brain.parts()) {
+            let Some(place) = &part.place else { continue };
+            let file = files.entry(absolute(place.path())).or_default();
+            // The least of its spellings, so that the report is the same for any order of runs.
+            if file.all.is_empty() || place.path() < file.path.as_path() {
+                place.path().clone_into(&mut file.path);
+            }
+            for goal in goals(part) {
+                let key = (start(place, part), goal);
+                file.all.entry(key).or_insert_with(|| part.clone());
+                file.reached.extend(reached.contains(&(id, goal)).then_some(key));
             }
         }
     }
 
     /// An outcome for each file that holds a brain, with a warning for each gap. Each of `brains`
     /// that no scenario uses has one too.
-    pub(crate) fn finish<'a>(self, brains: impl Iterator<Item = &'a Path>) -> Vec<FileOutcome> {
+    pub(crate) fn finish<'a>(
+        self,
+        brains: impl Iterator<Item = &'a Path>,
+        runner: &Runner<'_>,
+    ) -> Vec<FileOutcome> {
         let files = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         let unused =
             brains.filter(|path| !files.contains_key(&absolute(path))).map(|path| FileOutcome {
                 warnings: vec![Problem::of_file(path, "no scenario uses this brain")],
+                reached: unused_parts(path, runner),
                 ..FileOutcome::unrun(path, Status::Passed, Vec::new())
             });
         let mut outcomes: Vec<_> = files.values().map(Parts::outcome).chain(unused).collect();
         outcomes.sort_by(|a, b| a.file.cmp(&b.file));
         outcomes
     }
+}
+
+/// None is reached, and all count toward the whole.
+fn unused_parts(path: &Path, runner: &Runner<'_>) -> Vec<(&'static str, usize, usize)> {
+    let alone = Coverage::default();
+    runner.brain(path).iter().for_each(|brain| alone.take_in(brain, &BTreeSet::new()));
+    let files = alone.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+    files.get(&absolute(path)).map(|parts| parts.outcome().reached).unwrap_or_default()
 }
 
 /// A task and the first key of its map may start at one byte, so each kind is kept apart.
@@ -118,12 +133,12 @@ fn only_holds(part: &Part) -> bool {
 
 impl Parts {
     fn outcome(&self) -> FileOutcome {
-        let count = |noun: &str| {
+        let count = |noun: &'static str| {
             let keys = self.all.iter().filter(|((_, goal), part)| kind_word(part, *goal) == noun);
             let (all, reached) = keys.fold((0, 0), |(all, reached), (key, _)| {
                 (all + 1, reached + usize::from(self.reached.contains(key)))
             });
-            (all > 0).then(|| format!("{reached} of {all} {noun}"))
+            (all > 0).then_some((noun, reached, all))
         };
         let counts: Vec<_> =
             ["states", "edges", "transitions", "tasks"].into_iter().filter_map(count).collect();
@@ -133,7 +148,13 @@ impl Parts {
             Some(Problem { file: crate::text::path_text(&self.path), ..problem })
         });
         FileOutcome {
-            summary: Some(counts.join(", ")),
+            summary: Some(
+                Vec::from_iter(
+                    counts.iter().map(|(noun, reached, all)| format!("{reached} of {all} {noun}")),
+                )
+                .join(", "),
+            ),
+            reached: counts,
             warnings: gaps.collect(),
             ..FileOutcome::unrun(&self.path, Status::Passed, Vec::new())
         }

@@ -1,9 +1,11 @@
-//! The mistakes that could be made in a brain, one at a time.
+//! The mistakes that could be made in a brain, a query or a sense, one at a time.
 
 use std::collections::BTreeMap;
 
 use stakeout_ai::Time;
 use stakeout_ai::brain::{BRAIN, Part, PartKind, STATE, TASK, TRANSITION};
+use stakeout_ai::query::QUERY;
+use stakeout_ai::types::ACTOR;
 use stakeout_ai::yaml::keys::{Keys, Map, Mutation, Schema};
 use stakeout_ai::yaml::{MapEntry, Node, NodeKind, Place};
 
@@ -22,6 +24,9 @@ pub(super) fn mutants<'p>(root: &Node, parts: impl Iterator<Item = &'p Part>) ->
     let parts = parts.filter_map(|part| Some((span(part.place.as_ref()?), part))).collect();
     let mut finder = Finder { parts, found: Vec::new() };
     finder.visit(root, None);
+    for actor in ["types", "actors"].iter().filter_map(|key| root.get(key)?.entries()).flatten() {
+        finder.settings(&actor.value, &ACTOR, root.get("params"));
+    }
     let mut found: Vec<Mutant> = Vec::new();
     for mutant in finder.found {
         if found.iter().all(|other| other.edit != mutant.edit) {
@@ -32,17 +37,32 @@ pub(super) fn mutants<'p>(root: &Node, parts: impl Iterator<Item = &'p Part>) ->
     found
 }
 
+impl Mutant {
+    /// Whether a comment on its line, or alone on the line above, starts with `harmless`.
+    pub(super) fn is_harmless(&self) -> bool {
+        let (text, start) = (self.place.source().text(), self.place.range().start);
+        let (above, rest) = text.split_at(text[..start].rfind('\n').map_or(0, |end| end + 1));
+        let above = above.lines().next_back().filter(|line| line.trim_start().starts_with('#'));
+        let comments =
+            above.into_iter().chain(rest.lines().next()).flat_map(|line| line.split('#').skip(1));
+        comments.map(|it| it.trim_start().to_lowercase()).any(|it| it.starts_with("harmless"))
+    }
+}
+
 fn span(place: &Place) -> (usize, usize) {
     (place.range().start, place.range().end)
 }
 
-/// The map of a key's own settings. What is a part or a brain is visited as one instead.
+/// The map of a key's own settings. What is a part, a brain or a query is visited as one instead.
 fn own_map(schema: &Schema) -> Option<Map> {
-    let is_visited =
-        |map: &Map| [*BRAIN, *TASK, *TRANSITION].iter().any(|it| it.schema_name == map.schema_name);
+    let is_visited = |map: &Map| {
+        [*BRAIN, *STATE, *TASK, *TRANSITION, *QUERY]
+            .iter()
+            .any(|it| it.schema_name == map.schema_name)
+    };
     match schema {
         Schema::Map(map) => Some(*map).filter(|map| !is_visited(map)),
-        Schema::List(item) => own_map(item),
+        Schema::List(item) | Schema::Named(item) => own_map(item),
         Schema::Either(each) => each.iter().find_map(own_map),
         Schema::Alias(_, meaning) => own_map(&meaning()),
         _ => None,
@@ -67,13 +87,15 @@ impl<'p> Finder<'p> {
     fn visit(&mut self, node: &Node, params: Option<&Node>) {
         let is_brain =
             self.kind(node).is_none() && ["do", "states"].iter().any(|key| node.get(key).is_some());
-        let params = node.get("params").filter(|_| is_brain).or(params);
+        let is_query = self.kind(node).is_none() && node.get(QUERY.generate.name).is_some();
+        let params = node.get("params").filter(|_| is_brain || is_query).or(params);
         match self.kind(node) {
             Some(PartKind::Transition { .. }) => {
                 self.add(node, "this transition is dropped", Edit::Remove(node.place().range()));
                 self.settings(node, &TRANSITION, params);
             }
             Some(PartKind::Task { .. }) => self.settings(node, &TASK, params),
+            _ if is_query => self.settings(node, &QUERY, params),
             _ if is_brain => self.settings(node, &BRAIN, params),
             _ => {}
         }
@@ -113,7 +135,8 @@ impl<'p> Finder<'p> {
             let Some(declared) = keys.iter().find(|it| key.is(it.name)) else { continue };
             let items = value.items().unwrap_or(std::slice::from_ref(value));
             let drop = Edit::Remove(key.place().range());
-            match (declared.mutation, (declared.schema)()) {
+            let schema = (declared.schema)();
+            match (declared.mutation, &schema) {
                 (Some(Mutation::Double), _) | (_, Schema::BuiltIn("time")) => {
                     self.double(value, params)
                 }
@@ -124,6 +147,11 @@ impl<'p> Finder<'p> {
                     self.add(key, format!("`{}` is dropped", declared.name), drop);
                 }
                 (Some(Mutation::DropEdge), _) => self.add(key, "this edge is dropped", drop),
+                (Some(Mutation::DropTests), _) => {
+                    items.iter().for_each(|it| {
+                        self.add(it, "this test is dropped", Edit::Remove(it.place().range()))
+                    });
+                }
                 (Some(Mutation::SwapTasks), _) => {
                     for pair in items.windows(2) {
                         let change = "this task is swapped with the next";
@@ -133,11 +161,18 @@ impl<'p> Finder<'p> {
                 (_, Schema::Alias("condition", _)) => {
                     items.iter().for_each(|it| self.condition(it, params))
                 }
-                (_, schema) => {
-                    let Some(map) = own_map(&schema) else { continue };
-                    items.iter().for_each(|inner| self.settings(inner, &map, params));
-                }
+                _ => {}
             }
+            let Some(map) = own_map(&schema) else { continue };
+            let values = match schema {
+                Schema::Named(_) => {
+                    value.entries().unwrap_or_default().iter().map(|it| &it.value).collect()
+                }
+                _ => vec![value],
+            };
+            let inner =
+                values.into_iter().flat_map(|it| it.items().unwrap_or(std::slice::from_ref(it)));
+            inner.for_each(|inner| self.settings(inner, &map, params));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Runs a suite against each small change to its brains, to find those that it does not notice.
+//! Runs a suite against each small change to its brains, queries and senses, to find those that it does not notice.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -13,7 +13,7 @@ use super::mutants::{Mutant, mutants};
 use crate::Registry;
 use crate::run::{FileOutcome, Goldens, Problem, Runner, Status};
 use crate::scenario::{Disk, Scenario, Store};
-use crate::suite::{absolute, golden_path};
+use crate::suite::{FileRole, absolute, golden_path, is_yaml};
 use crate::text::path_text;
 
 /// The brains of a suite, gathered on any number of threads. Files are known by their absolute paths.
@@ -33,14 +33,19 @@ struct BrainFile {
 enum Fate {
     /// No scenario loads with it, so it is no mistake that could be shipped.
     Invalid,
+    /// A comment says that it changes nothing.
+    Harmless,
     Missed,
     CaughtByTrace,
     CaughtByExpectation,
 }
 
 impl Mutation {
-    /// Notes the brains of one case of the scenario at `path`.
-    pub(crate) fn add(&self, scenario: &Scenario, path: &Path) {
+    /// Notes one case of the scenario at `path`, which reads those other files.
+    pub(crate) fn add(&self, scenario: &Scenario, path: &Path, others: &[PathBuf]) {
+        if !scenario.origin.is_runtime() {
+            return;
+        }
         let mut brains: Vec<_> =
             (0..scenario.actors.len()).flat_map(|actor| scenario.brains_of(actor)).collect();
         brains.dedup_by_key(|brain| brain.parts().as_ptr());
@@ -53,15 +58,27 @@ impl Mutation {
             file.parts
                 .entry((place.range().start, place.range().end))
                 .or_insert_with(|| part.clone());
+        }
+        let others = others
+            .iter()
+            .map(PathBuf::as_path)
+            .filter(|it| is_yaml(it) || FileRole::of(it) != FileRole::Scenario);
+        let holders = brains
+            .iter()
+            .flat_map(|brain| brain.parts())
+            .filter_map(|it| Some(it.place.as_ref()?.path()));
+        for read in BTreeSet::from_iter(others.chain(holders).chain([path])) {
+            let file = files.entry(absolute(read)).or_default();
             if file.users.iter().all(|(_, user)| user != path) {
                 file.users.insert((work, path.to_owned()));
             }
         }
     }
 
-    /// The work for each file that holds a brain, in order.
-    pub(crate) fn trials(self) -> Vec<Trial> {
-        let files = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+    /// The work for each file that holds something to change, in order; or for those named, if any is.
+    pub(crate) fn trials(self, named: &[PathBuf]) -> Vec<Trial> {
+        let mut files = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        files.retain(|path, _| named.is_empty() || named.contains(path));
         files.into_iter().filter_map(|(path, file)| Trial::new(path, file)).collect()
     }
 }
@@ -76,9 +93,8 @@ pub(crate) struct Trial {
 
 impl Trial {
     fn new(path: PathBuf, file: BrainFile) -> Option<Self> {
-        let source = file.parts.values().next()?.place.as_ref()?.source();
         let shown = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
-        let root = Reader::new(&NoFiles).parse(shown.unwrap_or(&path), source.text().into())?;
+        let root = Reader::new(&NoFiles).parse(shown.unwrap_or(&path), Disk.read(&path).ok()?)?;
         let mutants = mutants(&root, file.parts.values());
         let users = file.users.into_iter().map(|(_, user)| user).collect();
         (!mutants.is_empty()).then_some(Self { path, root, mutants, users })
@@ -100,18 +116,24 @@ impl Trial {
         };
         let missed = problems(Fate::Missed, "no scenario notices");
         let warnings = problems(Fate::CaughtByTrace, "only a golden trace notices");
-        let summary = format!(
+        let mut summary = format!(
             "{} caught by an expectation, {} only by a golden trace, {} missed",
             with(Fate::CaughtByExpectation).count(),
             warnings.len(),
             missed.len()
         );
+        if let count @ 1.. = with(Fate::Harmless).count() {
+            summary += &format!(", {count} marked harmless");
+        }
         let status = if missed.is_empty() { Status::Passed } else { Status::Failed };
         let outcome = FileOutcome::unrun(self.root.place().path(), status, missed);
         FileOutcome { summary: Some(summary), warnings, ..outcome }
     }
 
     fn fate(&self, mutant: &Mutant, registry: &Registry) -> Fate {
+        if mutant.is_harmless() {
+            return Fate::Harmless;
+        }
         let store = Changed { path: &self.path, text: mutant.edit.apply(&self.root) };
         let runner = Runner::new(registry).with_store(&store).goldens(Goldens::Compare);
         let mut fate = Fate::Invalid;

@@ -3,14 +3,17 @@
 use std::hint::black_box;
 
 use crate::frame::Frame;
-use crate::judge::{Checks, Judge};
+use crate::judge::{Checks, Judge, Linting};
 use crate::scenario::Scenario;
 
 pub(super) struct Questions<'s>(Box<Judge<'s>>);
 
 impl<'s> Questions<'s> {
     pub(super) fn new(scenario: &'s Scenario) -> Self {
-        Self(Box::new(Judge::new(scenario, Checks { expect: true, lints: true })))
+        Self(Box::new(Judge::new(
+            scenario,
+            Checks { expect: true, lints: Linting::Named, margins: true },
+        )))
     }
 
     /// Reads the scenario's expectations and lints, and all that can be asked of one pair of

@@ -22,15 +22,19 @@ pub(super) struct Arguments {
     /// Also remove the traces whose scenario is gone
     #[arg(long)]
     prune: bool,
+    /// Accept only the traces in which nothing but times and places moved
+    #[arg(long, conflicts_with = "prune")]
+    drift: bool,
 }
 
 pub(super) fn run(
-    Arguments { paths, selection, prune }: &Arguments,
+    Arguments { paths, selection, prune, drift }: &Arguments,
     registry: &Registry,
     out: &mut Output,
 ) -> Result<Status, Refusal> {
-    let found = paths.find();
-    let runner = Runner::new(registry).goldens(Goldens::Bless).filter(selection.filter());
+    let found = paths.find_users(registry)?;
+    let goldens = if *drift { Goldens::BlessDrift } else { Goldens::Bless };
+    let runner = Runner::new(registry).goldens(goldens).filter(selection.filter());
     let mut session = Session::new(paths, Wording::Run, out);
     session.add_unreadable(&found)?;
     let rivals = rivals(&found);

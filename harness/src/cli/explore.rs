@@ -15,11 +15,13 @@ use super::output::print_error;
 use super::suite::{Shard, pool};
 use super::{Output, Refusal};
 use crate::Registry;
-use crate::explore::{Finding, Limits, RERUNS, Search, Subject, Summary};
+use crate::explore::{Finding, Limits, RERUNS, Search, Subject, Summary, Unseen};
+use crate::files::create;
 use crate::report::render_failures;
 use crate::run::{FileOutcome, Problem, Status};
+use crate::scenario::Disturbance;
 use crate::scenario::expect::Form;
-use crate::suite::{DEFAULT_FOLDER, FileRole, absolute, find};
+use crate::suite::{FileRole, absolute, default_folder, find};
 use crate::text::{counted, io_cause, path_text, printable};
 
 const DEFAULT_RUNS: u64 = 1000;
@@ -28,8 +30,8 @@ const LEAST_SHRINKING: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Scenarios, and folders to search for those that have `vary` or `disturb`
-    #[arg(value_name = "PATH", default_value = DEFAULT_FOLDER)]
+    /// Scenarios, and folders to search for those that have something to vary [default: scenarios]
+    #[arg(value_name = "PATH", default_value_os = default_folder(), hide_default_value = true)]
     paths: Vec<PathBuf>,
     /// Only the Kth of N even shares of those scenarios, from 1
     #[arg(long, value_name = "K/N", default_value = "1/1", hide_default_value = true)]
@@ -96,9 +98,11 @@ pub(super) fn run(
         _ => find(&[folder.to_owned()]).scenarios().any(|file| is_meant(&file)),
     };
     if let Some(folder) = arguments.paths.iter().find(|path| path.is_dir() && !holds_one(path)) {
-        return Err(
-            format!("no scenario in `{}` has `vary` or `disturb`", path_text(folder)).into()
-        );
+        return Err(format!(
+            "no scenario in `{}` has anything to vary or disturb",
+            path_text(folder)
+        )
+        .into());
     }
     let is_suite = arguments.paths.len() > 1 || arguments.paths.iter().any(|path| path.is_dir());
     let (files, mut left) = (arguments.shard.of(meant), arguments.time_limit);
@@ -194,15 +198,51 @@ impl Job<'_> {
             writeln!(out, "{} made no valid scenario; the first had this:\n", runs(*count))?;
             self.show(diagnostics, out)?;
         }
+        // An invariant that no run could have failed is a slip, and no pass.
+        let is_idle = |(index, _): &(&usize, &Problem)| search.summary.tested[**index] == 0;
+        let idle: Vec<_> =
+            search.summary.lacks.iter().filter(is_idle).map(|(_, it)| it.clone()).collect();
+        let has_idle = !idle.is_empty();
+        write!(out, "{}", render_failures(&FileOutcome::unrun(self.file, Status::Failed, idle)))?;
+        self.draw_unseen(&subject, out)?;
         summarise(&subject, &search.summary, out)?;
         let Summary { runs, invalid, .. } = &search.summary;
         let varied = runs.saturating_sub(subject.cases() as u64);
         match invalid {
-            _ if !findings.is_empty() => Ok(Status::Failed),
+            _ if !findings.is_empty() || has_idle => Ok(Status::Failed),
             _ if *runs == 0 => Err("the time limit passed before the first run ended".into()),
             Some((count, _)) if *count >= varied => Err("no variation was valid".into()),
             _ => Ok(Status::Passed),
         }
+    }
+
+    fn draw_unseen(&self, subject: &Subject<'_>, out: &mut Output) -> Result<(), Refusal> {
+        let Some(Unseen { picture, percent }) = subject.unseen() else { return Ok(()) };
+        let stem = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        let name = |number| {
+            format!(
+                "{stem}-unseen{}.svg",
+                if number == 1 { String::new() } else { format!("-{number}") }
+            )
+        };
+        let is_free = |path: &PathBuf| {
+            std::fs::read(path)
+                .map_or(path.symlink_metadata().is_err(), |it| it == picture.as_bytes())
+        };
+        let path = (1..)
+            .map(|number| self.arguments.out.join(name(number)))
+            .find(is_free)
+            .expect("names never end");
+        if !path.exists() {
+            create(&path, picture.as_bytes()).map_err(|error| {
+                format!("can't write `{}`: {}", path_text(&path), io_cause(&error))
+            })?;
+        }
+        Ok(writeln!(
+            out,
+            "as the file is written, nobody sees {percent}% of the floor: {}",
+            printable(&path_text(&path))
+        )?)
     }
 
     /// The bar shows only on a terminal.
@@ -269,7 +309,17 @@ fn summarise(subject: &Subject<'_>, summary: &Summary, out: &mut Output) -> Resu
         writeln!(out, "{}", printable(&line))?;
     }
     if !subject.varies() {
-        writeln!(out, "the file has neither `vary` nor `disturb`, so it was run only as written")?;
+        writeln!(out, "the file has nothing to vary or disturb, so it was run only as written")?;
+    } else if subject.first.exploring.disturb.is_empty() && !subject.disturb.is_empty() {
+        let chosen = Disturbance::ALL
+            .iter()
+            .filter(|it| subject.disturb.iter().any(|(kind, _)| *kind == it.1));
+        let chosen: Vec<_> = chosen.map(|(word, _)| *word).collect();
+        writeln!(
+            out,
+            "the file has neither `vary` nor `disturb`, so this took `disturb: [{}]`",
+            chosen.join(", ")
+        )?;
     }
     let end = if summary.ran_out_of_time { " before the time limit" } else { "" };
     let [behaviours, findings] = [(summary.behaviours, "behaviour"), (summary.findings, "finding")]

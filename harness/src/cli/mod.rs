@@ -66,8 +66,8 @@ enum Command {
     /// Check that no tick allocates, and that every run gives the same bits
     Audit(audit::Arguments),
     /// List the states, transitions and tasks of each brain that no scenario reaches
-    Coverage(Paths),
-    /// List the changes to each brain that no scenario notices
+    Coverage(coverage::Arguments),
+    /// List the changes to brains, queries and senses that no scenario notices
     Mutate(Paths),
     /// Make a small project to start from
     Init(init::Arguments),
@@ -144,7 +144,7 @@ fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<S
         Command::Replay(arguments) => replay::run(&arguments, registry, out),
         Command::Explore(arguments) => explore::run(&arguments, registry, out),
         Command::Audit(arguments) => audit::run(&arguments, registry, out),
-        Command::Coverage(paths) => coverage::run(&paths, registry, out),
+        Command::Coverage(arguments) => coverage::run(&arguments, registry, out),
         Command::Mutate(paths) => mutate::run(&paths, registry, out),
         Command::Init(arguments) => init::run(&arguments, registry, out),
         Command::Schema(arguments) => schema::run(&arguments, registry, out),

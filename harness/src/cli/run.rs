@@ -30,6 +30,9 @@ pub(super) struct Arguments {
     /// Also fail on lints
     #[arg(long)]
     strict: bool,
+    /// Also list the passing entries that came nearest to failing
+    #[arg(long)]
+    margins: bool,
     /// Keep going, and rerun the scenarios that each change to a file touches
     #[arg(long, conflicts_with = "files")]
     watch: bool,
@@ -47,7 +50,7 @@ pub(super) fn run(
         return watch::run(arguments, registry, out);
     }
     let found = match arguments.logs.files[..] {
-        [] => arguments.paths.find(),
+        [] => arguments.paths.find_users(registry)?,
         _ => arguments.paths.find().for_logs(&arguments.paths.paths),
     };
     let runner = arguments.runner(registry).logs(arguments.logs.open()?);
@@ -78,7 +81,11 @@ impl Arguments {
             (_, true) => Goldens::Require,
             _ => Goldens::Compare,
         };
-        Runner::new(registry).goldens(goldens).strict(self.strict).filter(self.selection.filter())
+        Runner::new(registry)
+            .goldens(goldens)
+            .strict(self.strict)
+            .margins(self.margins)
+            .filter(self.selection.filter())
     }
 
     pub(super) fn orphans(&self, found: &Found) -> Vec<FileOutcome> {

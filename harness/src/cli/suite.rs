@@ -11,9 +11,10 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::progress::{Progress, REDRAW};
 use super::{Output, Refusal};
+use crate::Registry;
 use crate::report::{Format, Report, Tally, Wording};
 use crate::run::{FileOutcome, Filter, Problem, Runner, Status};
-use crate::suite::{DEFAULT_FOLDER, FileRole, Found, find};
+use crate::suite::{DEFAULT_FOLDER, FileRole, Found, absolute, default_folder, find, suites_round};
 use crate::text::{io_cause, path_text};
 
 const MOST_JOBS: usize = 256;
@@ -32,8 +33,8 @@ pub(super) fn pool(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool, Refu
 /// Where to look, and how to report.
 #[derive(clap::Args)]
 pub(super) struct Paths {
-    /// Files, and folders to search
-    #[arg(value_name = "PATH", default_value = DEFAULT_FOLDER)]
+    /// Files, and folders to search [default: scenarios]
+    #[arg(value_name = "PATH", default_value_os = default_folder(), hide_default_value = true)]
     pub(super) paths: Vec<PathBuf>,
     /// The form of the report
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -46,6 +47,49 @@ pub(super) struct Paths {
 impl Paths {
     pub(super) fn find(&self) -> Found {
         find(&self.paths)
+    }
+
+    /// The brains, queries and parts among the paths, but for those that only came along with a
+    /// folder, or with its scenarios in a shell's `*.yaml`.
+    pub(super) fn used_files(&self) -> impl Iterator<Item = &Path> {
+        let is_used = |path: &&Path| {
+            matches!(FileRole::of(path), FileRole::Brain | FileRole::Query | FileRole::Part)
+        };
+        self.paths.iter().map(PathBuf::as_path).filter(is_used).filter(move |path| {
+            let has_come_with = |other: &PathBuf| match other.is_dir() {
+                true => absolute(path).starts_with(absolute(other)),
+                false => {
+                    FileRole::of(other) == FileRole::Scenario && other.parent() == path.parent()
+                }
+            };
+            path.is_file() && !self.paths.iter().any(has_come_with)
+        })
+    }
+
+    /// The same, with each of those standing for the scenarios that use it.
+    pub(super) fn find_users(&self, registry: &Registry) -> Result<Found, Refusal> {
+        let (mut paths, runner) = (self.paths.clone(), Runner::new(registry));
+        for used in self.used_files() {
+            let suites = suites_round(used);
+            let is_it = |path: &PathBuf| {
+                absolute(path) == absolute(used)
+                    || same_file::is_same_file(path, used).unwrap_or(false)
+            };
+            let found = find(&suites);
+            let users =
+                found.scenarios().filter(|file| runner.dependencies(file).iter().any(is_it));
+            let users: Vec<_> = users.map(Path::to_owned).collect();
+            if users.is_empty() {
+                return Err(format!(
+                    "no scenario in `{}` uses `{}`",
+                    path_text(&suites[0]),
+                    path_text(used)
+                )
+                .into());
+            }
+            paths.extend(users);
+        }
+        Ok(find(&paths))
     }
 
     pub(super) fn pool(&self) -> Result<rayon::ThreadPool, Refusal> {

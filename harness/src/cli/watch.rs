@@ -48,7 +48,7 @@ pub(super) fn run(
     let mut seen = BTreeMap::new();
     let mut first = true;
     loop {
-        let found = arguments.paths.find();
+        let found = arguments.paths.find_users(registry)?;
         let files = arguments.selection.files(&found);
         seen.retain(|file: &PathBuf, _| files.binary_search(&file.as_path()).is_ok());
         let stale = stale(&files, &seen);

@@ -2,13 +2,15 @@
 
 use stakeout_ai::geometry::WallId;
 use stakeout_ai::perception::Hearing;
-use stakeout_ai::{Budget, Name, Tick, Value, Work};
+use stakeout_ai::{Budget, Name, Tick, Time, Value, Work};
 
 use super::draw::{Draw, Site};
 use super::variation::{Act, Added, Choice, DECIMALS, rounded};
 use crate::scenario::{Actor, Disturbance, Thing};
 
 const ANYWHERE: Site<'_> = Site { region: None, room: None };
+/// Where any player fits.
+pub(super) const FOOTING: Site<'_> = Site { region: None, room: Some(0.5) };
 /// Kinds drawn before concluding that none applies: there may be no wall to open.
 const KINDS_TRIED: usize = 24;
 
@@ -19,26 +21,55 @@ pub(super) fn footing(actor: &Actor) -> Site<'static> {
 
 impl<'a> Draw<'a> {
     pub(super) fn disturbance(&mut self) -> Option<Added> {
+        let mut every = None;
         let act = (0..KINDS_TRIED).find_map(|_| {
-            match self.dice.pick(&self.scenario.exploring.disturb)? {
-                Disturbance::Noise => self.noise(),
+            let (kind, whom) = self.dice.pick(&self.subject.disturb)?;
+            every = None;
+            match kind {
+                Disturbance::Player => self.pawn(whom).and_then(|it| self.play(it, &mut every)),
+                Disturbance::Noise => {
+                    every = self.dice.chance(0.25).then(|| self.seconds(0.3, 4.0));
+                    self.noise()
+                }
                 Disturbance::Doors => self.door(),
                 Disturbance::Despawn => {
-                    let actor = self.actor()?;
+                    let actor = self.pawn(whom)?;
                     Some(Act::Presence {
                         actor: actor.name,
                         present: !actor.spawned && self.dice.chance(0.7),
                     })
                 }
                 Disturbance::Teleport => {
-                    let actor = self.actor()?;
+                    let actor = self.pawn(whom)?;
                     Some(Act::Teleport { actor: actor.name, to: self.point(footing(actor))? })
                 }
                 Disturbance::Budget => self.budget(),
-                Disturbance::Facts => self.fact(),
+                Disturbance::Facts => self.fact(whom),
             }
         })?;
-        Some(Added { at: self.tick(), lasts: self.lasts(&act), act })
+        let stops = every.is_some() && self.dice.chance(0.4);
+        let lasts =
+            if stops { Some(self.dice.whole(0, self.scenario.duration)) } else { self.lasts(&act) };
+        Some(Added { at: self.tick(), lasts, every, act })
+    }
+
+    /// Some ticks, which are a whole number of tenths of a second.
+    pub(super) fn seconds(&mut self, least: f64, most: f64) -> Tick {
+        let tenths = (self.dice.between(least, most) * 10.0) as u64;
+        Time::millis(100 * tenths).to_ticks(self.scenario.rate).max(1)
+    }
+
+    /// One of the actors that the file names, or else one that has no mind of its own.
+    fn pawn(&mut self, named: &[Name]) -> Option<&'a Actor> {
+        let (scenario, names) = (self.scenario, &self.scenario.names);
+        let actor =
+            match self.dice.pick(named).or_else(|| self.dice.pick(&self.subject.pawns))?.as_str() {
+                name if names.group(name).is_some() => {
+                    Thing::Actor(*self.dice.pick(names.group(name)?)?)
+                }
+                name => names.get(name)?,
+            };
+        if let Thing::Actor(actor) = actor { scenario.actors.get(actor) } else { None }
     }
 
     /// A squeeze of the budget always ends in time, or `starved` would report the squeeze itself.
@@ -63,6 +94,9 @@ impl<'a> Draw<'a> {
             _ if self.dice.chance(0.3) => {
                 added.at = self.tick_near(added.at, [0, self.scenario.duration])
             }
+            _ if added.every.is_some() && self.dice.chance(0.3) => {
+                added.every = Some(self.seconds(0.3, 4.0));
+            }
             Act::Noise { position, .. } => {
                 *position = self.point_near(*position, ANYWHERE).unwrap_or(*position)
             }
@@ -71,6 +105,10 @@ impl<'a> Draw<'a> {
                     *to =
                         self.point_near(*to, footing(&self.scenario.actors[actor])).unwrap_or(*to);
                 }
+            }
+            Act::Walk { to, .. } => {
+                let index = self.dice.below(to.len());
+                to[index] = self.point_near(to[index], FOOTING).unwrap_or(to[index]);
             }
             Act::Fact { value: Choice::Number(number), .. } => {
                 *number = rounded(*number + self.dice.step(number.abs()), DECIMALS);
@@ -134,8 +172,9 @@ impl<'a> Draw<'a> {
         })))
     }
 
-    fn fact(&mut self) -> Option<Act> {
-        let Actor { name, kind, .. } = self.actor()?;
+    fn fact(&mut self, named: &[Name]) -> Option<Act> {
+        let Actor { name, kind, .. } =
+            if named.is_empty() { self.actor()? } else { self.pawn(named)? };
         let facts: Vec<_> =
             kind.brain.iter().flat_map(|it| it.facts()).chain(&kind.facts).collect();
         let &&(fact, first) = self.dice.pick(&facts)?;

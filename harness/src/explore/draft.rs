@@ -13,6 +13,7 @@ use super::Subject;
 use super::trial::Broke;
 use super::variation::Variation;
 use super::yaml::Yaml;
+use crate::judge::must_be_named;
 use crate::scenario::Scenario;
 
 /// What is about the original file, and not about one run of it.
@@ -86,6 +87,18 @@ impl Draft {
         // A file must check something, even if it is there for a lint.
         let broken = broken.unwrap_or_else(|| Yaml::map([("always", Yaml::text(true))]));
         tree.set("invariants", Yaml::List(vec![broken]));
+        if let Broke::Lint(lint) = broke
+            && must_be_named(lint)
+            && !scenario.exploring.named.contains(&lint)
+        {
+            let mut lints = tree
+                .take("lints")
+                .filter(|it| matches!(it, Yaml::Map(_)))
+                .unwrap_or(Yaml::Map(Vec::new()));
+            lints.set(lint, Yaml::Map(Vec::new()));
+            tree.set("lints", lints);
+        }
+        variation.rate.iter().for_each(|rate| tree.set("rate", Yaml::text(rate.hertz())));
         declare_groups(&mut tree, scenario);
         if inline.level {
             draw_level(&mut tree, scenario);

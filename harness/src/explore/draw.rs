@@ -53,8 +53,9 @@ impl Site<'_> {
 }
 
 impl<'a> Draw<'a> {
-    pub(super) fn fresh(&mut self, case: usize) -> Variation {
-        let mut variation = Variation { case, ..Variation::default() };
+    pub(super) fn fresh(&mut self, start: &Variation) -> Variation {
+        let mut variation =
+            Variation { case: start.case, rate: start.rate, ..Variation::default() };
         for (name, range) in &self.scenario.exploring.vary {
             variation.values.extend(self.choice(*name, range).map(|choice| (*name, choice)));
         }
@@ -72,7 +73,7 @@ impl<'a> Draw<'a> {
     pub(super) fn changed(&mut self, parent: &Variation) -> Variation {
         let (mut variation, exploring) = (parent.clone(), &self.scenario.exploring);
         loop {
-            match exploring.disturb.is_empty()
+            match self.subject.disturb.is_empty()
                 || (!exploring.vary.is_empty() && self.dice.chance(0.4))
             {
                 true => self.change_value(&mut variation),

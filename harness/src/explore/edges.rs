@@ -84,7 +84,7 @@ impl Draw<'_> {
     }
 
     /// A corner of a wall, or one that a map's tiles make.
-    fn corner(&mut self) -> Option<Vec3> {
+    pub(super) fn corner(&mut self) -> Option<Vec3> {
         let walls = &self.scenario.world.walls;
         let Some(tiles) =
             walls.tiles().filter(|_| walls.list().is_empty() || self.dice.chance(0.5))

@@ -7,6 +7,7 @@ use super::dice::Dice;
 use super::draw::Draw;
 use super::search::Found;
 use super::trial::Wanted;
+use super::variation::Variation;
 use crate::Registry;
 
 /// Lets a fuzzer choose what `stakeout explore` would: a scenario's case, the values that it says
@@ -30,11 +31,11 @@ impl FuzzTarget {
     ///
     /// # Panics
     ///
-    /// If the file is invalid, or has neither `vary` nor `disturb`.
+    /// If the file is invalid, or has nothing to vary or disturb.
     pub fn new(scenario: impl AsRef<Path>, registry: Registry) -> Self {
         let (path, registry) = (scenario.as_ref(), Box::leak(Box::new(registry)));
         let subject = Subject::load(path, registry).unwrap_or_else(|errors| panic!("{errors}"));
-        assert!(subject.varies(), "{} has neither `vary` nor `disturb`", path.display());
+        assert!(subject.varies(), "{} has nothing to vary or disturb", path.display());
         Self(subject)
     }
 
@@ -46,9 +47,10 @@ impl FuzzTarget {
     pub fn run(&self, bytes: &[u8]) {
         let (subject, mut dice) = (&self.0, Dice::dictated(bytes));
         let case = dice.below(subject.cases());
-        let scenario = &subject.written(case);
+        let start = Variation { case, ..Variation::default() };
+        let scenario = &subject.written(&start);
         let mut variation =
-            Draw { subject, scenario, dice, moments: &[], seeks_edges: true }.fresh(case);
+            Draw { subject, scenario, dice, moments: &[], seeks_edges: true }.fresh(&start);
         let Ok(scenario) = subject.settle(&mut variation) else { return };
         let trial = subject.trial(&scenario, !variation.added.is_empty(), Wanted::Verdicts, None);
         if let Some(symptom) = trial.and_then(|trial| trial.symptoms.into_iter().next()) {

@@ -5,6 +5,7 @@
 //! behaviour to draw the next from. `shrink` cuts a finding down, and `draft` writes it out.
 
 mod behaviour;
+mod defaults;
 mod dice;
 mod disturb;
 mod draft;
@@ -12,10 +13,12 @@ mod draw;
 mod edges;
 mod finding;
 mod fuzz;
+mod player;
 mod search;
 mod shrink;
 mod subject;
 mod trial;
+mod unseen;
 mod variation;
 mod yaml;
 
@@ -24,5 +27,6 @@ pub use fuzz::FuzzTarget;
 pub(crate) use search::{Limits, Search, Summary};
 pub(crate) use shrink::RERUNS;
 pub(crate) use subject::Subject;
+pub(crate) use unseen::Unseen;
 #[doc(hidden)]
 pub use yaml::rewrite;

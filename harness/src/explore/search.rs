@@ -1,7 +1,7 @@
 //! The search. It goes in rounds: each run of a round is drawn from what earlier rounds found, and
 //! their results are taken in by number. So no thread's speed can change what comes out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -14,10 +14,13 @@ use super::draw::Draw;
 use super::trial::{Symptom, Trial, Wanted};
 use super::variation::Variation;
 use super::{Finding, Subject};
+use crate::run::Problem;
 
 /// A round is an eighth of the runs so far, within these. Longer ones keep more cores busy, and
 /// shorter ones follow up sooner.
 const ROUND: [u64; 2] = [8, 256];
+/// One run in so many has the lints that take further runs.
+const THOROUGH: u64 = 8;
 /// The kept runs against which a finding is checked as it shrinks.
 const CONTROLS: usize = 8;
 
@@ -35,6 +38,8 @@ pub(crate) struct Summary {
     pub(crate) runs: u64,
     /// For each invariant, the runs that put it to the test.
     pub(crate) tested: Vec<u64>,
+    /// Why an invariant could not have failed in the file's own runs, by its index.
+    pub(crate) lacks: BTreeMap<usize, Problem>,
     /// The variations that made no valid scenario, and why the first did not.
     pub(crate) invalid: Option<(u64, Diagnostics)>,
     pub(crate) behaviours: usize,
@@ -68,6 +73,8 @@ pub(crate) struct Search<'a> {
     nearest: Vec<Option<(f64, Arc<Kept>)>>,
     seen: BTreeSet<(Feature, u32)>,
     found: Vec<Found>,
+    /// What the file's own runs show, and its author has therefore seen.
+    meant: Vec<Symptom>,
     pub(crate) summary: Summary,
 }
 
@@ -75,7 +82,7 @@ impl<'a> Search<'a> {
     pub(crate) fn new(subject: &'a Subject<'a>, seed: u64, is_steered: bool) -> Self {
         let invariants = subject.first.invariants.len();
         let summary = Summary { tested: vec![0; invariants], ..Summary::default() };
-        let (kept, seen, found) = Default::default();
+        let (kept, seen, found, meant) = Default::default();
         Self {
             subject,
             seed,
@@ -84,6 +91,7 @@ impl<'a> Search<'a> {
             nearest: vec![None; invariants],
             seen,
             found,
+            meant,
             summary,
         }
     }
@@ -97,9 +105,11 @@ impl<'a> Search<'a> {
             let mut variation = self.draw(done + index as u64);
             let scenario = self.subject.settle(&mut variation);
             let is_disturbed = !variation.added.is_empty();
-            let trial = scenario.map(|it| {
-                self.subject.trial(&it, is_disturbed, Wanted::Behaviour, limits.deadline)
-            });
+            let run = done + index as u64;
+            let wanted =
+                Wanted::Behaviour { is_thorough: run < cases || run.is_multiple_of(THOROUGH) };
+            let trial =
+                scenario.map(|it| self.subject.trial(&it, is_disturbed, wanted, limits.deadline));
             Some((variation, trial.transpose()?))
         };
         let attempts: Vec<_> = (0..size as usize).into_par_iter().map(attempt).collect();
@@ -127,16 +137,18 @@ impl<'a> Search<'a> {
         }
         let parent = self.parent(&mut dice).filter(|_| self.is_steered);
         let is_fresh = dice.chance(0.25);
-        let case = match parent {
-            Some(parent) if !is_fresh => parent.variation.case,
-            _ => dice.below(subject.cases()),
+        let (case, rate) = match parent {
+            Some(parent) if !is_fresh => (parent.variation.case, parent.variation.rate),
+            _ => (dice.below(subject.cases()), dice.pick(&subject.rates).copied().flatten()),
         };
-        let moments = parent.map_or(&[][..], |parent| &parent.moments);
-        let scenario = &subject.written(case);
+        let start = Variation { case, rate, ..Variation::default() };
+        let moments =
+            parent.filter(|it| it.variation.rate == rate).map_or(&[][..], |it| &it.moments);
+        let scenario = &subject.written(&start);
         let mut draw = Draw { subject, scenario, dice, moments, seeks_edges: self.is_steered };
         match parent {
             Some(parent) if !is_fresh => draw.changed(&parent.variation),
-            _ => draw.fresh(case),
+            _ => draw.fresh(&start),
         }
     }
 
@@ -148,7 +160,16 @@ impl<'a> Search<'a> {
         nearest.map(|(_, kept)| kept).or(self.kept.get(any)).map(Arc::as_ref)
     }
 
-    fn take_in(&mut self, variation: Variation, Trial { symptoms, tested, behaviour }: Trial) {
+    fn take_in(
+        &mut self,
+        variation: Variation,
+        Trial { mut symptoms, tested, lacks, behaviour }: Trial,
+    ) {
+        if self.summary.runs <= self.subject.cases() as u64 {
+            self.summary.lacks.extend(lacks);
+            self.meant.extend(symptoms.extract_if(.., |it| it.may_be_meant));
+        }
+        symptoms.retain(|symptom| !self.meant.iter().any(|it| it.repeats(symptom)));
         for (count, is_tested) in self.summary.tested.iter_mut().zip(tested) {
             *count += u64::from(is_tested);
         }

@@ -9,11 +9,12 @@ use stakeout_ai::geometry::Bounds;
 use stakeout_ai::yaml::{Diagnostics, MapEntry, Node};
 use stakeout_ai::{Name, Rate};
 
+use super::defaults;
 use super::variation::{Choice, Point, Variation};
 use crate::Registry;
 use crate::game::Start;
 use crate::run::{Problem, play};
-use crate::scenario::{Case, Loader, Range, Scenario, ScenarioFile};
+use crate::scenario::{Case, Disturbance, Loader, Range, Scenario, ScenarioFile};
 
 pub(crate) struct Subject<'r> {
     pub(super) path: PathBuf,
@@ -29,6 +30,14 @@ pub(crate) struct Subject<'r> {
     starts: Vec<(Name, f32)>,
     /// The ranges of senses, and the numbers in brains' conditions.
     pub(super) thresholds: Vec<f64>,
+    /// The file's own, or if it neither varies nor disturbs, those that suit it.
+    pub(crate) disturb: Vec<(Disturbance, Vec<Name>)>,
+    /// The actors and crowds that have no mind of their own.
+    pub(super) pawns: Vec<Name>,
+    /// Points that no agent can walk to.
+    pub(super) refuges: Vec<Point>,
+    /// Those to draw from, with the file's own as nothing.
+    pub(super) rates: Vec<Option<Rate>>,
 }
 
 impl<'r> Subject<'r> {
@@ -38,9 +47,28 @@ impl<'r> Subject<'r> {
         let Some(root) = file.root.clone() else { return Err(file.diagnostics) };
         let first = loader.case(&file, 0)?;
         let (path, thresholds) = (path.to_owned(), thresholds(&first));
-        let (whole, starts) = Default::default();
-        let mut subject =
-            Self { path, registry, loader, file, root, first, whole, starts, thresholds };
+        let (whole, starts, refuges) = Default::default();
+        let (pawns, merged) = (defaults::pawns(&first), loader.merged(&root, &file.cases[0]));
+        let (disturb, rates) =
+            (defaults::disturbances(&first, &pawns), defaults::rates(&first, &merged));
+        let mut subject = Self {
+            path,
+            registry,
+            loader,
+            file,
+            root,
+            first,
+            whole,
+            starts,
+            thresholds,
+            disturb,
+            pawns,
+            refuges,
+            rates,
+        };
+        if subject.disturb.iter().any(|(kind, _)| *kind == Disturbance::Player) {
+            subject.refuges = defaults::refuges(&subject.first, registry).unwrap_or_default();
+        }
         subject.probe();
         Ok(subject)
     }
@@ -94,7 +122,7 @@ impl<'r> Subject<'r> {
 
     /// Whether a run can differ from one of the file's cases.
     pub(crate) fn varies(&self) -> bool {
-        !(self.first.exploring.vary.is_empty() && self.first.exploring.disturb.is_empty())
+        !(self.first.exploring.vary.is_empty() && self.disturb.is_empty())
     }
 
     /// The room that a parameter's point needs, if an actor starts there.
@@ -102,13 +130,18 @@ impl<'r> Subject<'r> {
         self.starts.iter().find(|(name, _)| *name == parameter).map(|(_, radius)| *radius)
     }
 
-    /// A case as it is written. One that proves invalid says so when it is run.
-    pub(super) fn written(&self, case: usize) -> Arc<Scenario> {
-        self.loader.case(&self.file, case).unwrap_or_else(|_| Arc::clone(&self.first))
+    /// A variation's case as it is written, at its rate. One that proves invalid says so when it is run.
+    pub(super) fn written(&self, &Variation { case, rate, .. }: &Variation) -> Arc<Scenario> {
+        let written = match rate {
+            None => self.loader.case(&self.file, case),
+            Some(_) => self.read(&Variation { case, rate, ..Variation::default() }).map(Arc::new),
+        };
+        written.unwrap_or_else(|_| Arc::clone(&self.first))
     }
 
     pub(super) fn rate(&self, variation: &Variation) -> Rate {
-        if self.cases() == 1 { self.first.rate } else { self.written(variation.case).rate }
+        let own = || if self.cases() == 1 { self.first.rate } else { self.written(variation).rate };
+        variation.rate.unwrap_or_else(own)
     }
 
     /// The variation's case, with its values.
@@ -153,7 +186,9 @@ impl<'r> Subject<'r> {
         let kept = root.entries().unwrap_or_default().iter().cloned();
         let entries = kept.filter(|entry| !entry.key.is("script") && !entry.key.is("include"));
         let script = MapEntry::new(Node::scalar(place, "script"), Node::list(place, script));
-        let root = Node::map(place, entries.chain([script]).collect::<Vec<_>>());
+        let rate = variation.rate.map(|rate| Node::scalar(place, &rate.hertz().to_string()));
+        let rate = rate.map(|rate| MapEntry::new(Node::scalar(place, "rate"), rate));
+        let root = Node::map(place, entries.chain([script]).chain(rate).collect::<Vec<_>>());
         self.loader.read(&root, &case, self.cases())
     }
 }

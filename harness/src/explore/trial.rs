@@ -4,16 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use stakeout_ai::Tick;
-use stakeout_ai::geometry::{Channel, WallId};
+use stakeout_ai::{Name, Tick, Vec3};
 
 use super::Subject;
 use super::behaviour::Behaviour;
-use crate::body::ActorBody;
-use crate::frame::Effect;
 use crate::frame::Frame;
 use crate::game::Start;
-use crate::judge::{Checks, Failure, FailureKind, Judge};
+use crate::judge::{Checks, Failure, FailureKind, Judge, Linting};
 use crate::run::{Problem, play};
 use crate::scenario::Scenario;
 
@@ -27,6 +24,10 @@ pub(super) struct Symptom {
     /// The words of its message, less numbers and actors' names.
     gist: BTreeSet<String>,
     pub(super) problem: Problem,
+    /// Whether it is a fault only where the file's own run does not show it.
+    pub(super) may_be_meant: bool,
+    /// Where causes were wanted: where each actor ended, and whether that is on the floor.
+    ending: Vec<(Name, Vec3, bool)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +43,9 @@ pub(super) enum Broke {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Wanted {
     Verdicts,
-    Behaviour,
+    Behaviour {
+        is_thorough: bool,
+    },
     /// The cause of each failure, which takes a second run.
     Causes,
     /// The same, from a game that no earlier run has touched.
@@ -53,6 +56,8 @@ pub(super) struct Trial {
     pub(super) symptoms: Vec<Symptom>,
     /// For each invariant, whether the run put it to the test.
     pub(super) tested: Vec<bool>,
+    /// Why some could not have failed.
+    pub(super) lacks: Vec<(usize, Problem)>,
     pub(super) behaviour: Behaviour,
 }
 
@@ -60,7 +65,14 @@ impl Symptom {
     fn new(broke: Broke, problem: Problem, scenario: &Scenario) -> Self {
         let actor =
             |word: &str| scenario.names.get(word).is_some() || scenario.names.group(word).is_some();
-        Self { broke, gist: words(&problem.message, actor), problem }
+        let may_be_meant = matches!(broke, Broke::Lint("no_recovery"));
+        Self {
+            broke,
+            gist: words(&problem.message, actor),
+            problem,
+            may_be_meant,
+            ending: Vec::new(),
+        }
     }
 
     /// Whether a person would count the two, from runs of one file, as one finding.
@@ -84,6 +96,22 @@ impl Symptom {
         self.reads_as(other)
             && self.problem.tick == other.problem.tick
             && cause(self).is_subset(&cause(other))
+            && self.ends_as(other)
+    }
+
+    /// Whether each actor that it speaks of has ended where it did in the other.
+    fn ends_as(&self, other: &Self) -> bool {
+        let text = [&other.problem.message].into_iter().chain(&other.problem.notes);
+        let named = other
+            .ending
+            .iter()
+            .filter(|(name, ..)| text.clone().any(|it| it.contains(name.as_str())));
+        named.into_iter().all(|(name, there, was_on_floor)| {
+            let here = self.ending.iter().find(|(it, ..)| it == name);
+            here.is_none_or(|(_, here, is_on_floor)| {
+                here.distance(*there) < 0.05 && is_on_floor >= was_on_floor
+            })
+        })
     }
 
     pub(super) fn tick(&self) -> Tick {
@@ -116,16 +144,14 @@ impl Subject<'_> {
     ) -> Option<Trial> {
         let start = if wanted == Wanted::Proof { Start::New } else { Start::Any };
         let scenario = &*self.registry.games.play(scenario, start);
-        let mut judge = Judge::new(scenario, Checks { expect: false, lints: true });
+        let is_quick = wanted == Wanted::Behaviour { is_thorough: false };
+        let lints = if is_quick { Linting::Quick } else { Linting::All };
+        let mut judge = Judge::new(scenario, Checks { expect: false, lints, margins: false });
         let (mut behaviour, mut is_late) = (Behaviour::new(scenario), false);
-        let mut walled_in = None;
         let stride = (CLOCK_EVERY / scenario.actors.len().max(1)) as Tick + 1;
         let played = play(scenario, &self.path, self.registry, |frame| {
             judge.observe(frame);
-            if is_disturbed && walled_in.is_none() && walls_someone_in(frame) {
-                walled_in = Some(frame.tick());
-            }
-            if wanted == Wanted::Behaviour {
+            if matches!(wanted, Wanted::Behaviour { .. }) {
                 behaviour.observe(frame, &judge);
             }
             is_late = frame.tick().is_multiple_of(stride)
@@ -133,50 +159,34 @@ impl Subject<'_> {
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         let tested = vec![played.is_ok(); scenario.invariants.len()];
-        let mut trial = Trial { symptoms: Vec::new(), tested, behaviour };
+        let mut trial = Trial { symptoms: Vec::new(), tested, lacks: Vec::new(), behaviour };
+        let ending = match &played {
+            Ok(driver) if wanted == Wanted::Causes => ending(driver.frame()),
+            _ => Vec::new(),
+        };
         let failures = match played {
             _ if is_late => return None,
             Ok(driver) if matches!(wanted, Wanted::Causes | Wanted::Proof) => {
                 judge.finish(driver.frame(), self.registry)
             }
-            Ok(driver) => judge.verdicts(driver.frame()),
+            Ok(driver) => judge.verdicts(driver.frame(), self.registry),
             Err(problem) => {
                 trial.symptoms.push(Symptom::new(Broke::Run, *problem, scenario));
                 Vec::new()
             }
         };
         failures.into_iter().for_each(|failure| trial.add(failure, scenario, is_disturbed));
-        trial
-            .symptoms
-            .retain(|it| it.broke == Broke::Run || walled_in.is_none_or(|tick| it.tick() < tick));
+        trial.symptoms.iter_mut().for_each(|symptom| symptom.ending.clone_from(&ending));
         Some(trial)
     }
 }
 
-/// Whether a door has just shut on an actor, or one has been put into a door that had shut. No
-/// game lets that happen, so what follows from it says nothing about the AI.
-fn walls_someone_in(frame: &dyn Frame) -> bool {
-    let (scenario, walls) = (frame.scenario(), frame.walls());
-    let is_in = |actor: usize, wall: WallId| {
-        let shapes = wall.index().map_or(&[][..], |index| &walls.list()[index].shapes);
-        let radius = f64::from(scenario.actors[actor].kind.radius);
-        let touches = |body: &ActorBody| {
-            shapes.iter().any(|it| it.distance(body.position()) < radius.max(1e-6))
-        };
-        walls.blocks(wall, Channel::Movement) && frame.body(actor).is_some_and(touches)
-    };
-    let doors = || {
-        (0..walls.list().len() as u32)
-            .map(WallId::new)
-            .filter(|it| scenario.world.walls.is_open(*it))
-    };
-    frame.effects().any(|effect| match *effect {
-        Effect::Door { wall, open: false } => {
-            (0..scenario.actors.len()).any(|actor| is_in(actor, wall))
-        }
-        Effect::Placed(actor) => doors().any(|wall| is_in(actor.slot(), wall)),
-        _ => false,
-    })
+fn ending(frame: &dyn Frame) -> Vec<(Name, Vec3, bool)> {
+    let Scenario { actors, world, .. } = frame.scenario();
+    let bodies = frame.bodies().iter().flatten();
+    bodies
+        .map(|it| (actors[it.id.slot()].name, it.position(), world.floor.contains(it.position())))
+        .collect()
 }
 
 impl Trial {
@@ -185,7 +195,10 @@ impl Trial {
         let broke = match (failure.kind, index) {
             (FailureKind::Lint(lint), _) => Broke::Lint(lint),
             (FailureKind::PartlyTested, _) => return,
-            (FailureKind::Untested, Some(index)) => return self.tested[index] = false,
+            (FailureKind::Untested, Some(index)) => {
+                self.lacks.extend(failure.help.is_some().then(|| (index, failure.into())));
+                return self.tested[index] = false;
+            }
             (FailureKind::CutShort, Some(index)) if is_disturbed => {
                 return self.tested[index] = false;
             }

@@ -15,6 +15,8 @@ pub(super) struct Variation {
     /// Parameters that are not here have the case's values.
     pub(super) values: Vec<(Name, Choice)>,
     pub(super) added: Vec<Added>,
+    /// Ticks a second, in place of the default. All of its ticks are at this rate.
+    pub(super) rate: Option<Rate>,
 }
 
 /// The value of a parameter or a fact.
@@ -36,8 +38,10 @@ pub(super) struct Point(pub(super) [f64; 2]);
 pub(super) struct Added {
     pub(super) at: Tick,
     pub(super) act: Act,
-    /// Ticks until it is undone.
+    /// Ticks until it is undone, or for one that repeats, until it stops.
     pub(super) lasts: Option<Tick>,
+    /// Ticks between repeats.
+    pub(super) every: Option<Tick>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +63,11 @@ pub(super) enum Act {
     Teleport {
         actor: Name,
         to: Point,
+    },
+    /// To each point in turn, where it repeats.
+    Walk {
+        actor: Name,
+        to: Vec<Point>,
     },
     /// The limits that it sets, and those of the scenario.
     Budget([Vec<(&'static str, u32)>; 2]),
@@ -117,17 +126,46 @@ impl Choice {
 }
 
 impl Variation {
+    /// The same at the file's own rate, to the nearest tick.
+    pub(super) fn at_rate(&self, own: Rate) -> Self {
+        let (mut variation, from) = (Self { rate: None, ..self.clone() }, self.rate.unwrap_or(own));
+        let scale = |tick: &mut Tick| {
+            *tick = (*tick * Tick::from(own.hertz())).div_ceil(from.hertz().into())
+        };
+        for Added { at, lasts, every, .. } in &mut variation.added {
+            [at].into_iter().chain(lasts).chain(every).for_each(scale);
+        }
+        for (_, choice) in &mut variation.values {
+            if let Choice::Time(tick) = choice {
+                scale(tick);
+            }
+        }
+        variation
+    }
+
     /// The entries that it adds to the script, in order of time.
     pub(super) fn script(&self, rate: Rate) -> Vec<Yaml> {
         let mut entries = Vec::new();
-        for Added { at, act, lasts } in &self.added {
-            entries.push((*at, act.to_yaml(false, rate)));
-            entries.extend(lasts.map(|lasts| (at + lasts, act.to_yaml(true, rate))));
+        for &Added { at, ref act, lasts, every } in &self.added {
+            let Some(every) = every else {
+                entries.push((at, vec![act.to_yaml(0, rate)]));
+                entries.extend(lasts.map(|lasts| (at + lasts, vec![act.to_yaml(1, rate)])));
+                continue;
+            };
+            let steps = if let Act::Walk { to, .. } = act { to.len() as Tick } else { 1 };
+            for step in (0..steps).take_while(|step| lasts.is_none_or(|it| step * every <= it)) {
+                let until = lasts.map(|lasts| ("until", time(at + lasts, rate)));
+                let keys = [("every", time(every * steps, rate))].into_iter().chain(until);
+                entries.push((
+                    at + step * every,
+                    keys.chain([act.to_yaml(step as usize, rate)]).collect(),
+                ));
+            }
         }
         entries.sort_by_key(|(tick, _)| *tick);
         entries
             .into_iter()
-            .map(|(at, action)| Yaml::map([("at", time(at, rate)), action]))
+            .map(|(at, rest)| Yaml::map([("at", time(at, rate))].into_iter().chain(rest)))
             .collect()
     }
 }
@@ -140,14 +178,19 @@ impl Act {
             Self::Door { wall: name, .. }
             | Self::Presence { actor: name, .. }
             | Self::Teleport { actor: name, .. }
+            | Self::Walk { actor: name, .. }
             | Self::Fact { actor: name, .. } => Some(name),
             Self::Budget(_) => None,
         }
     }
 
-    /// The key and the value of its action, or of the one that undoes it.
-    fn to_yaml(&self, undo: bool, rate: Rate) -> (&'static str, Yaml) {
+    /// The key and the value of one of its actions. The second undoes the first, but in a walk.
+    fn to_yaml(&self, step: usize, rate: Rate) -> (&'static str, Yaml) {
+        let undo = step > 0;
         match self {
+            Self::Walk { actor, to } => {
+                ("walk", Yaml::map([("actor", Yaml::text(actor)), ("to", to[step].to_yaml())]))
+            }
             Self::Noise { position, radius, category, by } => {
                 let named = [("category", category), ("by", by)];
                 let named =

@@ -12,7 +12,7 @@ use stakeout_ai::geometry::WallId;
 use super::*;
 use crate::Registry;
 use crate::driver::{Fault, Launcher, Source};
-use crate::judge::{Checks, Judge};
+use crate::judge::{Checks, Judge, Linting};
 use crate::replay::{Subject, page, still};
 use crate::run::{Outcome, play};
 use crate::scenario::Loader;
@@ -160,7 +160,8 @@ fn load(text: &str) -> Arc<Scenario> {
 /// Each failure's tick and words, and the trace.
 fn run(text: &str) -> (Vec<(Option<Tick>, String)>, String) {
     let scenario = load(text);
-    let mut judge = Judge::new(&scenario, Checks { expect: true, lints: true });
+    let mut judge =
+        Judge::new(&scenario, Checks { expect: true, lints: Linting::Named, margins: false });
     let mut recorder = Recorder::new(&scenario);
     let played = play(&scenario, Path::new("a.yaml"), &Game, |frame| {
         judge.observe(frame);

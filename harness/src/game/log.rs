@@ -39,6 +39,8 @@ pub(crate) struct Log {
     pub(crate) actors: Vec<(Name, BTreeSet<Name>)>,
     /// The number and the time of the last good line. A game may still be writing after it.
     last: Option<(u64, f64)>,
+    /// The time of its first line.
+    first: Option<f64>,
     /// The number of a last line that stops short.
     pub(crate) cut: Option<u64>,
     /// What is wrong after the last good line.
@@ -70,6 +72,11 @@ impl Log {
     /// Its last tick.
     pub(crate) fn duration(&self, rate: Rate) -> Tick {
         self.last.map_or(0, |(_, time)| tick_of(time, rate))
+    }
+
+    /// The first tick that has a line.
+    pub(crate) fn start(&self, rate: Rate) -> Tick {
+        tick_of(self.first.unwrap_or_default(), rate)
     }
 
     fn lines(&self) -> Result<Input, Fault> {
@@ -145,6 +152,7 @@ impl Log {
             }
             _ => return Err("it has no `time`".to_owned()),
         };
+        self.first.get_or_insert(time);
         for (Text(text), member) in answer.actors.0 {
             let index = known.get(&*text).copied().unwrap_or(self.actors.len());
             if index == MAX_ACTORS {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use stakeout_ai::brain::Outcome;
+use stakeout_ai::expression::Type;
 use stakeout_ai::perception::Loss;
 use stakeout_ai::{ActorId, Event, Name, Tick, Value, Vec3};
 
@@ -18,6 +19,8 @@ pub(crate) struct Reports {
     pub(crate) records: Vec<Record>,
     /// Every task that has run.
     pub(crate) tasks: BTreeSet<Name>,
+    /// Every text that a fact has held.
+    pub(crate) texts: BTreeSet<Name>,
     /// Whether a line fell in this tick. Between a log's lines, positions are a guess.
     pub(crate) is_fresh: bool,
 }
@@ -48,7 +51,8 @@ pub(crate) enum Field {
 #[derive(Clone, Default)]
 pub(crate) struct Record {
     fields: u16,
-    pub(crate) facts: BTreeSet<Name>,
+    /// Each with the types of the values that it has held.
+    pub(crate) facts: BTreeMap<Name, Vec<Type>>,
 }
 
 impl Record {
@@ -92,7 +96,14 @@ pub(super) struct Moment<'a> {
 impl Reports {
     pub(super) fn new(declared: Declared, actors: usize) -> Self {
         let (minds, records) = (vec![Mind::default(); actors], vec![Record::default(); actors]);
-        Self { declared, minds, records, tasks: BTreeSet::new(), is_fresh: false }
+        Self {
+            declared,
+            minds,
+            records,
+            tasks: BTreeSet::new(),
+            texts: BTreeSet::new(),
+            is_fresh: false,
+        }
     }
 
     /// Takes in all but the pose.
@@ -127,7 +138,11 @@ impl Reports {
         for (fact, value) in update.facts {
             if mind.facts.get(&fact).is_none_or(|(old, _)| *old != value) {
                 mind.facts.insert(fact, (value, at.now));
-                record.facts.insert(fact);
+                let kinds = record.facts.entry(fact).or_default();
+                kinds.extend((!kinds.contains(&value.kind())).then_some(value.kind()));
+                if let Value::Name(text) = value {
+                    self.texts.insert(text);
+                }
             }
         }
         if is_changed {
@@ -137,6 +152,7 @@ impl Reports {
 
     /// Has everybody drop an actor whose body has gone.
     pub(super) fn bury(&mut self, gone: ActorId, at: &mut Moment<'_>) {
+        self.minds[gone.slot()].run(gone, Vec::new(), at);
         self.minds[gone.slot()] = Mind::default();
         for (mind, record) in self.minds.iter_mut().zip(&self.records) {
             let Some(id) = mind.id else { continue };

@@ -72,7 +72,7 @@ impl Games {
         let take = self.take(scenario, game, start).unwrap_or_else(Take::unstarted);
         let mut played = scenario.clone();
         played.add_strangers(take.strangers(), &game.place);
-        played.origin = Origin::Take(Arc::new(take.at(&game.place)));
+        played.origin = Origin::Take(Arc::new(take.at(&game.place)), game.clone());
         Cow::Owned(played)
     }
 

@@ -71,13 +71,14 @@ impl<'s> Abilities<'s> {
             abilities.add(action, None);
         }
         // An invariant is also about the runs that `explore` makes.
-        for disturbance in &scenario.exploring.disturb {
+        for (disturbance, _) in &scenario.exploring.disturb {
             match disturbance {
                 Disturbance::Despawn => _ = abilities.scripted.insert((Ability::Spawn, None)),
                 Disturbance::Noise => {
                     abilities.scripted.insert((Ability::Noise, None));
                     abilities.noises.insert(None);
                 }
+                Disturbance::Player => _ = abilities.scripted.insert((Ability::Walk, None)),
                 _ => {}
             }
         }

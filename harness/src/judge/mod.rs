@@ -10,6 +10,7 @@ mod check;
 mod explain;
 mod foregone;
 mod lints;
+mod margins;
 mod memory;
 mod playback;
 mod progress;
@@ -32,7 +33,8 @@ pub(crate) use self::explain::why;
 use self::foregone::Foregone;
 pub(crate) use self::foregone::idle_entries;
 use self::lints::Lints;
-pub(crate) use self::lints::{LINTS, longest_wait};
+pub(crate) use self::lints::{LINTS, Linting, longest_wait, must_be_named};
+use self::margins::Gauge;
 pub(crate) use self::memory::Memory;
 pub(crate) use self::same::{compare, compares};
 pub(crate) use self::scene::Scene;
@@ -42,14 +44,16 @@ pub(crate) use self::window::Edge;
 use crate::driver::Launcher;
 use crate::frame::Frame;
 use crate::scenario::Scenario;
-use crate::scenario::expect::{Expectation, Form};
+use crate::scenario::expect::{Expectation, Form, Margin};
 use crate::text::counted;
 
 /// What is judged, beside a scenario's `invariants`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Checks {
     pub(crate) expect: bool,
-    pub(crate) lints: bool,
+    pub(crate) lints: Linting,
+    /// Whether the margin of every entry is wanted.
+    pub(crate) margins: bool,
 }
 
 /// Why a run did not pass.
@@ -66,7 +70,7 @@ pub(crate) struct Failure {
 }
 
 /// What a [`Failure`] is of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum FailureKind {
     /// The run went against an expectation.
     Broken,
@@ -77,6 +81,8 @@ pub(crate) enum FailureKind {
     /// The run ended before the deadline of a `whenever`.
     CutShort,
     Lint(&'static str),
+    /// No failure, but by how much an entry passed, where [`Checks::margins`] asks.
+    Passed(Margin),
 }
 
 /// Checks one run.
@@ -85,6 +91,7 @@ pub(crate) struct Judge<'s> {
     checkers: Vec<Checker<'s>>,
     lints: Option<Box<Lints<'s>>>,
     walled_in: WalledIn,
+    lists_margins: bool,
 }
 
 /// One expectation, checked for each member of its `each`.
@@ -96,6 +103,7 @@ struct Checker<'s> {
     /// The earliest miss, with any that is broken before any that is untested.
     worst: Option<Miss<'s>>,
     misses: usize,
+    gauges: Vec<Gauge<'s>>,
 }
 
 impl<'s> Judge<'s> {
@@ -104,8 +112,10 @@ impl<'s> Judge<'s> {
         let listed = listed.filter(|expectation| !matches!(expectation.form, Form::Same(..)));
         Self {
             memory: Memory::new(listed.clone().flat_map(Expectation::conditions)),
-            checkers: listed.map(Checker::new).collect(),
-            lints: checks.lints.then(|| Box::new(Lints::new(scenario))),
+            checkers: listed.map(|it| Checker::new(it, checks.margins)).collect(),
+            lists_margins: checks.margins,
+            lints: (checks.lints != Linting::None)
+                .then(|| Box::new(Lints::new(scenario, checks.lints))),
             walled_in: WalledIn::new(scenario),
         }
     }
@@ -135,8 +145,14 @@ impl<'s> Judge<'s> {
                 }
                 _ => continue,
             };
-            let gaps =
-                open.iter().map(|check| explain::gap(scene.with(check.it), condition, wanted));
+            let gaps = open.iter().map(|check| {
+                let scene = scene.with(check.it);
+                match margins::signed(scene, condition.root(), &mut false) {
+                    _ if condition.holds(&scene) == wanted => 0.0,
+                    margin if margin.is_finite() => explain::squeezed(margin.abs()),
+                    _ => 1.0 + explain::gap(scene, condition, wanted),
+                }
+            });
             if let Some(least) = gaps.reduce(f64::min) {
                 tell(&expectation.place, least);
             }
@@ -145,36 +161,48 @@ impl<'s> Judge<'s> {
 
     /// The failures of a run that has ended, each with its cause. Finding that runs it again.
     pub(crate) fn finish(self, frame: &dyn Frame, launcher: &dyn Launcher) -> Vec<Failure> {
-        let (mut misses, lints) = self.conclude(frame);
+        let (mut misses, lints) = self.conclude(frame, launcher);
         explain::annotate(frame.scenario(), launcher, &mut misses);
         misses.into_iter().map(|miss| miss.failure).chain(lints).collect()
     }
 
     /// The same failures with no causes, and so with no second run.
-    pub(crate) fn verdicts(self, frame: &dyn Frame) -> Vec<Failure> {
-        let (misses, lints) = self.conclude(frame);
+    pub(crate) fn verdicts(self, frame: &dyn Frame, launcher: &dyn Launcher) -> Vec<Failure> {
+        let (misses, lints) = self.conclude(frame, launcher);
         misses.into_iter().map(|miss| miss.failure).chain(lints).collect()
     }
 
-    fn conclude(self, frame: &dyn Frame) -> (Vec<Miss<'s>>, Vec<Failure>) {
+    fn conclude(self, frame: &dyn Frame, launcher: &dyn Launcher) -> (Vec<Miss<'s>>, Vec<Failure>) {
         let scene = Scene::new(frame, &self.memory);
         let foregone = Foregone::new(scene.scenario(), self.walled_in.actors());
-        let misses =
-            self.checkers.into_iter().filter_map(|it| it.conclude(scene, &foregone)).collect();
-        (misses, self.lints.map(|lints| lints.finish(frame)).unwrap_or_default())
+        let mut misses = Vec::new();
+        for mut checker in self.checkers {
+            let gauges = std::mem::take(&mut checker.gauges);
+            match checker.conclude(scene, &foregone) {
+                Some(miss) => misses.push(miss),
+                None => misses.extend(margins::conclude(&gauges, scene)),
+            }
+        }
+        misses
+            .retain(|it| self.lists_margins || !matches!(it.failure.kind, FailureKind::Passed(_)));
+        (misses, self.lints.map(|lints| lints.finish(frame, launcher)).unwrap_or_default())
     }
 }
 
 impl<'s> Checker<'s> {
-    fn new(expectation: &'s Expectation) -> Self {
+    fn new(expectation: &'s Expectation, wants_margins: bool) -> Self {
         let blanks = Blanks::new(expectation);
         let open = members(expectation).map(|it| Check::new(expectation, it, &blanks)).collect();
-        Self { expectation, blanks, open, worst: None, misses: 0 }
+        let gauged =
+            members(expectation).take_while(|_| wants_margins || expectation.margin.is_some());
+        let gauges = gauged.map(|it| Gauge::new(expectation, it, wants_margins)).collect();
+        Self { expectation, blanks, open, worst: None, misses: 0, gauges }
     }
 
     #[inline]
     fn observe(&mut self, scene: Scene<'_>) {
-        let Self { open, blanks, worst, misses, .. } = self;
+        let Self { open, blanks, worst, misses, gauges, .. } = self;
+        gauges.iter_mut().for_each(|gauge| gauge.observe(scene));
         open.retain_mut(|check| {
             let is_open = check.observe(scene, blanks);
             if !is_open && let Some(miss) = check.conclude(scene, blanks) {

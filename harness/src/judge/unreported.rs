@@ -20,8 +20,10 @@ use crate::scenario::expect::{
 pub(super) fn in_entry(frame: &dyn Frame, entry: &Expectation) -> Option<Failure> {
     let mut reading = Reading::new(frame)?;
     let its = Whom::Each(entry.each.as_deref().unwrap_or_default());
+    let is_flag = !matches!(entry.form, Form::Unchanged(..) | Form::Same(..) | Form::States(_));
     let lack = reading.form(&entry.form, its).err();
-    let parts = || entry.conditions().try_for_each(|it| reading.part(it.root(), its)).err();
+    let parts =
+        || entry.conditions().try_for_each(|it| reading.whole(it.root(), is_flag, its)).err();
     let lack = lack.or_else(parts).or(reading.prop.filter(|_| !reading.has_report))?;
     Some(untested(&entry.place, "this was not tested", lack))
 }
@@ -71,7 +73,7 @@ impl<'a> Reading<'a> {
         let is = |kind| part.operands.iter().any(|operand| operand.kind == kind);
         let reads_points = match &part.op {
             Op::Term(Term::Quantified(_, group, _)) => {
-                return self.part(&part.operands[0], Whom::Any(&group.actors));
+                return self.whole(&part.operands[0], true, Whom::Any(&group.actors));
             }
             Op::Constant(Value::Actor(actor)) => return self.name(actor.slot()),
             Op::Term(Term::Property(_) | Term::Event(_) | Term::Changed(..)) => false,
@@ -85,6 +87,7 @@ impl<'a> Reading<'a> {
                 self.state(*state)?;
             }
             self.part(operand, its)?;
+            self.use_of_fact(part, operand, its)?;
             if reads_points && operand.kind == Type::Actor {
                 self.pose(whom(operand, its), Field::Position, "position")?;
             }
@@ -185,14 +188,64 @@ impl<'a> Reading<'a> {
     fn fact(&mut self, actor: usize, fact: Name) -> Checked {
         let (record, listed) = (&self.reports.records[actor], &self.scenario.actors[actor]);
         let is_listed = listed.kind.facts.iter().any(|(name, _)| *name == fact);
-        self.has_report |= record.facts.contains(&fact);
-        if record.facts.contains(&fact)
+        self.has_report |= record.facts.contains_key(&fact);
+        if record.facts.contains_key(&fact)
             || is_listed && (record.has(Field::Changed) || !record.has(Field::Mentioned))
         {
             return Ok(());
         }
         let lack = self.silence(actor, &format!("facts.{fact}"));
-        Err(Lack { fix: suggest(fact.as_str(), words(&record.facts)).unwrap_or(lack.fix), ..lack })
+        Err(Lack {
+            fix: suggest(fact.as_str(), record.facts.keys().map(|it| it.as_str()))
+                .unwrap_or(lack.fix),
+            ..lack
+        })
+    }
+
+    /// A fact's type is not known until it is reported, and one of the wrong type is never true.
+    fn use_of_fact(
+        &mut self,
+        whole: &Subexpression,
+        part: &Subexpression,
+        its: Whom<'_>,
+    ) -> Checked {
+        let Some(&Term::Property(Property::Fact(fact))) = part.as_term() else { return Ok(()) };
+        let other = whole.operands.iter().find(|it| !std::ptr::eq(*it, part));
+        let wanted = match (&whole.op, other) {
+            _ if std::ptr::eq(whole, part) => Type::Flag,
+            (Op::Not | Op::And | Op::Or, _) => Type::Flag,
+            (Op::Compare(_), Some(other)) if other.kind != Type::None => other.kind,
+            _ => return Ok(()),
+        };
+        self.all(whom(&part.operands[0], its), |it, actor| {
+            let kinds = it.reports.records[actor].facts.get(&fact).into_iter().flatten();
+            let kinds: Vec<_> = kinds.filter(|kind| **kind != Type::None).collect();
+            match kinds.iter().any(|kind| kind.fits(wanted) || wanted.fits(**kind)) {
+                false if !kinds.is_empty() => Err(Lack {
+                    cause: format!(
+                        "the game reports `{fact}` as {}, and never as {wanted}",
+                        kinds[0]
+                    ),
+                    fix: "compare it with a value of its own kind".to_owned(),
+                }),
+                _ => Ok(()),
+            }
+        })?;
+        let Some(Op::Constant(Value::Name(text))) = other.map(|it| &it.op) else { return Ok(()) };
+        let texts = &self.reports.texts;
+        match closest(text.as_str(), words(texts)).filter(|_| !texts.contains(text)) {
+            None => Ok(()),
+            Some(near) => Err(Lack {
+                cause: format!("the game never reported the text `{text}`"),
+                fix: format!("did you mean `{near}`?"),
+            }),
+        }
+    }
+
+    /// A whole expression, which is a flag unless the entry only watches its value.
+    fn whole(&mut self, root: &Subexpression, is_flag: bool, its: Whom<'_>) -> Checked {
+        self.part(root, its)?;
+        if is_flag { self.use_of_fact(root, root, its) } else { Ok(()) }
     }
 
     fn silence(&self, actor: usize, key: &str) -> Lack {

@@ -42,7 +42,12 @@ impl<'s> Miss<'s> {
         self
     }
 
-    fn asking(self, condition: &'s Condition, scene: Scene<'_>, question: Question) -> Self {
+    pub(super) fn asking(
+        self,
+        condition: &'s Condition,
+        scene: Scene<'_>,
+        question: Question,
+    ) -> Self {
         let inquiry = Inquiry { condition, part: condition.root(), it: scene.it(), question };
         Self { inquiry: Some(inquiry), ..self }
     }

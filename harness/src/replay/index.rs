@@ -116,19 +116,22 @@ fn file_name(scenario: &Path, case: usize) -> String {
 fn item(file: &Path, run: &Outcome, link: Option<&str>) -> String {
     let (status, title) = (word(run.status), escaped(run.title()));
     let title = link.map_or(title.clone(), |link| format!("<a href=\"{link}\">{title}</a>"));
-    let failures = run.failures.iter().map(|failure| {
-        let line = failure.excerpt.as_ref().map(|at| format!(":{}", at.line)).unwrap_or_default();
-        let notes = failure.notes.iter().chain(&failure.help).map(|note| {
-            let indent = note.len() - note.trim_start_matches(' ').len();
-            format!("<li style=\"margin-left: {indent}ch\">{}</li>", escaped(&note[indent..]))
+    let margins = run.margins.iter().map(|(_, entry)| ("margin", entry));
+    let failures =
+        run.failures.iter().map(|it| ("failure", it)).chain(margins).map(|(class, failure)| {
+            let line =
+                failure.excerpt.as_ref().map(|at| format!(":{}", at.line)).unwrap_or_default();
+            let notes = failure.notes.iter().chain(&failure.help).map(|note| {
+                let indent = note.len() - note.trim_start_matches(' ').len();
+                format!("<li style=\"margin-left: {indent}ch\">{}</li>", escaped(&note[indent..]))
+            });
+            format!(
+                "<div class=\"{class}\"><p>{}</p><code>{}{line}</code><ul>{}</ul></div>",
+                escaped(&failure.message),
+                escaped(&failure.file),
+                String::from_iter(notes)
+            )
         });
-        format!(
-            "<div class=\"failure\"><p>{}</p><code>{}{line}</code><ul>{}</ul></div>",
-            escaped(&failure.message),
-            escaped(&failure.file),
-            String::from_iter(notes)
-        )
-    });
     format!(
         "<li><span class=\"badge {status}\">{status}</span><h2>{title}</h2><code>{}</code>{}</li>\n",
         escaped(path_text(file)),

@@ -15,7 +15,7 @@ mod still;
 
 pub(crate) use index::Gallery;
 pub(crate) use page::page;
-pub(crate) use still::still;
+pub(crate) use still::{plan_with, still};
 
 use std::path::Path;
 

@@ -8,6 +8,7 @@ use super::cones::Fan;
 use super::film::{Actor, Film, Presence, Set, Spot, Tiles};
 use super::markup::{escaped, filled};
 use crate::frame::Frame;
+use crate::scenario::Scenario;
 
 /// Pixels.
 const WIDTH: f64 = 880.0;
@@ -21,35 +22,56 @@ pub(crate) fn still(subject: Subject<'_>) -> String {
     let mut cones = Vec::new();
     let until = subject.moment().unwrap_or(subject.scenario.duration);
     let (film, _) = record(subject, until, |frame| cones = clipped_cones(frame));
-    let [[west, north], [east, south]] = film.set.floor.map(|corner| corner.map(f64::from));
-    let (across, down) = ((east - west).max(1.0), (south - north).max(1.0));
-    let scale = ((WIDTH - 2.0 * MARGIN) / across).min(TALLEST / down);
-    let picture = Picture { film: &film, pixel: 1.0 / scale };
-    let layers = [
-        picture.ground(&film.set),
-        cones.iter().map(|cone| polygon("cone", cone)).collect(),
-        picture.walls(&film.set),
-        picture.noises(),
-        film.actors.iter().map(|actor| picture.paths(actor)).collect(),
-        film.actors.iter().filter_map(|actor| picture.actor(actor)).collect(),
-    ];
     let seconds = subject.scenario.rate.seconds(film.end);
     let verdict = film.failures.first().map(|failure| format!(" · failed: {}", failure.message));
+    let caption = format!("at {seconds:.3} s{}", verdict.unwrap_or_default());
+    framed(&film.set, [&film.title, &caption], true, |pixel| {
+        let picture = Picture { film: &film, pixel };
+        let layers = [
+            ground(&film.set),
+            cones.iter().map(|cone| polygon("cone", cone)).collect(),
+            walls(&film.set),
+            picture.noises(),
+            film.actors.iter().map(|actor| picture.paths(actor)).collect(),
+            film.actors.iter().filter_map(|actor| picture.actor(actor)).collect(),
+        ];
+        layers.concat()
+    })
+}
+
+/// The level alone, with an SVG path shaded on it.
+pub(crate) fn plan_with(scenario: &Scenario, caption: &str, shaded: &str) -> String {
+    let (set, shade) =
+        (super::set::set(scenario), format!("<path class=\"shade\" d=\"{shaded}\"/>\n"));
+    framed(&set, [&scenario.name, caption], false, |_| [ground(&set), shade, walls(&set)].concat())
+}
+
+/// `layers` is told the centimetres in a pixel.
+fn framed(
+    set: &Set,
+    [title, caption]: [&str; 2],
+    has_legend: bool,
+    layers: impl FnOnce(f64) -> String,
+) -> String {
+    let [[west, north], [east, south]] = set.floor.map(|corner| corner.map(f64::from));
+    let (across, down) = ((east - west).max(1.0), (south - north).max(1.0));
+    let scale = ((WIDTH - 2.0 * MARGIN) / across).min(TALLEST / down);
     let number = |value: f64| format!("{value:.1}");
     filled(
         include_str!("../../page/still.svg"),
         &[
-            ("title", &escaped(&film.title)),
-            ("caption", &escaped(format!("at {seconds:.3} s{}", verdict.unwrap_or_default()))),
+            ("title", &escaped(title)),
+            ("caption", &escaped(caption)),
             ("height", &number(HEADING + down * scale + 2.0 * MARGIN + 12.0)),
             ("legend", &number(HEADING + down * scale + 2.0 * MARGIN - 6.0)),
+            ("hidden", if has_legend { "" } else { " display=\"none\"" }),
             ("left", &number((WIDTH - across * scale) / 2.0)),
             ("top", &number(HEADING)),
             ("across", &number(across * scale)),
             ("down", &number(down * scale)),
             ("view", &format!("{west} {north} {across} {down}")),
             ("font", &number(12.0 / scale)),
-            ("layers", &layers.concat()),
+            ("layers", &layers(1.0 / scale)),
         ],
     )
 }
@@ -99,6 +121,26 @@ fn tiles(tiles: &Tiles, class: &str, wanted: fn(u8) -> bool) -> String {
     )
 }
 
+fn ground(set: &Set) -> String {
+    let costly = set.tiles.iter().map(|it| tiles(it, "terrain", |cost| cost > 1));
+    let terrain = set.terrain.iter().map(|terrain| polygon("terrain", &terrain.outline));
+    let regions = set.regions.iter().map(|(_, outline)| polygon("region", outline));
+    costly.chain(terrain).chain(regions).collect()
+}
+
+fn walls(set: &Set) -> String {
+    let solid = set.tiles.iter().map(|it| tiles(it, "tiles", |cost| cost == 0));
+    let walls = set.walls.iter().flat_map(|wall| {
+        let class = match wall.open.last() {
+            Some(true) => "open",
+            _ if wall.opaque && wall.height.is_none() => "wall",
+            _ => "partial",
+        };
+        wall.outlines.iter().map(move |outline| polygon(class, outline))
+    });
+    solid.chain(walls).collect()
+}
+
 struct Picture<'a> {
     film: &'a Film,
     /// The centimetres in a pixel.
@@ -114,26 +156,6 @@ impl Picture<'_> {
             "<text class=\"{class}\" x=\"{x}\" y=\"{z:.0}\" stroke-width=\"{halo:.1}\">{}</text>\n",
             escaped(text)
         )
-    }
-
-    fn ground(&self, set: &Set) -> String {
-        let costly = set.tiles.iter().map(|it| tiles(it, "terrain", |cost| cost > 1));
-        let terrain = set.terrain.iter().map(|terrain| polygon("terrain", &terrain.outline));
-        let regions = set.regions.iter().map(|(_, outline)| polygon("region", outline));
-        costly.chain(terrain).chain(regions).collect()
-    }
-
-    fn walls(&self, set: &Set) -> String {
-        let solid = set.tiles.iter().map(|it| tiles(it, "tiles", |cost| cost == 0));
-        let walls = set.walls.iter().flat_map(|wall| {
-            let class = match wall.open.last() {
-                Some(true) => "open",
-                _ if wall.opaque && wall.height.is_none() => "wall",
-                _ => "partial",
-            };
-            wall.outlines.iter().map(move |outline| polygon(class, outline))
-        });
-        solid.chain(walls).collect()
     }
 
     fn noises(&self) -> String {

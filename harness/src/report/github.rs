@@ -17,6 +17,15 @@ impl Report for Github {
             annotate(out, "warning", &file, &subject(&file, None, warning), warning)?;
         }
         for run in &outcome.runs {
+            for (_, margin) in &run.margins {
+                annotate(
+                    out,
+                    "notice",
+                    &run.title(),
+                    &subject(&file, run.case.as_deref(), margin),
+                    margin,
+                )?;
+            }
             for failure in &run.failures {
                 let subject = subject(&file, run.case.as_deref(), failure);
                 annotate(out, "error", &run.title(), &subject, failure)?;

@@ -4,11 +4,14 @@
 mod github;
 mod json;
 mod junit;
+mod markdown;
+mod nearest;
 mod text;
 
 use std::io::{self, Write};
 
-pub(crate) use text::{Text, Wording, render_failures};
+use text::Text;
+pub(crate) use text::{Wording, render_failures};
 
 use crate::run::{Change, FileOutcome, Status};
 use crate::text::counted;
@@ -25,12 +28,15 @@ pub(crate) enum Format {
     Junit,
     /// GitHub Actions annotations on the failing lines
     Github,
+    /// A summary for a pull request: which behaviours changed, and in which scenarios
+    Markdown,
 }
 
 impl Format {
     pub(crate) fn report(self, wording: Wording) -> Box<dyn Report> {
         match self {
-            Self::Text => Box::new(Text(wording)),
+            Self::Text => Box::new(Text(wording, Default::default())),
+            Self::Markdown => Box::new(markdown::Markdown::new(wording)),
             Self::Json => Box::new(json::Json::default()),
             Self::Junit => Box::new(junit::Junit::default()),
             Self::Github => Box::new(github::Github(wording)),

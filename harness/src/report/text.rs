@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 
+use super::nearest::Nearest;
 use super::{Report, Tally};
 use crate::run::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
 use crate::text::{counted, path_text, printable};
@@ -34,10 +35,11 @@ impl Wording {
     }
 }
 
-pub(crate) struct Text(pub(crate) Wording);
+pub(super) struct Text(pub(super) Wording, pub(super) Nearest);
 
 impl Report for Text {
     fn file(&mut self, outcome: &FileOutcome, out: &mut dyn Write) -> io::Result<()> {
+        self.1.add(outcome);
         // What is only warned of was not tested, and so is not "ok".
         if outcome.runs.is_empty() && outcome.blessed.is_none() {
             return write!(out, "{}", render_failures(outcome));
@@ -65,6 +67,10 @@ impl Report for Text {
     }
 
     fn finish(&mut self, tally: &Tally, out: &mut dyn Write) -> io::Result<()> {
+        for (index, (case, margin)) in self.1.all().enumerate() {
+            let gap = if index == 0 { "\n" } else { "" };
+            write!(out, "{gap}{}", render(Level::INFO.with_name("margin"), margin, case))?;
+        }
         let style = if tally.status() == Status::Passed { GOOD } else { BAD }.bold();
         writeln!(out, "{style}{}{style:#}", tally.summary(self.0))
     }

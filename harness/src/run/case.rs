@@ -3,14 +3,14 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use stakeout_ai::Runtime;
+use stakeout_ai::{Rate, Runtime};
 
 use super::guard::guarded;
 use super::{Meter, Outcome, Problem, Status};
 use crate::driver::{Driver, Launcher};
 use crate::frame::Frame;
-use crate::judge::{Checks, Judge, idle_entries};
-use crate::scenario::{Origin, Scenario};
+use crate::judge::{Checks, FailureKind, Judge, Linting, idle_entries};
+use crate::scenario::{Matters, Origin, Scenario};
 use crate::trace::{Recorder, Trace};
 
 /// Progress is told after about this many actors have had a tick.
@@ -47,6 +47,7 @@ pub(crate) fn play<'s>(
 pub(super) struct Wanted<'a> {
     pub(super) trace: bool,
     pub(super) lints: bool,
+    pub(super) margins: bool,
     /// Counts the ticks as they are run.
     pub(super) meter: &'a Meter,
 }
@@ -54,7 +55,8 @@ pub(super) struct Wanted<'a> {
 pub(super) struct Run {
     pub(super) outcome: Outcome,
     pub(super) warnings: Vec<Problem>,
-    pub(super) trace: Option<Trace>,
+    /// With what it takes to compare it.
+    pub(super) trace: Option<(Trace, Rate, Matters)>,
 }
 
 pub(super) fn run_case(
@@ -63,7 +65,8 @@ pub(super) fn run_case(
     launcher: &dyn Launcher,
     wanted: Wanted,
 ) -> Run {
-    let mut judge = Judge::new(scenario, Checks { expect: true, lints: wanted.lints });
+    let lints = if wanted.lints { Linting::Named } else { Linting::None };
+    let mut judge = Judge::new(scenario, Checks { expect: true, lints, margins: wanted.margins });
     let mut recorder = wanted.trace.then(|| Recorder::new(scenario));
     let (mut untold, stride) = (0, (PROGRESS_EVERY / scenario.actors.len().max(1)) as u64);
     let played = play(scenario, path, launcher, |frame| {
@@ -84,7 +87,10 @@ pub(super) fn run_case(
             outcome.digest = Some(driver.source.digest());
             let failures = judge.finish(driver.frame(), launcher);
             for failure in failures.into_iter().chain(idle_entries(driver.frame(), path)) {
-                outcome.fail(failure.into());
+                match failure.kind {
+                    FailureKind::Passed(margin) => outcome.margins.push((margin, failure.into())),
+                    _ => outcome.fail(failure.into()),
+                }
             }
             warnings.extend(
                 driver
@@ -108,7 +114,11 @@ pub(super) fn run_case(
             Problem::of_file(&log.path, message)
         }));
     }
-    Run { outcome, warnings, trace: recorder.map(Recorder::finish) }
+    Run {
+        outcome,
+        warnings,
+        trace: recorder.map(|it| (it.finish(), scenario.rate, scenario.matters.clone())),
+    }
 }
 
 /// Each capacity that the run has passed and gone on without, in words. Those that a scenario

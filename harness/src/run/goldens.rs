@@ -3,10 +3,11 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use stakeout_ai::yaml::Place;
+use stakeout_ai::Rate;
 
 use super::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
 use crate::files::{Origin, Product};
+use crate::scenario::{Matters, Scenario};
 use crate::shell::command;
 use crate::suite::{golden_path, may_have_trace, rival};
 use crate::text::{io_cause, path_text};
@@ -23,6 +24,8 @@ pub(crate) enum Goldens {
     Require,
     /// Writes the trace, if every case passes.
     Bless,
+    /// As `Compare`, but a trace in which only times and places have moved is written anew.
+    BlessDrift,
 }
 
 /// Takes the traces of one file's cases, in order.
@@ -32,6 +35,8 @@ pub(super) enum Traces {
         golden: Golden,
         path: PathBuf,
         scenario: PathBuf,
+        /// Where drift is accepted: the traces so far, and whether any has drifted.
+        accepted: Option<(Box<Trace>, bool)>,
     },
     Gathered(Trace),
     /// Every case fails with this.
@@ -40,13 +45,20 @@ pub(super) enum Traces {
 
 impl Traces {
     pub(super) fn gathered() -> Self {
-        let mut trace = Trace::new();
-        trace.line(HEADER);
-        Self::Gathered(trace)
+        Self::Gathered(headed())
     }
 
-    /// `demand` is where the scenario says that its trace must exist.
-    pub(super) fn new(goldens: Goldens, scenario: &Path, demand: Option<&Place>) -> Self {
+    /// The trace that is to replace the golden one.
+    pub(super) fn for_blessing(&mut self) -> Option<&mut Trace> {
+        match self {
+            Self::Gathered(trace) => Some(trace),
+            Self::Compared { accepted: Some((trace, true)), .. } => Some(trace),
+            _ => None,
+        }
+    }
+
+    pub(super) fn new(goldens: Goldens, scenario: &Path, first: &Scenario) -> Self {
+        let demand = first.golden.as_ref();
         if goldens == Goldens::Ignore {
             return Self::Unwanted;
         }
@@ -66,7 +78,11 @@ impl Traces {
             return Self::gathered();
         }
         match Golden::open(&path) {
-            Ok(Some(golden)) => Self::Compared { golden, path, scenario: scenario.to_owned() },
+            Ok(Some(golden)) => {
+                let accepted =
+                    (goldens == Goldens::BlessDrift).then(|| (Box::new(headed()), false));
+                Self::Compared { golden, path, scenario: scenario.to_owned(), accepted }
+            }
             Ok(None) if goldens == Goldens::Require || demand.is_some() => {
                 let message = format!("the golden trace `{}` is missing", path_text(&path));
                 let problem = match demand {
@@ -87,14 +103,28 @@ impl Traces {
         matches!(self, Self::Compared { .. } | Self::Gathered(_))
     }
 
-    pub(super) fn take(&mut self, outcome: &mut Outcome, trace: Option<&mut Trace>, last: bool) {
+    pub(super) fn take(
+        &mut self,
+        outcome: &mut Outcome,
+        trace: Option<&mut (Trace, Rate, Matters)>,
+        last: bool,
+    ) {
         match (self, trace) {
             (Self::Faulty(status, problem), _) => outcome.add(*status, Problem::clone(problem)),
-            (Self::Gathered(all), Some(trace)) => all.append(trace),
-            (Self::Compared { golden, path, scenario }, Some(trace)) => {
-                match golden.compare(trace, last) {
+            (Self::Gathered(all), Some((trace, ..))) => all.append(trace),
+            (Self::Compared { golden, path, scenario, accepted }, Some((trace, rate, matters))) => {
+                let compared = golden.compare(trace, last, (*rate, matters));
+                accepted.iter_mut().for_each(|(all, _)| all.append(trace));
+                match compared {
+                    Ok(Some(difference))
+                        if accepted.is_some() && difference.shift.behaviours.is_empty() =>
+                    {
+                        accepted.iter_mut().for_each(|(_, has_drifted)| *has_drifted = true);
+                        outcome.shift = Some(difference.shift);
+                    }
                     // A run that broke off has said why, and the rest of its trace is bound to differ.
                     Ok(Some(difference)) if outcome.digest.is_some() => {
+                        outcome.shift = Some(difference.shift.clone());
                         outcome.fail(mismatch(path, scenario, difference));
                     }
                     Ok(_) => {}
@@ -105,10 +135,20 @@ impl Traces {
                 }
             }
             // An invalid case has no trace, but its part of the golden one must be passed over.
-            (Self::Compared { golden, .. }, None) => drop(golden.compare(&mut Trace::new(), last)),
+            (Self::Compared { golden, .. }, None) => drop(golden.compare(
+                &mut Trace::new(),
+                last,
+                (Rate::default(), &Matters::default()),
+            )),
             _ => {}
         }
     }
+}
+
+fn headed() -> Trace {
+    let mut trace = Trace::new();
+    trace.line(HEADER);
+    trace
 }
 
 pub(crate) fn shared_trace(scenario: &Path, rival: &Path) -> Problem {
@@ -159,12 +199,15 @@ fn obstacle(path: &Path) -> Option<String> {
 }
 
 fn mismatch(path: &Path, scenario: &Path, difference: Difference) -> Problem {
-    let Difference { line, tick, words, diff } = difference;
+    let Difference { line, tick, words, notes, diff, shift } = difference;
+    let bless =
+        command(if shift.behaviours.is_empty() { "bless --drift" } else { "bless" }, [scenario]);
     Problem {
         excerpt: Some(Excerpt { line, column: 1, text: None, width: 0 }),
         tick,
+        notes,
         diff,
-        help: Some(format!("if that is meant, {} accepts it", bless(scenario))),
+        help: Some(format!("if that is meant, `{bless}` accepts it")),
         ..Problem::of_file(path, format!("the golden trace differs: {words}"))
     }
 }

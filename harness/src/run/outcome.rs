@@ -10,7 +10,9 @@ use stakeout_ai::yaml::{Diagnostic, Place};
 use crate::driver::Fault;
 use crate::judge::Failure;
 use crate::scenario::Scenario;
+use crate::scenario::expect::Margin;
 use crate::text::path_text;
+use crate::trace::Shift;
 
 /// Bytes. A longer line, as of a file of JSON, is not copied into each of its problems.
 const LONGEST_LINE: usize = 4096;
@@ -109,6 +111,10 @@ pub(crate) struct Outcome {
     /// None unless it ran to its end.
     pub(crate) digest: Option<u64>,
     pub(crate) failures: Vec<Problem>,
+    /// By how much each entry passed, where that was asked.
+    pub(crate) margins: Vec<(Margin, Problem)>,
+    /// How it differs from its golden trace.
+    pub(crate) shift: Option<Shift>,
     /// The very run of a game that it is about, where that is still wanted.
     pub(crate) take: Option<Arc<Scenario>>,
 }
@@ -149,6 +155,8 @@ pub(crate) struct FileOutcome {
     pub(crate) warnings: Vec<Problem>,
     /// What a command that measures the file found, in a line.
     pub(crate) summary: Option<String>,
+    /// For coverage: each kind of part, how many were reached, and how many there are.
+    pub(crate) reached: Vec<(&'static str, usize, usize)>,
     pub(crate) blessed: Option<(Change, PathBuf)>,
 }
 

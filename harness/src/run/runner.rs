@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+use stakeout_ai::Brain;
 use stakeout_ai::yaml::{Diagnostics, Severity};
 
 use super::case::{Run, Wanted, run_case};
@@ -31,6 +32,7 @@ pub(crate) struct Runner<'r> {
     loader: Loader<'r>,
     goldens: Goldens,
     strict: bool,
+    margins: bool,
     filter: Filter,
     meter: Meter,
     room: Room,
@@ -43,6 +45,7 @@ impl<'r> Runner<'r> {
             loader: Loader::new(registry.catalog()),
             goldens: Goldens::default(),
             strict: false,
+            margins: false,
             filter: Filter::default(),
             meter: Meter::default(),
             room: Room::default(),
@@ -121,6 +124,11 @@ impl<'r> Runner<'r> {
         Self { strict, ..self }
     }
 
+    /// Whether outcomes say by how much each entry passed.
+    pub(crate) fn margins(self, margins: bool) -> Self {
+        Self { margins, ..self }
+    }
+
     pub(crate) fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
@@ -141,6 +149,16 @@ impl<'r> Runner<'r> {
 
     pub(crate) fn selects(&self, path: &Path) -> bool {
         guarded(|| self.is_chosen(path, &self.loader.load(path))).unwrap_or(true)
+    }
+
+    /// Every other file that a scenario reads.
+    pub(crate) fn dependencies(&self, path: &Path) -> Vec<PathBuf> {
+        guarded(|| self.loader.load(path).dependencies).unwrap_or_default()
+    }
+
+    /// The brain in a file, with its parameters at their defaults.
+    pub(crate) fn brain(&self, path: &Path) -> Option<Brain> {
+        guarded(|| self.loader.brain(path)).ok()?
     }
 
     /// Runs a scenario file, unless the filter leaves it out.
@@ -184,7 +202,7 @@ impl<'r> Runner<'r> {
 
     fn run_with_golden(&self, path: &Path, file: &ScenarioFile) -> FileOutcome {
         let Ok(first) = self.loader.case(file, 0) else { return as_read(path, file) };
-        let mut traces = Traces::new(self.goldens, path, first.golden.as_ref());
+        let mut traces = Traces::new(self.goldens, path, &first);
         let mut outcome = self.run_cases(path, file, &mut traces);
         if let (Goldens::Ignore, Some(place)) = (self.goldens, &first.golden)
             && first.expect.is_empty()
@@ -193,7 +211,7 @@ impl<'r> Runner<'r> {
             let message = "nothing was checked: this has only a golden trace, which was not read";
             outcome.warnings.push(Problem::at(place, message));
         }
-        if let (Traces::Gathered(trace), Status::Passed) = (&mut traces, outcome.status()) {
+        if let (Some(trace), Status::Passed) = (traces.for_blessing(), outcome.status()) {
             bless_file(&mut outcome, trace);
         }
         outcome
@@ -204,7 +222,12 @@ impl<'r> Runner<'r> {
         let cases = file.cases();
         self.meter.expect(&first, cases);
         let bytes = Footprint::of(&first).total();
-        let wanted = Wanted { trace: traces.are_wanted(), lints: self.strict, meter: &self.meter };
+        let wanted = Wanted {
+            trace: traces.are_wanted(),
+            lints: self.strict,
+            margins: self.margins,
+            meter: &self.meter,
+        };
         let run = |index| {
             let _claim = self.room.claim(bytes);
             match self.loader.case(file, index) {

@@ -112,6 +112,14 @@ impl<'a> Loader<'a> {
         })
     }
 
+    pub(crate) fn brain(&self, path: &Path) -> Option<stakeout_ai::Brain> {
+        let (mut brain, catalog) = (None, self.catalog.clone().with_any_task());
+        self.open(path, |it, root, _| {
+            brain = brain::read(&mut it.reader, root, None, false, &catalog)
+        });
+        brain
+    }
+
     /// One of a valid file's cases.
     pub(crate) fn case(
         &self,

@@ -39,7 +39,7 @@ impl FileRole {
     }
 }
 
-pub(super) fn is_yaml(path: &Path) -> bool {
+pub(crate) fn is_yaml(path: &Path) -> bool {
     has_extension(path, &YAML_EXTENSIONS)
 }
 
@@ -78,6 +78,28 @@ pub(super) fn golden_folder(folder: &Path) -> Option<PathBuf> {
     // A link may be named `scenarios` itself, or lead into a folder of that name.
     let folder = absolute(folder);
     mirror(&folder).or_else(|| mirror(&folder.canonicalize().ok()?)).map(near_here)
+}
+
+/// The folder that is meant when no path is given: `scenarios`, or from inside that, this one.
+pub(crate) fn default_folder() -> &'static OsStr {
+    let is_inside = || absolute(Path::new(".")).ancestors().any(|it| is_named(it, DEFAULT_FOLDER));
+    OsStr::new(if !Path::new(DEFAULT_FOLDER).exists() && is_inside() {
+        "."
+    } else {
+        DEFAULT_FOLDER
+    })
+}
+
+/// Where the scenarios that use a brain, a query or a part are looked for: in the nearest folder
+/// named `scenarios` that it is in or beside, and in the one here; or else here, and beside it.
+pub(crate) fn suites_round(file: &Path) -> Vec<PathBuf> {
+    let (file, here) = (absolute(file), PathBuf::from(default_folder()));
+    let nearest = file.ancestors().map(|above| above.join(DEFAULT_FOLDER)).find(|it| it.is_dir());
+    let mut suites: Vec<_> =
+        [here].into_iter().chain(nearest.map(near_here)).filter(|it| it.is_dir()).collect();
+    let beside = file.parent().map(|it| near_here(it.to_owned())).filter(|it| it.is_dir());
+    suites.extend(suites.is_empty().then(|| ".".into()).into_iter().chain(beside));
+    suites
 }
 
 pub(super) fn is_named(path: &Path, name: &str) -> bool {

@@ -7,6 +7,7 @@ mod orphans;
 
 pub(crate) use find::{Found, find};
 pub(crate) use layout::{
-    DEFAULT_FOLDER, FileRole, absolute, golden_path, may_have_trace, real_golden_path, rival,
+    DEFAULT_FOLDER, FileRole, absolute, default_folder, golden_path, is_yaml, may_have_trace,
+    real_golden_path, rival, suites_round,
 };
 pub(crate) use orphans::{orphans, strays};

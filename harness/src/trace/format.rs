@@ -31,11 +31,17 @@ pub(crate) struct Trace {
     text: BufWriter<SpooledTempFile>,
     /// The first failure to write, kept for whoever reads the trace.
     error: Option<io::Error>,
+    /// Metres a second, of the fastest actor, where a tolerance needs it.
+    pub(super) top_speed: f64,
 }
 
 impl Trace {
     pub(crate) fn new() -> Self {
-        Self { text: BufWriter::new(SpooledTempFile::new(BYTES_IN_MEMORY)), error: None }
+        Self {
+            text: BufWriter::new(SpooledTempFile::new(BYTES_IN_MEMORY)),
+            error: None,
+            top_speed: 0.0,
+        }
     }
 
     pub(crate) fn line(&mut self, line: &str) {
@@ -82,8 +88,9 @@ pub(super) struct TraceLine<'a> {
 
 impl<'a> TraceLine<'a> {
     pub(super) fn parse(line: &'a str) -> Option<Self> {
-        let (tick, rest) = line.trim_start().split_once(' ')?;
-        let (seconds, words) = rest.trim_start().split_once("s  ")?;
+        let (tick, rest) = line.trim_start().split_once(char::is_whitespace)?;
+        let (seconds, words) = rest.trim_start().split_once(char::is_whitespace)?;
+        let (seconds, words) = (seconds.strip_suffix('s')?, words.trim_start());
         let (gist, details) = words.split_once(": ").unwrap_or((words, ""));
         Some(Self { tick: tick.parse().ok()?, seconds, gist, details })
     }

@@ -1,19 +1,21 @@
 //! Reads golden traces however they were saved.
 
-use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::Path;
 
-use stakeout_ai::yaml::Decoder;
+use stakeout_ai::Rate;
+use stakeout_ai::yaml::{Decoder, grouped};
 
-use super::diff::{CONTEXT, Difference};
+use super::diff::{Difference, Sides};
 use super::format::{CASE, FORMAT_NAME, HEADER, Trace};
+use super::meaning::unworded;
 use crate::files::{Origin, broken_link, not_ordinary};
+use crate::scenario::Matters;
 use crate::text::printable;
 
 /// The lines of each side that are kept from the first difference on.
-const WINDOW: usize = 2000;
+const WINDOW: usize = 250_000;
 /// Bytes. No run writes a line as long, so a file that has one is no trace.
 const LONGEST_LINE: usize = 32 << 20;
 const CONFLICT: &str = "<<<<<<<";
@@ -71,7 +73,9 @@ impl Golden {
 
     /// Whether the file reads the same as a whole trace, first line included.
     pub(crate) fn is_same(path: &Path, trace: &mut Trace) -> bool {
-        matches!(Self::open_any(path).and_then(|mut file| file.compare(trace, true)), Ok(None))
+        let (Ok(mut file), Ok(text)) = (Self::open_any(path), trace.read()) else { return false };
+        let is_next = |new: io::Result<String>| matches!((file.take(), new), (Ok(Some(old)), Ok(new)) if is_same_line(&old, &new));
+        text.lines().all(is_next) && file.next.is_none()
     }
 
     /// Takes a line. Blank lines, and the spaces that an editor may leave at an end, don't count.
@@ -138,10 +142,10 @@ impl Golden {
         &mut self,
         run: &mut Trace,
         last: bool,
+        (rate, matters): (Rate, &Matters),
     ) -> io::Result<Option<Difference>> {
-        let mut lines = run.read()?.lines();
-        let mut before = VecDeque::new();
-        let mut opened = false;
+        let top_speed = run.top_speed;
+        let (mut lines, mut opened) = (run.read()?.lines(), false);
         let mut take_old = |golden: &mut Self| {
             let ends = opened && !last && golden.next.as_ref().is_some_and(|n| n.starts_with(CASE));
             opened = true;
@@ -151,31 +155,45 @@ impl Golden {
             let line = self.number;
             match (take_old(self)?, lines.next().transpose()?) {
                 (None, None) => return Ok(None),
-                (Some(old), Some(new)) if is_same_line(&old, &new) => {
-                    before.push_back(new);
-                    before.drain(..before.len().saturating_sub(CONTEXT));
+                (Some(old), Some(new))
+                    if is_same_line(&old, &new) || is_same_line(unworded(&old), unworded(&new)) => {
                 }
                 (old, new) => break (line, old, new),
             }
         };
-        let mut old = Vec::from_iter(old);
+        let (mut old, mut numbers) = (Vec::from_iter(old), vec![line, self.number]);
         while let Some(more) = take_old(self)? {
-            old.extend((old.len() < WINDOW).then_some(more));
+            if old.len() < WINDOW {
+                old.push(more);
+                numbers.push(self.number);
+            }
         }
         let new =
             new.map(Ok).into_iter().chain(lines).take(WINDOW).collect::<io::Result<Vec<_>>>()?;
-        let whole = old.len() < WINDOW && new.len() < WINDOW;
-        let mut difference = Difference::new(line, before.make_contiguous(), &old, &new, whole);
-        match old.first() {
-            Some(old) if old.contains(char::REPLACEMENT_CHARACTER) => {
-                difference.words = format!("this line {NOT_TEXT}");
-            }
-            Some(old) if old.starts_with(CONFLICT) => {
-                difference.words = "it holds a merge conflict".to_owned();
-            }
-            _ => {}
+        let is_damaged = |it: &String| {
+            it.starts_with(CONFLICT)
+                || it.contains(char::REPLACEMENT_CHARACTER) && !new.contains(it)
+        };
+        if let Some(at) = old.iter().position(is_damaged) {
+            let words = if old[at].starts_with(CONFLICT) {
+                "it holds a merge conflict".into()
+            } else {
+                format!("this line {NOT_TEXT}")
+            };
+            return Ok(Some(Difference::of_form(numbers[at], words)));
         }
-        Ok(Some(difference))
+        let difference =
+            Sides { old: (&old, &numbers), new: &new, rate, matters, top_speed }.difference();
+        if old.len().max(new.len()) == WINDOW
+            && difference.as_ref().is_none_or(|it| it.shift.behaviours.is_empty())
+        {
+            let words = format!(
+                "over {} lines follow this difference, too many to tell drift from change",
+                grouped(WINDOW as u64)
+            );
+            return Ok(Some(Difference::of_form(line, words)));
+        }
+        Ok(difference)
     }
 }
 
@@ -232,7 +250,13 @@ mod tests {
         let little: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for bytes in [text.as_bytes(), &little, &big, text[3..].trim_end().as_bytes()] {
-            let compare = |line| golden_of(bytes).unwrap().compare(&mut trace_of(&[line]), true);
+            let compare = |line| {
+                golden_of(bytes).unwrap().compare(
+                    &mut trace_of(&[line]),
+                    true,
+                    (Rate::default(), &Matters::default()),
+                )
+            };
             assert!(compare(" 0 0.000s  é ended").unwrap().is_none());
             assert!(compare(" 0 0.000s  e ended").unwrap().is_some());
         }
@@ -246,7 +270,12 @@ mod tests {
         let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).chain([b'\n']).collect();
         for bytes in [text.as_bytes(), &wide] {
             let mut golden = golden_of(bytes).unwrap();
-            assert!(golden.compare(&mut trace_of(&lines), true).unwrap().is_none());
+            assert!(
+                golden
+                    .compare(&mut trace_of(&lines), true, (Rate::default(), &Matters::default()))
+                    .unwrap()
+                    .is_none()
+            );
             assert_eq!(golden.number, 20_001);
         }
     }
@@ -262,7 +291,10 @@ mod tests {
         let mut golden =
             golden_of(b"stakeout trace 1\ncase a\nx\ny\ncase b\nx\ncase c\nx\ncase d\n").unwrap();
         let mut line = |lines, last| {
-            golden.compare(&mut trace_of(lines), last).unwrap().map(|difference| difference.line)
+            golden
+                .compare(&mut trace_of(lines), last, (Rate::default(), &Matters::default()))
+                .unwrap()
+                .map(|difference| difference.line)
         };
         assert_eq!(line(&["case a", "z"], false), Some(3));
         assert_eq!(line(&["case b", "x"], false), None);

@@ -17,6 +17,10 @@ impl Recorder {
 
     pub(crate) fn observe(&mut self, frame: &dyn Frame) {
         let (scenario, tick) = (frame.scenario(), frame.tick());
+        if scenario.matters.time.is_some() {
+            let speeds = frame.bodies().iter().flatten().map(|body| body.speed);
+            self.0.top_speed = speeds.fold(self.0.top_speed, f64::max);
+        }
         let is_quiet = frame.actions().is_empty() && frame.events().is_empty();
         if is_quiet && tick != scenario.duration {
             return;

@@ -176,7 +176,7 @@ fn init_makes_a_project_that_passes_and_overwrites_nothing() {
     let project = Project::new(&[("used/scenarios/noise.yaml", "mine")]);
     assert_snapshot!(project.run("init 'new game'").exits(0));
     Ran::of(project.command("run --ci --strict").current_dir(project.path("new game")))
-        .says(0, "2 passed");
+        .says(0, "3 passed");
     project.run("init used").says(2, "`used/scenarios/noise.yaml` already exists");
     assert_eq!(project.files("used"), ["used/scenarios/noise.yaml"]);
     assert_eq!(project.read("used/scenarios/noise.yaml"), "mine");

@@ -11,6 +11,7 @@ const SLIT: &str = include_str!("../../../benches/planted/slit.yaml");
 /// A guard that looks east along a corridor, and a thief behind a gate.
 const CORRIDOR: &str = "\
 duration: 1s
+allow: {no_recovery: listening, postponed: listening}
 world:
   size: [12, 4]
   walls:
@@ -27,12 +28,16 @@ actors:
   thief: {position: [10, 2]}
 ";
 
+fn findings(project: &Project, folder: &str) -> Vec<String> {
+    project.files(folder).into_iter().filter(|it| it.ends_with(".yaml")).collect()
+}
+
 /// Explores `a.yaml`, and gives the text of its one finding after running that in an empty project.
 #[track_caller]
 fn finding(files: &[(&str, &str)], reason: &str) -> String {
     let project = Project::new(files);
     project.run("explore a.yaml --runs 2000 --first --out found").says(1, reason);
-    let [file] = &project.files("found")[..] else { panic!("{:?}", project.files("found")) };
+    let [file] = &findings(&project, "found")[..] else { panic!("{:?}", project.files("found")) };
     let text = project.read(file);
     let output = Project::new(&[("alone.yaml", &text)]).run("run --strict alone.yaml").exits(1);
     assert!(output.contains(reason) && output.matches("error").count() == 1, "{output}\n{text}");
@@ -41,16 +46,17 @@ fn finding(files: &[(&str, &str)], reason: &str) -> String {
 
 #[test]
 fn a_slit_is_found_and_keeps_both_its_walls() {
-    let text = finding(&[("a.yaml", SLIT)], "guard saw thief");
+    let text = finding(&[("a.yaml", &format!("allow: narrow_gap\n{SLIT}"))], "guard saw thief");
     assert!(text.contains("north:") && text.contains("south:"), "{text}");
     assert!(text.lines().count() < 25, "{text}");
 }
 
 #[test]
-fn a_sound_wall_gives_no_finding_and_no_folder() {
+fn a_sound_wall_gives_no_finding_but_a_picture_of_what_it_hides() {
     let project = Project::new(&[("a.yaml", &SLIT.replace("9.02", "9"))]);
     project.run("explore a.yaml --runs 300").says(0, "put to the test in 300 of 300 runs");
-    assert!(!project.path("findings").exists());
+    assert_eq!(project.files("findings"), ["findings/a-unseen.svg"]);
+    assert!(project.read("findings/a-unseen.svg").contains("<path class=\"shade\" d=\"M"));
 }
 
 #[test]
@@ -78,7 +84,10 @@ fn threads_change_nothing() {
     let [one, many] = [1, 5].map(|jobs| {
         let project = Project::new(&[("a.yaml", &scenario)]);
         let output = project.run(&format!("explore a.yaml --runs 100 --seed 7 -j {jobs}")).exits(1);
-        (output, project.files("findings").iter().map(|it| project.read(it)).collect::<Vec<_>>())
+        (
+            output,
+            findings(&project, "findings").iter().map(|it| project.read(it)).collect::<Vec<_>>(),
+        )
     });
     assert_eq!(one, many);
     assert_eq!(one.1.len(), 2);
@@ -207,7 +216,7 @@ fn a_disturbance_too_late_to_answer_is_no_finding() {
 }
 
 #[test]
-fn disturbances_raise_no_budget_and_shut_no_door_on_an_actor() {
+fn disturbances_raise_no_budget_and_may_shut_a_door_on_an_actor() {
     let scenario = "\
 duration: 1s
 budget: {sensors: 1}
@@ -221,7 +230,8 @@ invariants:
   - always: used.sensors <= 1
   - never: any(guards, it.x > 2 and it.x < 4 and not line_of_sight([1, 1], [5, 1]))
 ";
-    let output = Project::new(&[("a.yaml", scenario)]).run("explore a.yaml --runs 100").exits(0);
+    let output = Project::new(&[("a.yaml", scenario)]).run("explore a.yaml --runs 100").exits(1);
+    assert!(output.contains("a-invariant-2.yaml") && output.ends_with(" 1 finding\n"), "{output}");
     assert!(!output.contains("no valid scenario"), "{output}");
 }
 
@@ -256,12 +266,15 @@ invariants: {{always: {broken}.x < 5}}"
 
 #[test]
 fn a_finding_never_replaces_another_file() {
-    let project = Project::new(&[("a.yaml", SLIT), ("findings/a-invariant-1.yaml", "mine")]);
+    let project = Project::new(&[
+        ("a.yaml", &format!("allow: narrow_gap\n{SLIT}")),
+        ("findings/a-invariant-1.yaml", "mine"),
+    ]);
     for _ in 0..2 {
         project.run("explore a.yaml --first").says(1, "a-invariant-1-2.yaml");
     }
     assert_eq!(project.read("findings/a-invariant-1.yaml"), "mine");
-    assert_eq!(project.files("findings").len(), 2);
+    assert_eq!(project.files("findings").len(), 3);
 }
 
 #[test]
@@ -280,7 +293,7 @@ actors: {guard: {position: [0, 0], speed: $pace}}
 invariants: [{always: guard.exists}]
 ";
     let project = Project::new(&[("a.yaml", PASSES), ("b.yaml", INVALID), ("c.yaml", impossible)]);
-    project.run("explore a.yaml").says(0, "neither `vary` nor `disturb`");
+    project.run("explore a.yaml").says(0, "nothing to vary or disturb");
     project.run("explore b.yaml").says(2, "speeed");
     project.run("explore c.yaml --runs 9").says(2, "must be zero or more");
     project.run("explore none.yaml").says(2, "no such file");
@@ -290,8 +303,8 @@ invariants: [{always: guard.exists}]
 
 #[test]
 fn a_fuzz_target_panics_with_a_scenario_that_fails() {
-    let scenario = format!("{CORRIDOR}disturb: despawn\ninvariants: [always: thief.exists]\n");
-    let project = Project::new(&[("a.yaml", &scenario)]);
+    let rule = "invariants: [{always: thief.exists, from: 0.5s}]";
+    let project = Project::new(&[("a.yaml", &format!("{CORRIDOR}disturb: despawn\n{rule}"))]);
     let target = FuzzTarget::new(project.path("a.yaml"), Registry::new());
     target.run(&[0; 64]);
     let panic = catch_unwind(AssertUnwindSafe(|| target.run(&[0xff; 64]))).unwrap_err();
@@ -303,13 +316,14 @@ fn a_fuzz_target_panics_with_a_scenario_that_fails() {
 /// Three scenarios that a despawn breaks, one that nothing does, and one that does not vary.
 pub(crate) fn suite() -> Project {
     let still = "duration: 1s\nactors: {a: {position: [0, 0]}}\ninvariants: {always: a.exists}\n";
+    let plain = still.replace("invariants", "expect");
     let (frail, sound) = (format!("disturb: despawn\n{still}"), format!("disturb: noise\n{still}"));
     Project::new(&[
         ("scenarios/deep/short.yml", &frail),
         ("scenarios/included.yaml", &format!("include: rough.part.yaml\n{still}")),
         ("scenarios/rough.part.yaml", "disturb: despawn\n"),
         ("scenarios/sound.yaml", &sound),
-        ("scenarios/still.yaml", still),
+        ("scenarios/still.yaml", &plain),
         ("scenarios/two words.yaml", &frail),
     ])
 }
@@ -335,7 +349,9 @@ fn a_bad_file_stops_no_other_search_and_a_folder_with_nothing_to_explore_is_refu
     let project = suite();
     project.write("still/a.yaml", PASSES);
     for paths in ["still", "still --shard 2/2", "scenarios still"] {
-        project.run(&format!("explore {paths}")).says(2, "no scenario in `still` has `vary`");
+        project
+            .run(&format!("explore {paths}"))
+            .says(2, "no scenario in `still` has anything to vary");
     }
     project.write("scenarios/bad.yaml", INVALID);
     project.run("explore --runs 30").says(2, "4 scenarios explored, 3 with findings, 1 invalid");

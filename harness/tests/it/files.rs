@@ -189,7 +189,7 @@ mod unix {
             let project = Project::new(&[]);
             let folder = std::path::Path::new(".").join(name);
             let started = Ran::of(project.command("init").arg(&folder)).exits(0);
-            project.shell(hint(&started, "next: ", "\n")).says(0, "2 passed");
+            project.shell(hint(&started, "next: ", "\n")).says(0, "3 passed");
             fs::remove_file(project.path("").join(name).join("scenarios/noise.yaml")).unwrap();
             let output = Ran::of(project.command("run --ci").arg(&folder)).exits(1);
             project.shell(hint(&output, "help: `", "` removes it")).says(0, "1 removed");

@@ -2,19 +2,23 @@
 
 mod assess;
 mod commands;
+mod drift;
 mod entries;
 mod executor;
 mod expectations;
 mod explanations;
 mod explore;
+mod faults;
 mod files;
 mod formats;
 mod games;
 mod goldens;
+mod habits;
 mod levels;
 mod limits;
 mod logs;
 mod manual;
+mod margins;
 mod memory;
 mod oracle;
 mod paths;

@@ -325,7 +325,8 @@ fn a_filter_a_tag_or_a_path_that_matches_nothing_is_refused_beside_others() {
     }
     project.run("check s brains").exits(0);
     project.run("run s s/one.yaml .").exits(0);
-    project.run("mutate s").says(2, "nothing to change");
+    project.write("bare/a.yaml", "duration: 0s\nexpect: {always: tick == 0}");
+    project.run("mutate bare").says(2, "nothing to change");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::perception::probe::Probe;
 use crate::perception::roster::Perceivable;
 use crate::perception::sensor_set::CompiledSensor;
 use crate::perception::{Encounter, Look, Miss, Noise, Percepts, SensorStatus, Sight};
-use crate::{ActorId, Meter, Work};
+use crate::{ActorId, Meter, Name, Pose, Vec3, Work};
 
 /// What one sensor would make of an actor or a noise if it tested that now, and by what margin.
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +52,30 @@ impl<'a> Percepts<'a> {
             .filter(|sensor| sensor.looks && !sensor.listens)
             .map(explain)
             .collect()
+    }
+
+    /// Whether a sensor of that sense, or of any, would find the actor if it stood at another point.
+    /// It spends no budget.
+    pub fn would_find(
+        &self,
+        who: ActorId,
+        at: Vec3,
+        sense: Option<Name>,
+        rays: &mut impl Rays,
+    ) -> bool {
+        let Some(other) = self.roster.get(who) else { return false };
+        let Ok(pose) = Pose::new(at, Vec3::EAST) else { return false };
+        let moved = Perceivable { pose, ..other.clone() };
+        let mut sensors = self.sensor_set.sensors.iter().filter(|it| it.looks && !it.listens);
+        sensors.any(|sensor| {
+            let (probe, is_kept) =
+                (Probe::new(self.roster, sensor, self.body), self.sensing.keeps(sensor, who));
+            let encounter = Encounter { explains: false, ..probe.meet(&moved, is_kept) };
+            sense.is_none_or(|sense| sensor.settings.name == sense)
+                && probe.screen(&encounter, Some(moved.class)).is_ok()
+                && probe.sight_lines(&encounter, &moved, &mut 0, &mut Meter::default(), rays)
+                    == Look::Detected
+        })
     }
 
     /// What each sensor that listens would make of this noise. It spends no budget.

@@ -52,7 +52,10 @@ impl Shrinker<'_> {
         let Some(scenario) = self.read(&self.draft, &self.variation) else { return };
         let (tick, second) = (self.symptom.tick(), Tick::from(self.draft.rate.hertz()));
         let ends = [tick.next_multiple_of((second / 10).max(1)), tick, tick + second];
-        for end in ends.into_iter().filter(|end| *end <= scenario.duration) {
+        // One that came after the end is brought inside the run, where a replay can show it.
+        for end in
+            ends.into_iter().filter(|end| *end <= scenario.duration || tick > scenario.duration)
+        {
             let mut draft = self.draft.clone();
             draft.tree.set("duration", time(end, draft.rate));
             if self

@@ -49,6 +49,9 @@ impl Subject<'_> {
         controls: Vec<Variation>,
         deadline: Option<Instant>,
     ) -> Finding {
+        let plainer = self.at_own_rate(found);
+        let found = plainer.as_ref().unwrap_or(found);
+        let controls = controls.into_iter().filter(|it| it.rate == found.variation.rate).collect();
         let (variation, symptom) = (found.variation.clone(), found.symptom.clone());
         let scenario = self.read(&variation).unwrap_or_else(|_| Scenario::clone(&self.first));
         let draft = |(brains, level)| {
@@ -90,6 +93,19 @@ impl Subject<'_> {
 }
 
 impl Subject<'_> {
+    /// The finding without its change of rate, if it needs none.
+    fn at_own_rate(&self, found: &Found) -> Option<Found> {
+        let variation = found.variation.rate.map(|_| found.variation.at_rate(self.first.rate))?;
+        let trial = self.trial(
+            &self.read(&variation).ok()?,
+            !variation.added.is_empty(),
+            Wanted::Verdicts,
+            None,
+        )?;
+        let symptom = trial.symptoms.into_iter().find(|it| it.repeats(&found.symptom))?;
+        Some(Found { variation, symptom, ..*found })
+    }
+
     /// For a game, how many further runs show a finding, and what the last of those said.
     fn confirm(&self, found: &Found, scenario: &Scenario) -> Option<(usize, Option<Symptom>)> {
         let again = |_| {
@@ -110,7 +126,8 @@ impl Shrinker<'_> {
         self.shorten();
         self.explain();
         let mut controls = std::mem::take(&mut self.controls);
-        controls.push(Variation { case: self.variation.case, ..Variation::default() });
+        let Variation { case, rate, .. } = self.variation;
+        controls.push(Variation { case, rate, ..Variation::default() });
         controls.retain(|control| self.passes(&self.draft, control));
         self.controls = controls;
         loop {

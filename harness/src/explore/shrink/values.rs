@@ -3,7 +3,7 @@
 use stakeout_ai::Tick;
 
 use super::Shrinker;
-use crate::explore::disturb::footing;
+use crate::explore::disturb::{FOOTING, footing};
 use crate::explore::draw::Site;
 use crate::explore::variation::{Act, Choice, DECIMALS, Point, Variation, rounded};
 use crate::scenario::{Range, Scenario, Thing};
@@ -42,7 +42,7 @@ impl Shrinker<'_> {
 
     /// A rounder value that is still within what the file allows.
     fn round_value(&mut self, index: usize) {
-        let scenario = self.subject.written(self.variation.case);
+        let scenario = self.subject.written(&self.variation);
         let (name, value) = self.variation.values[index].clone();
         let Some((_, range)) = scenario.exploring.vary.iter().find(|(it, _)| *it == name) else {
             return;
@@ -82,14 +82,19 @@ impl Shrinker<'_> {
     }
 
     fn simplify_added(&mut self, index: usize) {
-        let scenario = self.subject.written(self.variation.case);
+        let scenario = self.subject.written(&self.variation);
         let added = self.variation.added[index].clone();
         self.first_of(self.ticks(added.at), |it, tick| it.added[index].at = tick);
+        if added.every.is_some()
+            && self.vary(|it| (it.added[index].every, it.added[index].lasts) = (None, None))
+        {
+            return self.simplify_added(index);
+        }
         if let Some(lasts) = added.lasts {
             let spans = [None].into_iter().chain(self.ticks(lasts).into_iter().map(Some));
             self.first_of(spans, |it, lasts| it.added[index].lasts = lasts);
         }
-        for part in 0..3 {
+        for part in 0..4 {
             let acts = simpler(&self.variation.added[index].act, part, &scenario);
             self.first_of(acts, |it, act| it.added[index].act = act);
         }
@@ -130,7 +135,7 @@ fn simpler(act: &Act, part: usize, scenario: &Scenario) -> Vec<Act> {
             let radii = [(radius / 10.0).ceil() * 10.0].into_iter().chain(numbers(radius));
             radii.map(|radius| Act::Noise { position, radius, category, by }).collect()
         }
-        (Act::Noise { position, radius, category, by }, _) => {
+        (Act::Noise { position, radius, category, by }, 2) => {
             points(position).map(|position| Act::Noise { position, radius, category, by }).collect()
         }
         (Act::Teleport { actor, to }, 0) => {
@@ -139,6 +144,11 @@ fn simpler(act: &Act, part: usize, scenario: &Scenario) -> Vec<Act> {
             };
             let fits = |to: &Point| footing(&scenario.actors[index]).admits(*to, scenario);
             points(to).filter(fits).map(|to| Act::Teleport { actor, to }).collect()
+        }
+        (Act::Walk { actor, to }, part) if part < to.len() => {
+            let rounder = points(to[part]).filter(|it| FOOTING.admits(*it, scenario));
+            let with = |point| [&to[..part], &[point], &to[part + 1..]].concat();
+            rounder.map(|point| Act::Walk { actor, to: with(point) }).collect()
         }
         (Act::Fact { actor, fact, value }, 0) => {
             let values = match value {

@@ -19,8 +19,11 @@ mod tracks;
 use stakeout_ai::Tick;
 
 pub(super) use self::brain::cause_of_entry;
+pub(super) use self::nearness::{is_quantified, squeezed};
+pub(super) use self::noises::{is_noise, tests_of};
 use self::past::Past;
 pub(super) use self::route::obstacle;
+pub(super) use self::senses::looks;
 use super::abilities::Lack;
 use super::playback::Playback;
 use super::verdict::Miss;

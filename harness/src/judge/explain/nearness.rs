@@ -16,11 +16,11 @@ const FAR: f64 = 1.0;
 const HAIR: f64 = 1e-9;
 
 /// From 0 and up, to between 0 and 1.
-pub(super) fn squeezed(amount: f64) -> f64 {
+pub(in crate::judge) fn squeezed(amount: f64) -> f64 {
     HAIR + amount.max(0.0) / (amount.max(0.0) + 1.0) * (1.0 - 2.0 * HAIR)
 }
 
-pub(super) fn is_quantified(part: &Subexpression) -> bool {
+pub(in crate::judge) fn is_quantified(part: &Subexpression) -> bool {
     part.has_term(&|term| matches!(term, Term::Quantified(..)))
 }
 

@@ -14,13 +14,17 @@ use crate::text::Point;
 const MOST_NOISES: usize = 6;
 
 /// What each of the actor's ears would make of the noise now.
-pub(super) fn tests_of<'a>(scene: Scene<'a>, actor: usize, noise: &Noise) -> Vec<Explanation<'a>> {
+pub(in crate::judge) fn tests_of<'a>(
+    scene: Scene<'a>,
+    actor: usize,
+    noise: &Noise,
+) -> Vec<Explanation<'a>> {
     let test = |percepts: Percepts<'a>| percepts.explain_noise(noise, &mut scene.frame.walls());
     scene.frame.percepts(actor).map(test).unwrap_or_default()
 }
 
 /// Whether the noise has that name, or that source.
-pub(super) fn is_noise(noise: &Noise, name: Option<Name>, source: Option<usize>) -> bool {
+pub(in crate::judge) fn is_noise(noise: &Noise, name: Option<Name>, source: Option<usize>) -> bool {
     (name.is_some() && noise.name == name)
         || (source.is_some() && noise.source.map(|it| it.slot()) == source)
 }

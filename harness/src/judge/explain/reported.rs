@@ -3,8 +3,8 @@
 
 use stakeout_ai::perception::Sensor;
 
+use super::Witness;
 use super::senses::{describe, looks};
-use super::{Witness, indented};
 use crate::game::{Field, Mind};
 use crate::judge::wording::rounded;
 use crate::scenario::expect::{Property, Term};
@@ -66,14 +66,14 @@ impl Witness<'_> {
         let target = mind.target.map_or("nobody", |target| scene.name(target.slot()).as_str());
         let goal = mind.goal.map_or("nowhere".to_owned(), |goal| Point(goal).to_string());
         let lines = [
-            (Field::Tasks, format!("it runs {tasks}")),
+            (Field::Tasks, format!("it is running {tasks}")),
             (Field::Sees, format!("it sees {}", tracked(true))),
             (Field::Knows, format!("out of sight, it knows of {}", tracked(false))),
             (Field::Target, format!("it targets {target}")),
             (Field::Goal, format!("it is bound for {goal}")),
         ];
         let lines = lines.into_iter().filter(|(field, _)| record.has(*field));
-        [heading].into_iter().chain(indented(lines.map(|(_, line)| line))).collect()
+        [heading].into_iter().chain(lines.map(|(_, line)| line)).collect()
     }
 
     fn sighting(self, mind: &Mind, actor: usize, other: usize) -> Vec<String> {

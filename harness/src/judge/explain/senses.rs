@@ -13,7 +13,7 @@ use crate::judge::wording::apart;
 use crate::text::{Point, counted};
 
 /// What each sensor of that sense, or of any, would make of the other actor now.
-pub(super) fn looks<'a>(
+pub(in crate::judge) fn looks<'a>(
     scene: Scene<'a>,
     actor: usize,
     other: usize,

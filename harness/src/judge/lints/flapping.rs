@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use stakeout_ai::brain::{Brain, Cause, Decision, PartId};
+use stakeout_ai::brain::{Brain, Cause, Decision, Outcome, PartId, PartKind};
 use stakeout_ai::perception::PerceptionEvent;
 use stakeout_ai::{EventKind, Time};
 
@@ -20,8 +20,20 @@ keys! {
     }
 }
 
+/// A stay this long that ends by its timer, its task or some news is a step of a loop that was meant,
+/// or a plain reaction.
+const DELIBERATE: Time = Time::millis(200);
+/// The ticks that an agent may take to react to the script.
+const REACTION: Tick = 2;
+
 #[derive(Default)]
-struct Flapping(Lives<Vec<Habit>>);
+struct Flapping {
+    habits: Lives<Vec<Habit>>,
+    /// The last tick in which each sensed a change, or finished a task.
+    prompted: Lives<Tick>,
+    /// The last tick in which the script did something that may change a mind at once.
+    disturbed: Option<Tick>,
+}
 
 /// Something that an agent chooses. A machine and a set are known by the part that they stand in.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +54,8 @@ struct Habit {
     choice: Choice,
     /// The one before, and the one now, each with the event that made it so.
     last: [Option<(Chosen, EventKind)>; 2],
+    /// When the one now was chosen, and whether that was excused.
+    since: (Tick, bool),
     /// When it lately went back to the one before.
     returns: VecDeque<Tick>,
 }
@@ -55,6 +69,9 @@ impl Detector for Flapping {
             .any(|effect| matches!(effect, Effect::Reloaded { patched, .. } if !patched.is_empty()))
         {
             *self = Self::default();
+        }
+        if view.frame.effects().next().is_some() {
+            self.disturbed = Some(view.tick());
         }
         view.events.iter().find_map(|event| self.take_in(event, view))
     }
@@ -74,11 +91,20 @@ impl Flapping {
             EventKind::Perception(PerceptionEvent::Targeted { to, .. }) => {
                 (Choice::Target, Chosen::Target(to), false)
             }
+            EventKind::Perception(_) | EventKind::Decision(Decision::Ended(_, Outcome::Done)) => {
+                *self.prompted.of(event.actor) = view.tick();
+                return None;
+            }
             _ => return None,
         };
-        let habits = self.0.of(event.actor);
+        let habits = self.habits.of(event.actor);
         let index = habits.iter().position(|habit| habit.choice == choice).unwrap_or_else(|| {
-            habits.push(Habit { choice, last: [None; 2], returns: VecDeque::new() });
+            habits.push(Habit {
+                choice,
+                last: [None; 2],
+                since: (0, false),
+                returns: VecDeque::new(),
+            });
             habits.len() - 1
         });
         let habit = &mut habits[index];
@@ -87,12 +113,31 @@ impl Flapping {
             return None;
         }
         habit.last = [current, Some((chosen, event.kind))];
-        before.filter(|(before, _)| *before == chosen)?;
         let (now, per) = (view.tick(), view.scenario.span_of(LINT, KEYS.per));
+        let left =
+            current.and_then(|(it, _)| if let Chosen::State(it) = it { Some(it) } else { None });
+        let is_excused = self.disturbed.is_some_and(|tick| now - tick <= REACTION)
+            || view.allows(event.actor, left)
+            || now - habit.since.0 >= view.ticks(DELIBERATE)
+                && (is_timed(event.kind, brain) || *self.prompted.of(event.actor) > habit.since.0);
+        let (_, was_excused) = std::mem::replace(&mut habit.since, (now, is_excused));
+        before.filter(|(before, _)| *before == chosen && !is_excused && !was_excused)?;
         habit.returns.push_back(now);
         while habit.returns.pop_front_if(|then| now - *then >= per).is_some() {}
         (habit.returns.len() as u64 > view.scenario.count_of(LINT, KEYS.at_most))
             .then(|| habit.finding(event.actor, brain, view))
+    }
+}
+
+/// Whether a state was left because its task ended or its time was up.
+fn is_timed(event: EventKind, brain: Option<&Brain>) -> bool {
+    let EventKind::Decision(Decision::Entered(entry)) = event else { return false };
+    match entry.cause {
+        Cause::Transition(part) => {
+            let kind = brain.and_then(|brain| brain.part(part)).map(|part| &part.kind);
+            matches!(kind, Some(PartKind::Transition { after: Some(_), .. }))
+        }
+        cause => matches!(cause, Cause::Done | Cause::Failed(_)),
     }
 }
 

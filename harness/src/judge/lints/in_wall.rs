@@ -20,7 +20,7 @@ struct InWall;
 
 impl Detector for InWall {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
-        view.bodies().find_map(|body| {
+        view.suspects().find_map(|body| {
             let (from, to) = body.sweep.filter(|(from, to)| from != to)?;
             let radius = view.scenario.actors[body.id.slot()].kind.radius;
             // A body that was put in or against a wall may leave it, but go no deeper.

@@ -1,17 +1,31 @@
 //! Faults that need no expectation. Each lint watches the run, and the first thing that it finds
 //! is its failure.
 
+mod aftermath;
+mod dead_transition;
 mod detour;
+mod doing;
 mod flapping;
+mod flees_toward;
+mod ignores;
 mod in_wall;
+mod narrow_gap;
+mod never_arrives;
+mod no_recovery;
 mod not_finite;
 mod omniscient;
 mod over_budget;
 mod plan;
+mod postponed;
+mod same_spot;
 mod starved;
 mod stuck;
+mod through_wall;
+mod tick_rate;
+mod too_fast;
 mod unbalanced;
 mod whereabouts;
+mod written;
 mod x_ray;
 
 #[cfg(test)]
@@ -21,13 +35,14 @@ use stakeout_ai::yaml::Place;
 use stakeout_ai::yaml::keys::*;
 use stakeout_ai::{ActorId, Budget, Event, Name, Tick, Time};
 
+use self::doing::Doings;
 use self::plan::Plan;
 pub(crate) use self::starved::longest_wait;
 use super::{Failure, FailureKind, wording};
 use crate::body::ActorBody;
-use crate::frame::Effect;
-use crate::frame::Frame;
-use crate::scenario::Scenario;
+use crate::driver::Launcher;
+use crate::frame::{Effect, Frame, Track};
+use crate::scenario::{Allowance, Exploring, Scenario};
 
 pub(crate) const LINTS: &[Lint] = &[
     flapping::LINT,
@@ -40,7 +55,38 @@ pub(crate) const LINTS: &[Lint] = &[
     unbalanced::LINT,
     over_budget::LINT,
     not_finite::LINT,
+    no_recovery::LINT,
+    postponed::LINT,
+    never_arrives::LINT,
+    ignores::LINT,
+    through_wall::LINT,
+    too_fast::LINT,
+    tick_rate::LINT,
+    same_spot::LINT,
+    narrow_gap::LINT,
+    flees_toward::LINT,
+    dead_transition::LINT,
 ];
+
+/// How many of those `--strict` takes though no file names them. The manual promises that this
+/// never grows.
+const USUAL: usize = 10;
+
+/// Which lints a run has, less those that the file allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Linting {
+    None,
+    /// The usual ones, and those that the file names.
+    Named,
+    /// All but those that always take further runs.
+    Quick,
+    All,
+}
+
+/// Whether a file must name the lint for `--strict` to take it.
+pub(crate) fn must_be_named(lint: &str) -> bool {
+    LINTS[USUAL..].iter().any(|(key, _)| key.name == lint)
+}
 
 /// A lint's name, thresholds and help, and how to start it.
 type Lint = (Declaration, fn() -> Box<dyn Detector>);
@@ -54,6 +100,9 @@ pub(crate) struct View<'a> {
     /// The walls and the budget as the scenario and its script have them, not as the host does.
     plan: &'a Plan<'a>,
     budget: &'a Budget,
+    /// What the file allows of the lint that is asking.
+    allowed: &'a [&'a Allowance],
+    doings: &'a Doings,
 }
 
 impl<'a> View<'a> {
@@ -69,6 +118,34 @@ impl<'a> View<'a> {
         self.frame.bodies().iter().flatten()
     }
 
+    /// Those that the lint counts for now.
+    fn suspects(self) -> impl Iterator<Item = &'a ActorBody> {
+        self.bodies().filter(move |body| !self.allows(body.id, None))
+    }
+
+    /// Whether the lint does not count for an actor as it is now, or in the state given.
+    fn allows(self, actor: ActorId, also: Option<Name>) -> bool {
+        self.allowed.iter().any(|Allowance { actors, state, .. }| {
+            actors.as_ref().is_none_or(|actors| actors.binary_search(&actor.slot()).is_ok())
+                && state.is_none_or(|it| Some(it) == also || self.frame.is_active(actor.slot(), it))
+        })
+    }
+
+    fn ticks(self, time: Time) -> Tick {
+        time.to_ticks(self.scenario.rate)
+    }
+
+    /// Its target, or else one that it sees; with the body, which is where that truly is.
+    fn quarry(self, actor: usize) -> Option<(Track, &'a ActorBody)> {
+        let track = match self.frame.target(actor) {
+            Some(target) => self.frame.track(actor, target)?,
+            None => {
+                self.frame.reports().and_then(|_| self.frame.tracks(actor).find(|it| it.is_seen))?
+            }
+        };
+        Some((track, self.frame.body(track.who.slot())?))
+    }
+
     fn span(self, ticks: Tick) -> String {
         wording::span(self.scenario.rate, ticks)
     }
@@ -79,11 +156,13 @@ pub(crate) struct Finding {
     actor: Option<ActorId>,
     message: String,
     notes: Vec<String>,
+    /// Where it is not the tick that was shown last.
+    tick: Option<Tick>,
 }
 
 impl Finding {
     fn about(actor: ActorId, message: String) -> Self {
-        Self { actor: Some(actor), message, notes: Vec::new() }
+        Self { actor: Some(actor), message, notes: Vec::new(), tick: None }
     }
 
     fn noting(mut self, notes: impl IntoIterator<Item = String>) -> Self {
@@ -100,6 +179,16 @@ pub(crate) trait Detector {
     fn finish(&mut self, _view: View<'_>) -> Option<Finding> {
         None
     }
+
+    /// The same, for one that runs the scenario in some other way.
+    fn experiment(&mut self, _view: View<'_>, _launcher: &dyn Launcher) -> Option<Finding> {
+        None
+    }
+
+    /// Whether it needs the run to go on past its end. It is then shown only the [`aftermath`].
+    fn is_patient(&self) -> bool {
+        false
+    }
 }
 
 impl Scenario {
@@ -115,23 +204,57 @@ impl Scenario {
     }
 }
 
-/// Every lint that the scenario does not allow.
+/// The lints of one run.
 pub(super) struct Lints<'s> {
     scenario: &'s Scenario,
     plan: Plan<'s>,
     budget: Budget,
-    detectors: Vec<(&'static str, Box<dyn Detector>)>,
+    /// Kept only where a lint past the usual ones may ask.
+    doings: Option<Doings>,
+    detectors: Vec<Watch<'s>>,
+    patient: Vec<Lint>,
     failures: Vec<Failure>,
 }
 
+struct Watch<'s> {
+    lint: &'static str,
+    allowed: Vec<&'s Allowance>,
+    detector: Box<dyn Detector>,
+}
+
 impl<'s> Lints<'s> {
-    pub(super) fn new(scenario: &'s Scenario) -> Self {
-        let wanted = LINTS.iter().filter(|(key, _)| !scenario.exploring.allow.contains(&key.name));
+    pub(super) fn new(scenario: &'s Scenario, linting: Linting) -> Self {
+        let Exploring { allow, named, .. } = &scenario.exploring;
+        let is_wanted = |(key, _): &Lint| {
+            let is_whole = |it: &Allowance| it.actors.is_none() && it.state.is_none();
+            let is_on = match linting {
+                Linting::Named => !must_be_named(key.name) || named.contains(&key.name),
+                Linting::Quick => key.name != tick_rate::LINT.0.name,
+                _ => true,
+            };
+            is_on && !allow.iter().any(|it| it.lint == key.name && is_whole(it))
+        };
+        // A log can't be made to go on, so it is watched as it is.
+        let is_patient = |(_, start): &Lint| start().is_patient() && !scenario.origin.is_log();
+        let (patient, prompt): (Vec<_>, Vec<_>) =
+            LINTS.iter().copied().filter(is_wanted).partition(is_patient);
+        let mut lints = Self::only(scenario, &prompt);
+        lints.doings = lints.doings.or_else(|| patient.first().map(|_| Doings::new(scenario)));
+        Self { patient, ..lints }
+    }
+
+    fn only(scenario: &'s Scenario, lints: &[Lint]) -> Self {
+        let watch = |(key, start): &Lint| {
+            let allowed = scenario.exploring.allow.iter().filter(|it| it.lint == key.name);
+            Watch { lint: key.name, allowed: allowed.collect(), detector: start() }
+        };
         Self {
             scenario,
             plan: Plan::new(&scenario.world.walls),
             budget: scenario.budget,
-            detectors: wanted.map(|(key, start)| (key.name, start())).collect(),
+            doings: lints.iter().any(|it| must_be_named(it.0.name)).then(|| Doings::new(scenario)),
+            detectors: lints.iter().map(watch).collect(),
+            patient: Vec::new(),
             failures: Vec::new(),
         }
     }
@@ -149,11 +272,17 @@ impl<'s> Lints<'s> {
                 _ => {}
             }
         }
+        self.doings.iter_mut().for_each(|doings| doings.observe(frame));
         self.ask(frame, events, |detector, view| detector.observe(view));
     }
 
-    pub(super) fn finish(mut self, frame: &dyn Frame) -> Vec<Failure> {
-        self.ask(frame, &[], |detector, view| detector.finish(view));
+    pub(super) fn finish(mut self, frame: &dyn Frame, launcher: &dyn Launcher) -> Vec<Failure> {
+        self.ask(frame, &[], |detector, view| {
+            detector.finish(view).or_else(|| detector.experiment(view, launcher))
+        });
+        if !self.patient.is_empty() && self.doings.is_some_and(|it| it.is_unsettled(frame)) {
+            self.failures.extend(aftermath::watch(self.scenario, &self.patient, launcher));
+        }
         self.failures
     }
 
@@ -161,12 +290,14 @@ impl<'s> Lints<'s> {
         &mut self,
         frame: &dyn Frame,
         events: &[Event],
-        question: fn(&mut dyn Detector, View<'_>) -> Option<Finding>,
+        question: impl Fn(&mut dyn Detector, View<'_>) -> Option<Finding>,
     ) {
-        let Self { scenario, plan, budget, detectors, failures } = self;
-        let view = View { scenario, frame, events, plan, budget };
-        detectors.retain_mut(|(lint, detector)| {
-            let finding = question(&mut **detector, view);
+        let Self { scenario, plan, budget, detectors, doings, failures, .. } = self;
+        let doings = doings.as_ref().unwrap_or(&doing::NONE);
+        detectors.retain_mut(|Watch { lint, allowed, detector }| {
+            let view = View { scenario, frame, events, plan, budget, allowed, doings };
+            let counts = |it: &Finding| it.actor.is_none_or(|actor| !view.allows(actor, None));
+            let finding = question(&mut **detector, view).filter(counts);
             let is_quiet = finding.is_none();
             failures.extend(finding.map(|finding| failure(lint, finding, view)));
             is_quiet
@@ -175,23 +306,17 @@ impl<'s> Lints<'s> {
 }
 
 fn failure(name: &'static str, finding: Finding, view: View<'_>) -> Failure {
-    let Finding { actor, message, mut notes } = finding;
+    let Finding { actor, message, mut notes, tick } = finding;
+    let tick = tick.unwrap_or(view.tick());
     let actors = &view.scenario.actors;
     let place = match actor {
         Some(actor) => actors[actor.slot()].place.clone(),
         None => Place::in_file(actors.first().map_or("".as_ref(), |actor| actor.place.path())),
     };
     notes.push(format!("if this is meant, add `allow: [{name}]`"));
-    let at = wording::instant(view.scenario.rate, view.tick());
+    let at = wording::instant(view.scenario.rate, tick);
     let message = format!("lint `{name}` at {at}: {message}");
-    Failure {
-        kind: FailureKind::Lint(name),
-        place,
-        tick: Some(view.tick()),
-        message,
-        notes,
-        help: None,
-    }
+    Failure { kind: FailureKind::Lint(name), place, tick: Some(tick), message, notes, help: None }
 }
 
 /// What a lint keeps about each actor. A respawned actor starts afresh.

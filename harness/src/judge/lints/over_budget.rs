@@ -16,7 +16,7 @@ impl Detector for OverBudget {
             let limit = view.budget.limit(work).filter(|limit| used > u64::from(*limit))?;
             let message =
                 format!("the tick used {used} of `{}`, and the budget allows {limit}", work.name());
-            Some(Finding { actor: None, message, notes: Vec::new() })
+            Some(Finding { actor: None, message, notes: Vec::new(), tick: None })
         })
     }
 }

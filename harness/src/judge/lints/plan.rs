@@ -130,7 +130,7 @@ impl Block<'_> {
         self.wall.map_or(f64::INFINITY, |wall| wall.height.into())
     }
 
-    fn sides(&self) -> impl Iterator<Item = (Spot, Spot)> {
+    pub(super) fn sides(&self) -> impl Iterator<Item = (Spot, Spot)> {
         let corners = self.outline.iter().copied().map(spot);
         corners.clone().zip(corners.cycle().skip(1))
     }
@@ -160,12 +160,8 @@ impl Block<'_> {
 
     fn to_outline(&self, point: Spot) -> f64 {
         let to_side = |(a, b): (Spot, Spot)| {
-            let ([dx, dz], [px, pz]) =
-                ([b[0] - a[0], b[1] - a[1]], [point[0] - a[0], point[1] - a[1]]);
-            let along =
-                ((px * dx + pz * dz) / (dx * dx + dz * dz).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-            let [x, z] = [px - along * dx, pz - along * dz];
-            (x * x + z * z).sqrt()
+            let [x, z] = nearest_on(a, b, point);
+            ((point[0] - x) * (point[0] - x) + (point[1] - z) * (point[1] - z)).sqrt()
         };
         self.sides().map(to_side).fold(f64::INFINITY, f64::min)
     }
@@ -178,7 +174,7 @@ fn side(a: Spot, b: Spot, point: Spot) -> i8 {
     i8::from(area > 0.0) - i8::from(area < 0.0)
 }
 
-fn lines_meet(a: Spot, b: Spot, c: Spot, d: Spot) -> bool {
+pub(super) fn lines_meet(a: Spot, b: Spot, c: Spot, d: Spot) -> bool {
     let overlap = |axis: usize| {
         a[axis].min(b[axis]) <= c[axis].max(d[axis]) && c[axis].min(d[axis]) <= a[axis].max(b[axis])
     };
@@ -186,4 +182,11 @@ fn lines_meet(a: Spot, b: Spot, c: Spot, d: Spot) -> bool {
         && overlap(1)
         && side(a, b, c) * side(a, b, d) <= 0
         && side(c, d, a) * side(c, d, b) <= 0
+}
+
+/// The point of the line from `a` to `b` that is nearest to another.
+pub(super) fn nearest_on(a: Spot, b: Spot, point: Spot) -> Spot {
+    let ([dx, dz], [px, pz]) = ([b[0] - a[0], b[1] - a[1]], [point[0] - a[0], point[1] - a[1]]);
+    let along = ((px * dx + pz * dz) / (dx * dx + dz * dz).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    [a[0] + along * dx, a[1] + along * dz]
 }

@@ -66,7 +66,7 @@ impl Detector for Starved {
         let kinds = view.scenario.actors.iter().map(|actor| &actor.kind);
         let sensors = kinds.map(|kind| kind.profile.sensors.len()).sum();
         let brains = (0..view.scenario.actors.len()).filter_map(|it| view.frame.brain(it)).count();
-        view.bodies().find_map(|body| self.0.of(body.id).observe(body.id, sensors, brains, view))
+        view.suspects().find_map(|body| self.0.of(body.id).observe(body.id, sensors, brains, view))
     }
 }
 

@@ -39,7 +39,7 @@ impl Detector for Stuck {
                 *self.0.of(event.actor) = None;
             }
         }
-        view.bodies().find_map(|body| {
+        view.suspects().find_map(|body| {
             let (trying, here) = (self.0.of(body.id), body.position());
             let (status, route) = view.frame.journey(body.id.slot());
             let errand = view.frame.reports().map(|reports| errand(view, reports, body));

@@ -26,13 +26,14 @@ fn load(text: &str, registry: &Registry) -> Arc<Scenario> {
 fn findings(believed: &str, run: &str, mut forge: impl FnMut(&mut Vec<Event>)) -> Vec<String> {
     let registry = Registry::new();
     let (believed, run) = (load(believed, &registry), load(run, &registry));
-    let (mut lints, mut driver) = (Lints::new(&believed), Driver::new(&run, &registry).unwrap());
+    let (mut lints, mut driver) =
+        (Lints::new(&believed, Linting::Named), Driver::new(&run, &registry).unwrap());
     while let Some(frame) = driver.step().unwrap() {
         let mut events = frame.events().to_vec();
         forge(&mut events);
         lints.take_in(frame, &events);
     }
-    lints.finish(driver.frame()).into_iter().map(|failure| failure.message).collect()
+    lints.finish(driver.frame(), &registry).into_iter().map(|failure| failure.message).collect()
 }
 
 #[track_caller]
@@ -92,10 +93,10 @@ actors:
     position: [0, 0]
     brain:
       facts: {hungry: true}
-      do: {utility: [{name: eat, score: [{of: hungry}], wait: 9s}, {name: nap, score: 0.5, wait: 9s}]}
-script:
-  - {at: 0.1s, every: 0.2s, set: {actor: bot, facts: {hungry: false}}}
-  - {at: 0.2s, every: 0.2s, set: {actor: bot, facts: {hungry: true}}}
+      do:
+        utility:
+          - {name: eat, score: [{of: hungry}], sequence: [{wait: 5 ticks}, {set: {hungry: false}}, idle]}
+          - {name: nap, score: 0.5, sequence: [{wait: 5 ticks}, {set: {hungry: true}}, idle]}
 ";
     fires(
         options,
@@ -104,16 +105,18 @@ script:
     let targets = "
 duration: 1s
 actors:
-  bot: {position: [0, 0], sight: {range: 9}}
-  ann: {position: [3, 0], priority: 1}
-  bob: {position: [4, 0]}
+  bot:
+    position: [0, 0]
+    sight: {range: 9}
+    brain: {targeting: {score: {of: target.distance, range: [0, 9], curve: falling}, inertia: 0}, do: idle}
+  ann: {position: [3, 0]}
+  bob: {position: [3.55, 0]}
 script:
-  - {at: 0.1s, every: 0.2s, set: {actor: bob, priority: 2}}
-  - {at: 0.2s, every: 0.2s, set: {actor: bob, priority: 0}}
+  - {at: 0s, move: {actor: bob, to: [[2.55, 0], [3.55, 0]], speed: 10, loop: true}}
 ";
     fires(
         targets,
-        "lint `flapping` at 0.500 s (tick 30): the target of bot went back and forth between ann and bob 4 times in under 2 s",
+        "lint `flapping` at 0.467 s (tick 28): the target of bot went back and forth between ann and bob 4 times in under 2 s",
     );
 }
 

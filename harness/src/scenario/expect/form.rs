@@ -17,6 +17,24 @@ pub(crate) struct Expectation {
     /// The actors that `it` stands for in turn.
     pub(crate) each: Option<Arc<[usize]>>,
     pub(crate) note: Option<String>,
+    /// The least by which it must pass.
+    pub(crate) margin: Option<Margin>,
+}
+
+/// By how much an expectation passes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Margin {
+    /// In the unit of what is compared.
+    Amount(f64),
+    /// Seconds before a deadline.
+    Spare(f64),
+}
+
+impl Margin {
+    pub(crate) fn number(self) -> f64 {
+        let (Self::Amount(number) | Self::Spare(number)) = self;
+        number
+    }
 }
 
 /// What an expectation asks.

@@ -8,7 +8,7 @@ mod read;
 mod term;
 mod words;
 
-pub(crate) use form::{Expectation, Form, Limits, Moment, Window};
+pub(crate) use form::{Expectation, Form, Limits, Margin, Moment, Window};
 pub(crate) use names::Names;
 pub(crate) use read::{EXPECTATION, condition, expression, read, refuse_unused_it};
 pub(crate) use term::{

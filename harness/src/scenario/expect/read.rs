@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use stakeout_ai::expression::{self, Type};
+use stakeout_ai::expression::{self, Op, Type};
 use stakeout_ai::yaml::keys::{self, *};
 use stakeout_ai::yaml::{Fields, Node, Place, Reader};
 use stakeout_ai::{Error, Name, Tick, Time};
 
 use super::names::Label;
 use super::words::{Words, mentions_it};
-use super::{Condition, Expectation, Form, Limits, Moment, Names, Term, Window};
+use super::{Condition, Expectation, Form, Limits, Margin, Moment, Names, Term, Window};
 
 keys! {
     pub(crate) EXPECTATION("expectation", "an expectation") { ..FORMS; ..KEYS; }
@@ -27,6 +27,7 @@ keys! {
         r#for = TIME, "Closes the window this long after it opens.";
         within = TIME, "The deadline of `then`; elsewhere the same as `for`.";
         each = TEXT, "Checks it for each member of this group, as `it`.";
+        margin = NUMBER.or(TIME), "Fails it if it passes by less than this amount, or with less time to spare.";
         note: String = TEXT, "Shown when it fails.";
     }
 }
@@ -128,7 +129,10 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
     let note = KEYS.note.read(reader, &fields);
     let written = node.get(key.name).unwrap_or(value);
     let place = fields.key(key)?.place().through(written.place());
-    let entry = Expectation { place, form: form?, window, each, note };
+    let form = form?;
+    let margin =
+        fields.read(reader, KEYS.margin, |reader, node| margin(reader, node, &form, names));
+    let entry = Expectation { place, form, window, each, note, margin };
     let roots = || entry.conditions().map(Condition::root);
     if let Some(each) = fields.get(KEYS.each).filter(|_| reader.errors() == errors)
         && !roots().any(mentions_it)
@@ -137,6 +141,46 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
         refuse_unused_it(reader, each.place(), is_hidden);
     }
     (reader.errors() == errors).then_some(entry)
+}
+
+fn margin(reader: &mut Reader<'_>, node: &Node, form: &Form, names: &Names) -> Option<Margin> {
+    let is_time =
+        node.to_number().is_none() && node.text().is_some_and(|it| it.parse::<Time>().is_ok());
+    let number = match is_time {
+        true => names.rate.seconds(reader.time(node)?.to_ticks(names.rate)),
+        false => reader.length(node).and(node.to_number())?,
+    };
+    let mut compares_times = false;
+    for condition in form.conditions() {
+        let is_of_times = |it: &super::Subexpression| {
+            matches!(it.op, Op::Compare(_)) && it.operands[0].kind == Type::Time
+        };
+        condition.root().walk(&mut |part| compares_times |= is_of_times(part));
+    }
+    let why = match form {
+        Form::Eventually(_) | Form::Whenever { .. } | Form::First(..) | Form::InOrder(_)
+            if is_time =>
+        {
+            return Some(Margin::Spare(number));
+        }
+        Form::First(..) | Form::InOrder(_) => {
+            "this entry has a deadline, so its `margin` is a time, such as `0.25s`"
+        }
+        Form::That(..) | Form::Always(_) | Form::Never(_) if is_time && !compares_times => {
+            "this entry has no deadline and compares no times, so its `margin` is a number"
+        }
+        Form::That(..)
+        | Form::Always(_)
+        | Form::Never(_)
+        | Form::Eventually(_)
+        | Form::Whenever { .. } => {
+            return Some(Margin::Amount(number));
+        }
+        _ => {
+            "`margin` goes with `that`, `always`, `never`, `eventually`, `first`, `whenever` or `in_order`"
+        }
+    };
+    reader.fail(node, why)
 }
 
 /// Reports an entry that is the same for every member of its `each`.

@@ -11,10 +11,22 @@ use stakeout_ai::{Name, Tick};
 pub(crate) struct Exploring {
     /// Each names a parameter.
     pub(crate) vary: Vec<(Name, Range)>,
-    pub(crate) disturb: Vec<Disturbance>,
-    pub(crate) allow: Vec<&'static str>,
+    /// Each with the actors or groups that the file names for it.
+    pub(crate) disturb: Vec<(Disturbance, Vec<Name>)>,
+    pub(crate) allow: Vec<Allowance>,
+    /// The lints that the file names under `lints`.
+    pub(crate) named: Vec<&'static str>,
     /// By lint and key, those that the file gives: a count, or a span in ticks.
     pub(crate) thresholds: BTreeMap<(&'static str, &'static str), u64>,
+}
+
+/// A lint that does not count: at all, or for some actors, or in a state or a named task.
+#[derive(Clone, Debug)]
+pub(crate) struct Allowance {
+    pub(crate) lint: &'static str,
+    /// Lowest first.
+    pub(crate) actors: Option<Vec<usize>>,
+    pub(crate) state: Option<Name>,
 }
 
 /// The values that a parameter may take.
@@ -33,6 +45,7 @@ pub(crate) enum Range {
 /// A kind of action that `explore` may add at any tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Disturbance {
+    Player,
     Noise,
     Doors,
     Despawn,
@@ -43,7 +56,8 @@ pub(crate) enum Disturbance {
 
 impl Disturbance {
     /// Each, by the word for it in a file.
-    pub(crate) const ALL: [(&str, Self); 6] = [
+    pub(crate) const ALL: [(&str, Self); 7] = [
+        ("player", Self::Player),
         ("noise", Self::Noise),
         ("doors", Self::Doors),
         ("despawn", Self::Despawn),

@@ -3,6 +3,7 @@
 
 mod explore;
 mod footprint;
+mod golden;
 mod names;
 mod origin;
 mod script;
@@ -16,7 +17,9 @@ use stakeout_ai::query::Query;
 use stakeout_ai::yaml::{Node, Params, Place};
 use stakeout_ai::{ActorType, Brain, Budget, Name, Pose, Rate, Tick, Vec3};
 
-pub(crate) use self::{explore::*, footprint::Footprint, names::*, origin::*, script::*, world::*};
+pub(crate) use self::{
+    explore::*, footprint::Footprint, golden::*, names::*, origin::*, script::*, world::*,
+};
 use super::expect::Expectation;
 use crate::script::Action;
 
@@ -52,6 +55,7 @@ pub(crate) struct Scenario {
     pub(crate) invariants: Vec<Expectation>,
     /// Where the file says `expect: golden`, so that its trace must exist.
     pub(crate) golden: Option<Place>,
+    pub(crate) matters: Matters,
     pub(crate) exploring: Exploring,
     pub(crate) names: Names,
     /// Whether a brain, an action, a query or an expression needs a navigator.

@@ -17,7 +17,7 @@ pub(crate) enum Origin {
     /// A game that is still to be run.
     Game(Game),
     /// One run of that game.
-    Take(Arc<Take>),
+    Take(Arc<Take>, Game),
     /// Rules that are only being checked have no log.
     Log(Option<Arc<Log>>),
 }
@@ -46,6 +46,16 @@ impl Origin {
 }
 
 impl Scenario {
+    /// A copy to change and run again, unless it is of a log.
+    pub(crate) fn for_another_run(&self) -> Option<Self> {
+        let origin = match &self.origin {
+            Origin::Log(_) => return None,
+            Origin::Take(_, game) => Origin::Game(game.clone()),
+            origin => origin.clone(),
+        };
+        Some(Self { origin, ..self.clone() })
+    }
+
     /// Adds actors that `actors` does not list, and that only a game can bring in.
     pub(crate) fn add_strangers(&mut self, names: &[Name], place: &Place) {
         let kind = Arc::default();

@@ -9,7 +9,8 @@ use stakeout_ai::{Budget, Name, Rate, Tick, Time, Work};
 
 use super::{MAX_TICKS, SCENARIO};
 use crate::game::Log;
-use crate::scenario::{Case, Disturbance, Game, Origin, Scenario, Thing};
+use crate::scenario::expect::{Form, Moment};
+use crate::scenario::{Case, Game, Origin, Scenario, Thing};
 use crate::suite::FileRole;
 use crate::text::path_text;
 
@@ -115,9 +116,6 @@ pub(super) fn restrict(r: &mut Reader<'_>, file: &Fields, scenario: &mut Scenari
             r.error(node, "a log has no golden trace, so this checks nothing");
         }
     }
-    if SCENARIO.disturb.read(r, file).is_some_and(|all| all.contains(&Disturbance::Budget)) {
-        file.refuse(r, &[SCENARIO.disturb], "has `budget`, which only Stakeout's runtime has");
-    }
     let looking = [Work::Sensors, Work::Candidates, Work::Rays];
     scenario.budget = looking.iter().fold(Budget::default(), |it, work| it.with_limit(*work, 0));
 }
@@ -148,5 +146,19 @@ pub(super) fn enrol(file: &Fields, scenario: &mut Scenario) {
     for members in scenario.names.groups.values_mut() {
         members.sort_unstable();
         members.dedup();
+    }
+}
+
+/// Before a log's first line there is nobody, and so nothing to judge.
+pub(super) fn start_windows(scenario: &mut Scenario) {
+    let Origin::Log(Some(log)) = &scenario.origin else { return };
+    let start = Some(log.start(scenario.rate)).filter(|start| *start > 0);
+    for entry in scenario.expect.iter_mut().chain(&mut scenario.invariants) {
+        if entry.window.from.is_none()
+            && entry.window.span.is_none()
+            && !matches!(entry.form, Form::That(..))
+        {
+            entry.window.from = start.map(Moment::At);
+        }
     }
 }

@@ -7,6 +7,7 @@ mod explore;
 mod facts;
 mod floor;
 mod game;
+mod golden;
 mod hiding;
 mod kinds;
 mod lookup;
@@ -37,7 +38,7 @@ pub(crate) use self::{
 use super::brains::Brains;
 use super::cases::Case;
 use super::level::{Choice, Fault, Level};
-use super::{Disturbance, Footprint, Origin, Scenario, Thing, World, expect};
+use super::{Footprint, Matters, Origin, Scenario, Thing, World, expect};
 
 const MAX_TICKS: Tick = 10_000_000;
 /// The most memory that a run may take for its actors and what is said of them.
@@ -69,9 +70,10 @@ keys! {
             "What must hold. `golden` leaves that to the golden trace.";
         invariants = list(expect::EXPECTATION), "What must hold in every variation that `explore` tries, too.";
         vary = named(VARIATION), "The values that `explore` may give each parameter.";
-        disturb: Vec<Disturbance> = each(keywords(&Disturbance::ALL)), "Actions that `explore` may add at any tick.";
-        allow: Vec<&'static str> = each(explore::LINT), "Lints that don't count here.";
-        lints = explore::THRESHOLDS, "The thresholds of lints.";
+        disturb = list(explore::DISTURBANCE.or(explore::DISTURBED)), "Actions that `explore` may add at any tick.";
+        allow = list(explore::LINT.or(explore::ALLOWED)), "Lints that don't count here.";
+        lints = explore::THRESHOLDS, "The lints that `--strict` takes besides the usual ones, and thresholds.";
+        golden: Matters = golden::GOLDEN.by(golden::read), "What matters in the golden trace (all of it).";
     }
     pub(crate) BUDGET("budget", "a budget") {
         ..LIMITS;
@@ -232,6 +234,7 @@ fn blank(reader: &mut Reader<'_>, fields: &Fields, root: &Node, case: &Case) -> 
         expect: Vec::new(),
         invariants: Vec::new(),
         golden: None,
+        matters: SCENARIO.golden.read(reader, fields).unwrap_or_default(),
         exploring: Default::default(),
         names: super::Names::default(),
         needs_routes: false,
@@ -418,4 +421,5 @@ fn expectations(
             .collect()
     };
     (scenario.expect, scenario.invariants) = (read(expect), read(invariants));
+    game::start_windows(scenario);
 }

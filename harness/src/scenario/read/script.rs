@@ -215,7 +215,7 @@ fn timing(
     if !fields.has(ENTRY.every) {
         fields.refuse(reader, &[ENTRY.until], "ends the repeats of `every`, and there is none");
     }
-    let until = until.map_or(scenario.duration, |until| until.min(scenario.duration));
+    let until = until.unwrap_or(Tick::MAX);
     (fields.read(reader, ENTRY.after, time).unwrap_or(0), every, until)
 }
 

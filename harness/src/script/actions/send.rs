@@ -15,9 +15,6 @@ keys! {
 }
 
 fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
-    if !matches!(scope.scenario.origin, Origin::Game(_)) && !r.is_partial() {
-        return r.fail(node, "`send` tells a game, and this scenario has no `game`");
-    }
     let (name, with) = match node.is_map() {
         true => {
             let fields = KEYS.fields(r, node)?;
@@ -25,6 +22,9 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
         }
         false => (r.name(node)?, None),
     };
+    if !matches!(scope.scenario.origin, Origin::Game(_)) && !r.is_partial() {
+        return r.fail(node, "`send` tells a game, and this scenario has no `game`");
+    }
     let with = with.unwrap_or_else(|| json!({}));
     action(Summary::default(), move |now| {
         let mut with = with.clone();

@@ -65,7 +65,7 @@ impl Detector for XRay {
         while let Some(look) = self.delayed.first_entry().filter(|it| it.key().0 < view.tick()) {
             look.remove();
         }
-        view.bodies().find_map(|body| {
+        view.suspects().find_map(|body| {
             let percepts = view.frame.percepts(body.id.slot());
             let observer = Observer {
                 view,

@@ -68,7 +68,7 @@ impl Sightings {
         let watches = |body: &&ActorBody| {
             reports.is_fresh && reports.records[body.id.slot()].has(Field::Sees)
         };
-        for body in view.bodies().filter(watches) {
+        for body in view.suspects().filter(watches) {
             let actor = body.id.slot();
             let reach = eyes(scenario, actor).map(|(.., range)| range).reduce(f32::max);
             let Some(reach) = reach else { continue };

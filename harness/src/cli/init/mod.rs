@@ -1,5 +1,7 @@
 //! `stakeout init`
 
+mod files;
+
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -9,32 +11,37 @@ use crate::files::create;
 use crate::report::render_failures;
 use crate::run::{Goldens, Runner, Status};
 use crate::shell::command;
-use crate::suite::{DEFAULT_FOLDER, FileRole, golden_path, rival};
+use crate::suite::{DEFAULT_FOLDER, golden_path, may_have_trace, rival};
 use crate::text::{io_cause, path_text, printable};
-
-const FILES: [(&str, &str); 3] = [
-    ("brains/guard.brain.yaml", include_str!("starter/brains/guard.brain.yaml")),
-    ("scenarios/intruder.yaml", include_str!("starter/scenarios/intruder.yaml")),
-    ("scenarios/noise.yaml", include_str!("starter/scenarios/noise.yaml")),
-];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// The project's folder, which is made if need be
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
+    /// Add the Godot addon to the project there; or, with no project, make a small game that has it
+    #[arg(long)]
+    godot: bool,
 }
 
-/// Writes nothing if any file is in the way: the starter's scenarios need the starter's brain.
+/// Writes nothing if any file is in the way, since each needs the others.
 pub(super) fn run(
-    Arguments { folder }: &Arguments,
+    &Arguments { ref folder, godot }: &Arguments,
     registry: &Registry,
     out: &mut Output,
 ) -> Result<Status, Refusal> {
-    let files = FILES.map(|(name, text)| (folder.join(name), text));
+    let has_game = godot && folder.join("project.godot").exists();
+    let files = match (godot, has_game) {
+        (false, _) => files::STARTER.to_vec(),
+        (true, true) => files::ADDON.to_vec(),
+        (true, false) => [files::ADDON, files::GAME].concat(),
+    };
+    let files: Vec<_> = files.into_iter().map(|(name, text)| (folder.join(name), text)).collect();
     let paths = files.iter().map(|(path, _)| path);
-    let scenarios = paths.clone().filter(|path| FileRole::of(path) == FileRole::Scenario);
-    let traces: Vec<_> = scenarios.clone().map(|scenario| golden_path(scenario)).collect();
+    let scenarios = paths.clone().filter(|path| may_have_trace(path));
+    // The game's traces are among its files, since Godot may not be here to run it.
+    let unblessed = scenarios.clone().filter(|_| !godot);
+    let traces: Vec<_> = unblessed.clone().map(|scenario| golden_path(scenario)).collect();
     let taken = paths.clone().chain(&traces).find(|path| path.symlink_metadata().is_ok()).cloned();
     if let Some(taken) = &taken.or_else(|| scenarios.clone().find_map(|it| rival(it))) {
         return Err(format!("`{}` already exists, so nothing was written", path_text(taken)).into());
@@ -44,7 +51,7 @@ pub(super) fn run(
             .map_err(|error| format!("can't write `{}`: {}", path_text(path), io_cause(&error)))?;
     }
     let runner = Runner::new(registry).goldens(Goldens::Bless);
-    for outcome in scenarios.filter_map(|scenario| runner.run(scenario)) {
+    for outcome in unblessed.filter_map(|scenario| runner.run(scenario)) {
         if outcome.status() != Status::Passed {
             write!(out, "{}", render_failures(&outcome))?;
             return Ok(outcome.status());
@@ -53,6 +60,9 @@ pub(super) fn run(
     for path in paths.chain(&traces) {
         writeln!(out, "created {}", printable(&path_text(path)))?;
     }
-    writeln!(out, "next: {}", command("run", [folder.join(DEFAULT_FOLDER)]))?;
+    match has_game {
+        true => writeln!(out, "next: give each actor's node a child of the type StakeoutActor")?,
+        false => writeln!(out, "next: {}", command("run", [folder.join(DEFAULT_FOLDER)]))?,
+    }
     Ok(Status::Passed)
 }

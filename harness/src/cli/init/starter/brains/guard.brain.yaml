@@ -3,7 +3,7 @@ states:
   patrol: {do: patrol}
   investigate: {do: {move_to: noise}, done: look_around, failed: patrol}
   look_around: {do: {look_around: 2s}, done: patrol}
-  pursue: {do: {chase: target}, failed: look_around}
+  pursue: {do: {chase: target}}
 transitions:
   - {to: pursue, when: sees_target}
   - {from: pursue, to: look_around}

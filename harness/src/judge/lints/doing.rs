@@ -1,0 +1,198 @@
+//! What each agent is doing, what it does when nothing disturbs it, and since when it has been left
+//! alone.
+
+use stakeout_ai::EventKind;
+use stakeout_ai::brain::{Decision, Outcome, PartId, Role};
+use stakeout_ai::perception::PerceptionEvent;
+
+use super::*;
+use crate::game::Field;
+
+pub(super) static NONE: Doings = Doings { agents: Vec::new(), doors: Vec::new() };
+
+/// As much as tells one thing that an agent does from another.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Doing {
+    pub(super) state: Option<Name>,
+    /// Its innermost running tasks, each with its part unless it is a game's.
+    pub(super) tasks: Vec<(Name, Option<PartId>)>,
+    /// Where none is running, the one whose failure was the last thing that happened.
+    pub(super) failed: Option<(Name, &'static str)>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Agent {
+    id: Option<ActorId>,
+    pub(super) now: Doing,
+    pub(super) since: Tick,
+    /// All that it did before anything disturbed it, and all that it does in a calm run.
+    usual: Vec<Doing>,
+    /// The last tick in which it did one of those.
+    pub(super) last_usual: Tick,
+    /// The last tick in which it sensed anybody, and in which anything at all disturbed it.
+    pub(super) last_sensed: Option<Tick>,
+    pub(super) last_disturbed: Option<Tick>,
+    /// The noises and blows since it last did as usual.
+    pub(super) prods: u32,
+    /// Whether the script has changed its facts or its settings.
+    pub(super) is_changed: bool,
+    last_failure: Option<(Name, &'static str)>,
+}
+
+pub(super) struct Doings {
+    agents: Vec<Agent>,
+    /// Those that do not stand as they did at the start.
+    doors: Vec<stakeout_ai::geometry::WallId>,
+}
+
+impl Doing {
+    pub(super) fn runs(&self, kinds: &[&str]) -> bool {
+        self.tasks.iter().any(|(name, _)| kinds.contains(&name.as_str()))
+    }
+
+    /// `` in `search` ``, or `` running `wait` ``.
+    pub(super) fn words(&self) -> String {
+        match (self.state, self.tasks.first()) {
+            (Some(state), _) => format!("in `{state}`"),
+            (_, Some((task, _))) => format!("running `{task}`"),
+            _ => "doing nothing".to_owned(),
+        }
+    }
+}
+
+impl Agent {
+    pub(super) fn is_as_usual(&self) -> bool {
+        self.usual.contains(&self.now)
+    }
+
+    /// The first thing that it does undisturbed, in words.
+    pub(super) fn usual(&self) -> Option<String> {
+        self.usual.first().map(Doing::words)
+    }
+}
+
+impl Doings {
+    pub(super) fn new(scenario: &Scenario) -> Self {
+        Self { agents: vec![Agent::default(); scenario.actors.len()], doors: Vec::new() }
+    }
+
+    /// Nothing for an actor that does not think.
+    pub(super) fn of(&self, frame: &dyn Frame, actor: ActorId) -> Option<&Agent> {
+        self.agents.get(actor.slot()).filter(|_| thinks(frame, actor.slot()))
+    }
+
+    pub(super) fn is_level_changed(&self) -> bool {
+        !self.doors.is_empty()
+    }
+
+    /// Whether anybody is doing something that it did not do undisturbed.
+    pub(super) fn is_unsettled(&self, frame: &dyn Frame) -> bool {
+        let bodies = frame.bodies().iter().flatten().filter(|body| body.enabled);
+        bodies.filter_map(|body| self.of(frame, body.id)).any(|agent| !agent.is_as_usual())
+    }
+
+    /// Takes all that the agents did in a calm run as usual.
+    pub(super) fn learn(&mut self, calm: Self) {
+        for (agent, calm) in self.agents.iter_mut().zip(calm.agents) {
+            agent.usual = calm.usual;
+        }
+    }
+
+    pub(super) fn observe(&mut self, frame: &dyn Frame) {
+        let now = frame.tick();
+        for effect in frame.effects() {
+            match *effect {
+                Effect::Door { wall, open } => {
+                    self.doors.retain(|other| *other != wall);
+                    self.doors.extend(
+                        (frame.scenario().world.walls.is_open(wall) != open).then_some(wall),
+                    );
+                }
+                Effect::Changed(actor) => self.agents[actor.slot()].is_changed = true,
+                Effect::Stimulus { to, .. } => self.agents[to].prods += 1,
+                _ => {}
+            }
+        }
+        let mut have_decided = Vec::new();
+        for event in frame.events() {
+            let agent = &mut self.agents[event.actor.slot()];
+            match event.kind {
+                EventKind::Perception(PerceptionEvent::Heard { .. }) => {
+                    (agent.prods, agent.last_disturbed) = (agent.prods + 1, Some(now));
+                }
+                EventKind::Decision(decision) => {
+                    have_decided.push(event.actor.slot());
+                    if let Decision::Ended(task, outcome) = decision
+                        && matches!(task.role, Role::Leaf | Role::Call)
+                    {
+                        let reason =
+                            if let Outcome::Failed(it) = outcome { Some(it.name()) } else { None };
+                        agent.last_failure = reason.map(|reason| (task.name, reason));
+                    }
+                }
+                _ => {}
+            }
+        }
+        have_decided.sort_unstable();
+        // A noise disturbs only those who hear it, and an actor's coming or going those who sense it.
+        let is_felt = |effect: &Effect| {
+            !matches!(effect, Effect::Noise(_) | Effect::Placed(_) | Effect::Stopped)
+        };
+        let is_disturbed = frame.effects().any(is_felt);
+        for body in frame.bodies().iter().flatten().filter(|it| thinks(frame, it.id.slot())) {
+            let (actor, agent) = (body.id.slot(), &mut self.agents[body.id.slot()]);
+            let is_new = agent.id.replace(body.id) != Some(body.id);
+            if is_new || have_decided.binary_search(&actor).is_ok() {
+                let doing = doing(frame, actor, agent.last_failure);
+                if is_new || doing != agent.now {
+                    (agent.now, agent.since) = (doing, now);
+                }
+            }
+            if frame.tracks(actor).any(|track| track.is_seen || track.sensed == now) {
+                (agent.last_sensed, agent.last_disturbed) = (Some(now), Some(now));
+            } else if is_disturbed || !body.enabled {
+                agent.last_disturbed = Some(now);
+            }
+            if agent.last_disturbed.is_none() && !agent.is_as_usual() {
+                agent.usual.push(agent.now.clone());
+            }
+            if is_new || agent.is_as_usual() {
+                (agent.last_usual, agent.prods) = (now, 0);
+            }
+        }
+    }
+
+    /// Has it take whatever comes as usual.
+    pub(super) fn observe_calm(&mut self, frame: &dyn Frame) {
+        self.observe(frame);
+        for agent in self.agents.iter_mut().filter(|it| it.id.is_some() && !it.is_as_usual()) {
+            agent.usual.push(agent.now.clone());
+        }
+    }
+}
+
+pub(super) fn thinks(frame: &dyn Frame, actor: usize) -> bool {
+    match frame.reports().map(|reports| &reports.records[actor]) {
+        Some(record) => record.has(Field::State) || record.has(Field::Tasks),
+        None => frame.scenario().actors[actor].kind.brain.is_some(),
+    }
+}
+
+fn doing(frame: &dyn Frame, actor: usize, last_failure: Option<(Name, &'static str)>) -> Doing {
+    let state = frame.state(actor).map(|(state, _)| state);
+    let tasks: Vec<_> = match frame
+        .agent(actor)
+        .and_then(|it| Some((it.brain()?, it.active_parts())))
+    {
+        Some((brain, active)) => {
+            let parents: Vec<_> = active.iter().filter_map(|id| brain.part(*id)?.parent).collect();
+            let leaves = active.iter().filter(|id| !parents.contains(id));
+            leaves.filter_map(|id| Some((written::kind(brain.part(*id)?)?, Some(*id)))).collect()
+        }
+        None => {
+            let mind = frame.reports().map(|reports| &reports.minds[actor]);
+            mind.iter().flat_map(|mind| &mind.tasks).map(|task| (*task, None)).collect()
+        }
+    };
+    Doing { state, failed: last_failure.filter(|_| tasks.is_empty()), tasks }
+}

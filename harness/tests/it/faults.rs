@@ -1,0 +1,147 @@
+//! Each lint for a designer's fault finds it, and is silent once it is mended.
+
+use crate::project::Project;
+
+/// A guard at the origin faces east. `brain` and `rest` are YAML.
+fn level(lint: &str, brain: &str, rest: &str) -> String {
+    format!(
+        "duration: 12s
+lints: {{{lint}: }}
+tasks: {{hit: {{takes: 0.1s}}}}
+types:
+  guard: {{team: watch, sight: {{range: 8}}, hearing: {{range: 30}}, facts: {{n: 0}}, brain: {brain}}}
+expect: [always: guard.exists]
+{rest}"
+    )
+}
+
+#[track_caller]
+fn finds(lint: &str, brain: &str, rest: &str, [fault, mend]: [&str; 2]) {
+    let project = Project::new(&[("a.yaml", &level(lint, brain, rest))]);
+    project.run("run --strict a.yaml").says(1, &format!("lint `{lint}`"));
+    project
+        .write("unnamed.yaml", project.read("a.yaml").replace(&format!("lints: {{{lint}: }}"), ""));
+    project.write(
+        "allowed.yaml",
+        format!("allow: {{{lint}: [guard, other]}}\n{}", project.read("a.yaml"))
+            .replace(", other]", if rest.contains("other:") { ", other]" } else { "]" }),
+    );
+    project.edit("a.yaml", fault, mend);
+    project.run("run --strict a.yaml unnamed.yaml allowed.yaml").exits(0);
+}
+
+const PAIR: &str = "actors: {guard: {type: guard, position: [0, 0]}, thief: {position: [12, 0]}}\n";
+const SHOWS: &str = "{at: 1s, teleport: {actor: thief, to: [5, 0]}}";
+
+#[test]
+fn a_search_that_never_ends() {
+    let brain = "{states: {post: {}, search: {do: {look_around: 1s}}}, transitions: [{to: search, when: heard_noise}]}";
+    let rest = format!("{PAIR}script: [{{at: 1s, noise: {{position: [3, 3], radius: 9}}}}]");
+    finds("no_recovery", brain, &rest, ["1s}}}, tr", "1s}, done: post}}, tr"]);
+}
+
+#[test]
+fn noises_that_never_lose_their_charm() {
+    let brain = "{states: {post: {}, search: {do: {wait: 3s}, done: post}}, transitions: [{to: search, when: heard_noise, restart: true}]}";
+    let rest =
+        format!("{PAIR}script: [{{at: 1s, every: 2s, noise: {{position: [3, 3], radius: 9}}}}]");
+    finds("postponed", brain, &rest, ["restart: true", "from: post, cooldown: 10s"]);
+}
+
+#[test]
+fn a_state_that_is_blind() {
+    let brain = "{states: {post: {}, search: {do: {wait: 5s}, done: post}, alarm: {}},
+      transitions: [{from: [post], to: alarm, when: sees_target}, {from: post, to: search, when: heard_noise}]}";
+    let rest =
+        format!("{PAIR}script: [{{at: 0.5s, noise: {{position: [3, 3], radius: 9}}}}, {SHOWS}]");
+    finds("ignores", brain, &rest, ["[post]", "[post, search]"]);
+}
+
+#[test]
+fn a_chase_that_stops_short() {
+    let brain = "{states: {post: {}, run: {do: {chase: {to: target, within: 2}}}, fight: {do: {call: hit}, done: fight}},
+      transitions: [{from: post, to: run, when: sees_target}, {from: run, to: fight, when: target.distance < 1}]}";
+    finds("never_arrives", brain, &format!("{PAIR}script: [{SHOWS}]"), ["< 1", "< 2.5"]);
+}
+
+#[test]
+fn a_blow_through_a_wall() {
+    let brain = "{do: {priority: [{when: knows_target and target.distance < 6, call: hit}, idle]}}";
+    let rest = format!(
+        "{PAIR}world: {{walls: {{door: {{min: [2, -5], max: [3, 5], open: true}}}}}}\nscript: [{SHOWS}, {{at: 2s, close: door}}]"
+    );
+    finds("through_wall", brain, &rest, ["knows_target", "sees_target_now"]);
+}
+
+#[test]
+fn a_reload_that_a_noise_skips() {
+    let brain = "{states: {fire: {do: {sequence: [{call: hit}, {wait: 2s}]}, done: fire}}, transitions: [{to: fire, when: heard_noise, restart: true}]}";
+    let rest = format!("{PAIR}script: [{{at: 0.5s, noise: {{position: [3, 3], radius: 9}}}}]");
+    finds("too_fast", brain, &rest, ["restart: true", "restart: true, after: 2s"]);
+}
+
+#[test]
+fn a_timer_in_ticks() {
+    let brain =
+        "{states: {aim: {do: {wait: 30 ticks}, done: fire}, fire: {do: {call: hit}, done: aim}}}";
+    finds("tick_rate", brain, PAIR, ["30 ticks", "0.5s"]);
+}
+
+#[test]
+fn two_at_one_post() {
+    let rest =
+        "actors: {guard: {type: guard, position: [0, 0]}, other: {type: guard, position: [0, 4]}}";
+    finds(
+        "same_spot",
+        "{do: {sequence: [{move_to: [5, 2]}, idle]}}",
+        rest,
+        ["[5, 2]", "{to: [5, 2], within: 3}"],
+    );
+}
+
+#[test]
+fn a_crack_in_a_wall() {
+    let rest = format!(
+        "{PAIR}world: {{walls: {{a: {{min: [2, -5], max: [3, -0.05]}}, b: {{min: [2, 0.05], max: [3, 5]}}}}}}\nscript: [{SHOWS}]"
+    );
+    finds("narrow_gap", "{do: idle}", &rest, ["[2, 0.05]", "[2, 1]"]);
+}
+
+#[test]
+fn a_retreat_past_the_threat() {
+    let brain = "{states: {post: {}, retreat: {do: {move_to: [9, 0]}}}, transitions: [{to: retreat, when: sees_target}]}";
+    finds("flees_toward", brain, &format!("{PAIR}script: [{SHOWS}]"), ["[9, 0]", "[-9, 0]"]);
+}
+
+#[test]
+fn a_rule_that_another_hides() {
+    let brain = "{states: {post: {}, shout: {}, fight: {}},
+      transitions: [{to: shout, when: sees_target}, {to: fight, when: sees_target and target.distance < 6}]}";
+    finds(
+        "dead_transition",
+        brain,
+        &format!("{PAIR}script: [{SHOWS}]"),
+        ["when: sees_target}", "when: sees_target and target.distance >= 6}"],
+    );
+}
+
+#[test]
+fn a_timed_loop_is_not_flapping() {
+    let brain =
+        "{states: {aim: {do: {wait: 0.2s}, done: rest}, rest: {do: {wait: 0.2s}, done: aim}}}";
+    let project = Project::new(&[("a.yaml", &level("flapping", brain, PAIR))]);
+    project.run("run --strict a.yaml").exits(0);
+    project.write("a.yaml", project.read("a.yaml").replace("0.2s", "2 ticks"));
+    project.run("run --strict a.yaml").says(1, "lint `flapping`");
+}
+
+#[test]
+fn with_nothing_to_go_on_explore_plays_and_its_finding_fails_alone() {
+    let brain = "{states: {post: {}, stare: {do: {face: target}}}, transitions: [{to: stare, when: sees_target}]}";
+    let project = Project::new(&[(
+        "a.yaml",
+        &level("stuck", brain, &format!("{PAIR}world: {{size: [14, 6]}}")),
+    )]);
+    project.run("explore a.yaml --first --runs 200").says(1, "lint `no_recovery`");
+    project.run("run --strict findings").says(1, "lint `no_recovery`");
+}
