@@ -15,18 +15,30 @@ class Cast {
   }
 
   /**
-   * The actors on screen, and those of them to show in full: all of a few, or else the chosen one.
+   * The actors on screen and on this storey, and those of them to show in full: all of a few, or
+   * else the chosen one. The rest are elsewhere.
    * @param {Frame} frame
    */
-  figures({ tick, chosen, shows }) {
-    /** @type {Figure[]} */
-    const all = [];
+  figures({ tick, chosen, shows, storey }) {
+    /** @type {Figure[][]} */
+    const [all, elsewhere] = [[], []];
     this.film.actors.forEach((actor, index) => {
       const pose = poseAt(actor, tick);
       const reach = this.film.actors.length <= FEW || index === chosen ? Infinity : actor.radius;
-      if (pose && shows(pose.x, pose.z, reach)) all.push({ actor, index, pose });
+      if (!pose || !shows(pose.x, pose.z, reach)) return;
+      (storeyOf(this.film, actor, tick) === storey ? all : elsewhere).push({ actor, index, pose });
     });
-    return { all, inFull: all.length <= FEW ? all : all.filter(({ index }) => index === chosen) };
+    return { all, elsewhere, inFull: all.length <= FEW ? all : all.filter(({ index }) => index === chosen) };
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {Figure[]} figures
+   */
+  drawElsewhere(frame, figures) {
+    const rings = new Path2D();
+    for (const { actor, pose } of figures) addCircle(rings, pose.x, pose.z, Math.max(actor.radius, 2.5 * frame.pixel));
+    stroke(frame, rings, frame.colours.faint, { alpha: 0.5, dash: [2, 2] });
   }
 
   /**

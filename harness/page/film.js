@@ -66,6 +66,24 @@ function poseAt({ poses, presence }, tick) {
   return { x: at(1), z: at(2), facing: radians(at(3)) };
 }
 
+/**
+ * The storey that a height is nearest to, by its place in the list.
+ * @param {Scenery} set
+ * @param {number} y
+ */
+function storeyAt({ storeys }, y) {
+  return storeys.reduce((best, it, index) => (Math.abs(it.y - y) < Math.abs(storeys[best].y - y) ? index : best), 0);
+}
+
+/**
+ * @param {Film} film
+ * @param {Actor} actor
+ * @param {number} tick
+ */
+function storeyOf(film, actor, tick) {
+  return film.set.storeys.length > 1 ? storeyAt(film.set, valueAt(actor.y, tick) ?? 0) : 0;
+}
+
 /** @param {number} degrees */
 function radians(degrees) {
   return (degrees * Math.PI) / 180;
@@ -79,7 +97,7 @@ function timeText(film, tick) {
   return `${(tick / film.rate).toFixed(3)} s`;
 }
 
-/** @param {Spot} spot */
+/** @param {number[]} spot */
 function spotText(spot) {
   return `(${spot.map((centimetres) => (centimetres / 100).toFixed(2)).join(", ")})`;
 }

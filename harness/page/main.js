@@ -5,7 +5,11 @@ class Player {
   constructor(film) {
     this.film = film;
     /** @type {View} */
-    this.view = { tick: film.moment, chosen: null };
+    this.view = { tick: film.moment, chosen: null, storey: 0 };
+    const lead = film.actors.find((actor) => actor.thinks) ?? film.actors[0];
+    this.view.storey = lead ? storeyOf(film, lead, film.moment) : 0;
+    /** @type {number | null} the chosen agent's storey when it was last drawn */
+    this.followed = null;
     /** @type {{at: number, tick: number} | null} while it plays: the last frame's time, and its exact tick */
     this.playing = null;
     this.isDue = false;
@@ -20,7 +24,26 @@ class Player {
     Object.assign(byId("status", HTMLElement), { className: `badge ${status}`, textContent: status });
     byId("file", HTMLElement).textContent = film.file;
     byId("omissions", HTMLElement).textContent = film.omissions.join(" ");
+    const storeys = byId("storey", HTMLSelectElement);
+    for (const { y } of film.set.storeys) storeys.append(new Option(`Storey at ${y / 100} m`));
+    storeys.hidden = film.set.storeys.length < 2;
+    storeys.addEventListener("change", () => this.showStorey(storeys.selectedIndex));
     this.listen();
+  }
+
+  /** @param {number} storey */
+  showStorey(storey) {
+    this.view.storey = Math.max(0, Math.min(this.film.set.storeys.length - 1, storey));
+    this.redraw();
+  }
+
+  /** Shows the chosen agent's storey whenever that changes. */
+  follow() {
+    const { film, view } = this;
+    const storey = view.chosen === null ? null : storeyOf(film, film.actors[view.chosen], view.tick);
+    if (storey !== null && storey !== this.followed) view.storey = storey;
+    this.followed = storey;
+    byId("storey", HTMLSelectElement).selectedIndex = view.storey;
   }
 
   listen() {
@@ -36,6 +59,8 @@ class Player {
       ["zoom-out", ["-"], () => map.zoomBy(1 / 1.5)],
       ["fit", ["0"], () => map.fit()],
       ["theme", ["t"], () => this.switchTheme()],
+      [null, ["pageup"], () => this.showStorey(view.storey + 1)],
+      [null, ["pagedown"], () => this.showStorey(view.storey - 1)],
       [null, ["home"], () => this.seek(0)],
       [null, ["end"], () => this.seek(film.end)],
       [null, ["f"], () => this.seek(film.moment)],
@@ -75,6 +100,7 @@ class Player {
   /** @param {number | null} actor */
   choose(actor) {
     this.view.chosen = actor;
+    this.followed = null;
     this.panels.noteChoice();
     this.timeline.reveal();
     this.redraw();
@@ -123,6 +149,7 @@ class Player {
     }
     byId("play", HTMLButtonElement).textContent = this.playing ? "Pause" : "Play";
     byId("clock", HTMLOutputElement).value = `${timeText(film, view.tick)} · tick ${view.tick}`;
+    this.follow();
     this.timeline.draw(this.colours);
     this.map.draw(this.colours);
     this.panels.draw();

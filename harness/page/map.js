@@ -100,7 +100,8 @@ class MapView {
     let least = GRAB * this.pixel;
     this.film.actors.forEach((actor, index) => {
       const pose = poseAt(actor, this.view.tick);
-      const gap = pose ? Math.hypot(pose.x - x, pose.z - z) - actor.radius : Infinity;
+      const isHere = storeyOf(this.film, actor, this.view.tick) === this.view.storey;
+      const gap = pose && isHere ? Math.hypot(pose.x - x, pose.z - z) - actor.radius : Infinity;
       if (gap < least) [nearest, least] = [index, gap];
     });
     return nearest;
@@ -121,12 +122,13 @@ class MapView {
       shows: (x, z, reach) =>
         Math.abs(x - centre[0]) <= across * pixel + reach && Math.abs(z - centre[1]) <= down * pixel + reach,
     };
-    const { all, inFull } = cast.figures(frame);
+    const { all, elsewhere, inFull } = cast.figures(frame);
     this.backdrop.drawGround(frame);
     for (const figure of inFull) cast.drawCones(frame, figure);
     this.backdrop.drawWalls(frame);
     cast.drawNoises(frame);
     for (const figure of inFull) cast.drawMind(frame, figure);
+    cast.drawElsewhere(frame, elsewhere);
     cast.drawBodies(frame, all);
     this.backdrop.drawNames(frame);
     for (const figure of inFull) cast.drawName(frame, figure);

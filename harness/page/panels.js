@@ -135,7 +135,8 @@ class Panels {
     if (!pose) return [make("p", "hint", `${actor.name} is not there at this time.`)];
     const state = valueAt(actor.presence, tick) === "disabled" ? "(disabled)" : valueAt(actor.state, tick);
     const goal = valueAt(actor.route, tick)?.at(-1);
-    const now = [["position", spotText([pose.x, pose.z])], ["team", actor.team], ["state", state], ["route to", goal && spotText(goal)]];
+    const y = valueAt(actor.y, tick);
+    const now = [["position", spotText(y ? [pose.x, y, pose.z] : [pose.x, pose.z])], ["team", actor.team], ["state", state], ["route to", goal && spotText(goal)]];
     const tasks = (valueAt(actor.tasks, tick) ?? []).map(([depth, text]) => `${"   ".repeat(depth)}${text}`);
     const tracks = (valueAt(actor.tracks, tick) ?? []).map((track) => {
       const spot = trackSpot(film, track, tick);

@@ -14,13 +14,28 @@ class Backdrop {
     this.tiles = set.tiles ? tilePaths(set.tiles) : new Map();
     this.terrain = set.terrain.map((terrain) => ({ ...terrain, path: closedPath([terrain.outline]) }));
     this.walls = set.walls.map((wall) => ({ ...wall, path: closedPath(wall.outlines) }));
+    this.storeys = set.storeys.map(({ ground, mesh, cuts }) => ({
+      ground: ground.length > 0 ? closedPath(ground.map(clockwise)) : this.floor,
+      mesh: closedPath(mesh),
+      cuts: closedPath(cuts),
+    }));
+  }
+
+  /** @param {Frame} frame */
+  wallsOn({ storey }) {
+    return this.walls.filter((wall) => wall.outlines.length > 0 && (wall.storeys?.includes(this.set.storeys[storey].y) ?? true));
   }
 
   /** @param {Frame} frame */
   drawGround(frame) {
     const { colours, tick } = frame;
-    fill(frame, this.floor, colours.floor);
+    const storey = this.storeys[frame.storey];
+    fill(frame, storey?.ground ?? this.floor, colours.floor);
     this.drawGrid(frame);
+    if (storey) {
+      fill(frame, storey.mesh, colours.accent, 0.06);
+      stroke(frame, storey.mesh, colours.accent, { alpha: 0.15 });
+    }
     for (const [cost, path] of this.tiles) if (cost > 1) fill(frame, path, colours.terrain, shade(cost));
     for (const { name, outline, cost, path } of this.terrain) {
       const now = valueAt(cost, tick) ?? 1;
@@ -48,7 +63,15 @@ class Backdrop {
     const { colours, tick } = frame;
     const solid = this.tiles.get(0);
     if (solid) fill(frame, solid, colours.wall);
-    for (const { open, opaque, height, path } of this.walls) {
+    if (this.storeys[frame.storey]) stroke(frame, this.storeys[frame.storey].cuts, colours.wall, { width: 2.5 });
+    for (const { name, ends } of this.set.links.filter((it) => it.ends.some(([, y]) => storeyAt(this.set, y) === frame.storey))) {
+      const path = new Path2D();
+      addLine(path, ends.map(([at]) => at));
+      for (const [[x, z]] of ends) addCircle(path, x, z, 4 * frame.pixel);
+      stroke(frame, path, colours.other, { width: 2, dash: [4, 3] });
+      if (this.set.links.length <= FEW) label(frame, name, ends[0][0], colours.faint, 12);
+    }
+    for (const { open, opaque, height, path } of this.wallsOn(frame)) {
       const isOpen = valueAt(open, tick);
       if (!isOpen) fill(frame, path, colours.wall, opaque && height === null ? 1 : 0.3);
       stroke(frame, path, colours.wall, { dash: isOpen ? [3, 3] : [] });
@@ -69,13 +92,22 @@ class Backdrop {
     for (const [name, outline] of this.set.regions.length <= FEW ? this.set.regions : []) {
       labelShape(frame, name, outline, colours.faint);
     }
-    for (const { name, outlines } of this.walls.length <= FEW ? this.walls : []) {
+    const walls = this.wallsOn(frame);
+    for (const { name, outlines } of walls.length <= FEW ? walls : []) {
       labelShape(frame, name, outlines.flat(), colours.faint);
     }
     for (const [name, at] of this.set.places.length <= FEW ? this.set.places : []) {
       label(frame, name, at, colours.faint, -12);
     }
   }
+}
+
+/**
+ * Triangles that overlap cancel out, unless all go round the same way.
+ * @param {Spot[]} triangle
+ */
+function clockwise([a, b, c]) {
+  return (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]) ? [a, b, c] : [a, c, b];
 }
 
 /** @param {number} cost */

@@ -27,6 +27,16 @@ interface Scenery {
   terrain: { name: string; outline: Spot[]; cost: Series<number> }[];
   regions: [name: string, outline: Spot[]][];
   places: [name: string, at: Spot][];
+  /** Lowest first. */
+  storeys: Storey[];
+  links: { name: string; ends: [at: Spot, y: number][] }[];
+}
+
+interface Storey {
+  y: number;
+  ground: Spot[][];
+  mesh: Spot[][];
+  cuts: Spot[][];
 }
 
 interface Tiles {
@@ -41,6 +51,8 @@ interface Wall {
   name: string;
   outlines: Spot[][];
   height: number | null;
+  /** The heights of the storeys that it stands on, unless it is on all. */
+  storeys: number[] | null;
   opaque: boolean;
   open: Series<boolean>;
 }
@@ -53,6 +65,7 @@ interface Actor {
   cones: Cone[];
   /** A tick, x, z and facing for each key. */
   poses: number[];
+  y: Series<number>;
   presence: Series<"absent" | "present" | "disabled">;
   state: Series<string | null>;
   route: Series<Spot[]>;
@@ -100,6 +113,8 @@ interface Pose {
 interface View {
   tick: number;
   chosen: number | null;
+  /** Its place among the set's storeys. */
+  storey: number;
 }
 
 type Palette = Record<

@@ -117,6 +117,11 @@ impl Time {
         self.seconds.saturating_mul(hertz).saturating_add(part).saturating_add(self.ticks)
     }
 
+    /// Seconds, with each tick taken to be one of the default rate.
+    pub(crate) fn seconds(self) -> f64 {
+        self.total_attos() as f64 / 1e18 + Rate::default().seconds(self.ticks)
+    }
+
     fn from_attos(attos: u128, ticks: Tick) -> Self {
         let seconds = (attos / ATTOS_A_SECOND).try_into().unwrap_or(u64::MAX);
         Self { seconds, attos: (attos % ATTOS_A_SECOND) as u64, ticks }

@@ -274,6 +274,7 @@ impl From<Failure> for Reason {
             Failure::NoRoom => Self::NoRoom,
             Failure::Stalled => Self::Stalled,
             Failure::NoNavigator => Self::NoNavigator,
+            Failure::Game(reason) => Self::Game(reason),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::syntax::Form;
 use super::{Op, Path, Problem, Span, Step, Subexpression, Syntax, Type, Value, operators};
-use crate::{Name, Vec3};
+use crate::Name;
 
 /// The words that an expression may use, beyond `true`, `false`, `none`, `abs` and `.x`, `.y`, `.z`.
 /// It is asked first, so its words shadow those.
@@ -118,7 +118,7 @@ fn point<T>(operands: Vec<Subexpression<T>>, span: Span) -> Result<Subexpression
         _ => None,
     };
     Ok(match operands.iter().map(number).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[x, z]) => constant(Vec3::from_f64([x, 0.0, z]).into(), span),
+        Some(&[x, z]) => constant(super::evaluate::on_floor(x, z).into(), span),
         _ => Subexpression { op: Op::Point, operands, kind: Type::Point, span },
     })
 }

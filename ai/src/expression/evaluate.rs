@@ -18,6 +18,28 @@ pub trait Context<T> {
 
     /// The point that an actor stands for, if there is one.
     fn position(&self, actor: ActorId) -> Option<Vec3>;
+
+    /// The floor at a point, on the storey nearest to a height, if there are storeys.
+    fn floor(&self, _point: Vec3, _near: f32) -> Option<Vec3> {
+        None
+    }
+
+    /// The two points, with each that has no height put on the floor nearest to the other.
+    #[inline]
+    fn grounded(&self, one: Vec3, other: Vec3) -> [Vec3; 2] {
+        let ground = |point: Vec3, near: Vec3| {
+            if point.has_height() { point } else { self.floor(point, near.y).unwrap_or(point) }
+        };
+        let one = ground(one, other);
+        [one, ground(other, one)]
+    }
+
+    /// Metres between two points, once they are [`grounded`](Self::grounded).
+    #[inline]
+    fn distance(&self, one: Vec3, other: Vec3) -> f64 {
+        let [one, other] = self.grounded(one, other);
+        one.distance(other)
+    }
 }
 
 impl<T> Subexpression<T> {
@@ -67,7 +89,11 @@ impl<T> Subexpression<T> {
             },
             Op::Abs => map_number(operand(0), f64::abs),
             Op::Point => point(operands, context).into(),
-            Op::Coordinate(axis) => operands[0].point(context).map(|it| it.to_f64()[*axis]).into(),
+            Op::Coordinate(axis) => {
+                let point =
+                    operands[0].point(context).map(|it| context.grounded(it, Vec3::ZERO)[0]);
+                point.map(|it| it.to_f64()[*axis] + 0.0).into()
+            }
             Op::Ticks => operands[0].number(context).map_or(Value::None, Value::Time),
         }
     }
@@ -81,7 +107,7 @@ impl<T> Subexpression<T> {
             Some((left, right)) => (left - right, left.abs().max(right.abs())),
             None => {
                 let (left, right) = (to_point(left, context)?, to_point(right, context)?);
-                (left.distance(right), left.length().max(right.length()))
+                (context.distance(left, right), left.length().max(right.length()))
             }
         };
         match comparison {
@@ -112,10 +138,15 @@ fn to_point<T>(value: Value, context: &impl Context<T>) -> Option<Vec3> {
 
 fn point<T>(coordinates: &[Subexpression<T>], context: &impl Context<T>) -> Option<Vec3> {
     let at = |index: usize| coordinates[index].number(context);
-    Some(Vec3::from_f64(match coordinates.len() {
-        2 => [at(0)?, 0.0, at(1)?],
-        _ => [at(0)?, at(1)?, at(2)?],
-    }))
+    Some(match coordinates.len() {
+        2 => on_floor(at(0)?, at(1)?),
+        _ => Vec3::from_f64([at(0)?, at(1)?, at(2)?]),
+    })
+}
+
+pub(super) fn on_floor(x: f64, z: f64) -> Vec3 {
+    let Vec3 { x, z, .. } = Vec3::from_f64([x, 0.0, z]);
+    Vec3::on_floor(x, z)
 }
 
 fn map_number(value: Value, change: impl Fn(f64) -> f64) -> Value {
@@ -156,8 +187,9 @@ fn compare<T>(
     };
     let is_equal = || match (left, right) {
         (Value::Actor(actor), Value::Point(point)) | (Value::Point(point), Value::Actor(actor)) => {
-            context.position(actor) == Some(point)
+            context.position(actor).is_some_and(|it| context.distance(it, point) == 0.0)
         }
+        (Value::Point(one), Value::Point(other)) => context.distance(one, other) == 0.0,
         _ => order.map_or(left == right, Ordering::is_eq),
     };
     match comparison {

@@ -75,7 +75,7 @@ pub(super) fn touches_within_bounds(shape: &Shape, height: f32, from: Vec3, to: 
         return true;
     }
     low.y <= height
-        && (shape.contains(low) || shape.edges().any(|(a, b)| meets(a, b, height, low, high)))
+        && (shape.covers(low) || shape.edges().any(|(a, b)| meets(a, b, height, low, high)))
 }
 
 /// Whether a rising segment, whose low end is off the face, touches the face under one edge.
@@ -117,7 +117,7 @@ fn meets_post(corner: Vec3, height: f32, low: Vec3, high: Vec3) -> bool {
 pub(super) fn entry(shape: &Shape, height: f32, from: Vec3, to: Vec3) -> f64 {
     let (start, end, top) = (f64::from(from.y), f64::from(to.y), f64::from(height));
     let sunk = if start > top { (start - top) / (start - end) } else { 0.0 };
-    if shape.contains(along(from, to, sunk)) {
+    if shape.covers(along(from, to, sunk)) {
         return sunk;
     }
     let crossings = shape.edges().filter_map(|(a, b)| {
@@ -131,6 +131,17 @@ pub(super) fn entry(shape: &Shape, height: f32, from: Vec3, to: Vec3) -> f64 {
         }
     });
     crossings.filter(|&part| part >= sunk).reduce(f64::min).unwrap_or(sunk)
+}
+
+/// The part of a segment that is no lower than `base`, if there is any. Its new end is rounded,
+/// but alike from both ends and for every wall with that base.
+pub(super) fn above(base: f32, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
+    let (low, high) = if from.y <= to.y { (from, to) } else { (to, from) };
+    let raised = |end: Vec3| {
+        let part = (f64::from(base) - f64::from(low.y)) / (f64::from(high.y) - f64::from(low.y));
+        if end.y < base { along(low, high, part).with_y(base) } else { end }
+    };
+    (high.y >= base).then(|| [raised(from), raised(to)])
 }
 
 /// The point that is `part` of the way from one to the other.

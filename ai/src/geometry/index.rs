@@ -6,11 +6,11 @@ use wide::f32x4;
 
 use super::lanes::{LANES, any_passing, prefetch};
 use super::lattice::Lattice;
-use super::{Bounds, Vec3};
+use super::{Bounds, Vec3, exact};
 
 /// Each box is filed, with its item, in every cell that it touches.
 #[derive(Debug)]
-pub(super) struct Index<T> {
+pub(crate) struct Index<T> {
     pub(super) lattice: Lattice,
     /// Where each cell's entries start, in reading order, so that a run of cells is one slice.
     starts: Vec<u32>,
@@ -27,7 +27,7 @@ struct IndexedBox<T> {
 
 impl<T: Copy + Default> Index<T> {
     /// Indexes boxes, each with the item that `item` makes of its number.
-    pub(super) fn new(boxes: &[Bounds], item: impl Fn(usize) -> T) -> Self {
+    pub(crate) fn new(boxes: &[Bounds], item: impl Fn(usize) -> T) -> Self {
         let lattice = fit(boxes);
         let cells = |bounds| {
             let (columns, rows) = lattice.cover(bounds, 0.0);
@@ -82,8 +82,26 @@ impl<T: Copy + Default> Index<T> {
         })
     }
 
+    /// Offers `visit` the boxes that hold a point, until it answers true.
+    #[inline]
+    pub(crate) fn any_at(&self, point: Vec3, mut visit: impl FnMut(T) -> bool) -> bool {
+        let area = Bounds { min: point, max: point };
+        let (columns, rows) = self.lattice.cover(&area, 0.0);
+        self.any(rows.start, columns, &area, |_, &item| visit(item))
+    }
+
+    /// Offers `visit` the boxes that a line touches, perhaps more than once, until it answers true.
+    pub(super) fn any_along(&self, from: Vec3, to: Vec3, mut visit: impl FnMut(T) -> bool) -> bool {
+        let span = Bounds::new(from, to);
+        self.lattice.walk((from, to), 0.0).any(|run| {
+            self.any(run.row, run.columns, &span, |bounds, &item| {
+                exact::line_touches(&bounds, from, to) && visit(item)
+            })
+        })
+    }
+
     /// Visits each box that touches `area`, once.
-    pub(super) fn touching(&self, area: &Bounds, mut visit: impl FnMut(T)) {
+    pub(crate) fn touching(&self, area: &Bounds, mut visit: impl FnMut(T)) {
         let (columns, rows) = self.lattice.cover(area, 0.0);
         for row in rows.clone() {
             for column in columns.clone() {

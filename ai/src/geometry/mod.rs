@@ -1,7 +1,9 @@
-//! Vectors, portable maths, shapes and walls.
+//! Vectors, portable maths, shapes, triangles and walls.
 
 mod exact;
-mod index;
+mod faces;
+mod gate;
+pub(crate) mod index;
 pub(crate) mod lanes;
 mod lattice;
 pub mod maths;
@@ -13,11 +15,16 @@ mod vector;
 mod wall;
 mod walls;
 
+pub use faces::Faces;
+pub(crate) use faces::height_on;
+pub use gate::Gate;
 pub use plane::Plane;
 pub use rays::{Hit, Ray, Rays};
-pub(crate) use shape::gap;
 pub use shape::{Bounds, Shape};
+pub(crate) use shape::{foot, gap};
 pub use tiles::Tiles;
+#[doc(hidden)]
+pub use vector::STOREY;
 pub use vector::{Pose, Vec3};
 pub use wall::{Channel, Wall, WallId};
 pub use walls::Walls;

@@ -1,4 +1,4 @@
-//! Boxes and polygons on the floor. Nothing here looks at a point's height.
+//! Boxes and polygons, as seen from above.
 
 use std::sync::Arc;
 
@@ -24,6 +24,10 @@ impl Bounds {
         let sorted = |a: f32, b: f32| (if a < b { a } else { b }, if a > b { a } else { b });
         let ((west, east), (north, south)) = (sorted(a.x, b.x), sorted(a.z, b.z));
         Self { min: Vec3::xz(west + 0.0, north + 0.0), max: Vec3::xz(east + 0.0, south + 0.0) }
+    }
+
+    pub(crate) fn of_triangle(&[a, b, c]: &[Vec3; 3]) -> Self {
+        Self::new(a, b).union(Self::new(c, c))
     }
 
     /// A box that holds everything within `radius` of `centre`.
@@ -98,11 +102,13 @@ impl Bounds {
     }
 }
 
-/// A box or a polygon on the floor, outline included. It is always finite, and cheap to clone.
+/// A box or a polygon on the floor, outline included. It is always finite, and cheap to clone. It
+/// holds points of any height, unless it is only [`between`](Self::between) two.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     bounds: Bounds,
     outline: Outline,
+    heights: Option<[f32; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -135,12 +141,53 @@ impl Shape {
         }
         let first = Bounds::new(corners[0], corners[0]);
         let bounds = corners.iter().fold(first, |all, &at| all.union(Bounds::new(at, at)));
-        Ok(Self { bounds, outline: Outline::Polygon(corners.into()) })
+        Ok(Self { bounds, outline: Outline::Polygon(corners.into()), heights: None })
     }
 
     #[inline]
     pub(crate) fn of_bounds(bounds: Bounds) -> Self {
-        Self { bounds, outline: Outline::Rect(bounds.corners()) }
+        Self { bounds, outline: Outline::Rect(bounds.corners()), heights: None }
+    }
+
+    /// The part of it from one height to another, both included. Either may be infinite. This is
+    /// for regions and terrain: a wall has a [`base`](super::Wall::base) and a height instead.
+    #[must_use]
+    pub fn between(self, one: f32, other: f32) -> Self {
+        Self { heights: Some([one.min(other), one.max(other)]), ..self }
+    }
+
+    /// Its least and its greatest height, if it has any.
+    pub fn heights(&self) -> Option<[f32; 2]> {
+        self.heights
+    }
+
+    /// Metres by which a point is above or below it.
+    #[inline]
+    fn rise(&self, point: Vec3) -> f32 {
+        self.heights.map_or(0.0, |[low, high]| (low - point.y).max(point.y - high).max(0.0))
+    }
+
+    /// The smallest convex shape that holds some points.
+    pub(super) fn hull(points: impl IntoIterator<Item = Vec3>) -> Result<Self, Error> {
+        let mut points: Vec<_> = points.into_iter().collect();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.z.total_cmp(&b.z)));
+        let half = |points: &mut dyn Iterator<Item = &Vec3>| {
+            let mut chain = Vec::new();
+            for &point in points {
+                while matches!(chain[..], [.., a, b] if exact::side(a, b, point) <= 0.0) {
+                    chain.pop();
+                }
+                chain.push(point);
+            }
+            chain
+        };
+        let outline = [half(&mut points.iter()), half(&mut points.iter().rev())].concat();
+        Self::polygon(outline).or_else(|flat| {
+            // They are all on one line, as those of a door with no thickness are.
+            let (&from, &to) = points.first().zip(points.last()).ok_or(flat)?;
+            let side = from.heading_to(to).ok_or(flat)?.turned(90.0) * 0.005;
+            Self::polygon([from - side, to - side, to + side, from + side])
+        })
     }
 
     /// The smallest box that holds it.
@@ -173,19 +220,35 @@ impl Shape {
     /// Whether the point is inside or on the outline. The answer is exact.
     #[inline]
     pub fn contains(&self, point: Vec3) -> bool {
+        self.covers(point) && self.rise(point) == 0.0
+    }
+
+    /// The same, as seen from above.
+    #[doc(hidden)]
+    #[inline]
+    pub fn covers(&self, point: Vec3) -> bool {
         self.bounds.contains(point) && (self.is_rect() || exact::encloses(self.edges(), point))
     }
 
     /// Whether the line between two points has any point in common with it. The answer is exact.
     pub fn touches_segment(&self, from: Vec3, to: Vec3) -> bool {
-        exact::touches(self, f32::INFINITY, from, to)
+        let Some([low, high]) = self.heights else {
+            return exact::touches(self, f32::INFINITY, from, to);
+        };
+        exact::above(low, from, to).is_some_and(|[from, to]| exact::touches(self, high, from, to))
     }
 
     /// The distance to its outline, or 0 inside.
     pub fn distance(&self, point: Vec3) -> f64 {
+        let (across, rise) = (self.floor_distance(point), f64::from(self.rise(point)));
+        if rise == 0.0 { across } else { (across * across + rise * rise).sqrt() }
+    }
+
+    #[inline]
+    fn floor_distance(&self, point: Vec3) -> f64 {
         if self.is_rect() {
             point.floor_distance(self.bounds.nearest(point))
-        } else if self.contains(point) {
+        } else if self.covers(point) {
             0.0
         } else {
             self.edges().map(|(a, b)| gap(point, a, b)).fold(f64::INFINITY, f64::min)
@@ -210,7 +273,7 @@ impl Shape {
 }
 
 /// The point between `a` and `b` that is nearest to `point`.
-fn foot(point: Vec3, a: Vec3, b: Vec3) -> [f64; 3] {
+pub(crate) fn foot(point: Vec3, a: Vec3, b: Vec3) -> [f64; 3] {
     let ([x, _, z], [ax, _, az], [bx, _, bz]) = (point.to_f64(), a.to_f64(), b.to_f64());
     let (dx, dz) = (bx - ax, bz - az);
     let (along, squared) = ((x - ax) * dx + (z - az) * dz, dx * dx + dz * dz);

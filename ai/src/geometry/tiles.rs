@@ -1,10 +1,11 @@
 //! The solid cells of a tile map.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::lattice::{Lattice, Run};
-use super::{Bounds, Vec3, exact};
+use super::{Bounds, Shape, Vec3, WallId, exact};
 use crate::Error;
 
 /// A map of square tiles, each solid or not, at one bit a tile. A solid tile is a wall of
@@ -85,6 +86,43 @@ impl Tiles {
     #[inline]
     pub fn tile(&self, column: usize, row: usize) -> Bounds {
         Bounds { min: self.corner(column, row), max: self.corner(column + 1, row + 1) }
+    }
+
+    /// The solid tiles as few boxes: each row's runs, joined to those above that are as wide. Each
+    /// comes with its north-west tile.
+    #[doc(hidden)]
+    pub fn blocks(&self) -> Vec<(WallId, Bounds)> {
+        let starts_run = |column: usize, end: usize, row: usize| {
+            !self.is_solid(column.wrapping_sub(1), row)
+                && !self.is_solid(end, row)
+                && (column..end).all(|column| self.is_solid(column, row))
+        };
+        let mut blocks = Vec::new();
+        for (row, column) in (0..self.rows()).flat_map(|r| (0..self.columns()).map(move |c| (r, c)))
+        {
+            if !self.is_solid(column, row) || self.is_solid(column.wrapping_sub(1), row) {
+                continue;
+            }
+            let end = column + (column..).take_while(|&at| self.is_solid(at, row)).count();
+            if row == 0 || !starts_run(column, end, row - 1) {
+                let last = row + (row + 1..).take_while(|&at| starts_run(column, end, at)).count();
+                let bounds = self.tile(column, row).union(self.tile(end - 1, last));
+                blocks.push((WallId::of_tile(column, row), bounds));
+            }
+        }
+        blocks
+    }
+
+    /// Boxes round the tiles that cost more than 1, given the cost of each tile row by row.
+    #[doc(hidden)]
+    pub fn patches(&self, costs: &[u8]) -> Result<Vec<(Shape, u8)>, Error> {
+        let (size, mut patches) = ([self.columns(), self.rows()], Vec::new());
+        for cost in BTreeSet::from_iter(costs.iter().copied().filter(|&cost| cost > 1)) {
+            let has_it = |column, row| costs[row * size[0] + column] == cost;
+            let blocks = Self::new(self.origin, self.size, size, has_it)?.blocks();
+            patches.extend(blocks.into_iter().map(|(_, it)| (Shape::of_bounds(it), cost)));
+        }
+        Ok(patches)
     }
 
     /// A bit for each tile that is solid, row by row.

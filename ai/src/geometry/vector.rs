@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::maths;
 use crate::Error;
 
+/// Two points are on different storeys if one is this many metres above the other.
+pub const STOREY: f32 = 1.8;
+
 /// A point or a direction, in metres. Y is up, east is +x and south is +z.
 ///
 /// It converts from and to `[x, y, z]`, and `[x, z]` on the floor. Lengths and angles are worked
@@ -43,6 +46,26 @@ impl Vec3 {
     #[inline]
     pub const fn xz(x: f32, z: f32) -> Self {
         Self::new(x, 0.0, z)
+    }
+
+    /// The point with no height at `x` and `z`. It means the floor there, on the storey nearest to
+    /// whoever is sent to it. It equals [`xz`](Self::xz), and only the sign of its zero differs.
+    #[inline]
+    pub const fn on_floor(x: f32, z: f32) -> Self {
+        Self::new(x, -0.0, z)
+    }
+
+    /// Whether it is any but a point [with no height](Self::on_floor).
+    #[inline]
+    pub const fn has_height(self) -> bool {
+        self.y.to_bits() != (-0.0_f32).to_bits()
+    }
+
+    /// Whether the two are so near in height as to be on one storey.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_level_with(self, other: Self) -> bool {
+        (self.y - other.y).abs() < STOREY
     }
 
     /// The nearest vector to these coordinates that is finite and holds no negative zero.
@@ -213,7 +236,7 @@ impl From<[f32; 3]> for Vec3 {
 impl From<[f32; 2]> for Vec3 {
     #[inline]
     fn from([x, z]: [f32; 2]) -> Self {
-        Self::xz(x, z)
+        Self::on_floor(x, z)
     }
 }
 
@@ -234,7 +257,7 @@ impl From<Vec3> for [f32; 2] {
 #[cfg(feature = "mint")]
 impl From<mint::Vector2<f32>> for Vec3 {
     fn from(vector: mint::Vector2<f32>) -> Self {
-        Self::xz(vector.x, vector.y)
+        Self::on_floor(vector.x, vector.y)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Shape;
+use super::{Faces, Gate, Shape};
 use crate::Name;
 
 /// Something that a wall can block.
@@ -13,7 +13,7 @@ pub enum Channel {
     Sight,
     /// Noises.
     Sound,
-    /// Bodies and routes, whatever the wall's height.
+    /// Bodies and routes, unless they pass under the wall, or on a mesh over it.
     Movement,
 }
 
@@ -66,7 +66,8 @@ impl WallId {
     }
 }
 
-/// A wall, a window, a hedge or a door: one or more shapes, solid up to a height.
+/// A wall, a window, a hedge or a door: one or more shapes, solid up to a height. Or else a floor,
+/// a ramp or a game's mesh: some triangles.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Wall {
@@ -74,6 +75,14 @@ pub struct Wall {
     pub name: Option<Name>,
     /// The floor that it stands on. Several shapes open and close together.
     pub shapes: Vec<Shape>,
+    /// The height of its underside. With none it has no underside, and its height counts from 0.
+    pub base: Option<f32>,
+    /// Its triangles. Lines then meet only those, and bodies only its shapes if it has any.
+    pub faces: Option<Faces>,
+    /// Who may open it on their way, if it is a door.
+    pub door: Option<Gate>,
+    /// Whether it never opens or closes, so that a navmesh is baked round it (no).
+    pub fixed: bool,
     /// Metres (infinite). A line that touches the top is blocked.
     pub height: f32,
     /// What it stops while it is closed (everything).
@@ -99,6 +108,10 @@ impl Wall {
         Self {
             name: None,
             shapes: shapes.into_iter().collect(),
+            base: None,
+            faces: None,
+            door: None,
+            fixed: false,
             height: f32::INFINITY,
             blocks: vec![Channel::Sight, Channel::Sound, Channel::Movement],
             tags: Vec::new(),
@@ -106,6 +119,55 @@ impl Wall {
             unmapped: false,
             tops: Vec::new(),
         }
+    }
+
+    /// Triangles that block everything and never open. Bodies can walk on those that are level enough.
+    pub fn of_faces(faces: Faces) -> Self {
+        Self { faces: Some(faces), fixed: true, ..Self::of_shapes([]) }
+    }
+
+    /// Triangles that may open, as a door in a game's mesh does. To bodies they are the block that holds them.
+    pub fn of_movable_faces(faces: Faces) -> Self {
+        let ([low, high], hull) =
+            (faces.heights(), Shape::hull(faces.triangles().as_flattened().iter().copied()));
+        Self { faces: Some(faces), base: Some(low), height: high - low, ..Self::of_shapes(hull) }
+    }
+
+    /// Sets [`base`](Self::base).
+    #[must_use]
+    pub fn with_base(self, base: f32) -> Self {
+        Self { base: Some(base), ..self }
+    }
+
+    /// Sets [`door`](Self::door).
+    #[must_use]
+    pub fn with_door(self, door: Gate) -> Self {
+        Self { door: Some(door), ..self }
+    }
+
+    /// The heights of its underside and its top. Either may be infinite.
+    pub fn heights(&self) -> [f32; 2] {
+        [self.base.unwrap_or(f32::NEG_INFINITY), self.base.unwrap_or(0.0) + self.height]
+    }
+
+    /// Whether a body whose feet are at this height can pass neither under it nor over it. A wall
+    /// with no height at all marks off its ground, as a moat does.
+    pub(crate) fn is_level_with(&self, feet: f32, height: f32, step: f32) -> bool {
+        const SLACK: f32 = 1e-4;
+        let [bottom, top] = self.heights();
+        let is_high =
+            if self.height > 0.0 { top > feet + step + SLACK } else { top >= feet - step };
+        bottom < feet + height - SLACK && is_high
+    }
+
+    /// Whether a bake builds it in.
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.fixed || self.shapes.is_empty()
+    }
+
+    /// Whether routes must keep out of it while it is closed.
+    pub(crate) fn stops_routes(&self) -> bool {
+        !self.unmapped && self.blocks.contains(&Channel::Movement)
     }
 
     /// Sets [`name`](Self::name).

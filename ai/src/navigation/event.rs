@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Vec3;
+use super::Way;
+use crate::geometry::WallId;
+use crate::{Name, Vec3};
 
 /// Something that happened to an agent's movement.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +31,21 @@ pub enum RouteEvent {
     Arrived {
         /// Where it stands.
         at: Vec3,
+    },
+    /// It has stepped onto a link, or stopped to open a door.
+    #[non_exhaustive]
+    Passing {
+        /// The link or the door.
+        way: Way,
+        /// The link's far end, or the point past the door that it is heading for.
+        to: Vec3,
+    },
+    /// It has taken its time over a door. The game must now open that, and say so with
+    /// `set_wall_open`.
+    #[non_exhaustive]
+    Opened {
+        /// The door.
+        wall: WallId,
     },
     /// It gave up.
     #[non_exhaustive]
@@ -78,11 +95,13 @@ pub enum Failure {
     NoNavigator,
     /// The route to a point that `wander` picked would leave its area, so it picks another.
     TooFar,
+    /// The game's task for a link or a door failed, for this reason.
+    Game(Name),
 }
 
 impl Failure {
     /// The word that stands for it in a brain or a scenario.
-    pub const fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::StartBlocked => "start_blocked",
             Self::GoalBlocked => "goal_blocked",
@@ -92,6 +111,7 @@ impl Failure {
             Self::Stalled => "stalled",
             Self::NoNavigator => "no_navigator",
             Self::TooFar => "too_far",
+            Self::Game(reason) => reason.as_str(),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Routes, and the movement along them.
 //!
 //! [`Navigation`] moves agents: it queues their requests in a [`Planner`], which asks a
-//! [`Navigator`] for one route at a time. [`GridNavigator`] and [`CornerNavigator`] plan on a
-//! [`Level`]; a game can bring its own. The search on cells is usable alone, in [`grid`].
+//! [`Navigator`] for one route at a time. [`GridNavigator`], [`CornerNavigator`] and
+//! [`MeshNavigator`] plan on a [`Level`]; a game can bring its own. The search on cells is usable alone, in [`grid`].
 //!
 //! ```
 //! use stakeout_ai::geometry::{Bounds, Shape, Wall, Walls};
@@ -34,6 +34,7 @@ mod level;
 mod mover;
 mod navigator;
 mod order;
+mod passage;
 mod planner;
 mod route;
 mod separation;
@@ -43,10 +44,14 @@ mod tests;
 
 pub use event::{Failure, PlanCause, RouteEvent, Status};
 pub use grid::Neighbours;
-pub use level::{CornerNavigator, GridNavigator, GridSettings, Level, TerrainId};
+pub use level::{
+    CornerNavigator, GridNavigator, GridSettings, Level, MeshNavigator, NavMesh, TerrainId,
+};
 pub use navigator::{Found, Navigator, Request};
 pub use order::{Body, Goal, Separation};
+pub use passage::{Abilities, Crossing, Ending, Link, Passage, Way};
 pub use planner::Planner;
 pub use route::{Cursor, Follower, Route};
+pub(crate) use route::{abreast, apart};
 pub use service::Navigation;
 pub(crate) use service::NavigationState;

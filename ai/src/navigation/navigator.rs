@@ -4,9 +4,9 @@ use std::task::Poll;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Failure, Level, TerrainId};
+use super::{Abilities, Body, Failure, Level, Passage, TerrainId};
 use crate::geometry::{Bounds, WallId};
-use crate::{Error, Meter, Vec3};
+use crate::{Error, Meter, Name, Vec3};
 
 /// What a search is asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,18 +23,31 @@ pub struct Request {
     pub nearest: bool,
     /// Whether only the cost is wanted, and no points.
     pub cost_only: bool,
+    /// Which doors and links the body can pass.
+    pub can: Abilities,
+    /// Metres a second, at which the time of a door or a link is turned into a cost.
+    pub speed: f32,
 }
 
 impl Request {
     /// Asks for a route for the default [`Body`].
     pub fn new(from: impl Into<Vec3>, to: impl Into<Vec3>) -> Self {
-        let radius = Body::default().radius;
-        Self { from: from.into(), to: to.into(), radius, nearest: false, cost_only: false }
+        let (Body { radius, speed, .. }, can) = (Body::default(), Abilities::default());
+        Self {
+            from: from.into(),
+            to: to.into(),
+            radius,
+            nearest: false,
+            cost_only: false,
+            can,
+            speed,
+        }
     }
 
     pub(super) fn validate(&self) -> Result<(), Error> {
         self.from.finite("the start")?;
         self.to.finite("the goal")?;
+        super::order::not_negative(self.speed, "the speed")?;
         super::order::not_negative(self.radius, "the radius")
     }
 }
@@ -90,6 +103,44 @@ pub trait Navigator: Send + Sync {
     /// The cost of the cheapest route before smoothing, if there is one. It is never called in a
     /// tick, so it may allocate, but it must leave the search under way as it is.
     fn path_cost(&self, from: Vec3, to: Vec3) -> Option<f64>;
+
+    /// The same, for a body that may pass doors and links.
+    fn cost_of(&self, request: &Request) -> Option<f64> {
+        self.path_cost(request.from, request.to)
+    }
+
+    /// Whether heights count. If so, a goal is reached only on its own storey, bodies are steered
+    /// [`along`](Self::along) the ground, and their routes may have links and doors.
+    fn has_storeys(&self) -> bool {
+        false
+    }
+
+    /// The ground at a point, on the storey nearest to the height `near`.
+    fn ground(&self, _point: Vec3, _near: f32) -> Option<Vec3> {
+        None
+    }
+
+    /// Where a body ends up that takes a level step, as it rises and falls with the ground. If it
+    /// is `confined` it slides along the ground's edge, and otherwise it may pass that.
+    fn along(&self, _from: Vec3, to: Vec3, _confined: bool) -> Vec3 {
+        to
+    }
+
+    /// An actor's capabilities, for [`Request::can`].
+    fn abilities(&self, _can: &[Name]) -> Abilities {
+        Abilities::default()
+    }
+
+    /// The link that a leg of a route is, if it is one.
+    fn link(&self, _from: Vec3, _to: Vec3, _can: Abilities) -> Option<Passage> {
+        None
+    }
+
+    /// The closed door that a body has come to and must open, on its way to the next point of its
+    /// route, which `is_last` or not.
+    fn door(&self, _from: Vec3, _to: Vec3, _is_last: bool, _can: Abilities) -> Option<Passage> {
+        None
+    }
 
     /// What [`Found::cost`] should be for a route with these ends, by a separate and plain method.
     /// It is never called in a tick.

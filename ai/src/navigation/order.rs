@@ -77,7 +77,8 @@ impl Separation {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Goal {
-    /// The point. Its height is ignored.
+    /// The point. It is reached only on its own storey, and one [with no height](Vec3::on_floor) is
+    /// on the storey nearest to the agent's.
     pub to: Vec3,
     /// Metres from it at which the agent has arrived (0.01).
     pub within: f32,

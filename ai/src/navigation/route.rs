@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Navigator;
 use crate::{Error, Vec3};
 
 /// From 1 to 4,096 finite points, repeats allowed, with the distance along to each.
@@ -166,6 +167,28 @@ pub(super) fn between(from: Vec3, to: Vec3, part: f64) -> Vec3 {
 pub(super) fn exactly_between(from: Vec3, to: Vec3, part: f64) -> [f64; 3] {
     let (from, to) = (from.to_f64(), to.to_f64());
     [0, 1, 2].map(|axis| from[axis] + (to[axis] - from[axis]) * part)
+}
+
+/// Metres between two points as seen from above, unless they are on different `storeys`.
+#[inline]
+pub(crate) fn apart(one: Vec3, other: Vec3, storeys: bool) -> f64 {
+    if storeys && !one.is_level_with(other) {
+        one.distance(other)
+    } else {
+        one.floor_distance(other)
+    }
+}
+
+/// The floor at a point that was picked at about the height of `from`: on that storey, or on a
+/// slope that leads from there. Where there is none, the point as it is.
+pub(crate) fn abreast(point: Vec3, from: Vec3, navigator: Option<&dyn Navigator>) -> Vec3 {
+    let on_the_floor = |level: &dyn Navigator| {
+        let near = if point.has_height() { point } else { from };
+        let is_meant =
+            |&it: &Vec3| it.is_level_with(near) || !point.has_height() || level.is_clear(from, it);
+        level.ground(point, near.y).filter(is_meant)
+    };
+    navigator.and_then(on_the_floor).unwrap_or(point)
 }
 
 /// The two ends of each leg.

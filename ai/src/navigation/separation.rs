@@ -107,7 +107,7 @@ impl Crowd {
         for square in (0..9).map(|at| [x.wrapping_add(at % 3 - 1), z.wrapping_add(at / 3 - 1)]) {
             for other in self.sample(square, slot) {
                 let gap = mover.position.floor_distance(other.position);
-                if gap < apart - SETTLED {
+                if gap < apart - SETTLED && mover.position.is_level_with(other.position) {
                     let place =
                         nearest[..count].partition_point(|n| (n.0, n.1) < (gap, other.slot));
                     nearest.copy_within(place..count, place + 1);

@@ -4,7 +4,7 @@
 use super::roster::{Perceivable, Roster};
 use super::sensor_set::CompiledSensor;
 use super::{Encounter, Look, Miss, Noise};
-use crate::geometry::{Channel, Ray, Rays};
+use crate::geometry::{Channel, Ray, Rays, STOREY};
 use crate::{Meter, Vec3, Work};
 
 /// A sensor, placed in the world.
@@ -154,9 +154,19 @@ impl<'a> Probe<'a> {
         }
     }
 
-    /// The level ray that decides whether a noise is muffled, if one is needed.
+    /// The ray that decides whether a noise is muffled, if one is needed. It is level, unless the
+    /// noise is above the ears or on a storey below.
     pub(super) fn sound_line(&self, encounter: &Encounter<'_>) -> Option<Ray<'a>> {
-        let ray = self.ray(encounter, encounter.position.with_y(self.eye.y), self.sensor.channel?);
+        /// Metres above a noise that is overhead at which the ray ends, so as to be over its floor.
+        const LIFT: f32 = 0.5;
+        let (noise, feet) = (encounter.position, self.body.pose.position());
+        let height = match noise.y {
+            _ if self.sensor.settings.planar || !noise.has_height() => self.eye.y,
+            y if y > self.eye.y => y + LIFT,
+            y if y <= feet.y - STOREY => y + self.eye.y - feet.y,
+            _ => self.eye.y,
+        };
+        let ray = self.ray(encounter, noise.with_y(height), self.sensor.channel?);
         (ray.from != ray.to).then_some(ray)
     }
 

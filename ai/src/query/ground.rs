@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 use super::Ground;
-use crate::navigation::Navigation;
+use crate::navigation::{Navigation, Request, abreast};
 use crate::{ActorId, Meter, Vec3};
 
 /// With no navigator, every point is walkable and far from walls, and none has a route.
@@ -20,12 +20,17 @@ impl Ground for Navigation {
         self.navigator()?.path_cost(from, to)
     }
 
+    fn settle(&self, agent: ActorId, point: Vec3, from: Vec3) -> Vec3 {
+        abreast(point, from, self.navigator_for(agent))
+    }
+
     fn is_walkable_for(&self, agent: ActorId, point: Vec3) -> bool {
         self.navigator_for(agent).is_none_or(|navigator| navigator.is_walkable(point))
     }
 
     fn path_cost_for(&self, agent: ActorId, from: Vec3, to: Vec3) -> Option<f64> {
-        self.navigator_for(agent)?.path_cost(from, to)
+        let request = self.request(agent, from, to).unwrap_or(Request::new(from, to));
+        self.navigator_for(agent)?.cost_of(&request)
     }
 
     fn poll_cost(

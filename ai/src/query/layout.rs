@@ -261,5 +261,5 @@ fn listed(generator: &Generator, index: usize, query: &Query, scene: &Scene) -> 
         }
         _ => scene.centre(query, Anchor::Agent).point,
     };
-    point.is_finite().then_some(point + Vec3::ZERO)
+    point.is_finite().then_some(point)
 }

@@ -145,6 +145,13 @@ impl Run {
         let Some(point) = ready!(self.generate(query, scene, meter, rays)) else {
             return Poll::Ready(Some(self.answer));
         };
+        let is_listed = matches!(self.cursor, Some(Cursor::List { .. })) && point.has_height();
+        let settled = if is_listed {
+            point
+        } else {
+            ground.settle(scene.agent, point, scene.pose.position())
+        };
+        let point = settled + Vec3::ZERO;
         watch.generated(point, self.generator.into());
         self.answer.generated += 1;
         self.trial = Some(Trial { point, paid: false, test: 0, score: Score::default() });
@@ -217,6 +224,10 @@ impl<G: Ground> Ground for Unsliced<'_, G> {
 
     fn path_cost(&self, from: Vec3, to: Vec3) -> Option<f64> {
         self.0.path_cost(from, to)
+    }
+
+    fn settle(&self, agent: ActorId, point: Vec3, from: Vec3) -> Vec3 {
+        self.0.settle(agent, point, from)
     }
 
     fn is_walkable_for(&self, agent: ActorId, point: Vec3) -> bool {

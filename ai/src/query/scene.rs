@@ -87,6 +87,11 @@ pub trait Ground {
     /// The cost of the cheapest route, if there is one, worked out at once.
     fn path_cost(&self, from: Vec3, to: Vec3) -> Option<f64>;
 
+    /// Where a point that was generated round `from` lies, if the ground has slopes or storeys.
+    fn settle(&self, _agent: ActorId, point: Vec3, _from: Vec3) -> Vec3 {
+        point
+    }
+
     /// Whether a route for this agent's body could end at the point.
     fn is_walkable_for(&self, _agent: ActorId, point: Vec3) -> bool {
         self.is_walkable(point)

@@ -39,7 +39,7 @@ pub struct ActorType {
     pub patrol: Patrol,
     /// How it keeps away from others, if it does.
     pub separation: Option<Separation>,
-    /// The capabilities that it has for the game's tasks.
+    /// The capabilities that it has for the game's tasks, for doors and for links.
     pub can: Vec<Name>,
 }
 
@@ -63,10 +63,10 @@ impl Patrol {
     /// The points, for an actor that spawns at `home`.
     pub fn points(&self, home: Vec3) -> impl Iterator<Item = Vec3> {
         let (points, origin) = match self {
-            Self::Points(points) => (points, Vec3::ZERO),
-            Self::Offsets(offsets) => (offsets, home),
+            Self::Points(points) => (points, None),
+            Self::Offsets(offsets) => (offsets, Some(home)),
         };
-        points.iter().map(move |point| origin + *point)
+        points.iter().map(move |&point| origin.map_or(point, |origin| origin + point))
     }
 }
 

@@ -17,6 +17,7 @@ impl Runtime {
     /// [`NoNavigator`](crate::navigation::Failure::NoNavigator).
     pub fn set_navigator(&mut self, navigator: Box<dyn Navigator>) {
         self.services.navigation.set_navigator(navigator);
+        self.renew_capabilities();
     }
 
     /// Replaces the usual choice of target, for agents whose brain has no `targeting`.
@@ -130,7 +131,14 @@ impl Runtime {
     }
 
     /// Makes a noise, for listeners to test in the next tick.
-    pub fn make_noise(&mut self, noise: Noise) -> Result<(), Error> {
+    pub fn make_noise(&mut self, mut noise: Noise) -> Result<(), Error> {
+        if !noise.position.has_height() && noise.position.is_finite() {
+            let source = noise.source.and_then(|source| self.actors.get(source).ok());
+            let near = source.map_or(0.0, |source| source.pose.position().y);
+            let ground =
+                self.navigation().navigator().and_then(|it| it.ground(noise.position, near));
+            noise.position = ground.unwrap_or(noise.position);
+        }
         self.services.perception.make_noise(noise)?;
         self.note(|| RecordedStep::Noise(noise));
         Ok(())

@@ -60,6 +60,7 @@ impl Runtime {
         // This is the last step that can refuse, so a refusal leaves nothing behind.
         self.services.perception.add(id, stagger, &kind.profile, pose)?;
         self.services.navigation.add(id, pose.position(), body)?;
+        self.services.navigation.set_capabilities(id, &kind.can)?;
         let instance =
             kind.brain.as_ref().map(|brain| BrainInstance::new(self.program(brain), &mut agent));
         if let Some(brain) = kind.brain.as_ref().filter(|brain| brain.queries().next().is_some()) {
@@ -119,7 +120,7 @@ impl Runtime {
 
     /// How many events one actor could cause in a tick.
     pub(super) fn most_events(&self, kind: &ActorType, instance: Option<&BrainInstance>) -> usize {
-        const OF_ROUTES: usize = 8;
+        const OF_ROUTES: usize = 12;
         let sensors = &kind.profile.sensors;
         let listeners = sensors.iter().filter(|sensor| sensor.sense().senses_noises()).count();
         // A track's slot may lose one actor and gain another, by each sense and by a teammate's word.
@@ -185,6 +186,7 @@ impl Runtime {
             instance.halt(actor, agent, &mut self.services, &mut self.cancelled);
             self.services.now = last;
         }
+        super::passages::cancel(actor, agent, &mut self.services, &mut self.cancelled);
         self.end_walk(actor, Outcome::Cancelled);
         self.services.log.renew_room();
         self.schedule.remove(actor.slot());

@@ -4,6 +4,7 @@ mod actor_type;
 mod actors;
 mod inputs;
 mod lives;
+mod passages;
 #[cfg(feature = "yaml")]
 pub mod read;
 pub mod record;
@@ -78,6 +79,7 @@ pub struct Runtime {
     walkers: Vec<(ActorId, Activity)>,
     /// Calls that were cancelled between ticks, which the host has not been told of.
     cancelled: Cancelled,
+    arguments: passages::Arguments,
     /// Whether the first tick has been.
     started: bool,
     tally: view::Tally,
@@ -100,7 +102,7 @@ impl Runtime {
             queries,
             log: Log::default(),
             dropped: 0,
-            arguments: Bounded::default(),
+            arguments: Bounded::new(passages::Arguments::MOST),
         };
         let recorder = (settings.record > 0)
             .then(|| Box::new(Recorder::new(settings.record, settings.budget)));
@@ -112,6 +114,7 @@ impl Runtime {
             programs: BTreeMap::new(),
             walkers: Vec::new(),
             cancelled: Cancelled::default(),
+            arguments: passages::Arguments::new(),
             started: false,
             tally: view::Tally::default(),
             recorder,

@@ -124,6 +124,9 @@ impl Runtime {
         let (served, waiting) = schedule.serve(now, allowance, &mut decide);
         services.meter.charge(Work::Decisions, served);
         services.meter.defer(Work::Decisions, waiting);
+        if services.navigation.has_storeys() {
+            self.serve_passages(host);
+        }
     }
 }
 
@@ -134,7 +137,7 @@ fn route_sink<'a>(
 ) -> impl FnMut(ActorId, RouteEvent) + 'a {
     move |actor, event| {
         log.push(actor, EventKind::Route(event));
-        if !matches!(event, RouteEvent::Planned { .. }) {
+        if matches!(event, RouteEvent::Arrived { .. } | RouteEvent::Failed { .. }) {
             schedule.wake_for(actors, actor, WakeOn::ROUTE);
         }
     }

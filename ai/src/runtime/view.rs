@@ -21,11 +21,13 @@ pub struct Motion {
     /// than any of the last eight.
     pub velocity: Vec3,
     /// Far from the origin a short stride is lost to rounding, so the velocity wavers to make it
-    /// up. This is then the speed that it averages, for an animation to go by.
+    /// up, and a step up takes no time. This is then the speed that it averages, for an animation to go by.
     pub steady_speed: Option<f32>,
     /// The facing to have by then, if it wants to turn. Its turn rate is allowed for, over as many
     /// ticks as the last call advanced.
     pub facing: Option<Vec3>,
+    /// Whether it is on a link, so that neither gravity nor walls should hold the body.
+    pub is_on_link: bool,
 }
 
 impl Motion {
@@ -103,7 +105,7 @@ impl Runtime {
             self.rate(),
         );
         let (velocity, steady_speed) = (navigation.velocity(actor), navigation.steady_speed(actor));
-        Ok(Motion { velocity, steady_speed, facing })
+        Ok(Motion { velocity, steady_speed, facing, is_on_link: navigation.is_carried(actor) })
     }
 
     /// An actor's facts and decisions.
@@ -247,6 +249,7 @@ impl<'a> AgentView<'a> {
         let walkers = &self.runtime.walkers;
         self.instance.is_some_and(|instance| instance.is_active(self.agent, name))
             || self.agent.reports(name)
+            || self.agent.route_call.is_some_and(|call| call.task == name)
             || walkers
                 .get(walkers.partition_point(|(other, _)| *other < self.id))
                 .is_some_and(is_walk)

@@ -80,10 +80,26 @@ pub(crate) struct Actor {
     pub(crate) post: Option<(u32, Vec3)>,
     /// The walk that the host has sent it on.
     pub(crate) walk: Option<Journey>,
+    #[serde(default)]
+    pub(crate) crossing: Option<Crossing>,
     pub(crate) last_failure: Option<Reason>,
     pub(crate) calls_made: u64,
     pub(crate) senses: Senses,
     pub(crate) brain: Option<Brain>,
+}
+
+/// A body's way over a link, or its opening of a door.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Crossing {
+    /// The link's name. A door has none, and is begun again.
+    pub(crate) link: Option<Name>,
+    pub(crate) from: Vec3,
+    pub(crate) to: Vec3,
+    pub(crate) since: Tick,
+    pub(crate) until: Tick,
+    /// The game's task that does it, and its call once that has been made.
+    pub(crate) task: Option<Name>,
+    pub(crate) call: Option<Call>,
 }
 
 /// An actor's team, or its having none.

@@ -198,7 +198,7 @@ impl Reader<'_> {
         }
         match self.each(&node, Self::coordinate)?[..] {
             [x, y, z] => Some(Vec3::new(x, y, z)),
-            [x, z] => Some(Vec3::xz(x, z)),
+            [x, z] => Some(Vec3::on_floor(x, z)),
             _ => None,
         }
     }

@@ -86,10 +86,12 @@ impl ActorBody {
         }
     }
 
-    /// Takes the step into `now`. The script outranks what the AI wants.
+    /// Takes the step into `now`. The script outranks what the AI wants, and where a game's task has
+    /// `carried` it.
     pub(crate) fn step(
         &mut self,
         wanted: Motion,
+        carried: Option<Vec3>,
         walls: &Walls,
         (now, rate): (Tick, Rate),
     ) -> Result<(), Error> {
@@ -110,6 +112,12 @@ impl ActorBody {
                 self.glide.take_if(|glide| glide.gone >= glide.length());
                 (position, heading.map(|heading| heading.tilted_as(self.pose.facing())))
             }
+            None if wanted.is_on_link => {
+                let to = carried.unwrap_or(wanted.applied_to(self.pose, rate).position());
+                let length = self.position().distance(to);
+                (self.speed, self.travelled) = (length * hertz, self.travelled + length);
+                (to, wanted.facing)
+            }
             None if wanted.velocity != Vec3::ZERO => {
                 (self.steer(wanted, walls, hertz), wanted.facing)
             }
@@ -124,7 +132,8 @@ impl ActorBody {
         let (from, velocity) = (self.position(), wanted.velocity);
         let (start, step) = (from.to_f64(), velocity.to_f64());
         let aim = Vec3::from_f64([0, 1, 2].map(|axis| start[axis] + step[axis] / hertz));
-        let slid = slide(walls, from, aim, self.radius);
+        let is_stopped = walls.has_faces() && is_stopped(walls, from, aim);
+        let slid = if is_stopped { Some(from) } else { slide(walls, from, aim, self.radius) };
         let to = slid.unwrap_or(aim);
         // A free step reports the speed that was meant, without the rounding of its two ends.
         let meant = wanted.steady_speed.map_or_else(|| velocity.length(), f64::from);
@@ -133,6 +142,14 @@ impl ActorBody {
         self.sweep = Some((from, to));
         to
     }
+}
+
+/// Whether a step leads through a mesh. Routes keep clear of those, so only a `follow` meets one.
+fn is_stopped(walls: &Walls, from: Vec3, to: Vec3) -> bool {
+    /// Metres above its feet, which is over any step. A long stride may cut a slope's brow.
+    const CHEST: f32 = 1.2;
+    walls.has_faces_between(from, to, CHEST)
+        && walls.has_faces_between(from, to, CHEST + (to.y - from.y).abs())
 }
 
 /// The points of a scripted `move`.

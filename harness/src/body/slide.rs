@@ -1,7 +1,7 @@
 //! Moves a disc among walls. The whole step is swept, so no speed carries it through one.
 
 use stakeout_ai::Vec3;
-use stakeout_ai::geometry::{Bounds, Channel, Walls};
+use stakeout_ai::geometry::{Bounds, Walls};
 
 /// The walls that one step may glance off.
 const GLANCES: usize = 4;
@@ -44,7 +44,15 @@ fn glance(walls: &Walls, from: Vec3, to: Vec3, radius: f64, skin: f64) -> Vec3 {
     let keeps_clear = |end: &Vec3| {
         edges.iter().all(|edge| edge.gap(Flat::of(*end)) >= edge.gap(start).min(radius))
     };
-    let ends = [at, at.plus(away, 1.0)].map(|Flat(x, z)| Vec3::from_f64([x, to.y.into(), z]));
+    // On a slope it rises only as far as it gets.
+    let part = if wanted.length() > 0.0 {
+        (at.minus(start).dot(wanted) / wanted.dot(wanted)).clamp(0.0, 1.0)
+    } else {
+        1.0
+    };
+    let height = f64::from(to.y)
+        + f64::from(from.y - to.y) * if walls.has_faces() { 1.0 - part } else { 0.0 };
+    let ends = [at, at.plus(away, 1.0)].map(|Flat(x, z)| Vec3::from_f64([x, height, z]));
     // Pressed against a wall it rests, and does not tremble by a rounding error.
     let least = (2.0 * skin).min(wanted.length() / 4.0);
     let moves = at.minus(start).length() > least || away == Flat(0.0, 0.0);
@@ -54,7 +62,7 @@ fn glance(walls: &Walls, from: Vec3, to: Vec3, radius: f64, skin: f64) -> Vec3 {
 fn edges_near(walls: &Walls, centre: Vec3, reach: f64) -> Vec<Edge> {
     let mut edges = Vec::new();
     walls.visit_near(Bounds::around(centre, reach), |wall, shape| {
-        if walls.blocks(wall, Channel::Movement) && !shape.contains(centre) {
+        if walls.stops(wall, centre.y) && !shape.contains(centre) {
             edges.extend(shape.edges().map(|(a, b)| Edge(Flat::of(a), Flat::of(b))));
         }
     });

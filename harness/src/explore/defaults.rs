@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use stakeout_ai::geometry::Channel;
+use stakeout_ai::geometry::{Channel, Wall};
 use stakeout_ai::navigation::Request;
 use stakeout_ai::yaml::Node;
 use stakeout_ai::{Name, Rate, Vec3};
@@ -54,8 +54,7 @@ pub(super) fn disturbances(scenario: &Scenario, pawns: &[Name]) -> Vec<(Disturba
         return own.disturb.clone();
     }
     let hears = kinds().flat_map(|kind| &kind.profile.sensors).any(|it| it.sense().senses_noises());
-    let has_door =
-        scenario.world.walls.list().iter().any(|it| it.tags.iter().any(|tag| *tag == "door"));
+    let has_door = scenario.world.walls.list().iter().any(is_door);
     let has_pawn = !pawns.is_empty();
     // A player is drawn the most often.
     let chosen = [
@@ -67,6 +66,10 @@ pub(super) fn disturbances(scenario: &Scenario, pawns: &[Name]) -> Vec<(Disturba
         (Disturbance::Doors, has_door),
     ];
     chosen.into_iter().filter(|(_, suits)| *suits).map(|(kind, _)| (kind, Vec::new())).collect()
+}
+
+pub(super) fn is_door(wall: &Wall) -> bool {
+    wall.door.is_some() || wall.tags.iter().any(|tag| *tag == "door")
 }
 
 /// A file that gives its rate, or counts in ticks or by a budget, has fixed it. So has a game, whose
@@ -90,16 +93,20 @@ pub(super) fn refuges(scenario: &Scenario, registry: &Registry) -> Option<Vec<Po
         (Simulation::new(scenario, registry).ok()?, scenario.world.floor, Dice::new(0, 0));
     let navigator = stage.runtime.navigation().navigator()?;
     let mut along = |low: f32, high: f32| dice.between(low.into(), high.into()) as f32;
-    let points = (0..SAMPLES)
-        .map(|_| Vec3::xz(along(floor.min.x, floor.max.x), along(floor.min.z, floor.max.z)));
+    let points = (0..SAMPLES).map(|_| {
+        let point = Vec3::xz(along(floor.min.x, floor.max.x), along(floor.min.z, floor.max.z));
+        point.with_y(scenario.world.heights().map_or(0.0, |[low, high]| along(low, high)))
+    });
     let points = points
         .chain(scenario.places.iter().map(|(_, place)| *place).take(SAMPLES))
-        .map(Point::from);
+        .map(|it| Point::on(&scenario.world, it));
     let (open, mut shut): (Vec<_>, Vec<_>) =
         points.filter(|it| FOOTING.admits(*it, scenario)).partition(|it| {
-            navigator.reference_cost(&Request::new(agent.pose.position(), it.position())).is_some()
+            let mut request = Request::new(agent.pose.position(), it.position());
+            request.can = navigator.abilities(&agent.kind.can);
+            navigator.reference_cost(&request).is_some()
         });
-    let eye = |point: &Point| point.position().with_y(1.5);
+    let eye = |point: &Point| point.position() + Vec3::new(0.0, 1.5, 0.0);
     shut.retain(|it| {
         open.iter()
             .any(|from| !scenario.world.walls.any_hit(eye(from), eye(it), Channel::Sight, &[]))

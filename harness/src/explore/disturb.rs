@@ -4,6 +4,7 @@ use stakeout_ai::geometry::WallId;
 use stakeout_ai::perception::Hearing;
 use stakeout_ai::{Budget, Name, Tick, Time, Value, Work};
 
+use super::defaults::is_door;
 use super::draw::{Draw, Site};
 use super::variation::{Act, Added, Choice, DECIMALS, rounded};
 use crate::scenario::{Actor, Disturbance, Thing};
@@ -141,16 +142,18 @@ impl<'a> Draw<'a> {
         Some(Act::Noise { position, radius: rounded(radius.max(0.0), DECIMALS), category, by })
     }
 
-    /// The doors are the walls tagged `door`, or if there are none, all that have a name.
+    /// The doors are the walls that have `opens_for` or the tag `door`, or if there are none, all that have a name.
     fn door(&mut self) -> Option<Act> {
         let (world, names) = (&self.scenario.world, &self.scenario.names);
         let is_named = |&index: &usize| {
             names.get(world.wall_names[index].as_str())
                 == Some(Thing::Wall(WallId::new(index as u32)))
         };
-        let named = (0..world.wall_names.len()).filter(is_named);
-        let (tagged, others): (Vec<_>, Vec<_>) = named
-            .partition(|&index| world.walls.list()[index].tags.iter().any(|tag| *tag == "door"));
+        let named = (0..world.wall_names.len())
+            .filter(|&it| !world.walls.list()[it].fixed)
+            .filter(is_named);
+        let (tagged, others): (Vec<_>, Vec<_>) =
+            named.partition(|&index| is_door(&world.walls.list()[index]));
         let index = *self.dice.pick(if tagged.is_empty() { &others } else { &tagged })?;
         // Mostly the opposite of how it starts, but the script may have moved it since.
         let open = world.walls.list()[index].open != self.dice.chance(0.8);

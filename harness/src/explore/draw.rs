@@ -48,6 +48,10 @@ impl Site<'_> {
         let (at, world) = (point.position(), &scenario.world);
         point.0.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE)
             && self.region.map_or(world.floor.contains(at), |region| region.contains(at))
+            && (world.has_floor
+                || world
+                    .ground(at, at.y)
+                    .is_some_and(|it| point.1.is_some() && (it.y - at.y).abs() < 0.5))
             && self.room.is_none_or(|radius| world.walls.can_sweep(at, at, radius.into()))
     }
 }
@@ -132,7 +136,12 @@ impl<'a> Draw<'a> {
     pub(super) fn anywhere(&mut self, Bounds { min, max }: Bounds) -> Vec3 {
         let [x, z] = [(min.x, max.x), (min.z, max.z)]
             .map(|(low, high)| self.dice.between(low.into(), high.into()));
-        Vec3::from_f64([x, 0.0, z])
+        let heights = self.scenario.world.heights();
+        Vec3::from_f64([
+            x,
+            heights.map_or(0.0, |[low, high]| self.dice.between(low.into(), high.into())),
+            z,
+        ])
     }
 
     pub(super) fn point(&mut self, site: Site<'_>) -> Option<Point> {
@@ -146,7 +155,7 @@ impl<'a> Draw<'a> {
                 }
                 _ => self.edge(area)?,
             };
-            Some(point.into()).filter(|&point| site.admits(point, scenario))
+            Some(Point::on(&scenario.world, point)).filter(|&point| site.admits(point, scenario))
         })
     }
 
@@ -154,7 +163,8 @@ impl<'a> Draw<'a> {
         let [width, depth] = site.area(self.scenario).size();
         let way = Vec3::EAST.turned(self.dice.between(0.0, 360.0));
         let point = old.position() + way * self.dice.step(width.max(depth) / 2.0) as f32;
-        Some(point.into()).filter(|&point| site.admits(point, self.scenario))
+        Some(Point::on(&self.scenario.world, point))
+            .filter(|&point| site.admits(point, self.scenario))
     }
 
     /// A threshold, a whole number or an end of the span; or any number in it.

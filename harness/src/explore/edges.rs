@@ -14,7 +14,7 @@ impl Draw<'_> {
     /// A point on or beside an edge, if the scenario has one of the kind that is drawn.
     pub(super) fn edge(&mut self, area: Bounds) -> Option<Vec3> {
         let Moment { actor, pose, .. } = self.moment()?;
-        let (from, scenario) = (pose.position().with_y(0.0), self.scenario);
+        let (from, scenario) = (pose.position(), self.scenario);
         let far = [area.min, area.max].map(|corner| from.floor_distance(corner));
         let (far, hair) = (far[0].max(far[1]), self.dice.hair());
         let any_way = Vec3::EAST.turned(self.dice.between(0.0, 360.0));
@@ -91,7 +91,7 @@ impl Draw<'_> {
         else {
             let wall = self.dice.pick(walls.list())?;
             let shape = self.dice.pick(&wall.shapes)?;
-            return self.corner_of(shape);
+            return Some(self.corner_of(shape)?.with_y(wall.base.unwrap_or(0.0)));
         };
         (0..TILES_TRIED).find_map(|_| {
             let [column, row] =

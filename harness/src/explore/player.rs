@@ -47,8 +47,8 @@ impl Draw<'_> {
 
     fn is_clear(&self, from: Vec3, to: Point) -> bool {
         !self.scenario.world.walls.any_hit(
-            from.with_y(1.5),
-            to.position().with_y(1.5),
+            from.with_y(from.y + 1.5),
+            to.position() + Vec3::new(0.0, 1.5, 0.0),
             Channel::Sight,
             &[],
         )
@@ -61,8 +61,10 @@ impl Draw<'_> {
         let (range, half) = (sensor.range?, sensor.sense().cone() / 2.0 + 15.0);
         (0..TRIES).find_map(|_| {
             let way = pose.facing().with_y(0.0).turned(self.dice.between(-half, half));
-            let point =
-                Point::from(pose.position() + way * self.dice.between(0.5, range.into()) as f32);
+            let point = Point::on(
+                &self.scenario.world,
+                pose.position() + way * self.dice.between(0.5, range.into()) as f32,
+            );
             (FOOTING.admits(point, self.scenario)
                 && self.is_clear(pose.position(), point) == is_shown)
                 .then_some(point)
@@ -75,7 +77,7 @@ impl Draw<'_> {
         (0..TRIES).find_map(|_| {
             let step = Vec3::EAST.turned(self.dice.between(0.0, 360.0))
                 * self.dice.between(0.5, 4.0) as f32;
-            let point = Point::from(shown.position() + step);
+            let point = Point::on(&self.scenario.world, shown.position() + step);
             (FOOTING.admits(point, self.scenario) && !self.is_clear(from, point)).then_some(point)
         })
     }
@@ -84,8 +86,12 @@ impl Draw<'_> {
     fn round_a_corner(&mut self) -> Option<Vec<Point>> {
         let (corner, reach) = (self.corner()?, self.dice.between(1.0, 4.0) as f32);
         let turn = if self.dice.chance(0.5) { 90.0 } else { -90.0 };
-        let points = (0..4)
-            .map(|it| Point::from(corner + Vec3::xz(reach, reach).turned(f64::from(it) * turn)));
+        let points = (0..4).map(|it| {
+            Point::on(
+                &self.scenario.world,
+                corner + Vec3::xz(reach, reach).turned(f64::from(it) * turn),
+            )
+        });
         let points: Vec<_> = points.filter(|it| FOOTING.admits(*it, self.scenario)).collect();
         (points.len() > 1).then_some(points)
     }

@@ -32,6 +32,8 @@ struct Floor {
     columns: usize,
     /// Row by row: nothing for a wall, and else whether it has been seen.
     cells: Vec<Option<bool>>,
+    /// The height of the ground under each.
+    heights: Vec<f32>,
 }
 
 impl Subject<'_> {
@@ -46,10 +48,21 @@ impl Subject<'_> {
         world.walls.bounds().filter(|_| eyes > 0 && width > 0.0 && depth > 0.0)?;
         let cell = width.max(depth) / CELLS;
         let [columns, rows] = [width, depth].map(|side| (side / cell).round().max(1.0) as usize);
-        let mut floor =
-            Floor { origin: world.floor.min, cell: cell as f32, columns, cells: Vec::new() };
-        let is_open = |at: Vec3| world.walls.can_sweep(at, at, 0.0).then_some(false);
-        floor.cells = (0..columns * rows).map(|index| is_open(floor.centre(index))).collect();
+        let mut floor = Floor {
+            origin: world.floor.min,
+            cell: cell as f32,
+            columns,
+            cells: Vec::new(),
+            heights: Vec::new(),
+        };
+        // It is the storey of the first who watches.
+        let storey = actors.iter().find(|it| !it.kind.profile.sensors.is_empty())?.pose.position();
+        for centre in Vec::from_iter((0..columns * rows).map(|index| floor.centre(index))) {
+            let ground = world.ground(centre, storey.y).filter(|it| it.is_level_with(storey));
+            let at = ground.or(world.has_floor.then_some(centre));
+            floor.cells.push(at.filter(|&at| world.walls.can_sweep(at, at, 0.0)).map(|_| false));
+            floor.heights.push(at.map_or(0.0, |at| at.y));
+        }
         let scenario = self.registry.games.play(&self.first, crate::game::Start::Any);
         let stride = (scenario.duration * eyes).div_ceil(LOOKS).max(1);
         let played = play(&scenario, &self.path, self.registry, |frame| {
@@ -62,7 +75,7 @@ impl Subject<'_> {
             [true, false].map(|any| floor.cells.iter().flatten().filter(|it| any || !**it).count());
         let percent = (100 * unseen + open / 2).checked_div(open)?;
         let title = format!("nobody sees the {percent}% of the floor that is shaded");
-        Some(Unseen { picture: plan_with(&scenario, &title, &floor.shade()), percent })
+        Some(Unseen { picture: plan_with(&scenario, storey.y, &title, &floor.shade()), percent })
     }
 }
 
@@ -82,7 +95,7 @@ impl Floor {
             if self.cells[index] != Some(false) || !reach.contains(self.centre(index)) {
                 continue;
             }
-            let at = self.centre(index).with_y(HEIGHT);
+            let at = self.centre(index).with_y(self.heights[index] + HEIGHT);
             let turn = eye.eye.heading_to(at).map_or(0.0, |way| eye.facing.turn_to(way).abs());
             let is_seen = eye.eye.distance(at) <= range.into()
                 && turn <= f64::from(sight.fov()) / 2.0

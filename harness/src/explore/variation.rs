@@ -4,6 +4,7 @@ use stakeout_ai::yaml::Node;
 use stakeout_ai::{Name, Rate, Tick, Vec3};
 
 use super::yaml::Yaml;
+use crate::scenario::World;
 
 /// The decimals of a number that is drawn. A tenth of a millimetre is finer than any rule.
 pub(super) const DECIMALS: u32 = 4;
@@ -29,9 +30,9 @@ pub(super) enum Choice {
     Written(Node),
 }
 
-/// `[x, z]`, in the numbers that a file would hold.
+/// `[x, z]` and perhaps a height, in the numbers that a file would hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Point(pub(super) [f64; 2]);
+pub(super) struct Point(pub(super) [f64; 2], pub(super) Option<f64>);
 
 /// A disturbance.
 #[derive(Clone, Debug)]
@@ -84,22 +85,34 @@ pub(super) fn rounded(number: f64, decimals: u32) -> f64 {
 }
 
 impl Point {
+    /// The point, on the ground that is nearest to its height if there are storeys.
+    pub(super) fn on(world: &World, near: Vec3) -> Self {
+        let flat = Self::from(near);
+        Self(flat.0, world.ground(flat.position(), near.y).map(|it| rounded(it.y.into(), DECIMALS)))
+    }
+
     pub(super) fn rounded(self, decimals: u32) -> Self {
-        Self(self.0.map(|coordinate| rounded(coordinate, decimals)))
+        Self(self.0.map(|coordinate| rounded(coordinate, decimals)), self.1)
     }
 
     pub(super) fn position(self) -> Vec3 {
-        Vec3::from_f64([self.0[0], 0.0, self.0[1]])
+        Vec3::from_f64([self.0[0], self.1.unwrap_or(0.0), self.0[1]])
     }
 
     fn to_yaml(self) -> Yaml {
-        Yaml::List(self.0.map(Yaml::text).into())
+        Yaml::List(
+            [Some(self.0[0]), self.1, Some(self.0[1])]
+                .into_iter()
+                .flatten()
+                .map(Yaml::text)
+                .collect(),
+        )
     }
 }
 
 impl From<Vec3> for Point {
     fn from(position: Vec3) -> Self {
-        Self([position.x.into(), position.z.into()]).rounded(DECIMALS)
+        Self([position.x.into(), position.z.into()], None).rounded(DECIMALS)
     }
 }
 

@@ -1,10 +1,8 @@
 //! The lines that a game is sent.
 
-use std::collections::BTreeMap;
-
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
-use stakeout_ai::geometry::{Bounds, Channel, Shape, Tiles, Wall};
+use stakeout_ai::geometry::{Channel, Gate, Shape, Tiles, Wall};
 use stakeout_ai::{Name, Tick, Value, Vec3};
 
 use super::VERSION;
@@ -22,7 +20,7 @@ impl Serialize for Decimal {
 }
 
 pub(crate) fn point(point: Vec3) -> [Decimal; 3] {
-    <[f32; 3]>::from(point).map(Decimal)
+    <[f32; 3]>::from(point + Vec3::ZERO).map(Decimal)
 }
 
 pub(crate) fn value(scenario: &Scenario, value: Value) -> Json {
@@ -49,6 +47,10 @@ struct First<'a> {
     absent: Vec<(Name, Json)>,
     #[serde(serialize_with = "in_order")]
     walls: Vec<(String, Json)>,
+    #[serde(serialize_with = "in_order", skip_serializing_if = "Vec::is_empty")]
+    floors: Vec<(Name, Json)>,
+    #[serde(serialize_with = "in_order", skip_serializing_if = "Vec::is_empty")]
+    links: Vec<(Name, Json)>,
 }
 
 #[derive(Serialize)]
@@ -93,6 +95,13 @@ pub(super) fn first(line: &mut Vec<u8>, scenario: &Scenario, game: &Game) {
         actors: actors(true),
         absent: actors(false),
         walls: walls(scenario),
+        floors: floors(scenario),
+        links: Vec::from_iter(scenario.world.links.iter().map(|link| {
+            let from = scenario.world.grounded(link.from, link.to.y + 0.0);
+            let to = scenario.world.grounded(link.to, from.y);
+            let ends = json!({"from": point(from), "to": point(to), "one_way": link.one_way});
+            (link.name, with_gate(ends, "needs", &link.gate, scenario))
+        })),
     };
     write(line, &message);
 }
@@ -112,13 +121,14 @@ fn actor(scenario: &Scenario, actor: &Actor) -> Json {
     let plain = actor.kind.facts.iter().map(|&(fact, first)| (fact, value(scenario, first)));
     let others =
         actor.actor_facts.iter().map(|&(fact, it)| (fact, json!(scenario.actors[it].name)));
+    let home = actor.pose.position();
     let facts: Map<_, _> = plain.chain(others).map(|(fact, it)| (fact.to_string(), it)).collect();
     json!({
         "type": actor.type_name,
         "position": point(actor.pose.position()),
         "facing": point(actor.pose.facing()),
         "facts": facts,
-        "patrol": Vec::from_iter(actor.kind.patrol.points(actor.pose.position()).map(point)),
+        "patrol": Vec::from_iter(actor.kind.patrol.points(home).map(|it| point(scenario.world.grounded(it, home.y)))),
     })
 }
 
@@ -127,11 +137,15 @@ fn walls(scenario: &Scenario) -> Vec<(String, Json)> {
     for (name, wall) in world.wall_names.iter().zip(world.walls.list()) {
         for (shape, number) in wall.shapes.iter().zip(1..) {
             let name = if number == 1 { name.to_string() } else { format!("{name}#{number}") };
-            all.push((name, outline(wall, shape)));
+            let plain = outline(wall, shape);
+            all.push((
+                name,
+                wall.door.iter().fold(plain, |it, door| with_gate(it, "opens_for", door, scenario)),
+            ));
         }
     }
-    let blocks = world.walls.tiles().map(rectangles).unwrap_or_default().into_iter();
-    let shapes = blocks.filter_map(|Bounds { min, max }| Shape::rect(min, max).ok());
+    let blocks = world.walls.tiles().map(Tiles::blocks).unwrap_or_default().into_iter();
+    let shapes = blocks.filter_map(|(_, it)| Shape::rect(it.min, it.max).ok());
     for (shape, number) in shapes.zip(1..) {
         all.push((format!("tiles#{number}"), outline(&Wall::new(shape.clone()), &shape)));
     }
@@ -143,32 +157,33 @@ fn outline(wall: &Wall, shape: &Shape) -> Json {
     let channels =
         [("sight", Channel::Sight), ("sound", Channel::Sound), ("movement", Channel::Movement)];
     let blocks = channels.iter().filter(|(_, it)| wall.blocks.contains(it)).map(|(word, _)| word);
-    json!({
+    let mut outline = json!({
         "polygon": Vec::from_iter(corners),
         "height": Decimal(wall.height),
         "open": wall.open,
         "blocks": Vec::from_iter(blocks),
         "tags": wall.tags,
-    })
+    });
+    wall.base.into_iter().for_each(|base| outline["base"] = json!(Decimal(base)));
+    outline
 }
 
-/// Each run of solid tiles in a row, joined to the same run in the row before.
-fn rectangles(tiles: &Tiles) -> Vec<Bounds> {
-    let (mut all, mut above) = (Vec::<Bounds>::new(), BTreeMap::new());
-    let columns: Vec<_> = (0..tiles.columns()).collect();
-    for row in 0..tiles.rows() {
-        let runs = columns.split(|&column| !tiles.is_solid(column, row));
-        let ends = runs.filter_map(|run| Some([*run.first()?, *run.last()?]));
-        let joined = ends.map(|ends| {
-            let [first, last] = ends.map(|column| tiles.tile(column, row));
-            let index = above.get(&ends).copied().unwrap_or(all.len());
-            match all.get_mut(index) {
-                Some(block) => *block = block.union(last),
-                None => all.push(first.union(last)),
-            }
-            (ends, index)
+fn with_gate(mut told: Json, needs: &str, gate: &Gate, scenario: &Scenario) -> Json {
+    told[needs] = json!(gate.needs);
+    told["takes"] = json!(gate.takes.map(|it| scenario.rate.seconds(it.to_ticks(scenario.rate))));
+    told
+}
+
+/// Each floor and ramp, as triangles. A mesh is the game's own, so it has that already.
+fn floors(scenario: &Scenario) -> Vec<(Name, Json)> {
+    let (world, is_written) = (&scenario.world, |noun: &&str| ["floor", "ramp"].contains(noun));
+    let floors =
+        world.nouns.iter().filter(|(_, noun)| is_written(noun)).filter_map(|(&index, _)| {
+            let triangles = world.walls.list()[index].faces.as_ref()?.triangles().iter();
+            Some((
+                world.wall_names[index],
+                json!(Vec::from_iter(triangles.map(|it| it.map(point)))),
+            ))
         });
-        above = joined.collect();
-    }
-    all
+    floors.collect()
 }

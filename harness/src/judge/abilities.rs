@@ -143,6 +143,11 @@ impl<'s> Abilities<'s> {
             || MOVES.iter().any(|&kind| self.has(actor, kind))
     }
 
+    /// The game's tasks that the links and doors on its routes may call.
+    fn calls_on_its_way(&self, actor: usize) -> impl Iterator<Item = Name> {
+        self.scenario.world.gates().filter_map(|gate| gate.call).filter(move |_| self.moves(actor))
+    }
+
     /// What keeps a word about an actor from ever being anything but false, 0 or `none`.
     pub(super) fn lack(&self, term: &Term, actor: usize, other: Option<usize>) -> Option<Lack> {
         use {Happening as H, Property as P};
@@ -297,7 +302,11 @@ impl<'s> Abilities<'s> {
         use {Happening as H, Property as P};
         let thinks = self.scenario.brains_of(actor).next().is_some();
         let reports = || self.any_brain(actor, |brain| brain.runs_game_code);
-        let runs = |task: Name| self.has(actor, task) || (task == "move_to" && self.walks(actor));
+        let runs = |task: Name| {
+            self.has(actor, task)
+                || task == "move_to" && self.walks(actor)
+                || self.calls_on_its_way(actor).any(|it| it == task || task == "call")
+        };
         let missing = match *term {
             Term::Property(P::State | P::TimeInState) => {
                 self.to_have_a_state(actor).map(|_| "top machine".to_owned())
@@ -351,6 +360,7 @@ impl<'s> Abilities<'s> {
         match Reason::BUILT_IN.iter().find(|reason| name == reason.name()) {
             _ if self.any_brain(actor, |brain| brain.runs_game_code) => true,
             _ if self.scenario.names.reasons.contains(&name) && self.has(actor, "call") => true,
+            None if self.calls_on_its_way(actor).next().is_some() => true,
             Some(R::StartBlocked | R::GoalBlocked | R::NoRoute | R::TooLong | R::NoRoom)
             | Some(R::Stalled | R::Replaced) => self.moves(actor),
             Some(R::NotCapable) => self.has(actor, "call"),

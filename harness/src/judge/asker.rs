@@ -56,7 +56,10 @@ impl<'a> Asker<'a> {
                 Some(Located::actor_at(who, scene.frame.percepts(actor)?.track(who)?.position()))
             }
             (_, Some(Thing::Actor(other))) => live(scene, other),
-            (_, Some(Thing::Place(place))) => Some(scene.scenario().places[place].1.into()),
+            (_, Some(Thing::Place(place))) => {
+                let (scenario, near) = (scene.scenario(), self.body.position().y);
+                Some(scenario.world.grounded(scenario.places[place].1, near).into())
+            }
             _ => None,
         }
     }

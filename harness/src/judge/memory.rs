@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 
 use stakeout_ai::geometry::Walls;
+use stakeout_ai::navigation::{Abilities, Request};
 use stakeout_ai::{Event, Tick, Value, Vec3};
 
 use super::Scene;
@@ -19,7 +20,7 @@ const FEW_EVENTS: usize = 16;
 
 /// Where a route starts and ends, the radius of the body, and whether an end near a wall is joined
 /// to walkable ground.
-type Ends = ([u32; 5], bool);
+type Ends = ([u32; 8], Abilities, [bool; 2]);
 
 #[derive(Default)]
 pub(crate) struct Memory<'s> {
@@ -136,9 +137,8 @@ impl<'s> Memory<'s> {
 
     pub(super) fn cost(
         &self,
-        from: Vec3,
-        to: Vec3,
-        radius: f32,
+        &Request { from, to, radius, speed, can, .. }: &Request,
+        is_an_actors: bool,
         joined: bool,
         search: impl FnOnce() -> Option<f64>,
     ) -> Option<f64> {
@@ -147,7 +147,11 @@ impl<'s> Memory<'s> {
             costs.clear();
         }
         *costs
-            .entry(([from.x, from.z, to.x, to.z, radius].map(f32::to_bits), joined))
+            .entry((
+                [from.x, from.y, from.z, to.x, to.y, to.z, radius, speed].map(f32::to_bits),
+                can,
+                [is_an_actors, joined],
+            ))
             .or_insert_with(search)
     }
 }

@@ -43,6 +43,10 @@ impl Context<Term> for Scene<'_> {
     fn position(&self, actor: ActorId) -> Option<Vec3> {
         self.body(actor.slot()).map(ActorBody::position)
     }
+
+    fn floor(&self, point: Vec3, near: f32) -> Option<Vec3> {
+        self.scenario().world.ground(point, near)
+    }
 }
 
 /// What a property is when the actor, or the other, does not exist.
@@ -149,6 +153,7 @@ impl<'a> Scene<'a> {
     fn measure(self, term: &Term, operands: &[Subexpression]) -> Option<Value> {
         let point = |index: usize| operands[index].point(&self);
         let cost = || self.path_cost(self.actor(&operands[0]), point(0)?, point(1)?);
+        let standing = |index| Some(self.scenario().world.grounded(point(index)?, 0.0));
         let walls = self.frame.walls();
         Some(match *term {
             Term::Time => Value::ticks(self.tick()),
@@ -156,13 +161,27 @@ impl<'a> Scene<'a> {
             Term::It => handle(self.it()?).into(),
             Term::Used(work) => (self.frame.runtime()?.meter().used(work) as f64).into(),
             Term::Total(total) => (total_of(total, self.frame.runtime()?.totals()) as f64).into(),
-            Term::Distance => point(0)?.distance(point(1)?).into(),
-            Term::DistanceToRegion(region) => self.region(region).distance(point(0)?).into(),
+            Term::Distance => self.distance(point(0)?, point(1)?).into(),
+            Term::IsOpen(wall) => walls.is_open(wall).into(),
+            Term::DistanceToRegion(region) => self.region(region).distance(standing(0)?).into(),
             Term::DistanceToWall(wall) => {
-                let (shapes, point) = (&walls.list()[wall.index()?].shapes, point(0)?);
-                shapes.iter().map(|shape| shape.distance(point)).reduce(f64::min).into()
+                let (wall, point) = (&walls.list()[wall.index()?], standing(0)?);
+                let of_faces =
+                    wall.faces.as_ref().map(|it| point.floor_distance(it.bounds().nearest(point)));
+                let across = wall
+                    .shapes
+                    .iter()
+                    .map(|shape| shape.distance(point))
+                    .reduce(f64::min)
+                    .or(of_faces)?;
+                // A wall of another storey is as far again as it is above or below.
+                let [low, high] = wall.faces.as_ref().map_or(wall.heights(), |it| it.heights());
+                let rise =
+                    (low - point.y - self.scenario().world.navigation.height).max(point.y - high);
+                let rise = if walls.has_faces() { f64::from(rise.max(0.0)) } else { 0.0 };
+                (across * across + rise * rise).sqrt().into()
             }
-            Term::Clearance => self.memory.clearance(point(0)?, walls).into(),
+            Term::Clearance => self.memory.clearance(standing(0)?, walls).into(),
             Term::LineOfSight => {
                 let ends = self.eye(&operands[0]).zip(self.eye(&operands[1]));
                 ends.is_some_and(|(a, b)| !walls.any_hit(a, b, Channel::Sight, &[])).into()
@@ -192,17 +211,15 @@ impl<'a> Scene<'a> {
     }
 
     /// What the actor's body, or else the default one, would ask for.
-    fn request(self, actor: Option<usize>, from: Vec3, to: Vec3) -> Request {
-        let mut request = Request::new(from, to);
-        if let Some(actor) = actor {
-            request.radius = self.scenario().actors[actor].kind.radius;
-        }
-        request
+    pub(super) fn request(self, actor: Option<usize>, from: Vec3, to: Vec3) -> Request {
+        let own = actor.and_then(|actor| self.navigation()?.request(self.id(actor)?, from, to));
+        own.unwrap_or(Request::new(from, to))
     }
 
     pub(super) fn path_cost(self, actor: Option<usize>, from: Vec3, to: Vec3) -> Option<f64> {
-        let radius = actor.map_or(0.0, |_| self.request(actor, from, to).radius);
-        self.memory.cost(from, to, radius, false, || self.navigator(actor)?.path_cost(from, to))
+        let request = self.request(actor, from, to);
+        self.memory
+            .cost(&request, actor.is_some(), false, || self.navigator(actor)?.cost_of(&request))
     }
 
     /// Whether a route would be planned. Its ends, unlike those of a cost, may be near a wall.
@@ -213,9 +230,8 @@ impl<'a> Scene<'a> {
             let is_near_a_wall = !(navigator.is_walkable(from) && navigator.is_walkable(to));
             is_near_a_wall.then(|| navigator.reference_cost(&request))?
         };
-        let radius = actor.map_or(0.0, |_| request.radius);
         let cost = self.path_cost(actor, from, to);
-        cost.or_else(|| self.memory.cost(from, to, radius, true, joined)).is_some()
+        cost.or_else(|| self.memory.cost(&request, actor.is_some(), true, joined)).is_some()
     }
 
     /// Where a line of sight to or from the part ends. What lies on the floor is raised.
@@ -226,6 +242,7 @@ impl<'a> Scene<'a> {
             None if point.y != 0.0 || part.has_height() => 0.0,
             None => Profile::default().eye,
         };
+        let point = self.scenario().world.grounded(point, 0.0);
         Some(point.with_y(point.y + raised))
     }
 

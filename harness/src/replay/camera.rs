@@ -230,11 +230,12 @@ fn failure(problem: &Problem) -> Failure {
 }
 
 fn note_pose(actor: &mut Actor, tick: Tick, body: &ActorBody) -> bool {
-    let [x, _, z] = body.position().to_f64();
+    let [x, y, z] = body.position().to_f64();
+    let has_risen = actor.y.set(tick, (y * 10.0).round() as i32 * 10);
     let degrees = Vec3::EAST.turn_to(body.pose.facing());
     // Whole turns are kept, so that a line between two keys turns the way that the actor did.
     let turns = actor.poses.last().map_or(0.0, |[.., last]| ((last - degrees) / 360.0).round());
-    actor.poses.push(tick, [x * 100.0, z * 100.0, degrees + 360.0 * turns])
+    actor.poses.push(tick, [x * 100.0, z * 100.0, degrees + 360.0 * turns]) || has_risen
 }
 
 /// Gives how many items that added.

@@ -72,6 +72,33 @@ pub(super) struct Set {
     pub(super) terrain: Vec<Terrain>,
     pub(super) regions: Vec<(Name, Vec<Spot>)>,
     pub(super) places: Vec<(Name, Spot)>,
+    /// Lowest first.
+    pub(super) storeys: Vec<Storey>,
+    pub(super) links: Vec<Link>,
+}
+
+impl Set {
+    /// The storey that a height is nearest to.
+    pub(super) fn storey(&self, y: i32) -> Option<&Storey> {
+        self.storeys.iter().min_by_key(|storey| storey.y.abs_diff(y))
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Storey {
+    pub(super) y: i32,
+    /// The triangles of its floors, and of the mesh that routes are planned on.
+    pub(super) ground: Vec<[Spot; 3]>,
+    pub(super) mesh: Vec<[Spot; 3]>,
+    /// The lines along which the walls of a mesh stand.
+    pub(super) cuts: Vec<[Spot; 2]>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Link {
+    pub(super) name: Name,
+    /// Each with its height.
+    pub(super) ends: [(Spot, i32); 2],
 }
 
 #[derive(Serialize)]
@@ -90,6 +117,8 @@ pub(super) struct Wall {
     pub(super) name: Name,
     pub(super) outlines: Vec<Vec<Spot>>,
     pub(super) height: Option<i32>,
+    /// The heights of the storeys that it stands on, unless it is on all.
+    pub(super) storeys: Option<Vec<i32>>,
     pub(super) opaque: bool,
     pub(super) open: Series<bool>,
 }
@@ -110,6 +139,8 @@ pub(super) struct Actor {
     pub(super) cones: Vec<Cone>,
     /// x, z, and the degrees to the right of east that it faces.
     pub(super) poses: Curve,
+    /// To the nearest ten centimetres.
+    pub(super) y: Series<i32>,
     pub(super) presence: Series<Presence>,
     pub(super) state: Series<Option<Name>>,
     pub(super) route: Series<Vec<Spot>>,

@@ -12,6 +12,7 @@ mod page;
 mod set;
 mod sides;
 mod still;
+mod storeys;
 
 pub(crate) use index::Gallery;
 pub(crate) use page::page;

@@ -1,10 +1,10 @@
 //! The parts of a film that the scenario alone gives.
 
-use stakeout_ai::geometry::{Channel, Shape};
+use stakeout_ai::geometry::{self, Channel, STOREY, Shape};
 use stakeout_ai::perception::{Sensor, Sight};
 
 use super::curve::Curve;
-use super::film::{Actor, Cone, Series, Set, Spot, Terrain, Tiles, Wall, centimetres, spot};
+use super::film::{Actor, Cone, Link, Series, Set, Spot, Terrain, Tiles, Wall, centimetres, spot};
 use crate::scenario::{self, Scenario, World};
 
 fn outline(shape: &Shape) -> Vec<Spot> {
@@ -19,10 +19,24 @@ fn starting_as<T: PartialEq + Default>(value: T) -> Series<T> {
 
 pub(super) fn set(scenario: &Scenario) -> Set {
     let world = &scenario.world;
+    let storeys = super::storeys::storeys(scenario);
+    let storeys_of = |wall: &geometry::Wall| {
+        let [base, top] = wall.heights().map(centimetres);
+        let stands_on =
+            |y: &i32| base < y + centimetres(STOREY) && (top > *y || top == base && top == *y);
+        (storeys.len() > 1).then(|| storeys.iter().map(|it| it.y).filter(stands_on).collect())
+    };
+    let links = world.links.iter().map(|link| {
+        let ends = [link.from, link.to].map(|it| world.grounded(it, link.from.y + link.to.y));
+        Link { name: link.name, ends: ends.map(|end| (spot(end), centimetres(end.y))) }
+    });
     let walls = world.walls.list().iter().zip(&world.wall_names).map(|(wall, &name)| Wall {
+        storeys: storeys_of(wall),
         name,
         outlines: wall.shapes.iter().map(outline).collect(),
-        height: wall.height.is_finite().then(|| centimetres(wall.height)),
+        // One that reaches the storey above is as good as endless.
+        height: (wall.height.is_finite() && (storeys.len() < 2 || wall.height < STOREY))
+            .then(|| centimetres(wall.height)),
         opaque: wall.blocks.contains(&Channel::Sight),
         open: starting_as(wall.open),
     });
@@ -38,6 +52,8 @@ pub(super) fn set(scenario: &Scenario) -> Set {
         terrain: terrain.collect(),
         regions: scenario.regions.iter().map(|(name, shape)| (*name, outline(shape))).collect(),
         places: scenario.places.iter().map(|&(name, point)| (name, spot(point))).collect(),
+        links: links.collect(),
+        storeys,
     }
 }
 
@@ -68,6 +84,7 @@ pub(super) fn actor(actor: &scenario::Actor, coarseness: f64) -> Actor {
         thinks: actor.kinds().any(|kind| kind.brain.is_some()),
         cones: profile.sensors.iter().filter_map(cone).collect(),
         poses: Curve::new([coarseness, coarseness, coarseness * coarseness]),
+        y: Series::default(),
         presence: Series::default(),
         state: Series::default(),
         route: Series::default(),

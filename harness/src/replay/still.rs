@@ -5,7 +5,7 @@ use stakeout_ai::Vec3;
 use super::Subject;
 use super::camera::record;
 use super::cones::Fan;
-use super::film::{Actor, Film, Presence, Set, Spot, Tiles};
+use super::film::{Actor, Film, Presence, Set, Spot, Storey, Tiles, centimetres};
 use super::markup::{escaped, filled};
 use crate::frame::Frame;
 use crate::scenario::Scenario;
@@ -24,26 +24,47 @@ pub(crate) fn still(subject: Subject<'_>) -> String {
     let (film, _) = record(subject, until, |frame| cones = clipped_cones(frame));
     let seconds = subject.scenario.rate.seconds(film.end);
     let verdict = film.failures.first().map(|failure| format!(" · failed: {}", failure.message));
-    let caption = format!("at {seconds:.3} s{}", verdict.unwrap_or_default());
+    let storey_of = |actor: &Actor| film.set.storey(actor.y.last().copied().unwrap_or(0));
+    let storey = film
+        .actors
+        .iter()
+        .find(|it| it.thinks)
+        .or(film.actors.first())
+        .map_or(film.set.storeys.first(), storey_of);
+    let height = storey
+        .filter(|_| film.set.storeys.len() > 1)
+        .map(|it| format!(" · the storey at {} m", f64::from(it.y) / 100.0));
+    let caption =
+        format!("at {seconds:.3} s{}{}", height.unwrap_or_default(), verdict.unwrap_or_default());
     framed(&film.set, [&film.title, &caption], true, |pixel| {
         let picture = Picture { film: &film, pixel };
+        let here = || {
+            film.actors.iter().filter(|it| storey_of(it).map(|it| it.y) == storey.map(|it| it.y))
+        };
         let layers = [
-            ground(&film.set),
-            cones.iter().map(|cone| polygon("cone", cone)).collect(),
-            walls(&film.set),
+            ground(&film.set, storey),
+            cones
+                .iter()
+                .filter(|(y, _)| film.set.storey(*y).map(|it| it.y) == storey.map(|it| it.y))
+                .map(|(_, cone)| polygon("cone", cone))
+                .collect(),
+            walls(&film.set, storey),
             picture.noises(),
-            film.actors.iter().map(|actor| picture.paths(actor)).collect(),
-            film.actors.iter().filter_map(|actor| picture.actor(actor)).collect(),
+            here().map(|actor| picture.paths(actor)).collect(),
+            here().filter_map(|actor| picture.actor(actor)).collect(),
         ];
         layers.concat()
     })
 }
 
 /// The level alone, with an SVG path shaded on it.
-pub(crate) fn plan_with(scenario: &Scenario, caption: &str, shaded: &str) -> String {
+pub(crate) fn plan_with(scenario: &Scenario, y: f32, caption: &str, shaded: &str) -> String {
     let (set, shade) =
         (super::set::set(scenario), format!("<path class=\"shade\" d=\"{shaded}\"/>\n"));
-    framed(&set, [&scenario.name, caption], false, |_| [ground(&set), shade, walls(&set)].concat())
+    let storey = set.storey(centimetres(y));
+    framed(&set, [&scenario.name, caption], false, |_| {
+        [ground(&set, storey), shade, walls(&set, storey)].concat()
+    })
 }
 
 /// `layers` is told the centimetres in a pixel.
@@ -76,10 +97,12 @@ fn framed(
     )
 }
 
-fn clipped_cones(frame: &dyn Frame) -> Vec<Vec<Spot>> {
+fn clipped_cones(frame: &dyn Frame) -> Vec<(i32, Vec<Spot>)> {
     let looking = frame.bodies().iter().flatten().filter(|body| body.enabled);
-    let sensors = looking.flat_map(|body| frame.sensors(body.id.slot()));
-    let cones = sensors.filter_map(|it| Some(Fan::of(&it)?.outline(&it, frame.walls())));
+    let sensors = looking.flat_map(|body| {
+        frame.sensors(body.id.slot()).map(|it| (centimetres(body.position().y), it))
+    });
+    let cones = sensors.filter_map(|(y, it)| Some((y, Fan::of(&it)?.outline(&it, frame.walls()))));
     cones.take(FEW).collect()
 }
 
@@ -121,24 +144,33 @@ fn tiles(tiles: &Tiles, class: &str, wanted: fn(u8) -> bool) -> String {
     )
 }
 
-fn ground(set: &Set) -> String {
+fn path<const N: usize>(class: &str, pieces: &[[Spot; N]]) -> String {
+    let steps = String::from_iter(pieces.iter().map(|piece| format!("M{}z", points(piece))));
+    format!("<path class=\"{class}\" d=\"{steps}\"/>\n")
+}
+
+fn ground(set: &Set, storey: Option<&Storey>) -> String {
+    let mesh = storey.map(|it| path("ground", &it.ground) + &path("mesh", &it.mesh));
+    let links = set.links.iter().map(|link| polyline("route", &link.ends.map(|end| end.0)));
     let costly = set.tiles.iter().map(|it| tiles(it, "terrain", |cost| cost > 1));
     let terrain = set.terrain.iter().map(|terrain| polygon("terrain", &terrain.outline));
     let regions = set.regions.iter().map(|(_, outline)| polygon("region", outline));
-    costly.chain(terrain).chain(regions).collect()
+    mesh.into_iter().chain(costly).chain(terrain).chain(regions).chain(links).collect()
 }
 
-fn walls(set: &Set) -> String {
+fn walls(set: &Set, storey: Option<&Storey>) -> String {
+    let is_on_it = |on: &Vec<i32>| storey.is_none_or(|it| on.contains(&it.y));
     let solid = set.tiles.iter().map(|it| tiles(it, "tiles", |cost| cost == 0));
-    let walls = set.walls.iter().flat_map(|wall| {
-        let class = match wall.open.last() {
-            Some(true) => "open",
-            _ if wall.opaque && wall.height.is_none() => "wall",
-            _ => "partial",
-        };
-        wall.outlines.iter().map(move |outline| polygon(class, outline))
-    });
-    solid.chain(walls).collect()
+    let walls =
+        set.walls.iter().filter(|it| it.storeys.as_ref().is_none_or(is_on_it)).flat_map(|wall| {
+            let class = match wall.open.last() {
+                Some(true) => "open",
+                _ if wall.opaque && wall.height.is_none() => "wall",
+                _ => "partial",
+            };
+            wall.outlines.iter().map(move |outline| polygon(class, outline))
+        });
+    solid.chain(walls).chain(storey.map(|it| path("partial", &it.cuts))).collect()
 }
 
 struct Picture<'a> {

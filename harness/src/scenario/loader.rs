@@ -14,6 +14,7 @@ use super::Scenario;
 use super::brains::Brains;
 use super::cases::{self, Case};
 use super::disk::{Disk, Store};
+use super::level::mesh::{Model, Placing};
 use super::level::{self, Choice, Fault, Level};
 use super::read::{self, Sources};
 use super::unused;
@@ -31,6 +32,7 @@ const VALUES_A_MICROSECOND: usize = 16;
 const INVALID_CASES: usize = 20;
 /// The cells of all the levels that are kept.
 const CELLS_KEPT: usize = 1 << 25;
+const MODELS_KEPT: usize = 8;
 
 /// Reads files for any number of threads. It keeps the brains, parts and maps that it has read,
 /// so after files have changed it takes a new one.
@@ -41,11 +43,15 @@ pub(crate) struct Loader<'a> {
     logs: Vec<Arc<Log>>,
     parsed: Parsed,
     brains: Brains,
-    levels: Mutex<BTreeMap<(PathBuf, Choice), Arc<LevelFile>>>,
+    levels: Mutex<BTreeMap<(PathBuf, Choice), Shared<Level>>>,
+    /// The latest few, each with its path and its placing.
+    models: Mutex<Vec<(PathBuf, Placing, Shared<Model>)>>,
 }
 
-struct LevelFile {
-    level: Result<Arc<Level>, Fault>,
+type Shared<T> = Arc<LevelFile<T>>;
+
+struct LevelFile<T> {
+    level: Result<Arc<T>, Fault>,
     /// The other files that it named.
     beside: Vec<PathBuf>,
 }
@@ -80,8 +86,8 @@ impl<'a> Loader<'a> {
     }
 
     pub(crate) fn with_store(catalog: &'a Catalog, store: &'a dyn Store) -> Self {
-        let (logs, parsed, brains, levels) = Default::default();
-        Self { catalog, store, logs, parsed, brains, levels }
+        let (logs, parsed, brains, levels, models) = Default::default();
+        Self { catalog, store, logs, parsed, brains, levels, models }
     }
 
     /// Reads each file as rules for these logs, if there are any.
@@ -194,22 +200,43 @@ impl<'a> Loader<'a> {
         file
     }
 
-    fn levels(&self) -> MutexGuard<'_, BTreeMap<(PathBuf, Choice), Arc<LevelFile>>> {
+    fn levels(&self) -> MutexGuard<'_, BTreeMap<(PathBuf, Choice), Shared<Level>>> {
         self.levels.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn level(&self, path: &Path, choice: &Choice) -> io::Result<Arc<LevelFile>> {
-        let key = (path.to_owned(), choice.clone());
-        if let Some(file) = self.levels().get(&key) {
-            return Ok(Arc::clone(file));
-        }
+    fn level_file<T>(
+        &self,
+        path: &Path,
+        read: impl FnOnce(Vec<u8>, level::Beside) -> Result<T, Fault>,
+    ) -> io::Result<Shared<T>> {
         let beside = RefCell::new(Vec::new());
-        let level = level::read(path, self.store.read_map(path)?, choice, &|other| {
+        let level = read(self.store.read_map(path)?, &|other| {
             let other = self.store.locate(&path.parent().unwrap_or(path).join(other));
             beside.borrow_mut().push(other.clone());
             self.store.read_map(&other)
         });
-        let file = Arc::new(LevelFile { level: level.map(Arc::new), beside: beside.take() });
+        Ok(Arc::new(LevelFile { level: level.map(Arc::new), beside: beside.take() }))
+    }
+
+    fn model(&self, path: &Path, placing: Placing) -> io::Result<Shared<Model>> {
+        let mut models = self.models.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., file)) = models.iter().find(|it| it.0 == path && it.1 == placing) {
+            return Ok(Arc::clone(file));
+        }
+        let file =
+            self.level_file(path, |bytes, beside| Model::read(path, bytes, placing, beside))?;
+        models.truncate(MODELS_KEPT);
+        models.insert(0, (path.to_owned(), placing, Arc::clone(&file)));
+        Ok(file)
+    }
+
+    fn level(&self, path: &Path, choice: &Choice) -> io::Result<Shared<Level>> {
+        let key = (path.to_owned(), choice.clone());
+        if let Some(file) = self.levels().get(&key) {
+            return Ok(Arc::clone(file));
+        }
+        let file =
+            self.level_file(path, |bytes, beside| level::read(path, bytes, choice, beside))?;
         let mut levels = self.levels();
         let cells = levels
             .values()
@@ -318,6 +345,13 @@ impl Sources for Recorded<'_> {
     fn level(&self, path: &Path, choice: &Choice) -> io::Result<Result<Arc<Level>, Fault>> {
         self.maps.borrow_mut().insert(path.to_owned());
         let file = self.loader.level(path, choice)?;
+        self.maps.borrow_mut().extend(file.beside.iter().cloned());
+        Ok(file.level.clone())
+    }
+
+    fn model(&self, path: &Path, placing: Placing) -> io::Result<Result<Arc<Model>, Fault>> {
+        self.maps.borrow_mut().insert(path.to_owned());
+        let file = self.loader.model(path, placing)?;
         self.maps.borrow_mut().extend(file.beside.iter().cloned());
         Ok(file.level.clone())
     }

@@ -3,6 +3,7 @@
 //! `loader` opens files and keeps what it has parsed. `read` turns one tree and one case into a
 //! [`Scenario`], and reaches the disk only through the loader.
 
+mod bakery;
 mod brains;
 mod cases;
 mod disk;

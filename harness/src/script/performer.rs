@@ -120,7 +120,15 @@ impl Performer<'_, '_> {
         self.frame().scenario().names.get(name.as_str())
     }
 
+    /// A point with no height is on the storey nearest to the actor that the action is about.
     pub(super) fn point(&self, spot: Spot) -> Result<Vec3, Skip> {
+        let about = self.action.summary.needs.first().copied().or(self.actor.map(Who::Actor));
+        let near = about.and_then(|who| self.body_of(who).ok()).map_or(0.0, |it| it.position().y);
+        Ok(self.frame().scenario().world.grounded(self.written(spot)?, near))
+    }
+
+    /// The point as it was given, perhaps with no height.
+    pub(super) fn written(&self, spot: Spot) -> Result<Vec3, Skip> {
         let who = match spot {
             Spot::Point(point) => return Ok(point),
             Spot::Actor(who) => who,

@@ -5,6 +5,7 @@ pub(crate) mod allocator;
 mod calls;
 mod digest;
 mod frame;
+mod passages;
 mod setup;
 mod spawn;
 mod world;
@@ -25,7 +26,7 @@ use crate::body::ActorBody;
 use crate::driver::{Fault, Source};
 use crate::frame::Performed;
 use crate::registry::FactSource;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Search};
 use crate::script::Performer;
 
 /// One run of a scenario. An actor's index in the scenario is its slot in the runtime.
@@ -101,7 +102,10 @@ impl Simulation<'_> {
     fn move_bodies(&mut self, now: Tick) -> Result<(), Error> {
         for body in self.bodies.iter_mut().flatten() {
             let (before, wanted) = (body.pose, self.runtime.motion(body.id)?);
-            body.step(wanted, &self.walls, (now, self.scenario.rate))?;
+            let crossing =
+                wanted.is_on_link.then(|| self.runtime.navigation().crossing(body.id)).flatten();
+            let carried = crossing.and_then(|it| passages::carried(self.scenario, body, it, now));
+            body.step(wanted, carried, &self.walls, (now, self.scenario.rate))?;
             if body.pose != before {
                 self.runtime.set_pose(body.id, body.pose)?;
                 self.digest.add_pose(now, body.id, body.pose);
@@ -126,6 +130,9 @@ impl Simulation<'_> {
     fn run_script(&mut self, now: Tick, due: &[usize]) -> Result<(), Fault> {
         self.actions.clear();
         self.outbox.iter_mut().for_each(Vec::clear);
+        if self.scenario.world.navigation.kind == Search::Mesh {
+            self.open_doors()?;
+        }
         while let Some((call, fails)) = self.calls.next_due(now) {
             self.runtime.answer(call, fails.map_or(Ok(()), Err));
         }

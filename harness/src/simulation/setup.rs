@@ -1,7 +1,7 @@
 //! Builds the runtime that a scenario asks for.
 
 use stakeout_ai::navigation::{
-    CornerNavigator, GridNavigator, GridSettings, Level, Navigator, Neighbours,
+    CornerNavigator, GridNavigator, GridSettings, Navigator, Neighbours,
 };
 use stakeout_ai::{Error, Runtime, Settings};
 
@@ -38,18 +38,13 @@ fn calls_registered_task(scenario: &Scenario, registry: &Registry) -> bool {
 }
 
 fn navigator(world: &World, registry: &Registry) -> Result<Box<dyn Navigator>, Error> {
-    let wanted = world.navigation;
-    let mut level = Level::new(world.floor, &world.walls);
-    level.clearance = wanted.clearance;
-    level.tile_costs.clone_from(&world.tile_costs);
-    for terrain in &world.terrain {
-        level.add_terrain(terrain.shape.clone(), terrain.cost);
-    }
+    let (wanted, level) = (world.navigation, world.level());
     if let Some(own) = registry.own_navigator() {
         return own(level);
     }
     Ok(match wanted.kind {
         Search::Corners => Box::new(CornerNavigator::new(level)?),
+        Search::Mesh => Box::new(world.mesh_navigator(level)?),
         Search::Grid => {
             let settings = GridSettings::default()
                 .with_cell(wanted.cell)

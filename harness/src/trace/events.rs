@@ -1,7 +1,7 @@
 //! The runtime's events in the words of a trace. Those that only repeat another are left out.
 
 use stakeout_ai::brain::{Activity, Cause, Decision, Entry, Outcome, Part, PartId, PartKind, Role};
-use stakeout_ai::navigation::{PlanCause, RouteEvent};
+use stakeout_ai::navigation::{PlanCause, RouteEvent, Way};
 use stakeout_ai::perception::{Loss, Miss, Noise, PerceptionEvent};
 use stakeout_ai::query::Answer;
 use stakeout_ai::{ActorId, Event, EventKind, Name, Vec3};
@@ -180,6 +180,12 @@ impl Teller<'_> {
                     .with(format!("{} m from {}", Metres(length), Point(from)))
                     .along(&route.map_or(vec![to], turns))
                     .with(cause.map(str::to_owned))
+            }
+            RouteEvent::Passing { way: Way::Link(link), to, .. } => {
+                self.did(format!("took the link {link}")).along(&[to])
+            }
+            RouteEvent::Passing { way: Way::Door(door), .. } => {
+                self.did(format!("stopped to open {}", wall(self.frame.scenario(), door)))
             }
             RouteEvent::Arrived { at, .. } => self.did("arrived").at(at),
             RouteEvent::Failed { reason, to, .. } => {

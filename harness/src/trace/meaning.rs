@@ -42,7 +42,7 @@ fn topic(gist: &str) -> Topic {
         ("started" | "finished" | "cancelled" | "failed" | "ran", _) => Topic::Tasks,
         ("noticed" | "lost" | "forgot" | "heard" | "targeted", _) => Topic::Senses,
         ("made", "a" | "the") => Topic::Noises,
-        ("planned" | "arrived" | "could", _) => Topic::Routes,
+        ("planned" | "arrived" | "could" | "took" | "stopped" | "opened", _) => Topic::Routes,
         ("ended", _) => Topic::Positions,
         _ => Topic::Script,
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rapier3d::prelude::{Collider, ColliderSet, RigidBodySet};
+use rapier3d::prelude::{Collider, ColliderHandle, ColliderSet, Pose, RigidBodySet, Shape};
 use stakeout_ai::Error;
 use stakeout_ai::geometry::{Bounds, Wall, Walls};
 use stakeout_ai::navigation::Level;
@@ -32,7 +32,21 @@ impl Scene {
         if !(heights.start.is_finite() && heights.end.is_finite() && heights.start < heights.end) {
             return Err(Error::Invalid { what: "the heights", must_be: "finite, the lower first" });
         }
-        let (slab, mut walls) = (Slab { floor, heights }, Vec::new());
+        let slab = Slab { floor, heights };
+        let wall = |_, shape: &dyn Shape, pose: &Pose| {
+            Ok(Wall::of_parts(standing(slab.pieces(shape, pose)?)?))
+        };
+        Ok(Level::new(floor, &self.walls(bodies, colliders, wall)?))
+    }
+
+    /// What `wall` makes of each fixed collider, as it stands.
+    pub(crate) fn walls(
+        &self,
+        bodies: &RigidBodySet,
+        colliders: &ColliderSet,
+        wall: impl Fn(ColliderHandle, &dyn Shape, &Pose) -> Result<Wall, Error>,
+    ) -> Result<Walls, Error> {
+        let mut walls = Vec::new();
         for (handle, collider) in colliders.iter() {
             let parent = collider.parent().and_then(|parent| bodies.get(parent));
             let is_fixed = parent.is_none_or(|body| body.is_fixed());
@@ -44,15 +58,14 @@ impl Scene {
                 (Some(body), Some(offset)) => *body.position() * *offset,
                 _ => *collider.position(),
             };
-            let parts = standing(slab.pieces(collider.shape(), &pose)?)?;
-            let mut wall = self.dressed(Wall::of_parts(parts), collider);
+            let mut wall = self.dressed(wall(handle, collider.shape(), &pose)?, collider);
             wall.open = !collider.is_enabled() || parent.is_some_and(|body| !body.is_enabled());
             // Walls with no shape fill the gaps, so that each has the number of its collider.
             let index = handle.into_raw_parts().0 as usize;
             walls.resize(walls.len().max(index + 1), Wall::of_shapes([]));
             walls[index] = wall;
         }
-        Ok(Level::new(floor, &Walls::new(walls)?))
+        Walls::new(walls)
     }
 
     fn dressed(&self, wall: Wall, collider: &Collider) -> Wall {

@@ -1,7 +1,8 @@
 //! Lets Stakeout's agents see, hear and plan routes in a [Rapier](rapier3d) world.
 //!
 //! A [`Scene`] says which body is which actor, and which colliders block what. From it come the
-//! [`rays`](Scene::rays) for each tick, and a level that is [`baked`](Scene::bake) once.
+//! [`rays`](Scene::rays) for each tick, and a level that is [`baked`](Scene::bake) once, or
+//! [for a mesh](Scene::bake_storeys) if it has storeys.
 //!
 //! ```
 //! use rapier3d::prelude::*;
@@ -33,6 +34,7 @@ mod footprint;
 mod heights;
 mod rays;
 mod scene;
+mod storeys;
 
 /// The runtime, at the version that this crate uses.
 pub use stakeout_ai as ai;

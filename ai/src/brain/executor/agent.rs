@@ -3,7 +3,7 @@
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use super::call::CallState;
+use super::call::{CallState, RouteCall};
 use super::sensed::Sensed;
 use super::turning::Gaze;
 use super::{Facts, Status};
@@ -49,6 +49,7 @@ pub(crate) struct Agent {
     pub(in crate::brain) kept: Box<[Bounded<u8>]>,
     /// The tasks that a restore has left for the next decision.
     pub(super) unstarted: Vec<(NodeId, Status)>,
+    pub(crate) route_call: Option<RouteCall>,
     pub(crate) calls_made: u64,
     /// The `query` task whose request is pending.
     pub(in crate::brain) asker: Option<NodeId>,
@@ -114,6 +115,7 @@ impl Agent {
             calls: vec![None; calls].into(),
             kept: kept.iter().map(|bytes| Bounded::new(*bytes)).collect(),
             unstarted: Vec::new(),
+            route_call: None,
             calls_made: 0,
             asker: None,
             sensed: Sensed::new(track_slots, count(|it| it.sensed_facts.len())),

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Agent, Reply};
-use crate::Name;
 use crate::brain::CallId;
+use crate::{Name, Tick};
 
 /// A call that is running.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -16,12 +16,24 @@ pub(in crate::brain) struct CallState {
     pub(in crate::brain) reported: Option<Name>,
 }
 
+/// The call for the link or the door that a route has come to.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct RouteCall {
+    pub(crate) serial: u64,
+    pub(crate) task: Name,
+    pub(crate) reply: Reply,
+    /// The tick in which that crossing began.
+    pub(crate) since: Tick,
+}
+
 impl Agent {
     /// Keeps an answer for the brain's next decision, and says whether a call was waiting for it.
     pub(crate) fn answer(&mut self, call: CallId, reply: Reply) -> bool {
-        let mut running = self.calls.iter_mut().flatten();
-        let waiting = running.find(|it| it.serial == call.serial && !it.reply.is_an_end());
-        waiting.map(|waiting| waiting.reply = reply).is_some()
+        let own = self.calls.iter_mut().flatten().map(|it| (it.serial, &mut it.reply));
+        let mut running =
+            own.chain(self.route_call.iter_mut().map(|it| (it.serial, &mut it.reply)));
+        let waiting = running.find(|(serial, last)| *serial == call.serial && !last.is_an_end());
+        waiting.map(|(_, last)| *last = reply).is_some()
     }
 
     /// Each call that runs, by its place among the brain's, with its serial.

@@ -91,9 +91,10 @@ impl<'a> Inspector<'a> {
         agent: &'a Agent,
         services: &'a Services,
     ) -> Self {
-        let Services { perception, now, rate, .. } = services;
         let BrainInstance { program, signals, .. } = instance;
-        let knowledge = Knowledge::new(id, program, signals, agent, perception, *now, *rate);
+        let Services { perception, navigation, now, rate, .. } = services;
+        let knowledge =
+            Knowledge::new(id, program, signals, agent, (perception, navigation), (*now, *rate));
         Self { instance, knowledge }
     }
 

@@ -3,8 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Scope;
 use super::turning::Gaze;
+use super::{Agent, Flags, Scope, Services};
 use crate::brain::definition::NodeId;
 use crate::brain::tasks::Invocation;
 use crate::brain::{CallId, Cause, Decision, Entry};
@@ -51,7 +51,7 @@ use crate::{ActorId, Error, Name, Pose, Rate, Tick, Value, Vec3};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait Host: Rays {
-    /// A brain has called a task. By default the call waits for
+    /// A brain or a route has called a task. By default the call waits for
     /// [`Runtime::answer`](crate::Runtime::answer).
     fn start(&mut self, _call: &mut Call<'_>) -> Reply {
         Reply::Later
@@ -121,28 +121,60 @@ pub enum Reply {
 }
 
 impl Reply {
-    pub(in crate::brain) fn is_an_end(self) -> bool {
+    pub(crate) fn is_an_end(self) -> bool {
         matches!(self, Self::Done | Self::Failed(_))
     }
 }
 
 /// A call of one of the game's tasks. Through it the task reads what the agent knows, and acts for
 /// it. Whatever it has the body do stops when the call ends.
+///
+/// A route makes a call too, at a link or a door that has one. That has the arguments `from` and
+/// `to`, and `link` or `door` for the name. It can only read, since the brain is at other work.
 pub struct Call<'a> {
-    scope: Scope<'a>,
     id: CallId,
-    node: NodeId,
-    invocation: &'a Invocation,
+    task: Name,
+    caller: Caller<'a>,
 }
+
+enum Caller<'a> {
+    /// A task of the brain, with its place among the brain's calls.
+    Brain(Scope<'a>, NodeId, usize),
+    Route(&'a mut Agent, &'a Services, Flags),
+}
+
+const NO_BRAIN: Error =
+    Error::Invalid { what: "the call", must_be: "a brain's, and not a route's" };
 
 impl<'a> Call<'a> {
     pub(in crate::brain) fn new(
         scope: Scope<'a>,
         id: CallId,
         node: NodeId,
-        invocation: &'a Invocation,
+        invocation: &Invocation,
     ) -> Self {
-        Self { scope, id, node, invocation }
+        Self { id, task: invocation.task, caller: Caller::Brain(scope, node, invocation.index) }
+    }
+
+    pub(crate) fn of_route(
+        id: CallId,
+        task: Name,
+        (agent, flags): (&'a mut Agent, Flags),
+        services: &'a Services,
+    ) -> Self {
+        Self { id, task, caller: Caller::Route(agent, services, flags) }
+    }
+
+    fn known(&self) -> (&Agent, &Services, Flags) {
+        match &self.caller {
+            Caller::Brain(scope, ..) => (scope.agent, scope.services, scope.signals.flags),
+            Caller::Route(agent, services, flags) => (agent, services, *flags),
+        }
+    }
+
+    fn brain(&mut self) -> Result<(&mut Scope<'a>, NodeId, usize), Error> {
+        let Caller::Brain(scope, node, index) = &mut self.caller else { return Err(NO_BRAIN) };
+        Ok((scope, *node, *index))
     }
 
     /// Tells this call from every other.
@@ -152,17 +184,17 @@ impl<'a> Call<'a> {
 
     /// The task that is called.
     pub fn task(&self) -> Name {
-        self.invocation.task
+        self.task
     }
 
     /// The agent that calls it.
     pub fn actor(&self) -> ActorId {
-        self.scope.id
+        self.id.actor
     }
 
     /// The arguments, with the values that they have in this tick.
     pub fn arguments(&self) -> &[(Name, Value)] {
-        &self.scope.services.arguments
+        &self.known().1.arguments
     }
 
     /// One argument, or [`Value::None`] if it was not given.
@@ -173,75 +205,85 @@ impl<'a> Call<'a> {
 
     /// The tick under way.
     pub fn now(&self) -> Tick {
-        self.scope.services.now
+        self.known().1.now
     }
 
     /// The runtime's rate.
     pub fn rate(&self) -> Rate {
-        self.scope.services.rate
+        self.known().1.rate
     }
 
     /// Where the agent stands.
     pub fn pose(&self) -> Pose {
-        self.scope.agent.pose
+        self.known().0.pose
     }
 
     /// What agents sense and remember: ask it about [`actor`](Self::actor).
     pub fn perception(&self) -> &Perception {
-        &self.scope.services.perception
+        &self.known().1.perception
     }
 
     /// The next number of the agent's own random stream, from 0 up to but never 1.
     pub fn random(&mut self) -> f64 {
-        self.scope.agent.random.fraction()
+        match &mut self.caller {
+            Caller::Brain(Scope { agent, .. }, ..) | Caller::Route(agent, ..) => {
+                agent.random.fraction()
+            }
+        }
     }
 
     /// One of the agent's facts, if it has it.
     pub fn fact(&self, name: Name) -> Option<Value> {
-        let value = self.scope.agent.facts.named(name, self.scope.signals.flags)?;
-        Some(super::unless_gone(value, &self.scope.services.perception))
+        let (agent, services, flags) = self.known();
+        Some(super::unless_gone(agent.facts.named(name, flags)?, &services.perception))
     }
 
     /// Changes one of the agent's facts.
     pub fn set_fact(&mut self, name: Name, value: impl Into<Value>) -> Result<(), Error> {
-        self.scope.set_fact(self.scope.agent.facts.index(name)?, value.into())
+        let (scope, ..) = self.brain()?;
+        scope.set_fact(scope.agent.facts.index(name)?, value.into())
     }
 
     /// Takes the body, as a movement task does, and sends it to the goal by a planned route.
     pub fn go(&mut self, goal: Goal) -> Result<Status, Error> {
-        let status = self.scope.services.navigation.go(self.scope.id, goal)?;
-        self.scope.take_body(self.node);
+        let (scope, node, _) = self.brain()?;
+        let status = scope.services.navigation.go(scope.id, goal)?;
+        scope.take_body(node);
         Ok(status)
     }
 
     /// Moves the goal that this call gave. It plans again only as often as a chase does.
     pub fn retarget(&mut self, to: Vec3) -> Result<(), Error> {
-        if !self.scope.has_body(self.node) {
+        let (scope, node, _) = self.brain()?;
+        if !scope.has_body(node) {
             return Ok(());
         }
-        self.scope.services.navigation.retarget(self.scope.id, to)
+        scope.services.navigation.retarget(scope.id, to)
     }
 
     /// How the goal that this call gave stands. It is idle once another task has taken the body.
     pub fn movement(&self) -> Status {
-        if !self.scope.has_body(self.node) {
-            return Status::Idle;
+        match &self.caller {
+            Caller::Brain(scope, node, _) if scope.has_body(*node) => {
+                scope.services.navigation.status(scope.id)
+            }
+            _ => Status::Idle,
         }
-        self.scope.services.navigation.status(self.scope.id)
     }
 
     /// Stops the body, if this call is moving it.
     pub fn stop(&mut self) {
-        self.scope.release_body(self.node);
+        if let Ok((scope, node, _)) = self.brain() {
+            scope.release_body(node);
+        }
     }
 
     /// Turns the agent toward a point, or with `None` lets it face its travel again.
     pub fn face(&mut self, toward: Option<Vec3>) -> Result<(), Error> {
+        let (scope, node, _) = self.brain()?;
         match toward {
-            Some(point) => {
-                self.scope.aim(self.node, Gaze::Toward(point.finite("the point")?), true)
-            }
-            None => self.scope.release_gaze(self.node),
+            Some(point) => scope.aim(node, Gaze::Toward(point.finite("the point")?), true),
+            None => scope.release_gaze(node),
         }
         Ok(())
     }
@@ -250,33 +292,35 @@ impl<'a> Call<'a> {
     /// and checkpoints, and goes when the call ends. It is stored as CBOR, with the names of its
     /// fields, and must fit the room that [`GameTask::keeps`](crate::brain::GameTask::keeps) gave.
     pub fn keep(&mut self, state: &impl Serialize) -> Result<(), Error> {
-        super::kept::write(state, &mut self.scope.agent.kept[self.invocation.index])
+        let (scope, _, index) = self.brain()?;
+        super::kept::write(state, &mut scope.agent.kept[index])
     }
 
     /// What this call last [kept](Self::keep), if that is a `T`. After a patch it may be an earlier
     /// version's. It allocates only if a `T` does.
     pub fn kept<T: DeserializeOwned>(&self) -> Option<T> {
-        let bytes =
-            Some(&self.scope.agent.kept[self.invocation.index]).filter(|it| !it.is_empty())?;
+        let Caller::Brain(scope, _, index) = &self.caller else { return None };
+        let bytes = Some(&scope.agent.kept[*index]).filter(|it| !it.is_empty())?;
         cbor4ii::serde::from_slice(bytes).ok()
     }
 
     /// Says which state the task is in. Where the brain has no top machine, that is the agent's
     /// state, so a game's own AI can be tested as a brain is.
     pub fn report_state(&mut self, state: Name) {
-        let Some(call) = &mut self.scope.agent.calls[self.invocation.index] else { return };
+        let Ok((scope, _, index)) = self.brain() else { return };
+        let Some(call) = &mut scope.agent.calls[index] else { return };
         let from = call.reported.replace(state);
         if from == Some(state) {
             return;
         }
-        let top = !self.scope.program.definition().has_top_machine;
+        let top = !scope.program.definition().has_top_machine;
         if let Some(state) = from {
-            self.scope.emit(Decision::Left { state, top });
+            scope.emit(Decision::Left { state, top });
         }
         let cause = if from.is_some() { Cause::Reported } else { Cause::Start };
         let entry = Entry { state, from, part: None, top, cause };
-        self.scope.emit(Decision::Entered(entry));
-        self.scope.agent.remember(self.scope.services.now, entry);
+        scope.emit(Decision::Entered(entry));
+        scope.agent.remember(scope.services.now, entry);
     }
 }
 

@@ -5,6 +5,7 @@ use super::{Agent, Alarm, Program, Scope, Services, WakeOn, unless_gone};
 use crate::brain::condition::{BUILT_IN_FLAGS, Condition, FACT_BITS, Term};
 use crate::brain::definition::Scoring;
 use crate::expression::{Context, Subexpression};
+use crate::navigation::Navigation;
 use crate::perception::{HeardNoise, Perception, Percepts, Track};
 use crate::query::{self, Anchor, Located};
 use crate::scoring::Score;
@@ -18,6 +19,7 @@ pub struct Knowledge<'a> {
     pub(super) signals: &'a Signals,
     pub(in crate::brain) agent: &'a Agent,
     pub(super) perception: &'a Perception,
+    pub(super) navigation: &'a Navigation,
     pub(super) now: Tick,
     pub(super) rate: Rate,
     pub(super) alarm: Option<&'a Alarm>,
@@ -30,15 +32,14 @@ pub struct Knowledge<'a> {
 impl Scope<'_> {
     #[inline]
     pub(in crate::brain) fn knowledge(&self) -> Knowledge<'_> {
-        let Services { perception, now, rate, .. } = &*self.services;
+        let Services { perception, navigation, now, rate, .. } = &*self.services;
         let plain = Knowledge::new(
             self.id,
             self.program,
             self.signals,
             self.agent,
-            perception,
-            *now,
-            *rate,
+            (perception, navigation),
+            (*now, *rate),
         );
         Knowledge { alarm: Some(self.alarm), ..plain }
     }
@@ -66,12 +67,23 @@ impl<'a> Knowledge<'a> {
         program: &'a Program,
         signals: &'a Signals,
         agent: &'a Agent,
-        perception: &'a Perception,
-        now: Tick,
-        rate: Rate,
+        (perception, navigation): (&'a Perception, &'a Navigation),
+        (now, rate): (Tick, Rate),
     ) -> Self {
         let (alarm, candidate, is_scoring) = (None, None, false);
-        Self { id, program, signals, agent, perception, now, rate, alarm, candidate, is_scoring }
+        Self {
+            id,
+            program,
+            signals,
+            agent,
+            perception,
+            navigation,
+            now,
+            rate,
+            alarm,
+            candidate,
+            is_scoring,
+        }
     }
 
     pub(in crate::brain) fn holds(&self, condition: &Condition) -> bool {
@@ -205,10 +217,12 @@ impl Context<Term> for Knowledge<'_> {
             Term::NoiseCategory => self.noise().map(|heard| heard.noise.category).into(),
             Term::Home => self.agent.home.into(),
             Term::Myself => self.here().into(),
-            Term::Distance => operands[0].point(self).map(|to| self.here().distance(to)).into(),
+            Term::Distance => {
+                operands[0].point(self).map(|to| self.distance(self.here(), to)).into()
+            }
             Term::Between => {
                 let ends = operands[0].point(self).zip(operands[1].point(self));
-                ends.map(|(from, to)| from.distance(to)).into()
+                ends.map(|(from, to)| self.distance(from, to)).into()
             }
             Term::Age => self.age(track().map(Track::sensed)),
             Term::Priority => track().map(Track::priority).into(),
@@ -223,6 +237,10 @@ impl Context<Term> for Knowledge<'_> {
 
     fn position(&self, actor: ActorId) -> Option<Vec3> {
         self.track(actor.into()).map(Track::position)
+    }
+
+    fn floor(&self, point: Vec3, near: f32) -> Option<Vec3> {
+        self.navigation.navigator()?.ground(point, near)
     }
 }
 

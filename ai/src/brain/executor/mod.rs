@@ -30,6 +30,7 @@ mod unstarted;
 pub(crate) use agent::{Agent, Driver};
 pub(crate) use alarm::{Alarm, WakeOn};
 pub(super) use call::CallState;
+pub(crate) use call::RouteCall;
 pub(crate) use facts::{Facts, Flags, unless_gone};
 pub use host::{Call, Host, Phase, Reply};
 pub(crate) use instance::{BrainInstance, Program, SavedInstance};

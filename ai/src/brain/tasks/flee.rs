@@ -71,7 +71,8 @@ impl Leaf for Flee {
         let pose = it.scope.agent.pose;
         if fresh {
             let Some(threat) = it.point(&self.from) else { return it.fail(Reason::NoPoint) };
-            if threat.floor_distance(pose.position()) >= self.distance.into() {
+            let storeys = it.scope.services.navigation.has_storeys() && threat.has_height();
+            if crate::navigation::apart(threat, pose.position(), storeys) >= self.distance.into() {
                 return Status::Done;
             }
             *flight = Flight::new(threat, pose, flight.legs);

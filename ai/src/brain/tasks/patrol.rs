@@ -1,6 +1,6 @@
 use super::legs::{Leg, Legs};
 use super::*;
-use crate::navigation::Goal;
+use crate::navigation::{Goal, apart};
 use crate::saved::Journey;
 
 #[cfg(feature = "yaml")]
@@ -49,11 +49,11 @@ impl Leaf for Patrol {
                 }
             }
         }
-        let agent = &mut *it.scope.agent;
+        let (agent, storeys) = (&mut *it.scope.agent, it.scope.services.navigation.has_storeys());
         let here = agent.pose.position();
         let is_away = |post: &usize| {
             let goal = Goal::new(agent.patrol[*post]);
-            here.floor_distance(goal.to) > goal.within.into()
+            apart(here, goal.to, storeys && goal.to.has_height()) > goal.within.into()
         };
         let Some(post) = (0..posts).map(|ahead| (agent.next_post + ahead) % posts).find(is_away)
         else {
@@ -76,8 +76,7 @@ impl Leaf for Patrol {
     /// It goes by its list, in which a patch may have moved the point.
     fn revive(&self, it: &mut Reviving<'_, '_>) -> Result<Option<Round>, Error> {
         let post = it.revival.agent.patrol.get(it.revival.agent.next_post);
-        let goes_there =
-            |it: &_| matches!(it, Journey::Going { goal, .. } if Some(&goal.to) == post);
+        let goes_there = |it: &_| matches!(it, Journey::Going { goal, .. } if post.is_some_and(|&it| apart(it, goal.to, it.has_height()) == 0.0));
         it.journey = it.journey.map(|it| if goes_there(&it) { it } else { Journey::Idle });
         Ok(Some(Round { misses: 0, openings: 0, legs: Legs::of(it.journey) }))
     }

@@ -135,7 +135,8 @@ impl Ask {
         let Scope { id, program, signals, agent, services, .. } = &mut it.scope;
         let Services { rate, now, perception, navigation, queries, meter, .. } = &mut **services;
         let query = &program.definition().queries[self.query].query;
-        let knowledge = Knowledge::new(*id, program, signals, agent, perception, *now, *rate);
+        let knowledge =
+            Knowledge::new(*id, program, signals, agent, (perception, navigation), (*now, *rate));
         let made = queries.request(*id, self.query as u32, query, &knowledge);
         debug_assert!(made.is_ok(), "room was made at spawn, and nothing is pending");
         queries.hurry(*id, meter, &mut Borrowed(it.host), navigation, &mut |_, _| {});

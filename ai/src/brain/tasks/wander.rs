@@ -1,6 +1,6 @@
 use super::legs::{Flat, Leg, Legs};
 use super::*;
-use crate::navigation::{self, Failure, Goal};
+use crate::navigation::{self, Failure, Goal, abreast, apart};
 
 /// How many points one step may draw, in search of one that is worth a route.
 const DRAWS_A_STEP: usize = 8;
@@ -58,6 +58,8 @@ struct Wander {
 #[repr(C)]
 struct Stroll {
     centre: Flat,
+    /// The centre's.
+    height: f64,
     /// How many steps in a row have led nowhere.
     misses: u32,
     legs: Legs,
@@ -70,7 +72,8 @@ impl Leaf for Wander {
     fn step(&self, it: &mut Executor<'_>, id: NodeId, stroll: &mut Stroll, fresh: bool) -> Status {
         if fresh {
             let Some(centre) = it.point(&self.around) else { return it.fail(Reason::NoPoint) };
-            stroll.centre = Flat::new(centre);
+            let centre = abreast(centre, it.scope.agent.pose.position(), it.navigator());
+            (stroll.centre, stroll.height) = (Flat::new(centre), centre.y.into());
         }
         match stroll.legs.last(it, id, fresh) {
             Leg::UnderWay => return Status::Running,
@@ -88,7 +91,12 @@ impl Leaf for Wander {
             return it.fail(it.navigator().map_or(Reason::NoNavigator, |_| Reason::NoRoute));
         }
         stroll.misses += 1;
-        let centre = stroll.centre.at_height(it.scope.agent.pose.position().y);
+        let has_storeys = it.scope.services.navigation.has_storeys();
+        let centre = stroll.centre.at_height(if has_storeys {
+            stroll.height as f32
+        } else {
+            it.scope.agent.pose.position().y
+        });
         let Some((goal, metres)) = self.next_goal(it, centre, stroll.misses) else {
             it.scope.alarm.stay_awake();
             return Status::Running;
@@ -102,12 +110,16 @@ impl Leaf for Wander {
     }
 
     fn describe(&self, stroll: Stroll, _: &Describer<'_>, _: NodeId, saved: &mut saved::Task) {
-        saved.point = Some(stroll.centre.at_height(0.0));
+        saved.point = Some(stroll.centre.at_height(stroll.height as f32));
     }
 
     fn revive(&self, it: &mut Reviving<'_, '_>) -> Result<Option<Stroll>, Error> {
         let Some(centre) = it.point()? else { return Ok(None) };
-        let stroll = Stroll { centre: Flat::new(centre), misses: 0, legs: Legs::of(it.journey) };
+        let (height, legs) = (it.saved.point.map_or(0.0, |saved| saved.y), Legs::of(it.journey));
+        let (stroll, centre) = (
+            Stroll { centre: Flat::new(centre), height: height.into(), misses: 0, legs },
+            centre.with_y(height),
+        );
         if it.resume_journey(None)? {
             let metres = self.range(it.revival.agent.pose.position().floor_distance(centre));
             it.revival.services.navigation.resume_near(it.revival.id, centre, metres)?;
@@ -125,7 +137,7 @@ impl Wander {
     /// Where it goes on this try, and the metres from the centre that the route may reach.
     fn next_goal(&self, it: &mut Executor<'_>, centre: Vec3, tries: u32) -> Option<(Goal, f64)> {
         let here = it.scope.agent.pose.position();
-        let away = here.floor_distance(centre);
+        let away = apart(here, centre, true);
         let is_outside = away > self.radius + 2.0 * f64::from(Goal::new(here).within);
         let mut metres = self.range(away);
         if is_outside && tries > LUCKLESS {
@@ -162,7 +174,9 @@ fn draw(it: &mut Executor<'_>, centre: Vec3, radius: f64) -> Vec3 {
     let random = &mut it.scope.agent.random;
     let (degrees, area) = (random.fraction() * 360.0, random.fraction());
     let (from, way) = (centre.to_f64(), Vec3::EAST.turned(degrees).to_f64());
-    Vec3::from_f64([0, 1, 2].map(|axis| from[axis] + way[axis] * (radius * area.sqrt())))
+    let point =
+        Vec3::from_f64([0, 1, 2].map(|axis| from[axis] + way[axis] * (radius * area.sqrt())));
+    abreast(point, centre, it.navigator())
 }
 
 /// Whether nothing that is known without a search rules the point out.

@@ -20,7 +20,7 @@ struct Line<'a> {
 impl Walls {
     /// Whether a wall that has none of the `ignore` tags blocks the line.
     pub fn any_hit(&self, from: Vec3, to: Vec3, channel: Channel, ignore: &[Name]) -> bool {
-        let Fixed { index, tiles, .. } = &*self.fixed;
+        let Fixed { index, meshes, tiles, .. } = &*self.fixed;
         let line = Line { from, to, span: Bounds::new(from, to), channel, ignore };
         let (columns, mut rows) = index.lattice.cover(&line.span, 0.0);
         // A short line has few cells beside it, and they cost less to test than to leave out.
@@ -30,7 +30,34 @@ impl Walls {
         } else {
             self.any_along(&line)
         };
-        walled || tiles.as_ref().is_some_and(|tiles| tiles.any_along(from, to))
+        walled
+            || tiles.as_ref().is_some_and(|tiles| tiles.any_along(from, to))
+            || meshes.is_some() && self.any_face(from, to, channel, ignore, |_, _| true)
+    }
+
+    /// Offers `visit` each wall whose triangles block a line, and how far along, until it answers true.
+    #[inline(never)]
+    pub(super) fn any_face(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        channel: Channel,
+        ignore: &[Name],
+        mut visit: impl FnMut(WallId, f64) -> bool,
+    ) -> bool {
+        let Some(meshes) = &self.fixed.meshes else { return false };
+        meshes.any_along(from, to, |wall| {
+            let id = WallId::new(wall);
+            self.blocks(id, channel)
+                && !self.has_any_tag(wall, ignore)
+                && self
+                    .faces(wall)
+                    .is_some_and(|it| it.any_crossing(from, to, |part| visit(id, part)))
+        })
+    }
+
+    fn has_any_tag(&self, wall: u32, tags: &[Name]) -> bool {
+        tags.iter().any(|tag| self.fixed.walls[wall as usize].tags.contains(tag))
     }
 
     #[inline(never)]
@@ -61,14 +88,23 @@ impl Walls {
         let (Fixed { parts, index, tiles, .. }, &Line { from, to, .. }) = (&*self.fixed, line);
         let first: Cell<Option<(f64, WallId)>> = Cell::new(None);
         let may_be_first = |run: &Run| first.get().is_none_or(|(part, _)| run.reached <= part);
-        let offer = |wall, shape: &Shape, height| {
-            let hit = (exact::entry(shape, height, from, to), wall);
-            first.set(first.get().filter(|&first| first < hit).or(Some(hit)));
+        let keep = |hit| first.set(first.get().filter(|&first| first < hit).or(Some(hit)));
+        let offer = |wall, shape: &Shape, base: f32, height| {
+            let Some([start, end]) = exact::above(base, from, to) else { return };
+            let part = exact::entry(shape, height, start, end);
+            if [start, end] == [from, to] {
+                return keep((part, wall));
+            }
+            keep(((from.distance(start) + part * start.distance(end)) / from.distance(to), wall));
         };
+        self.any_face(from, to, line.channel, line.ignore, |wall, part| {
+            keep((part, wall));
+            false
+        });
         for run in index.lattice.walk((from, to), 0.0).take_while(may_be_first) {
             self.any_blocker(line, run.row, run.columns, |label| {
                 let part = &parts[label.part()];
-                offer(WallId::new(part.wall), &part.shape, part.height);
+                offer(WallId::new(part.wall), &part.shape, part.base, part.height);
                 false
             });
         }
@@ -76,7 +112,12 @@ impl Walls {
             for run in tiles.lattice.walk((from, to), tiles.slack).take_while(may_be_first) {
                 for column in tiles.touched(&run, from, to) {
                     let tile = Shape::of_bounds(tiles.tile(column, run.row));
-                    offer(WallId::of_tile(column, run.row), &tile, f32::INFINITY);
+                    offer(
+                        WallId::of_tile(column, run.row),
+                        &tile,
+                        f32::NEG_INFINITY,
+                        f32::INFINITY,
+                    );
                 }
             }
         }
@@ -102,8 +143,14 @@ impl Walls {
     }
 
     fn part_blocks(&self, line: &Line<'_>, part: usize) -> bool {
-        let WallShape { wall, height, ref shape } = self.fixed.parts[part];
-        !line.ignore.iter().any(|tag| self.fixed.walls[wall as usize].tags.contains(tag))
-            && exact::touches_within_bounds(shape, height, line.from, line.to)
+        let WallShape { wall, base, height, ref shape, is_footprint } = self.fixed.parts[part];
+        let &Line { from, to, ignore, .. } = line;
+        if is_footprint || self.has_any_tag(wall, ignore) {
+            false
+        } else if from.y >= base && to.y >= base {
+            exact::touches_within_bounds(shape, height, from, to)
+        } else {
+            exact::above(base, from, to).is_some_and(|[a, b]| exact::touches(shape, height, a, b))
+        }
     }
 }

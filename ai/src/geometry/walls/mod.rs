@@ -1,5 +1,6 @@
 //! The set of a level's walls.
 
+mod ground;
 mod lines;
 mod near;
 #[cfg(test)]
@@ -8,7 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::{Bounds, Channel, Shape, Tiles, Wall, WallId};
+use super::{Bounds, Channel, Faces, Shape, Tiles, Wall, WallId};
 use crate::Error;
 
 /// A level's walls and solid tiles, indexed. Only whether a wall is open can change, and a clone
@@ -33,6 +34,20 @@ pub struct Walls {
     fixed: Arc<Fixed>,
     /// For each wall, the bits of the channels that it blocks when closed, and [`OPEN`].
     states: Vec<u8>,
+    bodies: Bodies,
+}
+
+/// Which walls are in a body's way.
+#[derive(Clone, Copy, Debug)]
+enum Bodies {
+    /// All, since there is one floor and no wall has a base.
+    MeetAll,
+    /// They are this tall, and stand at 0 wherever they are said to be.
+    OnOneFloor(f32),
+    OnStoreys {
+        height: f32,
+        step: f32,
+    },
 }
 
 const OPEN: u8 = 1 << 7;
@@ -42,6 +57,8 @@ struct Fixed {
     walls: Vec<Wall>,
     parts: Vec<WallShape>,
     index: Index<Label>,
+    /// The walls that have triangles, if any does.
+    meshes: Option<Index<u32>>,
     tiles: Option<Tiles>,
     bounds: Option<Bounds>,
 }
@@ -68,8 +85,12 @@ impl Label {
 #[derive(Debug)]
 struct WallShape {
     wall: u32,
+    /// The heights of its underside and its top.
+    base: f32,
     height: f32,
     shape: Shape,
+    /// Whether it only stands in for the wall's triangles, for bodies.
+    is_footprint: bool,
 }
 
 impl Default for Walls {
@@ -94,6 +115,9 @@ impl Walls {
         if !walls.iter().all(is_sound) {
             return Err(Error::Invalid { what: "a wall's height", must_be: "zero or more" });
         }
+        if walls.iter().any(|wall| wall.base.is_some_and(|base| !base.is_finite())) {
+            return Err(Error::NotFinite { what: "a wall's base" });
+        }
         Ok(Self::build(walls, tiles.into()))
     }
 
@@ -102,23 +126,69 @@ impl Walls {
         for (wall, listed) in (0..).zip(&walls) {
             parts.extend(listed.parts().map(|(it, height)| WallShape {
                 wall,
-                height,
+                base: listed.heights()[0],
+                height: listed.base.unwrap_or(0.0) + height,
                 shape: it.clone(),
+                is_footprint: listed.faces.is_some(),
             }));
         }
         let boxes: Vec<Bounds> = parts.iter().map(|part| part.shape.bounds()).collect();
         let index = Index::new(&boxes, |part| {
-            let WallShape { wall, height, ref shape } = parts[part];
-            let plain = shape.is_rect() && height == f32::INFINITY;
+            let WallShape { wall, base, height, ref shape, is_footprint } = parts[part];
+            let plain =
+                shape.is_rect() && base.is_infinite() && height.is_infinite() && !is_footprint;
             Label { part: 2 * part as u32 + u32::from(plain), wall }
         });
-        let bounds = boxes.into_iter().chain(tiles.iter().map(Tiles::bounds)).reduce(Bounds::union);
+        let meshes =
+            (0..).zip(&walls).filter_map(|(id, it)| Some((id, it.faces.as_ref()?.bounds())));
+        let (ids, spans): (Vec<u32>, Vec<_>) = meshes.unzip();
+        let meshes = (!ids.is_empty()).then(|| Index::new(&spans, |it| ids[it]));
+        let bounds = boxes.into_iter().chain(spans).chain(tiles.iter().map(Tiles::bounds));
+        let bounds = bounds.reduce(Bounds::union);
         let state = |wall: &Wall| {
             let open = if wall.open { OPEN } else { 0 };
             wall.blocks.iter().fold(open, |bits, channel| bits | channel.bit())
         };
         let states = walls.iter().map(state).collect();
-        Self { fixed: Arc::new(Fixed { walls, parts, index, tiles, bounds }), states }
+        let fixed = Arc::new(Fixed { walls, parts, index, meshes, tiles, bounds });
+        Self { fixed, states, bodies: Bodies::MeetAll }.for_bodies(super::STOREY, None)
+    }
+
+    /// The same walls, as bodies of this height (1.8) meet them. With a `step` bodies go on storeys,
+    /// and over what is no higher than that. With none they are all on a floor at 0.
+    #[must_use]
+    pub fn for_bodies(self, height: f32, step: Option<f32>) -> Self {
+        let bodies = match step {
+            Some(step) => Bodies::OnStoreys { height, step },
+            None if self.list().iter().any(|it| it.base.is_some()) => Bodies::OnOneFloor(height),
+            None => Bodies::MeetAll,
+        };
+        Self { bodies, ..self }
+    }
+
+    /// Whether a body whose feet are at this height can pass neither under the wall nor over it.
+    #[inline]
+    pub fn is_level_with(&self, wall: WallId, feet: f32) -> bool {
+        let listed = || self.list().get(wall.index()?);
+        match self.bodies {
+            Bodies::MeetAll => true,
+            Bodies::OnOneFloor(height) => {
+                listed().is_none_or(|it| it.base.is_none() || it.is_level_with(0.0, height, 0.0))
+            }
+            Bodies::OnStoreys { height, step } => {
+                listed().is_none_or(|it| it.is_level_with(feet, height, step))
+            }
+        }
+    }
+
+    /// Whether the wall is closed now, and stops a body whose feet are at this height.
+    #[inline]
+    pub fn stops(&self, wall: WallId, feet: f32) -> bool {
+        self.blocks(wall, Channel::Movement) && self.is_level_with(wall, feet)
+    }
+
+    fn faces(&self, wall: u32) -> Option<&Faces> {
+        self.fixed.walls[wall as usize].faces.as_ref()
     }
 
     /// A copy as route planning knows it, in which unmapped walls block nothing.

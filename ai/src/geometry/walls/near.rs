@@ -1,7 +1,7 @@
 //! What lies near a point, or near a body's way.
 
 use super::{Fixed, Walls};
-use crate::geometry::{Bounds, Channel, Shape, Tiles, Vec3, WallId};
+use crate::geometry::{Bounds, Shape, Tiles, Vec3, WallId};
 
 impl Walls {
     /// Visits, once each, every solid tile and every shape of a wall whose bounds touch `area`.
@@ -29,7 +29,8 @@ impl Walls {
         self.nearest(point, f64::INFINITY, |wall| !self.is_open(wall)).map(|(_, distance)| distance)
     }
 
-    /// The nearest wall that `counts` and is at most `within` metres away, and its distance.
+    /// The nearest wall that `counts`, is [level with](Self::is_level_with) the point and is at most
+    /// `within` metres away, and its distance. Triangles are left out.
     pub fn nearest(
         &self,
         point: Vec3,
@@ -42,7 +43,8 @@ impl Walls {
             let area = Bounds::around(point, reach.min(within));
             let mut nearest = None;
             self.visit_near(area, |wall, shape| {
-                let found = counts(wall).then(|| (shape.distance(point), wall));
+                let is_met = counts(wall) && self.is_level_with(wall, point.y);
+                let found = is_met.then(|| (shape.distance(point), wall));
                 if found.is_some() && (nearest.is_none() || found < nearest) {
                     nearest = found;
                 }
@@ -93,7 +95,7 @@ impl Walls {
             index.lattice.walk((from, to), radius).any(|run| {
                 index.any(run.row, run.columns, span, |_, label| {
                     let part = &parts[label.part()];
-                    self.blocks(WallId::new(part.wall), Channel::Movement) && stops(&part.shape)
+                    self.stops(WallId::new(part.wall), from.y) && stops(&part.shape)
                 })
             })
         };

@@ -52,15 +52,16 @@ impl Grown {
         let mut grown = Self { floor, mitres, turns, edges, clearance, slack };
         grown.add_box_edges(level.floor, -1.0);
 
-        let mut closed = level.walls.mapped();
+        let mut closed = level.walls.mapped().for_bodies(level.height, None);
         let mut shapes = Vec::new();
         for (id, wall) in (0..).map(WallId::new).zip(level.walls.list()) {
             closed.set_open(id, false)?;
-            if closed.blocks(id, crate::geometry::Channel::Movement) {
+            if closed.stops(id, 0.0) {
                 shapes.extend(wall.shapes.iter().map(|shape| (id, shape.clone())));
             }
         }
-        shapes.extend(level.walls.tiles().into_iter().flat_map(boxes));
+        let blocks = level.walls.tiles().into_iter().flat_map(Tiles::blocks);
+        shapes.extend(blocks.map(|(tile, bounds)| (tile, Shape::of_bounds(bounds))));
         if shapes.iter().map(|(_, shape)| shape.outline().len()).sum::<usize>() > most {
             return Err(Error::Full {
                 what: "corners of walls in a corner search",
@@ -187,28 +188,6 @@ impl Line {
         let (a, b, sine) = (self.offset, other.offset, ax * bz - az * bx);
         (sine.abs() > 1e-9).then(|| raised([(a * bz - b * az) / sine, (b * ax - a * bx) / sine]))
     }
-}
-
-/// The solid tiles as few boxes: each row's runs, joined to those above that are as wide.
-fn boxes(tiles: &Tiles) -> Vec<(WallId, Shape)> {
-    let starts_run = |column: usize, end: usize, row: usize| {
-        !tiles.is_solid(column.wrapping_sub(1), row)
-            && !tiles.is_solid(end, row)
-            && (column..end).all(|column| tiles.is_solid(column, row))
-    };
-    let mut boxes = Vec::new();
-    for (row, column) in (0..tiles.rows()).flat_map(|r| (0..tiles.columns()).map(move |c| (r, c))) {
-        if !tiles.is_solid(column, row) || tiles.is_solid(column.wrapping_sub(1), row) {
-            continue;
-        }
-        let end = column + (column..).take_while(|&at| tiles.is_solid(at, row)).count();
-        if row == 0 || !starts_run(column, end, row - 1) {
-            let last = row + (row + 1..).take_while(|&at| starts_run(column, end, at)).count();
-            let bounds = tiles.tile(column, row).union(tiles.tile(end - 1, last));
-            boxes.push((WallId::of_tile(column, row), Shape::of_bounds(bounds)));
-        }
-    }
-    boxes
 }
 
 fn flat(point: Vec3) -> Point {

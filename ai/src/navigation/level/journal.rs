@@ -4,7 +4,7 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Level, TerrainId, validate_cost};
-use crate::geometry::{Bounds, Channel, Shape, Wall, WallId, Walls};
+use crate::geometry::{Bounds, Channel, Faces, Shape, Wall, WallId, Walls};
 use crate::navigation::Request;
 use crate::saved::INTERNALS;
 use crate::{Error, SnapshotFault, Vec3};
@@ -16,6 +16,8 @@ pub(super) struct Moment {
     pub(super) terrain: Vec<u8>,
     pub(super) floor: Bounds,
     pub(super) has_unmapped: bool,
+    /// Whether bodies may be at any height, so that any wall may be in their way.
+    has_storeys: bool,
     keep: f64,
     slack: f64,
     /// The level's fingerprint.
@@ -40,9 +42,16 @@ impl Moment {
     pub(super) fn new(level: &Level) -> Self {
         let terrain = level.terrain.iter().map(|&(_, cost)| cost).collect();
         let (keep, slack) = (level.keep(), level.slack());
-        let (walls, floor) = (level.walls.mapped(), level.floor);
+        let (walls, floor) = (level.walls.mapped().for_bodies(level.height, None), level.floor);
         let has_unmapped = walls.list().iter().any(|wall| wall.unmapped);
-        Self { walls, terrain, floor, has_unmapped, keep, slack, level: fingerprint(level) }
+        let (has_storeys, level) = (false, fingerprint(level));
+        Self { walls, terrain, floor, has_unmapped, has_storeys, keep, slack, level }
+    }
+
+    pub(super) fn with_storeys(level: &Level) -> Self {
+        let flat = Self::new(level);
+        let walls = flat.walls.for_bodies(level.height, Some(level.step));
+        Self { walls, has_storeys: true, ..flat }
     }
 
     pub(super) fn wall_ids(&self) -> impl Iterator<Item = WallId> + use<> {
@@ -65,6 +74,7 @@ impl Moment {
 
     pub(super) fn blocks(&self, wall: WallId) -> bool {
         self.walls.blocks(wall, Channel::Movement)
+            && (self.has_storeys || self.walls.is_level_with(wall, 0.0))
     }
 
     /// Makes a wall as it is at another moment, and says whether that matters to bodies.
@@ -197,18 +207,24 @@ impl<'a> Journal<'a> {
 }
 
 /// A hash of all that routes depend on, as the game first gave it.
-fn fingerprint(level: &Level) -> u64 {
-    let stops_routes = |wall: &&Wall| !wall.unmapped && wall.blocks.contains(&Channel::Movement);
-    let walls = level.walls.list().iter().map(|wall| Some(wall).filter(stops_routes));
-    let shapes =
-        walls.map(|wall| wall.iter().flat_map(|it| &it.shapes).map(Shape::outline).collect());
-    let walls: Vec<Vec<_>> = shapes.collect();
+pub(super) fn fingerprint(level: &Level) -> u64 {
+    let walls = level.walls.list().iter().map(|wall| Some(wall).filter(|it| it.stops_routes()));
+    let walls: Vec<_> = walls.map(|wall| wall.map(form)).collect();
     let tiles = level.walls.tiles().map(|tiles| (tiles.bounds(), tiles.size(), tiles.bits()));
-    let terrain: Vec<_> =
-        level.terrain.iter().map(|(shape, cost)| (shape.outline(), *cost)).collect();
+    let terrain: Vec<_> = level
+        .terrain
+        .iter()
+        .map(|(shape, cost)| (shape.outline(), shape.heights(), *cost))
+        .collect();
     let open: Vec<_> =
         (0..walls.len() as u32).map(|it| level.walls.is_open(WallId::new(it))).collect();
     let costs = level.tile_costs.as_deref().map(xxh3_64);
-    let written = (level.floor, level.clearance, walls, open, tiles, terrain, costs);
+    let written = (level.floor, level.clearance, level.height, walls, open, tiles, terrain, costs);
     xxh3_64(&postcard::to_allocvec(&written).unwrap_or_default())
+}
+
+/// The room that a wall takes up.
+pub(super) fn form(wall: &Wall) -> impl Serialize {
+    let outlines: Vec<_> = wall.shapes.iter().map(Shape::outline).collect();
+    (outlines, wall.heights(), wall.faces.as_ref().map(Faces::fingerprint))
 }

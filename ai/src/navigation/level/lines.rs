@@ -1,4 +1,4 @@
-//! What both navigators say of a straight line that no body need walk.
+//! What the navigators say of a straight line that no body need walk.
 
 use super::journal::Moment;
 use crate::Vec3;
@@ -14,6 +14,8 @@ impl Moment {
         let stops_bodies = |wall: WallId| {
             let listed = wall.index().and_then(|index| self.walls.list().get(index));
             !self.walls.is_open(wall)
+                && self.walls.is_level_with(wall, from.y)
+                && self.walls.is_level_with(wall, to.y)
                 && listed.is_none_or(|it| it.blocks.contains(&Channel::Movement))
         };
         let mut is_met = false;

@@ -43,6 +43,14 @@ impl Mover {
         }
     }
 
+    /// Takes in whether its navigator has storeys, which one that was resumed could not know.
+    pub(in crate::navigation) fn set_storeys(&mut self, has_storeys: bool) {
+        self.has_storeys = has_storeys;
+        if let Order::Follow(rail) = &mut self.order {
+            rail.is_on_the_ground = has_storeys && Rail::has_no_heights(&rail.route);
+        }
+    }
+
     /// Says which routes will do for a journey that has been resumed.
     pub(in crate::navigation) fn resume_errand(&mut self, errand: Errand) {
         if let Order::Go(trip) = &mut self.order {
@@ -69,7 +77,8 @@ impl Mover {
                     return Err(SnapshotFault::Damaged.into());
                 }
                 let along = along.clamp(-before, route.length());
-                let rail = Rail { route, speed, along, start };
+                let is_on_the_ground = self.has_storeys && Rail::has_no_heights(&route);
+                let rail = Rail { route, speed, along, start, is_on_the_ground };
                 // The body takes the stride of the last tick before the next looks at it.
                 let stride = f64::from(speed.unwrap_or(self.body.speed)) * pace.seconds();
                 let aim = (rail.point_at(along + stride), stride.min(rail.left()));
@@ -79,7 +88,7 @@ impl Mover {
             (Journey::Arrived, _) => self.set_order(Order::None, Status::Arrived),
             (Journey::Failed(word), _) => {
                 let failure = FAILURES.into_iter().find(|failure| word == failure.name());
-                self.set_order(Order::None, Status::Failed(failure.unwrap_or(Failure::NoRoute)));
+                self.set_order(Order::None, Status::Failed(failure.unwrap_or(Failure::Game(word))));
             }
             (Journey::Idle | Journey::Following { .. }, _) => {}
         }

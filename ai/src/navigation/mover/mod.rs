@@ -1,6 +1,8 @@
 //! One agent's progress toward where it was sent.
 
 mod carry;
+mod crossing;
+mod footing;
 mod journey;
 mod pace;
 mod planning;
@@ -19,7 +21,9 @@ pub(super) use self::refuges::Refuges;
 pub(super) use self::trip::Errand;
 use self::trip::Trip;
 use super::route::rounding;
-use super::{Body, Failure, Goal, Navigator, PlanCause, Route, RouteEvent, Status};
+use super::{
+    Abilities, Body, Crossing, Failure, Goal, Navigator, PlanCause, Route, RouteEvent, Status,
+};
 use crate::{ActorId, Tick, Vec3};
 
 /// Metres that a goal may move before its route is planned again.
@@ -35,6 +39,10 @@ pub(super) struct Mover {
     pub(super) id: ActorId,
     pub(super) position: Vec3,
     pub(super) body: Body,
+    pub(super) can: Abilities,
+    /// Whether its navigator has storeys.
+    pub(super) has_storeys: bool,
+    pub(super) crossing: Option<Crossing>,
     pub(super) enabled: bool,
     pub(super) order: Order,
     pub(super) status: Status,
@@ -87,6 +95,9 @@ impl Mover {
             id,
             position,
             body,
+            can: Abilities::default(),
+            has_storeys: false,
+            crossing: None,
             enabled: true,
             order: Order::None,
             status: Status::Idle,
@@ -111,26 +122,36 @@ impl Mover {
             && matches!(self.untold, [None, None])
             && self.velocity == Vec3::ZERO
             && self.course.is_none()
+            && self.crossing.is_none()
             && !(self.enabled && self.body.separation.is_some())
     }
 
     pub(super) fn set_order(&mut self, order: Order, status: Status) {
         (self.order, self.status, self.headway) = (order, status, Headway::default());
-        (self.velocity, self.heading, self.untold[1]) = (Vec3::ZERO, None, None);
-        self.steady_speed = None;
+        self.untold[1] = None;
+        self.abandon_crossing();
+        if self.crossing.is_none() {
+            (self.velocity, self.heading, self.steady_speed) = (Vec3::ZERO, None, None);
+        }
     }
 
     pub(super) fn go(&mut self, goal: Goal, errand: Errand, navigator: Option<&dyn Navigator>) {
-        let trip = Trip::new(goal, errand);
+        let trip =
+            Trip::new(Goal { to: self.grounded(&goal, self.position, navigator), ..goal }, errand);
         self.set_order(Order::Go(trip), Status::Planning);
-        if trip.is_there(self.position, navigator) {
+        if trip.is_there(self.position, navigator)
+            && !trip.is_overhead(self.position)
+            && self.crossing.is_none()
+        {
             self.untold[0] = self.arrive();
         }
     }
 
     pub(super) fn follow(&mut self, route: Arc<Route>, speed: Option<f32>) {
-        let along = 0.0 - self.position.distance(route.points()[0]);
-        let rail = Rail { route, speed, along, start: self.position };
+        let is_on_the_ground = self.has_storeys && Rail::has_no_heights(&route);
+        let start = if is_on_the_ground { self.position.with_y(0.0) } else { self.position };
+        let along = 0.0 - start.distance(route.points()[0]);
+        let rail = Rail { route, speed, along, start, is_on_the_ground };
         let done = rail.is_done();
         self.set_order(Order::Follow(rail), Status::Moving);
         if done {
@@ -160,7 +181,12 @@ impl Mover {
                 trip.may_improve |= self.status != Status::Arrived && trip.on_trial.is_some();
                 (self.status, self.headway) = (Status::Arrived, Headway::default());
                 trip.let_downs = 0;
-                (!std::mem::replace(&mut trip.told_arrival, true)).then_some(event)
+                let is_news = !trip.is_overhead(self.position)
+                    && !std::mem::replace(&mut trip.told_arrival, true);
+                is_news.then_some(event)
+            }
+            Order::Go(trip) if trip.is_overhead(self.position) && !trip.goal.nearest => {
+                self.fail(Failure::NoRoute)
             }
             _ => {
                 self.set_order(Order::None, Status::Arrived);
@@ -182,6 +208,12 @@ impl Mover {
         pace: &Pace,
         navigator: Option<&dyn Navigator>,
     ) -> Option<RouteEvent> {
+        if let Some(crossing) = self.crossing {
+            let event = self.observe_crossing(crossing, pace);
+            if event.is_some() || self.crossing.is_some() {
+                return event;
+            }
+        }
         let aim = self.headway.aim.take();
         let mut gained = aim.map(|(aim, was)| was - self.position.floor_distance(aim));
         let there = match &mut self.order {
@@ -254,7 +286,7 @@ impl Mover {
 
     pub(super) fn teleported(&mut self) {
         self.teleports = self.teleports.wrapping_add(1);
-        self.headway = Headway::default();
+        (self.headway, self.crossing) = (Headway::default(), None);
         self.drop_route(PlanCause::Teleported);
     }
 
@@ -296,7 +328,10 @@ impl Mover {
             Order::Follow(rail) => {
                 let speed = f64::from(rail.speed.unwrap_or(body.speed));
                 let metres = speed * pace.seconds();
-                let exact = rail.exactly_at(rail.along + metres);
+                let mut exact = rail.exactly_at(rail.along + metres);
+                if rail.is_on_the_ground {
+                    exact[1] = position.y.into();
+                }
                 let aim = Vec3::from_f64(exact);
                 let offset = if carry::is_coarse(position, metres) {
                     let at = carry::sum(position.to_f64(), owed(self.course, position, pace));
@@ -343,7 +378,7 @@ fn owed(course: Option<Course>, position: Vec3, pace: &Pace) -> [f64; 3] {
 
 impl Order {
     /// The speed that it gives in place of the body's own.
-    fn speed(&self) -> Option<f32> {
+    pub(super) fn speed(&self) -> Option<f32> {
         match self {
             Self::None => None,
             Self::Go(trip) => trip.goal.speed,

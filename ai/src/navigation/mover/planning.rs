@@ -5,9 +5,9 @@ use std::task::Poll;
 use super::trip::{self, Errand, Trip};
 use super::{DRIFT, Mover, Order, Pace};
 use crate::geometry::WallId;
-use crate::navigation::route;
+use crate::navigation::route::{self, apart};
 use crate::navigation::{
-    Failure, Follower, Found, Navigator, PlanCause, Request, RouteEvent, Status,
+    Abilities, Body, Failure, Follower, Found, Navigator, PlanCause, Request, RouteEvent, Status,
 };
 use crate::{Meter, Tick, Vec3};
 
@@ -71,8 +71,9 @@ impl Mover {
         navigator: Option<&dyn Navigator>,
     ) -> Option<Request> {
         let (position, is_held_up) = (self.position, self.is_held_up(pace));
+        let (body, can) = (self.body, self.can);
         let Order::Go(trip) = &mut self.order else { return None };
-        if trip.is_seeking() {
+        if trip.is_seeking() || self.crossing.is_some() {
             return None;
         }
         trip.on_trial = trip.on_trial.filter(|_| queued);
@@ -81,7 +82,7 @@ impl Mover {
         let due = trip.due;
         let cause = || {
             let (cause, asked_for, at) = trip.asked?;
-            let drift = asked_for.floor_distance(trip.goal.to);
+            let drift = apart(asked_for, trip.goal.to, true);
             if is_waiting {
                 return (drift > 0.0).then_some(cause);
             }
@@ -105,7 +106,7 @@ impl Mover {
             if is_on_trial {
                 (trip.may_improve, trip.on_trial) = (false, Some(trip.goal.to));
             }
-            return is_on_trial.then(|| trip.request(position, self.body.radius, navigator));
+            return is_on_trial.then(|| trip.request(asking(position, body, can), navigator));
         };
         if cause == PlanCause::LostWay {
             // Its time runs on, but the ground that it lost was on another route.
@@ -114,7 +115,12 @@ impl Mover {
         self.plans += u64::from(!is_waiting || trip.asked.is_none());
         trip.asked = Some((cause, trip.goal.to, pace.now));
         (trip.due, trip.may_improve, trip.on_trial) = (None, false, None);
-        Some(trip.request(position, self.body.radius, navigator))
+        Some(trip.request(asking(position, body, can), navigator))
+    }
+
+    /// What its body asks of a route from where it is, but for the goal.
+    pub(crate) fn request(&self) -> Request {
+        asking(self.position, self.body, self.can)
     }
 
     /// Whether it is fleeing, and has yet to choose where to.
@@ -130,6 +136,7 @@ impl Mover {
         meter: &mut Meter,
         navigator: Option<&dyn Navigator>,
     ) -> Option<Request> {
+        let asker = Some(self.request()).filter(|_| self.crossing.is_none())?;
         let Order::Go(trip) = &mut self.order else { return None };
         let Errand::Flee(refuges) = &mut trip.errand else { return None };
         let failure = match navigator.map(|level| refuges.next(self.position, level, meter)) {
@@ -139,7 +146,7 @@ impl Mover {
                 let cause = trip.asked.map_or(PlanCause::Order, |(cause, ..)| cause);
                 (trip.goal.to, trip.asked) = (to, Some((cause, to, now)));
                 (trip.due, trip.may_improve) = (None, false);
-                return Some(trip.request(self.position, self.body.radius, navigator));
+                return Some(trip.request(asker, navigator));
             }
             Some(Poll::Ready(None)) => {
                 trip.goal.to = refuges.first();
@@ -155,11 +162,14 @@ impl Mover {
     /// is empty if there is none, is not.
     pub(crate) fn declines(&self, old: &[Vec3], new: &[Vec3]) -> bool {
         let Order::Go(trip @ Trip { on_trial: Some(to), .. }) = &self.order else { return false };
-        let Some(end) = new.last().filter(|_| trip.due.is_none() && trip.suits(new, *to)) else {
+        let Some(end) =
+            new.last().filter(|_| trip.due.is_none() && trip.suits(new, *to, self.has_storeys))
+        else {
             return true;
         };
-        let short = end.floor_distance(*to);
-        let was_short = trip.settles_for.or(old.last().copied()).map(|end| end.floor_distance(*to));
+        let short_of = |end| apart(end, *to, self.has_storeys);
+        let (short, was_short) =
+            (short_of(*end), trip.settles_for.or(old.last().copied()).map(short_of));
         let gain = was_short.unwrap_or(0.0) - short;
         let is_nearer = trip.settles_for.is_some() && (gain > NEARER || short == 0.0 && gain > 0.0);
         !is_nearer && !is_clearly_shorter(route::length(new), self.metres_left(old))
@@ -187,8 +197,9 @@ impl Mover {
         }
         let sticks = |level| trip.ends_in_a_nook(route, self.body.radius, level);
         let blocked = || navigator.is_some_and(sticks).then_some(Failure::GoalBlocked);
-        let refusal =
-            |found| trip.refusal(route, asked_for).or_else(blocked).map_or(Ok(found), Err);
+        let refusal = |found| {
+            trip.refusal(route, asked_for, self.has_storeys).or_else(blocked).map_or(Ok(found), Err)
+        };
         let (found, from, to) = match answer.and_then(refusal) {
             Ok(found) => (found, route[0], route[route.len() - 1]),
             Err(reason) => return self.untold[1] = self.fail(reason),
@@ -201,7 +212,7 @@ impl Mover {
         trip.follower = Follower::heading_for(next as u32);
         let enough = if trip.goal.across { trip.goal.within.into() } else { 0.0 };
         trip.settles_for =
-            (trip.goal.nearest && to.floor_distance(asked_for) > enough).then_some(to);
+            (trip.goal.nearest && apart(to, asked_for, self.has_storeys) > enough).then_some(to);
         (trip.under_way, trip.told_arrival) = (true, false);
         trip.asked = Some((cause, asked_for, now));
         let (length, cost) = (route::length(route), found.cost);
@@ -220,6 +231,10 @@ impl Trip {
         self.strayed = if is_again { (spot, times.saturating_add(1)) } else { (position, 1) };
         self.strayed.1 <= STRAYS
     }
+}
+
+fn asking(from: Vec3, Body { radius, speed, .. }: Body, can: Abilities) -> Request {
+    Request { radius, speed, can, ..Request::new(from, from) }
 }
 
 /// Whether a way is shorter than another by a tenth, and by a metre.

@@ -17,9 +17,15 @@ pub(crate) struct Rail {
     /// Metres along. Below zero it is still on the straight way from `start` to the first point.
     pub(super) along: f64,
     pub(super) start: Vec3,
+    /// Whether the points are all at 0, and the body goes between them over whatever ground there is.
+    pub(super) is_on_the_ground: bool,
 }
 
 impl Rail {
+    pub(super) fn has_no_heights(route: &Route) -> bool {
+        !route.points().iter().any(|point| point.has_height())
+    }
+
     pub(super) fn is_done(&self) -> bool {
         // A speed rounded to `f32` may leave a whole number of strides short by a hair.
         self.along >= self.route.length() - 1e-6 * (1.0 + self.route.length())

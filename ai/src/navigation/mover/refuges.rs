@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Bounds, gap};
 use crate::navigation::Navigator;
-use crate::navigation::route::legs;
+use crate::navigation::route::{abreast, legs};
 use crate::{Meter, Vec3, Work};
 
 /// It first tries this many directions, each at these multiples of its distance.
@@ -89,6 +89,7 @@ impl Refuges {
                 && navigator.is_walkable(point)
                 && navigator.connects(here, point) != Some(false)
         };
+        let floor_at = |point| abreast(point, here, Some(navigator));
         let distance = f64::from(self.distance);
         let has_room = navigator.floor().is_none_or(|it| farthest(self.threat, it) >= distance);
         let combed = ((TAU * distance / COMB) as u32).min(MOST_COMBED);
@@ -103,11 +104,14 @@ impl Refuges {
             }
             self.tried += 1;
             let worthy = match tried.checked_sub(COARSE) {
-                None => Some(self.point(tried / 3, DIRECTIONS, REACHES[tried as usize % 3]))
-                    .filter(|&to| may_reach(to)),
+                None => {
+                    Some(floor_at(self.point(tried / 3, DIRECTIONS, REACHES[tried as usize % 3])))
+                        .filter(|&to| may_reach(to))
+                }
                 // A walkable stretch of the circle is worth one route, to where it begins.
-                Some(at) => Some(self.point(at, combed, 1.0)).filter(|&to| {
-                    may_reach(to) && !may_reach(self.point(at.saturating_sub(2), combed, 1.0))
+                Some(at) => Some(floor_at(self.point(at, combed, 1.0))).filter(|&to| {
+                    may_reach(to)
+                        && !may_reach(floor_at(self.point(at.saturating_sub(2), combed, 1.0)))
                 }),
             };
             if worthy.is_some() {

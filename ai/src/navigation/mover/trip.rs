@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{DRIFT, NEAR, Refuges};
-use crate::geometry::gap;
-use crate::navigation::route::{between, legs, rounding};
+use crate::geometry::{STOREY, gap};
+use crate::navigation::route::{apart, between, legs, rounding};
 use crate::navigation::{Body, Failure, Follower, Goal, Navigator, PlanCause, Request};
 use crate::{Tick, Vec3};
 
@@ -76,22 +76,38 @@ impl Trip {
     #[inline]
     pub(super) fn is_there(&self, position: Vec3, navigator: Option<&dyn Navigator>) -> bool {
         let within = f64::from(self.goal.within).max(rounding(position));
-        let settled = |end| position.floor_distance(end) <= REACH && !self.has_moved(navigator);
+        let settled = |end| {
+            apart(position, end, has_storeys(navigator)) <= REACH && !self.has_moved(navigator)
+        };
         let is_near = position.floor_distance(self.goal.to) <= within;
         (is_near && !self.is_seeking() && !self.is_cut_off(position, navigator))
             || self.settles_for.is_some_and(settled)
     }
 
-    /// Whether a wall keeps `within` from being met at this point.
+    /// Whether the goal is a storey or more above this point, and not within reach. A height of 0
+    /// is the floor, on a level that has only one.
+    pub(super) fn is_overhead(&self, point: Vec3) -> bool {
+        let Goal { to, within, .. } = self.goal;
+        to.y - point.y >= STOREY && to.y != 0.0 && point.distance(to) > within.into()
+    }
+
+    /// Whether a wall, or a difference in height, keeps `within` from being met at this point. On
+    /// one floor there is no way up, so under a goal that is out of reach it has gone far enough.
     fn is_cut_off(&self, point: Vec3, navigator: Option<&dyn Navigator>) -> bool {
-        !self.goal.across && navigator.is_some_and(|level| level.separates(point, self.goal.to))
+        let Goal { to, within, across, .. } = self.goal;
+        let can_get_nearer = || match has_storeys(navigator) {
+            true => point.distance(to) > within.into(),
+            false => self.is_overhead(point) && to.y - point.y < within,
+        };
+        !point.is_level_with(to) && can_get_nearer()
+            || !across && navigator.is_some_and(|level| level.separates(point, to))
     }
 
     /// Whether the goal is no longer where the route was asked for: far from it, or past a wall.
     #[inline]
     pub(super) fn has_moved(&self, navigator: Option<&dyn Navigator>) -> bool {
         self.asked.is_some_and(|(_, asked_for, _)| {
-            let drift = asked_for.floor_distance(self.goal.to);
+            let drift = apart(asked_for, self.goal.to, true);
             let has_slipped = |level: &dyn Navigator| level.separates(asked_for, self.goal.to);
             drift > DRIFT || (drift > 0.0 && navigator.is_some_and(has_slipped))
         })
@@ -99,13 +115,8 @@ impl Trip {
 
     /// A goal that may be met across a wall needs no route all the way to it, nor one round the
     /// wall if walking up to that will do.
-    pub(super) fn request(
-        &self,
-        from: Vec3,
-        radius: f32,
-        navigator: Option<&dyn Navigator>,
-    ) -> Request {
-        let Goal { to, within, nearest, across, .. } = self.goal;
+    pub(super) fn request(&self, asker: Request, navigator: Option<&dyn Navigator>) -> Request {
+        let (Goal { to, within, nearest, across, speed, .. }, from) = (self.goal, asker.from);
         let part = (f64::from(within) - 2.0 * (REACH + rounding(to))) / from.floor_distance(to);
         let brink = (across && part > 0.0 && part < 1.0).then(|| between(to, from, part));
         let will_do = |&brink: &Vec3| {
@@ -116,17 +127,17 @@ impl Trip {
             })
         };
         let to = brink.filter(will_do).unwrap_or(to);
-        Request { radius, nearest: nearest || across, ..Request::new(from, to) }
+        Request { to, nearest: nearest || across, speed: speed.unwrap_or(asker.speed), ..asker }
     }
 
     /// Why a route that was asked for to this point won't do.
-    pub(super) fn refusal(&self, route: &[Vec3], to: Vec3) -> Option<Failure> {
+    pub(super) fn refusal(&self, route: &[Vec3], to: Vec3, storeys: bool) -> Option<Failure> {
         let Goal { within, nearest, across, .. } = self.goal;
-        if across && !nearest && route.last()?.floor_distance(to) > within.into() {
+        if across && !nearest && apart(*route.last()?, to, storeys) > within.into() {
             return Some(Failure::NoRoute);
         }
         let Errand::Near(centre, metres) = self.errand else { return None };
-        route.iter().any(|point| point.floor_distance(centre) > metres).then_some(Failure::TooFar)
+        route.iter().any(|&point| apart(point, centre, storeys) > metres).then_some(Failure::TooFar)
     }
 
     /// Whether a route ends down a passage so narrow that a large body would stick on the way. The
@@ -147,10 +158,10 @@ impl Trip {
     }
 
     /// Whether it would take such a route in place of one that it has.
-    pub(super) fn suits(&self, route: &[Vec3], to: Vec3) -> bool {
+    pub(super) fn suits(&self, route: &[Vec3], to: Vec3, storeys: bool) -> bool {
         match &self.errand {
             Errand::Flee(refuges) => refuges.is_safe(route),
-            _ => self.refusal(route, to).is_none(),
+            _ => self.refusal(route, to, storeys).is_none(),
         }
     }
 
@@ -228,6 +239,10 @@ impl Trip {
         let inside = within * within - (direct * direct - along * along);
         if along > 0.0 && inside > 0.0 { (along - inside.sqrt()).max(0.0) } else { f64::INFINITY }
     }
+}
+
+fn has_storeys(navigator: Option<&dyn Navigator>) -> bool {
+    navigator.is_some_and(Navigator::has_storeys)
 }
 
 /// The point of a new route to head for, unless there is no straight way to one. A body may have

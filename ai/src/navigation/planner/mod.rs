@@ -13,7 +13,7 @@ use self::queue::{Place, Queue};
 pub(super) use self::save::PlannerState;
 use self::sizes::Sizes;
 use super::alterations::Alterations;
-use super::route::legs;
+use super::route::{apart, legs};
 use super::{Failure, Found, Navigator, Request, Route, TerrainId};
 use crate::geometry::WallId;
 use crate::{ActorId, Error, Meter, Vec3, Work};
@@ -271,7 +271,8 @@ impl Planner {
             let Poll::Ready(answer) = navigator.step(meter) else { return None };
             let route = if answer.is_ok() && !request.cost_only { navigator.route() } else { &[] };
             let (route_end, moved) = (route.last().copied(), &self.queue.moved);
-            let fell_short = route_end.is_some_and(|end| end.floor_distance(request.to) > 0.0);
+            let fell_short =
+                route_end.is_some_and(|end| apart(end, request.to, navigator.has_storeys()) > 0.0);
             let cut = route_end.is_some() && is_cut(navigator, moved);
             let may_be_better = self.queue.opened && (answer.is_err() || fell_short);
             self.queue.begun = false;

@@ -1,5 +1,6 @@
 //! The service that moves agents.
 
+mod passages;
 mod save;
 
 use std::sync::Arc;
@@ -57,6 +58,7 @@ impl Navigation {
         self.planner.set_navigator(navigator);
         for mover in self.movers.iter_mut().flatten() {
             self.planner.admit(mover.body.radius);
+            mover.set_storeys(self.planner.navigator().is_some_and(Navigator::has_storeys));
             mover.drop_route(PlanCause::Order);
             self.planner.drop_route(mover.id.slot());
         }
@@ -83,7 +85,10 @@ impl Navigation {
         if actor.slot() >= self.movers.len() {
             self.movers.resize(actor.slot() + 1, None);
         }
-        self.movers[actor.slot()] = Some(Mover::new(actor, position, body));
+        let has_storeys = self.has_storeys();
+        self.movers[actor.slot()]
+            .insert(Mover::new(actor, position, body))
+            .set_storeys(has_storeys);
         self.separating += usize::from(body.separation.is_some());
         self.make_room();
         self.wake(actor.slot());
@@ -144,6 +149,9 @@ impl Navigation {
             let (slot, ticket) = (mover.id.slot(), Ticket::route(mover.id.slot()));
             let Some(navigator) = planner.navigator_for(mover.body.radius) else { return };
             let (route, has_begun) = (planner.points(slot), planner.has_begun(ticket));
+            if open {
+                mover.door_opened(wall);
+            }
             if open && (has_begun || !planner.is_queued(ticket)) {
                 mover.wall_opened(wall, route, has_begun, navigator);
             } else if !open && mover.way(route).any(|(a, b)| navigator.obstructs(wall, a, b)) {
@@ -197,6 +205,14 @@ impl Navigation {
     /// over half a metre from the old one's, at most every 0.35 s.
     pub fn retarget(&mut self, actor: ActorId, to: Vec3) -> Result<(), Error> {
         to.finite("the goal")?;
+        let mover = self.mover(actor).ok_or(Error::StaleHandle(actor))?;
+        let Order::Go(trip) = &mover.order else { return Ok(()) };
+        let to = match mover.has_storeys {
+            true => {
+                mover.grounded(&Goal { to, ..trip.goal }, trip.goal.to, self.navigator_for(actor))
+            }
+            false => to,
+        };
         if let Order::Go(trip) = &mut self.mover_mut(actor)?.order {
             trip.goal.to = to;
         }
@@ -289,6 +305,11 @@ impl Navigation {
         let crowd = std::mem::take(&mut self.crowd);
         self.visit_awake(|mover, planner| {
             tell(mover, emit);
+            if (mover.has_storeys || mover.crossing.is_some())
+                && passages::cross(mover, &pace, planner)
+            {
+                return tell(mover, emit);
+            }
             set_velocity(mover, &pace, planner, &crowd);
         });
         self.crowd = crowd;
@@ -327,8 +348,9 @@ impl Navigation {
         to: Vec3,
         meter: &mut Meter,
     ) -> Poll<Option<f64>> {
-        let radius = self.mover(actor).map(|mover| mover.body.radius);
-        let Some(radius) = radius.filter(|_| from.is_finite() && to.is_finite()) else {
+        let Some(request) =
+            self.request(actor, from, to).filter(|_| from.is_finite() && to.is_finite())
+        else {
             return Poll::Ready(None);
         };
         let ticket = Ticket::cost(actor.slot());
@@ -337,8 +359,7 @@ impl Navigation {
                 return Poll::Ready(answer.ok().and_then(|found| found.cost));
             }
             if !self.planner.is_queued(ticket) {
-                let request = Request { cost_only: true, radius, ..Request::new(from, to) };
-                self.planner.submit(ticket, request);
+                self.planner.submit(ticket, Request { cost_only: true, ..request });
             }
             if self.serve(meter).is_none() {
                 return Poll::Pending;
@@ -528,5 +549,17 @@ fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd
         mover.wait_in_line();
     }
     mover.pushed = push.is_some();
-    mover.drive(offset, stride.as_ref(), pace);
+    let Some(navigator) = navigator.filter(|_| mover.has_storeys) else {
+        return mover.drive(offset, stride.as_ref(), pace);
+    };
+    let speed = stride.as_ref().map_or(mover.body.speed.into(), |stride| stride.speed);
+    mover.drive(
+        mover.on_the_ground(offset, stride.as_ref(), speed * seconds, navigator),
+        stride.as_ref(),
+        pace,
+    );
+    // A step up takes no time.
+    let hurry = mover.velocity.length() > speed * 1.001;
+    mover.steady_speed =
+        mover.steady_speed.map(|it| it.min(speed as f32)).or(hurry.then_some(speed as f32));
 }

@@ -118,6 +118,8 @@ impl Navigation {
         note: Note<'_>,
     ) {
         self.planner.revive(&mut old.planner, level, note);
+        let has_storeys = self.has_storeys();
+        self.movers.iter_mut().flatten().for_each(|mover| mover.set_storeys(has_storeys));
         self.admit_all();
         (self.pace.now, self.out_of_room) = (now, out_of_room);
     }

@@ -62,7 +62,11 @@ impl<'a> Script<'a> {
             RecordedStep::Step(id, pose) => self.step(at, id, pose)?,
             RecordedStep::Teleport(id, pose) => {
                 self.halted.insert(id, at);
-                self.act(at, "teleport", actor(id)?.with("to", point(pose.position())));
+                self.act(
+                    at,
+                    "teleport",
+                    actor(id)?.with("to", self.stage.ground.point(pose.position())),
+                );
                 self.act(at, "face", actor(id)?.with("toward", point(pose.facing())));
             }
             RecordedStep::Fact(id, fact, value) => {
@@ -71,7 +75,7 @@ impl<'a> Script<'a> {
             RecordedStep::Set(id, ref setting) => self.set(at, id, setting)?,
             RecordedStep::World(setting) => self.set_world(at, setting),
             RecordedStep::Noise(noise) => {
-                let settings = Map::of("position", point(noise.position))
+                let settings = Map::of("position", self.stage.ground.point(noise.position))
                     .with("radius", noise.radius)
                     .with("category", noise.category)
                     .maybe("by", noise.source.and_then(|id| cast.word(id)));
@@ -83,7 +87,9 @@ impl<'a> Script<'a> {
                 self.act(
                     at,
                     "stimulus",
-                    settings.with("by", cast.word(by)?).with("position", point(position)),
+                    settings
+                        .with("by", cast.word(by)?)
+                        .with("position", self.stage.ground.point(position)),
                 );
             }
             RecordedStep::Forget { actor: id, about } => {
@@ -98,7 +104,9 @@ impl<'a> Script<'a> {
                 self.act(
                     at,
                     "walk",
-                    actor(id)?.with("to", point(goal.to)).maybe("speed", goal.speed),
+                    actor(id)?
+                        .with("to", self.stage.ground.point(goal.to))
+                        .maybe("speed", goal.speed),
                 );
             }
             RecordedStep::Called(call, task, reply) => self.called(at, call, task, reply)?,

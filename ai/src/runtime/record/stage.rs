@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::text::list;
 use crate::geometry::Walls;
 use crate::navigation::{GridSettings, Level};
-use crate::{ActorType, Brain, Name};
+use crate::writer::Yaml;
+use crate::{ActorType, Brain, Name, Vec3};
 
 /// The level that was played, and the files that the actors came from. Each path is written as it
 /// is given, so it must be relative to the folder in which the scenario will be saved.
@@ -26,12 +28,22 @@ pub(super) enum Ground<'a> {
     Walls(&'a Walls),
     Grid(&'a Level, GridSettings),
     Corners(&'a Level),
+    /// With the paths of its mesh and of its navmesh.
+    Mesh(&'a Level, [Option<&'a str>; 2]),
 }
 
 impl<'a> Ground<'a> {
+    /// A point as a scenario must write it: with storeys, a height of 0 is not the same as none.
+    pub(super) fn point(self, point: Vec3) -> Yaml {
+        match self {
+            Self::Mesh(..) if point.has_height() => list(<[f32; 3]>::from(point)),
+            _ => super::text::point(point),
+        }
+    }
+
     pub(super) fn level(self) -> Option<&'a Level> {
         match self {
-            Self::Grid(level, _) | Self::Corners(level) => Some(level),
+            Self::Grid(level, _) | Self::Corners(level) | Self::Mesh(level, _) => Some(level),
             Self::Open | Self::Walls(_) => None,
         }
     }
@@ -68,6 +80,12 @@ impl<'a> Stage<'a> {
     /// The level, in which routes were planned by corner search.
     pub fn corners(self, level: &'a Level) -> Self {
         Self { ground: Ground::Corners(level), ..self }
+    }
+
+    /// The level, in which routes were planned on a mesh. `mesh` is the glTF or OBJ file that holds
+    /// its triangles, if it has any, and `navmesh` the one that an engine baked, if one did.
+    pub fn mesh(self, level: &'a Level, mesh: Option<&'a str>, navmesh: Option<&'a str>) -> Self {
+        Self { ground: Ground::Mesh(level, [mesh, navmesh]), ..self }
     }
 
     /// The walls, in a game that plans no routes.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::stage::Ground;
-use super::text::{Map, block, list, names, point};
-use crate::geometry::{Channel, Shape, Tiles, Wall, WallId};
+use super::text::{Map, block, list, names, point, quoted};
+use crate::geometry::{Channel, Gate, STOREY, Shape, Tiles, Wall, WallId};
 use crate::navigation::{Level, Neighbours, TerrainId};
 use crate::writer::Yaml;
 
@@ -12,10 +12,10 @@ pub(super) fn write(ground: Ground<'_>) -> Option<Yaml> {
     let (walls, level) = (ground.walls()?, ground.level());
     let floor = match (walls.tiles(), level) {
         (Some(tiles), _) => map(tiles, level.and_then(|level| level.tile_costs.as_deref())),
-        (None, Some(Level { floor, .. })) => {
+        (None, Some(Level { floor, has_floor: true, .. })) => {
             Map::of("origin", point(floor.min)).with("size", list(floor.size()))
         }
-        (None, None) => Map::default(),
+        (None, _) => Map::default(),
     };
     let listed = walls.list().iter().zip(0..).flat_map(|(wall, index)| {
         let shapes = wall_names(ground, WallId::new(index)).into_iter().zip(wall.parts());
@@ -23,9 +23,23 @@ pub(super) fn write(ground: Ground<'_>) -> Option<Yaml> {
     });
     let patches =
         level.into_iter().flat_map(Level::terrain).zip(0..).map(|((outline, cost), index)| {
-            (terrain_name(TerrainId::new(index)), shape(outline).with("cost", *cost))
+            (
+                terrain_name(TerrainId::new(index)),
+                shape(outline).and(heights(outline)).with("cost", *cost),
+            )
         });
+    let links = level.into_iter().flat_map(|level| &level.links).map(|link| {
+        let ends = Map::of("from", ground.point(link.from)).with("to", ground.point(link.to));
+        (
+            link.name,
+            ends.maybe("one_way", link.one_way.then_some(true)).and(gate("needs", &link.gate)),
+        )
+    });
+    let [mesh, navmesh] = if let Ground::Mesh(_, files) = ground { files } else { [None; 2] };
     let world = floor
+        .maybe("mesh", mesh.map(quoted))
+        .maybe("navmesh", navmesh.map(quoted))
+        .maybe("links", block(Map::from_iter(links)))
         .maybe("navigation", navigation(ground))
         .maybe("walls", block(Map::from_iter(listed)))
         .maybe("terrain", block(Map::from_iter(patches)));
@@ -58,9 +72,29 @@ fn navigation(ground: Ground<'_>) -> Option<Map> {
         Ground::Grid(_, grid) => Map::of("cell", grid.cell)
             .with("neighbours", if grid.neighbours == Neighbours::Four { 4_u8 } else { 8 })
             .with("smooth", grid.smooth),
+        Ground::Mesh(level, _) => {
+            Map::of("kind", "mesh").with("step", level.step).with("slope", level.slope)
+        }
         _ => Map::of("kind", "corners"),
     };
-    Some(settings.with("clearance", ground.level()?.clearance))
+    let &Level { clearance, height, .. } = ground.level()?;
+    Some(
+        settings.with("clearance", clearance).maybe("height", (height != STOREY).then_some(height)),
+    )
+}
+
+fn gate(needs: &str, gate: &Gate) -> Map {
+    Map::of(needs, names(&gate.needs))
+        .maybe("takes", gate.takes.map(|it| it.to_string()))
+        .maybe("call", gate.call)
+}
+
+fn heights(shape: &Shape) -> Map {
+    // A scenario's coordinates go no farther.
+    let Some([low, high]) = shape.heights().map(|it| it.map(|y| y.clamp(-4096.0, 4096.0))) else {
+        return Map::default();
+    };
+    Map::of("base", low).with("height", high - low)
 }
 
 fn map(tiles: &Tiles, costs: Option<&[u8]>) -> Map {
@@ -96,7 +130,10 @@ fn settings(wall: &Wall, height: f32) -> Map {
         [(Channel::Sight, "sight"), (Channel::Sound, "sound"), (Channel::Movement, "movement")];
     let blocked = all.iter().filter(|(channel, _)| wall.blocks.contains(channel));
     let blocked: Vec<_> = blocked.map(|(_, name)| *name).collect();
-    Map::default()
+    wall.door
+        .as_ref()
+        .map_or(Map::default(), |door| gate("opens_for", door))
+        .maybe("base", wall.base)
         .maybe("height", height.is_finite().then_some(height))
         .maybe("blocks", (blocked.len() < all.len()).then(|| list(blocked)))
         .maybe("tags", (!wall.tags.is_empty()).then(|| names(&wall.tags)))

@@ -82,6 +82,7 @@ impl Runtime {
             programs: _,
             walkers,
             cancelled,
+            arguments: _,
             started,
             tally,
             recorder: _,

@@ -112,8 +112,9 @@ fn numbers(number: f64) -> impl Iterator<Item = f64> {
     all.into_iter()
 }
 
-fn points(Point([x, z]): Point) -> impl Iterator<Item = Point> {
-    let mut all: Vec<_> = numbers(x).flat_map(|x| numbers(z).map(move |z| Point([x, z]))).collect();
+fn points(Point([x, z], y): Point) -> impl Iterator<Item = Point> {
+    let mut all: Vec<_> =
+        numbers(x).flat_map(|x| numbers(z).map(move |z| Point([x, z], y))).collect();
     let decimals = |number: f64| (0..DECIMALS).filter(|it| rounded(number, *it) != number).count();
     all.sort_by_key(|point| point.0.map(decimals).iter().sum::<usize>());
     let mut distinct = Vec::new();

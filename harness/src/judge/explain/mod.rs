@@ -8,6 +8,7 @@ mod brain;
 mod conditions;
 mod nearness;
 mod noises;
+mod obstacle;
 mod parts;
 mod past;
 mod reported;

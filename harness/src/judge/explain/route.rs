@@ -1,7 +1,7 @@
 //! Why a route failed, and how one stands.
 
-use stakeout_ai::geometry::{Channel, WallId};
-use stakeout_ai::navigation::{Failure, PlanCause, RouteEvent};
+use stakeout_ai::geometry::{Channel, STOREY, WallId};
+use stakeout_ai::navigation::{Failure, PlanCause, RouteEvent, Way};
 use stakeout_ai::{EventKind, Vec3, Work};
 
 use super::past::Topic;
@@ -10,7 +10,8 @@ use crate::body::ActorBody;
 use crate::frame::Frame;
 use crate::judge::Scene;
 use crate::judge::wording::rounded;
-use crate::text::{Point, counted};
+use crate::scenario::Search;
+use crate::text::{Metres, Point, counted};
 
 /// Metres from a wall at which a body counts as pressed against it.
 const TOUCH: f64 = 0.02;
@@ -56,7 +57,18 @@ fn unwalkable(scene: Scene<'_>, actor: Option<usize>, point: Vec3) -> Option<Str
     if scene.navigator(actor)?.is_walkable(point) {
         return None;
     }
-    let (berth, key) = berth(scene, actor);
+    let ground = world.ground(point, point.y).or(world.has_floor.then(|| point.with_y(0.0)));
+    match ground.filter(|_| world.navigation.kind == Search::Mesh) {
+        None if !world.has_floor => return Some(format!("{at} has no floor over or under it")),
+        Some(ground) if point.has_height() && !(-0.6..STOREY).contains(&(point.y - ground.y)) => {
+            return Some(format!(
+                "{at} is on no storey: the nearest floor there is at a height of {}",
+                Metres(ground.y.into())
+            ));
+        }
+        _ => {}
+    }
+    let (point, (berth, key)) = (world.grounded(point, 0.0), berth(scene, actor));
     let reach = f64::from(berth + world.navigation.cell);
     Some(match nearest(scene.frame, point, reach) {
         Some((wall, 0.0)) => format!("{at} is inside {}", world.describe(wall)),
@@ -65,11 +77,25 @@ fn unwalkable(scene: Scene<'_>, actor: Option<usize>, point: Vec3) -> Option<Str
             rounded(metres, 2),
             world.describe(wall),
         ),
+        None if world.walls.has_faces() => {
+            format!("{at} is too near an edge, too steep, or has too little headroom")
+        }
         None => format!("{at} is too near the floor's edge"),
     })
 }
 
 fn no_way(scene: Scene<'_>, actor: Option<usize>, from: Vec3, to: Vec3) -> Vec<String> {
+    if scene.scenario().world.navigation.kind == Search::Mesh {
+        let apart = format!("no way leads from {} to {}", Point(from), Point(to));
+        return [apart].into_iter().chain(super::obstacle::cause(scene, actor, from, to)).collect();
+    }
+    if to.y - from.y >= STOREY && from.floor_distance(to) <= CLOSE_BY {
+        return vec![format!(
+            "{} is {} m overhead, and this world has one floor",
+            Point(to),
+            Metres((to.y - from.y).into())
+        )];
+    }
     let hit = scene.frame.walls().first_hit(from, to, Channel::Movement, &[]);
     let hit = hit.map(|hit| {
         format!(
@@ -103,7 +129,13 @@ pub(super) fn setback(scene: Scene<'_>, actor: usize, reason: Failure, to: Vec3)
     let here = body.position();
     match reason {
         Failure::StartBlocked => unwalkable(scene, Some(actor), here).into_iter().collect(),
-        Failure::GoalBlocked => unwalkable(scene, Some(actor), to).into_iter().collect(),
+        Failure::GoalBlocked => {
+            let has_storeys = scene.frame.walls().has_faces();
+            let cause =
+                has_storeys.then(|| super::obstacle::cause(scene, Some(actor), here, to)).flatten();
+            unwalkable(scene, Some(actor), to).into_iter().chain(cause).collect()
+        }
+        Failure::Game(_) => vec!["the game's task for a link or a door failed".to_owned()],
         Failure::NoRoute => no_way(scene, Some(actor), here, to),
         Failure::TooFar => vec!["the way there leaves the area that it wanders in".to_owned()],
         Failure::Stalled => {
@@ -130,7 +162,7 @@ impl Witness<'_> {
             [from, to].into_iter().filter_map(|end| unwalkable(scene, actor, end)).collect();
         let more = if scene.is_reachable(actor, from, to) {
             vec!["a route joins such an end to walkable ground, but `path_cost` does not".into()]
-        } else if ends.is_empty() {
+        } else if ends.is_empty() || scene.frame.walls().has_faces() {
             no_way(scene, actor, from, to)
         } else {
             Vec::new()
@@ -160,6 +192,21 @@ impl Witness<'_> {
         if scene.navigation().is_some_and(|it| it.is_waiting(body.id)) {
             let limit = scene.limit(Work::Steps).map(|limit| format!(" (`steps: {limit}`)"));
             lines.push(format!("{name} is waiting for the planner{}", limit.unwrap_or_default()));
+        }
+        if let Some(crossing) = scene.navigation().and_then(|it| it.crossing(body.id)) {
+            let doing = match crossing.passage.way {
+                Way::Link(link) => format!("on the link `{link}`"),
+                Way::Door(door) => format!("opening {}", scene.scenario().world.describe(door)),
+            };
+            let task = crossing
+                .passage
+                .call
+                .map(|task| format!(", by the task `{task}`"))
+                .unwrap_or_default();
+            lines.push(format!(
+                "{name} has been {doing} since {}{task}",
+                scene.instant(crossing.since)
+            ));
         }
         if let Some(route) = scene.route(actor) {
             let points: Vec<_> =
@@ -201,6 +248,12 @@ impl Witness<'_> {
                     _ => "",
                 };
                 vec![format!("its latest route was planned at {when}{cause}")]
+            }
+            RouteEvent::Passing { way: Way::Link(link), .. } => {
+                vec![format!("it took the link `{link}` at {when}")]
+            }
+            RouteEvent::Opened { wall, .. } => {
+                vec![format!("it opened {} at {when}", self.scene.scenario().world.describe(wall))]
             }
             RouteEvent::Arrived { at, .. } => {
                 vec![format!("{name} arrived at {} at {when}", Point(at))]

@@ -1,5 +1,5 @@
 use stakeout_ai::EventKind;
-use stakeout_ai::navigation::{Request, RouteEvent};
+use stakeout_ai::navigation::RouteEvent;
 
 use super::*;
 use crate::judge::wording::apart;
@@ -37,12 +37,14 @@ impl Detector for Detour {
                 return None;
             };
             let is_stale = std::mem::take(&mut self.0.of(event.actor).is_stale);
-            let (cost, mut request) = (cost.filter(|_| !is_stale)?, Request::new(from, to));
-            request.radius = view.scenario.actors[event.actor.slot()].kind.radius;
+            let (cost, request) =
+                (cost.filter(|_| !is_stale)?, navigation.request(event.actor, from, to)?);
+            // A mesh's search keeps its lengths in `f32`.
+            let slack = if navigation.navigator()?.has_storeys() { 1e-3 } else { 1e-6 };
             let least = navigation
                 .navigator_for(event.actor)?
                 .reference_cost(&request)
-                .filter(|least| cost > least * (1.0 + 1e-6) + 1e-6)?;
+                .filter(|least| cost > least * (1.0 + slack) + slack)?;
             let (name, [cost, least]) = (view.name(event.actor), apart(cost, least, 3));
             let message =
                 format!("{name} was given a route that costs {cost}, where one costs {least}");

@@ -25,7 +25,10 @@ impl Detector for InWall {
             let radius = view.scenario.actors[body.id.slot()].kind.radius;
             // A body that was put in or against a wall may leave it, but go no deeper.
             let wall = view.plan.find([from, to], radius, |block| {
-                if view.plan.was_open(block.id) || !block.stops(Channel::Movement, &[]) {
+                let is_level =
+                    [from, to].iter().all(|it| view.frame.walls().is_level_with(block.id, it.y));
+                if view.plan.was_open(block.id) || !block.stops(Channel::Movement, &[]) || !is_level
+                {
                     return false;
                 }
                 if view.frame.reports().is_some() {
@@ -48,7 +51,7 @@ fn enters(block: &Block<'_>, from: Vec3, to: Vec3) -> bool {
     let steps =
         if from.distance(to) <= STRIDE { (from.distance(to) / SINK).ceil() as u32 } else { 1 };
     let along = |step: u32| from + (to - from) * (step as f32 / steps as f32);
-    f64::from(to.y) + SINK < block.height()
+    f64::from(to.y) + SINK < block.heights()[1]
         && !is_inside(from)
         && block.touches(spot(from), spot(to))
         && (1..=steps).map(along).any(is_inside)

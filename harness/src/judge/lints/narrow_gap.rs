@@ -54,7 +54,8 @@ impl Detector for NarrowGap {
 fn gap(view: View<'_>, [from, to]: [Vec3; 2]) -> Option<([WallId; 2], Vec3, f64)> {
     let (mut sides, line) = (Vec::new(), [spot(from), spot(to)]);
     view.plan.find([from, to], NARROW, |block| {
-        let is_tall = block.height() >= from.y.max(to.y).into();
+        let [base, top] = block.heights();
+        let is_tall = top >= from.y.max(to.y).into() && base <= from.y.min(to.y).into();
         if is_tall && !view.plan.is_open(block.id) && block.stops(Channel::Sight, &[]) {
             sides.extend(block.sides().map(|side| (block.id, side)));
         }
@@ -72,7 +73,7 @@ fn gap(view: View<'_>, [from, to]: [Vec3; 2]) -> Option<([WallId; 2], Vec3, f64)
             let width = apart(corner, across);
             let at = Vec3::from_f64([
                 f64::midpoint(corner[0], across[0]),
-                0.0,
+                if view.frame.walls().has_faces() { from.y.into() } else { 0.0 },
                 f64::midpoint(corner[1], across[1]),
             ]);
             let is_a_gap = (1e-4..NARROW.into()).contains(&width)

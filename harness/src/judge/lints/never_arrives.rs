@@ -1,5 +1,4 @@
 use stakeout_ai::brain::{Decision, Part, PartKind};
-use stakeout_ai::navigation::Request;
 use stakeout_ai::{EventKind, Value, Vec3};
 
 use super::*;
@@ -82,8 +81,8 @@ impl Detector for NeverArrives {
 }
 
 fn unreachable(view: View<'_>, body: &ActorBody, other: &ActorBody) -> Option<String> {
-    let mut request = Request::new(body.position(), other.position());
-    request.radius = view.scenario.actors[body.id.slot()].kind.radius;
+    let request =
+        view.frame.runtime()?.navigation().request(body.id, body.position(), other.position())?;
     let navigator = view.frame.runtime()?.navigation().navigator_for(body.id)?;
     let is_cut_off =
         navigator.is_walkable(other.position()) && navigator.reference_cost(&request).is_none();

@@ -122,12 +122,16 @@ impl Block<'_> {
     /// Whether it stops this while it is closed.
     pub(super) fn stops(&self, channel: Channel, ignore: &[Name]) -> bool {
         self.wall.is_none_or(|wall| {
-            wall.blocks.contains(&channel) && !wall.tags.iter().any(|tag| ignore.contains(tag))
+            // Lines meet a mesh's triangles, and not the block round them.
+            (channel == Channel::Movement || wall.faces.is_none())
+                && wall.blocks.contains(&channel)
+                && !wall.tags.iter().any(|tag| ignore.contains(tag))
         })
     }
 
-    pub(super) fn height(&self) -> f64 {
-        self.wall.map_or(f64::INFINITY, |wall| wall.height.into())
+    /// The heights of its underside and its top.
+    pub(super) fn heights(&self) -> [f64; 2] {
+        self.wall.map_or([f64::NEG_INFINITY, f64::INFINITY], |wall| wall.heights().map(f64::from))
     }
 
     pub(super) fn sides(&self) -> impl Iterator<Item = (Spot, Spot)> {

@@ -44,7 +44,9 @@ impl Detector for Stuck {
             let (status, route) = view.frame.journey(body.id.slot());
             let errand = view.frame.reports().map(|reports| errand(view, reports, body));
             let is_over = errand.as_ref().map_or(status == Status::Arrived, Option::is_none);
-            trying.take_if(|(since, _)| is_over || since.distance(here) >= HEADWAY);
+            let is_crossing =
+                view.frame.runtime().is_some_and(|it| it.navigation().crossing(body.id).is_some());
+            trying.take_if(|(since, _)| is_over || is_crossing || since.distance(here) >= HEADWAY);
             let goal = || route.filter(|_| status == Status::Moving)?.last().copied();
             let errand = errand.unwrap_or_else(|| goal().map(Errand::Route))?;
             let (_, ticks) = trying.get_or_insert((here, 0));
@@ -75,7 +77,13 @@ fn errand(view: View<'_>, reports: &Reports, body: &ActorBody) -> Option<Errand>
     if !record.has(Field::Position) {
         return None;
     } else if record.has(Field::Goal) {
-        return mind.goal.filter(|goal| goal.floor_distance(here) > AT_GOAL).map(Errand::Goal);
+        return mind
+            .goal
+            .filter(|goal| {
+                goal.floor_distance(here) > AT_GOAL
+                    || view.frame.walls().has_faces() && !goal.is_level_with(here)
+            })
+            .map(Errand::Goal);
     }
     let is_any =
         |name: &Name, words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(name.as_str()));

@@ -74,6 +74,8 @@ pub(crate) struct Names {
     pub(super) cases: usize,
     actors: Vec<(Name, Vec<Arc<ActorType>>)>,
     stand_ins: Vec<Name>,
+    /// The tasks that links and doors call.
+    route_calls: Vec<Name>,
     queries: Vec<(Name, Query)>,
     /// The groups that a `set` names, if any `set` changes groups.
     joined: Option<BTreeSet<Name>>,
@@ -111,6 +113,7 @@ impl Names {
                 .map(|actor| (actor.name, actor.kinds().cloned().collect()))
                 .collect(),
             stand_ins: scenario.tasks.iter().map(|task| task.name).collect(),
+            route_calls: scenario.world.gates().filter_map(|gate| gate.call).collect(),
             queries: scenario.queries.clone(),
             joined,
             is_damaged: false,
@@ -254,7 +257,7 @@ impl Names {
             }
         }
         if label == Label::Task {
-            names.extend(&self.stand_ins);
+            names.extend(self.stand_ins.iter().chain(&self.route_calls));
         }
         Some(names.into_iter().collect())
     }

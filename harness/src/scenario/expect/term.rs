@@ -34,6 +34,7 @@ pub(crate) enum Term {
     Distance,
     DistanceToWall(WallId),
     DistanceToRegion(usize),
+    IsOpen(WallId),
     Clearance,
     LineOfSight,
     Reachable,

@@ -82,7 +82,7 @@ impl<'a> Words<'a> {
         Err(Problem::new(argument.span(), message).suggest(name.as_str(), regions))
     }
 
-    fn own_name(&self, path: &Path<'_>) -> Resolved {
+    fn own_name(&self, path: &mut Path<'_>) -> Resolved {
         let step = path.step();
         let word = step.word.as_str();
         let problem = |message: String| Problem::new(step.span, message);
@@ -91,6 +91,13 @@ impl<'a> Words<'a> {
             Some(Thing::Place(place)) => {
                 Ok(Some(Subexpression::constant(self.names.places[place].into())))
             }
+            Some(Thing::Wall(wall)) if path.advance("").is_ok_and(|next| next.key() == "open") => {
+                Ok(Some(Subexpression::term(Term::IsOpen(wall), Type::Flag, Vec::new())))
+            }
+            Some(Thing::Wall(_)) => Err(problem(format!("`{word}` is a wall, which is no value"))
+                .help(format!(
+                    "measure to it with `distance(…, {word})`, or ask for `{word}.open`"
+                ))),
             Some(other) => Err(problem(format!("`{word}` is {}, which is no value", other.kind()))
                 .help(format!("measure to it with `distance(…, {word})`"))),
             None => Ok(None),

@@ -4,6 +4,7 @@
 mod builder;
 mod drawn;
 mod ldtk;
+pub(super) mod mesh;
 mod moving_ai;
 mod solid;
 #[cfg(test)]

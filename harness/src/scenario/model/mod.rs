@@ -80,7 +80,9 @@ impl Scenario {
         let shapes = self.regions.iter().map(|(_, shape)| shape).chain(terrain).map(Shape::bounds);
         let places = self.places.iter().map(|(_, point)| *point);
         let actors = self.actors.iter().flat_map(Actor::haunts);
+        let links = self.world.links.iter().flat_map(|link| [link.from, link.to]);
         let points = places
+            .chain(links)
             .chain(actors)
             .chain(self.actions().flat_map(|it| it.summary.points.iter().copied()));
         let boxes = points.map(|point| Bounds::new(point, point)).chain(shapes);

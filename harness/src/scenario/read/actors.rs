@@ -154,7 +154,7 @@ impl Declaration {
         let members = Some(&scenario.actors[self.members.clone()]).filter(|it| !it.is_empty())?;
         let names: Vec<_> = members.iter().map(|actor| actor.name).collect();
         let radius = ACTOR.radius.read(reader, fields);
-        let ground = Ground { region, walls: &scenario.world.walls, floor, seed: scenario.seed };
+        let ground = Ground { region, world: &scenario.world, floor, seed: scenario.seed };
         match ground.scatter(&names, radius, scenario.world.navigation.clearance) {
             Some(points) => Some(points.into_iter().map(Start::Point).collect()),
             None => reader
@@ -172,7 +172,7 @@ enum Start {
 
 fn start(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<Start> {
     Some(match scenario.aim(reader, node)? {
-        Aim::Point(point) => Start::Point(point),
+        Aim::Point(point) => Start::Point(scenario.world.grounded(point, 0.0)),
         Aim::Actor(actor) => Start::With(actor),
     })
 }
@@ -333,7 +333,9 @@ fn warn_if_misplaced(
     if reader.is_partial() || actor.kind.brain.as_ref().is_none_or(|brain| !brain.needs_routes()) {
         return;
     }
-    if floor.is_some_and(|floor| !floor.contains(position)) {
+    let is_borne = scenario.world.has_floor
+        || walls.ground(position, position.y).is_some_and(|it| it.y <= position.y + 0.6);
+    if !is_borne || floor.is_some_and(|floor| !floor.contains(position)) {
         reader
             .warn(node, format!("`{}` starts off the floor, so it will find no route", actor.name));
     } else if !walls.can_sweep(position, position, 0.0) {

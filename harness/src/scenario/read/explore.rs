@@ -140,7 +140,7 @@ fn range(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<Ra
 
 fn inside(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<Range> {
     Some(Range::Inside(match node.is_map() {
-        true => world::region(reader, node)?,
+        true => world::region(reader, node, scenario.world.walls.has_faces())?,
         false => scenario.regions[scenario.names.region(reader, node)?].1.clone(),
     }))
 }

@@ -1,12 +1,13 @@
 //! The floor's size, and whether routes can be planned on it.
 
-use stakeout_ai::Vec3;
 use stakeout_ai::geometry::{Bounds, Tiles};
-use stakeout_ai::navigation::{self, CornerNavigator, GridSettings};
+use stakeout_ai::navigation::{CornerNavigator, GridSettings};
 use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
+use stakeout_ai::{Error, Vec3};
 
-use super::SCENARIO;
-use crate::scenario::{Navigation, Scenario, Search};
+use super::{SCENARIO, Sources, passages};
+use crate::scenario::{Navigation, Scenario, Search, World};
+use crate::text::Metres;
 
 /// Metres of floor round all that a file places, when it gives no size.
 const MARGIN: f32 = 10.0;
@@ -21,7 +22,13 @@ pub(super) struct Floor {
 
 impl Floor {
     /// Sets the floor, and checks that routes can be planned on it if any are needed.
-    pub(super) fn finish(self, reader: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
+    pub(super) fn finish(
+        self,
+        reader: &mut Reader<'_>,
+        sources: &dyn Sources,
+        file: &Fields,
+        scenario: &mut Scenario,
+    ) {
         scenario.world.floor = self.fixed.unwrap_or_else(|| {
             let mut extent = scenario.extent();
             for node in
@@ -39,15 +46,20 @@ impl Floor {
         if reader.is_partial() {
             return;
         }
+        passages::check_calls(reader, sources, file, scenario);
         let world = &scenario.world;
-        let Navigation { kind, cell, clearance, .. } = world.navigation;
+        let Navigation { kind, cell, .. } = world.navigation;
         if !scenario.needs_routes {
             return;
         }
-        if kind == Search::Corners {
-            let mut level = navigation::Level::new(world.floor, &world.walls);
-            level.clearance = clearance;
-            if let Err(error) = CornerNavigator::check(&level) {
+        if kind == Search::Mesh {
+            if let Some(Err(error)) =
+                (reader.errors() == 0).then(|| world.mesh_navigator(world.level()))
+            {
+                self.refuse_mesh(reader, file, world, error);
+            }
+        } else if kind == Search::Corners {
+            if let Err(error) = CornerNavigator::check(&world.level()) {
                 let message = format!("corner search can't hold this world: {error}");
                 reader.error(&self.node, message).fix("use `kind: grid`".to_owned());
             }
@@ -66,6 +78,51 @@ impl Floor {
                 )
                 .fix("raise `world.navigation.cell`, or make the floor smaller".to_owned());
         }
+    }
+}
+
+impl Floor {
+    /// Says why there is no mesh, and what is likely to be wrong.
+    fn refuse_mesh(&self, reader: &mut Reader<'_>, file: &Fields, world: &World, error: Error) {
+        let written = file.get(SCENARIO.world);
+        let ([width, depth], [low, high]) =
+            (world.floor.size(), world.heights().unwrap_or_default());
+        let size = format!(
+            "{} by {} m, and {} m high",
+            Metres(width),
+            Metres(depth),
+            Metres((high - low).into())
+        );
+        let is_file = written.is_some_and(|it| it.get("mesh").is_some());
+        let help = match error {
+            Error::Unknown { name, .. } => {
+                let at = written
+                    .and_then(|it| it.get("links")?.get(name.as_str()))
+                    .unwrap_or(&self.node);
+                reader.error(
+                    at,
+                    format!("an end of the link `{name}` has no ground that a body can stand on"),
+                );
+                return;
+            }
+            Error::Full { what, .. } if what.contains("turns") => {
+                "use `kind: grid`, or have fewer doors and patches of terrain"
+            }
+            Error::Full { .. } if is_file => {
+                "if that is too large, set the mesh's `scale`; or else raise `navigation.cell`"
+            }
+            Error::Full { .. } => "raise `navigation.cell`, or make the level smaller",
+            _ if is_file && f64::from(high - low) > width.min(depth) => {
+                "if it lies on its side, set the mesh's `up` to the other of `y` and `z`; if it is too small, set its `scale`"
+            }
+            _ if is_file => {
+                "if that is too small, set the mesh's `scale`; or else lower `navigation.clearance` or `height`"
+            }
+            _ => "make its floors larger, or lower `navigation.clearance` or `height`",
+        };
+        reader
+            .error(&self.node, format!("no route can be planned here: {error}"))
+            .fix(format!("the level is {size}; {help}"));
     }
 }
 

@@ -13,7 +13,8 @@ const WORDS: [&str; 14] = [
 
 /// The world has been read, and no actor yet.
 pub(super) fn warn(reader: &mut Reader<'_>, file: &Fields, scenario: &Scenario) {
-    let Some((world, at)) = file.get(SCENARIO.world).and_then(|it| Some((it, it.get("map_file")?)))
+    let Some((world, at)) =
+        file.get(SCENARIO.world).and_then(|it| Some((it, it.get("map_file").or(it.get("mesh"))?)))
     else {
         return;
     };

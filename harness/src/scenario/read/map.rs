@@ -1,6 +1,7 @@
 //! The keys `map`, `map_file` and `legend`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use stakeout_ai::Name;
@@ -49,11 +50,16 @@ pub(super) struct Map {
     pub(super) walls: BTreeMap<String, Wall>,
 }
 
-/// The map of a world that has `map` or `map_file`.
-pub(super) fn read(reader: &mut Reader<'_>, sources: &dyn Sources, world: &Fields) -> Option<Map> {
+/// The map of a world or a floor that has `map` or `map_file`. `keyed` is what holds its `legend`.
+pub(super) fn read(
+    reader: &mut Reader<'_>,
+    sources: &dyn Sources,
+    world: &Fields,
+    keyed: &Fields,
+) -> Option<Map> {
     let mut walls = BTreeMap::new();
     let errors = reader.errors();
-    let legend = world.read(reader, WORLD.legend, |reader, node| legend(reader, node, &mut walls));
+    let legend = keyed.read(reader, WORLD.legend, |reader, node| legend(reader, node, &mut walls));
     let keys = [WORLD.map, WORLD.map_file];
     let (key, node) = world.word(reader, &keys).filter(|_| reader.errors() == errors)?;
     let level = match world.has(WORLD.map) {
@@ -198,12 +204,7 @@ fn file(
     let path = reader.path(&path_node).filter(|_| reader.errors() == errors)?;
     let level = sources.level(&path, &choice);
     let level = level.map_err(|error| reader.unreadable::<()>(&path_node, &path, &error)).ok()?;
-    let told = |fault: &Fault| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let line = fault.at.map_or(String::new(), |[line, column]| format!(":{line}:{column}"));
-        let message = format!("in {}: {}", quoted(&format!("{name}{line}")), fault.message);
-        (node.get(fault.key).unwrap_or(&path_node), message)
-    };
+    let told = |fault: &Fault| (node.get(fault.key).unwrap_or(&path_node), told(&path, fault));
     for fault in level.iter().flat_map(|level| &level.warnings) {
         let (at, message) = told(fault);
         reader.warn(at, message).fix(fault.help.clone());
@@ -214,4 +215,11 @@ fn file(
             reader.error(at, message).fix(fault.help);
         })
         .ok()
+}
+
+/// What is wrong with a level file, and where in it.
+pub(super) fn told(path: &Path, fault: &Fault) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let line = fault.at.map_or(String::new(), |[line, column]| format!(":{line}:{column}"));
+    format!("in {}: {}", quoted(&format!("{name}{line}")), fault.message)
 }

@@ -12,10 +12,13 @@ mod hiding;
 mod kinds;
 mod lookup;
 mod map;
+mod meshes;
+mod passages;
 mod scatter;
 mod scope;
 mod script;
 mod slips;
+mod storeys;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,6 +40,7 @@ pub(crate) use self::{
 };
 use super::brains::Brains;
 use super::cases::Case;
+use super::level::mesh::{Model, Placing};
 use super::level::{Choice, Fault, Level};
 use super::{Footprint, Matters, Origin, Scenario, Thing, World, expect};
 
@@ -108,6 +112,9 @@ pub(super) trait Sources {
 
     /// The level in a file.
     fn level(&self, path: &Path, choice: &Choice) -> io::Result<Result<Arc<Level>, Fault>>;
+
+    /// The triangles in a file.
+    fn model(&self, path: &Path, placing: Placing) -> io::Result<Result<Arc<Model>, Fault>>;
 }
 
 /// The name of a scenario that gives none.
@@ -270,7 +277,7 @@ fn contents(
         slips::find(reader, fields, scenario);
     }
     if fits_in_memory(reader, fields, scenario) {
-        floor.finish(reader, fields, scenario);
+        floor.finish(reader, sources, fields, scenario);
     }
 }
 

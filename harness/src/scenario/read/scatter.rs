@@ -1,8 +1,10 @@
 //! Spreads a crowd over the walkable part of a region.
 
-use stakeout_ai::geometry::{Bounds, Shape, Walls};
+use stakeout_ai::geometry::{Bounds, Shape};
 use stakeout_ai::{Name, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::scenario::World;
 
 /// Draws for one member after which the region is taken to have no room with that margin.
 const PATIENCE: u64 = 100_000;
@@ -11,7 +13,7 @@ const DRAWS_EACH: u64 = 200;
 
 pub(super) struct Ground<'a> {
     pub(super) region: &'a Shape,
-    pub(super) walls: &'a Walls,
+    pub(super) world: &'a World,
     pub(super) floor: Option<Bounds>,
     pub(super) seed: u64,
 }
@@ -49,15 +51,30 @@ impl Ground<'_> {
         let between = |low: f32, high: f32, bits: u64| {
             f64::from(low) + f64::from(high - low) * f64::from(bits as u32) / f64::from(u32::MAX)
         };
-        Vec3::from_f64([between(min.x, max.x, bits), 0.0, between(min.z, max.z, bits >> 32)])
+        let point =
+            Vec3::from_f64([between(min.x, max.x, bits), 0.0, between(min.z, max.z, bits >> 32)]);
+        let near =
+            self.region.heights().map_or(0.0, |[low, high]| between(low, high, bits >> 16) as f32);
+        self.world.ground(point, near).unwrap_or(point)
     }
 
     fn has_room(&self, point: Vec3, margin: f32) -> bool {
         let around = Bounds::around(point, margin.into());
+        let is_borne = |offset: Vec3| {
+            let ground = self.world.ground(point + offset * margin, point.y);
+            self.world.has_floor
+                || ground.is_some_and(|it| {
+                    (it.y - point.y).abs() <= margin + 0.01
+                        && !self.world.walls.has_faces_between(point, it, 0.9)
+                })
+        };
         self.region.contains(point)
+            && [Vec3::ZERO, Vec3::EAST, Vec3::WEST, Vec3::NORTH, Vec3::SOUTH]
+                .into_iter()
+                .all(is_borne)
             && self
                 .floor
                 .is_none_or(|floor| floor.contains(around.min) && floor.contains(around.max))
-            && self.walls.can_sweep(point, point, margin.into())
+            && self.world.walls.can_sweep(point, point, margin.into())
     }
 }

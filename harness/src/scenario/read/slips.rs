@@ -162,7 +162,15 @@ impl<'a> Slips<'a, '_> {
     fn capabilities(&mut self) {
         let link = Link {
             noun: "capability",
-            asked: ("needs", set(self.scenario.tasks.iter().flat_map(|task| &task.needs))),
+            asked: (
+                "needs",
+                set(self
+                    .scenario
+                    .tasks
+                    .iter()
+                    .flat_map(|task| &task.needs)
+                    .chain(self.scenario.world.gates().flat_map(|it| &it.needs))),
+            ),
             given: ("can", set(self.kinds.iter().flat_map(|kind| &kind.can))),
             if_meant: "",
         };

@@ -31,7 +31,13 @@ fn read(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let abilities = Vec::from_iter(by.map(|by| (Ability::Noise, by)));
     let summary = Summary { noise: Some((name, category)), abilities, ..Summary::at(&[position]) };
     action(summary, move |now| {
-        let noise = Noise::new(now.point(position)?, now.number(radius)?, category).with_name(name);
+        let source = by.and_then(|by| now.written(Spot::Actor(by)).ok());
+        let at = now
+            .frame()
+            .scenario()
+            .world
+            .grounded(now.written(position)?, source.map_or(0.0, |it| it.y));
+        let noise = Noise::new(at, now.number(radius)?, category).with_name(name);
         // A noise at a given point is still made when its source has gone.
         let by = match by.map(|by| now.present(by)).transpose() {
             Err(Skip::Because(_)) => None,

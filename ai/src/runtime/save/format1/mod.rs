@@ -106,6 +106,7 @@ fn add_actors(
         // It does not say what the game had set, so that is taken to be whatever is not the type's.
         let profile = kind.map(|kind| &kind.profile);
         world.actors.push(saved::Actor {
+            crossing: None,
             id,
             key: agent.key.clone(),
             pose: agent.pose,

@@ -45,6 +45,7 @@ impl Runtime {
             random: agent.random.clone(),
             post: agent.patrol.get(agent.next_post).map(|point| (agent.next_post as u32, *point)),
             walk: (agent.driver == Driver::Walk).then_some(journey),
+            crossing: self.describe_crossing(id),
             last_failure: agent.last_failure.map(Into::into),
             calls_made: agent.calls_made,
             senses,
@@ -145,7 +146,7 @@ impl Runtime {
             self.walkers.insert(place, (id, walk::activity()));
             note(Thing::Route, walk::activity().name.as_str(), Fate::Restarted);
         }
-        Ok(())
+        self.revive_crossing(saved, times)
     }
 
     fn recall_tracks(

@@ -1,6 +1,7 @@
 //! The runtime, to and from the named model.
 
 mod actor;
+mod crossing;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -104,6 +105,7 @@ impl Runtime {
         let counts = (times.now, count(&world.totals, "out_of_room"));
         let (old, note) = (&mut self.services.navigation, &mut report.about(None));
         fresh.services.navigation.revive(old, &world.level, counts, note);
+        fresh.renew_capabilities();
         fresh.settings.record = self.settings.record;
         fresh.recorder = self.recorder.take();
         *self = fresh;

@@ -315,11 +315,13 @@ fn hidden(
     let wall_before = |to: Vec3| {
         let is_cast = !eye.sensor.through_walls && to != eye.eye;
         is_cast.then(|| {
-            view.plan.find([eye.eye, to], 0.0, |block| {
-                !view.plan.is_open(block.id)
-                    && block.stops(Channel::Sight, &eye.sensor.ignore)
-                    && blocks(block, eye.eye, to, ease)
-            })
+            view.plan
+                .find([eye.eye, to], 0.0, |block| {
+                    !view.plan.is_open(block.id)
+                        && block.stops(Channel::Sight, &eye.sensor.ignore)
+                        && blocks(block, eye.eye, to, ease)
+                })
+                .or_else(|| faces(view, eye, to, ease))
         })?
     };
     let mut walls =
@@ -328,12 +330,29 @@ fn hidden(
     walls.all(|wall| wall.is_some()).then_some(Hidden::Wall(first))
 }
 
-/// Whether the part of the line that is no higher than the block touches it.
+/// Whether the part of the line that is level with the block touches it.
 fn blocks(block: &Block<'_>, from: Vec3, to: Vec3, ease: f64) -> bool {
     let (low, high) = if from.y <= to.y { (from, to) } else { (to, from) };
-    let (top, start, end) = (block.height() - ease, spot(low), spot(high));
-    let (low, high) = (f64::from(low.y), f64::from(high.y));
-    let cut =
-        || [0, 1].map(|axis| start[axis] + (end[axis] - start[axis]) * (top - low) / (high - low));
-    low <= top && block.touches(start, if high <= top { end } else { cut() })
+    let ([base, top], start, end) = (block.heights(), spot(low), spot(high));
+    let (base, top, low, high) = (base + ease, top - ease, f64::from(low.y), f64::from(high.y));
+    let cut = |y: f64| {
+        [0, 1].map(|axis| start[axis] + (end[axis] - start[axis]) * (y - low) / (high - low))
+    };
+    low <= top
+        && high >= base
+        && block.touches(
+            if low >= base { start } else { cut(base) },
+            if high <= top { end } else { cut(top) },
+        )
+}
+
+/// The triangles that are in the way. These the level's own rays must find, since they may be millions.
+fn faces(view: View<'_>, eye: &SensorPose<'_>, to: Vec3, ease: f64) -> Option<WallId> {
+    let walls = Some(view.frame.walls()).filter(|walls| walls.has_faces())?;
+    let hits = [0.0, ease as f32, -ease as f32].map(|rise| {
+        let [from, to] = [eye.eye, to].map(|end| end.with_y(end.y + rise));
+        let wall = walls.first_hit(from, to, Channel::Sight, &eye.sensor.ignore)?.wall;
+        walls.list().get(wall.index()?)?.faces.as_ref().map(|_| wall)
+    });
+    hits.into_iter().flatten().next().filter(|_| ease < 0.0 || hits.iter().all(Option::is_some))
 }
