@@ -2,6 +2,7 @@
 
 pub mod decisions;
 pub mod maps;
+pub mod meshes;
 pub mod sensing;
 pub mod town;
 

@@ -6,6 +6,7 @@ mod level;
 pub mod brain;
 pub mod corners;
 pub mod frames;
+pub mod mesh;
 pub mod perception;
 pub mod planner;
 pub mod query;

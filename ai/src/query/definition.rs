@@ -119,8 +119,8 @@ impl Query {
 
     /// A hash of what was written, by which a snapshot knows the query.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let written = postcard::to_allocvec(&(self.generators(), self.tests()));
-        xxhash_rust::xxh3::xxh3_64(&written.unwrap_or_default())
+        let written = crate::base::fingerprinted(&(self.generators(), self.tests()));
+        xxhash_rust::xxh3::xxh3_64(&written)
     }
 
     pub(super) fn anchors(&self) -> &[Anchor] {

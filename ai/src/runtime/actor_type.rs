@@ -139,7 +139,7 @@ impl ActorType {
             (team, groups, priority, eye, seen_at, slots, share, sensors.collect::<Vec<_>>()),
             brain.as_ref().map(Brain::fingerprint),
         );
-        xxh3_64(&postcard::to_allocvec(&written).unwrap_or_default())
+        xxh3_64(&crate::base::fingerprinted(&written))
     }
 
     pub(super) fn body(&self) -> Result<Body, Error> {

@@ -7,6 +7,7 @@ mod calls;
 mod frames;
 mod layers;
 mod minds;
+mod navmesh;
 mod patches;
 mod priorities;
 mod runtime;

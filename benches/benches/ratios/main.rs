@@ -2,6 +2,8 @@
 //! have given the same answers. Name some rows to run only those.
 
 mod decisions;
+mod detour;
+mod mesh;
 mod search;
 mod sensing;
 
@@ -13,6 +15,8 @@ type Row = fn() -> Result<f64, Box<dyn Error>>;
 const ROWS: &[(&str, Row)] = &[
     ("search_uniform", search::uniform),
     ("search_weighted", search::weighted),
+    ("mesh_search", mesh::polyanya),
+    ("mesh_search_detour", mesh::detour),
     ("sensing", sensing::ratio),
     ("decisions", decisions::reactive),
     ("decisions_tuned", decisions::tuned),

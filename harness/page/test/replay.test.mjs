@@ -141,6 +141,29 @@ expect: [always: guard.exists]`);
   assert.deepEqual(await hidden(), [false, false]);
 });
 
+test("it shows one storey, and follows the chosen agent to another", async (t) => {
+  const page = await replay(t, "hall.yaml", `
+duration: 6s
+world:
+  floors: {hall: {min: [0, 0], max: [20, 12]}, balcony: {min: [0, 0], max: [20, 4], y: 4}}
+  ramps: {stairs: {from: [18, 0, 10], to: [18, 4, 4], width: 2}}
+  walls: {crates: {min: [4, 1], max: [7, 3], base: 4, height: 3}}
+actors: {guard: {position: [16, 11], sight: {range: 3}, brain: {do: {move_to: [14, 4, 2]}}}}
+expect: [always: guard.exists]`);
+  const storey = () => page.inputValue("#storey");
+  const hasCrates = async () => (await colourAt(page, 5.2, 1.4)) !== (await colourAt(page, 2.2, 1.4));
+  await press(page, "Home");
+  assert.deepEqual([await storey(), await hasCrates()], ["Storey at 0 m", false]);
+  await shoot(page, "hall");
+  await press(page, "PageUp");
+  assert.deepEqual([await storey(), await hasCrates()], ["Storey at 4 m", true]);
+  await press(page, "PageDown");
+  await page.locator("#map").click({ position: await onMap(page, 16, 11) });
+  await press(page, "End");
+  assert.equal(await storey(), "Storey at 4 m");
+  await shoot(page, "balcony");
+});
+
 test("keys, buttons and the timeline move through time", async (t) => {
   const page = await replay(t, "yard.yaml", `${YARD}expect: [always: guard.sees(thief)]`);
   const ticks = [];

@@ -21,6 +21,8 @@ fn offered(root: &str, text: &str) -> Option<BTreeSet<String>> {
 fn holding(key: &str) -> String {
     let beside = match key {
         "transitions" => "states: {a: {}}, ",
+        "holes" => "min: [0, 0], max: [1, 1], ",
+        "legend" => "map: a, ",
         "keep" => "test: distance, ",
         _ => "",
     };

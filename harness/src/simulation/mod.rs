@@ -13,8 +13,9 @@ mod world;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use stakeout_ai::geometry::Walls;
-use stakeout_ai::{ActorId, ActorType, Error, Name, Phase, Pose, Runtime, Tick};
+use stakeout_ai::geometry::{WallId, Walls};
+use stakeout_ai::navigation::RouteEvent;
+use stakeout_ai::{ActorId, ActorType, Error, EventKind, Name, Phase, Pose, Runtime, Tick};
 
 use self::allocator::{Suspect, suspect};
 use self::calls::{Calls, Sequel};
@@ -26,7 +27,7 @@ use crate::body::ActorBody;
 use crate::driver::{Fault, Source};
 use crate::frame::Performed;
 use crate::registry::FactSource;
-use crate::scenario::{Scenario, Search};
+use crate::scenario::Scenario;
 use crate::script::Performer;
 
 /// One run of a scenario. An actor's index in the scenario is its slot in the runtime.
@@ -40,6 +41,8 @@ pub(crate) struct Simulation<'s> {
     /// For each absent actor, the others' facts that wait for it as their first value.
     awaited: BTreeMap<usize, Vec<(ActorId, Name)>>,
     pub(crate) calls: Calls<'s>,
+    /// The doors that actors finished with in the last tick.
+    opened: Vec<(ActorId, WallId)>,
     fact_sources: Vec<Box<FactSource>>,
     pub(crate) actions: Vec<Performed>,
     /// This tick's actions as a game is told of them, if one listens.
@@ -59,6 +62,7 @@ impl<'s> Simulation<'s> {
             bodies: vec![None; scenario.actors.len()],
             awaited: BTreeMap::new(),
             calls: Calls::new(scenario, registry),
+            opened: Vec::new(),
             fact_sources: registry.new_fact_sources(),
             actions: Vec::new(),
             outbox: None,
@@ -85,6 +89,9 @@ impl Source for Simulation<'_> {
         self.calls.settle(now, self.runtime.events());
         for event in self.runtime.events() {
             self.digest.add(now, Record::Event(event));
+            if let EventKind::Route(RouteEvent::Opened { wall, .. }) = event.kind {
+                self.opened.push((event.actor, wall));
+            }
         }
         self.require_every_event()
     }
@@ -130,9 +137,7 @@ impl Simulation<'_> {
     fn run_script(&mut self, now: Tick, due: &[usize]) -> Result<(), Fault> {
         self.actions.clear();
         self.outbox.iter_mut().for_each(Vec::clear);
-        if self.scenario.world.navigation.kind == Search::Mesh {
-            self.open_doors()?;
-        }
+        self.open_doors()?;
         while let Some((call, fails)) = self.calls.next_due(now) {
             self.runtime.answer(call, fails.map_or(Ok(()), Err));
         }

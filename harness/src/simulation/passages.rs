@@ -1,8 +1,8 @@
 //! The game's side of links and doors: it opens a door, and a stand-in task carries a body.
 
 use serde_json::json;
-use stakeout_ai::navigation::{Crossing, Ending, Passage, RouteEvent, Way};
-use stakeout_ai::{Error, EventKind, Tick, Vec3};
+use stakeout_ai::navigation::{Crossing, Ending, Passage, Way};
+use stakeout_ai::{Error, Tick, Vec3};
 
 use super::Simulation;
 use crate::body::ActorBody;
@@ -52,11 +52,7 @@ pub(super) fn carried(
 impl Simulation<'_> {
     /// Opens each door that an actor finished with in the last tick.
     pub(super) fn open_doors(&mut self) -> Result<(), Error> {
-        let opened = self.runtime.events().iter().filter_map(|event| match event.kind {
-            EventKind::Route(RouteEvent::Opened { wall, .. }) => Some((event.actor, wall)),
-            _ => None,
-        });
-        for (actor, wall) in Vec::from_iter(opened) {
+        for (actor, wall) in std::mem::take(&mut self.opened) {
             if !self.walls.set_open(wall, true)? {
                 continue;
             }

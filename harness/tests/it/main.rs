@@ -26,6 +26,7 @@ mod project;
 mod recording;
 mod saved;
 mod sizes;
+mod storeys;
 mod untested;
 mod verdicts;
 mod watch;

@@ -55,4 +55,5 @@ pub use resource::Ai;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/in-a-game.md")]
+#[doc = include_str!("../../../../docs/storeys.md")]
 struct Manual;

@@ -83,7 +83,7 @@ impl Compiler<'_> {
 
     /// Folds something that was written into the fingerprint.
     pub(super) fn note(&mut self, written: impl Serialize) {
-        let bytes = postcard::to_allocvec(&written).unwrap_or_default();
+        let bytes = crate::base::fingerprinted(&written);
         self.definition.fingerprint = xxh3_64_with_seed(&bytes, self.definition.fingerprint);
         self.settings = xxh3_64_with_seed(&bytes, self.settings);
     }

@@ -220,7 +220,7 @@ pub(super) fn fingerprint(level: &Level) -> u64 {
         (0..walls.len() as u32).map(|it| level.walls.is_open(WallId::new(it))).collect();
     let costs = level.tile_costs.as_deref().map(xxh3_64);
     let written = (level.floor, level.clearance, level.height, walls, open, tiles, terrain, costs);
-    xxh3_64(&postcard::to_allocvec(&written).unwrap_or_default())
+    xxh3_64(&crate::base::fingerprinted(&written))
 }
 
 /// The room that a wall takes up.

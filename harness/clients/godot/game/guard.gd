@@ -24,6 +24,8 @@ const PATIENCE := 2.0
 var state := State.PATROL
 ## The thief that it sees, if any.
 var quarry: Node2D
+## The thief that it is after. It keeps to one that it has lost sight of, until the chase ends.
+var target: Node2D
 var alarms := 0
 
 var _stop := 0
@@ -45,6 +47,7 @@ func _physics_process(delta: float) -> void:
 		if state != State.CHASE:
 			alarms += 1
 		state = State.CHASE
+		target = quarry
 		_agent.target_position = quarry.global_position
 	match state:
 		State.PATROL:
@@ -99,9 +102,13 @@ func _pursue(delta: float) -> void:
 	var in_reach := quarry and global_position.distance_to(quarry.global_position) <= REACH
 	if in_reach and not _holding:
 		caught.emit(quarry)
-	_holding = in_reach
+	# A thief that walks on leaves its reach every few ticks, and is not caught anew each time.
+	var is_close := global_position.distance_to(_agent.target_position) < 2.0 * REACH
+	_holding = in_reach or (_holding and is_close)
 	if not in_reach and not _walk(RUN if state == State.CHASE else WALK, delta) and not quarry:
 		state = State.SEARCH
+		target = null
+		_holding = false
 		_searched = 0.0
 
 

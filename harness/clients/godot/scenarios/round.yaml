@@ -1,6 +1,8 @@
 name: Two guards walk their rounds, and neither sees behind the porch
 include: vault.part.yaml
 duration: 8s
+# The guards pass through each other, and both go to the very spot of a noise.
+allow: [same_spot]
 actors:
   guard: {type: guard, position: [6, 9], patrol: [[12, 9], [6, 9]]}
   # The scene has one guard. This one is made from the scene that StakeoutLevel has for its type.

@@ -135,8 +135,10 @@ impl Doings {
         }
         have_decided.sort_unstable();
         // A noise disturbs only those who hear it, and an actor's coming or going those who sense it.
-        let is_felt = |effect: &Effect| {
-            !matches!(effect, Effect::Noise(_) | Effect::Placed(_) | Effect::Stopped)
+        // Another game may not say who heard.
+        let is_felt = |effect: &Effect| match effect {
+            Effect::Noise(_) => frame.scenario().origin.is_game(),
+            _ => !matches!(effect, Effect::Placed(_) | Effect::Stopped),
         };
         let is_disturbed = frame.effects().any(is_felt);
         for body in frame.bodies().iter().flatten().filter(|it| thinks(frame, it.id.slot())) {

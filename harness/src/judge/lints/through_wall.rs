@@ -69,6 +69,7 @@ impl Detector for ThroughWall {
             if is_fair
                 || goal.is_none_or(|goal| goal.distance(there) > 1.5)
                 || other.speed == 0.0 && hiding.from.distance(there) > TRAILED
+                || is_seen_by_a_mate(view, body, other.id)
             {
                 hiding.from = there;
             }
@@ -85,6 +86,15 @@ impl Detector for ThroughWall {
             })
         })
     }
+}
+
+/// Such a one may be telling it where the target is.
+fn is_seen_by_a_mate(view: View<'_>, body: &ActorBody, target: ActorId) -> bool {
+    let team = |body: &ActorBody| view.scenario.actors[body.id.slot()].kind.profile.team;
+    let others = view.frame.bodies().iter().flatten().filter(|it| it.id != body.id);
+    let mut tracks =
+        others.filter(|it| team(it) == team(body)).flat_map(|it| view.frame.tracks(it.id.slot()));
+    tracks.any(|track| track.who == target && track.is_seen)
 }
 
 /// A solid wall that is well between the two.

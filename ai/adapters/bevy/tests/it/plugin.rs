@@ -8,7 +8,8 @@ use bevy_math::{Quat, Vec3};
 use bevy_time::TimeUpdateStrategy;
 use bevy_transform::prelude::*;
 use stakeout_bevy::ai::brain::{Catalog, GameTask, ParameterType};
-use stakeout_bevy::ai::geometry::{Plane, Shape, Wall, WallId, Walls};
+use stakeout_bevy::ai::geometry::{Faces, Plane, Shape, Wall, WallId, Walls};
+use stakeout_bevy::ai::navigation::{Level, MeshNavigator, NavMesh};
 use stakeout_bevy::ai::perception::{Hearing, Sensor, Sight};
 use stakeout_bevy::ai::yaml::NoFiles;
 use stakeout_bevy::ai::{Brain, Rate, Settings};
@@ -136,6 +137,19 @@ fn only_a_steered_entity_is_moved() {
     assert!(transform.translation.abs_diff_eq(Vec3::X * 3.0, 1e-4), "{transform:?}");
     assert!(transform.forward().abs_diff_eq(Vec3::X, 1e-5));
     assert_eq!(app.of::<Transform>(carried), Transform::IDENTITY);
+}
+
+#[test]
+fn a_steered_entity_climbs_a_mesh() {
+    let mut app = app(StakeoutPlugin::default());
+    let slope = Faces::new([[[-4.0, -3.0, 0.0], [8.0, 6.0, 6.0], [8.0, 6.0, -6.0]]]).unwrap();
+    let level = Level::of_faces(&Walls::new([Wall::of_faces(slope.clone())]).unwrap());
+    let navigator = MeshNavigator::new(level, NavMesh::new(&slope).unwrap()).unwrap();
+    app.ai().runtime_mut().set_navigator(Box::new(navigator));
+    let climber = app.add((brain("do: {move_to: [4, 3, 0]}"), Steered));
+    app.ticks(150);
+    let at = app.of::<Transform>(climber).translation;
+    assert!(at.abs_diff_eq(Vec3::new(4.0, 3.0, 0.0), 0.02), "{at}");
 }
 
 #[test]

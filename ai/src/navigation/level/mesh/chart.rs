@@ -248,10 +248,12 @@ fn place(
     level: &Level,
     is_clear: impl Fn(Vec3, Vec3) -> bool,
 ) -> Option<End> {
-    let suits = |on_mesh: Vec3| {
+    let suits = |on_mesh: Vec3, needs_ground: bool| {
         let at = point.with_y(on_mesh.y);
         // An engine's mesh may come with no other ground to go by.
-        let mut is_borne = surface.baked.is_none() || !level.walls.has_faces() && !level.has_floor;
+        let mut is_borne = !needs_ground
+            || surface.baked.is_none()
+            || !level.walls.has_faces() && !level.has_floor;
         let mut is_joined = || {
             is_borne |= level.has_floor
                 && at.floor_distance(level.floor.nearest(at)) <= level.slack()
@@ -265,7 +267,10 @@ fn place(
         };
         is_sought(point, at.y, seek, level) && (at == on_mesh || is_joined())
     };
-    surface.find(point, reach(level), suits).map(|spot| End { at: point.with_y(spot.at.y), spot })
+    let find = |needs_ground| surface.find(point, reach(level), |it| suits(it, needs_ground));
+    // A body may stand with its centre just past an edge.
+    let spot = find(true).or_else(|| (seek == Seek::Below).then(|| find(false))?);
+    spot.map(|spot| End { at: point.with_y(spot.at.y), spot })
 }
 
 /// An end may be just past an edge, as the top of a ladder is.

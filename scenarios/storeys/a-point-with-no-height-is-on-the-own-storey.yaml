@@ -1,0 +1,9 @@
+name: A point with no height is on the storey of whoever goes there
+include: house.part.yaml
+duration: 3s
+types: {walker: {brain: {do: {move_to: [8, 2]}}}}
+actors:
+  below: {type: walker, position: [2, 0, 2]}
+  above: {type: walker, position: [2, 3, 2]}
+expect:
+  - that: below.position ~= [8, 0, 2] +- 0.02 and above.position ~= [8, 3, 2] +- 0.02
