@@ -65,7 +65,8 @@ static void routes(const dtNavMeshQuery& query, const std::vector<Journey>& jour
   std::vector<float> points(3 * most);
   std::vector<double> lengths;
   const double start = seconds();
-  for (const auto& [from, to] : journeys) {
+  for (const auto& journey : journeys) {
+    const float *from = journey.from, *to = journey.to;
     dtPolyRef first = 0, last = 0;
     int polygons = 0, count = 0;
     query.findNearestPoly(from, NEAR, &filter, &first, nullptr);

@@ -14,7 +14,7 @@ const UNHURRIED: [&str; 14] = [
 const TICKS_AHEAD: u32 = 40;
 
 fn point(at: Vec3) -> String {
-    format!("[{}, {}, {}]", at.x, at.y, at.z)
+    format!("[{}, {}, {}]", at.x, at.y + 0.0, at.z)
 }
 
 fn handle(id: ActorId) -> String {
