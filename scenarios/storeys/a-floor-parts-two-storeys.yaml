@@ -13,3 +13,4 @@ expect:
   - never: below.sees(above) or below.heard(step)
   - eventually: beside.sees(above) and beside.heard(step)
   - always: below.travelled == 0
+  - that: not line_of_sight([3, 3, 2], [10, 1.5, 2]) and line_of_sight([3, 3, 2], [10, 4.5, 2])

@@ -84,7 +84,7 @@ impl Faces {
         mut visit: impl FnMut(f64) -> bool,
     ) -> bool {
         let Indexed { triangles, index, heights: [low, high], .. } = &*self.0;
-        from.y.max(to.y) > *low
+        from.y.max(to.y) >= *low
             && from.y.min(to.y) < *high
             && index.any_along(from, to, |it| {
                 crossing(&triangles[it as usize], from, to).is_some_and(&mut visit)
@@ -113,7 +113,10 @@ fn crossing(triangle: &[Vec3; 3], from: Vec3, to: Vec3) -> Option<f64> {
     let solid = |at: Vec3| Coord3D { x: at.x, y: at.y, z: at.z };
     let ([a, b, c], from, to) = (triangle.map(solid), solid(from), solid(to));
     let (before, after) = (orient3d(a, b, c, from), orient3d(a, b, c, to));
-    let is_pierced = before * after < 0.0
+    // An end that lies on a floor is on its upper side.
+    let side =
+        |it: f64| if it == 0.0 { orient3d(a, b, c, Coord3D { y: a.y + 1.0, ..a }) } else { it };
+    let is_pierced = side(before) * side(after) < 0.0
         && is_one_sided([(a, b), (b, c), (c, a)].map(|(p, q)| orient3d(from, to, p, q)));
     is_pierced.then(|| before / (before - after))
 }

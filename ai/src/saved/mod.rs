@@ -89,7 +89,7 @@ pub(crate) struct Actor {
 }
 
 /// A body's way over a link, or its opening of a door.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Crossing {
     /// The link's name. A door has none, and is begun again.
     pub(crate) link: Option<Name>,
@@ -100,6 +100,16 @@ pub(crate) struct Crossing {
     /// The game's task that does it, and its call once that has been made.
     pub(crate) task: Option<Name>,
     pub(crate) call: Option<Call>,
+    /// How the task ended, if that was in the last tick.
+    pub(crate) ending: Option<Ending>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Ending {
+    Done,
+    Failed(Name),
+    Cancelled,
 }
 
 /// An actor's team, or its having none.

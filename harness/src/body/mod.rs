@@ -112,7 +112,7 @@ impl ActorBody {
                 self.glide.take_if(|glide| glide.gone >= glide.length());
                 (position, heading.map(|heading| heading.tilted_as(self.pose.facing())))
             }
-            None if wanted.is_on_link => {
+            None if wanted.is_on_link || carried.is_some() => {
                 let to = carried.unwrap_or(wanted.applied_to(self.pose, rate).position());
                 let length = self.position().distance(to);
                 (self.speed, self.travelled) = (length * hertz, self.travelled + length);

@@ -165,7 +165,9 @@ impl Flattener<'_> {
     fn tree(&mut self, node: &Node, keys: [&str; 2], params: &Params) -> Yaml {
         let is = |index: usize, key| same_word(keys[index], key);
         let holds_yaml = is(1, "brain") || is(1, "use") || is(0, "queries");
-        let holds_level = is(1, "map_file") || (is(0, "map_file") && is(1, "path"));
+        let holds_level = ["map_file", "mesh", "navmesh"]
+            .into_iter()
+            .any(|key| is(1, key) || (is(0, key) && is(1, "path")));
         // A path is relative to the file that holds it, so a parameter can't be left to carry one.
         let given =
             parameter(node, params).filter(|value| holds_yaml || holds_level || value.is_map());

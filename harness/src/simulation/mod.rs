@@ -43,6 +43,7 @@ pub(crate) struct Simulation<'s> {
     pub(crate) calls: Calls<'s>,
     /// The doors that actors finished with in the last tick.
     opened: Vec<(ActorId, WallId)>,
+    rides: passages::Rides,
     fact_sources: Vec<Box<FactSource>>,
     pub(crate) actions: Vec<Performed>,
     /// This tick's actions as a game is told of them, if one listens.
@@ -63,6 +64,7 @@ impl<'s> Simulation<'s> {
             awaited: BTreeMap::new(),
             calls: Calls::new(scenario, registry),
             opened: Vec::new(),
+            rides: passages::Rides::default(),
             fact_sources: registry.new_fact_sources(),
             actions: Vec::new(),
             outbox: None,
@@ -111,7 +113,7 @@ impl Simulation<'_> {
             let (before, wanted) = (body.pose, self.runtime.motion(body.id)?);
             let crossing =
                 wanted.is_on_link.then(|| self.runtime.navigation().crossing(body.id)).flatten();
-            let carried = crossing.and_then(|it| passages::carried(self.scenario, body, it, now));
+            let carried = self.rides.carry(self.scenario, body, crossing, now);
             body.step(wanted, carried, &self.walls, (now, self.scenario.rate))?;
             if body.pose != before {
                 self.runtime.set_pose(body.id, body.pose)?;

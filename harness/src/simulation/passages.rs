@@ -1,8 +1,10 @@
 //! The game's side of links and doors: it opens a door, and a stand-in task carries a body.
 
+use std::collections::BTreeMap;
+
 use serde_json::json;
 use stakeout_ai::navigation::{Crossing, Ending, Passage, Way};
-use stakeout_ai::{Error, Tick, Vec3};
+use stakeout_ai::{ActorId, Error, Tick, Vec3};
 
 use super::Simulation;
 use crate::body::ActorBody;
@@ -10,15 +12,38 @@ use crate::frame::{Effect, Performed};
 use crate::scenario::Scenario;
 use crate::trace::{self, Words};
 
+/// Each body that a task is carrying, with its crossing and where it was last put.
+#[derive(Default)]
+pub(super) struct Rides(BTreeMap<ActorId, (Crossing, Vec3)>);
+
+impl Rides {
+    /// Where the body is carried to. One whose ride has been cancelled between ticks is let down.
+    #[inline]
+    pub(super) fn carry(
+        &mut self,
+        scenario: &Scenario,
+        body: &ActorBody,
+        crossing: Option<&Crossing>,
+        now: Tick,
+    ) -> Option<Vec3> {
+        if crossing.is_none() && self.0.is_empty() {
+            return None;
+        }
+        let last = self.0.remove(&body.id).filter(|(_, at)| *at == body.position());
+        let crossing = crossing.copied().or(last.map(|(mut crossing, _)| {
+            crossing.ending = Some(Ending::Cancelled);
+            crossing
+        }))?;
+        let at = carried(scenario, body, &crossing, now)?;
+        self.0.extend(crossing.ending.is_none().then_some((body.id, (crossing, at))));
+        Some(at)
+    }
+}
+
 /// Where a game's task has taken a body by `now`, if one is carrying it or has just let it go.
 ///
 /// It goes straight across in the time of its stand-in. One that is to fail gets halfway.
-pub(super) fn carried(
-    scenario: &Scenario,
-    body: &ActorBody,
-    crossing: &Crossing,
-    now: Tick,
-) -> Option<Vec3> {
+fn carried(scenario: &Scenario, body: &ActorBody, crossing: &Crossing, now: Tick) -> Option<Vec3> {
     let Passage { way: Way::Link(_), from, to, call: Some(task), .. } = crossing.passage else {
         return None;
     };

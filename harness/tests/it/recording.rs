@@ -1,17 +1,21 @@
 //! An unruly game is recorded, and the binary must then decide as that game's runtime did.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use stakeout::ai::brain::{Call, CallId, Catalog, GameTask, Reply};
-use stakeout::ai::geometry::{Hit, Ray, Rays, Shape, Tiles, Wall, WallId, Walls};
-use stakeout::ai::navigation::{Goal, GridNavigator, GridSettings, Level, TerrainId};
+use stakeout::ai::geometry::{Faces, Gate, Hit, Ray, Rays, Shape, Tiles, Wall, WallId, Walls};
+use stakeout::ai::navigation::{
+    Goal, GridNavigator, GridSettings, Level, Link, MeshNavigator, NavMesh, RouteEvent, TerrainId,
+};
 use stakeout::ai::perception::{Attitude, Noise};
 use stakeout::ai::record::{Recording, Stage};
 use stakeout::ai::yaml::NoFiles;
 use stakeout::ai::{
-    ActorId, ActorType, Budget, Error, Host, Name, Pose, Rate, Runtime, Settings, Vec3, Work,
+    ActorId, ActorType, Budget, Error, Event, EventKind, Host, Name, Pose, Rate, Runtime, Settings,
+    Vec3, Work,
 };
 
 use crate::project::Project;
@@ -295,4 +299,51 @@ fn a_recording_needs_a_tick_room_and_the_types() {
     assert!(refusal(played(0, 3, 10)).contains("room for every actor"));
     let bare = played(0, 1000, 10).runtime.recording(&Stage::default());
     assert!(bare.unwrap_err().to_string().contains("`Guard \"1\"`"));
+}
+
+#[test]
+fn play_on_a_mesh_keeps_its_heights_and_its_door() {
+    let cast = "types: {cat: {can: paws, facts: {bowl: [2, 0, 1]}, brain: {do: {move_to: bowl}}}}";
+    let types =
+        ActorType::all_from_yaml("cast.part.yaml", cast, &NoFiles, &Catalog::default()).unwrap();
+    let corners = [[0, 0, 0], [0, 0, 20], [20, 0, 0], [0, 3, 0], [0, 3, 20], [20, 3, 0]];
+    let corners = [&corners[..], &[[4, 0, 0], [4, 0, 16], [4, 2, 0]]].concat();
+    let triangles = corners.as_chunks::<3>().0.iter().map(|it| it.map(|at| at.map(|it| it as f32)));
+    let faces =
+        |range: Range<usize>| Faces::new(triangles.clone().take(range.end).skip(range.start));
+    let flap = Wall::of_movable_faces(faces(2..3).unwrap()).with_name("flap");
+    let walls =
+        [flap.with_door(Gate::default().with_need("paws")), Wall::of_faces(faces(0..2).unwrap())];
+    let mut level = Level::of_faces(&Walls::new(walls).unwrap());
+    level.links.push(Link::new("hatch", [9.0, 3.0, 1.0], [9.0, 0.0, 2.0]));
+
+    let mut runtime = Runtime::new(Settings::default().with_recording(1000));
+    let mesh = NavMesh::bake(&level, None).unwrap();
+    runtime.set_navigator(Box::new(MeshNavigator::new(level.clone(), mesh).unwrap()));
+    let mut pose = Pose::new([2.0, 3.0, 1.0], Vec3::EAST).unwrap();
+    let (cat, mut walls) =
+        (runtime.spawn("cat", &types["cat"], pose).unwrap(), level.walls.clone());
+    for _ in 0..480 {
+        runtime.tick(1, &mut walls);
+        let is_opened = |it: &Event| matches!(it.kind, EventKind::Route(RouteEvent::Opened { .. }));
+        if runtime.events().iter().any(is_opened) {
+            runtime.set_wall_open(DOOR, true).unwrap();
+        }
+        pose = runtime.motion(cat).unwrap().applied_to(pose, runtime.rate());
+        runtime.set_pose(cat, pose).unwrap();
+    }
+    assert!(pose.position().distance(Vec3::xz(2.0, 1.0)) < 0.02, "{pose:?}");
+
+    let stage = Stage::default().types("cast.part.yaml", &types).mesh(&level, Some("a.obj"), None);
+    let file = String::from_iter(corners.iter().map(|[x, y, z]| format!("v {x} {y} {z}\n")));
+    let file = format!("{file}f 1 2 3\nf 4 5 6\no flap\nf 7 8 9\n");
+    let played = runtime.recording(&stage.steered("cat")).unwrap().scenario;
+    let check = "include: played.part.yaml\nexpect: [that: 'cat.position ~= [2, 0, 1] +- 0.02 and flap.open']";
+    let files = [
+        ("cast.part.yaml", cast),
+        ("a.obj", &file),
+        ("played.part.yaml", &played),
+        ("a.yaml", check),
+    ];
+    Project::new(&files).run("run a.yaml").says(0, "1 passed");
 }

@@ -52,6 +52,15 @@ fn a_mesh_that_cannot_serve_is_refused_with_the_cause() {
 }
 
 #[test]
+fn a_finding_still_reads_the_mesh() {
+    let text = "duration: 1s\nworld: {mesh: a.obj}\nactors: {cat: {position: $spot}}
+params: {spot: [2, 2]}\nregions: {yard: {min: [1, 1], max: [5, 7]}}\nvary: {spot: {inside: yard}}\ninvariants: [always: 'cat.x < 3 or line_of_sight([1, 1, 1], [1, -1, 1])']";
+    let project = Project::new(&[("a.yaml", text), ("a.obj", SQUARE)]);
+    project.run("explore a.yaml --runs 20").says(1, "1 finding");
+    project.run("run findings").says(1, "1 failed");
+}
+
+#[test]
 fn an_engines_navmesh_is_used_as_it_is() {
     // A second polygon shares part of the square's east edge, which makes an L.
     let bent = format!("{SQUARE}v 6 0 6\nv 6 0 8\nv 12 0 8\nv 12 0 6\nf 5 6 7 8\n");

@@ -1,7 +1,7 @@
 //! A mover's way over a link, or through a door that it must open.
 
 use super::{Mover, NEAR, Order, Pace, Stride, toward};
-use crate::geometry::WallId;
+use crate::geometry::{STOREY, WallId};
 use crate::navigation::route::rounding;
 use crate::navigation::{
     Crossing, Ending, Failure, Follower, Navigator, Passage, PlanCause, RouteEvent, Status, Way,
@@ -23,7 +23,8 @@ impl Mover {
         let (aim, next) = (*ahead.first()?, route.len() - ahead.len());
         let link = |start: usize| {
             let &[from, to] = route.get(start..)?.first_chunk()?;
-            let is_there = from.floor_distance(position) <= reach && from.is_level_with(position);
+            // A body may float at any height over its ground.
+            let is_there = from.floor_distance(position) <= reach && from.y < position.y + STOREY;
             is_there.then(|| navigator.link(from, to, self.can))?.map(|link| (link, start))
         };
         let passage = match next.checked_sub(1).and_then(link).or_else(|| link(next)) {
@@ -36,7 +37,7 @@ impl Mover {
         let speed = f64::from(trip.goal.speed.unwrap_or(self.body.speed));
         let walked = libm::ceil(position.distance(passage.to) / speed / pace.rate.seconds(1));
         let lasts = passage.takes.map_or(walked as u64, |takes| takes.to_ticks(pace.rate));
-        self.resume_crossing(passage, pace.now, lasts);
+        self.resume_crossing(passage, [pace.now, lasts], None);
         (self.status, self.headway) = (Status::Moving, Default::default());
         self.untold[0] = Some(RouteEvent::Passing { way: passage.way, to: passage.to });
         Some(())
@@ -45,10 +46,10 @@ impl Mover {
     pub(in crate::navigation) fn resume_crossing(
         &mut self,
         passage: Passage,
-        since: u64,
-        lasts: u64,
+        [since, lasts]: [u64; 2],
+        ending: Option<Ending>,
     ) {
-        self.crossing = Some(Crossing { passage, since, lasts, ending: None, is_open: false });
+        self.crossing = Some(Crossing { passage, since, lasts, ending, is_open: false });
     }
 
     /// The move that keeps a body on a link to its time. A game's task moves the body itself.
@@ -78,17 +79,22 @@ impl Mover {
             && self.position.is_level_with(to);
         let is_over = match (way, ending) {
             (_, Some(Ending::Failed(_) | Ending::Cancelled)) => true,
+            (Way::Door(_), _) if is_open => true,
             (_, None) if call.is_some() => return None,
             (Way::Link(_), ending) => ending.is_some() || overdue.is_some() && has_landed,
-            (Way::Door(wall), None) if !is_open && overdue.is_some() => {
+            (Way::Door(wall), None) if overdue.is_some() => {
                 return self
                     .end_crossing(Ending::Done, pace)
                     .then_some(RouteEvent::Opened { wall });
             }
-            (Way::Door(_), _) => is_open,
+            (Way::Door(_), _) => false,
         };
         let has_stalled = !is_over && overdue.is_some_and(|ticks| ticks >= pace.patience);
         self.crossing.take_if(|_| is_over || has_stalled)?;
+        if let (Way::Link(_), Order::Follow(rail)) = (way, &self.order) {
+            // It was begun in the air.
+            self.follow(rail.route.clone(), rail.speed);
+        }
         match (way, ending) {
             (_, Some(Ending::Failed(reason))) => return self.fail(Failure::Game(reason)),
             _ if has_stalled => return self.fail(Failure::Stalled),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Bounds, gap};
 use crate::navigation::Navigator;
-use crate::navigation::route::{abreast, legs};
+use crate::navigation::route::legs;
 use crate::{Meter, Vec3, Work};
 
 /// It first tries this many directions, each at these multiples of its distance.
@@ -89,7 +89,7 @@ impl Refuges {
                 && navigator.is_walkable(point)
                 && navigator.connects(here, point) != Some(false)
         };
-        let floor_at = |point| abreast(point, here, Some(navigator));
+        let floor_at = |point| navigator.ground(point, here.y).unwrap_or(point);
         let distance = f64::from(self.distance);
         let has_room = navigator.floor().is_none_or(|it| farthest(self.threat, it) >= distance);
         let combed = ((TAU * distance / COMB) as u32).min(MOST_COMBED);

@@ -3,7 +3,7 @@
 use super::Navigation;
 use crate::navigation::mover::{Mover, Pace};
 use crate::navigation::planner::{Planner, Ticket};
-use crate::navigation::{Crossing, Navigator, Passage, PlanCause, Request, Way};
+use crate::navigation::{Crossing, Ending, Navigator, Passage, PlanCause, Request, Way};
 use crate::{ActorId, Error, Name, Tick, Vec3};
 
 impl Navigation {
@@ -49,14 +49,15 @@ impl Navigation {
         &mut self,
         actor: ActorId,
         passage: Passage,
-        [since, lasts]: [Tick; 2],
+        times: [Tick; 2],
+        ending: Option<Ending>,
         velocity: Vec3,
     ) -> Result<(), Error> {
         passage.from.finite("the link")?;
         passage.to.finite("the link")?;
         let mover = self.mover_mut(actor)?;
         mover.velocity = velocity.finite("the velocity")?;
-        mover.resume_crossing(passage, since, lasts);
+        mover.resume_crossing(passage, times, ending);
         self.wake(actor.slot());
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::{Life, RecordedStep};
 use super::recorder::Stretch;
+use super::stage::Ground;
 use super::stage::Stage;
 use super::text::{Map, list, names, point, quoted};
 use super::world;
@@ -60,11 +61,11 @@ impl<'a> Cast<'a> {
         self.0.values()
     }
 
-    pub(super) fn value(&self, value: Value) -> Yaml {
+    pub(super) fn value(&self, value: Value, ground: Ground<'_>) -> Yaml {
         match value {
             Value::Flag(flag) => flag.into(),
             Value::Number(number) => number.into(),
-            Value::Point(at) => point(at),
+            Value::Point(at) => ground.point(at),
             Value::Actor(id) => self.word(id).unwrap_or("none".into()).into(),
             _ => "none".into(),
         }
@@ -115,9 +116,11 @@ impl<'a> Cast<'a> {
             other => Some(stage.brains.iter().find(|(_, it)| Some(*it) == other.as_ref())?.0),
         };
         let number = |own: f32, theirs: f32| (own != theirs).then_some(own);
-        let patrol = |kind: &ActorType| list(kind.patrol.points(life.home).map(point));
+        let patrol =
+            |kind: &ActorType| list(kind.patrol.points(life.home).map(|it| stage.ground.point(it)));
         let facts = kind.facts.iter().filter(|fact| !base.facts.contains(fact));
-        let facts = facts.fold(Map::default(), |map, &(fact, to)| map.with(fact, self.value(to)));
+        let facts = facts
+            .fold(Map::default(), |map, &(fact, to)| map.with(fact, self.value(to, stage.ground)));
         let separation = kind.separation.filter(|_| kind.separation != base.separation);
         let settings = Map::default()
             .maybe("brain", brain.map(quoted))

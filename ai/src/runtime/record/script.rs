@@ -70,7 +70,11 @@ impl<'a> Script<'a> {
                 self.act(at, "face", actor(id)?.with("toward", point(pose.facing())));
             }
             RecordedStep::Fact(id, fact, value) => {
-                self.act(at, "set", actor(id)?.with("facts", Map::of(fact, cast.value(value))));
+                self.act(
+                    at,
+                    "set",
+                    actor(id)?.with("facts", Map::of(fact, cast.value(value, self.stage.ground))),
+                );
             }
             RecordedStep::Set(id, ref setting) => self.set(at, id, setting)?,
             RecordedStep::World(setting) => self.set_world(at, setting),

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::stage::Ground;
 use super::text::{Map, block, list, names, point, quoted};
+use crate::Name;
 use crate::geometry::{Channel, Gate, STOREY, Shape, Tiles, Wall, WallId};
 use crate::navigation::{Level, Neighbours, TerrainId};
 use crate::writer::Yaml;
@@ -19,7 +20,13 @@ pub(super) fn write(ground: Ground<'_>) -> Option<Yaml> {
     };
     let listed = walls.list().iter().zip(0..).flat_map(|(wall, index)| {
         let shapes = wall_names(ground, WallId::new(index)).into_iter().zip(wall.parts());
-        shapes.map(|(name, (outline, top))| (name, shape(outline).and(settings(wall, top))))
+        shapes.map(move |(name, (outline, top))| match name_in_file(ground, wall) {
+            Some(_) => (name, settings(wall)),
+            None => {
+                let block = shape(outline).maybe("base", wall.base);
+                (name, block.maybe("height", top.is_finite().then_some(top)).and(settings(wall)))
+            }
+        })
     });
     let patches =
         level.into_iter().flat_map(Level::terrain).zip(0..).map(|((outline, cost), index)| {
@@ -50,12 +57,19 @@ pub(super) fn write(ground: Ground<'_>) -> Option<Yaml> {
 pub(super) fn wall_names(ground: Ground<'_>, wall: WallId) -> Vec<String> {
     let listed = wall.index().and_then(|index| Some((index, ground.walls()?.list().get(index)?)));
     match listed {
-        Some((index, wall)) if wall.shapes.len() == 1 => vec![format!("wall{index}")],
+        Some((index, wall)) if wall.shapes.len() == 1 => {
+            vec![name_in_file(ground, wall).map_or(format!("wall{index}"), |it| it.to_string())]
+        }
         Some((index, wall)) => {
             (0..wall.shapes.len()).map(|part| format!("wall{index}_{part}")).collect()
         }
         None => Vec::new(),
     }
+}
+
+/// The name of a wall that is one of the meshes in the level's file.
+fn name_in_file(ground: Ground<'_>, wall: &Wall) -> Option<Name> {
+    wall.name.filter(|_| wall.faces.is_some() && matches!(ground, Ground::Mesh(_, [Some(_), _])))
 }
 
 /// Whether a name is of the kind that walls take.
@@ -125,7 +139,7 @@ fn shape(shape: &Shape) -> Map {
     }
 }
 
-fn settings(wall: &Wall, height: f32) -> Map {
+fn settings(wall: &Wall) -> Map {
     let all =
         [(Channel::Sight, "sight"), (Channel::Sound, "sound"), (Channel::Movement, "movement")];
     let blocked = all.iter().filter(|(channel, _)| wall.blocks.contains(channel));
@@ -133,8 +147,6 @@ fn settings(wall: &Wall, height: f32) -> Map {
     wall.door
         .as_ref()
         .map_or(Map::default(), |door| gate("opens_for", door))
-        .maybe("base", wall.base)
-        .maybe("height", height.is_finite().then_some(height))
         .maybe("blocks", (blocked.len() < all.len()).then(|| list(blocked)))
         .maybe("tags", (!wall.tags.is_empty()).then(|| names(&wall.tags)))
         .maybe("open", wall.open.then_some(true))

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use stakeout_ai::brain::{Decision, Outcome, Reason, Role};
 use stakeout_ai::expression::Op;
-use stakeout_ai::navigation::RouteEvent;
+use stakeout_ai::geometry::WallId;
+use stakeout_ai::navigation::{Failure, RouteEvent};
 use stakeout_ai::perception::{Noise, PerceptionEvent};
 use stakeout_ai::query::Report;
-use stakeout_ai::{Event, EventKind, Name, Tick, Value};
+use stakeout_ai::{Event, EventKind, Name, Tick, Value, Vec3};
 
 use super::{Inquiry, noises, route};
 use crate::frame::Effect;
@@ -42,6 +43,9 @@ struct Diary {
     noises: BTreeMap<(Option<Name>, Option<usize>), Overheard>,
     /// Why its route last failed, as the walls stood then.
     setback: Vec<String>,
+    /// That failure, its two ends and which walls were open. A brain may retry in every tick, and
+    /// on a mesh the cause takes long to find.
+    setback_case: Option<(Failure, Option<Vec3>, Vec3, Vec<bool>)>,
     /// Its latest query, by name.
     answer: Option<(Tick, Name, Report)>,
 }
@@ -131,7 +135,15 @@ impl<'s> Past<'s> {
             EventKind::Route(happened) => {
                 keep(Topic::Route);
                 if let RouteEvent::Failed { reason, to, .. } = happened {
-                    diary.setback = route::setback(scene, event.actor.slot(), reason, to);
+                    let (actor, walls) = (event.actor.slot(), scene.frame.walls());
+                    let open =
+                        (0..walls.list().len() as u32).map(|it| walls.is_open(WallId::new(it)));
+                    let here = scene.body(actor).map(|body| body.position());
+                    let case = Some((reason, here, to, open.collect()));
+                    if reason == Failure::Stalled || diary.setback_case != case {
+                        diary.setback = route::setback(scene, actor, reason, to);
+                    }
+                    diary.setback_case = case;
                 }
             }
             _ => {}

@@ -260,6 +260,7 @@ fn place(
                 && at.y.abs() <= level.step;
             level.walls.heights_at(at, |it| {
                 is_borne |= (it - at.y).abs() <= level.step + at.floor_distance(on_mesh) as f32
+                    && is_sought(point, it, seek, level)
             });
             is_borne
                 && is_clear(at, on_mesh)

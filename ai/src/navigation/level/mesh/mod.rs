@@ -37,6 +37,9 @@ use crate::{Error, Meter, Name, Vec3, Work};
 /// Metres beyond the clearance from a door at which a body stops to open it.
 const ARM: f64 = 0.15;
 
+/// Metres from the mesh within which a body is on it.
+const ROUNDING: f32 = 0.002;
+
 /// Plans on a [`NavMesh`], and finds the cheapest route over its storeys, links and doors.
 ///
 /// The level's walls that the mesh was not baked round are kept the clearance from, and may open
@@ -241,7 +244,16 @@ impl Navigator for MeshNavigator {
             Err((stop, _)) => to.with_y(self.under(to.with_y(stop.at.y)).unwrap_or(stop).at.y),
         };
         // A body keeps its height over the mesh, unless that is only rounding.
-        let hover = Some(from.y - start.at.y).filter(|it| it.abs() > 0.002);
+        let mut hover = Some(from.y - start.at.y).filter(|it| it.abs() > ROUNDING);
+        if hover.is_some() {
+            // At the edge of a step, rounding may also have put it over the other side.
+            surface.visit_near(start.at, 0.01, |triangle| {
+                let beside = surface.spot(triangle, from).at;
+                let is_as_near =
+                    beside.floor_distance(from) <= start.at.floor_distance(from) + 0.01;
+                hover.take_if(|_| is_as_near && (beside.y - from.y).abs() <= 0.01);
+            });
+        }
         end.with_y(end.y + hover.unwrap_or(0.0))
     }
 

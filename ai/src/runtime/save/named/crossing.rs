@@ -1,22 +1,26 @@
 //! A link that a body is on, to and from the named model.
 
-use crate::brain::CallId;
 use crate::brain::executor::RouteCall;
 use crate::geometry::Gate;
-use crate::navigation::{Passage, Way};
+use crate::navigation::{Ending, Passage, Way};
 use crate::saved::{self, Times};
 use crate::{ActorId, Error, Runtime};
 
 impl Runtime {
     pub(super) fn describe_crossing(&self, id: ActorId) -> Option<saved::Crossing> {
-        let crossing = self.navigation().crossing(id).filter(|it| it.ending.is_none())?;
-        let (Passage { way, from, to, call: task, .. }, since) = (crossing.passage, crossing.since);
-        let call = self.actors.agents[id.slot()].route_call.map(|call| saved::Call {
+        let made = self.actors.agents[id.slot()].route_call;
+        let call = made.map(|call| saved::Call {
             serial: call.serial,
             reply: call.reply.into(),
             state: None,
             kept: Vec::new(),
         });
+        let Some(crossing) = self.navigation().crossing(id) else {
+            // The body has been teleported away from it.
+            let RouteCall { task, since, .. } = made?;
+            return Some(saved::Crossing { task: Some(task), since, call, ..Default::default() });
+        };
+        let (Passage { way, from, to, call: task, .. }, since) = (crossing.passage, crossing.since);
         let link = if let Way::Link(name) = way { Some(name) } else { None };
         Some(saved::Crossing {
             link,
@@ -26,6 +30,11 @@ impl Runtime {
             until: since.saturating_add(crossing.lasts),
             task,
             call,
+            ending: crossing.ending.map(|ending| match ending {
+                Ending::Done => saved::Ending::Done,
+                Ending::Failed(reason) => saved::Ending::Failed(reason),
+                Ending::Cancelled => saved::Ending::Cancelled,
+            }),
         })
     }
 
@@ -43,17 +52,23 @@ impl Runtime {
             reply: call.reply.into(),
             since,
         });
-        let Some(link) = saved.link else {
-            let open = call.filter(|call| !call.reply.is_an_end());
-            self.cancelled
-                .0
-                .extend(open.map(|it| (CallId { actor: id, serial: it.serial }, it.task)));
-            return Ok(());
-        };
+        // A call that no crossing needs is cancelled in the next tick.
         self.actors.get_mut(id)?.0.route_call = call;
+        let Some(link) = saved.link else { return Ok(()) };
         let gate = Gate { call: saved.task, ..Gate::default() };
         let passage = Passage::new(Way::Link(link), saved.from, saved.to, &gate);
         let lasts = times.at(saved.until).saturating_sub(since);
-        self.services.navigation.resume_crossing(id, passage, [since, lasts], actor.velocity)
+        let ending = saved.ending.map(|ending| match ending {
+            saved::Ending::Done => Ending::Done,
+            saved::Ending::Failed(reason) => Ending::Failed(reason),
+            saved::Ending::Cancelled => Ending::Cancelled,
+        });
+        self.services.navigation.resume_crossing(
+            id,
+            passage,
+            [since, lasts],
+            ending,
+            actor.velocity,
+        )
     }
 }

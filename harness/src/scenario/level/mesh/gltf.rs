@@ -1,5 +1,7 @@
 //! glTF 2, as text or as a GLB. Only its nodes and their triangles are read.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 
 use base64::Engine;
@@ -10,6 +12,7 @@ use gltf::mesh::Mode;
 use gltf::{Accessor, Document, Gltf, Primitive, Semantic};
 use percent_encoding::percent_decode_str;
 use stakeout_ai::geometry::Faces;
+use stakeout_ai::yaml::grouped;
 use stakeout_ai::yaml::quoted;
 
 use super::{Beside, Fault, Parts, Point, Result, as_name};
@@ -75,6 +78,7 @@ pub(super) fn read(bytes: Vec<u8>, beside: Beside) -> Result<Parts> {
         std::array::from_fn(|column| std::array::from_fn(|row| f64::from(u8::from(row == column))));
     let mut open: Vec<_> = roots.into_iter().rev().map(|node| (node, same)).collect();
     let (mut parts, mut is_seen) = (Parts::default(), vec![false; is_child.len()]);
+    let mut read = Read::default();
     while let Some((node, outer)) = open.pop() {
         if std::mem::replace(&mut is_seen[node.index()], true) {
             return Err(Fault::new(format!(
@@ -92,7 +96,10 @@ pub(super) fn read(bytes: Vec<u8>, beside: Beside) -> Result<Parts> {
             let mut all = Vec::new();
             for primitive in mesh.primitives() {
                 let within = |fault: Fault| fault.within(&format!("mesh {}", mesh.index()));
-                all.extend(triangles(&primitive, &buffers, &mut parts, place).map_err(within)?);
+                all.extend(
+                    triangles(&primitive, &buffers, (&mut parts, &mut read), place)
+                        .map_err(within)?,
+                );
             }
             parts.meshes.push((name, all));
         } else {
@@ -143,10 +150,17 @@ fn is_sound(accessor: &Accessor<'_>) -> bool {
         && accessor.view().is_none_or(|it| fits(it, accessor.offset()))
 }
 
+/// The corners of each accessor that has been read, since many primitives may share one.
+#[derive(Default)]
+struct Read {
+    points: BTreeMap<usize, Vec<[f32; 3]>>,
+    count: usize,
+}
+
 fn triangles(
     primitive: &Primitive<'_>,
     buffers: &[Vec<u8>],
-    parts: &mut Parts,
+    (parts, read): (&mut Parts, &mut Read),
     place: impl Fn([f32; 3]) -> Point,
 ) -> Result<Vec<[Point; 3]>> {
     let (mode, indices) = (primitive.mode(), primitive.indices());
@@ -169,8 +183,18 @@ fn triangles(
         return Err(damaged());
     }
     let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
-    let points: Vec<_> =
-        reader.read_positions().ok_or_else(damaged)?.take(positions.count()).collect();
+    let points = match read.points.entry(positions.index()) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(room) => {
+            read.count += positions.count();
+            if read.count > 3 * Faces::MAX {
+                let most = grouped(3 * Faces::MAX);
+                return Err(Fault::new(format!("it has over {most} corners, which is the limit")));
+            }
+            let all = reader.read_positions().ok_or_else(damaged)?;
+            room.insert(all.take(positions.count()).collect())
+        }
+    };
     let order: Vec<u32> = match indices {
         Some(it) => {
             reader.read_indices().ok_or_else(damaged)?.into_u32().take(it.count()).collect()
