@@ -10,7 +10,7 @@ world:
     ...#...
     .......
 actors:
-  guard: {position: g, can: keys, brain: {do: {move_to: t}}}
+  guard: {position: g, can: keys, brain: {do: {sequence: [{move_to: t}, idle]}}}
 expect:
   - that: guard.position ~= t +- 0.02
   - that: door.open == $opens and (guard.travelled < 6.1) == $opens

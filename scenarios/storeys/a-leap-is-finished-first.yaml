@@ -10,7 +10,7 @@ actors:
   cat:
     position: [2, 4, 2]
     brain:
-      states: {run: {do: {move_to: [19, 4, 2]}}, stroll: {do: {follow: [[13, 2], [18, 2]]}}}
+      states: {run: {do: {move_to: [19, 4, 2]}}, stroll: {do: {sequence: [{follow: [[13, 2], [18, 2]]}, idle]}}}
       transitions: [{from: run, to: stroll, after: 0.8s}]
 expect:
   - {always: cat.x >= 11, from: 2.4s}

@@ -4,7 +4,7 @@ duration: 3s
 world:
   links:
     drop: {from: [3, 3, 3], to: [3, 0, 6], one_way: true, takes: 0.5s, needs: agile}
-types: {pet: {position: [3, 3, 1.5], brain: {do: {move_to: [3, 0, 9]}}}}
+types: {pet: {position: [3, 3, 1.5], brain: {do: {sequence: [{move_to: [3, 0, 9]}, idle]}}}}
 actors:
   cat: {type: pet, can: agile}
   dog: {type: pet}

@@ -6,7 +6,7 @@ world:
 tasks:
   unlock: {takes: 3s}
 actors:
-  guard: {position: g, can: keys, brain: {do: {move_to: t}}}
+  guard: {position: g, can: keys, brain: {do: {sequence: [{move_to: t}, idle]}}}
 script:
   - {at: 1.5s, open: door}
 expect:

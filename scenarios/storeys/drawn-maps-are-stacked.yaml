@@ -16,7 +16,7 @@ world:
   links:
     ladder: {from: u, to: v, takes: 1s}
 actors:
-  cat: {position: a, brain: {do: {move_to: b}}}
+  cat: {position: a, brain: {do: {sequence: [{move_to: b}, idle]}}}
 expect:
   - in_order: [cat.position ~= u +- 0.1, cat.position ~= v +- 0.1, cat.arrived]
   - that: cat.position ~= [0.5, 3, 0.5] +- 0.02
