@@ -303,7 +303,7 @@ fn a_recording_needs_a_tick_room_and_the_types() {
 
 #[test]
 fn play_on_a_mesh_keeps_its_heights_and_its_door() {
-    let cast = "types: {cat: {can: paws, facts: {bowl: [2, 0, 1]}, brain: {do: {move_to: bowl}}}}";
+    let cast = "types: {cat: {can: paws, brain: {facts: {bowl: [3, 3, 3]}, do: {move_to: bowl}}}}";
     let types =
         ActorType::all_from_yaml("cast.part.yaml", cast, &NoFiles, &Catalog::default()).unwrap();
     let corners = [[0, 0, 0], [0, 0, 20], [20, 0, 0], [0, 3, 0], [0, 3, 20], [20, 3, 0]];
@@ -323,6 +323,7 @@ fn play_on_a_mesh_keeps_its_heights_and_its_door() {
     let mut pose = Pose::new([2.0, 3.0, 1.0], Vec3::EAST).unwrap();
     let (cat, mut walls) =
         (runtime.spawn("cat", &types["cat"], pose).unwrap(), level.walls.clone());
+    runtime.set_fact(cat, "bowl", Vec3::xz(2.0, 1.0)).unwrap();
     for _ in 0..480 {
         runtime.tick(1, &mut walls);
         let is_opened = |it: &Event| matches!(it.kind, EventKind::Route(RouteEvent::Opened { .. }));
@@ -345,5 +346,5 @@ fn play_on_a_mesh_keeps_its_heights_and_its_door() {
         ("played.part.yaml", &played),
         ("a.yaml", check),
     ];
-    Project::new(&files).run("run a.yaml").says(0, "1 passed");
+    Project::new(&files).run("bless a.yaml").says(0, "1 passed");
 }
