@@ -137,7 +137,7 @@ impl Doings {
         // A noise disturbs only those who hear it, and an actor's coming or going those who sense it.
         // Another game may not say who heard.
         let is_felt = |effect: &Effect| match effect {
-            Effect::Noise(_) => frame.scenario().origin.is_game(),
+            Effect::Noise(_) => !frame.scenario().origin.is_runtime(),
             _ => !matches!(effect, Effect::Placed(_) | Effect::Stopped),
         };
         let is_disturbed = frame.effects().any(is_felt);
