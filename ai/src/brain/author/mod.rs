@@ -54,8 +54,9 @@ impl Text {
     }
 }
 
+/// Snapshots know a task by this, so a point with no height reads as one at height 0.
 pub(super) fn spelt(Vec3 { x, y, z }: Vec3) -> String {
-    format!("[{x},{y},{z}]")
+    format!("[{x},{},{z}]", y + 0.0)
 }
 
 /// The keys that are given.
