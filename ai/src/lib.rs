@@ -107,5 +107,5 @@ pub use geometry::{Pose, Vec3};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
 pub use runtime::read as types;
-pub use runtime::{ActorType, AgentView, Motion, Patrol, Runtime, Settings, Totals};
+pub use runtime::{ActorType, AgentView, Motion, Patrol, Runtime, Settings, SquadView, Totals};
 pub use runtime::{record, save};

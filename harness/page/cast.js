@@ -89,6 +89,10 @@ class Cast {
     const route = new Path2D();
     addLine(route, valueAt(figure.actor.route, frame.tick) ?? []);
     stroke(frame, route, frame.colours.accent, { width: 1.5, dash: [6, 4] });
+    const [claim, ring] = [valueAt(figure.actor.claim, frame.tick), new Path2D()];
+    if (claim) addCircle(ring, ...claim[0], claim[1]);
+    fill(frame, ring, frame.colours.accent, 0.08);
+    stroke(frame, ring, frame.colours.accent, { dash: [2, 3] });
     this.drawQuery(frame, figure);
     for (const track of valueAt(figure.actor.tracks, frame.tick) ?? []) this.drawTrack(frame, figure, track);
   }

@@ -73,6 +73,7 @@ interface Actor {
   facts: Series<[name: string, value: string][]>;
   tasks: Series<[depth: number, label: string][]>;
   query: Series<[at: Spot, thousandths: number | null][]>;
+  claim: Series<[at: Spot, radius: number] | null>;
 }
 
 interface Cone {

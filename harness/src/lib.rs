@@ -39,6 +39,7 @@ mod simulation;
 mod suite;
 mod text;
 mod trace;
+mod whereabouts;
 
 /// The runtime under test, at the version that this crate uses.
 pub use stakeout_ai as ai;

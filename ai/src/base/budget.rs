@@ -16,14 +16,22 @@ pub enum Work {
     Steps,
     /// Brains that decide. A sleeping one costs nothing.
     Decisions,
+    /// Solid bodies that choose a way among others. The rest keep to their last choice.
+    Steering,
 }
 
-const KINDS: usize = 5;
+const KINDS: usize = 6;
 
 impl Work {
     /// Every kind.
-    pub const ALL: &[Self] =
-        &[Self::Sensors, Self::Candidates, Self::Rays, Self::Steps, Self::Decisions];
+    pub const ALL: &[Self] = &[
+        Self::Sensors,
+        Self::Candidates,
+        Self::Rays,
+        Self::Steps,
+        Self::Decisions,
+        Self::Steering,
+    ];
 
     /// The key that stands for it in a scenario.
     pub const fn name(self) -> &'static str {
@@ -33,6 +41,7 @@ impl Work {
             Self::Rays => "rays",
             Self::Steps => "steps",
             Self::Decisions => "decisions",
+            Self::Steering => "steering",
         }
     }
 }

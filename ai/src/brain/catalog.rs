@@ -1,9 +1,11 @@
 //! What a game offers to its brains, which they are checked against when they load.
 
-use crate::Name;
+use super::Squad;
+use super::compile::fact_type;
 use crate::expression::Type;
 use crate::perception::SenseKind;
 use crate::query::{self, Query};
+use crate::{Name, Value};
 
 /// The game's own tasks, senses, query parts and queries that its files may name.
 ///
@@ -26,6 +28,7 @@ pub struct Catalog {
     pub(super) queries: Vec<(Name, Query)>,
     pub(super) parts: query::Parts,
     senses: Vec<SenseKind>,
+    pub(crate) squads: Vec<Squad>,
     pub(super) any_task: bool,
 }
 
@@ -47,6 +50,31 @@ impl Catalog {
     pub fn sense(mut self, sense: SenseKind) -> Self {
         self.senses.push(sense);
         self
+    }
+
+    /// Adds a squad that types may name, and whose facts and tokens brains may use. It takes the
+    /// place of any other with its name.
+    pub fn squad(mut self, squad: Squad) -> Self {
+        self.squads.retain(|other| other.name != squad.name);
+        self.squads.push(squad);
+        self
+    }
+
+    /// The squads, in the order added.
+    #[doc(hidden)]
+    pub fn squads(&self) -> &[Squad] {
+        &self.squads
+    }
+
+    pub(super) fn squad_facts(&self) -> impl Iterator<Item = (Name, Value)> {
+        self.squads.iter().flat_map(|squad| &squad.facts).copied()
+    }
+
+    /// The type of a fact that any squad has.
+    pub(super) fn squad_fact(&self, fact: Name) -> Option<Type> {
+        let kinds = self.squad_facts().filter(|(name, _)| *name == fact).map(|it| fact_type(it.1));
+        let kind = kinds.reduce(|one, other| if one == other { one } else { Type::Any });
+        kind.or(self.any_task.then_some(Type::Any))
     }
 
     /// The game's own senses, in the order added.

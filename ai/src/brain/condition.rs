@@ -11,6 +11,15 @@ pub(super) type Expression = expression::Expression<Term>;
 pub enum Term {
     /// By its place among the brain's facts.
     Fact(usize),
+    /// A fact of the agent's squad.
+    Squad(Name),
+    /// The height of its eye, which only `set` and `add` name.
+    Eye,
+    Suspect,
+    /// Whether a route leads to its operand.
+    Reachable,
+    /// Where its operand is.
+    Position,
     SeesTarget,
     SeesTargetNow,
     KnowsTarget,
@@ -35,6 +44,9 @@ pub enum Term {
     /// By its place among the facts of others that the brain reads.
     FactOf(usize),
 }
+
+/// An actor's facing is remembered as its facts are, under a name that no fact can have.
+pub(crate) const FACING: &str = "(facing)";
 
 /// The flags that are not facts. They have the top bits of a mask, in this order.
 pub(super) const BUILT_IN_FLAGS: [Term; 4] =
@@ -78,17 +90,8 @@ impl Condition {
         (!flags & self.set) | (flags & self.clear) == 0
     }
 
-    /// The parts that are joined by `and`, at any depth.
     fn conjuncts(&self) -> Vec<&Subexpression<Term>> {
-        let mut open: Vec<_> = self.all.iter().map(Expression::root).collect();
-        let mut conjuncts = Vec::new();
-        while let Some(part) = open.pop() {
-            match part.op {
-                Op::And => open.extend(&part.operands),
-                _ => conjuncts.push(part),
-            }
-        }
-        conjuncts
+        self.all.iter().flat_map(|expression| conjuncts(expression.root())).collect()
     }
 
     /// Whether `other` is sure to hold when this does. It may miss a case, but is never wrong.
@@ -105,6 +108,14 @@ impl Condition {
         };
         let texts: Vec<_> = self.all.iter().map(one_of_many).collect();
         (!texts.is_empty()).then(|| texts.join(" and "))
+    }
+}
+
+/// The parts that are joined by `and`, at any depth.
+pub(super) fn conjuncts(part: &Subexpression<Term>) -> Vec<&Subexpression<Term>> {
+    match part.op {
+        Op::And => part.operands.iter().flat_map(conjuncts).collect(),
+        _ => vec![part],
     }
 }
 

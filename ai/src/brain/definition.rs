@@ -5,11 +5,14 @@
 //! What outlives a run of its task, such as a cooldown, has a word to itself after those.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 
-use super::condition::{Condition, Expression};
+use super::condition::{Condition, Expression, Term};
+use super::plan::Plan;
 use super::table::DecisionTable;
 use super::tasks::{AnyLeaf, Wait};
 use super::{Activity, Part, PartId};
+use crate::expression::Subexpression;
 use crate::query::Query;
 use crate::scoring::Factor;
 use crate::{Name, Time, Value};
@@ -41,8 +44,21 @@ pub(super) struct Definition {
     pub(super) facts: Vec<(Name, Value)>,
     /// Each fact that has a `was`, and that old name.
     pub(super) renamed_facts: Vec<(Name, Name)>,
-    /// The facts of other actors that it reads.
+    /// Each fact that holds a word, with each of its words.
+    pub(super) fact_words: Vec<(Name, Name)>,
+    /// The facts of other actors that it reads, and the words that it compares them with.
     pub(super) sensed_facts: Vec<Name>,
+    pub(super) sensed_words: Vec<(Name, Name)>,
+    /// What it needs of a squad.
+    pub(super) squad_facts: Vec<Name>,
+    pub(super) tokens: Vec<Name>,
+    pub(super) claims: bool,
+    /// The tasks with whose end a claim ends.
+    pub(super) claimants: BTreeSet<PartId>,
+    /// Whether it reads `suspect`.
+    pub(super) suspects: bool,
+    /// The operand of each `reachable`.
+    pub(super) reaches: Vec<Subexpression<Term>>,
     pub(super) senses: Vec<Name>,
     pub(super) queries: Vec<Search>,
     pub(super) targeting: Option<Targeting>,
@@ -53,6 +69,13 @@ pub(super) struct Definition {
 }
 
 impl Definition {
+    pub(super) fn plans(&self) -> impl Iterator<Item = (&Node, &Plan)> {
+        self.nodes.iter().filter_map(|node| match &node.op {
+            Op::Plan(plan) => Some((node, &**plan)),
+            _ => None,
+        })
+    }
+
     /// Each task and transition that has a cooldown.
     pub(super) fn cooldowns(&self) -> Vec<(PartId, (Span, Lasting))> {
         let of = |node: &Node| match &node.op {
@@ -95,7 +118,7 @@ pub(super) enum Op {
     Leaf(Box<dyn AnyLeaf>),
     Wait(Wait),
 
-    /// `name`, `when`, `while` and `cooldown`.
+    /// `name`, `when`, `while`, `cooldown` and `holding`.
     Guard(Box<Guard>),
     /// `repeat` or `retry`.
     Again(Box<Again>),
@@ -112,6 +135,7 @@ pub(super) enum Op {
     Random(Box<[(NodeId, f64)]>),
     Utility(Box<Utility>),
     Machine(Box<Machine>),
+    Plan(Box<Plan>),
 }
 
 /// A query that the brain runs.
@@ -130,6 +154,8 @@ pub(super) struct Guard {
     pub(super) to_keep: Option<Condition>,
     /// Its word holds the tick at which it may start again.
     pub(super) cooldown: Option<(Span, Lasting)>,
+    pub(super) token: Option<Name>,
+    pub(super) ends_claim: bool,
 }
 
 #[derive(Debug)]

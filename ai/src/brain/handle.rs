@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::definition::{Definition, Node};
 use super::tasks::{AnyLeaf, Invocation, MakeNoise};
-use super::{BrainBuilder, Part, PartId, Task};
+use super::{BrainBuilder, Part, PartId, Squad, Task};
 use crate::{Name, Value};
 
 /// A checked brain. It never changes, and a clone shares it, so any number of agents can run one.
@@ -65,6 +65,43 @@ impl Brain {
         &self.0.sensed_facts
     }
 
+    /// Each of those, with each word that it is compared with.
+    #[doc(hidden)]
+    pub fn sensed_words(&self) -> &[(Name, Name)] {
+        &self.0.sensed_words
+    }
+
+    /// Each of its own facts that holds a word, with each of its words.
+    #[doc(hidden)]
+    pub fn fact_words(&self) -> &[(Name, Name)] {
+        &self.0.fact_words
+    }
+
+    /// The tokens that its tasks hold.
+    #[doc(hidden)]
+    pub fn tokens(&self) -> &[Name] {
+        &self.0.tokens
+    }
+
+    /// Whether it uses a squad's facts or tokens, or makes claims.
+    #[doc(hidden)]
+    pub fn needs_squad(&self) -> bool {
+        self.0.claims || !self.0.tokens.is_empty() || !self.0.squad_facts.is_empty()
+    }
+
+    /// A fact or a token that it uses and the squad lacks, with which of the two that is.
+    #[doc(hidden)]
+    pub fn missed_in(&self, squad: &Squad) -> Option<(&'static str, Name)> {
+        let fact =
+            self.0.squad_facts.iter().find(|name| squad.facts.iter().all(|it| it.0 != **name));
+        let token = self.0.tokens.iter().find(|name| squad.tokens.iter().all(|it| it.0 != **name));
+        fact.map(|name| ("fact", *name)).or(token.map(|name| ("token", *name)))
+    }
+
+    pub(crate) fn suspects(&self) -> bool {
+        self.0.suspects
+    }
+
     /// The queries that it runs or declares.
     #[doc(hidden)]
     pub fn queries(&self) -> impl Iterator<Item = (Name, &crate::query::Query)> {
@@ -101,6 +138,7 @@ impl Brain {
     /// Whether any of its own tasks or queries needs a navigator.
     pub fn needs_routes(&self) -> bool {
         self.0.nodes.iter().filter_map(Node::leaf).any(AnyLeaf::needs_routes)
+            || !self.0.reaches.is_empty()
             || self.0.queries.iter().any(|search| search.query.needs_routes())
     }
 

@@ -14,8 +14,10 @@ mod handle;
 mod outline;
 pub(crate) mod pairing;
 mod part;
+mod plan;
 #[cfg(feature = "yaml")]
 pub(crate) mod read;
+mod squad;
 mod state;
 mod table;
 mod tasks;
@@ -27,12 +29,16 @@ pub use author::{BrainBuilder, Machine, State, Targeting, Task, Transition, Util
 pub use catalog::{Catalog, GameTask, ParameterType};
 pub use code::TaskCode;
 pub use compile::BrainError;
+pub(crate) use condition::FACING;
 pub use executor::{Call, Host, Phase, Reply};
 pub use handle::Brain;
 pub use part::{Part, PartKind};
 #[cfg(feature = "yaml")]
 #[doc(hidden)]
 pub use read::{BRAIN, STATE, TASK, TRANSITION, read, task_kinds};
+pub use squad::Squad;
+#[doc(hidden)]
+pub use squad::words_of;
 pub use tasks::{GameCall, Travel};
 #[doc(hidden)]
 pub use {condition::Term, executor::explain};

@@ -90,3 +90,22 @@ pub(super) struct MachineState {
     /// How the state's task stands.
     pub(super) phase: u64,
 }
+
+/// The state of `plan`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct PlanState {
+    /// The actions that are still to be done, by their places, from `next` to `len`.
+    pub(super) steps: [u8; 32],
+    pub(super) next: u16,
+    pub(super) len: u16,
+    /// Not 0 while the next action runs, and while the plan is in line for a search.
+    pub(super) is_acting: u16,
+    pub(super) is_searching: u16,
+}
+
+impl PlanState {
+    pub(super) fn ahead(&self) -> &[u8] {
+        self.steps.get(self.next.into()..self.len.into()).unwrap_or_default()
+    }
+}

@@ -45,9 +45,10 @@ impl<'a> Branch<'a> {
         };
         let is_plain = guard.to_start.only_facts
             && guard.cooldown.is_none()
+            && guard.token.is_none()
             && surely_starts(guard.child, nodes);
-        // A guard with a name must run, to report it.
-        let body = if nodes[id].activity.is_some() { id } else { guard.child };
+        // A guard with a name or a claim must run, to see the end.
+        let body = if nodes[id].activity.is_some() || guard.ends_claim { id } else { guard.child };
         is_plain.then_some(Self {
             to_start: Some(&guard.to_start),
             to_keep: guard.to_keep.as_ref(),

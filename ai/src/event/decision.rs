@@ -186,7 +186,7 @@ pub enum Reason {
     NoRoute,
     /// The route has more points than can be held.
     TooLong,
-    /// Other agents' routes fill the storage that all share.
+    /// Other agents' routes fill the storage that all share, or a plan's search has filled its own.
     NoRoom,
     /// The body made no progress along its route.
     Stalled,
@@ -208,6 +208,10 @@ pub enum Reason {
     NoOption,
     /// A machine reached a state with `final: failed`.
     Final,
+    /// Its squad had no token for it.
+    NoToken,
+    /// No sequence of a `plan`'s actions meets its goal.
+    NoPlan,
     /// The game's own reason.
     Game(Name),
 }
@@ -232,6 +236,8 @@ impl Reason {
         Self::Inverted,
         Self::NoOption,
         Self::Final,
+        Self::NoToken,
+        Self::NoPlan,
     ];
 
     /// The word that stands for it in a scenario or a trace.
@@ -254,13 +260,18 @@ impl Reason {
             Self::Inverted => "inverted",
             Self::NoOption => "no_option",
             Self::Final => "final",
+            Self::NoToken => "no_token",
+            Self::NoPlan => "no_plan",
             Self::Game(name) => name.as_str(),
         }
     }
 
     /// Whether something went wrong in the world, as against a brain taking one of its branches.
     pub(crate) fn is_setback(self) -> bool {
-        !matches!(self, Self::Cooldown | Self::Inverted | Self::NoOption | Self::Final)
+        !matches!(
+            self,
+            Self::Cooldown | Self::Inverted | Self::NoOption | Self::Final | Self::NoToken
+        )
     }
 }
 

@@ -25,7 +25,7 @@ pub trait Vocabulary: Sized {
     fn known(&self, of: Option<&Subexpression<Self::Term>>) -> Vec<String>;
 
     /// What a bare word means only where it is compared with `other`, if anything.
-    fn beside(&self, _other: &Subexpression<Self::Term>, _word: &str) -> Option<Value> {
+    fn beside(&mut self, _other: &Subexpression<Self::Term>, _word: &str) -> Option<Value> {
         None
     }
 

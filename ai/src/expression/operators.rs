@@ -146,10 +146,12 @@ fn against<V: Vocabulary>(
         Some(names) if names.iter().any(|name| *name == word) => Ok(name),
         _ if word.eq_ignore_ascii_case("none") => Ok(constant(Value::None, side.span)),
         None => Ok(name),
-        Some(names) => Err(Problem::new(
-            side.span,
-            format!("what this is compared with can never be `{word}`"),
-        )
-        .suggest(word, names.iter().map(|name| name.as_str()))),
+        Some(names) => {
+            let fact = side.check(vocabulary, Type::Name).ok().filter(|it| it.as_term().is_some());
+            fact.ok_or_else(|| {
+                Problem::new(side.span, format!("what this is compared with can never be `{word}`"))
+                    .suggest(word, names.iter().map(|name| name.as_str()))
+            })
+        }
     }
 }

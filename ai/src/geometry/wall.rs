@@ -33,6 +33,7 @@ pub struct WallId(WallPlace);
 enum WallPlace {
     Listed(u32),
     Tile { row: u32, column: u32 },
+    Body(u32),
 }
 
 impl WallId {
@@ -48,20 +49,30 @@ impl WallId {
         Self(WallPlace::Tile { row: row as u32, column: column as u32 })
     }
 
-    /// Its place in the list, unless it is a tile.
+    /// The body of the actor in this slot, which blocks sight.
+    pub(crate) const fn of_body(slot: usize) -> Self {
+        Self(WallPlace::Body(slot as u32))
+    }
+
+    /// The slot of the actor, if it is the body of one that blocks sight.
+    pub const fn body(self) -> Option<usize> {
+        if let WallPlace::Body(slot) = self.0 { Some(slot as usize) } else { None }
+    }
+
+    /// Its place in the list, unless it is a tile or a body.
     #[inline]
     pub const fn index(self) -> Option<usize> {
         match self.0 {
             WallPlace::Listed(index) => Some(index as usize),
-            WallPlace::Tile { .. } => None,
+            _ => None,
         }
     }
 
     /// Its column and row, if it is a tile.
     pub const fn tile(self) -> Option<(usize, usize)> {
         match self.0 {
-            WallPlace::Listed(_) => None,
             WallPlace::Tile { row, column } => Some((column as usize, row as usize)),
+            _ => None,
         }
     }
 }

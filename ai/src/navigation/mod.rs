@@ -28,6 +28,7 @@
 //! ```
 
 mod alterations;
+mod avoidance;
 mod event;
 pub mod grid;
 mod level;
@@ -48,7 +49,7 @@ pub use level::{
     CornerNavigator, GridNavigator, GridSettings, Level, MeshNavigator, NavMesh, TerrainId,
 };
 pub use navigator::{Found, Navigator, Request};
-pub use order::{Body, Goal, Separation};
+pub use order::{Avoid, Body, Goal, Separation};
 pub use passage::{Abilities, Crossing, Ending, Link, Passage, Way};
 pub use planner::Planner;
 pub use route::{Cursor, Follower, Route};

@@ -158,6 +158,17 @@ pub trait Navigator: Send + Sync {
         None
     }
 
+    /// Whether the request would get a route, if that is known with no search.
+    fn reaches(&self, request: &Request) -> Option<bool> {
+        self.connects(request.from, request.to)
+    }
+
+    /// Whether a body that leaves its route has room for a short step. It may come nearer to a wall
+    /// than routes do, but it must stay out of walls and on its floor.
+    fn has_room(&self, from: Vec3, to: Vec3, _radius: f32) -> bool {
+        self.is_clear(from, to)
+    }
+
     /// Metres from the point to the nearest wall that stops bodies, if there is one.
     fn clearance(&self, _point: Vec3) -> Option<f64> {
         None

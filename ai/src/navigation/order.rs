@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Vec3};
+use crate::{Error, Time, Vec3};
 
 /// How an actor moves.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,12 @@ pub struct Body {
     pub radius: f32,
     /// How it keeps away from others, if it does.
     pub separation: Option<Separation>,
+    /// Whether it and other solid bodies are in each other's way (no).
+    pub solid: bool,
+    /// How it steers round those, if it is solid and does (as usual).
+    pub avoid: Option<Avoid>,
+    /// Metres a second by which its velocity can change in a second (any).
+    pub acceleration: Option<f32>,
 }
 
 impl Default for Body {
@@ -25,7 +31,14 @@ impl Default for Body {
 impl Body {
     /// A body that pays no heed to others.
     pub const fn new(speed: f32, radius: f32) -> Self {
-        Self { speed, radius, separation: None }
+        Self {
+            speed,
+            radius,
+            separation: None,
+            solid: false,
+            avoid: Some(Avoid::USUAL),
+            acceleration: None,
+        }
     }
 
     /// Sets [`separation`](Self::separation).
@@ -34,7 +47,26 @@ impl Body {
         Self { separation: separation.into(), ..self }
     }
 
+    /// How it steers round others, if it does.
+    #[inline]
+    pub(super) fn avoids(&self) -> Option<Avoid> {
+        self.avoid.filter(|_| self.solid)
+    }
+
+    /// Whether its velocity may differ from its stride even where nothing pushes it.
+    #[inline]
+    pub(super) fn has_heft(&self) -> bool {
+        self.avoids().is_some() || self.acceleration.is_some()
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Error> {
+        self.avoid.as_ref().map_or(Ok(()), Avoid::validate)?;
+        if self.acceleration.is_some_and(|it| !(it.is_finite() && it > 0.0)) {
+            return Err(Error::Invalid {
+                what: "the acceleration",
+                must_be: "finite and above zero",
+            });
+        }
         not_negative(self.speed, "the speed")?;
         not_negative(self.radius, "the radius")?;
         let Some(Separation { distance, neighbours }) = self.separation else { return Ok(()) };
@@ -44,6 +76,42 @@ impl Body {
         } else {
             Err(Error::Invalid { what: "the separation's neighbours", must_be: "from 1 to 64" })
         }
+    }
+}
+
+/// How a solid body steers round others.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Avoid {
+    /// How far ahead it looks (1.5 s).
+    pub horizon: Time,
+    /// How many of the nearest it looks out for (8). The work in a crowd grows with it.
+    pub neighbours: usize,
+    /// Where two can't pass, the one with the lower priority gives way (0).
+    pub priority: f32,
+}
+
+impl Default for Avoid {
+    fn default() -> Self {
+        Self::USUAL
+    }
+}
+
+impl Avoid {
+    /// The most that [`neighbours`](Self::neighbours) may be.
+    pub const MAX_NEIGHBOURS: usize = 32;
+    const USUAL: Self = Self { horizon: Time::millis(1500), neighbours: 8, priority: 0.0 };
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let (what, must_be) = match self {
+            _ if self.horizon == Time::ZERO => ("`horizon`", "above zero"),
+            _ if !(1..=Self::MAX_NEIGHBOURS).contains(&self.neighbours) => {
+                ("`neighbours`", "from 1 to 32")
+            }
+            _ if !self.priority.is_finite() => ("the priority of `avoid`", "finite"),
+            _ => return Ok(()),
+        };
+        Err(Error::Invalid { what, must_be })
     }
 }
 

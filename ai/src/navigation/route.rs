@@ -75,6 +75,11 @@ impl Route {
         Vec3::from_f64(self.exactly_at(distance))
     }
 
+    /// The points that are farther along than this.
+    pub(super) fn beyond(&self, distance: f64) -> &[Vec3] {
+        &self.points[self.distances.partition_point(|&reached| reached <= distance)..]
+    }
+
     pub(super) fn exactly_at(&self, distance: f64) -> [f64; 3] {
         let next = self.distances.partition_point(|&reached| reached <= distance);
         match (next.checked_sub(1), self.points.get(next)) {

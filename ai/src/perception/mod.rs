@@ -7,6 +7,7 @@
 mod agent;
 mod crowd;
 mod event;
+mod gain;
 mod noises;
 mod percepts;
 mod probe;
@@ -26,6 +27,7 @@ mod tick;
 pub use agent::track::Track;
 pub(crate) use event::Change;
 pub use event::{Loss, Metrics, PerceptionEvent};
+pub use gain::Gain;
 pub use percepts::survey::{Explanation, Pick};
 pub use percepts::{Percepts, SensorStatus};
 pub use profile::{Attitude, Profile, Sensor, WhenFull};

@@ -6,9 +6,9 @@ use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::Noise;
-use super::crowd::grid::{Grid, Sector};
 use super::roster::Percept;
 use crate::Tick;
+use crate::geometry::nearby::{Grid, Sector};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Waiting {

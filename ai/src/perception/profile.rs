@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Hearing, Presence, Sense, Sight};
+use super::{Gain, Hearing, Presence, Sense, Sight};
 use crate::{Error, Name, Time};
 
 /// How one team regards another.
@@ -159,6 +159,8 @@ pub struct Sensor {
     pub fresh: Option<Time>,
     /// How long an actor must be in view before it is sensed (0).
     pub notice: Time,
+    /// What scales how fast it gets through `notice`. Only a [`Runtime`](crate::Runtime) applies it.
+    pub gain: Option<Gain>,
     /// Whether it stays active from look to look and reports losses, as sight does.
     pub sustained: bool,
     /// Whether distances and angles ignore height.
@@ -223,6 +225,7 @@ impl Sensor {
             delay: Time::ZERO,
             fresh: None,
             notice: Time::ZERO,
+            gain: None,
             sustained: false,
             planar: false,
             through_walls: true,
@@ -283,6 +286,9 @@ impl Sensor {
         finite("a sensor's pitch", self.pitch)?;
         if self.lose_range.is_some() && self.lose_range < self.range {
             return invalid("`lose_range`", "at least `range`");
+        }
+        if self.gain.is_some() && self.notice == Time::ZERO {
+            return invalid("`notice`", "above zero where there is a `gain` to scale it");
         }
         if self.name == Self::SHARED {
             return invalid("a sensor's name", "other than `shared`");

@@ -1,10 +1,10 @@
 //! An actor's senses from YAML.
 
-use super::{Attitude, Hearing, Near, Profile, SenseKind, Sensor, Sight, WhenFull};
+use super::{Attitude, Gain, Hearing, Near, Profile, SenseKind, Sensor, Sight, WhenFull};
 use crate::geometry::Shape;
 use crate::yaml::keys::*;
 use crate::yaml::{Fields, MapEntry, Node, Reader, same_word};
-use crate::{Name, Time};
+use crate::{Name, Time, expression};
 
 keys! {
     pub(crate) PROFILE {
@@ -40,6 +40,7 @@ keys! {
         fresh: Time = TIME, "How long a look keeps a target sensed (`every` + 0.25s).";
         lose_range = NUMBER, "Metres out to which what is already sensed is kept (`range`)." => Double;
         notice: Time = TIME, or plain().notice, "How long a target must be in view before it is sensed ({}).";
+        gain: Gain = EXPRESSION.by(gain), "Scales how fast `notice` passes, by `target.distance`, `.speed`, `.angle` or `.facts.NAME` (1).";
         through_walls: bool = FLAG, "Whether walls are ignored (false for sight, true for others)." => DropFlag;
         ..BLOCKED;
         offset: [f32; 2] = row(NUMBER).by(ahead_and_right), "`[ahead, right]` of the actor, in metres.";
@@ -140,6 +141,10 @@ fn near(r: &mut Reader<'_>, node: &Node) -> Option<Near> {
     r.check(node, Shape::polygon(corners)).map(Near::Zone)
 }
 
+fn gain(r: &mut Reader<'_>, node: &Node) -> Option<Gain> {
+    expression::read(r, node, &mut super::gain::Words, expression::Type::Number).map(Gain)
+}
+
 fn ahead_and_right(r: &mut Reader<'_>, node: &Node) -> Option<[f32; 2]> {
     r.pair(node, "`[ahead, right]`", Reader::coordinate)
 }
@@ -210,6 +215,10 @@ fn with_settings(r: &mut Reader<'_>, fields: &Fields, mut sensor: Sensor) -> Sen
     OF_ACTORS.offset.set(r, fields, &mut sensor.offset);
     OF_ACTORS.turn.set(r, fields, &mut sensor.turn);
     OF_ACTORS.pitch.set(r, fields, &mut sensor.pitch);
+    sensor.gain = OF_ACTORS.gain.read(r, fields).or(sensor.gain);
+    if sensor.notice == Time::ZERO && !fields.has(OF_ACTORS.notice) && !r.is_partial() {
+        fields.refuse(r, &[OF_ACTORS.gain], "scales how fast `notice` passes, and there is none");
+    }
     sensor.fresh = OF_ACTORS.fresh.read(r, fields).or(sensor.fresh);
     let lose_range =
         fields.read(r, OF_ACTORS.lose_range, |r, node| match (r.length(node)?, sensor.range) {

@@ -1,11 +1,11 @@
 //! A profile as a tick reads it: times in ticks, and senses as masks. Like actors share one.
 
-use super::crowd::grid::Sector;
 use super::roster::Perceivable;
 use super::sense::SLACK;
 use super::sense::sight::level;
 use super::{Attitude, Profile, Sense, Sensor};
 use crate::geometry::lanes::ones;
+use crate::geometry::nearby::Sector;
 use crate::geometry::{Channel, maths};
 use crate::{Name, Rate, Tick, Time, Vec3};
 

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::agent::Agent;
 use super::agent::gradual::width;
-use super::crowd::grid::make_room;
 use super::noises::{Noises, Waiting};
 use super::profile::{finite, length};
 use super::roster::{Perceivable, Percept, Roster};
@@ -16,6 +15,7 @@ use super::sensor_set::SensorSet;
 use super::tick::schedule::Queues;
 use super::tick::{Message, Report, Scratch};
 use super::{Attitude, Change, Loss, Metrics, Noise, PerceptionEvent, Profile, TargetPolicy};
+use crate::geometry::nearby::make_room;
 use crate::{ActorId, Error, Name, Pose, Rate, Tick, Vec3};
 
 pub(crate) const MOST_NOISES: usize = 1 << 20;
@@ -79,6 +79,7 @@ pub(super) struct Totals {
     sensors: usize,
     listeners: usize,
     reports: usize,
+    pub(super) gains: usize,
 }
 
 impl fmt::Debug for Perception {
@@ -188,6 +189,7 @@ impl Perception {
             self.scratch.crowd.weigh(sensor.sector.reach, weight as i64);
             add(&mut self.totals.sensors, 1);
             add(&mut self.totals.listeners, sensor.listens.into());
+            add(&mut self.totals.gains, sensor.settings.gain.is_some().into());
         }
         add(&mut self.totals.reports, sensor_set.share.map_or(0, |_| sensor_set.profile.slots));
     }
@@ -229,6 +231,13 @@ impl Perception {
     pub fn set_priority(&mut self, id: ActorId, priority: f32) -> Result<(), Error> {
         finite("the priority", priority)?;
         self.shared.roster.get_mut(id)?.priority = priority + 0.0;
+        Ok(())
+    }
+
+    /// Sets the height at which an actor looks and is seen.
+    pub fn set_eye(&mut self, id: ActorId, eye: f32) -> Result<(), Error> {
+        finite("the eye's height", eye)?;
+        self.shared.roster.get_mut(id)?.eye = eye;
         Ok(())
     }
 

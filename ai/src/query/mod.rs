@@ -30,6 +30,7 @@
 //! # Ok::<(), stakeout_ai::Error>(())
 //! ```
 
+mod claims;
 mod definition;
 mod generator;
 mod ground;
@@ -45,6 +46,7 @@ mod scene;
 mod service;
 mod test;
 
+pub use claims::Claim;
 pub use definition::{Advice, Query};
 pub use generator::{Fan, Generator};
 pub use parts::{Generate, Measure, Parts, Question};

@@ -268,10 +268,10 @@ impl Scope<'_> {
             }
             None => self.built_in_test(r, kind, &fields),
         });
-        let to = self.anchor_at(r, &fields, ANY_TEST.to);
+        let to = fields.read(r, ANY_TEST.to, |r, node| self.anchor(r, node));
         let factor = ANY_TEST.score.read(r, &fields).and_then(|score| factor(r, &score));
-        let mut test = test?.to(to);
-        test.factor = factor;
+        let mut test = test?;
+        (test.to, test.factor) = (to.unwrap_or(test.to), factor);
         if let Some(node) = fields.get(ANY_TEST.keep) {
             test = keep(r, node, test)?;
         }

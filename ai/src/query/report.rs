@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::claims::Claims;
 use super::run::Run;
 use super::scene::{Ground, Knowledge, Scene};
 use super::test::Keep;
@@ -34,6 +35,8 @@ pub struct Tried {
     pub readings: Vec<Reading>,
     /// Its score, unless the last test that it met rejected it.
     pub score: Option<f64>,
+    /// The squadmate whose claim kept it from meeting any test.
+    pub claimed_by: Option<ActorId>,
 }
 
 /// What one test made of one point.
@@ -62,19 +65,19 @@ impl Query {
         rays: &mut impl Rays,
         ground: &impl Ground,
     ) -> Report {
-        Report::new(self, &Scene::of(agent, self, knowledge), rays, ground)
+        Report::new(self, (&Scene::of(agent, self, knowledge), &Claims::default()), rays, ground)
     }
 }
 
 impl Report {
     pub(super) fn new(
         query: &Query,
-        scene: &Scene,
+        (scene, claims): (&Scene, &Claims),
         rays: &mut impl Rays,
         ground: &impl Ground,
     ) -> Self {
         let mut points = Vec::new();
-        let answer = Run::at_once(query, scene, rays, ground, &mut points);
+        let answer = Run::at_once(query, (scene, claims), rays, ground, &mut points);
         let lost = query
             .generators()
             .iter()
@@ -161,6 +164,10 @@ impl fmt::Display for Report {
                 "\n{generator} gave no point, as the agent does not know where {} is",
                 spelt(*anchor)
             )?;
+        }
+        match self.points.iter().filter(|tried| tried.claimed_by.is_some()).count() {
+            0 => {}
+            claimed => write!(f, "\nsquadmates' claims rejected {claimed} of {generated}")?,
         }
         for (index, test) in self.query.tests().iter().enumerate() {
             self.write_test(f, index, test)?;

@@ -5,6 +5,7 @@ use std::task::{Poll, ready};
 
 use serde::{Deserialize, Serialize};
 
+use super::claims::Claims;
 use super::layout::{self, Cursor};
 use super::scene::{Ground, Knowledge, Scene};
 use super::{Query, Reading, Tried};
@@ -44,13 +45,20 @@ impl Query {
         rays: &mut impl Rays,
         ground: &impl Ground,
     ) -> Answer {
-        Run::at_once(self, &Scene::of(agent, self, knowledge), rays, ground, &mut ())
+        Run::at_once(
+            self,
+            (&Scene::of(agent, self, knowledge), &Claims::default()),
+            rays,
+            ground,
+            &mut (),
+        )
     }
 }
 
 /// Follows a run, point by point.
 pub(super) trait RunObserver {
     fn generated(&mut self, _point: Vec3, _generator: usize) {}
+    fn claimed(&mut self, _by: ActorId) {}
     fn read(&mut self, _reading: Reading) {}
     fn kept(&mut self, _score: f64) {}
 }
@@ -59,7 +67,11 @@ impl RunObserver for () {}
 
 impl RunObserver for Vec<Tried> {
     fn generated(&mut self, point: Vec3, generator: usize) {
-        self.push(Tried { point, generator, readings: Vec::new(), score: None });
+        self.push(Tried { point, generator, readings: Vec::new(), score: None, claimed_by: None });
+    }
+
+    fn claimed(&mut self, by: ActorId) {
+        self.last_mut().into_iter().for_each(|tried| tried.claimed_by = Some(by));
     }
 
     fn read(&mut self, reading: Reading) {
@@ -107,14 +119,15 @@ impl Run {
 
     pub(super) fn at_once(
         query: &Query,
-        scene: &Scene,
+        (scene, claims): (&Scene, &Claims),
         rays: &mut impl Rays,
         ground: &impl Ground,
         watch: &mut impl RunObserver,
     ) -> Answer {
         let (mut run, mut meter) = (Self::new(query, scene), Meter::default());
         loop {
-            let step = run.step(query, scene, &mut meter, rays, &mut Unsliced(ground), watch);
+            let step =
+                run.step(query, (scene, claims), &mut meter, rays, &mut Unsliced(ground), watch);
             if let Poll::Ready(Some(answer)) = step {
                 return answer;
             }
@@ -126,7 +139,7 @@ impl Run {
     pub(super) fn step(
         &mut self,
         query: &Query,
-        scene: &Scene,
+        (scene, claims): (&Scene, &Claims),
         meter: &mut Meter,
         rays: &mut impl Rays,
         ground: &mut impl Ground,
@@ -154,7 +167,12 @@ impl Run {
         let point = settled + Vec3::ZERO;
         watch.generated(point, self.generator.into());
         self.answer.generated += 1;
-        self.trial = Some(Trial { point, paid: false, test: 0, score: Score::default() });
+        match claims.over(point, scene) {
+            Some(squadmate) => watch.claimed(squadmate),
+            None => {
+                self.trial = Some(Trial { point, paid: false, test: 0, score: Score::default() })
+            }
+        }
         Poll::Ready(None)
     }
 

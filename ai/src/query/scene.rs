@@ -41,18 +41,20 @@ pub struct Located {
     pub point: Vec3,
     /// The actor that it stands for, if any. A ray that ends on that actor's body is clear.
     pub actor: Option<ActorId>,
+    /// Which way that actor faced, if that is known.
+    pub facing: Option<Vec3>,
 }
 
 impl Located {
     /// An actor, at this point. A bare point converts with [`From`].
     pub const fn actor_at(actor: ActorId, point: Vec3) -> Self {
-        Self { point, actor: Some(actor) }
+        Self { point, actor: Some(actor), facing: None }
     }
 }
 
 impl From<Vec3> for Located {
     fn from(point: Vec3) -> Self {
-        Self { point, actor: None }
+        Self { point, actor: None, facing: None }
     }
 }
 
@@ -124,6 +126,8 @@ pub trait Ground {
 pub(super) struct Scene {
     pub(super) agent: ActorId,
     pub(super) pose: Pose,
+    /// The number of its squad.
+    pub(super) squad: Option<u32>,
     /// One for each of the query's anchors.
     located: Bounded<Option<Located>>,
     /// In order of id.
@@ -133,7 +137,7 @@ pub(super) struct Scene {
 impl Scene {
     pub(super) fn new(agent: ActorId, anchors: usize, known: usize) -> Self {
         let (located, known) = (Bounded::new(anchors), Bounded::new(known));
-        Self { agent, pose: Pose::default(), located, known }
+        Self { agent, pose: Pose::default(), squad: None, located, known }
     }
 
     pub(super) fn room(&self) -> (usize, usize) {
@@ -193,7 +197,11 @@ impl Scene {
     }
 
     fn own(&self) -> Located {
-        Located { point: self.pose.position(), actor: Some(self.agent) }
+        Located {
+            point: self.pose.position(),
+            actor: Some(self.agent),
+            facing: Some(self.pose.facing()),
+        }
     }
 
     /// The agent's facing as seen from above.

@@ -6,13 +6,14 @@ use std::task::Poll;
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
+use super::claims::{Claim, Claims};
 use super::run::Run;
 use super::scene::{Ground, Knowledge, Scene};
 use super::{Answer, Query, Report};
 use crate::base::has_headroom;
 use crate::geometry::Rays;
 use crate::perception::Profile;
-use crate::{ActorId, Budget, Error, Meter, SnapshotFault, Work};
+use crate::{ActorId, Budget, Error, Meter, SnapshotFault, Vec3, Work};
 
 /// The event of a query's end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +42,7 @@ pub struct Queries {
     at_once: u32,
     /// Whether an odd unit of an allowance goes to queries in the next tick, and not to senses.
     odd_turn: bool,
+    claims: Claims,
 }
 
 #[derive(Debug, Serialize, Deserialize, Educe)]
@@ -54,6 +56,7 @@ struct Asker {
     ticket: u64,
     run: Option<Run>,
     answered: Option<Answered>,
+    claim: Option<Claim>,
 }
 
 /// All that a snapshot holds of [`Queries`].
@@ -83,6 +86,7 @@ impl Default for Queries {
             turn: 0,
             at_once: Budget::default().queries(),
             odd_turn: false,
+            claims: Claims::default(),
         }
     }
 }
@@ -107,7 +111,8 @@ impl Queries {
         }
         let (anchors, known) = room(queries, tracks);
         let scene = Scene::new(agent, anchors, known);
-        self.insert(Asker { scene, query: None, key: None, ticket: 0, run: None, answered: None })
+        let (query, key, run, answered, claim) = Default::default();
+        self.insert(Asker { scene, query, key, ticket: 0, run, answered, claim })
     }
 
     /// Whether the agent has the room that [`add`](Self::add) would give it.
@@ -128,8 +133,10 @@ impl Queries {
         if self.askers[agent.slot()].is_some() {
             return Err(Error::Repeated(agent));
         }
-        self.askers[agent.slot()] = Some(Box::new(asker));
         self.count += 1;
+        self.claims.reserve(self.count);
+        asker.claim.into_iter().for_each(|claim| self.claims.add(claim));
+        self.askers[agent.slot()] = Some(Box::new(asker));
         self.pending.reserve(self.count - self.pending.len());
         Ok(())
     }
@@ -138,6 +145,7 @@ impl Queries {
     pub fn remove(&mut self, agent: ActorId, ground: &mut impl Ground) -> Result<(), Error> {
         self.asker(agent).ok_or(Error::StaleHandle(agent))?;
         self.cancel(agent, ground);
+        self.release(agent);
         self.askers[agent.slot()] = None;
         self.count -= 1;
         Ok(())
@@ -178,6 +186,34 @@ impl Queries {
         ground.cancel_cost(agent);
     }
 
+    /// The point that the agent has claimed.
+    pub fn claim_of(&self, agent: ActorId) -> Option<Claim> {
+        self.asker(agent)?.claim
+    }
+
+    /// Says whose claims the agent's queries keep away from, and ends its own.
+    pub(crate) fn set_squad(&mut self, agent: ActorId, squad: Option<u32>) {
+        self.release(agent);
+        self.asker_mut(agent).into_iter().for_each(|asker| asker.scene.squad = squad);
+    }
+
+    pub(crate) fn is_claimed(&self, agent: ActorId, point: Vec3) -> bool {
+        self.asker(agent).is_some_and(|asker| self.claims.over(point, &asker.scene).is_some())
+    }
+
+    /// Replaces the claim of an agent that is in a squad.
+    pub(crate) fn claim(&mut self, actor: ActorId, point: Vec3, radius: f32) {
+        self.release(actor);
+        let Some(asker) = self.asker_mut(actor) else { return };
+        asker.claim = asker.scene.squad.map(|squad| Claim { actor, point, radius, squad });
+        asker.claim.into_iter().for_each(|claim| self.claims.add(claim));
+    }
+
+    pub(crate) fn release(&mut self, agent: ActorId) {
+        let claim = self.asker_mut(agent).and_then(|asker| asker.claim.take());
+        claim.into_iter().for_each(|claim| self.claims.remove(claim));
+    }
+
     /// Whether the agent has a request that is queued or under way.
     pub fn is_pending(&self, agent: ActorId) -> bool {
         self.asker(agent).is_some_and(|asker| asker.run.is_some())
@@ -197,7 +233,7 @@ impl Queries {
         ground: &impl Ground,
     ) -> Option<Report> {
         let asker = self.asker(agent)?;
-        Some(Report::new(asker.query.as_ref()?, &asker.scene, rays, ground))
+        Some(Report::new(asker.query.as_ref()?, (&asker.scene, &self.claims), rays, ground))
     }
 
     /// Works until nothing is pending, or nothing under way can go on with what the meter has left.
@@ -215,7 +251,7 @@ impl Queries {
             }
             let slot = self.pending[self.turn].1 as usize;
             let Some(asker) = &mut self.askers[slot] else { return };
-            match asker.step(meter, rays, ground) {
+            match asker.step(&self.claims, meter, rays, ground) {
                 Poll::Pending => (blocked, self.turn) = (blocked + 1, self.turn + 1),
                 Poll::Ready(None) => (blocked, self.turn) = (0, self.turn + 1),
                 Poll::Ready(Some(answered)) => {
@@ -291,7 +327,9 @@ impl Queries {
 
     /// Becomes as the other is, in its own storage.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        let Self { askers, count, pending, tickets, turn, at_once, odd_turn } = other;
+        let Self { askers, count, pending, tickets, turn, at_once, odd_turn, claims } = other;
+        self.claims.reserve(*count);
+        self.claims.clone_from(claims);
         self.askers.clone_from(askers);
         self.pending.clear();
         self.pending.reserve(*count);
@@ -343,6 +381,7 @@ fn room<'q>(queries: impl IntoIterator<Item = &'q Query>, tracks: usize) -> (usi
 impl Asker {
     fn step(
         &mut self,
+        claims: &Claims,
         meter: &mut Meter,
         rays: &mut impl Rays,
         ground: &mut impl Ground,
@@ -350,7 +389,7 @@ impl Asker {
         let (Some(run), Some(query), Some(key)) = (&mut self.run, &self.query, self.key) else {
             return Poll::Pending;
         };
-        run.step(query, &self.scene, meter, rays, ground, &mut ()).map(|answer| {
+        run.step(query, (&self.scene, claims), meter, rays, ground, &mut ()).map(|answer| {
             self.answered = Some(Answered { key, answer: answer? });
             self.run = None;
             self.answered

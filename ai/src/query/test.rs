@@ -49,7 +49,7 @@ impl Serialize for Measurement {
 impl BuiltIn {
     pub(super) fn with(&self, setting: Option<f32>) -> Test {
         let index = BUILT_IN.iter().position(|test| test.name == self.name);
-        Test::new(Measurement::BuiltIn(index.expect("every test is listed"), setting))
+        Test::new(Measurement::BuiltIn(index.expect("every test is listed"), setting)).to(self.to)
     }
 }
 
@@ -100,6 +100,10 @@ impl Test {
     #[must_use]
     pub fn score(self, factor: Factor) -> Self {
         Self { factor: Some(factor), ..self }
+    }
+
+    pub(crate) fn reads_facing(&self) -> bool {
+        matches!(self.kind, Measurement::BuiltIn(index, _) if BUILT_IN[index].reads_facing)
     }
 
     /// Its name in a file.

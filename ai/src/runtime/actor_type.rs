@@ -2,7 +2,8 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::navigation::{Body, Separation};
+use crate::brain::Squad;
+use crate::navigation::{Avoid, Body, Separation};
 use crate::perception::{Profile, Sensor};
 use crate::{Brain, Error, Name, Value, Vec3};
 
@@ -35,10 +36,22 @@ pub struct ActorType {
     pub facts: Vec<(Name, Value)>,
     /// For any of those facts, its name and one that it had before, by which an older snapshot knows it.
     pub renamed_facts: Vec<(Name, Name)>,
+    /// For any of those facts that holds a word, its name with each of its words.
+    pub fact_words: Vec<(Name, Name)>,
+    /// The squad that it starts in.
+    pub squad: Option<Squad>,
     /// The points that the task `patrol` visits.
     pub patrol: Patrol,
     /// How it keeps away from others, if it does.
     pub separation: Option<Separation>,
+    /// Whether it and other solid actors are in each other's way (no).
+    pub solid: bool,
+    /// How it steers round those, if it is solid and does (as usual).
+    pub avoid: Option<Avoid>,
+    /// Metres a second by which its velocity can change in a second (any).
+    pub acceleration: Option<f32>,
+    /// Whether its body hides what is behind it (no).
+    pub blocks_sight: bool,
     /// The capabilities that it has for the game's tasks, for doors and for links.
     pub can: Vec<Name>,
 }
@@ -83,6 +96,12 @@ impl Default for ActorType {
             renamed_facts: Vec::new(),
             patrol: Patrol::default(),
             separation,
+            fact_words: Vec::new(),
+            squad: None,
+            solid: false,
+            avoid: Some(Avoid::default()),
+            acceleration: None,
+            blocks_sight: false,
             can: Vec::new(),
         }
     }
@@ -123,6 +142,12 @@ impl ActorType {
             patrol,
             separation,
             can,
+            fact_words,
+            squad,
+            solid,
+            avoid,
+            acceleration,
+            blocks_sight,
         } = self;
         let Profile { team, groups, priority, eye, seen_at, sensors, slots, when_full: _, share } =
             profile;
@@ -137,13 +162,15 @@ impl ActorType {
         let written = (
             (radius, speed, turn_rate, separation, posts, can, facts),
             (team, groups, priority, eye, seen_at, slots, share, sensors.collect::<Vec<_>>()),
+            (fact_words, squad, solid, avoid, acceleration, blocks_sight),
             brain.as_ref().map(Brain::fingerprint),
         );
         xxh3_64(&crate::base::fingerprinted(&written))
     }
 
     pub(super) fn body(&self) -> Result<Body, Error> {
-        let body = Body::new(self.speed, self.radius).with_separation(self.separation);
+        let Self { speed, radius, separation, solid, avoid, acceleration, .. } = *self;
+        let body = Body { speed, radius, separation, solid, avoid, acceleration };
         body.validate()?;
         if !self.turn_rate.is_finite() {
             return Err(Error::NotFinite { what: "the turn rate" });

@@ -2,6 +2,7 @@
 
 use educe::Educe;
 
+use crate::brain::FACING;
 use crate::brain::executor::{Agent, BrainInstance};
 use crate::{ActorId, Error, Name, Value};
 
@@ -19,6 +20,8 @@ pub(super) struct Actors {
     pub(super) events: Vec<usize>,
     /// The sum of those.
     pub(super) all_events: usize,
+    /// The slots of those that block sight.
+    pub(super) screens: Vec<usize>,
     /// No slot below this is free.
     pub(super) first_free: usize,
 }
@@ -52,10 +55,10 @@ impl Actors {
 
     /// One of a living actor's facts, if it has it.
     pub(super) fn fact(&self, id: ActorId, name: Name) -> Option<Value> {
-        self.get(id)
-            .ok()?
-            .facts
-            .named(name, BrainInstance::flags(self.instances[id.slot()].as_ref()))
+        let agent = self.get(id).ok()?;
+        let fact =
+            agent.facts.named(name, BrainInstance::flags(self.instances[id.slot()].as_ref()));
+        fact.or_else(|| (name == FACING).then(|| agent.pose.facing().into()))
     }
 
     #[inline]
@@ -91,12 +94,16 @@ impl Actors {
         events: usize,
     ) {
         self.grow_to(slot + 1);
+        self.screens.extend(agent.screen.map(|_| slot));
         (self.agents[slot], self.instances[slot], self.events[slot]) = (agent, instance, events);
         self.taken[slot] = true;
         self.all_events += events;
     }
 
     pub(super) fn remove(&mut self, slot: usize) {
+        if self.agents[slot].screen.is_some() {
+            self.screens.retain(|other| *other != slot);
+        }
         (self.taken[slot], self.agents[slot], self.instances[slot]) =
             (false, Agent::nobody(), None);
         self.generations[slot] = self.generations[slot].wrapping_add(1);

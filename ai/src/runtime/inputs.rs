@@ -46,6 +46,9 @@ impl Runtime {
         if agent.pose == pose {
             return Ok(());
         }
+        if agent.set_off.0 != self.services.now {
+            agent.set_off = (self.services.now, agent.travelled);
+        }
         agent.travelled += agent.pose.position().distance(pose.position());
         agent.travelled += self.services.navigation.corner_cut(actor, pose.position());
         self.services.perception.set_travelled(actor, agent.travelled)?;
@@ -119,6 +122,14 @@ impl Runtime {
         self.services.perception.set_priority(actor, priority)?;
         self.actors.get_mut(actor)?.0.overridden.priority = true;
         self.note(|| RecordedStep::Set(actor, Setting::Priority(priority)));
+        Ok(())
+    }
+
+    /// Changes the height at which an actor looks and is seen, as when it crouches.
+    pub fn set_eye(&mut self, actor: ActorId, eye: f32) -> Result<(), Error> {
+        self.services.perception.set_eye(actor, eye)?;
+        self.actors.get_mut(actor)?.0.overridden.eye = true;
+        self.note(|| RecordedStep::Set(actor, Setting::Eye(eye)));
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use super::record::{RecordedStep, Setting};
 use super::{ActorType, Runtime};
 use crate::base::Random;
 use crate::brain::executor::{Agent, BrainInstance, Facts, Program};
-use crate::brain::{CallId, Outcome};
+use crate::brain::{CallId, Outcome, Squad};
 use crate::event::EventKind;
 use crate::geometry::{Hit, Ray, Rays};
 use crate::{ActorId, Brain, Error, Host, Name, Pose, Vec3};
@@ -71,12 +71,15 @@ impl Runtime {
             // Or else the usual policy would choose first, and its choice would get the inertia.
             self.services.perception.set_target(id, None, &mut |_, _| {})?;
         }
+        let squad = kind.squad.as_ref().map(|squad| self.services.squads.define(squad));
+        self.enlist(id, squad.transpose()?);
         self.schedule.grow_to(slot + 1);
         if instance.is_some() {
             self.schedule.wake(slot);
         }
         let events = self.most_events(kind, instance.as_ref());
         self.actors.insert(slot, agent, instance, events);
+        self.make_room(slot);
         self.size_log();
         if let Some(recorder) = &mut self.recorder {
             recorder.spawn(id, key, kind, pose);
@@ -86,13 +89,17 @@ impl Runtime {
 
     fn new_agent(&self, key: &str, kind: &ActorType, pose: Pose) -> Result<Agent, Error> {
         let brain = kind.brain.as_ref();
-        let facts = Facts::new(brain.map_or(&[][..], Brain::facts).iter().chain(&kind.facts))?;
+        let firsts = brain.map_or(&[][..], Brain::facts).iter().chain(&kind.facts);
+        let words = brain.map_or(&[][..], Brain::fact_words).iter().chain(&kind.fact_words);
+        let facts = Facts::new(firsts, words)?;
+        kind.squad.as_ref().map(Squad::check).transpose()?;
         let random = Random::new(self.settings.seed, key);
         let mut agent = Agent::new(key, pose, facts, random, brain, kind.profile.slots);
         let patrol = kind.patrol.points(pose.position()).map(|it| it.finite("a patrol point"));
         agent.patrol = patrol.collect::<Result<_, _>>()?;
         agent.can = kind.can.as_slice().into();
         (agent.turn_rate, agent.kind) = (kind.turn_rate, kind.fingerprint());
+        agent.screen = kind.blocks_sight.then_some(kind.radius);
         Ok(agent)
     }
 
@@ -130,6 +137,16 @@ impl Runtime {
         OF_ROUTES + of_tracks + of_noises + instance.map_or(0, BrainInstance::most_events)
     }
 
+    /// Takes the shared storage that the actor in a slot can need in a tick.
+    pub(super) fn make_room(&mut self, slot: usize) {
+        let [plans, facts] =
+            self.actors.instances[slot].as_ref().map_or([0; 2], BrainInstance::plans);
+        self.services.planning.grow_to(plans * self.actors.agents.len(), facts);
+        if !self.actors.screens.is_empty() {
+            self.services.screens.reserve(self.actors.screens.len());
+        }
+    }
+
     pub(super) fn size_log(&mut self) {
         self.services.log.set_room(self.actors.all_events.min(self.settings.events));
     }
@@ -147,6 +164,8 @@ impl Runtime {
     /// Takes an actor out of every service, and tells nobody.
     pub(super) fn unlink(&mut self, actor: ActorId) -> Result<(), Error> {
         let services = &mut self.services;
+        services.squads.assign(actor, None);
+        services.planning.leave(actor, None);
         // Only an actor whose brain has queries is known to that service.
         let _ = services.queries.remove(actor, &mut services.navigation);
         services.perception.remove(actor)?;

@@ -11,6 +11,7 @@ pub mod record;
 pub mod save;
 mod schedule;
 mod settings;
+mod squads;
 mod tick;
 mod view;
 mod walk;
@@ -21,12 +22,14 @@ use std::sync::Arc;
 
 pub use actor_type::{ActorType, Patrol};
 pub use settings::Settings;
+pub use squads::SquadView;
 pub use view::{AgentView, Motion, Totals};
 
 use crate::base::Bounded;
 use crate::brain::Activity;
-use crate::brain::executor::{Program, Services};
+use crate::brain::executor::{Planning, Program, Services, Squads};
 use crate::event::Log;
+use crate::geometry::Screens;
 use crate::navigation::Navigation;
 use crate::perception::Perception;
 use crate::query::Queries;
@@ -100,6 +103,9 @@ impl Runtime {
                 .with_noises(settings.noises),
             navigation: Navigation::new(settings.rate),
             queries,
+            squads: Squads::default(),
+            planning: Planning::default(),
+            screens: Screens::default(),
             log: Log::default(),
             dropped: 0,
             arguments: Bounded::new(passages::Arguments::MOST),

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{ActorType, Patrol};
-use crate::brain::{self, Brain, Catalog};
-use crate::navigation::Separation;
+use crate::brain::read::{FactNotes, read_facts};
+use crate::brain::{self, Brain, Catalog, Squad};
+use crate::navigation::{Avoid, Separation};
 use crate::perception::read::{PROFILE, profile};
 use crate::yaml::keys::*;
 use crate::yaml::{Diagnostics, Fields, Files, MAX_FILE_DEPTH, Node, Reader};
-use crate::{Name, Value};
+use crate::{Name, Time, Value};
 
 keys! {
     // Where a scenario puts an actor is no part of an `ActorType`.
@@ -31,10 +32,26 @@ keys! {
         facts = named(crate::brain::read::FIRST_VALUE), "The first values of its facts.";
         patrol: Patrol = POINTS.or(OFFSETS).by(patrol), "The points that the task `patrol` visits.";
         separation: Separation = SEPARATION.by(separation), "Keeps it apart from other actors.";
+        solid: bool = FLAG, or false, "Whether it and other solid actors are in each other's way ({}).";
+        avoid: Option<Avoid> = FLAG.or(AVOID).by(avoid), "How a solid actor steers round others. `false` leaves only the blocking.";
+        acceleration: f32 = Schema::Keyword("none").or(NUMBER).by(acceleration),
+            "Metres a second by which its velocity can change in a second (none: any).";
+        blocks: Vec<bool> = each(keywords(&[("sight", true)])), "`[sight]` makes its body hide what is behind it.";
+        squad = TEXT, "The entry of `squads` that it starts in.";
         can: Vec<Name> = each(NAME), "The capabilities that game tasks need.";
         ..PROFILE;
     }
     OFFSETS("offsets", "`patrol`") { offsets: Vec<crate::Vec3> = POINTS, "Points from where the actor starts."; }
+    AVOID("avoid", "`avoid`") {
+        horizon: Time = TIME, or Avoid::default().horizon, "How far ahead it looks ({}).";
+        neighbours: usize = whole(1..=Avoid::MAX_NEIGHBOURS), or Avoid::default().neighbours,
+            "How many of the nearest it looks out for ({}).";
+        priority: f32 = SIGNED, or Avoid::default().priority, "Where two can't pass, the lower gives way ({}).";
+    }
+    pub SQUAD("squad", "a squad") {
+        facts = named(crate::brain::read::FIRST_VALUE), "The facts that its members share, with their first values.";
+        tokens = named(WHOLE), "How many members can be `holding` each kind of token at once.";
+    }
     SEPARATION("separation", "`separation`") {
         distance: f32 = POSITIVE, "Metres between centres at which the push ends.";
         neighbours: usize = whole(1..=Separation::MAX_NEIGHBOURS), or Separation::new(0.0).neighbours,
@@ -68,22 +85,65 @@ impl ActorType {
         files: &dyn Files,
         catalog: &Catalog,
     ) -> Result<BTreeMap<String, Self>, Diagnostics> {
-        Reader::load(path, text, files, |r, root| {
-            let root = r.with_includes(root);
-            let params = r.declare(root.get("params"), None);
-            r.with_params(params, |r| all(r, &root, catalog))
-        })
+        load(path, text, files, |r, root| all(r, root, catalog))
     }
+}
+
+impl Squad {
+    /// Reads the `squads` of the same files as [`ActorType::all_from_yaml`] does. A type has its own
+    /// squad already, so only those that no type names must be [added](crate::Runtime::add_squad).
+    pub fn all_from_yaml(
+        path: impl AsRef<Path>,
+        text: impl AsRef<[u8]>,
+        files: &dyn Files,
+    ) -> Result<Vec<Self>, Diagnostics> {
+        load(path, text, files, |r, root| Some(squads(r, root.get("squads"))))
+    }
+}
+
+/// Reads a file with its parts, its parameters and its places.
+fn load<T>(
+    path: impl AsRef<Path>,
+    text: impl AsRef<[u8]>,
+    files: &dyn Files,
+    read: impl FnOnce(&mut Reader<'_>, &Node) -> Option<T>,
+) -> Result<T, Diagnostics> {
+    Reader::load(path, text, files, |r, root| {
+        let root = r.with_includes(root);
+        let params = r.declare(root.get("params"), None);
+        r.with_params(params, |r| {
+            for (name, entry) in root.get("places").map_or(Vec::new(), |node| r.named(node)) {
+                if let Some(point) = r.point(&entry.value) {
+                    r.add_place(name, point);
+                }
+            }
+            read(r, &root)
+        })
+    })
+}
+
+/// Reads the map under `squads`, if there is one.
+pub fn squads(r: &mut Reader<'_>, node: Option<&Node>) -> Vec<Squad> {
+    let entries = node.map_or(Vec::new(), |node| r.named(node)).into_iter();
+    let squads = entries.map(|(name, entry)| {
+        let (mut squad, mut notes) = (Squad::new(name), FactNotes::default());
+        let Some(fields) = SQUAD.fields(r, &entry.value) else { return squad };
+        squad.facts =
+            fields.get(SQUAD.facts).map_or(Vec::new(), |node| read_facts(r, node, &mut notes));
+        (squad.renamed_facts, squad.words) = (notes.renamed, notes.words);
+        for (token, count) in fields.get(SQUAD.tokens).map_or(Vec::new(), |node| r.named(node)) {
+            squad.tokens.push((token, r.whole(&count.value, 0..=u32::MAX).unwrap_or(0)));
+        }
+        r.check(&fields, squad.check().map(drop));
+        squad
+    });
+    squads.collect()
 }
 
 fn all(r: &mut Reader<'_>, root: &Node, catalog: &Catalog) -> Option<BTreeMap<String, ActorType>> {
     let Some(node) = root.get("types") else { return r.fail(root, "the file has no `types`") };
-    for (name, entry) in root.get("places").map_or(Vec::new(), |node| r.named(node)) {
-        if let Some(point) = r.point(&entry.value) {
-            r.add_place(name, point);
-        }
-    }
-    let mut catalog = catalog.clone();
+    let mut catalog =
+        squads(r, root.get("squads")).into_iter().fold(catalog.clone(), Catalog::squad);
     for (name, entry) in root.get("queries").map_or(Vec::new(), |node| r.named(node)) {
         if let Some(query) = crate::query::read(r, &entry.value, catalog.parts(), None) {
             catalog = catalog.query(name.as_str(), query);
@@ -159,17 +219,64 @@ pub fn actor_type(
         turn_rate: ACTOR.turn_rate.read(r, fields),
         can: ACTOR.can.read(r, fields).unwrap_or_default(),
         separation: ACTOR.separation.read(r, fields),
+        solid: ACTOR.solid.read(r, fields),
+        acceleration: ACTOR.acceleration.read(r, fields).filter(|it| it.is_finite()),
+        blocks_sight: ACTOR.blocks.read(r, fields).is_some_and(|it| !it.is_empty()),
         ..ActorType::default()
     };
+    ACTOR.avoid.set(r, fields, &mut kind.avoid);
+    if !fields.has(ACTOR.solid) && !r.is_partial() {
+        fields.refuse(r, &[ACTOR.avoid], "is for an actor that is `solid: true`");
+    }
+    kind.squad =
+        fields.read(r, ACTOR.squad, |r, node| squad(r, node, catalog.squads(), &[&kind])).flatten();
     ACTOR.patrol.set(r, fields, &mut kind.patrol);
     if let Some(node) = fields.get(ACTOR.facts) {
-        kind.facts = brain::read::read_facts(r, node, &mut kind.renamed_facts);
+        let of_brain = kind.brain.as_ref().map_or(&[][..], Brain::fact_words);
+        let mut notes = FactNotes { words: of_brain.to_vec(), ..FactNotes::default() };
+        kind.facts = read_facts(r, node, &mut notes);
+        (kind.renamed_facts, kind.fact_words) =
+            (notes.renamed, notes.words.split_off(of_brain.len()));
         check_facts(r, node, &kind);
     }
     if !fields.has(ACTOR.brain) && !r.is_partial() {
         fields.refuse(r, &[ACTOR.params], "gives values to a brain, and there is none");
     }
     kind
+}
+
+/// The squad that the node names, which must have all that the types' brains use; or `none`.
+pub fn squad(
+    r: &mut Reader<'_>,
+    node: &Node,
+    squads: &[Squad],
+    kinds: &[&ActorType],
+) -> Option<Option<Squad>> {
+    let Some(squad) = squads.iter().find(|squad| node.text() == Some(squad.name.as_str())) else {
+        let is_none = node.is_null() || node.is("none") || r.is_partial();
+        let known = squads.iter().map(|squad| squad.name.as_str());
+        return if is_none { Some(None) } else { r.unknown(node, "squad", known) };
+    };
+    if let Some((what, name)) = kinds.iter().find_map(|kind| kind.brain.as_ref()?.missed_in(squad))
+    {
+        let message = format!("the brain uses the {what} `{name}`, which `{}` lacks", squad.name);
+        r.error(node, message).fix(format!("add it to the squad's `{what}s`"));
+    }
+    Some(Some(squad.clone()))
+}
+
+fn avoid(r: &mut Reader<'_>, node: &Node) -> Option<Option<Avoid>> {
+    if !node.is_map() {
+        return r.flag(node).map(|avoids| avoids.then(Avoid::default));
+    }
+    let fields = AVOID.fields(r, node)?;
+    let (horizon, neighbours) = (AVOID.horizon.read(r, &fields), AVOID.neighbours.read(r, &fields));
+    let avoid = Avoid { horizon, neighbours, priority: AVOID.priority.read(r, &fields) };
+    r.check(&fields, avoid.validate()).map(|()| Some(avoid))
+}
+
+fn acceleration(r: &mut Reader<'_>, node: &Node) -> Option<f32> {
+    if node.is("none") { Some(f32::INFINITY) } else { r.positive(node) }
 }
 
 fn patrol(r: &mut Reader<'_>, node: &Node) -> Option<Patrol> {

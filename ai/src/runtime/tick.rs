@@ -5,6 +5,7 @@ use super::actors::Actors;
 use super::schedule::{Due, Schedule};
 use crate::brain::executor::{Services, WakeOn};
 use crate::event::{EventKind, Log};
+use crate::geometry::Screen;
 use crate::geometry::lanes::prefetch;
 use crate::navigation::RouteEvent;
 use crate::perception::{Change, PerceptionEvent};
@@ -19,7 +20,8 @@ impl Runtime {
             return;
         }
         let elapsed = Tick::from(ticks) - Tick::from(!self.started);
-        self.services.now = self.services.now.saturating_add(elapsed);
+        let before = self.services.now;
+        self.services.now = before.saturating_add(elapsed);
         self.services.meter = Meter::new(&self.settings.budget);
         self.started = true;
         let mut recorder = self.recorder.take();
@@ -29,8 +31,9 @@ impl Runtime {
         host.phase(Phase::Decisions);
         self.cancelled.0.drain(..).for_each(|(call, task)| host.cancel(call, task));
 
+        self.file_screens();
         self.run_queries(host, true);
-        self.sense(host);
+        self.sense(host, before);
         let Self { services, schedule, actors, .. } = self;
         let Services { navigation, log, now, .. } = services;
         host.phase(Phase::Navigation);
@@ -56,25 +59,38 @@ impl Runtime {
         }
     }
 
+    pub(super) fn file_screens(&mut self) {
+        /// Metres by which a body is taller than its eye is high.
+        const BROW: f32 = 0.3;
+        let (Services { screens, perception, .. }, actors) = (&mut self.services, &self.actors);
+        screens.file(actors.screens.iter().filter_map(|&slot| {
+            let (actor, agent) = (actors.id(slot), &actors.agents[slot]);
+            let height = perception.of(actor)?.eye() + BROW;
+            Some(Screen { actor, feet: agent.pose.position(), radius: agent.screen?, height })
+        }));
+    }
+
     /// Queries run before the senses with half of the budget, so that neither starves the other,
     /// and last with whatever is left.
     fn run_queries(&mut self, host: &mut impl Host, early: bool) {
         let Self { services, schedule, actors, .. } = self;
-        let Services { queries, navigation, meter, .. } = services;
+        let Services { queries, navigation, meter, screens, .. } = services;
         let wake = &mut |actor, _| schedule.wake_for(actors, actor, WakeOn::ANSWER);
         host.phase(Phase::Queries);
+        let rays = &mut screens.before(host);
         if early {
-            queries.tick_early(meter, host, navigation, wake);
+            queries.tick_early(meter, rays, navigation, wake);
         } else {
-            queries.tick(meter, host, navigation, wake);
+            queries.tick(meter, rays, navigation, wake);
         }
     }
 
-    fn sense(&mut self, host: &mut impl Host) {
+    /// `before` is the tick that ran last.
+    fn sense(&mut self, host: &mut impl Host, before: Tick) {
         let Self { services, schedule, actors, .. } = self;
-        let Services { perception, log, meter, now, .. } = services;
+        let Services { perception, log, meter, now, rate, screens, .. } = services;
         host.phase(Phase::Perception);
-        perception.tick(*now, meter, host, &mut |actor, event| {
+        perception.tick(*now, meter, &mut screens.before(host), &mut |actor, event| {
             log.push(actor, EventKind::Perception(event));
             if let (PerceptionEvent::Heard { .. }, Some(instance)) =
                 (event, &mut actors.instances[actor.slot()])
@@ -83,10 +99,21 @@ impl Runtime {
                 schedule.wake(actor.slot());
             }
         });
+        let speed = |actor: ActorId| match &actors.agents[actor.slot()] {
+            agent if agent.set_off.0 != before || *now == before => 0.0,
+            agent => (agent.travelled - agent.set_off.1) / rate.seconds(*now - before),
+        };
+        perception.weigh(|actor, fact| actors.fact(actor, fact), speed);
         for &(actor, change) in perception.changed() {
             let watch = if change == Change::Flags { WakeOn::PERCEPTS } else { WakeOn::NUMBERS };
             schedule.wake_for(actors, actor, watch);
             let Some(instance) = &actors.instances[actor.slot()] else { continue };
+            if instance.brain().suspects()
+                && let Some((point, memory)) = perception.of(actor).and_then(|it| it.suspect())
+            {
+                actors.agents[actor.slot()].suspect =
+                    Some((point, now.saturating_add(memory.max(1))));
+            }
             let facts = instance.brain().sensed_facts();
             if !facts.is_empty()
                 && let Some(percepts) = perception.of(actor)

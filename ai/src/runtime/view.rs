@@ -6,6 +6,7 @@ use super::Runtime;
 use crate::brain::executor::{Agent, BrainInstance, unless_gone};
 use crate::brain::explain::Inspector;
 use crate::brain::{CallId, Entry, Part, PartId, PartKind, Reason};
+use crate::geometry::Rays;
 use crate::navigation::Navigation;
 use crate::perception::Perception;
 use crate::query::Queries;
@@ -138,6 +139,11 @@ impl Runtime {
         &self.services.queries
     }
 
+    /// The host's rays, with the bodies that block sight in their way too, as in the last tick.
+    pub fn with_bodies<R: Rays>(&self, rays: R) -> impl Rays + use<'_, R> {
+        self.services.screens.before(rays)
+    }
+
     /// The number of the last tick.
     #[inline]
     pub fn now(&self) -> Tick {
@@ -200,6 +206,11 @@ impl<'a> AgentView<'a> {
     #[inline]
     pub fn travelled(&self) -> f64 {
         self.agent.travelled
+    }
+
+    /// Whether it holds one of its squad's tokens of this kind.
+    pub fn holds(&self, token: impl Into<Name>) -> bool {
+        self.runtime.services.squads.holds(self.id, token.into())
     }
 
     /// Where it spawned.

@@ -47,6 +47,22 @@ pub(crate) struct Brain {
     pub(crate) targeting: Option<Timer>,
     /// Oldest first.
     pub(crate) history: Vec<Entry>,
+    /// The actions of a running `plan` that have failed.
+    #[serde(default)]
+    pub(crate) left_out: Vec<u32>,
+    #[serde(default)]
+    pub(crate) claim: Option<Claim>,
+    /// Where the half-noticed actor was, and the tick in which that is forgotten.
+    #[serde(default)]
+    pub(crate) suspect: Option<(Vec3, Tick)>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub(crate) point: Vec3,
+    pub(crate) radius: f32,
+    /// The task with whose end it ends.
+    pub(crate) part: Option<u32>,
 }
 
 /// A wait. Where a patch gives it another length, it keeps the tick at which it began.

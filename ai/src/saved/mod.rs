@@ -50,6 +50,21 @@ pub(crate) struct World {
     pub(crate) cancelled: Vec<CancelledCall>,
     /// What the host's calls have caused since the last tick, for the next to report.
     pub(crate) events: Vec<(ActorId, Event)>,
+    #[serde(default)]
+    pub(crate) squads: Vec<Squad>,
+}
+
+/// A squad. Who holds its tokens follows from the tasks that run.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Squad {
+    pub(crate) name: Name,
+    pub(crate) facts: BTreeMap<Name, Value>,
+    /// For each token, those who wait for it, longest first.
+    pub(crate) lines: BTreeMap<Name, Vec<ActorId>>,
+    /// These three are what it was like. They count only if the game has no squad of its name.
+    pub(crate) first_facts: Vec<(Name, Value)>,
+    pub(crate) words: Vec<(Name, Name)>,
+    pub(crate) tokens: Vec<(Name, u32)>,
 }
 
 /// Numbers by name. One that is missing is none, or zero.
@@ -73,6 +88,11 @@ pub(crate) struct Actor {
     pub(crate) priority: Option<f32>,
     pub(crate) team: Option<Team>,
     pub(crate) groups: Option<Vec<Name>>,
+    /// These two likewise. A squad is written as a team is.
+    #[serde(default)]
+    pub(crate) eye: Option<f32>,
+    #[serde(default)]
+    pub(crate) squad: Option<Team>,
     pub(crate) facts: BTreeMap<Name, Value>,
     /// The `state` and `increment` of a PCG32 stream.
     pub(crate) random: Random,

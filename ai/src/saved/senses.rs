@@ -52,6 +52,8 @@ pub(crate) struct Glimpse {
     pub(crate) percept: Percept,
     /// From 0 to 1, as of the tick `counted`.
     pub(crate) awareness: f64,
+    #[serde(default)]
+    pub(crate) gain: Option<f64>,
     pub(crate) counted: Tick,
     /// The tick of the last look, if that found the actor.
     pub(crate) found: Option<Tick>,

@@ -61,6 +61,10 @@ pub enum Mutation {
     DoubleLast,
     /// The key is dropped, if its flag is set.
     DropFlag,
+    /// The key is dropped.
+    Drop,
+    /// Each entry of the map is dropped.
+    DropEach,
     /// The key, which leads out of a state, is dropped.
     DropEdge,
     /// Each test of the list is dropped.

@@ -146,6 +146,18 @@ impl<'p> Finder<'p> {
                 (Some(Mutation::DropFlag), _) if value.to_flag() == Some(true) => {
                     self.add(key, format!("`{}` is dropped", declared.name), drop);
                 }
+                (Some(Mutation::Drop), _) => {
+                    self.add(key, format!("`{}` is dropped", declared.name), drop)
+                }
+                (Some(Mutation::DropEach), _) => {
+                    for MapEntry { key, .. } in value.entries().unwrap_or_default() {
+                        self.add(
+                            key,
+                            format!("`{}` no longer has `{key}`", declared.name),
+                            Edit::Remove(key.place().range()),
+                        );
+                    }
+                }
                 (Some(Mutation::DropEdge), _) => self.add(key, "this edge is dropped", drop),
                 (Some(Mutation::DropTests), _) => {
                     items.iter().for_each(|it| {

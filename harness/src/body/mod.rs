@@ -1,6 +1,7 @@
 //! An actor's body, and the two ways in which it moves: by the script, and by its AI.
 
 mod slide;
+mod solids;
 
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use stakeout_ai::geometry::Walls;
 use stakeout_ai::{ActorId, ActorType, Error, Motion, Pose, Rate, Tick, Vec3};
 
 use self::slide::slide;
+pub(crate) use self::solids::Solids;
 
 /// One life of an actor.
 #[derive(Clone, Debug)]
@@ -21,7 +23,8 @@ pub(crate) struct ActorBody {
     /// Where this tick's step began and ended, if the AI steered it.
     pub(crate) sweep: Option<(Vec3, Vec3)>,
     pub(crate) enabled: bool,
-    radius: f32,
+    pub(crate) radius: f32,
+    pub(crate) is_solid: bool,
     /// Its own speed, which a `move` takes unless it gives one.
     pace: f32,
     glide: Option<Box<Glide>>,
@@ -39,6 +42,7 @@ impl ActorBody {
             sweep: None,
             enabled: true,
             radius: kind.radius,
+            is_solid: kind.solid,
             pace: kind.speed,
             glide: None,
             trail: None,
@@ -92,7 +96,7 @@ impl ActorBody {
         &mut self,
         wanted: Motion,
         carried: Option<Vec3>,
-        walls: &Walls,
+        (walls, solids): (&Walls, &Solids),
         (now, rate): (Tick, Rate),
     ) -> Result<(), Error> {
         let hertz = f64::from(rate.hertz());
@@ -119,7 +123,7 @@ impl ActorBody {
                 (to, wanted.facing)
             }
             None if wanted.velocity != Vec3::ZERO => {
-                (self.steer(wanted, walls, hertz), wanted.facing)
+                (self.steer(wanted, walls, solids, hertz), wanted.facing)
             }
             None if wanted.facing.is_some() => (self.position(), wanted.facing),
             None => return Ok(()),
@@ -128,12 +132,17 @@ impl ActorBody {
         Ok(())
     }
 
-    fn steer(&mut self, wanted: Motion, walls: &Walls, hertz: f64) -> Vec3 {
+    fn steer(&mut self, wanted: Motion, walls: &Walls, solids: &Solids, hertz: f64) -> Vec3 {
         let (from, velocity) = (self.position(), wanted.velocity);
         let (start, step) = (from.to_f64(), velocity.to_f64());
         let aim = Vec3::from_f64([0, 1, 2].map(|axis| start[axis] + step[axis] / hertz));
+        let near = solids.near(self, aim);
+        let jostled = solids.jostle(&near, from, aim);
+        let aim = jostled.unwrap_or(aim);
         let is_stopped = walls.has_faces() && is_stopped(walls, from, aim);
         let slid = if is_stopped { Some(from) } else { slide(walls, from, aim, self.radius) };
+        let slid =
+            slid.or(jostled).map(|to| if solids::keeps_off(&near, from, to) { to } else { from });
         let to = slid.unwrap_or(aim);
         // A free step reports the speed that was meant, without the rounding of its two ends.
         let meant = wanted.steady_speed.map_or_else(|| velocity.length(), f64::from);

@@ -110,7 +110,7 @@ impl Behaviour {
             percepts.filter(|(_, it)| it.sensors().next().is_some()).take(SURVEYED)
         {
             for other in present().filter(|other| *other != id).take(SURVEYED) {
-                for look in percepts.explain(other, &mut frame.walls()) {
+                for look in percepts.explain(other, &mut frame.rays()) {
                     let outcome = match look.look {
                         Look::Missed(miss) => of_miss(miss),
                         _ => feature(magnitude(look.range - look.distance)),

@@ -1,5 +1,7 @@
 //! Draws the actions that `disturb` allows.
 
+use crate::scenario::words_of_kind;
+use stakeout_ai::brain::{Squad, words_of};
 use stakeout_ai::geometry::WallId;
 use stakeout_ai::perception::Hearing;
 use stakeout_ai::{Budget, Name, Tick, Time, Value, Work};
@@ -178,9 +180,13 @@ impl<'a> Draw<'a> {
     fn fact(&mut self, named: &[Name]) -> Option<Act> {
         let Actor { name, kind, .. } =
             if named.is_empty() { self.actor()? } else { self.pawn(named)? };
-        let facts: Vec<_> =
-            kind.brain.iter().flat_map(|it| it.facts()).chain(&kind.facts).collect();
-        let &&(fact, first) = self.dice.pick(&facts)?;
+        let own =
+            kind.brain.iter().flat_map(|it| it.facts()).chain(&kind.facts).map(|it| (None, it));
+        let shared = kind
+            .squad
+            .iter()
+            .flat_map(|squad| squad.first_facts().iter().map(move |it| (Some(squad), it)));
+        let &(squad, &(fact, first)) = self.dice.pick(&own.chain(shared).collect::<Vec<_>>())?;
         let value = match first {
             Value::Flag(first) => Choice::Flag(first != self.dice.chance(0.7)),
             Value::Number(first) => {
@@ -190,9 +196,16 @@ impl<'a> Draw<'a> {
                 Choice::Number(if self.dice.chance(0.5) { number.round() + 0.0 } else { number })
             }
             Value::Point(_) => Choice::Point(self.point(ANYWHERE)?),
+            Value::Name(_) => {
+                let all = squad.map_or_else(
+                    || words_of_kind(kind).copied().collect(),
+                    |it| it.fact_words().to_vec(),
+                );
+                Choice::Word(*self.dice.pick(&words_of(fact, &all).collect::<Vec<_>>())?)
+            }
             // Nothing says what kind of value it is meant to hold.
             _ => return None,
         };
-        Some(Act::Fact { actor: *name, fact, value })
+        Some(Act::Fact { actor: *name, squad: squad.map(Squad::name), fact, value })
     }
 }

@@ -27,6 +27,7 @@ pub(super) enum Choice {
     Number(f64),
     Time(Tick),
     Flag(bool),
+    Word(Name),
     Written(Node),
 }
 
@@ -74,6 +75,8 @@ pub(super) enum Act {
     Budget([Vec<(&'static str, u32)>; 2]),
     Fact {
         actor: Name,
+        /// The actor's squad, if the fact is that squad's.
+        squad: Option<Name>,
         fact: Name,
         value: Choice,
     },
@@ -132,6 +135,7 @@ impl Choice {
             Self::Point(point) => point.to_yaml(),
             Self::Number(number) => Yaml::text(number),
             Self::Time(ticks) => time(*ticks, rate),
+            Self::Word(word) => Yaml::text(word),
             Self::Flag(flag) => Yaml::text(flag),
             Self::Written(node) => node.into(),
         }
@@ -224,9 +228,11 @@ impl Act {
                 let limits = limits[usize::from(undo)].iter();
                 ("budget", Yaml::map(limits.map(|(work, limit)| (*work, Yaml::text(limit)))))
             }
-            Self::Fact { actor, fact, value } => {
+            Self::Fact { actor, squad, fact, value } => {
                 let facts = Yaml::map([(fact.as_str(), value.to_yaml(rate))]);
-                ("set", Yaml::map([("actor", Yaml::text(actor)), ("facts", facts)]))
+                let whose =
+                    squad.map_or(("actor", Yaml::text(actor)), |it| ("squad", Yaml::text(it)));
+                ("set", Yaml::map([whose, ("facts", facts)]))
             }
         }
     }

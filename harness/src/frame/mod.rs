@@ -4,7 +4,7 @@
 mod tests;
 
 use stakeout_ai::brain::CallId;
-use stakeout_ai::geometry::{WallId, Walls};
+use stakeout_ai::geometry::{Hit, Ray, Rays, WallId, Walls};
 use stakeout_ai::navigation::Status;
 use stakeout_ai::perception::{Noise, Percepts, Sensor, SensorStatus};
 use stakeout_ai::query::Report;
@@ -137,6 +137,25 @@ impl<'a> SensorPose<'a> {
     }
 }
 
+struct Sightlines<'a, F: ?Sized>(&'a F);
+
+impl<F: Frame + ?Sized> Rays for Sightlines<'_, F> {
+    fn cast(&mut self, ray: &Ray<'_>) -> Option<Hit> {
+        let mut walls = self.0.walls();
+        self.0
+            .model()
+            .map_or_else(|| walls.cast(ray), |model| model.with_bodies(self.0.walls()).cast(ray))
+    }
+
+    fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
+        let mut walls = self.0.walls();
+        self.0.model().map_or_else(
+            || walls.is_blocked(ray),
+            |model| model.with_bodies(self.0.walls()).is_blocked(ray),
+        )
+    }
+}
+
 impl dyn Frame + '_ {
     #[inline]
     pub(crate) fn body(&self, actor: usize) -> Option<&ActorBody> {
@@ -146,6 +165,16 @@ impl dyn Frame + '_ {
     #[inline]
     pub(crate) fn id(&self, actor: usize) -> Option<ActorId> {
         self.body(actor).map(|body| body.id)
+    }
+
+    /// The height at which it looks and is seen.
+    pub(crate) fn eye(&self, actor: usize) -> f32 {
+        self.modelled(actor).map_or(self.scenario().actors[actor].kind.profile.eye, |it| it.eye())
+    }
+
+    /// The walls, and the bodies that block sight.
+    pub(crate) fn rays(&self) -> impl Rays {
+        Sightlines(self)
     }
 
     pub(crate) fn tracks(&self, actor: usize) -> impl Iterator<Item = Track> {
@@ -161,7 +190,7 @@ impl dyn Frame + '_ {
                 let SensorStatus { sensor, eye, facing, finished, idle, .. } = statuses.next()?;
                 return Some(SensorPose { sensor, eye, facing, finished, idle });
             }
-            Some(SensorPose::on(body?.pose, profile.eye, sensor))
+            Some(SensorPose::on(body?.pose, self.eye(actor), sensor))
         })
     }
 
@@ -191,7 +220,7 @@ impl dyn Frame + '_ {
     /// Each point of the actor's latest query, with its scores.
     pub(crate) fn query_report(&self, actor: ActorId) -> Option<Report> {
         let runtime = self.runtime()?;
-        runtime.queries().explain(actor, &mut self.walls(), runtime.navigation())
+        runtime.queries().explain(actor, &mut self.rays(), runtime.navigation())
     }
 
     #[inline]

@@ -67,7 +67,7 @@ impl<'s> Abilities<'s> {
                 abilities.add(&entry.action, entry.it);
             }
         }
-        for (_, action) in scenario.tasks.iter().flat_map(|task| &task.then) {
+        for action in scenario.tasks.iter().flat_map(|task| &task.then).map(|deed| &deed.action) {
             abilities.add(action, None);
         }
         // An invariant is also about the runs that `explore` makes.

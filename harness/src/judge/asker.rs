@@ -28,8 +28,14 @@ impl<'a> Asker<'a> {
         let (_, query) = shared.chain(own).find(|(known, _)| *known == name)?;
         let target = match actors.get(1) {
             Some(named) => scene.actor(named).and_then(|target| live(scene, target)),
-            None => (scene.frame.percepts(actor)?.target())
-                .map(|track| Located::actor_at(track.who(), track.position())),
+            None => (scene.frame.percepts(actor)?.target()).map(|track| {
+                let mut known = Located::actor_at(track.who(), track.position());
+                known.facing = scene
+                    .body(track.who().slot())
+                    .filter(|_| track.is_seen())
+                    .map(|it| it.pose.facing());
+                known
+            }),
         };
         Some(Self { scene, query, body: scene.body(actor)?, ground: scene.navigation()?, target })
     }
@@ -37,14 +43,14 @@ impl<'a> Asker<'a> {
     pub(super) fn best(&self) -> Option<Vec3> {
         Some(
             self.query
-                .run(self.body.id, self, &mut self.scene.frame.walls(), self.ground)
+                .run(self.body.id, self, &mut self.scene.frame.rays(), self.ground)
                 .best?
                 .point,
         )
     }
 
     pub(super) fn report(&self) -> Report {
-        self.query.explain(self.body.id, self, &mut self.scene.frame.walls(), self.ground)
+        self.query.explain(self.body.id, self, &mut self.scene.frame.rays(), self.ground)
     }
 
     /// A fact of the actor's, or else one of the scenario's actors or places.
@@ -67,7 +73,9 @@ impl<'a> Asker<'a> {
 
 fn live(scene: Scene<'_>, actor: usize) -> Option<Located> {
     let id = scene.id(actor)?;
-    Some(Located::actor_at(id, scene.position(id)?))
+    let mut located = Located::actor_at(id, scene.position(id)?);
+    located.facing = Some(scene.body(actor)?.pose.facing());
+    Some(located)
 }
 
 impl Knowledge for Asker<'_> {

@@ -2,16 +2,18 @@
 
 use stakeout_ai::Tick;
 
-use super::Scene;
 use super::blanks::Blanks;
 use super::progress::{Progress, Response};
 use super::verdict::{Miss, Verdict, never_opened};
 use super::window::Gate;
+use super::{Its, Scene, pairs};
 use crate::scenario::expect::{Expectation, Form, Moment, Term};
 
 pub(super) struct Check<'s> {
     expectation: &'s Expectation,
-    pub(super) it: Option<usize>,
+    pub(super) it: Its,
+    /// For a pair: whether both have ever been there when it looked.
+    has_met: bool,
     gate: Gate,
     progress: Progress,
     /// Whether a later tick could change `progress`.
@@ -30,19 +32,16 @@ struct Rest {
 }
 
 impl<'s> Check<'s> {
-    pub(super) fn new(
-        expectation: &'s Expectation,
-        it: Option<usize>,
-        blanks: &Blanks<'_>,
-    ) -> Self {
+    pub(super) fn new(expectation: &'s Expectation, it: Its, blanks: &Blanks<'_>) -> Self {
         let progress = Progress::new(&expectation.form);
         Self {
             expectation,
             it,
+            has_met: false,
             gate: Gate::default(),
             progress,
             undecided: true,
-            blank: blanks.all(),
+            blank: if pairs::is_spatial(expectation) { Vec::new() } else { blanks.all() },
             rest: Rest::default(),
         }
     }
@@ -56,6 +55,11 @@ impl<'s> Check<'s> {
 
     fn look(&mut self, scene: Scene<'_>, blanks: &Blanks<'_>) -> bool {
         let inside = self.gate.admits(&self.expectation.window, scene);
+        let scene = match self.expectation.pairs.map(|_| self.pair(scene, inside)) {
+            None => scene,
+            Some(Some(pair)) => scene.with(pair),
+            Some(None) => return !self.gate.closed,
+        };
         // What closes the window, or answers a `whenever` after it, is put to the test too.
         let is_read = inside
             || matches!(self.progress, Progress::Whenever(Response { waiting: Some(_), .. }))
@@ -69,6 +73,27 @@ impl<'s> Check<'s> {
             self.rest = self.rest(scene.scenario().duration).unwrap_or_default();
         }
         self.undecided || !(self.blank.is_empty() || self.gate.closed)
+    }
+
+    /// The pair to look at, unless an entry that must always hold of it has none in this tick.
+    fn pair(&mut self, scene: Scene<'_>, inside: bool) -> Option<Its> {
+        let entry = self.expectation;
+        let is_due = inside
+            && self.undecided
+            && match entry.form {
+                Form::That(_, Some(at)) => at == scene.tick(),
+                Form::That(_, None) if !matches!(entry.window.until, Some(Moment::When(_))) => {
+                    scene.tick() == self.gate.limit(&entry.window).min(scene.scenario().duration)
+                }
+                _ => true,
+            };
+        if pairs::is_spatial(entry) && is_due {
+            self.it = pairs::deciding(entry, scene, false)?;
+        }
+        let is_there =
+            self.it.other.is_some() && self.it.actors().all(|it| scene.body(it).is_some());
+        self.has_met |= is_there && is_due;
+        (is_there || !matches!(entry.form, Form::Always(_) | Form::Never(_))).then_some(self.it)
     }
 
     /// It always ends by the window's last tick, which the gate must see.
@@ -97,6 +122,22 @@ impl<'s> Check<'s> {
         let Some(ticks) = self.gate.ticks else {
             return Some(never_opened(self.expectation, scene));
         };
+        let needs_both = matches!(self.expectation.form, Form::Always(_) | Form::Never(_));
+        if self.expectation.pairs.is_some()
+            && !self.has_met
+            && (needs_both || pairs::is_spatial(self.expectation))
+        {
+            let names: Vec<_> = self.it.actors().map(|actor| scene.name(actor).as_str()).collect();
+            let who = if names.is_empty() {
+                "no two members were ever".into()
+            } else {
+                format!("{} were never", names.join(" and "))
+            };
+            return Some(Miss::untested(
+                self.expectation,
+                format!("{who} there together{}", scene.during(ticks)),
+            ));
+        }
         let verdict = Verdict { expectation: self.expectation, scene, ticks };
         verdict.of(&self.progress).or_else(|| verdict.blank(blanks, &self.blank))
     }

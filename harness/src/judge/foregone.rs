@@ -14,7 +14,7 @@ use stakeout_ai::{ActorId, Rate, Value, Vec3};
 use super::abilities::{Abilities, Lack};
 use super::readings::absent;
 use super::wording::quoted;
-use super::{Failure, FailureKind, members, unreported};
+use super::{Failure, FailureKind, unreported};
 use crate::frame::Frame;
 use crate::scenario::expect::{
     Condition, Expectation, Form, Group, Limits, Moment, Property, Quantifier, Subexpression, Term,
@@ -88,10 +88,10 @@ impl<'s> Foregone<'s> {
     /// The failure of an entry that has passed, if it would have whatever happened. One member of
     /// its `each` that could have failed it is enough.
     pub(super) fn of(&self, entry: &Expectation) -> Option<Failure> {
-        let certain = first_lack(members(entry).map(|it| self.of_form(&entry.form, it)));
+        let certain = first_lack(super::singly(entry).map(|it| self.of_form(&entry.form, it)));
         certain.map(|lack| untested(&entry.place, "this can't fail", lack)).or_else(|| {
             let until = entry.window.until.as_ref().and_then(Moment::condition)?;
-            let lack = first_lack(members(entry).map(|it| self.never(until, it)))?;
+            let lack = first_lack(super::singly(entry).map(|it| self.never(until, it)))?;
             Some(untested(&entry.place, "`until` can never end the window", lack))
         })
     }
@@ -210,6 +210,7 @@ impl<'s> Foregone<'s> {
         let value = match quantifier {
             Quantifier::Count => (if holds { group.actors.len() as f64 } else { 0.0 }).into(),
             Quantifier::Any | Quantifier::All => holds.into(),
+            Quantifier::Min | Quantifier::Max => return None,
         };
         is_fixed.then_some(Fixed { value, ..first })
     }

@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::navigation::{Abilities, Request};
-use stakeout_ai::{Event, Tick, Value, Vec3};
+use stakeout_ai::{Event, Name, Tick, Value, Vec3};
 
 use super::Scene;
 use crate::frame::Effect;
 use crate::frame::Frame;
-use crate::scenario::expect::{Condition, Slot, Subexpression, Term};
+use crate::scenario::Thing;
+use crate::scenario::expect::{Condition, Slot, Subexpression, Term, handle};
 
 /// Route costs are remembered up to this many, so that those of a moving actor don't pile up.
 const MOST_COSTS: usize = 4096;
@@ -32,6 +33,8 @@ pub(crate) struct Memory<'s> {
     watch_of: Vec<Option<usize>>,
     /// By slot: a quantifier's latest value and its tick. It never depends on an outer `it`.
     quantified: Vec<Cell<Option<(Tick, Value)>>>,
+    /// In a stand-in task: the caller, and the arguments as expressions hold them.
+    pub(super) call: Option<(usize, Vec<(Name, Value)>)>,
     by_actor: OnceCell<Vec<Event>>,
     costs: RefCell<BTreeMap<Ends, Option<f64>>>,
     /// The point whose clearance was asked last, and the answer.
@@ -51,6 +54,25 @@ impl<'s> Memory<'s> {
         let mut memory = Self::default();
         conditions.for_each(|condition| memory.register(condition.root()));
         memory
+    }
+
+    /// For the expressions of a stand-in task, in the middle of a tick.
+    pub(crate) fn of_call(frame: &dyn Frame, caller: usize, arguments: &[(Name, Value)]) -> Self {
+        let scenario = frame.scenario();
+        let held = |value: Value| match value {
+            Value::Actor(id) => {
+                frame.id(id.slot()).filter(|now| *now == id).map(|_| handle(id.slot())).into()
+            }
+            Value::Name(name) => match scenario.names.get(name.as_str()) {
+                Some(Thing::Actor(actor)) => handle(actor).into(),
+                Some(Thing::Place(place)) => scenario.places[place].1.into(),
+                _ => value,
+            },
+            _ => value,
+        };
+        let call =
+            Some((caller, arguments.iter().map(|&(name, value)| (name, held(value))).collect()));
+        Self { now: (frame.tick(), !frame.events().is_empty()), call, ..Self::default() }
     }
 
     fn register(&mut self, part: &'s Subexpression) {

@@ -12,6 +12,7 @@ mod foregone;
 mod lints;
 mod margins;
 mod memory;
+mod pairs;
 mod playback;
 mod progress;
 mod readings;
@@ -23,6 +24,8 @@ mod verdict;
 mod walled_in;
 mod window;
 mod wording;
+
+use std::sync::Arc;
 
 use stakeout_ai::Tick;
 use stakeout_ai::yaml::Place;
@@ -37,14 +40,14 @@ pub(crate) use self::lints::{LINTS, Linting, longest_wait, must_be_named};
 use self::margins::Gauge;
 pub(crate) use self::memory::Memory;
 pub(crate) use self::same::{compare, compares};
-pub(crate) use self::scene::Scene;
+pub(crate) use self::scene::{Its, Scene};
 use self::verdict::Miss;
 use self::walled_in::WalledIn;
 pub(crate) use self::window::Edge;
 use crate::driver::Launcher;
 use crate::frame::Frame;
 use crate::scenario::Scenario;
-use crate::scenario::expect::{Expectation, Form, Margin};
+use crate::scenario::expect::{Expectation, Form, Margin, Pairs};
 use crate::text::counted;
 
 /// What is judged, beside a scenario's `invariants`.
@@ -146,7 +149,9 @@ impl<'s> Judge<'s> {
                 _ => continue,
             };
             let gaps = open.iter().map(|check| {
-                let scene = scene.with(check.it);
+                let nearest = pairs::is_spatial(expectation)
+                    .then(|| pairs::deciding(expectation, scene, true));
+                let scene = scene.with(nearest.flatten().unwrap_or(check.it));
                 match margins::signed(scene, condition.root(), &mut false) {
                     _ if condition.holds(&scene) == wanted => 0.0,
                     margin if margin.is_finite() => explain::squeezed(margin.abs()),
@@ -224,9 +229,16 @@ impl<'s> Checker<'s> {
         if !is_shown && let Some(failure) = unreported::in_entry(scene.frame, self.expectation) {
             return Some(Miss::from(failure).noting(wording::note(self.expectation)));
         }
-        let members = self.expectation.each.as_ref().map_or(1, |members| members.len());
+        let (members, noun) = (
+            members(self.expectation).count(),
+            self.expectation.pairs.map_or("member", |_| "pair"),
+        );
         if members == 0 {
-            self.worst = Some(Miss::untested(self.expectation, "`each` has no member to check"));
+            let message = self
+                .expectation
+                .pairs
+                .map_or("`each` has no member to check", |_| "`pairs` has no two members to check");
+            self.worst = Some(Miss::untested(self.expectation, message));
         }
         let Some(mut miss) = self.worst else {
             return Some(
@@ -237,7 +249,7 @@ impl<'s> Checker<'s> {
             miss.failure.kind = FailureKind::PartlyTested;
         }
         if self.misses > 1 {
-            let members = counted(members, "member");
+            let members = counted(members, noun);
             miss.failure.notes.push(format!("it fails for {} of the {members}", self.misses));
         }
         miss.failure.notes.extend(wording::note(self.expectation));
@@ -245,8 +257,30 @@ impl<'s> Checker<'s> {
     }
 }
 
-/// What `it` stands for in each check of an expectation.
-fn members(expectation: &Expectation) -> impl Iterator<Item = Option<usize>> {
+/// What `it` and `other` stand for in each check of an expectation. One about distance has a single
+/// check, which finds its own pair.
+fn members(expectation: &Expectation) -> Box<dyn Iterator<Item = Its>> {
+    let all = expectation.each.clone().unwrap_or_default();
+    match expectation.pairs {
+        None => Box::new(singly(expectation).map(Its::from).collect::<Vec<_>>().into_iter()),
+        Some(Pairs::Within(_) | Pairs::Beyond(_)) => {
+            Box::new((all.len() > 1).then(Its::default).into_iter())
+        }
+        Some(pairs) => Box::new(
+            every_pair(all).filter(move |its| pairs == Pairs::Ordered || its.it < its.other),
+        ),
+    }
+}
+
+fn every_pair(all: Arc<[usize]>) -> impl Iterator<Item = Its> {
+    let count = all.len();
+    (0..count * count)
+        .map(move |at| Its::pair(all[at / count], all[at % count]))
+        .filter(|its| its.it != its.other)
+}
+
+/// What `it` can stand for in an expectation.
+fn singly(expectation: &Expectation) -> impl Iterator<Item = Option<usize>> {
     let each = expectation.each.iter().flat_map(|members| members.iter().copied().map(Some));
     each.chain(expectation.each.is_none().then_some(None))
 }

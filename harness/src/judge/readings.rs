@@ -2,7 +2,7 @@
 
 use stakeout_ai::brain::{Decision, Outcome, Reason};
 use stakeout_ai::expression::Context;
-use stakeout_ai::geometry::{Channel, Shape};
+use stakeout_ai::geometry::{Channel, Ray, Rays, Shape};
 use stakeout_ai::navigation::{Navigator, Request, RouteEvent};
 use stakeout_ai::perception::{PerceptionEvent, Profile};
 use stakeout_ai::{ActorId, EventKind, Name, Rate, Totals, Value, Vec3};
@@ -56,7 +56,7 @@ pub(super) fn absent(property: Property) -> Value {
         P::Exists | P::Inside(_) | P::Sees | P::SeesNow | P::Senses(_) | P::Knows(_) => {
             false.into()
         }
-        P::Active(_) | P::RouteCrosses(_) => false.into(),
+        P::Active(_) | P::Holds(_) | P::RouteCrosses(_) => false.into(),
         P::Awareness => 0.into(),
         _ => Value::None,
     }
@@ -119,10 +119,9 @@ impl<'a> Scene<'a> {
             Property::Speed => body.speed.into(),
             Property::Travelled => body.travelled.into(),
             Property::Inside(region) => self.region(region).contains(body.position()).into(),
-            Property::Fact(fact) => match frame.fact(actor, fact)? {
-                Value::Actor(id) => self.id(id.slot()).filter(|now| *now == id).map(lasting).into(),
-                value => value,
-            },
+            Property::Fact(fact) => self.held(frame.fact(actor, fact)?),
+            Property::Holds(token) => agent()?.holds(token).into(),
+            Property::Squad => self.squad(actor).into(),
             Property::Sees => track()?.is_seen.into(),
             Property::SeesNow => percepts()?.sees_now(other()?).into(),
             Property::Senses(sense) => percepts()?.senses(other()?, sense).into(),
@@ -150,6 +149,22 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// A fact's value, as an expression holds it.
+    fn held(self, value: Value) -> Value {
+        match value {
+            Value::Actor(id) => self.id(id.slot()).filter(|now| *now == id).map(lasting).into(),
+            value => value,
+        }
+    }
+
+    /// One that is absent is in the squad that it would spawn in.
+    fn squad(self, actor: usize) -> Option<Name> {
+        match self.id(actor) {
+            Some(id) => Some(self.frame.runtime()?.squad_of(id)?.squad().name()),
+            None => Some(self.scenario().actors[actor].kind.squad.as_ref()?.name()),
+        }
+    }
+
     fn measure(self, term: &Term, operands: &[Subexpression]) -> Option<Value> {
         let point = |index: usize| operands[index].point(&self);
         let cost = || self.path_cost(self.actor(&operands[0]), point(0)?, point(1)?);
@@ -159,6 +174,12 @@ impl<'a> Scene<'a> {
             Term::Time => Value::ticks(self.tick()),
             Term::Tick => (self.tick() as f64).into(),
             Term::It => handle(self.it()?).into(),
+            Term::Other => handle(self.other()?).into(),
+            Term::Caller => handle(self.memory.call.as_ref()?.0).into(),
+            Term::Argument(name) => self.memory.call.as_ref()?.1.iter().find(|it| it.0 == name)?.1,
+            Term::SquadFact(squad, fact) => {
+                self.held(self.frame.runtime()?.squad(squad)?.fact(fact)?)
+            }
             Term::Used(work) => (self.frame.runtime()?.meter().used(work) as f64).into(),
             Term::Total(total) => (total_of(total, self.frame.runtime()?.totals()) as f64).into(),
             Term::Distance => self.distance(point(0)?, point(1)?).into(),
@@ -182,10 +203,10 @@ impl<'a> Scene<'a> {
                 (across * across + rise * rise).sqrt().into()
             }
             Term::Clearance => self.memory.clearance(standing(0)?, walls).into(),
-            Term::LineOfSight => {
-                let ends = self.eye(&operands[0]).zip(self.eye(&operands[1]));
-                ends.is_some_and(|(a, b)| !walls.any_hit(a, b, Channel::Sight, &[])).into()
-            }
+            Term::LineOfSight => self
+                .sight_line(operands)
+                .is_some_and(|ray| !self.frame.rays().is_blocked(&ray))
+                .into(),
             Term::Reachable => {
                 let (actor, ends) = (self.actor(&operands[0]), point(0).zip(point(1)));
                 ends.is_some_and(|(a, b)| self.is_reachable(actor, a, b)).into()
@@ -234,11 +255,18 @@ impl<'a> Scene<'a> {
         cost.or_else(|| self.memory.cost(&request, actor.is_some(), true, joined)).is_some()
     }
 
+    /// The line between two parts. The body of neither is in its way.
+    pub(super) fn sight_line(self, ends: &[Subexpression]) -> Option<Ray<'static>> {
+        let mut ray = Ray::new(self.eye(&ends[0])?, self.eye(&ends[1])?, Channel::Sight);
+        [ray.observer, ray.target] = [0, 1].map(|end| self.id(self.actor(&ends[end])?));
+        Some(ray)
+    }
+
     /// Where a line of sight to or from the part ends. What lies on the floor is raised.
     pub(super) fn eye(self, part: &Subexpression) -> Option<Vec3> {
         let point = part.point(&self)?;
         let raised = match self.actor(part) {
-            Some(actor) => self.scenario().actors[actor].kind.profile.eye,
+            Some(actor) => self.frame.eye(actor),
             None if point.y != 0.0 || part.has_height() => 0.0,
             None => Profile::default().eye,
         };
@@ -256,12 +284,17 @@ impl<'a> Scene<'a> {
                     .modelled(actor)
                     .map_or_else(first, |it| it.groups())
                     .contains(&group.name)
+                || self.squad(actor) == Some(group.name)
         })
     }
 
     fn quantify(self, quantifier: Quantifier, group: &Group, test: &Subexpression) -> Value {
         let mut results = self.members(group).map(|actor| test.holds(&self.with(Some(actor))));
+        let values = || self.members(group).map(|actor| test.evaluate(&self.with(Some(actor))));
+        let numbers = || values().filter_map(|value| Some((value.to_number(self.rate())?, value)));
         match quantifier {
+            Quantifier::Min => numbers().min_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1).into(),
+            Quantifier::Max => numbers().max_by(|a, b| a.0.total_cmp(&b.0)).map(|it| it.1).into(),
             Quantifier::Count => (results.filter(|held| *held).count() as f64).into(),
             Quantifier::Any => results.any(|held| held).into(),
             Quantifier::All => results.all(|held| held).into(),

@@ -75,7 +75,7 @@ struct Probe<'s> {
     expectation: &'s Expectation,
     value: &'s Condition,
     tolerance: f64,
-    it: Option<usize>,
+    it: super::Its,
     gate: Gate,
     inside: bool,
     blank: Vec<usize>,

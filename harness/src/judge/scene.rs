@@ -15,22 +15,53 @@ use crate::scenario::expect::Subexpression;
 pub(crate) struct Scene<'a> {
     pub(super) frame: &'a dyn Frame,
     pub(super) memory: &'a Memory<'a>,
-    it: Option<usize>,
+    its: Its,
+}
+
+/// Whom `it` and `other` stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Its {
+    pub(super) it: Option<u32>,
+    pub(super) other: Option<u32>,
+}
+
+impl Its {
+    pub(super) fn pair(it: usize, other: usize) -> Self {
+        Self { it: Some(it as u32), other: Some(other as u32) }
+    }
+
+    pub(super) fn actors(self) -> impl Iterator<Item = usize> {
+        self.it.into_iter().chain(self.other).map(|actor| actor as usize)
+    }
+}
+
+impl From<Option<usize>> for Its {
+    fn from(it: Option<usize>) -> Self {
+        Self { it: it.map(|it| it as u32), other: None }
+    }
 }
 
 impl<'a> Scene<'a> {
     #[inline]
     pub(crate) fn new(frame: &'a dyn Frame, memory: &'a Memory<'a>) -> Self {
-        Self { frame, memory, it: None }
+        Self { frame, memory, its: Its::default() }
     }
 
     #[inline]
-    pub(crate) fn with(self, it: Option<usize>) -> Self {
-        Self { it, ..self }
+    pub(crate) fn with(self, its: impl Into<Its>) -> Self {
+        Self { its: its.into(), ..self }
     }
 
     pub(super) fn it(self) -> Option<usize> {
-        self.it
+        self.its.it.map(|it| it as usize)
+    }
+
+    pub(super) fn other(self) -> Option<usize> {
+        self.its.other.map(|other| other as usize)
+    }
+
+    pub(super) fn its(self) -> Its {
+        self.its
     }
 
     #[inline]

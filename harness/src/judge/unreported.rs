@@ -297,7 +297,7 @@ impl<'a> Reading<'a> {
 fn whom<'a>(actor: &Subexpression, its: Whom<'a>) -> Whom<'a> {
     match actor.op {
         Op::Constant(Value::Actor(actor)) => Whom::One(actor.slot()),
-        Op::Term(Term::It) => its,
+        Op::Term(Term::It | Term::Other) => its,
         _ => Whom::Anyone,
     }
 }

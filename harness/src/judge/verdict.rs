@@ -48,7 +48,7 @@ impl<'s> Miss<'s> {
         scene: Scene<'_>,
         question: Question,
     ) -> Self {
-        let inquiry = Inquiry { condition, part: condition.root(), it: scene.it(), question };
+        let inquiry = Inquiry { condition, part: condition.root(), it: scene.its(), question };
         Self { inquiry: Some(inquiry), ..self }
     }
 }
@@ -127,7 +127,7 @@ impl<'s> Verdict<'s, '_> {
         let message = format!("{text} never had a value{during}, so comparing it proves nothing");
         let question = Question::At(self.ticks[1]);
         let inquiry =
-            Inquiry { condition: blank.condition, part: blank.operand, it: scene.it(), question };
+            Inquiry { condition: blank.condition, part: blank.operand, it: scene.its(), question };
         let inquiry = Some(inquiry).filter(|_| !blank.is_quantified());
         Some(Miss { inquiry, ..Miss::untested(self.expectation, message) })
     }

@@ -135,10 +135,11 @@ impl Scene<'_> {
     pub(super) fn quote(self, condition: &Condition, part: &Subexpression) -> String {
         let (mut text, mut its) = (condition.text_of(part).to_owned(), Vec::new());
         free_its(part, &mut its);
-        for (it, member) in its.iter().rev().filter_map(|it| Some((it, self.it()?))) {
+        for (it, member) in its.iter().rev().filter_map(|it| Some((it, self.actor(it)?))) {
             let start = it.span.start.saturating_sub(part.span.start);
-            if text.get(start..start + 2).is_some_and(|word| word.eq_ignore_ascii_case("it")) {
-                text.replace_range(start..start + 2, self.name(member).as_str());
+            let word = if it.as_term() == Some(&Term::It) { "it" } else { "other" };
+            if text.get(start..start + word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word)) {
+                text.replace_range(start..start + word.len(), self.name(member).as_str());
             }
         }
         quoted(&text)
@@ -146,7 +147,7 @@ impl Scene<'_> {
 
     /// The name of the actor that a part always stands for, or else the part's text.
     pub(super) fn subject(self, condition: &Condition, part: &Subexpression) -> String {
-        let is_fixed = matches!(part.op, Op::Constant(_) | Op::Term(Term::It));
+        let is_fixed = matches!(part.op, Op::Constant(_) | Op::Term(Term::It | Term::Other));
         match self.actor(part).filter(|_| is_fixed) {
             Some(actor) => self.name(actor).to_string(),
             None => self.quote(condition, part),
@@ -154,10 +155,10 @@ impl Scene<'_> {
     }
 }
 
-/// Each `it` that no quantifier inside the part binds, from left to right.
+/// Each `it` and `other` that no quantifier inside the part binds, from left to right.
 fn free_its<'a>(part: &'a Subexpression, found: &mut Vec<&'a Subexpression>) {
     match part.as_term() {
-        Some(Term::It) => found.push(part),
+        Some(Term::It | Term::Other) => found.push(part),
         Some(Term::Quantified(..)) => {}
         _ => part.operands.iter().for_each(|operand| free_its(operand, found)),
     }

@@ -247,11 +247,37 @@ fn note_details(actor: &mut Actor, frame: &dyn Frame, index: usize) -> usize {
     let (tick, route) = (frame.tick(), frame.journey(index).1.unwrap_or_default());
     let state = frame.state(index).map(|(state, _)| state).or_else(|| occupation(frame, index));
     let fact = |(name, fact)| (name, value(frame.scenario(), fact));
+    let facts = frame.facts(index).into_iter().map(fact).chain(of_squad(frame, index));
+    let claim = frame.runtime().zip(frame.id(index)).and_then(|(it, id)| it.queries().claim_of(id));
     usize::from(actor.state.set(tick, state))
+        + usize::from(
+            actor.claim.set(tick, claim.map(|it| (spot(it.point), centimetres(it.radius)))),
+        )
         + note(&mut actor.route, tick, route.iter().copied().map(spot).collect())
         + note(&mut actor.tracks, tick, tracks(frame, index))
-        + note(&mut actor.facts, tick, frame.facts(index).into_iter().map(fact).collect())
+        + note(&mut actor.facts, tick, facts.collect())
         + note(&mut actor.tasks, tick, frame.tasks(index))
+}
+
+/// Its squad, that squad's facts, and the tokens that it holds or waits for.
+fn of_squad(frame: &dyn Frame, actor: usize) -> Vec<(Name, String)> {
+    let squad =
+        frame.runtime().zip(frame.id(actor)).and_then(|(it, id)| Some((id, it.squad_of(id)?)));
+    let Some((id, view)) = squad else { return Vec::new() };
+    let facts = view.squad().first_facts().iter().filter_map(|&(name, _)| {
+        Some((format!("squad.{name}").as_str().into(), value(frame.scenario(), view.fact(name)?)))
+    });
+    let tokens = view.squad().token_counts().iter().filter_map(|&(token, _)| {
+        let place = || view.waiting(token).iter().position(|it| *it == id);
+        let held = view.holders(token).any(|it| it == id).then(|| "held".to_owned());
+        let standing = held.or_else(|| Some(format!("number {} in line", place()? + 1)))?;
+        Some((format!("token {token}").as_str().into(), standing))
+    });
+    [("squad".into(), view.squad().name().to_string())]
+        .into_iter()
+        .chain(facts)
+        .chain(tokens)
+        .collect()
 }
 
 /// In a brain with no top machine, the outermost task or state that has a name.

@@ -150,6 +150,8 @@ pub(super) struct Actor {
     pub(super) tasks: Series<Vec<(usize, String)>>,
     /// The points of its latest query, each with its score in thousandths unless it was rejected.
     pub(super) query: Series<Vec<(Spot, Option<u16>)>>,
+    /// The centre and the radius of what it has claimed.
+    pub(super) claim: Series<Option<(Spot, i32)>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]

@@ -92,6 +92,7 @@ pub(super) fn actor(actor: &scenario::Actor, coarseness: f64) -> Actor {
         facts: Series::default(),
         tasks: Series::default(),
         query: Series::default(),
+        claim: Series::default(),
     }
 }
 

@@ -39,14 +39,15 @@ pub(crate) struct Library<'a> {
     brains: &'a Brains,
     /// The game's, with the case's stand-in tasks and queries.
     pub(crate) catalog: &'a Catalog,
-    /// None for a case with queries, since a brain may run those.
+    /// None for a case with queries or squads, since a brain may use those.
     stand_ins: Option<StandIns>,
 }
 
 impl Brains {
     pub(super) fn library<'a>(&'a self, catalog: &'a Catalog, scenario: &Scenario) -> Library<'a> {
         let stand_ins = scenario.tasks.iter().map(|task| (task.name, task.needs.clone()));
-        let stand_ins = scenario.queries.is_empty().then(|| stand_ins.collect());
+        let stand_ins = (scenario.queries.is_empty() && scenario.squads.is_empty())
+            .then(|| stand_ins.collect());
         Library { brains: self, catalog, stand_ins }
     }
 

@@ -22,4 +22,5 @@ pub(crate) use loader::{Loader, ScenarioFile};
 pub(crate) use model::*;
 pub(crate) use read::{
     BUDGET as BUDGET_KEYS, Facing, MAX_ACTORS, SCENARIO, Scope, budget, cost, settings,
+    words_of_kind,
 };

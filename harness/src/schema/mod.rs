@@ -199,7 +199,7 @@ fn built_in(name: &str) -> Value {
         "whole" => or_text("integer", matching(NUMBER)),
         "time" => or_text("number", matching(&format!(r"{NUMBER}([a-zA-Z]+\s*)?"))),
         "flag" => or_text("boolean", words(&["true", "false", "yes", "no", "on", "off"])),
-        "argument" => matching(r"with\..+"),
+        "argument" => matching(r".*[ .(*+/<>=].*"),
         "parameter" => matching(r"-?\$.+"),
         _ => unreachable!("no built-in type is called `{name}`"),
     }

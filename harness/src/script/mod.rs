@@ -5,5 +5,5 @@ mod performer;
 mod schedule;
 
 pub(crate) use actions::{ACTIONS, Ability, Action};
-pub(crate) use performer::Performer;
+pub(crate) use performer::{Performer, perform_deed};
 pub(crate) use schedule::Schedule;

@@ -3,14 +3,15 @@
 use std::fmt::Display;
 
 use serde_json::{Value as Json, json};
-use stakeout_ai::yaml::Place;
+use stakeout_ai::yaml::{Place, is_name};
 use stakeout_ai::{ActorId, Error, Name, Value, Vec3};
 
 use super::Action;
 use crate::body::ActorBody;
 use crate::driver::Fault;
 use crate::frame::{Frame, Performed};
-use crate::scenario::{FactValue, Given, Spot, Thing, Who};
+use crate::judge::{Memory, Scene};
+use crate::scenario::{Deed, FactValue, Given, Spot, Thing, Who};
 use crate::simulation::Simulation;
 use crate::trace::Narration;
 
@@ -30,12 +31,41 @@ impl From<Error> for Skip {
 /// Carries out one action. The action asks for all that it names before it changes anything.
 pub(crate) struct Performer<'a, 's> {
     pub(crate) host: &'a mut Simulation<'s>,
-    /// `it` or `self`: the member of `each`, or the caller of a task.
-    pub(crate) actor: Option<usize>,
+    /// The member of `each`, and the caller of a task.
+    pub(crate) it: Option<usize>,
+    pub(crate) caller: Option<usize>,
     /// The stand-in task whose `then` it is in, and what `with` holds.
     pub(crate) task: Option<Name>,
     pub(crate) arguments: &'a [(Name, Value)],
     pub(crate) action: &'a Action,
+}
+
+/// Runs one of a stand-in task's actions, for each member that it is about.
+pub(crate) fn perform_deed(
+    host: &mut Simulation<'_>,
+    deed: &Deed,
+    (task, caller, given): (Name, usize, &[(Name, Value)]),
+) -> Result<(), Fault> {
+    let Deed { place, action, each, when, computed } = deed;
+    let members = each.iter().flat_map(|members| members.iter().copied().map(Some));
+    for it in members.chain(each.is_none().then_some(None)) {
+        let mut arguments = given.to_vec();
+        if when.is_some() || !computed.is_empty() {
+            let memory = Memory::of_call(host, caller, given);
+            let scene = Scene::new(host, &memory).with(it);
+            if when.as_ref().is_some_and(|when| !when.holds(&scene)) {
+                continue;
+            }
+            arguments.extend(computed.iter().map(|(name, value)| match value.evaluate(&scene) {
+                Value::Actor(actor) => (*name, host.id(actor.slot()).into()),
+                time @ Value::Time(_) => (*name, time.to_number(host.scenario().rate).into()),
+                value => (*name, value),
+            }));
+        }
+        let (task, caller) = (Some(task), Some(caller));
+        Performer { host, it, caller, task, arguments: &arguments, action }.perform(place)?;
+    }
+    Ok(())
 }
 
 impl Performer<'_, '_> {
@@ -85,7 +115,8 @@ impl Performer<'_, '_> {
         match who {
             Who::Actor(actor) => Ok(actor),
             Who::It | Who::Caller => {
-                self.actor.ok_or_else(|| Skip::Fault("no actor is meant here".into()))
+                let actor = if who == Who::It { self.it } else { self.caller };
+                actor.ok_or_else(|| Skip::Fault("no actor is meant here".into()))
             }
             Who::Argument(name) => match self.argument(name)? {
                 Value::Actor(id) if self.frame().id(id.slot()) == Some(id) => Ok(id.slot()),
@@ -122,7 +153,8 @@ impl Performer<'_, '_> {
 
     /// A point with no height is on the storey nearest to the actor that the action is about.
     pub(super) fn point(&self, spot: Spot) -> Result<Vec3, Skip> {
-        let about = self.action.summary.needs.first().copied().or(self.actor.map(Who::Actor));
+        let about =
+            self.action.summary.needs.first().copied().or(self.it.or(self.caller).map(Who::Actor));
         let near = about.and_then(|who| self.body_of(who).ok()).map_or(0.0, |it| it.position().y);
         Ok(self.frame().scenario().world.grounded(self.written(spot)?, near))
     }
@@ -189,7 +221,12 @@ impl Performer<'_, '_> {
 }
 
 fn is_none(argument: Name) -> Skip {
-    Skip::Because(format!("with.{argument} is none"))
+    Skip::Because(format!("{} is none", written(argument)))
+}
+
+/// An argument, or an expression that stands as one.
+fn written(argument: Name) -> String {
+    if is_name(argument.as_str()) { format!("with.{argument}") } else { argument.to_string() }
 }
 
 fn mismatch(argument: Name, value: Value, wanted: &str) -> Skip {
@@ -197,5 +234,5 @@ fn mismatch(argument: Name, value: Value, wanted: &str) -> Skip {
         Value::Name(name) => format!("`{name}`"),
         _ => value.kind().to_string(),
     };
-    Skip::Fault(format!("`with.{argument}` must be {wanted} here, and the call gave {found}"))
+    Skip::Fault(format!("`{}` must be {wanted} here, and the call gave {found}", written(argument)))
 }

@@ -1,6 +1,6 @@
 //! A simulation, as its observers read it.
 
-use stakeout_ai::brain::{CallId, Part, PartKind};
+use stakeout_ai::brain::{CallId, Part, PartId, PartKind};
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::navigation::Status;
 use stakeout_ai::perception::{self, Percepts};
@@ -111,8 +111,18 @@ fn outline(agent: AgentView<'_>) -> Option<Vec<(usize, String)>> {
         let above = std::iter::successors(part.parent, |id| brain.part(*id)?.parent);
         above.filter(|id| active.contains(id)).count()
     };
-    let parts = active.iter().filter_map(|id| brain.part(*id));
-    Some(parts.map(|part| (depth(part), label(part))).collect())
+    let plans = agent.inspect()?.plans();
+    let ahead = |id: &PartId| {
+        let steps = plans
+            .iter()
+            .filter(|plan| plan.part == *id)
+            .flat_map(|plan| plan.ahead.iter().flatten());
+        let names: Vec<_> =
+            steps.filter_map(|step| Some(brain.part(*step)?.names().next()?.as_str())).collect();
+        if names.is_empty() { String::new() } else { format!(" ({})", names.join(" → ")) }
+    };
+    let parts = active.iter().filter_map(|id| Some((id, brain.part(*id)?)));
+    Some(parts.map(|(id, part)| (depth(part), label(part) + &ahead(id))).collect())
 }
 
 fn label(part: &Part) -> String {

@@ -23,12 +23,12 @@ use self::digest::Digest;
 pub(crate) use self::digest::Record;
 pub use self::world::World;
 use crate::Registry;
-use crate::body::ActorBody;
+use crate::body::{ActorBody, Solids};
 use crate::driver::{Fault, Source};
 use crate::frame::Performed;
 use crate::registry::FactSource;
 use crate::scenario::Scenario;
-use crate::script::Performer;
+use crate::script::{Performer, perform_deed};
 
 /// One run of a scenario. An actor's index in the scenario is its slot in the runtime.
 pub(crate) struct Simulation<'s> {
@@ -44,6 +44,7 @@ pub(crate) struct Simulation<'s> {
     /// The doors that actors finished with in the last tick.
     opened: Vec<(ActorId, WallId)>,
     rides: passages::Rides,
+    solids: Solids,
     fact_sources: Vec<Box<FactSource>>,
     pub(crate) actions: Vec<Performed>,
     /// This tick's actions as a game is told of them, if one listens.
@@ -65,6 +66,7 @@ impl<'s> Simulation<'s> {
             calls: Calls::new(scenario, registry),
             opened: Vec::new(),
             rides: passages::Rides::default(),
+            solids: Solids::new(scenario),
             fact_sources: registry.new_fact_sources(),
             actions: Vec::new(),
             outbox: None,
@@ -109,12 +111,14 @@ impl Source for Simulation<'_> {
 
 impl Simulation<'_> {
     fn move_bodies(&mut self, now: Tick) -> Result<(), Error> {
+        self.solids.renew(&self.bodies, &self.runtime);
         for body in self.bodies.iter_mut().flatten() {
             let (before, wanted) = (body.pose, self.runtime.motion(body.id)?);
             let crossing =
                 wanted.is_on_link.then(|| self.runtime.navigation().crossing(body.id)).flatten();
             let carried = self.rides.carry(self.scenario, body, crossing, now);
-            body.step(wanted, carried, &self.walls, (now, self.scenario.rate))?;
+            body.step(wanted, carried, (&self.walls, &self.solids), (now, self.scenario.rate))?;
+            self.solids.moved(body);
             if body.pose != before {
                 self.runtime.set_pose(body.id, body.pose)?;
                 self.digest.add_pose(now, body.id, body.pose);
@@ -144,15 +148,14 @@ impl Simulation<'_> {
             self.runtime.answer(call, fails.map_or(Ok(()), Err));
         }
         for Sequel { stand_in, caller, arguments } in &self.calls.take_sequels() {
-            let (actor, task) = (Some(*caller), Some(stand_in.name));
-            for (place, action) in &stand_in.then {
-                Performer { host: self, actor, task, arguments, action }.perform(place)?;
+            for deed in &stand_in.then {
+                perform_deed(self, deed, (stand_in.name, *caller, arguments))?;
             }
         }
         let script = &self.scenario.script;
         for entry in due.iter().map(|&index| &script[index]) {
-            let (actor, action) = (entry.it, &*entry.action);
-            Performer { host: self, actor, task: None, arguments: &[], action }
+            let (it, action) = (entry.it, &*entry.action);
+            Performer { host: self, it, caller: None, task: None, arguments: &[], action }
                 .perform(&entry.place)?;
         }
         Ok(())

@@ -18,6 +18,7 @@ pub(super) fn runtime(scenario: &Scenario, registry: &Registry) -> Result<Runtim
     for &(one, other, attitude) in &scenario.teams {
         runtime.set_attitude(one, other, attitude);
     }
+    scenario.squads.iter().try_for_each(|squad| runtime.add_squad(squad))?;
     if let Some(policy) = registry.own_target_policy() {
         runtime.set_target_policy(policy);
     }

@@ -68,6 +68,9 @@ pub(crate) fn number(value: impl Into<f64>) -> String {
 }
 
 pub(crate) fn wall(scenario: &Scenario, wall: WallId) -> String {
+    if let Some(actor) = wall.body() {
+        return scenario.actors[actor].name.to_string();
+    }
     match (wall.index(), wall.tile()) {
         (Some(index), _) => scenario.world.wall_names[index].to_string(),
         (None, tile) => format!("tile {:?}", tile.unwrap_or_default()),

@@ -13,6 +13,7 @@ pub struct BrainBuilder {
     pub(in crate::brain) root: Task,
     pub(in crate::brain) facts: Vec<Fact>,
     pub(in crate::brain) renamed_facts: Vec<(Name, Name)>,
+    pub(in crate::brain) fact_words: Vec<(Name, Name)>,
     /// A query that could not be read is here with no definition, so that its name is still known.
     pub(in crate::brain) queries: Vec<(Name, Option<Query>)>,
     pub(in crate::brain) targeting: Option<Targeting>,
@@ -27,8 +28,8 @@ pub(in crate::brain) struct Fact {
 
 impl BrainBuilder {
     pub(in crate::brain) fn new(root: Task) -> Self {
-        let (facts, renamed_facts, queries) = Default::default();
-        Self { root, facts, renamed_facts, queries, targeting: None }
+        let (facts, renamed_facts, fact_words, queries) = Default::default();
+        Self { root, facts, renamed_facts, fact_words, queries, targeting: None }
     }
 
     /// Declares a fact. Its first value gives its type: a flag, a number or a point. One that
@@ -36,6 +37,14 @@ impl BrainBuilder {
     pub fn fact(mut self, name: &str, first: impl Into<Value>) -> Self {
         self.facts.push(Fact { name: name.into(), value: first.into(), origin: None });
         self
+    }
+
+    /// Declares a fact that holds one of these words, starting with the first.
+    pub fn fact_one_of<'w>(mut self, name: &str, words: impl IntoIterator<Item = &'w str>) -> Self {
+        let before = self.fact_words.len();
+        self.fact_words.extend(words.into_iter().map(|word| (name.into(), word.into())));
+        let first = self.fact_words.get(before).map(|(_, word)| *word);
+        self.fact(name, first)
     }
 
     /// Adds a name that a fact had before, by which an older snapshot knows it.

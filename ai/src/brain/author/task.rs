@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use educe::Educe;
 
-use super::{BrainBuilder, Machine, Origin, Scoring, Text, Utility, given};
+use super::{BrainBuilder, Machine, Origin, Reference, Scoring, Text, Utility, given};
 use crate::brain::compile::Compiler;
 use crate::brain::definition::Op;
 use crate::scoring::Factor;
@@ -45,6 +45,8 @@ pub(in crate::brain) enum TaskKind {
     Random(Vec<Task>),
     Utility(Utility),
     Machine(Machine),
+    /// With its goal.
+    Plan(Vec<Text>, Vec<Task>),
 }
 
 /// A task with no children, as one of [`tasks`](crate::brain::tasks) has made it.
@@ -101,6 +103,7 @@ impl TaskKind {
             Self::Random(_) => "random",
             Self::Utility(_) => "utility",
             Self::Machine(_) => "states",
+            Self::Plan(..) => "plan",
         }
     }
 
@@ -117,6 +120,7 @@ impl TaskKind {
             | Self::All(children)
             | Self::Race(children)
             | Self::Random(children)
+            | Self::Plan(_, children)
             | Self::Utility(Utility { options: children, .. }) => children.iter().collect(),
             Self::Machine(machine) => {
                 machine.states.iter().filter_map(|state| state.task.as_ref()).collect()
@@ -142,6 +146,10 @@ pub(in crate::brain) struct Modifiers {
     pub(in crate::brain) timeout: Option<Time>,
     pub(in crate::brain) weight: Option<f64>,
     pub(in crate::brain) score: Option<Scoring>,
+    pub(in crate::brain) holding: Option<Reference>,
+    pub(in crate::brain) requires: Vec<Text>,
+    pub(in crate::brain) gives: Vec<(Reference, Text)>,
+    pub(in crate::brain) cost: Option<Text>,
 }
 
 impl Modifiers {
@@ -152,6 +160,7 @@ impl Modifiers {
             ("when", !self.when.is_empty()),
             ("while", !self.only_while.is_empty()),
             ("cooldown", self.cooldown.is_some()),
+            ("holding", self.holding.is_some()),
             ("repeat", self.repeat.is_some()),
             ("retry", self.retry.is_some()),
             ("invert", self.invert),
@@ -199,6 +208,12 @@ impl Task {
         TaskKind::Random(Vec::from_iter(children)).into()
     }
 
+    /// Runs the cheapest sequence of the actions after which the goal holds. Each says what it
+    /// [`requires`](Self::requires) and [`gives`](Self::gives).
+    pub fn plan(goal: &str, actions: impl IntoIterator<Item = Self>) -> Self {
+        TaskKind::Plan(vec![goal.into()], Vec::from_iter(actions)).into()
+    }
+
     /// Runs another brain as a part of this one. Its facts become this brain's too.
     pub fn subtree(brain: BrainBuilder) -> Self {
         TaskKind::Use(Box::new(brain)).into()
@@ -230,6 +245,11 @@ impl Task {
     /// Keeps it from starting until this long after it last ended, in any way.
     pub fn cooldown(self, time: Time) -> Self {
         self.modified(|it| it.cooldown = Some(time))
+    }
+
+    /// Starts it only with one of its squad's tokens, which it gives back however it ends.
+    pub fn holding(self, token: &str) -> Self {
+        self.modified(|it| it.holding = Some(token.into()))
     }
 
     /// Runs it this many times, unless it fails. Each further pass starts in the next tick.
@@ -275,6 +295,21 @@ impl Task {
     /// Gives it a score that never changes, as an option of a [`Utility`].
     pub fn constant_score(self, score: f64) -> Self {
         self.modified(|it| it.score = Some(Scoring::Constant(score)))
+    }
+
+    /// Adds to what must hold while it runs, as an action of a [`plan`](Self::plan).
+    pub fn requires(self, condition: &str) -> Self {
+        self.modified(|it| it.requires.push(condition.into()))
+    }
+
+    /// Has it give a fact the value of an expression when it is done, as an action of a plan.
+    pub fn gives(self, fact: &str, value: &str) -> Self {
+        self.modified(|it| it.gives.push((fact.into(), value.into())))
+    }
+
+    /// Sets the expression for its cost, as an action of a plan (1).
+    pub fn cost(self, cost: &str) -> Self {
+        self.modified(|it| it.cost = Some(cost.into()))
     }
 
     fn modified(mut self, change: impl FnOnce(&mut Modifiers)) -> Self {

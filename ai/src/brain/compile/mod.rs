@@ -5,7 +5,9 @@
 
 mod fault;
 mod machine;
+mod plan;
 mod tasks;
+mod values;
 mod vocabulary;
 mod warnings;
 
@@ -26,7 +28,9 @@ use super::{Catalog, Part, PartId, PartKind};
 use crate::expression::{Parameters, Type, mentioned};
 use crate::{Name, Time, Value};
 use tasks::Slot;
-pub(super) use vocabulary::Words;
+#[cfg(feature = "yaml")]
+pub(super) use values::SQUAD;
+pub(super) use vocabulary::{Words, place_in};
 
 pub(super) fn compile(brain: &BrainBuilder, catalog: &Catalog) -> (Definition, Vec<Fault>) {
     let definition =
@@ -104,6 +108,7 @@ impl Compiler<'_> {
 
     /// A brain shares its facts with those that it uses. The outermost gives the first value.
     fn gather_facts(&mut self, brain: &BrainBuilder) {
+        self.gather_words(brain);
         for fact in &brain.facts {
             self.declare(fact);
         }
@@ -112,6 +117,7 @@ impl Compiler<'_> {
         let mut open: Vec<(&Task, Rc<[Name]>)> = vec![(&brain.root, names(brain).into())];
         while let Some((task, mut outer)) = open.pop() {
             if let TaskKind::Use(inner) = &task.kind {
+                self.gather_words(inner);
                 for fact in &inner.facts {
                     if self.declare(fact) && !outer.contains(&fact.name) {
                         let message = format!(
@@ -131,6 +137,11 @@ impl Compiler<'_> {
         }
     }
 
+    fn gather_words(&mut self, brain: &BrainBuilder) {
+        brain.fact_words.iter().for_each(|word| self.note(word));
+        self.definition.fact_words.extend(&brain.fact_words);
+    }
+
     /// A scenario may ask a brain's query that no task runs.
     fn keep_unrun_queries(&mut self, brain: &BrainBuilder) {
         for (name, query) in &brain.queries {
@@ -147,6 +158,7 @@ impl Compiler<'_> {
         let is_valid = match fact.value {
             Value::Number(number) => number.is_finite(),
             Value::Point(point) => point.is_finite(),
+            Value::Name(word) => self.definition.fact_words.contains(&(fact.name, word)),
             value => matches!(value, Value::None | Value::Flag(_)),
         };
         if !is_valid {
@@ -179,7 +191,7 @@ impl Compiler<'_> {
     pub(super) fn expression(&mut self, text: &Text, wanted: Type) -> Option<Expression> {
         let used = mentioned(&text.source, |name| text.text(name));
         self.note((&text.source, used, &text.places));
-        let mut words = Words::new(&mut self.definition, text);
+        let mut words = Words::new(&mut self.definition, self.catalog, text);
         let compiled = Expression::compile(&text.source, text, &mut words, wanted);
         // A brain that is built in Rust may name any finite point.
         #[cfg(feature = "yaml")]

@@ -26,7 +26,7 @@ pub(super) struct Slot {
     /// Whether nothing but modifiers stands above it.
     pub(super) top: bool,
     /// What its parent chooses it by.
-    chosen_by: Option<&'static str>,
+    pub(super) chosen_by: Option<&'static str>,
 }
 
 impl Slot {
@@ -48,7 +48,7 @@ impl Slot {
 #[derive(Clone, Copy)]
 pub(super) struct Built {
     pub(super) node: NodeId,
-    part: PartId,
+    pub(super) part: PartId,
     /// The first word that nothing in it uses.
     pub(super) end: usize,
 }
@@ -106,28 +106,54 @@ impl<'a> Compiler<'a> {
             self.error(task.origin, "`was` gives the old name of a task that has a `name`");
         }
         let choices = [
-            ("weight", modifiers.weight.is_some(), "a child of `random`"),
-            ("score", modifiers.score.is_some(), "an option of `utility`"),
+            ("weight", modifiers.weight.is_some(), "weight", "a child of `random`"),
+            ("score", modifiers.score.is_some(), "score", "an option of `utility`"),
+            ("requires", !modifiers.requires.is_empty(), "cost", "an action of `plan`"),
+            ("gives", !modifiers.gives.is_empty(), "cost", "an action of `plan`"),
+            ("cost", modifiers.cost.is_some(), "cost", "an action of `plan`"),
         ];
-        for (key, given, place) in choices {
-            if given && slot.chosen_by != Some(key) {
+        for (key, given, chosen_by, place) in choices {
+            if given && slot.chosen_by != Some(chosen_by) {
                 self.error(task.origin, format!("only {place} can have a `{key}`"));
             }
         }
     }
 
     fn guard(&mut self, task: &Task, part: PartId, child: NodeId) -> NodeId {
-        let author::Modifiers { name, when, only_while, cooldown, .. } = &task.modifiers;
-        if name.is_none() && when.is_empty() && only_while.is_empty() && cooldown.is_none() {
+        let author::Modifiers { name, when, only_while, cooldown, holding, .. } = &task.modifiers;
+        let ends_claim = self.definition.claimants.contains(&part);
+        let is_free = when.is_empty() && only_while.is_empty() && cooldown.is_none();
+        if name.is_none() && is_free && holding.is_none() && !ends_claim {
             return child;
         }
+        let token = holding.map(|token| self.token(token));
         let (when, to_keep) = (self.condition(when), self.condition(only_while));
         let to_start = super::Condition::new([when.all.as_ref(), &to_keep.all].concat());
         self.definition.parts[part.index()].condition = to_start.text();
         let to_keep = (!only_while.is_empty()).then_some(to_keep);
-        let guard = Guard { part, child, to_start, to_keep, cooldown: self.cooldown(*cooldown) };
+        let guard = Guard {
+            part,
+            child,
+            to_start,
+            to_keep,
+            cooldown: self.cooldown(*cooldown),
+            token,
+            ends_claim,
+        };
         let activity = name.map(|name| Activity { name, role: Role::Name, part: Some(part) });
         self.node(Op::Guard(Box::new(guard)), 0, activity)
+    }
+
+    fn token(&mut self, wanted: author::Reference) -> Name {
+        let tokens = self.catalog.squads.iter().flat_map(|squad| &squad.tokens);
+        let known: Vec<_> = tokens.map(|(name, _)| *name).collect();
+        if !known.contains(&wanted.name) && !self.catalog.any_task {
+            self.error(wanted.origin, format!("no squad has a token called `{}`", wanted.name))
+                .suggest(wanted.name, &known);
+        }
+        self.note(wanted.name);
+        super::place_in(&mut self.definition.tokens, wanted.name);
+        wanted.name
     }
 
     pub(super) fn node(&mut self, op: Op, at: usize, activity: Option<Activity>) -> NodeId {
@@ -176,6 +202,7 @@ impl<'a> Compiler<'a> {
                 self.utility(task, utility, part, slot.inside(part, words::<UtilityState>()))
             }
             TaskKind::Machine(machine) => self.machine(task, machine, part, slot),
+            TaskKind::Plan(goal, actions) => self.plan(task, goal, actions, part, slot),
             TaskKind::Leaf(leaf) => {
                 ((leaf.compile)(self, task.origin).unwrap_or_else(|| Idle.into_op()), slot.at)
             }
@@ -189,8 +216,15 @@ impl<'a> Compiler<'a> {
     /// parent that chooses still sees the conditions at the top of that brain.
     fn announce(&mut self, used: Built, name: Name, part: PartId) -> NodeId {
         let to_start = super::Condition::new(Vec::new());
-        let guard =
-            Guard { part: used.part, child: used.node, to_start, to_keep: None, cooldown: None };
+        let guard = Guard {
+            part: used.part,
+            child: used.node,
+            to_start,
+            to_keep: None,
+            cooldown: None,
+            token: None,
+            ends_claim: false,
+        };
         let activity = Activity { name, role: Role::Composite, part: Some(part) };
         self.node(Op::Guard(Box::new(guard)), 0, Some(activity))
     }
@@ -224,7 +258,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Children that run one at a time, and so share their words.
-    fn alternatives(
+    pub(super) fn alternatives(
         &mut self,
         task: &Task,
         children: &'a [Task],

@@ -5,7 +5,7 @@ use super::{Agent, BrainInstance};
 use crate::Name;
 use crate::brain::PartId;
 use crate::brain::definition::{Choice, Node, NodeId, Op, StateBody};
-use crate::brain::state::{Passes, PriorityState, RunningChild, UtilityState, read};
+use crate::brain::state::{Passes, PlanState, PriorityState, RunningChild, UtilityState, read};
 
 /// A running task's first running child whose place among them is at least `from`, with that place.
 #[inline]
@@ -33,6 +33,9 @@ fn only_child(&Node { ref op, at, .. }: &Node, words: &[u64]) -> Option<Option<N
         Op::Priority(it) => *it.children.get(read::<PriorityState>(words, at).child as usize)?,
         Op::Random(children) => children.get(RunningChild::get(words, at))?.0,
         Op::Utility(it) => it.options.get(read::<UtilityState>(words, at).option as usize)?.node,
+        Op::Plan(plan) if read::<PlanState>(words, at).is_acting != 0 => {
+            plan.actions.get(usize::from(*read::<PlanState>(words, at).ahead().first()?))?.node
+        }
         Op::Machine(machine) => {
             let position = Position::read(words, at);
             match machine.states.get(position.state)?.body {

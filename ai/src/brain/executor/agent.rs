@@ -4,12 +4,13 @@ use educe::Educe;
 use serde::{Deserialize, Serialize};
 
 use super::call::{CallState, RouteCall};
+use super::reaches::Reaches;
 use super::sensed::Sensed;
 use super::turning::Gaze;
 use super::{Facts, Status};
 use crate::base::{Bounded, Random};
 use crate::brain::definition::{Definition, NodeId};
-use crate::brain::{Brain, Entry, Reason};
+use crate::brain::{Brain, Entry, PartId, Reason};
 use crate::{Name, Pose, Tick, Vec3};
 
 /// How many of an agent's latest transitions are kept.
@@ -60,6 +61,15 @@ pub(crate) struct Agent {
     pub(super) looks_back: Option<Tick>,
     /// Whether the brain's own `targeting` last chose somebody.
     pub(crate) had_target: bool,
+    /// Where the half-noticed actor was, and the tick in which that is forgotten.
+    pub(crate) suspect: Option<(Vec3, Tick)>,
+    /// The task with whose end its claim ends.
+    pub(in crate::brain) claimant: Option<PartId>,
+    pub(in crate::brain) reaches: Reaches,
+    /// The last tick after which it moved, and what it had travelled until then.
+    pub(crate) set_off: (Tick, f64),
+    /// Its radius, if it blocks sight.
+    pub(crate) screen: Option<f32>,
 }
 
 /// The settings of its type that the game has replaced. A patch to the type leaves those alone.
@@ -69,6 +79,8 @@ pub(crate) struct Overridden {
     pub(crate) priority: bool,
     pub(crate) team: bool,
     pub(crate) groups: bool,
+    pub(crate) eye: bool,
+    pub(crate) squad: bool,
 }
 
 /// Who gives the orders that move an agent.
@@ -122,6 +134,11 @@ impl Agent {
             heard_at: None,
             looks_back: None,
             had_target: false,
+            suspect: None,
+            claimant: None,
+            reaches: Reaches::new(count(|it| it.reaches.len()) * (track_slots + 1)),
+            set_off: (Tick::MAX, 0.0),
+            screen: None,
         }
     }
 

@@ -41,12 +41,19 @@ pub(crate) struct Alarm {
     watch: Cell<WakeOn>,
     /// The movement task that last lost the body.
     displaced: Cell<Option<NodeId>>,
+    /// A bit for each of its squad's tokens for want of which a task did not start.
+    wanted: Cell<u64>,
 }
 
 impl Default for Alarm {
     #[inline]
     fn default() -> Self {
-        Self { at: Cell::new(Tick::MAX), watch: Cell::default(), displaced: Cell::new(None) }
+        Self {
+            at: Cell::new(Tick::MAX),
+            watch: Cell::default(),
+            displaced: Cell::new(None),
+            wanted: Cell::new(0),
+        }
     }
 }
 
@@ -66,6 +73,15 @@ impl Alarm {
     pub(super) fn displace(&self, task: NodeId) {
         self.displaced.set(Some(task));
         self.stay_awake();
+    }
+
+    pub(super) fn want(&self, tokens: u64) {
+        self.wanted.set(self.wanted.get() | tokens);
+    }
+
+    #[inline]
+    pub(super) fn wanted(&self) -> u64 {
+        self.wanted.get()
     }
 
     pub(super) fn displaced(&self) -> Option<NodeId> {

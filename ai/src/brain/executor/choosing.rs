@@ -30,6 +30,10 @@ impl Executor<'_> {
         let last: UtilityState = state::read(self.words, at);
         let current = (!fresh).then_some(last.option as usize);
         if let Some(current) = current.filter(|_| !self.has_come(last.scores_next)) {
+            // It keeps its place in any line until it scores again.
+            if self.scope.signals.may_be_in_line {
+                self.scope.alarm.want(self.scope.services.squads.waits(self.scope.id));
+            }
             return self.run(utility.options[current].node, false);
         }
         let scores_next = self.after(utility.every);

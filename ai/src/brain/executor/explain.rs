@@ -10,6 +10,8 @@ use super::machine::Position;
 use super::outlook::{Foresight, Outlook};
 use super::{Agent, BrainInstance, Services, priority};
 use crate::brain::definition::{Lasting, Op, Scoring, Span};
+use crate::brain::plan::{achievers, places};
+use crate::brain::state::{PlanState, read};
 use crate::brain::tasks::AnyLeaf;
 use crate::brain::{Brain, PartId, Term};
 use crate::expression::Expression;
@@ -54,6 +56,28 @@ pub struct Gate<'a> {
     pub conditions: &'a [Expression<Term>],
     /// The tick at which its cooldown ends.
     pub ready: Option<Tick>,
+    /// The token that it lacks.
+    pub token: Option<Name>,
+}
+
+/// A `plan`, running or not.
+pub struct Plan<'a> {
+    pub part: PartId,
+    /// The actions that are still to be done, if it is running.
+    pub ahead: Option<Vec<PartId>>,
+    pub is_searching: bool,
+    /// The actions that have failed.
+    pub left_out: Vec<PartId>,
+    /// The conditions that the goal rests on and nothing can meet, each before those that it rests on.
+    pub unmet: Vec<Unmet<'a>>,
+}
+
+pub struct Unmet<'a> {
+    pub text: &'a str,
+    /// The action that requires it, unless the goal does.
+    pub of: Option<PartId>,
+    /// The actions that would bring it about, if they could run.
+    pub given_by: Vec<PartId>,
 }
 
 /// An option of a utility set.
@@ -92,9 +116,15 @@ impl<'a> Inspector<'a> {
         services: &'a Services,
     ) -> Self {
         let BrainInstance { program, signals, .. } = instance;
-        let Services { perception, navigation, now, rate, .. } = services;
-        let knowledge =
-            Knowledge::new(id, program, signals, agent, (perception, navigation), (*now, *rate));
+        let Services { perception, navigation, squads, now, rate, .. } = services;
+        let knowledge = Knowledge::new(
+            id,
+            program,
+            signals,
+            agent,
+            (perception, navigation, squads),
+            (*now, *rate),
+        );
         Self { instance, knowledge }
     }
 
@@ -140,7 +170,12 @@ impl<'a> Inspector<'a> {
     pub fn gate(&self, task: PartId) -> Option<Gate<'a>> {
         self.instance.program.definition().nodes.iter().find_map(|node| match &node.op {
             Op::Guard(guard) if guard.part == task => {
-                Some(Gate { conditions: &guard.to_start.all, ready: self.ready(guard.cooldown) })
+                let token = guard.token.filter(|token| !self.knowledge.may_take(*token));
+                Some(Gate {
+                    conditions: &guard.to_start.all,
+                    ready: self.ready(guard.cooldown),
+                    token,
+                })
             }
             _ => None,
         })
@@ -208,6 +243,46 @@ impl<'a> Inspector<'a> {
             inertia: targeting.inertia,
             factors: factors(&targeting.scoring),
         })
+    }
+
+    /// Every plan.
+    pub fn plans(&self) -> Vec<Plan<'a>> {
+        let BrainInstance { program, words, .. } = self.instance;
+        let active = self.instance.active_parts(self.knowledge.agent);
+        let plans = program.definition().plans().map(|(node, plan)| {
+            let part = |place: usize| plan.actions[place].part;
+            let state = active.contains(&plan.part).then(|| read::<PlanState>(words, node.at));
+            let (failed, allowed): (Vec<_>, _) = (0..plan.actions.len())
+                .partition(|place| words[program.lasting(plan.actions[*place].left_out)] != 0);
+            let (met, achievers) =
+                (plan.met(self.knowledge), Vec::from_iter(achievers(plan, self.knowledge)));
+            let possible =
+                plan.possible(allowed.iter().fold(0, |bits, it| bits | 1 << it), met, &achievers);
+            let (mut open, mut seen, mut unmet) = (vec![(None, plan.wants)], met, Vec::new());
+            while let Some((of, needs)) = open.pop() {
+                for need in places(needs & !seen).filter(|need| achievers[*need] & possible == 0) {
+                    let by = places(achievers[need]);
+                    unmet.push(Unmet {
+                        text: &plan.needs[need].text,
+                        of,
+                        given_by: by.clone().map(part).collect(),
+                    });
+                    open.extend(
+                        by.filter(|it| allowed.contains(it))
+                            .map(|it| (Some(part(it)), plan.actions[it].needs)),
+                    );
+                }
+                seen |= needs;
+            }
+            Plan {
+                part: plan.part,
+                ahead: state.map(|it| it.ahead().iter().map(|it| part((*it).into())).collect()),
+                is_searching: state.is_some_and(|state| state.is_searching != 0),
+                left_out: failed.into_iter().map(part).collect(),
+                unmet,
+            }
+        });
+        plans.collect()
     }
 
     fn ready(&self, cooldown: Option<(Span, Lasting)>) -> Option<Tick> {

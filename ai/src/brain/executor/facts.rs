@@ -3,17 +3,18 @@
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use crate::brain::condition::FACT_BITS;
+use crate::brain::condition::{FACT_BITS, Term};
 use crate::perception::Perception;
 use crate::{Error, Name, Value};
 
 /// Named values, each of the type of its first. Those of the actor's brain come first, in its order.
 ///
 /// The values of a brain's first flags are not here but in its instance's [`Flags`], so that to set
-/// or test one touches nothing else.
+/// or test one touches nothing else. The second list has each fact that holds a word, with each of
+/// its words.
 #[derive(Debug, Default, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
-pub(crate) struct Facts(Box<[Fact]>);
+pub(crate) struct Facts(Box<[Fact]>, Box<[(Name, Name)]>);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Fact {
@@ -30,6 +31,7 @@ enum Holds {
     Point,
     /// An actor, a point, or none.
     Actor,
+    Word,
     /// A flag whose value is in [`Flags`].
     Bit,
 }
@@ -66,6 +68,7 @@ impl Holds {
             Value::Flag(_) => Self::Flag,
             Value::Number(_) => Self::Number,
             Value::Point(_) => Self::Point,
+            Value::Name(_) => Self::Word,
             _ => Self::Actor,
         }
     }
@@ -82,8 +85,10 @@ impl Holds {
             }
             (Self::Flag | Self::Bit, Value::Flag(_))
             | (Self::Point | Self::Actor, Value::None)
+            | (Self::Word, Value::Name(_))
             | (Self::Actor, Value::Actor(_)) => return Ok(value),
             (Self::Flag | Self::Bit, _) => "a flag",
+            (Self::Word, _) => "one of its words",
             (Self::Number, _) => "a number",
             (Self::Point, _) => "a point or none",
             (Self::Actor, _) => "an actor, a point or none",
@@ -94,7 +99,10 @@ impl Holds {
 
 impl Facts {
     /// Declares each name where it first stands. Where it stands again, it takes that value.
-    pub(crate) fn new<'a>(firsts: impl Iterator<Item = &'a (Name, Value)>) -> Result<Self, Error> {
+    pub(crate) fn new<'a>(
+        firsts: impl Iterator<Item = &'a (Name, Value)>,
+        words: impl Iterator<Item = &'a (Name, Name)>,
+    ) -> Result<Self, Error> {
         let mut facts: Vec<Fact> = Vec::new();
         for &(name, value) in firsts {
             match facts.iter_mut().find(|fact| fact.name == name) {
@@ -105,7 +113,19 @@ impl Facts {
                 }
             }
         }
-        Ok(Self(facts.into()))
+        let all = Self(facts.into(), words.copied().collect());
+        all.0.iter().try_for_each(|fact| all.check_word(fact.name, fact.value))?;
+        Ok(all)
+    }
+
+    #[inline]
+    fn check_word(&self, fact: Name, value: Value) -> Result<(), Error> {
+        match value {
+            Value::Name(name) if !self.1.contains(&(fact, name)) => {
+                Err(Error::Unknown { what: "word of that fact", name })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Gives up the values of the flags that an instance keeps for a brain with these facts.
@@ -150,8 +170,9 @@ impl Facts {
         value: Value,
         flags: &mut Flags,
     ) -> Result<bool, Error> {
+        let value = self.0[index].holds.check(value)?;
+        self.check_word(self.0[index].name, value)?;
         let fact = &mut self.0[index];
-        let value = fact.holds.check(value)?;
         Ok(match fact.holds {
             Holds::Bit => flags.set(index, value.holds()),
             _ => std::mem::replace(&mut fact.value, value) != value,
@@ -173,21 +194,36 @@ pub(crate) fn unless_gone(value: Value, perception: &Perception) -> Value {
 }
 
 impl super::Scope<'_> {
-    pub(in crate::brain) fn fact(&self, index: usize) -> Value {
-        self.agent.facts.get(index, self.signals.flags)
-    }
-
-    pub(in crate::brain) fn set_fact(&mut self, index: usize, value: Value) -> Result<(), Error> {
+    /// Changes one of the agent's facts, one of its squad's, or its eye.
+    pub(in crate::brain) fn set_fact(&mut self, fact: Term, value: Value) -> Result<(), Error> {
+        let (id, squads) = (self.id, &self.services.squads);
+        let (facts, index) = match fact {
+            Term::Fact(index) => (&self.agent.facts, index),
+            Term::Squad(name) => {
+                let facts = squads.facts_of(id).ok_or(Error::Unknown { what: "fact", name })?;
+                (facts, facts.index(name)?)
+            }
+            _ => {
+                let height = value.to_number(self.services.rate).unwrap_or(f64::NAN);
+                self.agent.overridden.eye = true;
+                return self.services.perception.set_eye(id, height as f32);
+            }
+        };
         let value = match value {
             Value::Time(_) => value.to_number(self.services.rate).into(),
-            Value::Actor(_) if self.agent.facts.holds_only_points(index) => {
+            Value::Actor(_) if facts.holds_only_points(index) => {
                 self.knowledge().point_of(value).into()
             }
             _ => value,
         };
-        if self.agent.facts.set(index, value, &mut self.signals.flags)? {
+        let facts = match fact {
+            Term::Squad(_) => self.services.squads.facts_of_mut(id),
+            _ => None,
+        };
+        if facts.unwrap_or(&mut self.agent.facts).set(index, value, &mut self.signals.flags)? {
             // Something read earlier in this decision may depend on it.
             self.alarm.stay_awake();
+            self.look_up_routes();
         }
         Ok(())
     }

@@ -241,7 +241,7 @@ impl<'a> Call<'a> {
     /// Changes one of the agent's facts.
     pub fn set_fact(&mut self, name: Name, value: impl Into<Value>) -> Result<(), Error> {
         let (scope, ..) = self.brain()?;
-        scope.set_fact(scope.agent.facts.index(name)?, value.into())
+        scope.set_fact(crate::brain::Term::Fact(scope.agent.facts.index(name)?), value.into())
     }
 
     /// Takes the body, as a movement task does, and sends it to the goal by a planned route.

@@ -16,11 +16,17 @@ use crate::{ActorId, Error, Name, Rate, Tick, Value};
 pub(crate) struct Program {
     pub(crate) brain: Brain,
     ticks: Box<[Tick]>,
+    /// How many plans it has, and the most facts that one of them gives.
+    plans: [usize; 2],
 }
 
 impl Program {
     pub(crate) fn new(brain: Brain, rate: Rate) -> Self {
-        Self { ticks: brain.0.times.iter().map(|time| time.to_ticks(rate)).collect(), brain }
+        let plans = brain
+            .0
+            .plans()
+            .fold([0; 2], |[count, most], (_, it)| [count + 1, it.facts.len().max(most)]);
+        Self { ticks: brain.0.times.iter().map(|time| time.to_ticks(rate)).collect(), plans, brain }
     }
 
     #[inline]
@@ -60,6 +66,8 @@ pub(in crate::brain) struct Signals {
     pub(super) running: bool,
     /// Whether its agent has any [unstarted](Agent::unstarted) tasks.
     pub(super) has_unstarted: bool,
+    /// If not, it waits for no token.
+    pub(super) may_be_in_line: bool,
     watch: WakeOn,
 }
 
@@ -90,6 +98,10 @@ impl BrainInstance {
     #[inline]
     pub(crate) fn brain(&self) -> &Brain {
         &self.program.brain
+    }
+
+    pub(crate) fn plans(&self) -> [usize; 2] {
+        self.program.plans
     }
 
     #[inline]
@@ -150,6 +162,10 @@ impl BrainInstance {
             (signals.heard, agent.heard_at) = (signals.keep_heard, Some(services.now));
             alarm.stay_awake();
         }
+        if signals.may_be_in_line || alarm.wanted() != 0 {
+            services.squads.wait_for(id, alarm.wanted());
+            signals.may_be_in_line = alarm.wanted() != 0;
+        }
         signals.keep_heard = false;
         let (tick, watch) = alarm.ring();
         signals.watch = watch;
@@ -169,7 +185,10 @@ impl BrainInstance {
             self.executor(id, agent, services, host, &alarm).cancel(root);
         }
         self.signals = Signals { flags: self.signals.flags, ..Signals::default() };
-        agent.state = None;
+        (agent.state, agent.suspect) = (None, None);
+        agent.reaches.pending.take().inspect(|_| services.navigation.cancel_cost(id));
+        services.squads.wait_for(id, 0);
+        services.queries.release(id);
     }
 
     #[inline(always)]
@@ -229,6 +248,7 @@ impl Executor<'_> {
     fn decide(&mut self) {
         let definition = self.scope.program.definition();
         let (root, node) = (definition.root, &self.nodes[definition.root]);
+        self.scope.look_up_routes();
         if let Some(targeting) = &definition.targeting {
             self.choose_target(targeting);
         }

@@ -1,25 +1,26 @@
 //! What an agent knows, as its expressions and queries read it.
 
 use super::instance::Signals;
-use super::{Agent, Alarm, Program, Scope, Services, WakeOn, unless_gone};
-use crate::brain::condition::{BUILT_IN_FLAGS, Condition, FACT_BITS, Term};
+use super::{Agent, Alarm, Flags, Program, Scope, Services, Squads, WakeOn, unless_gone};
+use crate::brain::condition::{BUILT_IN_FLAGS, Condition, FACING, FACT_BITS, Term};
 use crate::brain::definition::Scoring;
 use crate::expression::{Context, Subexpression};
 use crate::navigation::Navigation;
 use crate::perception::{HeardNoise, Perception, Percepts, Track};
 use crate::query::{self, Anchor, Located};
 use crate::scoring::Score;
-use crate::{ActorId, Pose, Rate, Tick, Value, Vec3};
+use crate::{ActorId, Name, Pose, Rate, Tick, Value, Vec3};
 
 /// One agent's knowledge at one moment. Each reading notes on the alarm what could change it.
 #[derive(Clone, Copy)]
 pub struct Knowledge<'a> {
-    pub(super) id: ActorId,
+    pub(in crate::brain) id: ActorId,
     pub(super) program: &'a Program,
     pub(super) signals: &'a Signals,
     pub(in crate::brain) agent: &'a Agent,
     pub(super) perception: &'a Perception,
     pub(super) navigation: &'a Navigation,
+    pub(super) squads: &'a Squads,
     pub(super) now: Tick,
     pub(super) rate: Rate,
     pub(super) alarm: Option<&'a Alarm>,
@@ -27,18 +28,25 @@ pub struct Knowledge<'a> {
     pub(super) candidate: Option<ActorId>,
     /// Whether it is read to weigh a choice, and not to allow a task.
     pub(super) is_scoring: bool,
+    pub(super) supposition: Option<&'a Supposition<'a>>,
+}
+
+/// The values that some facts would have, part of the way through a plan.
+pub(in crate::brain) struct Supposition<'a> {
+    pub(in crate::brain) facts: &'a [Term],
+    pub(in crate::brain) values: &'a [Value],
 }
 
 impl Scope<'_> {
     #[inline]
     pub(in crate::brain) fn knowledge(&self) -> Knowledge<'_> {
-        let Services { perception, navigation, now, rate, .. } = &*self.services;
+        let Services { perception, navigation, squads, now, rate, .. } = &*self.services;
         let plain = Knowledge::new(
             self.id,
             self.program,
             self.signals,
             self.agent,
-            (perception, navigation),
+            (perception, navigation, squads),
             (*now, *rate),
         );
         Knowledge { alarm: Some(self.alarm), ..plain }
@@ -67,7 +75,7 @@ impl<'a> Knowledge<'a> {
         program: &'a Program,
         signals: &'a Signals,
         agent: &'a Agent,
-        (perception, navigation): (&'a Perception, &'a Navigation),
+        (perception, navigation, squads): (&'a Perception, &'a Navigation, &'a Squads),
         (now, rate): (Tick, Rate),
     ) -> Self {
         let (alarm, candidate, is_scoring) = (None, None, false);
@@ -83,7 +91,35 @@ impl<'a> Knowledge<'a> {
             alarm,
             candidate,
             is_scoring,
+            squads,
+            supposition: None,
         }
+    }
+
+    /// Only expressions read what is supposed: a [`Condition`] may go by the flags themselves.
+    pub(in crate::brain) fn supposing(self, supposition: &'a Supposition<'a>) -> Self {
+        Self { supposition: Some(supposition), ..self }
+    }
+
+    fn supposed(&self, fact: &Term) -> Option<Value> {
+        let Supposition { facts, values } = self.supposition?;
+        values.get(facts.iter().position(|it| it == fact)?).copied()
+    }
+
+    /// Whether a task that holds the token may start. If not, the agent waits in line for it.
+    pub(super) fn may_take(&self, token: Name) -> bool {
+        let offer = self.squads.offer(self.id, token);
+        self.stay_awake();
+        offer.err().zip(self.alarm).inspect(|(line, alarm)| alarm.want(*line));
+        offer.is_ok()
+    }
+
+    fn stay_awake(&self) {
+        self.alarm.inspect(|alarm| alarm.stay_awake());
+    }
+
+    fn sensed(&self, track: &Track, fact: usize) -> Value {
+        self.agent.sensed.get(track.slot(), self.program.definition().sensed_facts.len(), fact)
     }
 
     pub(in crate::brain) fn holds(&self, condition: &Condition) -> bool {
@@ -170,7 +206,7 @@ impl<'a> Knowledge<'a> {
     /// An age changes in every tick.
     fn age(&self, since: Option<Tick>) -> Value {
         let Some(since) = since else { return Value::None };
-        self.alarm.inspect(|alarm| alarm.stay_awake());
+        self.stay_awake();
         Value::ticks(self.now.saturating_sub(since))
     }
 
@@ -190,8 +226,25 @@ impl Context<Term> for Knowledge<'_> {
         match *term {
             Term::Fact(index) => {
                 self.watch(WakeOn::FACTS);
-                self.fact(self.agent.facts.get(index, self.signals.flags))
+                let value = || self.agent.facts.get(index, self.signals.flags);
+                self.fact(self.supposed(term).unwrap_or_else(value))
             }
+            Term::Squad(name) => {
+                self.stay_awake();
+                let value = || self.squads.facts_of(self.id)?.named(name, Flags::default());
+                self.fact(self.supposed(term).or_else(value).unwrap_or_default())
+            }
+            Term::Eye => self.perception.of(self.id).map(|percepts| percepts.eye()).into(),
+            Term::Suspect => {
+                self.watch(WakeOn::TRACKS);
+                let suspect = self.agent.suspect.filter(|(_, until)| self.now < *until);
+                suspect.zip(self.alarm).inspect(|((_, until), alarm)| alarm.wake_at(*until));
+                suspect.map(|(point, _)| point).into()
+            }
+            Term::Reachable => {
+                operands[0].point(self).is_some_and(|to| self.is_reachable(to)).into()
+            }
+            Term::Position => operands[0].point(self).into(),
             Term::SeesTarget => self.of_target(Percepts::sees),
             Term::SeesTargetNow => match self.agent.looks_back.filter(|_| self.is_scoring) {
                 Some(since) => self.of_target(|percepts, who| percepts.saw_after(who, since)),
@@ -228,9 +281,7 @@ impl Context<Term> for Knowledge<'_> {
             Term::Priority => track().map(Track::priority).into(),
             Term::Travelled => track().map(Track::travelled).into(),
             Term::FactOf(index) => {
-                let count = self.program.definition().sensed_facts.len();
-                let sensed = |track: &Track| self.agent.sensed.get(track.slot(), count, index);
-                self.fact(track().map_or(Value::None, sensed))
+                self.fact(track().map_or(Value::None, |it| self.sensed(it, index)))
             }
         }
     }
@@ -259,7 +310,9 @@ impl query::Knowledge for Knowledge<'_> {
             Anchor::Point(point) => point.into(),
         };
         let actor = if let Value::Actor(actor) = value { Some(actor) } else { None };
-        Some(Located { point: self.point_of(value)?, actor })
+        let place = self.program.definition().sensed_facts.iter().position(|it| *it == FACING);
+        let facing = place.and_then(|place| self.point_of(self.sensed(self.track(value)?, place)));
+        Some(Located { point: self.point_of(value)?, actor, facing })
     }
 
     fn known(&self, visit: &mut dyn FnMut(ActorId, Vec3)) {

@@ -21,12 +21,16 @@ mod modifiers;
 mod moving;
 mod named;
 mod outlook;
+mod planning;
 mod priority;
+mod reaches;
 mod sensed;
+mod squads;
 mod targeting;
 mod turning;
 mod unstarted;
 
+pub(crate) use super::plan::Planning;
 pub(crate) use agent::{Agent, Driver};
 pub(crate) use alarm::{Alarm, WakeOn};
 pub(super) use call::CallState;
@@ -34,8 +38,11 @@ pub(crate) use call::RouteCall;
 pub(crate) use facts::{Facts, Flags, unless_gone};
 pub use host::{Call, Host, Phase, Reply};
 pub(crate) use instance::{BrainInstance, Program, SavedInstance};
+pub(super) use knowledge::Supposition;
 pub(crate) use named::Revival;
 pub(super) use named::{Describer, Reviving};
+pub(super) use planning::digest;
+pub(crate) use squads::{Band, Squads};
 pub(super) use turning::Gaze;
 
 use super::condition::Expression;
@@ -44,6 +51,7 @@ use super::tasks::AnyLeaf;
 use super::{Activity, Decision, Outcome, Reason};
 use crate::base::Bounded;
 use crate::event::{EventKind, Log};
+use crate::geometry::Screens;
 use crate::navigation::Navigation;
 use crate::perception::Perception;
 use crate::query::Queries;
@@ -58,6 +66,9 @@ pub(crate) struct Services {
     pub(crate) perception: Perception,
     pub(crate) navigation: Navigation,
     pub(crate) queries: Queries,
+    pub(crate) squads: Squads,
+    pub(crate) planning: Planning,
+    pub(crate) screens: Screens,
     pub(crate) log: Log,
     /// Answers that came for a call that had already ended.
     pub(crate) dropped: u64,
@@ -147,6 +158,7 @@ impl<'a> Executor<'a> {
             Op::Random(children) => it.random(at, children, fresh),
             Op::Utility(utility) => it.utility(at, utility, fresh),
             Op::Machine(machine) => it.machine(at, machine, fresh),
+            Op::Plan(plan) => it.plan(id, plan, fresh),
         })
     }
 
@@ -216,7 +228,13 @@ impl<'a> Executor<'a> {
                 if let Some((span, ready)) = guard.cooldown {
                     *self.lasting(ready) = self.after(span);
                 }
+                let Scope { id, agent, services, .. } = &mut self.scope;
+                guard.token.into_iter().for_each(|token| services.squads.give_back(*id, token));
+                if guard.ends_claim && agent.claimant == Some(guard.part) {
+                    services.queries.release(*id);
+                }
             }
+            Op::Plan(_) => self.scope.services.planning.leave(self.scope.id, Some(id)),
             Op::Leaf(leaf) => {
                 self.scope.release_body(id);
                 self.scope.release_gaze(id);

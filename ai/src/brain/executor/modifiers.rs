@@ -32,6 +32,9 @@ impl<'a> Executor<'a> {
                     return Some(Reason::Cooldown);
                 }
             }
+            if guard.token.is_some_and(|token| !self.scope.knowledge().may_take(token)) {
+                return Some(Reason::NoToken);
+            }
             id = guard.child;
         }
         None
@@ -43,6 +46,15 @@ impl<'a> Executor<'a> {
             self.cancel(guard.child);
             self.reason = Reason::Condition;
             return Status::Failed;
+        }
+        if let Some(token) = guard.token {
+            let squads = &mut self.scope.services.squads;
+            if fresh {
+                squads.take(self.scope.id, token);
+            } else if !squads.holds(self.scope.id, token) {
+                self.cancel(guard.child);
+                return self.fail(Reason::NoToken);
+            }
         }
         self.run(guard.child, fresh)
     }

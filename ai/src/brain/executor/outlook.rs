@@ -77,6 +77,7 @@ impl Foresight<'_> {
                 .best_option(utility, None)
                 .map_or(Outlook::Idle(id), |best| self.of(utility.options[best].node)),
             Op::Machine(machine) if self.only_fails(machine) => Outlook::Idle(id),
+            Op::Plan(plan) if knowledge.holds(&plan.goal) => Outlook::Done,
             _ => Outlook::Acts,
         }
     }
@@ -124,7 +125,7 @@ impl Foresight<'_> {
         }
         let ready = guard.cooldown.map_or(0, |(_, word)| self.words[program.lasting(word)].get());
         alarm.filter(|_| ready > now).inspect(|alarm| alarm.wake_at(ready));
-        ready <= now
+        ready <= now && guard.token.is_none_or(|token| self.knowledge.may_take(token))
     }
 
     /// Scores the options, and gives the place of the best that is running or may start.

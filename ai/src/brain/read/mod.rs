@@ -1,11 +1,14 @@
 //! Brains from YAML. Reading gives the same unchecked tree as Rust's builders do, with a note of
 //! where each part was written, so that the one checker's faults can be shown in place.
 
+mod facts;
 mod machine;
 mod tasks;
 mod text;
 mod word;
 
+pub(crate) use facts::{FIRST_VALUE, FactNotes, read_facts};
+use facts::{RENAMED, fact};
 pub use machine::{STATE, TRANSITION};
 pub use tasks::{TASK, task_kinds};
 pub(super) use word::{Word, settings, word};
@@ -17,8 +20,8 @@ use super::author::{Fact, Origin, Reference};
 use super::compile::{Fault, MAX_TASKS, compile};
 use super::{Brain, BrainBuilder, Catalog, Task};
 use crate::yaml::keys::*;
-use crate::yaml::{Diagnostics, Fields, Files, MapEntry, Node, Params, Reader, is_name};
-use crate::{Name, Time, Value, query};
+use crate::yaml::{Diagnostics, Fields, Files, MapEntry, Node, Params, Reader};
+use crate::{Name, Value, query};
 use machine::MACHINE;
 use tasks::{ANY_TASK, TARGETING};
 
@@ -31,18 +34,7 @@ keys! {
         r#do = ANY_TASK, "The brain's one task, if it is no machine.";
         ..MACHINE;
     }
-    FACT("fact", "a fact") {
-        value = VALUE, "Its first value.";
-        ..RENAMED;
-    }
-    RENAMED {
-        was: Vec<Name> = list(TEXT).by(|r, node| r.names(node)), "The names that it had before, by which an older save knows it.";
-    }
 }
-
-/// How a fact is declared.
-pub(crate) const FIRST_VALUE: Schema =
-    Schema::Alias("first_value", || FLAG.or(NUMBER).or(POINT).or(FACT));
 
 impl Brain {
     /// Reads a brain file. `path` names it in errors, and `files` supplies those that it names.
@@ -111,62 +103,6 @@ pub fn read(
     (r.errors() == errors).then(|| Brain::new(definition))
 }
 
-/// Reads a map from the names of facts to their values. Each `was` is added to `renamed`.
-pub(crate) fn read_facts(
-    r: &mut Reader<'_>,
-    node: &Node,
-    renamed: &mut Vec<(Name, Name)>,
-) -> Vec<(Name, Value)> {
-    let entries = r.named(node).into_iter();
-    entries
-        .filter_map(|(name, it)| Some((name, fact(r, name, &it.value, false, renamed)?)))
-        .collect()
-}
-
-/// A first value, or that and the fact's old names.
-fn fact(
-    r: &mut Reader<'_>,
-    name: Name,
-    node: &Node,
-    in_brain: bool,
-    renamed: &mut Vec<(Name, Name)>,
-) -> Option<Value> {
-    if !node.is_map() {
-        return fact_value(r, node, in_brain);
-    }
-    let fields = FACT.fields(r, node)?;
-    let was = RENAMED.was.read(r, &fields).unwrap_or_default();
-    renamed.extend(was.into_iter().map(|old| (name, old)));
-    fields.require(r, FACT.value, |r, node| fact_value(r, node, in_brain))
-}
-
-fn fact_value(r: &mut Reader<'_>, node: &Node, in_brain: bool) -> Option<Value> {
-    if node.is_null() || node.is("none") {
-        Some(Value::None)
-    } else if let Some(flag) = node.to_flag() {
-        Some(flag.into())
-    } else if node.to_number().is_some() {
-        r.number(node).map(Value::from)
-    } else if node.is_list() || node.text().is_some_and(|name| r.place(name).is_some()) {
-        r.point(node).map(Value::from)
-    } else if let Some(seconds) = node.text().and_then(seconds) {
-        Some(seconds.into())
-    } else if in_brain && node.text().is_some_and(is_name) {
-        let help = "for an actor, start it as `none` here and name it under the actor's `facts`";
-        let must_be = "a flag, a number, a point or `none`";
-        let message = format!("a brain's fact must start as {must_be}, not {}", node.described());
-        r.error(node, message).fix(help.to_owned());
-        None
-    } else {
-        r.expected(node, "a flag, a number, a point or `none`")
-    }
-}
-
-/// The number that a time in seconds or milliseconds stands for.
-fn seconds(text: &str) -> Option<f64> {
-    text.parse::<Time>().ok()?.to_string().strip_suffix('s')?.parse().ok()
-}
-
 pub(super) struct Reading<'c> {
     catalog: &'c Catalog,
     origins: Vec<Node>,
@@ -233,13 +169,14 @@ impl Reading<'_> {
         let scope = r.declare(defaults, Some(&Node::map(node, given.collect::<Vec<_>>())));
         r.with_params(scope, |r| {
             let fields = BRAIN.fields(r, node)?;
-            let mut renamed_facts = Vec::new();
-            let facts = fields.get(BRAIN.facts).map(|node| self.facts(r, node, &mut renamed_facts));
+            let mut notes = FactNotes::default();
+            let facts = fields.get(BRAIN.facts).map(|node| self.facts(r, node, &mut notes));
             let queries = fields.get(BRAIN.queries).map(|node| self.queries(r, node));
             let targeting = fields.read(r, BRAIN.targeting, |r, node| self.targeting(r, node));
             let root = self.body(r, &fields)?;
             let (facts, queries) = (facts.unwrap_or_default(), queries.unwrap_or_default());
-            Some(BrainBuilder { root, facts, renamed_facts, queries, targeting })
+            let FactNotes { renamed: renamed_facts, words: fact_words } = notes;
+            Some(BrainBuilder { root, facts, renamed_facts, fact_words, queries, targeting })
         })
     }
 
@@ -254,15 +191,10 @@ impl Reading<'_> {
         Some(Task { origin, ..self.machine(r, fields)?.into() })
     }
 
-    fn facts(
-        &mut self,
-        r: &mut Reader<'_>,
-        node: &Node,
-        renamed: &mut Vec<(Name, Name)>,
-    ) -> Vec<Fact> {
+    fn facts(&mut self, r: &mut Reader<'_>, node: &Node, notes: &mut FactNotes) -> Vec<Fact> {
         let entries = r.named(node).into_iter();
         let facts = entries.map(|(name, entry)| {
-            let value = fact(r, name, &entry.value, true, renamed).unwrap_or(Value::Number(0.0));
+            let value = fact(r, name, &entry.value, true, notes).unwrap_or(Value::Number(0.0));
             self.points.extend(matches!(value, Value::None | Value::Point(_)).then_some(name));
             Fact { name, value, origin: self.origin(&entry.key) }
         });

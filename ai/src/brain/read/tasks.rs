@@ -3,7 +3,7 @@
 use super::machine::{self, MACHINE};
 use super::{BRAIN, RENAMED, Reading, Word, word};
 use crate::brain::Task;
-use crate::brain::author::{DEFAULT_INERTIA, Modifiers, Scoring, Targeting, Utility};
+use crate::brain::author::{DEFAULT_INERTIA, Modifiers, Scoring, Targeting, TaskKind, Utility};
 use crate::brain::compile::{MAX_TASKS, TOO_MANY_TASKS};
 use crate::brain::tasks::WORDS as LEAVES;
 use crate::scoring::{self, SHAPING};
@@ -53,6 +53,15 @@ const COMPOSITES: &[Word] = &[
         key!(utility = row(ANY_TASK).or(UTILITY), "Runs the one with the highest `score`."),
         |it, r, node| it.utility(r, node).map(Task::from),
     ),
+    word(
+        key!(plan = PLAN, "Runs the cheapest sequence of actions that meets a goal."),
+        |it, r, node| {
+            let fields = PLAN.fields(r, node)?;
+            let goal = fields.require(r, PLAN.goal, |r, node| it.condition(r, node));
+            let actions = fields.require(r, PLAN.actions, |r, node| Some(it.children(r, node)));
+            Some(TaskKind::Plan(goal?, actions?).into())
+        },
+    ),
 ];
 
 keys! {
@@ -65,6 +74,7 @@ keys! {
         when = CONDITION, "Tested at its start.";
         r#while = CONDITION, "Tested in every tick. False cancels it.";
         cooldown: Time = TIME, "How long after it ends it can't start.";
+        holding = TEXT, "The token of its squad that it needs to start, and keeps until it ends." => Drop;
         repeat: Option<u32> = Schema::Keyword("forever").or(WHOLE).by(passes), "Runs it this many times, or until it fails." => Double;
         retry: u32 = whole(1..=u32::MAX), "How many tries it gets in all." => Double;
         invert: bool = FLAG, or false, "Swaps done and failed ({}).";
@@ -72,6 +82,13 @@ keys! {
         timeout: Time = TIME, "Fails it with `timeout` after this long.";
         weight: f64 = NUMBER, "Its chance under `random` (1).";
         score = SCORE, "Its score under `utility`.";
+        requires = CONDITION, "What must hold while it runs, under `plan`.";
+        gives = named(EXPRESSION), "The facts that it sets when it is done, under `plan`." => DropEach;
+        cost = EXPRESSION, "Its cost under `plan` (1)." => Double;
+    }
+    PLAN("plan", "a plan") {
+        goal = CONDITION, "What the plan is to bring about.";
+        actions = list(ANY_TASK), "The tasks to choose from, each with what it `gives`.";
     }
     UTILITY("utility", "a utility set") {
         options = list(ANY_TASK), "The tasks, each with a `score`.";
@@ -209,6 +226,12 @@ impl Reading<'_> {
             timeout: TASK.timeout.read(r, fields),
             weight: TASK.weight.read(r, fields),
             score: fields.get(TASK.score).map(|node| self.scoring(r, node)),
+            holding: fields.read(r, TASK.holding, |r, it| self.reference(r, it)),
+            requires: fields
+                .read(r, TASK.requires, |r, it| self.condition(r, it))
+                .unwrap_or_default(),
+            gives: fields.read(r, TASK.gives, |r, it| self.changes(r, it)).unwrap_or_default(),
+            cost: fields.read(r, TASK.cost, |r, it| self.text(r, it)),
         }
     }
 

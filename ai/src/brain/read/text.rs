@@ -1,7 +1,9 @@
 //! Expressions, kept as text until the facts that they may name are all known.
 
 use super::Reading;
+use crate::Name;
 use crate::brain::author::{Reference, Text};
+use crate::brain::compile::SQUAD;
 use crate::expression::mentioned;
 use crate::yaml::{Node, Reader};
 
@@ -38,8 +40,37 @@ impl Reading<'_> {
         r: &mut Reader<'_>,
         node: &Node,
     ) -> Option<Vec<(Reference, Text)>> {
+        self.texts(r, node, Reader::name)
+    }
+
+    /// A map from facts, which may be the squad's, to expressions.
+    pub(in crate::brain) fn changes(
+        &mut self,
+        r: &mut Reader<'_>,
+        node: &Node,
+    ) -> Option<Vec<(Reference, Text)>> {
+        self.texts(r, node, variable)
+    }
+
+    /// A fact, which may be the squad's.
+    pub(in crate::brain) fn variable(
+        &mut self,
+        r: &mut Reader<'_>,
+        node: &Node,
+    ) -> Option<Reference> {
+        Some(Reference { name: variable(r, node)?, origin: self.origin(node) })
+    }
+
+    fn texts<'f>(
+        &mut self,
+        r: &mut Reader<'f>,
+        node: &Node,
+        name: fn(&mut Reader<'f>, &Node) -> Option<Name>,
+    ) -> Option<Vec<(Reference, Text)>> {
         let errors = r.errors();
-        let texts = r.named(node).into_iter().filter_map(|(name, entry)| {
+        let texts = r.entries(node)?.into_iter().filter_map(|mut entry| {
+            let name = name(r, &entry.key)?;
+            entry.value = r.resolve(&entry.value).labelled(name.as_str());
             let name = Reference { name, origin: self.origin(&entry.key) };
             let none = entry.value.is_null().then(|| "none".into());
             Some((name, none.or_else(|| self.text(r, &entry.value))?))
@@ -62,6 +93,10 @@ impl Reading<'_> {
         let texts = r.each(node, |r, item| self.text(r, item))?;
         if texts.is_empty() { r.expected(node, "a condition") } else { Some(texts) }
     }
+}
+
+fn variable(r: &mut Reader<'_>, node: &Node) -> Option<Name> {
+    node.text().filter(|text| text.starts_with(SQUAD)).map(Name::new).or_else(|| r.name(node))
 }
 
 /// Every stretch of the text that could be the name of a place: `gate`, `p[0]`.

@@ -110,9 +110,12 @@ impl Compiler<'_> {
         let parameter = text.source.strip_prefix('$');
         let value = text.parameters.iter().find(|(name, _)| Some(name.as_str()) == parameter);
         let word = value.map_or(&text.source, |(_, value)| value);
-        let mut words = Words::new(&mut self.definition, text);
-        (is_name(word) && Expression::compile(&text.source, text, &mut words, kind).is_err())
-            .then(|| Text { source: format!("'{word}'"), ..text.clone() })
+        let mut words = Words::new(&mut self.definition, self.catalog, text);
+        let is_free = match Expression::compile(&text.source, text, &mut words, kind) {
+            Ok(meaning) => meaning.root().as_term() == Some(&crate::brain::Term::Suspect),
+            Err(_) => true,
+        };
+        (is_name(word) && is_free).then(|| Text { source: format!("'{word}'"), ..text.clone() })
     }
 }
 

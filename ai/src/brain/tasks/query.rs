@@ -1,9 +1,9 @@
 use super::*;
-use crate::brain::Host;
-use crate::brain::compile::fact_type;
-use crate::brain::definition::Search;
+use crate::brain::compile::{fact_type, place_in};
+use crate::brain::definition::{Definition, Search};
 use crate::brain::executor::{Scope, Services};
-use crate::geometry::{Hit, Ray, Rays};
+use crate::brain::{FACING, PartId, PartKind, Term};
+use crate::query::Test;
 use crate::saved::{Fate, Thing};
 
 #[cfg(feature = "yaml")]
@@ -12,6 +12,7 @@ keys! {
         run = TEXT, "The name of the query.";
         into = TEXT, "The fact that gets the best point.";
         every: Time = TIME, "Keeps running it, this often.";
+        claim: f32 = POSITIVE, "Keeps its squadmates' queries this many metres from the point." => Drop;
     }
 }
 
@@ -19,31 +20,49 @@ keys! {
 pub(super) const WORD: Word =
     word(key!(query = KEYS, "Puts the best point of a query in a fact."), |reading, r, node| {
         let fields = settings(r, node, &KEYS)?;
-        let [run, into] = [KEYS.run, KEYS.into]
-            .map(|key| fields.require(r, key, |r, it| reading.reference(r, it)));
+        let run = fields.require(r, KEYS.run, |r, it| reading.reference(r, it));
+        let into = fields.require(r, KEYS.into, |r, it| reading.variable(r, it));
         let every = KEYS.every.read(r, &fields);
-        Some(query(run?, into?, every))
+        Some(query(run?, into?, every, KEYS.claim.read(r, &fields)))
     });
 
 impl Task {
     /// Runs one of the brain's queries and puts the best point in a fact. With `every` it keeps
     /// running, and refreshes the fact that often.
     pub fn query(run: &str, into: &str, every: Option<Time>) -> Self {
-        query(run.into(), into.into(), every)
+        query(run.into(), into.into(), every, None)
+    }
+
+    /// The same, and it keeps its squadmates' queries `claim` metres from that point: until the agent
+    /// claims again, or the task round this one ends.
+    pub fn claim(run: &str, into: &str, every: Option<Time>, claim: f32) -> Self {
+        query(run.into(), into.into(), every, Some(claim))
     }
 }
 
-fn query(run: Reference, into: Reference, every: Option<Time>) -> Task {
-    leaf("query", move |compiler, _| {
-        let (query, fact) = (find(compiler, run), compiler.fact(into));
+fn query(run: Reference, into: Reference, every: Option<Time>, claim: Option<f32>) -> Task {
+    leaf("query", move |compiler, origin| {
+        let (query, fact) = (find(compiler, run), compiler.variable(into));
         let (index, kind) = fact?;
         if !kind.fits(Type::Point) {
             let message = format!("a query gives a point, but `{}` is {kind}", into.name);
             compiler.error(into.origin, message);
         }
-        Some(Ask { query: query?, into: index, every: every.map(|time| compiler.span(time)) })
+        let every = every.map(|time| compiler.span(time));
+        let claim = claim.map(|it| (compiler.amount(origin, "claim", it), claimant(compiler)));
+        Some(Ask { query: query?, into: index, every, claim })
     })
     .about(run.name.to_string())
+}
+
+/// The task round the one in hand, with whose end its claim ends.
+fn claimant(compiler: &mut Compiler<'_>) -> Option<PartId> {
+    let Definition { parts, claims, claimants, .. } = &mut compiler.definition;
+    *claims = true;
+    let is_task = |id: &PartId| matches!(parts[id.index()].kind, PartKind::Task { kind, .. } if kind != "use");
+    let task =
+        std::iter::successors(parts.last()?.parent, |id| parts[id.index()].parent).find(is_task);
+    task.inspect(|task| _ = claimants.insert(*task))
 }
 
 /// A brain's own queries come first, then those of the brains that use it, then the game's.
@@ -62,6 +81,9 @@ fn find(compiler: &mut Compiler<'_>, run: Reference) -> Option<usize> {
             .error(run.origin, format!("{message}, which is no fact that holds a point"))
             .suggest(name, &points);
     }
+    if query.tests().iter().any(Test::reads_facing) {
+        place_in(&mut compiler.definition.sensed_facts, FACING.into());
+    }
     compiler.note((run.name, query.fingerprint()));
     compiler.definition.queries.push(Search { name: run.name, query: query.clone() });
     Some(compiler.definition.queries.len() - 1)
@@ -71,8 +93,10 @@ fn find(compiler: &mut Compiler<'_>, run: Reference) -> Option<usize> {
 struct Ask {
     /// A place among the brain's queries.
     query: usize,
-    into: usize,
+    into: Term,
     every: Option<Span>,
+    /// Its radius, and the task with whose end it ends.
+    claim: Option<(f32, Option<PartId>)>,
 }
 
 impl Leaf for Ask {
@@ -98,6 +122,15 @@ impl Leaf for Ask {
         let Some(answer) = queries.answer(it.scope.id).map(|answered| answered.answer) else {
             return it.fail(Reason::NoPoint);
         };
+        // A squadmate may have claimed the point while the query was under way.
+        if answer.best.is_some_and(|best| queries.is_claimed(it.scope.id, best.point)) {
+            self.request(it, id);
+            return Leaf::step(self, it, id, due, false);
+        }
+        if let Some(((radius, task), best)) = self.claim.zip(answer.best) {
+            it.scope.services.queries.claim(it.scope.id, best.point, radius);
+            it.scope.agent.claimant = task;
+        }
         Leaf::end(self, it, id, false);
         let query = it.scope.program.definition().queries[self.query].name;
         it.scope.emit(Decision::Answered { query, answer });
@@ -133,26 +166,22 @@ impl Leaf for Ask {
 impl Ask {
     fn request(&self, it: &mut Executor<'_>, task: NodeId) {
         let Scope { id, program, signals, agent, services, .. } = &mut it.scope;
-        let Services { rate, now, perception, navigation, queries, meter, .. } = &mut **services;
+        let Services { rate, now, perception, navigation, squads, queries, meter, screens, .. } =
+            &mut **services;
+        // The query may need the agent's one turn to ask for a cost.
+        agent.reaches.pending.take().inspect(|_| navigation.cancel_cost(*id));
         let query = &program.definition().queries[self.query].query;
-        let knowledge =
-            Knowledge::new(*id, program, signals, agent, (perception, navigation), (*now, *rate));
+        let knowledge = Knowledge::new(
+            *id,
+            program,
+            signals,
+            agent,
+            (perception, navigation, squads),
+            (*now, *rate),
+        );
         let made = queries.request(*id, self.query as u32, query, &knowledge);
         debug_assert!(made.is_ok(), "room was made at spawn, and nothing is pending");
-        queries.hurry(*id, meter, &mut Borrowed(it.host), navigation, &mut |_, _| {});
+        queries.hurry(*id, meter, &mut screens.before(&mut *it.host), navigation, &mut |_, _| {});
         agent.asker = Some(task);
-    }
-}
-
-/// The host, as something of a size that is known.
-struct Borrowed<'a>(&'a mut dyn Host);
-
-impl Rays for Borrowed<'_> {
-    fn cast(&mut self, ray: &Ray<'_>) -> Option<Hit> {
-        self.0.cast(ray)
-    }
-
-    fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
-        self.0.is_blocked(ray)
     }
 }

@@ -1,17 +1,22 @@
 //! `set` and `add`.
 
 use super::*;
+use crate::brain::Term;
+use crate::expression::Context;
 
 #[cfg(feature = "yaml")]
-pub(super) const SET: Word =
-    word(key!(set = named(EXPRESSION), "Sets facts."), |reading, r, node| {
-        Some(change(false, reading.named_texts(r, node)?))
-    });
+pub(super) const SET: Word = word(
+    key!(
+        set = named(EXPRESSION),
+        "Sets facts: its own, or its squad's as `squad.NAME`. It can set `eye` too."
+    ),
+    |reading, r, node| Some(change(false, reading.changes(r, node)?)),
+);
 
 #[cfg(feature = "yaml")]
 pub(super) const ADD: Word =
     word(key!(add = named(EXPRESSION), "Adds to facts."), |reading, r, node| {
-        Some(change(true, reading.named_texts(r, node)?))
+        Some(change(true, reading.changes(r, node)?))
     });
 
 impl Task {
@@ -28,50 +33,30 @@ impl Task {
 
 fn change(adds: bool, changes: Vec<(Reference, Text)>) -> Task {
     leaf(if adds { "add" } else { "set" }, move |compiler, _| {
-        let value = if adds { addition } else { assignment };
-        let changes = changes.iter().filter_map(|(fact, text)| {
-            let (index, kind) = compiler.fact(*fact)?;
-            Some((index, value(compiler, *fact, kind, text)?))
+        let changes = changes.iter().filter_map(|(fact, text)| match adds {
+            true => addition(compiler, *fact, text),
+            false => compiler.assignment(*fact, text),
         });
         Some(ChangeFacts { adds, changes: changes.collect() })
     })
 }
 
-fn assignment(
-    compiler: &mut Compiler<'_>,
-    fact: Reference,
-    kind: Type,
-    text: &Text,
-) -> Option<Expression> {
-    let value = compiler.expression(text, Type::Any)?;
-    let given = value.root().kind;
-    let fits = match kind {
-        Type::Actor | Type::Point => given == Type::None || given.fits(Type::Point),
-        _ => given.fits(kind),
-    };
-    if !fits {
-        let message = format!("the fact `{}` is {kind}, so it can't hold {given}", fact.name);
-        compiler.error(text.origin, message);
-    }
-    Some(value)
-}
-
 fn addition(
     compiler: &mut Compiler<'_>,
     fact: Reference,
-    kind: Type,
     text: &Text,
-) -> Option<Expression> {
-    if kind != Type::Number {
+) -> Option<(Term, Expression)> {
+    let (variable, kind) = compiler.variable(fact)?;
+    if !matches!(kind, Type::Number | Type::Any) {
         compiler.error(fact.origin, format!("`add` needs a number, but `{}` is {kind}", fact.name));
     }
-    compiler.expression(text, Type::Number)
+    Some((variable, compiler.expression(text, Type::Number)?))
 }
 
 #[derive(Debug)]
 struct ChangeFacts {
     adds: bool,
-    changes: Vec<(usize, Expression)>,
+    changes: Vec<(Term, Expression)>,
 }
 
 impl Leaf for ChangeFacts {
@@ -85,7 +70,7 @@ impl Leaf for ChangeFacts {
         for (fact, expression) in &self.changes {
             let mut value = expression.evaluate(&it.scope.knowledge());
             if self.adds {
-                let old = it.scope.fact(*fact).to_number(rate);
+                let old = it.scope.knowledge().read(fact, &[]).to_number(rate);
                 value = old.zip(value.to_number(rate)).map(|(old, more)| old + more).into();
             }
             if it.scope.set_fact(*fact, value).is_err() {

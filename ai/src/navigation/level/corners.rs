@@ -113,6 +113,10 @@ impl Navigator for CornerNavigator {
         self.now.gap(point, f64::INFINITY)
     }
 
+    fn has_room(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
+        self.now.has_room(from, to, radius)
+    }
+
     fn separates(&self, from: Vec3, to: Vec3) -> bool {
         self.now.separates(from, to)
     }

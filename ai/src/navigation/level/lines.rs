@@ -29,6 +29,16 @@ impl Moment {
         is_met
     }
 
+    /// A body that is too near to a wall or to the floor's edge may go no nearer.
+    pub(super) fn has_room(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
+        let (Bounds { min, max }, keep) = (self.floor, f64::from(radius));
+        let inset = |at: Vec3| (at.x - min.x).min(max.x - at.x).min(at.z - min.z).min(max.z - at.z);
+        let gap = |at| self.gap(at, keep).unwrap_or(keep);
+        inset(to) >= inset(from).min(radius)
+            && (self.walls.can_sweep(from, to, keep)
+                || gap(from) < keep && self.walls.can_sweep(from, to, gap(from) - 1e-6))
+    }
+
     /// Metres that no route is shorter than, if it passes within `reach` of a wall.
     pub(super) fn least_through(&self, wall: WallId, from: Vec3, to: Vec3, reach: f32) -> f64 {
         let listed = wall.index().and_then(|index| self.walls.list().get(index));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 use std::task::{Poll, ready};
 
-use super::ends::Ends;
+use super::ends::{End, Ends};
 use super::job::Job;
 use super::journal::{Journal, Moment};
 use super::map::Map;
@@ -133,6 +133,15 @@ impl Navigator for GridNavigator {
 
     fn clearance(&self, point: Vec3) -> Option<f64> {
         self.now.gap(point, f64::INFINITY)
+    }
+
+    fn reaches(&self, request: &Request) -> Option<bool> {
+        let is_joined = |[start, goal]: [End; 2]| self.map.grid.connects(start.cell, goal.cell);
+        (!self.behind).then(|| Ends::find(&self.map, request).is_ok_and(is_joined))
+    }
+
+    fn has_room(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
+        self.now.has_room(from, to, radius)
     }
 
     fn separates(&self, from: Vec3, to: Vec3) -> bool {

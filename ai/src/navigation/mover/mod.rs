@@ -3,6 +3,7 @@
 mod carry;
 mod crossing;
 mod footing;
+mod heft;
 mod journey;
 mod pace;
 mod planning;
@@ -20,6 +21,7 @@ use self::rail::Rail;
 pub(super) use self::refuges::Refuges;
 pub(super) use self::trip::Errand;
 use self::trip::Trip;
+use super::avoidance::{Flat, Walker};
 use super::route::rounding;
 use super::{
     Abilities, Body, Crossing, Failure, Goal, Navigator, PlanCause, Route, RouteEvent, Status,
@@ -62,6 +64,9 @@ pub(super) struct Mover {
     headway: Headway,
     /// The corner that it has waited too long to get to.
     overdue: Option<Vec3>,
+    /// For a body with heft: its last velocity, which outlasts its order.
+    pub(super) momentum: Flat,
+    pub(super) walker: Walker,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -112,6 +117,8 @@ impl Mover {
             untold: [None; 2],
             headway: Headway::default(),
             overdue: None,
+            momentum: Flat::ZERO,
+            walker: Walker::default(),
         }
     }
 
@@ -123,12 +130,16 @@ impl Mover {
             && self.velocity == Vec3::ZERO
             && self.course.is_none()
             && self.crossing.is_none()
-            && !(self.enabled && self.body.separation.is_some())
+            && self.momentum == Flat::ZERO
+            && !(self.enabled && (self.body.separation.is_some() || self.body.solid))
     }
 
     pub(super) fn set_order(&mut self, order: Order, status: Status) {
         (self.order, self.status, self.headway) = (order, status, Headway::default());
         self.untold[1] = None;
+        if self.body.solid {
+            self.walker.set_off();
+        }
         self.abandon_crossing();
         if self.crossing.is_none() {
             (self.velocity, self.heading, self.steady_speed) = (Vec3::ZERO, None, None);
@@ -219,6 +230,12 @@ impl Mover {
         let there = match &mut self.order {
             Order::None => return None,
             Order::Go(trip) => trip.is_there(self.position, navigator),
+            Order::Follow(rail) if self.body.has_heft() && self.pushed => {
+                let speed = f64::from(rail.speed.unwrap_or(self.body.speed));
+                let along = rail.keep_near(self.position, speed * pace.rate.seconds(pace.elapsed));
+                gained = gained.map(|gained| gained.max(along));
+                rail.is_done()
+            }
             Order::Follow(rail) => {
                 let (aim, was) = aim?;
                 let speed = f64::from(rail.speed.unwrap_or(self.body.speed));
@@ -287,6 +304,7 @@ impl Mover {
     pub(super) fn teleported(&mut self) {
         self.teleports = self.teleports.wrapping_add(1);
         (self.headway, self.crossing) = (Headway::default(), None);
+        (self.momentum, self.walker) = Default::default();
         self.drop_route(PlanCause::Teleported);
     }
 
@@ -314,6 +332,9 @@ impl Mover {
                 }) {
                     self.headway = Headway::default();
                 }
+                // In a crowd all want the same corners, so each takes them wide.
+                let room =
+                    room.map(|room| if body.avoids().is_some() { 2.0 * room + 1.5 } else { room });
                 let aim = trip.aim(position, route, room, navigator);
                 self.status = if aim.is_some() { Status::Moving } else { Status::Planning };
                 let aim = aim?.with_y(position.y);
@@ -328,7 +349,9 @@ impl Mover {
             Order::Follow(rail) => {
                 let speed = f64::from(rail.speed.unwrap_or(body.speed));
                 let metres = speed * pace.seconds();
-                let mut exact = rail.exactly_at(rail.along + metres);
+                // One that has left the line rejoins it at a slant.
+                let slant = if body.has_heft() && self.pushed { rail.slant(position) } else { 0.0 };
+                let mut exact = rail.exactly_at(rail.along + metres + slant);
                 if rail.is_on_the_ground {
                     exact[1] = position.y.into();
                 }

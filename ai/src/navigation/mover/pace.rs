@@ -25,7 +25,7 @@ pub(crate) struct Pace {
     steady: Tick,
     /// The ticks of the latest calls, newest first. A hitch counts as none.
     recent: [u8; 8],
-    pub(super) rate: Rate,
+    pub(crate) rate: Rate,
     pub(super) between_plans: Tick,
     pub(super) patience: Tick,
 }

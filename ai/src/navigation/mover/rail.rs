@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::trip::REACH;
 use crate::Vec3;
 use crate::navigation::Route;
 use crate::navigation::route::{exactly_between, rounding};
@@ -58,6 +59,41 @@ impl Rail {
             self.along = along;
         }
         kept_up
+    }
+
+    pub(super) fn ahead(&self) -> &[Vec3] {
+        self.route.beyond(self.along)
+    }
+
+    /// Metres from the body to its place on the line.
+    fn miss(&self, position: Vec3) -> f64 {
+        position.floor_distance(self.point_at(self.along))
+    }
+
+    /// Metres along the line to a point at which a body that has left it can rejoin it.
+    pub(super) fn slant(&self, position: Vec3) -> f64 {
+        let (miss, here) = (self.miss(position), self.point_at(self.along));
+        let corner = self.ahead().first().map_or(0.0, |corner| corner.distance(here));
+        (10.0 * miss).min(2.0).min(corner).max(2.0 * miss)
+    }
+
+    /// Moves on to where the line is nearest to a body that has left it. Gives the metres gained.
+    pub(super) fn keep_near(&mut self, position: Vec3, stride: f64) -> f64 {
+        let (before, end) = (self.along, self.route.length());
+        let mut step = 2.0 * stride.max(self.miss(position).min(0.5));
+        for _ in 0..12 {
+            let along = (self.along + step).min(end);
+            if position.floor_distance(self.point_at(along)) < self.miss(position) {
+                self.along = along;
+            }
+            step /= 2.0;
+        }
+        // It has not finished until it is at the end.
+        if self.left() < REACH {
+            let is_there = position.floor_distance(self.point_at(end)) <= REACH;
+            self.along = if is_there { end } else { before.max(end - REACH) };
+        }
+        self.along - before
     }
 
     /// Moves on in step with a body that is cutting across to the point `lead` metres on, which

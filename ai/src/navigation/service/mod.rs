@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::task::Poll;
 
 pub(crate) use self::save::NavigationState;
+use super::avoidance::{Flat, Throng};
 use super::mover::{Errand, Mover, Order, Pace, Refuges};
 use super::order::not_negative;
 use super::planner::{Planner, Ticket};
@@ -31,6 +32,9 @@ pub struct Navigation {
     /// How many movers keep away from others.
     separating: usize,
     crowd: Crowd,
+    /// How many are solid.
+    solid: usize,
+    throng: Throng,
     pace: Pace,
     out_of_room: u64,
     /// How many times a wall has opened.
@@ -47,6 +51,8 @@ impl Navigation {
             awake: Vec::new(),
             separating: 0,
             crowd: Crowd::default(),
+            solid: 0,
+            throng: Throng::default(),
             pace: Pace::new(rate),
             out_of_room: 0,
             openings: 0,
@@ -90,6 +96,7 @@ impl Navigation {
             .insert(Mover::new(actor, position, body))
             .set_storeys(has_storeys);
         self.separating += usize::from(body.separation.is_some());
+        self.solid += usize::from(body.solid);
         self.make_room();
         self.wake(actor.slot());
         Ok(())
@@ -100,11 +107,15 @@ impl Navigation {
         if self.separating > 0 {
             self.crowd.grow_to(self.movers.len());
         }
+        if self.solid > 0 {
+            self.throng.grow_to(self.solid);
+        }
     }
 
     /// Forgets an actor.
     pub fn remove(&mut self, actor: ActorId) -> Result<(), Error> {
         self.separating -= usize::from(self.mover_mut(actor)?.body.separation.is_some());
+        self.solid -= usize::from(self.mover_mut(actor)?.body.solid);
         self.movers[actor.slot()] = None;
         self.planner.remove(actor)
     }
@@ -302,17 +313,20 @@ impl Navigation {
         if self.separating > 0 {
             self.crowd.file(&self.movers);
         }
-        let crowd = std::mem::take(&mut self.crowd);
-        self.visit_awake(|mover, planner| {
+        if self.solid > 0 {
+            self.throng.file(&mut self.movers, &pace, meter);
+        }
+        let Self { awake, movers, planner, crowd, throng, .. } = self;
+        visit_awake(awake, movers, |mover| {
             tell(mover, emit);
             if (mover.has_storeys || mover.crossing.is_some())
                 && passages::cross(mover, &pace, planner)
             {
+                mover.momentum = Flat::ZERO;
                 return tell(mover, emit);
             }
-            set_velocity(mover, &pace, planner, &crowd);
+            set_velocity(mover, &pace, planner, crowd, throng);
         });
-        self.crowd = crowd;
     }
 
     /// Works until the planner has answered one request, and hands a route to its mover.
@@ -443,6 +457,13 @@ impl Navigation {
         self.mover(actor).is_some_and(|mover| mover.is_seeking() || is_queued())
     }
 
+    /// The solid actor that last held it up, if one did in the latest tick that it was under way,
+    /// and the ticks for which it has come no nearer to its goal.
+    pub fn held_up_by(&self, actor: ActorId) -> Option<(ActorId, Tick)> {
+        let walker = &self.mover(actor)?.walker;
+        Some((walker.blocker?, walker.waited(self.pace.now)))
+    }
+
     /// How many routes it has asked for.
     pub fn plans(&self, actor: ActorId) -> u64 {
         self.mover(actor).map_or(0, |mover| mover.plans)
@@ -468,17 +489,22 @@ impl Navigation {
         self.awake[slot / 64] |= 1 << (slot % 64);
     }
 
-    /// Visits, by slot, the movers that have anything to do, and lets the others sleep.
     fn visit_awake(&mut self, mut visit: impl FnMut(&mut Mover, &mut Planner)) {
-        for (word, movers) in self.awake.iter_mut().zip(self.movers.chunks_mut(64)) {
-            let mut bits = *word;
-            while bits != 0 {
-                let bit = bits.trailing_zeros();
-                bits &= bits - 1;
-                match &mut movers[bit as usize] {
-                    Some(mover) if !mover.is_at_rest() => visit(mover, &mut self.planner),
-                    _ => *word &= !(1 << bit),
-                }
+        visit_awake(&mut self.awake, &mut self.movers, |mover| visit(mover, &mut self.planner));
+    }
+}
+
+/// Visits, by slot, the movers that have anything to do, and lets the others sleep.
+#[inline]
+fn visit_awake(awake: &mut [u64], movers: &mut [Option<Mover>], mut visit: impl FnMut(&mut Mover)) {
+    for (word, movers) in awake.iter_mut().zip(movers.chunks_mut(64)) {
+        let mut bits = *word;
+        while bits != 0 {
+            let bit = bits.trailing_zeros();
+            bits &= bits - 1;
+            match &mut movers[bit as usize] {
+                Some(mover) if !mover.is_at_rest() => visit(mover),
+                _ => *word &= !(1 << bit),
             }
         }
     }
@@ -527,7 +553,7 @@ fn tell(mover: &mut Mover, emit: &mut impl FnMut(ActorId, RouteEvent)) {
     }
 }
 
-fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd) {
+fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd, throng: &Throng) {
     let (navigator, seconds) = (planner.navigator_for(mover.body.radius), pace.seconds());
     let stride = mover.steer(pace, planner.points(mover.id.slot()), navigator);
     mover.heading = stride.as_ref().and_then(|it| Vec3::ZERO.heading_to(Vec3::from_f64(it.offset)));
@@ -549,6 +575,10 @@ fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd
         mover.wait_in_line();
     }
     mover.pushed = push.is_some();
+    if mover.body.has_heft() {
+        let route = planner.points(mover.id.slot());
+        offset = mover.heave((offset, stride.as_ref()), (route, navigator), throng, pace);
+    }
     let Some(navigator) = navigator.filter(|_| mover.has_storeys) else {
         return mover.drive(offset, stride.as_ref(), pace);
     };

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Navigation;
 use crate::base::has_headroom;
+use crate::navigation::avoidance::Flat;
 use crate::navigation::mover::{Errand, Mover, Pace, Refuges};
 use crate::navigation::planner::PlannerState;
 use crate::navigation::{Navigator, Route};
@@ -63,6 +64,7 @@ impl Navigation {
         }
         self.planner.restore(planner, movers.len())?;
         self.separating = movers.iter().flatten().filter(|it| it.body.separation.is_some()).count();
+        self.solid = movers.iter().flatten().filter(|it| it.body.solid).count();
         (self.movers, self.pace, self.out_of_room) = (movers, pace, out_of_room);
         self.openings = openings;
         self.admit_all();
@@ -75,13 +77,23 @@ impl Navigation {
 
     /// Becomes as the other is, in its own storage. It keeps its navigator as that is.
     pub(crate) fn copy_from(&mut self, other: &Self) {
-        let Self { planner, movers, awake, separating, crowd: _, pace, out_of_room, openings } =
-            other;
+        let Self {
+            planner,
+            movers,
+            awake,
+            separating,
+            crowd: _,
+            solid,
+            throng: _,
+            pace,
+            out_of_room,
+            openings,
+        } = other;
         self.planner.copy_from(planner);
         self.movers.clone_from(movers);
         self.awake.clone_from(awake);
         (self.separating, self.pace, self.out_of_room) = (*separating, *pace, *out_of_room);
-        self.openings = *openings;
+        (self.openings, self.solid) = (*openings, *solid);
         self.make_room();
     }
 
@@ -167,6 +179,15 @@ impl Navigation {
 
     pub(crate) fn speed(&self, actor: ActorId) -> f32 {
         self.mover(actor).map_or(0.0, |mover| mover.body.speed)
+    }
+
+    pub(crate) fn set_momentum(&mut self, actor: ActorId, velocity: Vec3) -> Result<(), Error> {
+        let mover = self.mover_mut(actor)?;
+        if mover.body.has_heft() {
+            (mover.velocity, mover.momentum) =
+                (velocity.finite("the velocity")?, Flat::of(velocity));
+        }
+        Ok(())
     }
 
     pub(crate) fn set_plans(&mut self, actor: ActorId, plans: u64) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Bounded, has_headroom};
+use crate::base::Bounded;
 use crate::perception::roster::Percept;
 use crate::perception::sensor_set::CompiledSensor;
 use crate::perception::{Metrics, Miss};
@@ -75,30 +75,40 @@ impl Delayed {
 pub(crate) struct Glimpse {
     pub(crate) percept: Percept,
     /// Ticks, up to the sensor's `notice`.
-    pub(super) level: Tick,
+    pub(super) level: f64,
+    /// How many of those a tick in view adds.
+    pub(crate) gain: f64,
     /// The tick up to which `level` has been worked out.
     pub(super) counted: Tick,
     /// The tick of the last look, if that found the actor.
-    pub(super) found: Option<Tick>,
+    pub(crate) found: Option<Tick>,
     /// Whether that look has been passed on to the tracks.
     pub(super) passed: bool,
 }
 
 impl Glimpse {
+    /// One that a look has just found.
+    pub(super) fn new(percept: Percept, now: Tick) -> Self {
+        Self { percept, level: 0.0, gain: 1.0, counted: now, found: Some(now), passed: false }
+    }
+
     pub(crate) fn is_rising(&self) -> bool {
         self.found.is_some()
     }
 
     pub(crate) fn awareness(&self, sensor: &CompiledSensor) -> f64 {
-        self.level as f64 / sensor.notice as f64
+        self.level / sensor.notice as f64
     }
 
     fn count(&mut self, sensor: &CompiledSensor, until: Tick) {
         let ticks = until.saturating_sub(self.counted);
         self.counted += ticks;
-        self.level = match self.found {
-            Some(_) => self.level.saturating_add(ticks).min(sensor.notice),
-            None => self.level.saturating_sub(ticks),
+        let (ticks, full) = (ticks as f64, sensor.notice as f64);
+        self.level = match (self.found, self.level + ticks * self.gain) {
+            // Ten gains of a tenth fall short of one by rounding.
+            (Some(_), level) if level >= full - 1e-6 => full,
+            (Some(_), level) => level,
+            (None, _) => (self.level - ticks).max(0.0),
         };
     }
 }
@@ -123,10 +133,10 @@ impl Awareness {
             glimpse.percept = finding.unwrap_or(glimpse.percept);
             (glimpse.found, glimpse.passed) = (finding.is_ok().then_some(now), false);
         } else if let Ok(percept) = *finding {
-            let new = Glimpse { percept, level: 0, counted: now, found: Some(now), passed: false };
+            let new = Glimpse::new(percept, now);
             if !self.glimpses.push(new) {
                 let falling = self.glimpses.iter_mut().filter(|glimpse| !glimpse.is_rising());
-                match falling.min_by_key(|glimpse| glimpse.level) {
+                match falling.min_by(|a, b| a.level.total_cmp(&b.level)) {
                     Some(faintest) => *faintest = new,
                     None => metrics.rejected += 1,
                 }
@@ -148,7 +158,7 @@ impl Awareness {
                 glimpse.count(sensor, now.min(found.saturating_add(sensor.every)));
                 if now.saturating_sub(found) > sensor.fresh {
                     (glimpse.found, glimpse.counted) = (None, now);
-                } else if glimpse.level == sensor.notice && !glimpse.passed {
+                } else if glimpse.level >= sensor.notice as f64 && !glimpse.passed {
                     glimpse.passed = true;
                     full(&glimpse.percept, found);
                 }
@@ -156,7 +166,7 @@ impl Awareness {
                 glimpse.count(sensor, now);
             }
         }
-        self.glimpses.retain(|glimpse| glimpse.is_rising() || glimpse.level > 0);
+        self.glimpses.retain(|glimpse| glimpse.is_rising() || glimpse.level > 0.0);
     }
 }
 
@@ -198,8 +208,9 @@ impl Gradual {
 
     /// Whether nothing in it has happened after `now`, as after a restore it might have.
     pub(crate) fn is_sound(&self, now: Tick) -> bool {
-        let is_sound =
-            |it: &Glimpse| it.counted <= now && it.found <= Some(now) && has_headroom([it.level]);
+        let is_sound = |it: &Glimpse| {
+            it.counted <= now && it.found <= Some(now) && it.level >= 0.0 && it.gain >= 0.0
+        };
         self.awareness.glimpses.iter().all(is_sound)
     }
 

@@ -97,6 +97,7 @@ impl Gradual {
         let glimpse = |it: &Glimpse| saved::Glimpse {
             percept: it.percept.into(),
             awareness: it.awareness(sensor),
+            gain: Some(it.gain),
             counted: it.counted,
             found: it.found,
             passed: it.passed,
@@ -123,10 +124,13 @@ impl Gradual {
         }
         saved.in_view.iter().for_each(|who| _ = delayed.in_view.push(*who));
         for glimpse in &saved.glimpses {
+            let (level, gain) = (glimpse.awareness * sensor.notice as f64, &sensor.settings.gain);
             let _ = awareness.glimpses.push(Glimpse {
                 percept: glimpse.percept.try_into()?,
-                level: ((glimpse.awareness * sensor.notice as f64).round() as Tick)
-                    .min(sensor.notice),
+                level: if gain.is_some() { level } else { level.round() }
+                    .max(0.0)
+                    .min(sensor.notice as f64),
+                gain: gain.as_ref().and(glimpse.gain).unwrap_or(1.0).max(0.0),
                 counted: times.past(glimpse.counted),
                 found: glimpse.found.map(|found| times.past(found)),
                 passed: glimpse.passed,
@@ -139,8 +143,8 @@ impl Gradual {
     pub(crate) fn keep_aware(&mut self, sensor: &CompiledSensor, percept: Percept, now: Tick) {
         let glimpses = &mut self.awareness.glimpses;
         if glimpses.iter().all(|glimpse| glimpse.percept.who != percept.who) {
-            let (level, found) = (sensor.notice, Some(now));
-            let _ = glimpses.push(Glimpse { percept, level, counted: now, found, passed: true });
+            let level = sensor.notice as f64;
+            let _ = glimpses.push(Glimpse { level, passed: true, ..Glimpse::new(percept, now) });
         }
     }
 }

@@ -68,6 +68,11 @@ impl<'a> Percepts<'a> {
         self.body.pose
     }
 
+    /// Metres above its position at which it looks and is seen.
+    pub fn eye(&self) -> f32 {
+        self.body.eye
+    }
+
     /// Its team.
     pub fn team(&self) -> Option<Name> {
         self.roster.class(self.body.class).team
@@ -205,14 +210,26 @@ impl<'a> Percepts<'a> {
     }
 
     fn rising(&self, wanted: impl Fn(&Glimpse) -> bool) -> f64 {
-        let mut highest = 0.0_f64;
-        for sensor in self.sensor_set.each(self.sensor_set.gradual) {
-            let Some(gradual) = &self.sensing.sensors[sensor.index].gradual else { continue };
-            for glimpse in gradual.awareness.glimpses.iter().filter(|glimpse| wanted(glimpse)) {
-                highest = highest.max(glimpse.awareness(sensor));
-            }
-        }
-        highest
+        let glimpses = self.glimpses().filter(|(_, glimpse)| wanted(glimpse));
+        glimpses.fold(0.0, |highest, (sensor, glimpse)| glimpse.awareness(sensor).max(highest))
+    }
+
+    pub(super) fn glimpses(&self) -> impl Iterator<Item = (&'a CompiledSensor, &'a Glimpse)> {
+        let sensing = self.sensing;
+        self.sensor_set.each(self.sensor_set.gradual).flat_map(move |sensor| {
+            let gradual = sensing.sensors[sensor.index].gradual.iter();
+            gradual.flat_map(|it| it.awareness.glimpses.iter()).map(move |it| (sensor, it))
+        })
+    }
+
+    /// Where the hostile actor that it is most aware of was last in view, and the ticks for which
+    /// that sensor remembers.
+    pub(crate) fn suspect(&self) -> Option<(Vec3, Tick)> {
+        let hostile = self.glimpses().filter(|(sensor, it)| {
+            it.awareness(sensor) > 0.0 && self.roster.is_hostile(self.body.class, it.percept.who)
+        });
+        let most = hostile.max_by(|a, b| a.1.awareness(a.0).total_cmp(&b.1.awareness(b.0)));
+        most.map(|(sensor, glimpse)| (glimpse.percept.position, sensor.memory))
     }
 
     /// The latest noise that it heard, while its hearing remembers that.

@@ -13,12 +13,12 @@ use self::sweep::Observer;
 use super::agent::Agent;
 use super::agent::memory::Dates;
 use super::crowd::Crowd;
-use super::crowd::grid::Sector;
 use super::noises::{NoiseIndex, Noises};
 use super::roster::{Percept, Roster};
 use super::sensor_set::TOLD;
 use super::{Change, Loss, Metrics, Perception, PerceptionEvent, TargetPolicy};
 use crate::geometry::Rays;
+use crate::geometry::nearby::Sector;
 use crate::{ActorId, Meter, Name, Tick, Time, Work};
 
 /// How long a noise waits for listeners that have not had their turn.

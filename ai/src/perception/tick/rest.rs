@@ -7,9 +7,9 @@ use educe::Educe;
 
 use crate::Tick;
 use crate::geometry::lanes::{ones, prefetch};
+use crate::geometry::nearby::Catch;
 use crate::perception::agent::{Agent, Progress, SensingState};
 use crate::perception::crowd::Crowd;
-use crate::perception::crowd::grid::Catch;
 use crate::perception::roster::{Perceivable, Roster};
 use crate::perception::sensor_set::SensorSet;
 

@@ -2,10 +2,10 @@
 
 use super::{Round, Scratch};
 use crate::geometry::Rays;
+use crate::geometry::nearby::Catch;
 use crate::perception::agent::gradual::Finding;
 use crate::perception::agent::memory::{Claim, Dates};
 use crate::perception::agent::{Progress, SensingState};
-use crate::perception::crowd::grid::Catch;
 use crate::perception::probe::Probe;
 use crate::perception::roster::{Perceivable, Percept};
 use crate::perception::sensor_set::{CompiledSensor, SensorSet};

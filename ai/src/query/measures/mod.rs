@@ -3,6 +3,7 @@
 mod angle;
 mod clearance;
 mod distance;
+mod flank;
 mod line_of_sight;
 mod navigable;
 mod path_cost;
@@ -22,6 +23,7 @@ pub(super) const BUILT_IN: &[BuiltIn] = &[
     path_cost::TEST,
     angle::TEST,
     clearance::TEST,
+    flank::TEST,
 ];
 
 pub(super) struct BuiltIn {
@@ -29,6 +31,9 @@ pub(super) struct BuiltIn {
     pub(super) reads_flag: bool,
     pub(super) needs_routes: bool,
     pub(super) cost: Cost,
+    /// Its anchor, if it is given none.
+    pub(super) to: super::Anchor,
+    pub(super) reads_facing: bool,
     /// Whether `to` means anything to it.
     #[cfg_attr(not(feature = "yaml"), expect(dead_code))]
     pub(super) has_anchor: bool,
@@ -44,6 +49,8 @@ const PLAIN: BuiltIn = BuiltIn {
     reads_flag: false,
     needs_routes: false,
     cost: Cost::Cheap,
+    to: super::Anchor::Agent,
+    reads_facing: false,
     has_anchor: true,
     #[cfg(feature = "yaml")]
     setting: None,

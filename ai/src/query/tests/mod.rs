@@ -34,7 +34,9 @@ impl Knowledge for Knows {
 
     fn locate(&self, anchor: Anchor) -> Option<Located> {
         match anchor {
-            Anchor::Target => self.target.map(|point| Located { point, actor: Some(ENEMY) }),
+            Anchor::Target => {
+                self.target.map(|point| Located { actor: Some(ENEMY), ..point.into() })
+            }
             Anchor::Named(name) if name == "flag" => Some(Vec3::xz(7.0, 7.0).into()),
             _ => None,
         }

@@ -67,6 +67,7 @@ impl<'a> Cast<'a> {
             Value::Number(number) => number.into(),
             Value::Point(at) => ground.point(at),
             Value::Actor(id) => self.word(id).unwrap_or("none".into()).into(),
+            Value::Name(word) => word.into(),
             _ => "none".into(),
         }
     }
@@ -109,6 +110,9 @@ impl<'a> Cast<'a> {
                 == (theirs.slots, theirs.when_full, theirs.share)
             && (own.team.is_some() || theirs.team.is_none())
             && (kind.separation.is_some() || base.separation.is_none())
+            && (&kind.squad, &kind.fact_words, kind.avoid)
+                == (&base.squad, &base.fact_words, base.avoid)
+            && (kind.acceleration.is_some() || base.acceleration.is_none())
             && base.facts.iter().all(|(fact, _)| declares(fact));
         let brain = match &kind.brain {
             _ if !is_alike => return None,
@@ -127,6 +131,13 @@ impl<'a> Cast<'a> {
             .maybe("radius", number(kind.radius, base.radius))
             .maybe("speed", number(kind.speed, base.speed))
             .maybe("turn_rate", number(kind.turn_rate, base.turn_rate))
+            .maybe("solid", (kind.solid != base.solid).then_some(kind.solid))
+            .maybe("acceleration", kind.acceleration.filter(|it| Some(*it) != base.acceleration))
+            .maybe(
+                "blocks",
+                (kind.blocks_sight != base.blocks_sight)
+                    .then(|| list(kind.blocks_sight.then_some("sight"))),
+            )
             .maybe("eye", number(own.eye, theirs.eye))
             .maybe("priority", number(own.priority, theirs.priority))
             .maybe(

@@ -63,6 +63,8 @@ pub(in crate::runtime) enum Setting {
     Groups(Arc<[Name]>),
     Priority(f32),
     Speed(f32),
+    Eye(f32),
+    Squad(Option<Name>),
 }
 
 /// Something about the world that stays as it was last set.
@@ -72,6 +74,8 @@ pub(in crate::runtime) enum WorldSetting {
     Terrain(TerrainId, u8),
     Attitude(Name, Name, Attitude),
     Budget(Budget),
+    /// The squad, and its fact.
+    SquadFact(Name, Name, Value),
 }
 
 /// What a [`WorldSetting`] sets.
@@ -81,6 +85,7 @@ pub(super) enum Subject {
     Terrain(TerrainId),
     Teams(Name, Name),
     Budget,
+    SquadFact(Name, Name),
 }
 
 impl WorldSetting {
@@ -90,6 +95,7 @@ impl WorldSetting {
             Self::Terrain(terrain, _) => Subject::Terrain(terrain),
             Self::Attitude(a, b, _) => Subject::Teams(a.min(b), a.max(b)),
             Self::Budget(_) => Subject::Budget,
+            Self::SquadFact(squad, fact, _) => Subject::SquadFact(squad, fact),
         }
     }
 }

@@ -173,6 +173,8 @@ impl<'a> Script<'a> {
             Setting::Groups(ref groups) => Map::of("groups", names(groups)),
             Setting::Priority(priority) => Map::of("priority", priority),
             Setting::Speed(speed) => Map::of("speed", speed),
+            Setting::Eye(eye) => Map::of("eye", eye),
+            Setting::Squad(squad) => Map::of("squad", squad.unwrap_or("none".into())),
         };
         self.act(at, "set", Map::of("actor", actor).and(change));
         Some(())
@@ -195,6 +197,10 @@ impl<'a> Script<'a> {
                     "set",
                     Map::of("terrain", world::terrain_name(terrain)).with("cost", cost),
                 );
+            }
+            WorldSetting::SquadFact(squad, fact, to) => {
+                let facts = Map::of(fact, self.cast.value(to, self.stage.ground));
+                self.act(at, "set", Map::of("squad", squad).with("facts", facts));
             }
             WorldSetting::Attitude(a, b, attitude) if at == 0 => {
                 self.attitudes.insert((a.min(b), a.max(b)), attitude);

@@ -95,6 +95,9 @@ impl Runtime {
             perception,
             navigation: _,
             queries,
+            squads,
+            planning,
+            screens: _,
             log,
             dropped,
             arguments,
@@ -111,7 +114,11 @@ impl Runtime {
         own.meter.clone_from(meter);
         own.perception.copy_from(perception);
         own.queries.copy_from(queries);
+        own.squads.clone_from(squads);
+        own.planning.copy_from(planning);
         own.log.go_back_to(log.unpublished(), log.lost());
         own.arguments.grow_to(arguments.capacity());
+        own.screens.reserve(actors.screens.len());
+        self.file_screens();
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{DAMAGED, TypeOf};
 use crate::base::has_headroom;
 use crate::brain::Activity;
-use crate::brain::executor::{Agent, BrainInstance, SavedInstance};
+use crate::brain::executor::{Agent, BrainInstance, Planning, SavedInstance, Squads};
 use crate::navigation::NavigationState;
 use crate::perception::PerceptionState;
 use crate::query::{self, Queries};
@@ -38,6 +38,8 @@ struct State {
     perception: PerceptionState,
     navigation: NavigationState,
     queries: query::State,
+    squads: Squads,
+    planning: Planning,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +76,8 @@ impl Runtime {
             perception: services.perception.save(),
             navigation: services.navigation.save(),
             queries: services.queries.save(),
+            squads: services.squads.clone(),
+            planning: services.planning.clone(),
         };
         postcard::to_allocvec(&state).expect("every list in it has a known length")
     }
@@ -92,8 +96,15 @@ impl Runtime {
         }
         let (actors, types) = self.restore_actors(std::mem::take(&mut state.slots), type_of)?;
         let kind = |id: ActorId| actors.get(id).ok().and(types.get(id.slot()).copied().flatten());
-        if !state.is_sound(&actors) {
+        if !state.planning.check() || !state.is_sound(&actors) {
             return Err(DAMAGED);
+        }
+        let mut squads = state.squads;
+        for squad in self.services.squads.definitions() {
+            if squads.named(squad.name()).is_some_and(|saved| saved.squad != *squad) {
+                return Err(SnapshotFault::OtherType.into());
+            }
+            squads.define(squad)?;
         }
         let queries = restore_queries(state.queries, &actors, kind)?;
         let mut perception = self.services.perception.emptied();
@@ -110,6 +121,9 @@ impl Runtime {
         (self.cancelled, self.walkers) = (state.cancelled, state.walkers);
         (self.schedule, self.actors) = (state.schedule, actors);
         self.schedule.grow_to(self.actors.agents.len());
+        (self.services.squads, self.services.planning) = (squads, state.planning);
+        (0..self.actors.agents.len()).for_each(|slot| self.make_room(slot));
+        self.file_screens();
         self.size_log();
         Ok(())
     }
@@ -149,6 +163,7 @@ impl State {
     /// Whether its parts agree on the time, and on who is there.
     fn is_sound(&self, actors: &Actors) -> bool {
         self.schedule.is_sound(actors.agents.len())
+            && self.squads.is_sound()
             && self.walkers.iter().all(|(walker, _)| actors.get(*walker).is_ok())
             && self.walkers.is_sorted_by(|(a, _), (b, _)| a < b)
             && self.perception.actors().eq(actors.ids())

@@ -151,13 +151,13 @@ fn simpler(act: &Act, part: usize, scenario: &Scenario) -> Vec<Act> {
             let with = |point| [&to[..part], &[point], &to[part + 1..]].concat();
             rounder.map(|point| Act::Walk { actor, to: with(point) }).collect()
         }
-        (Act::Fact { actor, fact, value }, 0) => {
+        (Act::Fact { actor, squad, fact, value }, 0) => {
             let values = match value {
                 Choice::Number(number) => numbers(number).map(Choice::Number).collect(),
                 Choice::Point(point) => points(point).map(Choice::Point).collect(),
                 _ => Vec::new(),
             };
-            values.into_iter().map(|value| Act::Fact { actor, fact, value }).collect()
+            values.into_iter().map(|value| Act::Fact { actor, squad, fact, value }).collect()
         }
         _ => Vec::new(),
     }

@@ -7,7 +7,7 @@ use stakeout_ai::{AgentView, Brain, EventKind, Name};
 use super::conditions::Conditions;
 use super::nearness::squeezed;
 use super::past::Topic;
-use super::{Witness, indented};
+use super::{Witness, indented, plans, squads};
 use crate::judge::wording::quoted;
 
 /// The lines that one machine's transitions, or one set's options, may take.
@@ -179,6 +179,8 @@ impl<'a> BrainView<'a> {
         let mut blockers = self.conditions.blockers(conditions);
         let until =
             |tick: Option<u64>| tick.filter(|it| *it > scene.tick()).map(|it| scene.time(it));
+        let token = gate.as_ref().and_then(|gate| gate.token);
+        blockers.extend(token.map(|token| squads::token(scene, self.conditions.actor, token)));
         let cooling = until(gate.and_then(|gate| gate.ready));
         blockers.extend(cooling.map(|time| format!("its `cooldown` lasts until {time}")));
         let resting = until(self.inspector.rest(task));
@@ -207,6 +209,10 @@ impl<'a> BrainView<'a> {
             let others = match self.kind(task).map(Name::as_str) {
                 Some("utility") => self.options(task),
                 Some("priority" | "fallback" | "random") => self.passed_over(Some(task)),
+                Some("plan") => {
+                    let plans = self.inspector.plans().into_iter().filter(|it| it.part == task);
+                    plans.flat_map(|plan| plans::standing(self.brain, &plan)).collect()
+                }
                 _ => continue,
             };
             lines.extend(indented(others.into_iter().take(MOST_RULES)));
@@ -253,6 +259,12 @@ impl Witness<'_> {
         let mut lines: Vec<_> =
             mind.inspector.machines().iter().flat_map(|it| mind.machine(it)).collect();
         lines.extend(mind.tasks());
+        if let Some((tick, EventKind::Decision(Decision::Ended(task, outcome)))) =
+            self.past.latest(actor, Topic::Ended("plan".into()))
+            && matches!(outcome, Outcome::Failed(Reason::NoPlan | Reason::NoRoom))
+        {
+            lines.extend(self.ending(actor, tick, task.name, outcome));
+        }
         if mind.agent.awaiting_turn().is_some() {
             lines.push(
                 "its brain is waiting for its turn: the budget's `decisions` ran out".to_owned(),
@@ -323,7 +335,9 @@ impl Witness<'_> {
         };
         let has_mind = BrainView::new(self, actor).is_some();
         let now = (has_mind || ended.is_empty()).then(|| self.decisions(actor));
-        [ended, now.unwrap_or_default()].concat()
+        let now: Vec<_> =
+            now.unwrap_or_default().into_iter().filter(|line| !ended.contains(line)).collect();
+        [ended, now].concat()
     }
 
     fn ending(self, actor: usize, tick: u64, task: Name, outcome: Outcome) -> Vec<String> {
@@ -332,6 +346,9 @@ impl Witness<'_> {
             Outcome::Cancelled => ("was cancelled".to_owned(), Vec::new()),
             Outcome::Failed(reason) => {
                 let causes = match (reason, task.as_str()) {
+                    (Reason::NoPlan, _) | (Reason::NoRoom, "plan") => {
+                        self.past.no_plan(actor).to_vec()
+                    }
                     (Reason::NoPoint, "query") => self.last_query(actor),
                     (
                         Reason::StartBlocked

@@ -11,10 +11,12 @@ mod noises;
 mod obstacle;
 mod parts;
 mod past;
+mod plans;
 mod reported;
 mod route;
 mod scores;
 mod senses;
+mod squads;
 mod tracks;
 
 use stakeout_ai::Tick;
@@ -28,7 +30,7 @@ pub(super) use self::senses::looks;
 use super::abilities::Lack;
 use super::playback::Playback;
 use super::verdict::Miss;
-use super::{Scene, unreported};
+use super::{Its, Scene, unreported};
 use crate::driver::Launcher;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Condition, Subexpression};
@@ -38,7 +40,7 @@ use crate::scenario::expect::{Condition, Subexpression};
 pub(super) struct Inquiry<'s> {
     pub(super) condition: &'s Condition,
     pub(super) part: &'s Subexpression,
-    pub(super) it: Option<usize>,
+    pub(super) it: Its,
     pub(super) question: Question,
 }
 
@@ -69,8 +71,12 @@ pub(crate) fn why(
     condition: &Condition,
     tick: Tick,
 ) -> Option<Vec<String>> {
-    let inquiry =
-        Inquiry { condition, part: condition.root(), it: None, question: Question::At(tick) };
+    let inquiry = Inquiry {
+        condition,
+        part: condition.root(),
+        it: Its::default(),
+        question: Question::At(tick),
+    };
     // What a game never reports is known only at its end.
     let last = if scenario.origin.is_runtime() { tick } else { scenario.duration };
     let (mut answer, mut lack) = (None, None);
@@ -229,7 +235,7 @@ impl Inquiry<'_> {
 }
 
 impl Witness<'_> {
-    fn with(self, it: Option<usize>) -> Self {
+    fn with(self, it: impl Into<Its>) -> Self {
         Self { scene: self.scene.with(it), ..self }
     }
 }

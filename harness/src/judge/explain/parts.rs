@@ -56,6 +56,14 @@ impl Parts<'_> {
                     .collect()
             }
             Op::Compare(comparison) => self.sides(*comparison, part),
+            Op::Term(Term::Quantified(Quantifier::Min | Quantifier::Max, group, _)) => {
+                let (value, whole) = (&part.operands[0], part.evaluate(&scene));
+                let is_it = |it: &usize| value.evaluate(&scene.with(Some(*it))) == whole;
+                let witness =
+                    scene.members(group).find(is_it).map(|it| self.witness.with(Some(it)));
+                witness
+                    .map_or(Vec::new(), |witness| Self { witness, ..self }.with_cause(value, None))
+            }
             Op::Term(Term::Quantified(quantifier, group, _)) => {
                 self.members(*quantifier, group, part)
             }
@@ -108,7 +116,7 @@ impl Parts<'_> {
         };
         match part.op {
             Op::Not => self.with_cause(&part.operands[0], None),
-            Op::Constant(Value::Actor(_)) | Op::Term(Term::It) => {
+            Op::Constant(Value::Actor(_)) | Op::Term(Term::It | Term::Other) => {
                 scene.actor(part).map(|actor| self.whereabouts(actor)).into_iter().collect()
             }
             _ if is_plain => Vec::new(),
@@ -135,7 +143,11 @@ impl Parts<'_> {
         let is_named = |side: &Subexpression| {
             let as_actors =
                 comparison.is_equality() && !values.iter().any(|it| matches!(it, Value::Point(_)));
-            as_actors && matches!(side.op, Op::Constant(Value::Actor(_)) | Op::Term(Term::It))
+            as_actors
+                && matches!(
+                    side.op,
+                    Op::Constant(Value::Actor(_)) | Op::Term(Term::It | Term::Other)
+                )
         };
         let is_high = left.number(&scene).zip(right.number(&scene)).map(|(left, right)| {
             let tips_upward = matches!(comparison, Comparison::AtMost | Comparison::Greater);
@@ -201,10 +213,7 @@ impl Parts<'_> {
         let ends = || operands[0].point(&scene).zip(operands[1].point(&scene));
         let lines = match *term {
             Term::Property(_) | Term::Event(_) => return self.about_actor(term, part),
-            Term::LineOfSight => scene
-                .eye(&operands[0])
-                .zip(scene.eye(&operands[1]))
-                .map(|(from, to)| witness.line(from, to)),
+            Term::LineOfSight => scene.sight_line(operands).map(|ray| witness.line(&ray)),
             Term::Reachable | Term::PathCost => {
                 ends().map(|(from, to)| witness.way(scene.actor(&operands[0]), from, to))
             }
@@ -236,7 +245,7 @@ impl Parts<'_> {
                 _ => return self.with_cause(operand, None),
             }
         }
-        let last = self.witness.past.last_time(part, scene.it()).filter(|_| !happened);
+        let last = self.witness.past.last_time(part, scene.its()).filter(|_| !happened);
         let last = last.map(|tick| format!("it last happened at {}", scene.instant(tick)));
         let causes = self.witness.about(term, actors[0], actors.get(1).copied(), happened);
         last.into_iter().chain(causes).collect()
@@ -283,6 +292,9 @@ impl Witness<'_> {
                 self.decisions(actor)
             }
             (&Term::Property(P::Fact(fact)), _) => self.origin(actor, fact),
+            (&Term::Property(P::Holds(token)), _) => {
+                [vec![super::squads::token(scene, actor, token)], self.decisions(actor)].concat()
+            }
             (Term::Property(P::LastFailure), _) => self.last_failure(actor),
             (Term::Event(H::Failed(_)), _) if happened => self.failure(actor),
             (&Term::Event(H::Done(task) | H::Cancelled(task) | H::Failed(task)), _) => {

@@ -10,9 +10,9 @@ use stakeout_ai::perception::{Noise, PerceptionEvent};
 use stakeout_ai::query::Report;
 use stakeout_ai::{Event, EventKind, Name, Tick, Value, Vec3};
 
-use super::{Inquiry, noises, route};
+use super::{Inquiry, noises, plans, route};
 use crate::frame::Effect;
-use crate::judge::Scene;
+use crate::judge::{Its, Scene};
 use crate::scenario::expect::{Subexpression, Term};
 
 /// The members of a quantifier whose past is followed.
@@ -46,6 +46,8 @@ struct Diary {
     /// That failure, its two ends and which walls were open. A brain may retry in every tick, and
     /// on a mesh the cause takes long to find.
     setback_case: Option<(Failure, Option<Vec3>, Vec3, Vec<bool>)>,
+    /// Why it last found no plan.
+    no_plan: Vec<String>,
     /// Its latest query, by name.
     answer: Option<(Tick, Name, Report)>,
 }
@@ -53,7 +55,7 @@ struct Diary {
 pub(super) struct Past<'s> {
     diaries: BTreeMap<usize, Diary>,
     /// Each event that an inquiry names, whom `it` is there, and when it last happened.
-    happenings: Vec<(&'s Subexpression, Option<usize>, Option<Tick>)>,
+    happenings: Vec<(&'s Subexpression, Its, Option<Tick>)>,
     /// The noises that are first heard in this tick, and those that brains made for the next.
     pub(super) sounding: Vec<Noise>,
     coming: Vec<Noise>,
@@ -63,7 +65,7 @@ impl<'s> Past<'s> {
     pub(super) fn new(inquiries: &[Inquiry<'s>]) -> Self {
         let (mut actors, mut happenings) = (Vec::new(), Vec::new());
         for inquiry in inquiries {
-            actors.extend(inquiry.it);
+            actors.extend(inquiry.it.actors());
             inquiry.part.walk(&mut |part| match &part.op {
                 Op::Constant(Value::Actor(actor)) => actors.push(actor.slot()),
                 Op::Term(Term::Quantified(_, group, _)) => {
@@ -114,6 +116,12 @@ impl<'s> Past<'s> {
             }
             EventKind::Decision(Decision::Ended(task, outcome)) => {
                 keep(Topic::Ended(task.name));
+                if let Outcome::Failed(reason @ (Reason::NoPlan | Reason::NoRoom)) = outcome
+                    && task.name == "plan"
+                {
+                    diary.no_plan = plans::failure(scene, event.actor.slot(), task.part, reason);
+                    diary.latest.insert(Topic::Failure, (scene.tick(), event.kind));
+                }
                 // A failure starts at the innermost task, and those round it only pass it on.
                 let is_new = matches!(task.role, Role::Leaf | Role::Call)
                     || diary
@@ -172,12 +180,16 @@ impl<'s> Past<'s> {
         self.diaries.get(&actor).map_or(&[], |diary| &diary.setback)
     }
 
+    pub(super) fn no_plan(&self, actor: usize) -> &[String] {
+        self.diaries.get(&actor).map_or(&[], |diary| &diary.no_plan)
+    }
+
     pub(super) fn answer(&self, actor: usize) -> Option<&(Tick, Name, Report)> {
         self.diaries.get(&actor)?.answer.as_ref()
     }
 
     /// When an event of an inquiry's last happened.
-    pub(super) fn last_time(&self, part: &Subexpression, it: Option<usize>) -> Option<Tick> {
+    pub(super) fn last_time(&self, part: &Subexpression, it: Its) -> Option<Tick> {
         let is_it = |(known, member, _): &&(&Subexpression, _, _)| {
             std::ptr::eq(*known, part) && *member == it
         };

@@ -27,8 +27,35 @@ fn nearest(frame: &dyn Frame, point: Vec3, within: f64) -> Option<(WallId, f64)>
     walls.nearest(point, within, |wall| walls.blocks(wall, Channel::Movement))
 }
 
-/// The wall that a body is pressed against.
+/// The solid actor that holds a body up.
+pub(in crate::judge) fn held_up(frame: &dyn Frame, body: &ActorBody) -> Option<String> {
+    let steered = frame.runtime().and_then(|it| it.navigation().held_up_by(body.id));
+    let touches = |other: &&ActorBody| {
+        let reach = f64::from(body.radius + other.radius) + TOUCH;
+        body.is_solid
+            && other.is_solid
+            && other.id != body.id
+            && other.position().distance(body.position()) < reach
+    };
+    let other = steered.and_then(|(other, _)| frame.body(other.slot()));
+    let other = other.or_else(|| frame.bodies().iter().flatten().find(touches))?;
+    let kind = &frame.scenario().actors[other.id.slot()].kind;
+    let why = match () {
+        () if kind.speed == 0.0 => ", which can't make way, as its `speed` is 0",
+        () if !other.enabled => ", which can't make way, as it is disabled",
+        () if kind.avoid.is_none() => ", which does not make way, as it has `avoid: false`",
+        () => "",
+    };
+    let name = frame.scenario().actors[other.id.slot()].name;
+    Some(format!("it is held up by {name} at {}{why}", Point(other.position())))
+}
+
+/// The body or the wall that a body is pressed against.
 pub(in crate::judge) fn obstacle(frame: &dyn Frame, body: &ActorBody) -> Option<String> {
+    held_up(frame, body).or_else(|| wall_in_the_way(frame, body))
+}
+
+fn wall_in_the_way(frame: &dyn Frame, body: &ActorBody) -> Option<String> {
     let scenario = frame.scenario();
     let radius = f64::from(scenario.actors[body.id.slot()].kind.radius);
     let (wall, _) = nearest(frame, body.position(), radius + TOUCH)?;
@@ -139,7 +166,8 @@ pub(super) fn setback(scene: Scene<'_>, actor: usize, reason: Failure, to: Vec3)
         Failure::NoRoute => no_way(scene, Some(actor), here, to),
         Failure::TooFar => vec!["the way there leaves the area that it wanders in".to_owned()],
         Failure::Stalled => {
-            let stalled = format!("it made no headway for 2 s at {}", Point(here));
+            let span = if held_up(scene.frame, body).is_some() { "" } else { " for 2 s" };
+            let stalled = format!("it made no headway{span} at {}", Point(here));
             [stalled].into_iter().chain(obstacle(scene.frame, body)).collect()
         }
         _ => Vec::new(),
@@ -193,6 +221,7 @@ impl Witness<'_> {
             let limit = scene.limit(Work::Steps).map(|limit| format!(" (`steps: {limit}`)"));
             lines.push(format!("{name} is waiting for the planner{}", limit.unwrap_or_default()));
         }
+        lines.extend(scene.route(actor).and_then(|_| held_up(scene.frame, body)));
         if let Some(crossing) = scene.navigation().and_then(|it| it.crossing(body.id)) {
             let doing = match crossing.passage.way {
                 Way::Link(link) => format!("on the link `{link}`"),

@@ -1,8 +1,8 @@
 //! Why an agent does or does not sense another actor.
 
-use stakeout_ai::geometry::{Channel, Hit};
+use stakeout_ai::geometry::{Hit, Ray, Rays};
 use stakeout_ai::perception::{Attitude, Explanation, Look, Miss, Sensor, SensorStatus, Sight};
-use stakeout_ai::{ActorId, Name, Time, Vec3, Work};
+use stakeout_ai::{ActorId, Name, Time, Work};
 
 use super::Witness;
 use super::nearness::margin;
@@ -10,6 +10,7 @@ use super::noises::is_noise;
 use super::past::Topic;
 use crate::judge::Scene;
 use crate::judge::wording::apart;
+use crate::judge::wording::{quoted, rounded};
 use crate::text::{Point, counted};
 
 /// What each sensor of that sense, or of any, would make of the other actor now.
@@ -22,7 +23,7 @@ pub(in crate::judge) fn looks<'a>(
     let Some((percepts, other)) = scene.frame.modelled(actor).zip(scene.id(other)) else {
         return Vec::new();
     };
-    let mut looks = percepts.explain(other, &mut scene.frame.walls());
+    let mut looks = percepts.explain(other, &mut scene.frame.rays());
     looks.retain(|look| sense.is_none_or(|sense| look.status.sensor.name == sense));
     looks
 }
@@ -41,7 +42,7 @@ pub(super) fn inability(scene: Scene<'_>, actor: usize) -> Option<String> {
 fn blocked(scene: Scene<'_>, hit: Hit) -> String {
     format!(
         "{} blocks the line at {}",
-        scene.scenario().world.describe(hit.wall),
+        scene.scenario().describe(hit.wall),
         Point(hit.at.with_y(0.0))
     )
 }
@@ -192,9 +193,17 @@ impl Witness<'_> {
             return None;
         }
         let slots = scene.scenario().actors[actor].kind.profile.slots;
-        if finds && look.awareness > 0.0 && look.awareness < 1.0 {
+        if finds && (look.awareness > 0.0 || sensor.gain.is_some()) && look.awareness < 1.0 {
             let awareness = apart(look.awareness, 1.0, 3)[0].clone();
-            Some(format!(", but awareness is only {awareness}: `notice` takes {}", sensor.notice))
+            let gain = percepts.gain(who).filter(|_| sensor.gain.is_some());
+            let gain = gain.map(|(gain, value)| {
+                format!(", at a `gain` of {} ({})", rounded(value, 3), quoted(gain.text()))
+            });
+            Some(format!(
+                ", but awareness is only {awareness}: `notice` takes {}{}",
+                sensor.notice,
+                gain.unwrap_or_default()
+            ))
         } else if finds && !percepts.knows(who) && percepts.tracks().len() >= slots {
             Some(format!(", but it has {} and none is free", counted(slots, "track slot")))
         } else {
@@ -236,9 +245,9 @@ impl Witness<'_> {
     }
 
     /// What lies between two points.
-    pub(super) fn line(self, from: Vec3, to: Vec3) -> Vec<String> {
-        let line = format!("from {} to {}", Point(from), Point(to));
-        vec![match self.scene.frame.walls().first_hit(from, to, Channel::Sight, &[]) {
+    pub(super) fn line(self, ray: &Ray<'_>) -> Vec<String> {
+        let line = format!("from {} to {}", Point(ray.from), Point(ray.to));
+        vec![match self.scene.frame.rays().cast(ray) {
             Some(hit) => format!("{line}, {}", blocked(self.scene, hit)),
             None => format!("no wall is in the way {line}"),
         }]

@@ -9,12 +9,14 @@ mod flapping;
 mod flees_toward;
 mod ignores;
 mod in_wall;
+mod jam;
 mod narrow_gap;
 mod never_arrives;
 mod no_recovery;
 mod not_finite;
 mod omniscient;
 mod over_budget;
+mod overlap;
 mod plan;
 mod postponed;
 mod same_spot;
@@ -24,7 +26,6 @@ mod through_wall;
 mod tick_rate;
 mod too_fast;
 mod unbalanced;
-mod whereabouts;
 mod written;
 mod x_ray;
 
@@ -66,6 +67,8 @@ pub(crate) const LINTS: &[Lint] = &[
     narrow_gap::LINT,
     flees_toward::LINT,
     dead_transition::LINT,
+    overlap::LINT,
+    jam::LINT,
 ];
 
 /// How many of those `--strict` takes though no file names them. The manual promises that this

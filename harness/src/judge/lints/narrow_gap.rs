@@ -22,9 +22,7 @@ impl Detector for NarrowGap {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         view.suspects().find_map(|body| {
             let eye = |body: &ActorBody| {
-                body.position().with_y(
-                    body.position().y + view.scenario.actors[body.id.slot()].kind.profile.eye,
-                )
+                body.position().with_y(body.position().y + view.frame.eye(body.id.slot()))
             };
             let known = self.0.of(body.id);
             let seen = view.frame.tracks(body.id.slot()).filter(|track| track.is_seen);

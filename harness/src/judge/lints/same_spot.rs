@@ -1,8 +1,8 @@
 use stakeout_ai::Vec3;
 
-use super::whereabouts::Whereabouts;
 use super::*;
 use crate::text::Point;
+use crate::whereabouts::Whereabouts;
 
 pub(super) const LINT: Lint =
     (key!(same_spot = NOTHING, "Two agents come to rest on one spot."), || {

@@ -20,7 +20,7 @@ const AT_GOAL: f64 = 1.0;
 const AT_QUARRY: f64 = 2.0;
 
 /// What should have an actor moving.
-enum Errand {
+pub(super) enum Errand {
     Route(Vec3),
     Goal(Vec3),
     Task(Name, Option<Vec3>),
@@ -46,7 +46,14 @@ impl Detector for Stuck {
             let is_over = errand.as_ref().map_or(status == Status::Arrived, Option::is_none);
             let is_crossing =
                 view.frame.runtime().is_some_and(|it| it.navigation().crossing(body.id).is_some());
-            trying.take_if(|(since, _)| is_over || is_crossing || since.distance(here) >= HEADWAY);
+            // One that waits its turn among solid bodies is for `jam` to judge.
+            let waits = view
+                .frame
+                .runtime()
+                .is_some_and(|it| it.navigation().held_up_by(body.id).is_some());
+            trying.take_if(|(since, _)| {
+                is_over || is_crossing || waits || since.distance(here) >= HEADWAY
+            });
             let goal = || route.filter(|_| status == Status::Moving)?.last().copied();
             let errand = errand.unwrap_or_else(|| goal().map(Errand::Route))?;
             let (_, ticks) = trying.get_or_insert((here, 0));
@@ -71,7 +78,7 @@ impl Detector for Stuck {
 }
 
 /// A game that reports no goals is judged by what its tasks and states are called.
-fn errand(view: View<'_>, reports: &Reports, body: &ActorBody) -> Option<Errand> {
+pub(super) fn errand(view: View<'_>, reports: &Reports, body: &ActorBody) -> Option<Errand> {
     let (actor, here) = (body.enabled.then_some(body.id.slot())?, body.position());
     let (mind, record) = (&reports.minds[actor], &reports.records[actor]);
     if !record.has(Field::Position) {

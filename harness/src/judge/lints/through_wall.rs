@@ -100,8 +100,7 @@ fn is_seen_by_a_mate(view: View<'_>, body: &ActorBody, target: ActorId) -> bool 
 /// A solid wall that is well between the two.
 fn cover(view: View<'_>, one: &ActorBody, other: &ActorBody) -> Option<WallId> {
     let eye = |body: &ActorBody| {
-        body.position()
-            .with_y(body.position().y + view.scenario.actors[body.id.slot()].kind.profile.eye)
+        body.position().with_y(body.position().y + view.frame.eye(body.id.slot()))
     };
     let (from, to, walls) = (eye(one), eye(other), view.frame.walls());
     let wall = walls.first_hit(from, to, Channel::Sight, &[])?.wall;

@@ -14,6 +14,7 @@ use super::verdict::Miss;
 use super::window::{Edge, Gate};
 use super::wording::{Clause, apart, rounded};
 use super::{FailureKind, Scene};
+use super::{Its, pairs};
 use crate::scenario::expect::{Condition, Expectation, Form, Margin};
 
 /// Positions are `f32`, so an amount that is typed exactly may be short by this.
@@ -25,7 +26,7 @@ type Reading = (f64, Tick);
 /// Measures one expectation for one member of its `each`.
 pub(super) struct Gauge<'s> {
     expectation: &'s Expectation,
-    it: Option<usize>,
+    it: Its,
     gate: Gate,
     /// For a deadline: how far the entry has come, and whether it can go further.
     progress: (Progress, bool),
@@ -45,7 +46,7 @@ fn keep_least(least: &mut Option<Reading>, new: Reading) {
 }
 
 impl<'s> Gauge<'s> {
-    pub(super) fn new(expectation: &'s Expectation, it: Option<usize>, wants_all: bool) -> Self {
+    pub(super) fn new(expectation: &'s Expectation, it: Its, wants_all: bool) -> Self {
         let cause = match &expectation.form {
             Form::Whenever { cause, .. } => Some(Edge::new(cause)),
             _ => None,
@@ -77,6 +78,9 @@ impl<'s> Gauge<'s> {
     pub(super) fn observe(&mut self, scene: Scene<'_>) {
         let (scene, Expectation { form, window, .. }) = (scene.with(self.it), self.expectation);
         let (now, inside) = (scene.tick(), self.gate.admits(window, scene));
+        if inside && pairs::is_spatial(self.expectation) {
+            return self.weigh_pairs(scene);
+        }
         let (progress, goes_on) = &mut self.progress;
         *goes_on = *goes_on && progress.observe(self.expectation, &self.gate, inside, scene);
         match form {
@@ -99,6 +103,21 @@ impl<'s> Gauge<'s> {
                 self.amount = self.amount.filter(|old| old.0 >= new.0).or(Some(new));
             }
             _ => {}
+        }
+    }
+
+    /// Keeps the pair that has come nearest to breaking an entry about distance.
+    fn weigh_pairs(&mut self, scene: Scene<'_>) {
+        let form = &self.expectation.form;
+        let is_due = !matches!(form, Form::That(_, Some(at)) if *at != scene.tick());
+        let Some(its) = is_due.then(|| pairs::deciding(self.expectation, scene, true)).flatten()
+        else {
+            return;
+        };
+        let (value, now) = self.read(form.conditions()[0], scene.with(its));
+        let value = if matches!(form, Form::Never(_)) { -value } else { value };
+        if matches!(form, Form::That(..)) || self.amount.is_none_or(|least| value < least.0) {
+            (self.amount, self.it) = (Some((value, now)), its);
         }
     }
 

@@ -103,7 +103,7 @@ fn sensed(
     let (percepts, body, walls) =
         (scene.frame.modelled(actor)?, scene.body(other)?, scene.frame.walls());
     let looks = looks(scene, actor, other, sense).into_iter().filter(is_placed);
-    let is_found = |at| percepts.would_find(body.id, at, sense, &mut { walls });
+    let is_found = |at| percepts.would_find(body.id, at, sense, &mut scene.frame.rays());
     Outline::new(walls, body.position(), holds, &is_found).distance(looks.map(|it| (it, it.range)))
 }
 

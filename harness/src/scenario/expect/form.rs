@@ -5,7 +5,7 @@ use std::sync::Arc;
 use stakeout_ai::yaml::Place;
 use stakeout_ai::{Name, Tick};
 
-use super::Condition;
+use super::{Condition, Pairs};
 
 /// Something that must be true of a run.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub(crate) struct Expectation {
     pub(crate) window: Window,
     /// The actors that `it` stands for in turn.
     pub(crate) each: Option<Arc<[usize]>>,
+    /// How `it` and `other` go over those two by two, if they do.
+    pub(crate) pairs: Option<Pairs>,
     pub(crate) note: Option<String>,
     /// The least by which it must pass.
     pub(crate) margin: Option<Margin>,

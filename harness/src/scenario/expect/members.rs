@@ -10,19 +10,19 @@ use super::{Happening, Property, Subexpression, Term};
 use crate::scenario::Thing;
 
 #[rustfmt::skip]
-pub(super) const MEMBERS: [&str; 38] = [
+pub(super) const MEMBERS: [&str; 40] = [
     "exists", "position", "facing", "speed", "travelled", "inside", "facts", "sees", "sees_now",
     "senses", "knows", "last_known", "age", "awareness", "target", "tracks", "waited", "state",
     "time_in_state", "active", "score", "last_failure", "route", "plans", "noticed", "lost",
     "forgot", "heard", "entered", "left", "transitioned", "started", "done", "cancelled", "failed",
-    "planned", "arrived", "did",
+    "planned", "arrived", "did", "holds", "squad",
 ];
 
 /// Those that a game's reports can't answer.
 #[rustfmt::skip]
-const OF_THE_RUNTIME: [&str; 16] = [
+const OF_THE_RUNTIME: [&str; 18] = [
     "sees_now", "senses", "last_known", "age", "awareness", "waited", "score", "last_failure",
-    "route", "plans", "heard", "cancelled", "canceled", "failed", "planned", "arrived",
+    "route", "plans", "heard", "cancelled", "canceled", "failed", "planned", "arrived", "holds", "squad",
 ];
 
 /// A term, its type, and the other actor if it has one.
@@ -67,6 +67,8 @@ impl Words<'_> {
             "last_failure" => value(Property::LastFailure, Type::Name),
             "plans" => value(Property::Plans, Type::Number),
             "active" => value(Property::Active(named(&[Label::State, Label::Task])?), Type::Flag),
+            "holds" => value(Property::Holds(named(&[Label::Token])?), Type::Flag),
+            "squad" => value(Property::Squad, Type::Name),
             "score" => value(Property::Score(named(&[Label::Option])?), Type::Number),
             "entered" => event(Happening::Entered(named(&[Label::State])?)),
             "left" => event(Happening::Left(named(&[Label::State])?)),

@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use stakeout_ai::brain::{self, Brain, Part, PartKind, Reason};
+use stakeout_ai::brain::{self, Brain, Part, PartKind, Reason, Squad};
 use stakeout_ai::expression::Type;
 use stakeout_ai::perception::Sensor;
 use stakeout_ai::query::Query;
@@ -13,7 +13,7 @@ use stakeout_ai::{ActorType, Name, Rate, Tick, Vec3};
 
 use super::term::{Group, Slot};
 use super::words::NAMES_SUGGESTED;
-use crate::scenario::{self, Origin, Scenario, Thing};
+use crate::scenario::{self, Origin, Scenario, Thing, words_of_kind};
 
 /// The actors that a file's expressions may name, and its `actors` not list.
 const MOST_STRANGERS: usize = 1000;
@@ -29,6 +29,7 @@ pub(super) enum Label {
     Reason,
     Sense,
     Fact,
+    Token,
 }
 
 impl Label {
@@ -40,6 +41,7 @@ impl Label {
             Self::Reason => "reason",
             Self::Sense => "sense",
             Self::Fact => "fact",
+            Self::Token => "token",
         }
     }
 
@@ -73,6 +75,7 @@ pub(crate) struct Names {
     pub(super) duration: Tick,
     pub(super) cases: usize,
     actors: Vec<(Name, Vec<Arc<ActorType>>)>,
+    pub(super) squads: Vec<Squad>,
     stand_ins: Vec<Name>,
     /// The tasks that links and doors call.
     route_calls: Vec<Name>,
@@ -98,7 +101,11 @@ impl Names {
         for groups in scenario.actions().flat_map(|action| &action.summary.groups) {
             joined.get_or_insert_default().extend(groups);
         }
+        if scenario.actions().any(|action| action.summary.squad.is_some()) {
+            joined.get_or_insert_default().extend(scenario.squads.iter().map(Squad::name));
+        }
         Self {
+            squads: scenario.squads.clone(),
             scenario: scenario.names.clone(),
             places: scenario.places.iter().map(|(_, point)| *point).collect(),
             rate: scenario.rate,
@@ -174,7 +181,7 @@ impl Names {
     }
 
     pub(super) fn groups(&self) -> impl Iterator<Item = &'static str> {
-        self.scenario.groups.keys().copied()
+        self.scenario.groups.keys().chain(self.scenario.squads.keys()).copied()
     }
 
     /// One log may lack a group that another has.
@@ -226,6 +233,14 @@ impl Names {
         kind.or((self.has_faulty(who) || !self.origin.is_runtime()).then_some(Type::Any))
     }
 
+    /// The words that a fact of these actors can hold.
+    pub(super) fn words(&self, who: Option<&[usize]>, fact: Name) -> Option<Vec<Name>> {
+        let words =
+            self.kinds(who).into_iter().flat_map(words_of_kind).filter(|(name, _)| *name == fact);
+        (self.origin.is_runtime() && !self.has_faulty(who))
+            .then(|| words.map(|(_, word)| *word).collect())
+    }
+
     fn has_faulty(&self, who: Option<&[usize]>) -> bool {
         let faulty = &self.scenario.faulty;
         !faulty.is_empty() && who.is_none_or(|who| who.iter().any(|actor| faulty.contains(actor)))
@@ -247,6 +262,7 @@ impl Names {
         match label {
             Label::Reason => names.extend(&self.scenario.reasons),
             Label::Fact => names.extend(self.facts(who).map(|(name, _)| name)),
+            Label::Token => names.extend(brains.iter().flat_map(|brain| brain.tokens())),
             // A teammate may share what any sense found.
             Label::Sense => names.extend(
                 self.senses.get_or_init(|| self.kinds(None).into_iter().flat_map(senses).collect()),

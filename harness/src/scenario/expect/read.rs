@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use stakeout_ai::expression::{self, Op, Type};
 use stakeout_ai::yaml::keys::{self, *};
-use stakeout_ai::yaml::{Fields, Node, Place, Reader};
+use stakeout_ai::yaml::{Fields, Node, Place, Reader, grouped};
 use stakeout_ai::{Error, Name, Tick, Time};
 
 use super::names::Label;
 use super::words::{Words, mentions_it};
-use super::{Condition, Expectation, Form, Limits, Margin, Moment, Names, Term, Window};
+use super::{Condition, Expectation, Form, Limits, Margin, Moment, Names, Pairs, Term, Window};
 
 keys! {
     pub(crate) EXPECTATION("expectation", "an expectation") { ..FORMS; ..KEYS; }
@@ -27,6 +27,7 @@ keys! {
         r#for = TIME, "Closes the window this long after it opens.";
         within = TIME, "The deadline of `then`; elsewhere the same as `for`.";
         each = TEXT, "Checks it for each member of this group, as `it`.";
+        pairs = TEXT, "Checks it for each two members of this group, as `it` and `other`.";
         margin = NUMBER.or(TIME), "Fails it if it passes by less than this amount, or with less time to spare.";
         note: String = TEXT, "Shown when it fails.";
     }
@@ -97,6 +98,20 @@ pub(crate) fn expression(
     expression::read(reader, node, &mut Words::new(names, each.map(Arc::from)), wanted)
 }
 
+/// Reads an expression in the `then` of a stand-in task that has these arguments.
+pub(crate) fn of_call(
+    reader: &mut Reader<'_>,
+    node: &Node,
+    names: &Names,
+    each: Option<Arc<[usize]>>,
+    arguments: &[Name],
+    wanted: Type,
+) -> Option<Condition> {
+    let mut words = Words::new(names, each);
+    words.arguments = Some(arguments);
+    expression::read(reader, node, &mut words, wanted)
+}
+
 /// Reads an expression that is true or false.
 pub(crate) fn condition(
     reader: &mut Reader<'_>,
@@ -119,11 +134,15 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
     let fields = EXPECTATION.fields(reader, &node)?;
     let (&(key, (_, read_form)), value) = fields.word(reader, FORMS)?;
     refuse_strays(reader, &fields, key.name);
-    let each = match fields.get(KEYS.each) {
+    if fields.has(KEYS.each) {
+        fields.refuse(reader, &[KEYS.pairs], "can't stand beside `each`");
+    }
+    let each = match fields.get(KEYS.each).or(fields.get(KEYS.pairs)) {
         Some(group) => Some(members(reader, group, names)?),
         None => None,
     };
-    let words = Words::new(names, each.clone());
+    let mut words = Words::new(names, each.clone());
+    words.has_other = fields.has(KEYS.pairs);
     let mut entry = EntryReader { reader, fields: &fields, names, words };
     let (form, window) = (read_form(&mut entry, value), entry.window(key.name));
     let note = KEYS.note.read(reader, &fields);
@@ -132,7 +151,10 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
     let form = form?;
     let margin =
         fields.read(reader, KEYS.margin, |reader, node| margin(reader, node, &form, names));
-    let entry = Expectation { place, form, window, each, note, margin };
+    let mut entry = Expectation { place, form, window, each, pairs: None, note, margin };
+    if let Some(node) = fields.get(KEYS.pairs).filter(|_| reader.errors() == errors) {
+        entry.pairs = pairs(reader, node, &entry);
+    }
     let roots = || entry.conditions().map(Condition::root);
     if let Some(each) = fields.get(KEYS.each).filter(|_| reader.errors() == errors)
         && !roots().any(mentions_it)
@@ -141,6 +163,28 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
         refuse_unused_it(reader, each.place(), is_hidden);
     }
     (reader.errors() == errors).then_some(entry)
+}
+
+fn pairs(reader: &mut Reader<'_>, node: &Node, entry: &Expectation) -> Option<Pairs> {
+    const MOST: usize = 1_000_000;
+    let roots = || entry.conditions().map(Condition::root);
+    if !roots().any(mentions_it) || !roots().any(|it| it.has_term(&|term| *term == Term::Other)) {
+        reader
+            .error(node, "this entry does not use both `it` and `other`")
+            .fix("for one member at a time, write `each`".to_owned());
+    }
+    let pairs = Pairs::of(entry);
+    let checks = pairs.checks(entry.each.as_ref()?.len());
+    if checks > MOST {
+        let help = "any number will do for an `always`, `never` or `that` that compares `distance(it, other)` with a number";
+        reader
+            .error(
+                node,
+                format!("this makes {} pairs; the limit is {}", grouped(checks), grouped(MOST)),
+            )
+            .fix(help.to_owned());
+    }
+    Some(pairs)
 }
 
 fn margin(reader: &mut Reader<'_>, node: &Node, form: &Form, names: &Names) -> Option<Margin> {

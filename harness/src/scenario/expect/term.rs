@@ -27,6 +27,13 @@ pub(crate) enum Term {
     Total(Total),
     /// The member that `each` or the nearest quantifier has come to.
     It,
+    /// The second member of a pair.
+    Other,
+    /// In a stand-in task: `self`, and `with.NAME`.
+    Caller,
+    Argument(Name),
+    /// The squad, and its fact.
+    SquadFact(Name, Name),
     /// Of the actor that is its first operand. The second, if any, is the other actor.
     Property(Property),
     /// As a property, but it holds only in the tick in which it happens.
@@ -78,6 +85,8 @@ pub(crate) enum Quantifier {
     Count,
     Any,
     All,
+    Min,
+    Max,
 }
 
 /// What follows `total.`.
@@ -120,6 +129,8 @@ pub(crate) enum Property {
     RouteEnd,
     RouteCrosses(usize),
     Plans,
+    Holds(Name),
+    Squad,
 }
 
 /// What can happen to an actor. The first three may name a sense.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use stakeout_ai::brain::{Squad, words_of};
 use stakeout_ai::expression::{Op, Path, Problem, Step, Syntax, Type, Vocabulary};
 use stakeout_ai::yaml::same_word;
 use stakeout_ai::{Name, Value, Work};
@@ -17,7 +18,7 @@ pub(super) const NAMES_SUGGESTED: usize = 5000;
 
 pub(super) type Resolved = Result<Option<Subexpression>, Problem>;
 
-const BUILT_IN: [&str; 14] = [
+const BUILT_IN: [&str; 16] = [
     "time",
     "tick",
     "used",
@@ -31,6 +32,8 @@ const BUILT_IN: [&str; 14] = [
     "count",
     "any",
     "all",
+    "min",
+    "max",
     "changed",
 ];
 
@@ -50,11 +53,15 @@ pub(super) struct Words<'a> {
     pub(super) names: &'a Names,
     /// The actors that `it` can stand for here.
     it: Option<Arc<[usize]>>,
+    /// Whether `other` can stand for those too.
+    pub(super) has_other: bool,
+    /// The names of the arguments, in a stand-in task.
+    pub(super) arguments: Option<&'a [Name]>,
 }
 
 impl<'a> Words<'a> {
     pub(super) fn new(names: &'a Names, it: Option<Arc<[usize]>>) -> Self {
-        Self { names, it }
+        Self { names, it, has_other: false, arguments: None }
     }
 
     /// The names of one kind that the actor could have, or `None` if it could have any.
@@ -66,7 +73,7 @@ impl<'a> Words<'a> {
     pub(super) fn who(&self, actor: &Subexpression) -> Option<Arc<[usize]>> {
         match actor.op {
             Op::Constant(Value::Actor(actor)) => Some([actor.slot()].into()),
-            Op::Term(Term::It) => self.it.clone(),
+            Op::Term(Term::It | Term::Other) => self.it.clone(),
             _ => None,
         }
     }
@@ -102,6 +109,43 @@ impl<'a> Words<'a> {
                 .help(format!("measure to it with `distance(…, {word})`"))),
             None => Ok(None),
         }
+    }
+
+    /// `alpha.facts.alarm`
+    fn squad(&self, path: &mut Path<'_>) -> Resolved {
+        let step = path.step();
+        let Some(squad) =
+            self.names.squads.iter().find(|it| it.name() == step.word.as_str() && !step.is_call())
+        else {
+            return Ok(None);
+        };
+        let usage = format!("{}.facts.NAME", squad.name());
+        let member = path.advance(&usage)?;
+        if member.key() != "facts" {
+            return Err(Problem::new(member.span, format!("a squad has no `{}`", member.word))
+                .help(format!("write `{usage}`")));
+        }
+        let (fact, known) = (path.advance(&usage)?, squad.first_facts());
+        let Some(&(name, first)) = known.iter().find(|(name, _)| *name == fact.word.as_str())
+        else {
+            let message = format!("{} has no fact called `{}`", squad.name(), fact.word);
+            return Err(Problem::new(fact.span, message)
+                .suggest(&fact.word, known.iter().map(|it| it.0.as_str())));
+        };
+        let kind = if first.is_none() { Type::Any } else { first.kind() };
+        Ok(Some(Subexpression::term(Term::SquadFact(squad.name(), name), kind, Vec::new())))
+    }
+
+    fn argument(&self, path: &mut Path<'_>) -> Result<Subexpression, Problem> {
+        let (step, known) = (path.advance("with.NAME")?, self.arguments.unwrap_or_default());
+        let name = known.iter().find(|name| **name == step.word.as_str()).ok_or_else(|| {
+            Problem::new(
+                step.span,
+                format!("no call of this task has an argument called `{}`", step.word),
+            )
+            .suggest(&step.word, known.iter().map(|name| name.as_str()))
+        })?;
+        Ok(Subexpression::term(Term::Argument(*name), Type::Any, Vec::new()))
     }
 
     fn stranger(&self, step: &Step) -> Option<Subexpression> {
@@ -184,16 +228,27 @@ impl<'a> Words<'a> {
         path: &mut Path<'_>,
         quantifier: Quantifier,
     ) -> Result<Subexpression, Problem> {
-        let usage = format!("{}(group, it.exists)", path.step().key());
+        let is_extreme = matches!(quantifier, Quantifier::Min | Quantifier::Max);
+        let usage = format!(
+            "{}(group, it.{})",
+            path.step().key(),
+            if is_extreme { "speed" } else { "exists" }
+        );
         let arguments = path.arguments(2, 2, &usage)?;
         let name = arguments[0].name("a group")?;
         let group: Group = self.names.group(name).ok_or_else(|| {
             Problem::new(arguments[0].span(), format!("there is no group called `{name}`"))
                 .suggest(name.as_str(), self.names.groups())
         })?;
-        let mut inside = Self::new(self.names, Some(group.actors.clone()));
-        let test = arguments[1].check(&mut inside, Type::Flag)?;
-        let kind = if quantifier == Quantifier::Count { Type::Number } else { Type::Flag };
+        let mut inside =
+            Self { arguments: self.arguments, ..Self::new(self.names, Some(group.actors.clone())) };
+        let test =
+            arguments[1].check(&mut inside, if is_extreme { Type::Number } else { Type::Flag })?;
+        let kind = match quantifier {
+            Quantifier::Count => Type::Number,
+            _ if is_extreme => test.kind,
+            _ => Type::Flag,
+        };
         Ok(Subexpression::term(
             Term::Quantified(quantifier, group, self.names.slot()),
             kind,
@@ -203,6 +258,10 @@ impl<'a> Words<'a> {
 
     fn changed(&mut self, path: &mut Path<'_>) -> Result<Subexpression, Problem> {
         let value = path.arguments(1, 1, "changed(value)")?[0].check(self, Type::Any)?;
+        if self.arguments.is_some() || value.has_term(&|term| *term == Term::Other) {
+            let message = "`changed` can't follow a pair, or be asked in a task's `then`";
+            return Err(Problem::new(path.step().span, message));
+        }
         let actors = self.it.clone().filter(|_| mentions_it(&value));
         Ok(Subexpression::term(Term::Changed(actors, self.names.slot()), Type::Flag, vec![value]))
     }
@@ -227,6 +286,15 @@ impl<'a> Words<'a> {
                 return Err(Problem::new(path.step().span, "`it` stands for nobody here")
                     .help("it needs `each: GROUP`, or `count`, `any` or `all` round it"));
             }
+            "other" if self.has_other => leaf(Term::Other, Type::Actor),
+            "other" if self.names.origin.is_runtime() && self.names.members("other").is_none() => {
+                return Err(Problem::new(path.step().span, "`other` stands for nobody here")
+                    .help("it needs `pairs: GROUP`, and can't stand inside `count`, `any`, `all`, `min` or `max`"));
+            }
+            "self" if self.arguments.is_some() => leaf(Term::Caller, Type::Actor),
+            "with" if self.arguments.is_some() => self.argument(path)?,
+            "min" if path.step().is_call() => self.quantified(path, Quantifier::Min)?,
+            "max" if path.step().is_call() => self.quantified(path, Quantifier::Max)?,
             "used" | "total" | "best" if !self.names.origin.is_runtime() => {
                 return Err(only_the_runtime(path.step()));
             }
@@ -287,7 +355,7 @@ impl Vocabulary for Words<'_> {
     type Term = Term;
 
     fn word(&mut self, path: &mut Path<'_>) -> Resolved {
-        match self.own_name(path)? {
+        match self.squad(path)?.map_or_else(|| self.own_name(path), |fact| Ok(Some(fact)))? {
             Some(part) => Ok(Some(part)),
             None => Ok(self.built_in(path)?.or_else(|| self.stranger(path.step()))),
         }
@@ -301,14 +369,17 @@ impl Vocabulary for Words<'_> {
         match of {
             None => {
                 let own = self.names.things(|_| true).take(NAMES_SUGGESTED);
-                own.chain(BUILT_IN).map(String::from).collect()
+                own.chain(self.names.squads.iter().map(|it| it.name().as_str()))
+                    .chain(BUILT_IN)
+                    .map(String::from)
+                    .collect()
             }
             Some(of) if of.kind.fits(Type::Actor) => MEMBERS.map(String::from).into(),
             Some(_) => Vec::new(),
         }
     }
 
-    fn beside(&self, other: &Subexpression, word: &str) -> Option<Value> {
+    fn beside(&mut self, other: &Subexpression, word: &str) -> Option<Value> {
         let is_fact = matches!(other.as_term(), Some(Term::Property(Property::Fact(_))));
         if is_fact && other.kind == Type::Any && !self.names.origin.is_runtime() {
             let is_place = matches!(self.names.scenario.get(word), Some(Thing::Place(_)));
@@ -325,6 +396,19 @@ impl Vocabulary for Words<'_> {
         match of.as_term()? {
             Term::Property(Property::State) => self.labels(&of.operands[0], Label::TopState),
             Term::Property(Property::LastFailure) => self.labels(&of.operands[0], Label::Reason),
+            Term::Property(Property::Squad) => {
+                Some(self.names.squads.iter().map(Squad::name).collect())
+            }
+            Term::Property(Property::Fact(fact)) => {
+                self.names.words(self.who(&of.operands[0]).as_deref(), *fact)
+            }
+            Term::SquadFact(squad, fact) => Some(
+                words_of(
+                    *fact,
+                    self.names.squads.iter().find(|it| it.name() == *squad)?.fact_words(),
+                )
+                .collect(),
+            ),
             _ => None,
         }
     }

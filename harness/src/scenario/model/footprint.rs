@@ -90,6 +90,7 @@ fn of_script(scenario: &Scenario) -> u64 {
 fn of_expectations(scenario: &Scenario) -> u64 {
     let bytes = scenario.expect.iter().chain(&scenario.invariants).map(|entry| {
         let checks = entry.each.as_ref().map_or(1, |members| members.len());
+        let checks = entry.pairs.map_or(checks, |pairs| pairs.checks(checks));
         1024 + 256 * checks as u64 + entry.conditions().map(of_condition).sum::<u64>()
     });
     bytes.sum()

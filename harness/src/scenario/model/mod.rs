@@ -11,7 +11,8 @@ mod world;
 
 use std::sync::Arc;
 
-use stakeout_ai::geometry::{Bounds, Shape};
+use stakeout_ai::brain::Squad;
+use stakeout_ai::geometry::{Bounds, Shape, WallId};
 use stakeout_ai::perception::Attitude;
 use stakeout_ai::query::Query;
 use stakeout_ai::yaml::{Node, Params, Place};
@@ -47,6 +48,7 @@ pub(crate) struct Scenario {
     pub(crate) actors: Vec<Actor>,
     /// How the two teams regard each other, where that is not the default.
     pub(crate) teams: Vec<(Name, Name, Attitude)>,
+    pub(crate) squads: Vec<Squad>,
     pub(crate) tasks: Vec<StandIn>,
     pub(crate) queries: Vec<(Name, Query)>,
     /// In file order, with `each` spelt out.
@@ -65,13 +67,19 @@ pub(crate) struct Scenario {
 impl Scenario {
     /// Every action: those of the script, and then those of stand-in tasks.
     pub(crate) fn actions(&self) -> impl Iterator<Item = &Action> {
-        let answering = self.tasks.iter().flat_map(|task| &task.then).map(|(_, action)| action);
+        let answering = self.tasks.iter().flat_map(|task| &task.then).map(|deed| &deed.action);
         self.script.iter().map(|entry| &*entry.action).chain(answering)
     }
 
     /// Every brain that the actor can have in a run.
     pub(crate) fn brains_of(&self, actor: usize) -> impl Iterator<Item = &Brain> {
         self.actors[actor].kinds().flat_map(|kind| &kind.brain)
+    }
+
+    /// A wall, or a body that blocks sight, in words.
+    pub(crate) fn describe(&self, wall: WallId) -> String {
+        let body = wall.body().map(|actor| format!("the body of {}", self.actors[actor].name));
+        body.unwrap_or_else(|| self.world.describe(wall))
     }
 
     /// The box round all that the file places.

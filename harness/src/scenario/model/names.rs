@@ -36,6 +36,8 @@ pub(crate) struct Names {
     pub(crate) things: BTreeMap<&'static str, Thing>,
     /// The actors that start in each group, in order. A group that only `set` names has none.
     pub(crate) groups: BTreeMap<&'static str, Vec<usize>>,
+    /// The actors that start in each squad. It serves as a group, unless one has its name.
+    pub(crate) squads: BTreeMap<&'static str, Vec<usize>>,
     /// The groups that `types` give, whether or not an actor takes them.
     pub(crate) groups_of_types: BTreeSet<Name>,
     /// The `name` of every noise in the script and in stand-in tasks.
@@ -54,7 +56,7 @@ impl Names {
 
     /// The members of a group.
     pub(crate) fn group(&self, name: &str) -> Option<&[usize]> {
-        self.groups.get(name).map(Vec::as_slice)
+        self.groups.get(name).or_else(|| self.squads.get(name)).map(Vec::as_slice)
     }
 
     /// Whether an actor, a type or a `set` gives the group.

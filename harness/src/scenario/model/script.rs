@@ -59,7 +59,7 @@ pub(crate) enum Spot {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Given<T> {
     Fixed(T),
-    /// `with.NAME`.
+    /// `with.NAME`, or an expression.
     Argument(Name),
 }
 
@@ -82,5 +82,17 @@ pub(crate) struct StandIn {
     pub(crate) needs: Vec<Name>,
     pub(crate) fails: Option<Name>,
     /// Run in the tick after it is done.
-    pub(crate) then: Vec<(Place, Action)>,
+    pub(crate) then: Vec<Deed>,
+}
+
+/// One action of a stand-in task.
+#[derive(Clone, Debug)]
+pub(crate) struct Deed {
+    pub(crate) place: Place,
+    pub(crate) action: Action,
+    /// The actors that `it` stands for in turn.
+    pub(crate) each: Option<Arc<[usize]>>,
+    pub(crate) when: Option<Condition>,
+    /// Each expression in the action, which that takes as an argument with its text for a name.
+    pub(crate) computed: Vec<(Name, Condition)>,
 }

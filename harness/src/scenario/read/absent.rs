@@ -21,7 +21,7 @@ pub(super) fn refuse(reader: &mut Reader<'_>, path: &Path, scenario: &Scenario) 
     });
     let of_tasks = scenario.tasks.iter().flat_map(|task| &task.then);
     let actions = (script.clone().map(|(turn, entry)| (turn, &*entry.action, entry.it)))
-        .chain(of_tasks.map(|(_, action)| (None, action, None)));
+        .chain(of_tasks.map(|deed| (None, &deed.action, None)));
     let (mut spawns, mut groups) = (Vec::new(), BTreeMap::new());
     for (turn, action, it) in actions {
         if let Some(group) = action.summary.spawns_from {

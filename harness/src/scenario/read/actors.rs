@@ -14,7 +14,7 @@ use stakeout_ai::{ActorType, Name, Patrol, Pose, Vec3};
 use super::SCENARIO;
 use super::kinds::ActorTypes;
 use super::lookup::{Aim, taken};
-use super::scatter::Ground;
+use super::scatter::{Ground, Occupied};
 use super::slips::items;
 use crate::scenario::brains::Library;
 use crate::scenario::{Actor, Names, Scenario, Thing};
@@ -123,12 +123,23 @@ impl Declaration {
         }
     }
 
+    fn is_solid(&self) -> bool {
+        self.fields.as_ref().and_then(|fields| fields.get(ACTOR.solid)?.to_flag()) == Some(true)
+    }
+
+    fn is_scattered(&self, scenario: &Scenario) -> bool {
+        let position =
+            self.fields.as_ref().and_then(|fields| fields.get(PLACEMENT.position)?.text());
+        matches!(position.and_then(|word| scenario.names.get(word)), Some(Thing::Region(_)))
+    }
+
     /// Where each member starts.
     fn starts(
         &self,
         reader: &mut Reader<'_>,
         floor: Option<Bounds>,
         scenario: &Scenario,
+        occupied: Option<&mut Occupied>,
     ) -> Option<Vec<Start>> {
         let fields = self.fields.as_ref()?;
         // A game says where the actors are that it brings in itself.
@@ -146,7 +157,13 @@ impl Declaration {
         };
         let region = match thing {
             Some(Thing::Region(region)) => &scenario.regions[region].1,
-            _ => return Some(vec![start(reader, node, scenario)?; self.members.len()]),
+            _ => {
+                let start = start(reader, node, scenario)?;
+                if let (Start::Point(point), Some(occupied)) = (start, occupied) {
+                    occupied.add(point, ACTOR.radius.read(reader, fields));
+                }
+                return Some(vec![start; self.members.len()]);
+            }
         };
         if reader.errors() > 0 || reader.is_partial() {
             return None;
@@ -155,10 +172,13 @@ impl Declaration {
         let names: Vec<_> = members.iter().map(|actor| actor.name).collect();
         let radius = ACTOR.radius.read(reader, fields);
         let ground = Ground { region, world: &scenario.world, floor, seed: scenario.seed };
-        match ground.scatter(&names, radius, scenario.world.navigation.clearance) {
+        let apart = if occupied.is_some() { ", whose members are solid" } else { "" };
+        match ground.scatter(&names, radius, scenario.world.navigation.clearance, occupied) {
             Some(points) => Some(points.into_iter().map(Start::Point).collect()),
-            None => reader
-                .fail(node, format!("`{node}` has no walkable part with room for `{}`", self.name)),
+            None => reader.fail(
+                node,
+                format!("`{node}` has no walkable part with room for `{}`{apart}", self.name),
+            ),
         }
     }
 }
@@ -251,7 +271,19 @@ impl Declared {
                     members.extend(entry.members.clone());
                 }
             }
-            scenario.needs_routes |= kind.brain.as_ref().is_some_and(Brain::needs_routes);
+            if let Some(squad) = &kind.squad {
+                scenario
+                    .names
+                    .squads
+                    .entry(squad.name().as_str())
+                    .or_default()
+                    .extend(entry.members.clone());
+            }
+            // Only a navigator keeps a body that swerves or coasts out of walls.
+            let has_heft =
+                scenario.origin.is_runtime() && (kind.solid || kind.acceleration.is_some());
+            scenario.needs_routes |=
+                has_heft || kind.brain.as_ref().is_some_and(Brain::needs_routes);
             warn_if_misplaced(reader, entry, fields, floor, scenario);
         }
         self.check_unused_types(reader, &mut kinds, &scenario.names);
@@ -265,10 +297,17 @@ impl Declared {
         floor: Option<Bounds>,
         scenario: &Scenario,
     ) -> Vec<Vec3> {
-        let mut starts = Vec::with_capacity(scenario.actors.len());
-        for entry in &self.entries {
-            starts.extend(entry.starts(reader, floor, scenario).unwrap_or_default());
-            starts.resize(entry.members.end, Start::Point(Vec3::ZERO));
+        let mut starts = vec![Start::Point(Vec3::ZERO); scenario.actors.len()];
+        let (mut entries, mut occupied) = (Vec::from_iter(&self.entries), Occupied::default());
+        // Solid actors are scattered last, round those that are put somewhere.
+        entries.sort_by_key(|entry| entry.is_solid() && entry.is_scattered(scenario));
+        for entry in entries {
+            let own =
+                entry.starts(reader, floor, scenario, entry.is_solid().then_some(&mut occupied));
+            starts[entry.members.clone()]
+                .iter_mut()
+                .zip(own.unwrap_or_default())
+                .for_each(|(slot, own)| *slot = own);
         }
         let position = |first: usize| {
             let (mut chain, mut at) = (BTreeSet::new(), first);

@@ -107,7 +107,7 @@ pub(super) fn duration(
 
 /// Refuses the keys that mean nothing here, and stops the senses of the stage.
 pub(super) fn restrict(r: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
-    let own = [*SCENARIO.budget, *SCENARIO.tasks, *SCENARIO.queries];
+    let own = [*SCENARIO.budget, *SCENARIO.tasks, *SCENARIO.queries, *SCENARIO.squads];
     file.refuse(r, &own, "is for Stakeout's runtime, and here the game's own AI is under test");
     if scenario.origin.is_log() {
         file.refuse(r, &[SCENARIO.script], "can't act on a log, which has been played already");

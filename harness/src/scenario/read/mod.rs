@@ -3,6 +3,7 @@
 
 mod absent;
 mod actors;
+mod deeds;
 mod explore;
 mod facts;
 mod floor;
@@ -18,6 +19,8 @@ mod scatter;
 mod scope;
 mod script;
 mod slips;
+mod squads;
+mod stealth;
 mod storeys;
 mod world;
 
@@ -28,7 +31,7 @@ use std::sync::Arc;
 
 use stakeout_ai::brain::{Catalog, GameTask};
 use stakeout_ai::perception::Attitude;
-use stakeout_ai::types::ACTOR;
+use stakeout_ai::types::{self, ACTOR, SQUAD};
 use stakeout_ai::yaml::keys::*;
 use stakeout_ai::yaml::{Fields, Node, Reader, grouped};
 use stakeout_ai::{Budget, Name, Rate, Tick, Work, query};
@@ -36,7 +39,8 @@ use stakeout_ai::{Budget, Name, Rate, Tick, Work, query};
 use self::explore::VARIATION;
 use self::world::{REGION, WORLD};
 pub(crate) use self::{
-    actors::MAX_ACTORS, game::settings, lookup::Facing, scope::Scope, world::cost,
+    actors::MAX_ACTORS, facts::words_of_kind, game::settings, lookup::Facing, scope::Scope,
+    world::cost,
 };
 use super::brains::Brains;
 use super::cases::Case;
@@ -67,6 +71,7 @@ keys! {
         types = named(ACTOR), "Named settings that an actor takes with `type`.";
         actors = named(ACTOR), "Who is there, by name. Ids follow this order.";
         teams = TEAMS, "Pairs of teams that are not hostile to each other.";
+        squads = named(SQUAD), "Agents who share facts, tokens and claims. An actor joins one with `squad`.";
         tasks = named(script::STAND_IN), "Stand-ins for the game's own tasks.";
         queries = named(query::ANY_QUERY), "Named queries, for brains and for `best`.";
         script = list(script::ENTRY), "What happens, and when.";
@@ -93,6 +98,7 @@ const LIMITS: &[(Declaration, Work)] = &[
     (key!(rays = WHOLE, "Lines tested against walls (no limit)."), Work::Rays),
     (key!(steps = WHOLE, "Units of route search and smoothing (no limit)."), Work::Steps),
     (key!(decisions = WHOLE, "Brains that decide (no limit)."), Work::Decisions),
+    (key!(steering = WHOLE, "Solid bodies that choose a way among others (no limit)."), Work::Steering),
 ];
 
 #[rustfmt::skip]
@@ -235,6 +241,7 @@ fn blank(reader: &mut Reader<'_>, fields: &Fields, root: &Node, case: &Case) -> 
         regions: Vec::new(),
         actors: Vec::new(),
         teams: Vec::new(),
+        squads: Vec::new(),
         tasks: Vec::new(),
         queries: Vec::new(),
         script: Vec::new(),
@@ -275,6 +282,8 @@ fn contents(
     cast(reader, sources, fields, scenario, floor.fixed.filter(|_| sound_world));
     if reader.errors() == errors && !reader.is_partial() {
         slips::find(reader, fields, scenario);
+        squads::check(reader, scenario);
+        stealth::check(reader, scenario);
     }
     if fits_in_memory(reader, fields, scenario) {
         floor.finish(reader, sources, fields, scenario);
@@ -309,12 +318,14 @@ fn cast(
         queries(reader, node, sources, scenario);
     }
     let tasks = script::declare_tasks(reader, fields.get(SCENARIO.tasks), scenario);
+    scenario.squads = types::squads(reader, fields.get(SCENARIO.squads));
+    squads::name(reader, fields, scenario);
     let catalog = catalog(sources.catalog(), scenario);
     let sized = actors::sized_by_parameters(fields, &scenario.names);
     let library = sources.brains().library(&catalog, scenario);
     declared.read(reader, &library, floor, scenario);
     game::enrol(fields, scenario);
-    let triggers =
+    let (triggers, deeds) =
         script::read(reader, fields.get(SCENARIO.script), &tasks, &sized, &library, scenario);
     scenario.teams =
         fields.read(reader, SCENARIO.teams, |r, node| teams(r, node, scenario)).unwrap_or_default();
@@ -324,13 +335,14 @@ fn cast(
     }
     let names = expect::Names::new(scenario).after_errors(reader.errors() > 0);
     triggers.into_iter().for_each(|trigger| trigger.resolve(reader, &names, scenario));
+    deeds.into_iter().for_each(|deed| deed.resolve(reader, &names, scenario));
     expectations(reader, fields, &names, scenario);
     names.add_to(scenario, fields.get(SCENARIO.game).map_or(fields.as_ref(), Node::place));
 }
 
 /// The game's catalog, with the scenario's stand-in tasks and queries.
 fn catalog(game: &Catalog, scenario: &Scenario) -> Catalog {
-    let mut catalog = game.clone();
+    let mut catalog = scenario.squads.iter().cloned().fold(game.clone(), Catalog::squad);
     for task in &scenario.tasks {
         let stand_in = GameTask::new(task.name.as_str()).with_any_parameters();
         catalog =

@@ -1,5 +1,7 @@
 //! Spreads a crowd over the walkable part of a region.
 
+use std::collections::BTreeMap;
+
 use stakeout_ai::geometry::{Bounds, Shape};
 use stakeout_ai::{Name, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -10,6 +12,35 @@ use crate::scenario::World;
 const PATIENCE: u64 = 100_000;
 /// Draws for each member, on average, after which those that are left share the points found.
 const DRAWS_EACH: u64 = 200;
+
+/// Where solid actors start, by the square that each stands on.
+#[derive(Default)]
+pub(super) struct Occupied {
+    squares: BTreeMap<[i32; 2], Vec<(Vec3, f32)>>,
+    widest: f32,
+}
+
+impl Occupied {
+    fn square(point: Vec3) -> [i32; 2] {
+        [point.x, point.z].map(|metres| (metres / 2.0).floor() as i32)
+    }
+
+    pub(super) fn add(&mut self, point: Vec3, radius: f32) {
+        self.widest = self.widest.max(radius);
+        self.squares.entry(Self::square(point)).or_default().push((point, radius));
+    }
+
+    fn is_free(&self, point: Vec3, radius: f32) -> bool {
+        /// Metres that are left between two.
+        const GAP: f32 = 0.01;
+        let Bounds { min, max } = Bounds::around(point, (radius + self.widest + GAP).into());
+        let ([west, north], [east, south]) = (Self::square(min), Self::square(max));
+        let near = (west..=east).flat_map(|x| self.squares.range([x, north]..=[x, south]));
+        near.flat_map(|(_, bodies)| bodies).all(|&(at, other)| {
+            at.floor_distance(point) >= (radius + other + GAP).into() || !at.is_level_with(point)
+        })
+    }
+}
 
 pub(super) struct Ground<'a> {
     pub(super) region: &'a Shape,
@@ -22,18 +53,48 @@ impl Ground<'_> {
     /// A point for each name, or `None` if the region has no room. A point depends on the seed and
     /// the name, so a larger crowd leaves the others where they were. Points keep `clearance` from
     /// walls where there is room for that, and otherwise `radius`.
-    pub(super) fn scatter(&self, names: &[Name], radius: f32, clearance: f32) -> Option<Vec<Vec3>> {
-        self.with_margin(names, radius.max(clearance)).or_else(|| self.with_margin(names, radius))
+    ///
+    /// Solid actors also keep off what is `occupied`, and add to it.
+    pub(super) fn scatter(
+        &self,
+        names: &[Name],
+        radius: f32,
+        clearance: f32,
+        occupied: Option<&mut Occupied>,
+    ) -> Option<Vec<Vec3>> {
+        let solid = occupied.as_deref().map(|occupied| (occupied, radius));
+        let points = self
+            .with_margin(names, radius.max(clearance), solid)
+            .or_else(|| self.with_margin(names, radius, solid))?;
+        if let Some(occupied) = occupied {
+            points.iter().for_each(|point| occupied.add(*point, radius));
+        }
+        Some(points)
     }
 
-    fn with_margin(&self, names: &[Name], margin: f32) -> Option<Vec<Vec3>> {
+    fn with_margin(
+        &self,
+        names: &[Name],
+        margin: f32,
+        solid: Option<(&Occupied, f32)>,
+    ) -> Option<Vec<Vec3>> {
+        let mut own = Occupied::default();
         let mut left = 20 * PATIENCE + DRAWS_EACH * names.len() as u64;
         let mut points = Vec::with_capacity(names.len());
         for name in names {
             let stream = xxh3_64_with_seed(name.as_str().as_bytes(), self.seed);
             let draws = (0..left.min(PATIENCE)).inspect(|_| left -= 1);
-            let found =
-                draws.map(|draw| self.draw(stream, draw)).find(|&at| self.has_room(at, margin));
+            let is_free = |at| {
+                solid.is_none_or(|(others, radius)| {
+                    others.is_free(at, radius) && own.is_free(at, radius)
+                })
+            };
+            let found = draws
+                .map(|draw| self.draw(stream, draw))
+                .find(|&at| is_free(at) && self.has_room(at, margin));
+            if let Some((_, radius)) = solid {
+                own.add(found?, radius);
+            }
             points.push(
                 found.or_else(|| {
                     points.get((stream % points.len().max(1) as u64) as usize).copied()

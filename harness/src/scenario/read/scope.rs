@@ -1,9 +1,10 @@
 //! What the names in an action stand for.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
-use stakeout_ai::yaml::{Node, Reader};
-use stakeout_ai::{ActorType, Name};
+use stakeout_ai::yaml::{Node, Reader, is_name};
+use stakeout_ai::{ActorType, Name, Time};
 
 use super::lookup::Aim;
 use crate::scenario::brains::Library;
@@ -15,8 +16,8 @@ pub(crate) struct Scope<'a> {
     pub(crate) library: &'a Library<'a>,
     /// The members of the entry's `each`.
     pub(crate) each: Option<&'a [usize]>,
-    /// The stand-in task that it belongs to.
-    pub(crate) task: Option<Name>,
+    /// The stand-in task that it belongs to, and the expressions that have been met in it.
+    pub(crate) task: Option<(Name, &'a RefCell<Vec<Node>>)>,
 }
 
 impl Scope<'_> {
@@ -45,11 +46,15 @@ impl Scope<'_> {
         })
     }
 
-    /// If the node is `with.NAME`, that name.
+    /// If the node is `with.NAME`, that name; and if it is an expression in a task, its text.
     pub(crate) fn argument(&self, r: &mut Reader<'_>, node: &Node) -> Option<Option<Name>> {
+        if let Some((_, computed)) = self.task.filter(|_| self.is_expression(node)) {
+            computed.borrow_mut().push(node.clone());
+            return Some(node.text().map(Name::new));
+        }
         let (_, name) =
             node.text()?.split_once('.').filter(|(word, _)| word.eq_ignore_ascii_case("with"))?;
-        let Some(task) = self.task else {
+        let Some((task, _)) = self.task else {
             return Some(
                 r.fail(node, "`with` holds the arguments of a task, and stands only under `then`"),
             );
@@ -59,6 +64,17 @@ impl Scope<'_> {
             true => r.unknown(&Node::scalar(node, name), &format!("argument of `{task}`"), given()),
             false => Some(name.into()),
         })
+    }
+
+    fn is_expression(&self, node: &Node) -> bool {
+        let Some(text) = node.text().filter(|_| node.to_number().is_none()) else { return false };
+        let is_argument = text
+            .split_once('.')
+            .is_some_and(|(with, name)| with.eq_ignore_ascii_case("with") && is_name(name));
+        text.contains([' ', '.', '(', '*', '+', '/', '<', '>', '='])
+            && !is_argument
+            && text.parse::<Time>().is_err()
+            && self.scenario.names.get(text).is_none()
     }
 
     pub(crate) fn given<'f, T>(
@@ -140,14 +156,16 @@ impl Scope<'_> {
     }
 
     /// The names of the arguments of each call of this stand-in task.
-    fn calls(&self) -> impl Iterator<Item = Vec<Name>> {
+    pub(super) fn calls(&self) -> impl Iterator<Item = Vec<Name>> {
         let brains = self.kinds(Who::Caller).flat_map(|kind| &kind.brain);
         let calls = brains.flat_map(|brain| brain.calls());
-        calls.filter(|(called, _)| Some(*called) == self.task).map(|(_, arguments)| arguments)
+        calls
+            .filter(|(called, _)| Some(*called) == self.task.map(|it| it.0))
+            .map(|(_, arguments)| arguments)
     }
 
     /// An included part may hold tasks that this scenario never calls.
-    fn is_called(&self) -> bool {
+    pub(super) fn is_called(&self) -> bool {
         self.calls().next().is_some()
     }
 }

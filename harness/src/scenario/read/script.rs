@@ -8,6 +8,7 @@ use stakeout_ai::yaml::keys::*;
 use stakeout_ai::yaml::{Fields, MAX_NODES, Node, Reader, grouped};
 use stakeout_ai::{Brain, Name, Tick};
 
+use super::deeds::{self, DEED, PendingDeed};
 use super::scope::Scope;
 use super::ticks;
 use crate::scenario::brains::Library;
@@ -20,7 +21,7 @@ keys! {
         takes = TIME.or(Schema::Keyword("never")), "How long it takes (0). `never` leaves the answer to `finish`.";
         needs = list(TEXT), "The capabilities that a caller must have.";
         fails = TEXT, "The reason that it fails with, if it does.";
-        then = list(ACTION), "Actions for the tick after it is done. `self` is the caller, and `with.NAME` an argument.";
+        then = list(DEED), "Actions for the tick after it is done. `self` is the caller, `with.NAME` an argument, and a value may be an expression.";
     }
     TRIGGERS {
         at = TIME, "Runs the action at this time.";
@@ -35,7 +36,6 @@ keys! {
         each = TEXT, "Makes one entry for each member of this group, as `it`.";
         ..ACTIONS;
     }
-    ACTION("action", "an action") { ..ACTIONS; }
 }
 
 /// An expression that sets entries off. It may name any noise, so it is read after all actions.
@@ -85,7 +85,7 @@ pub(super) fn read(
     sized: &BTreeSet<Name>,
     library: &Library<'_>,
     scenario: &mut Scenario,
-) -> Vec<Pending> {
+) -> (Vec<Pending>, Vec<PendingDeed>) {
     let nodes = script.map_or(Vec::new(), |node| reader.list(node));
     // Any other action may name what only a brain that is reloaded has.
     for node in nodes.iter().filter(|node| node.get("reload").is_some()) {
@@ -95,17 +95,11 @@ pub(super) fn read(
         let action = Scope { scenario, library, each, task: None }.action(reader, &fields);
         action.into_iter().for_each(|action| note(&action, scenario));
     }
-    for (index, nodes) in tasks.iter().enumerate() {
-        for node in nodes {
-            let scope =
-                Scope { scenario, library, each: None, task: Some(scenario.tasks[index].name) };
-            let fields = ACTION.fields(reader, node);
-            if let Some(action) = fields.and_then(|fields| scope.action(reader, &fields)) {
-                note(&action, scenario);
-                scenario.tasks[index].then.push((node.place().clone(), action));
-            }
-        }
-    }
+    let thens =
+        tasks.iter().enumerate().flat_map(|(task, nodes)| nodes.iter().map(move |it| (task, it)));
+    let deeds = thens
+        .filter_map(|(task, node)| deeds::read(reader, node, task, library, scenario))
+        .collect();
     let mut pending = Vec::new();
     for node in &nodes {
         let Some(fields) = ENTRY.fields(reader, node) else { continue };
@@ -130,11 +124,11 @@ pub(super) fn read(
             pending.extend(add_entries(reader, &fields, each.flatten(), library, scenario));
         }
     }
-    pending
+    (pending, deeds)
 }
 
 /// Adds the names that an action gives.
-fn note(action: &Action, scenario: &mut Scenario) {
+pub(super) fn note(action: &Action, scenario: &mut Scenario) {
     let (names, summary) = (&mut scenario.names, &action.summary);
     names.noises.extend(summary.noise.and_then(|(name, _)| name));
     names.reasons.extend(summary.answers.and_then(|(_, reason)| reason));

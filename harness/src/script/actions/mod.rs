@@ -14,6 +14,7 @@ mod retrace;
 mod send;
 mod set;
 mod spawn;
+mod squad;
 mod stimulus;
 mod teleport;
 mod walk;
@@ -86,6 +87,8 @@ pub(crate) struct Summary {
     pub(crate) noise: Option<(Option<Name>, Name)>,
     pub(crate) groups: Option<Vec<Name>>,
     pub(crate) team: Option<Name>,
+    /// The squad that it moves an actor to, which may be none.
+    pub(crate) squad: Option<Option<Name>>,
     /// The task that it answers, and the reason that it fails it with.
     pub(crate) answers: Option<(Name, Option<Name>)>,
     pub(crate) patches: Vec<Patch>,
@@ -104,7 +107,7 @@ pub(crate) enum Ability {
     Regroup,
 }
 
-/// A number, or one of the call's arguments.
+/// A number; or, in a stand-in task, one of the call's arguments or an expression.
 const AMOUNT: Schema = Schema::Alias("amount", || NUMBER.or(Schema::BuiltIn("argument")));
 
 keys! {

@@ -42,7 +42,7 @@ fn resolve(value: &mut Json, now: &Performer<'_, '_>) {
     match value {
         Json::Array(items) => items.iter_mut().for_each(|item| resolve(item, now)),
         Json::Object(keys) => keys.values_mut().for_each(|item| resolve(item, now)),
-        Json::String(word) => match (scenario.names.get(word), now.actor) {
+        Json::String(word) => match (scenario.names.get(word), now.it) {
             (Some(Thing::Place(place)), _) => *value = json!(point(scenario.places[place].1)),
             (None, Some(it)) if word == "it" => *value = json!(scenario.actors[it].name),
             _ => {}

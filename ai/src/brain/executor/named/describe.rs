@@ -8,6 +8,7 @@ use crate::brain::executor::turning::Gaze;
 use crate::brain::executor::{Agent, BrainInstance, Driver, Status, active, priority};
 use crate::brain::state::{Deadline, Passes, UtilityState, read};
 use crate::brain::{Cause, Entry, PartId};
+use crate::query::Claim;
 use crate::saved::{self, Journey, Stage, Timer};
 
 pub(in crate::brain) struct Describer<'a> {
@@ -20,13 +21,24 @@ pub(in crate::brain) struct Describer<'a> {
 
 impl BrainInstance {
     /// `journey` is how the body's latest order stands.
-    pub(crate) fn describe(&self, agent: &Agent, journey: Journey) -> saved::Brain {
+    pub(crate) fn describe(
+        &self,
+        agent: &Agent,
+        journey: Journey,
+        claim: Option<Claim>,
+    ) -> saved::Brain {
         let definition = self.program.definition();
         let history = agent.history.iter().map(|(tick, entry)| describe_entry(*tick, entry));
         let saved = saved::Brain {
             heard: self.signals.heard,
             heard_at: agent.heard_at,
             history: history.collect(),
+            suspect: agent.suspect,
+            claim: claim.map(|Claim { point, radius, .. }| saved::Claim {
+                point,
+                radius,
+                part: agent.claimant.map(|part| part.0),
+            }),
             ..Default::default()
         };
         let mut describer =
@@ -116,6 +128,13 @@ impl Describer<'_> {
                         priority::rest_of(words, node.at, place).map(|until| (part(), until));
                     self.saved.rests.extend(rest);
                 }
+            }
+            Op::Plan(plan) => {
+                let failed = plan
+                    .actions
+                    .iter()
+                    .filter(|it| words[self.instance.program.lasting(it.left_out)] != 0);
+                self.saved.left_out.extend(failed.map(|action| action.part.0));
             }
             _ => {}
         }

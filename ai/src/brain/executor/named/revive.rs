@@ -8,9 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::layers;
 use crate::brain::definition::{Machine, Node, NodeId, Op, Span, StateBody};
 use crate::brain::executor::machine::{Phase, Position};
+use crate::brain::executor::planning::RESTORED;
 use crate::brain::executor::{Agent, BrainInstance, Program, Services, Status};
 use crate::brain::pairing::Pairing;
-use crate::brain::state::{Deadline, Passes, PriorityState, RunningChild, UtilityState, write};
+use crate::brain::plan::Action;
+use crate::brain::state::{
+    Deadline, Passes, PlanState, PriorityState, RunningChild, UtilityState, write,
+};
 use crate::brain::{Activity, CallId, Cause, Decision, Entry, PartId};
 use crate::event::EventKind;
 use crate::saved::{self, Note, Stage, Timer, Times};
@@ -81,8 +85,24 @@ impl Revival<'_> {
         // The top task starts as it does after it has ended.
         signals.running &= self.agent.take_unstarted(root).is_none();
         (signals.heard, signals.has_unstarted) = (saved.heard, !self.agent.unstarted.is_empty());
+        signals.may_be_in_line = true;
+        self.agent.suspect = saved.suspect.map(|(point, until)| (point, self.times.at(until)));
+        self.claim(program, &kept)?;
         self.farewell(&kept);
         started.into_iter().for_each(|task| self.emit(Decision::Started(task)));
+        Ok(())
+    }
+
+    /// A claim goes on if the task round its query does, and still has such a query.
+    fn claim(&mut self, program: &Program, kept: &Kept) -> Result<(), Error> {
+        let definition = program.definition();
+        let Some(claim) = self.saved.claim.filter(|_| definition.claims) else { return Ok(()) };
+        let goes_on = claim.part.filter(|old| kept.outsides.contains(&(*old as usize)));
+        let task = goes_on.and_then(|old| self.new_of(old)).map(|new| PartId(new as u32));
+        if claim.part.is_none() || task.is_some_and(|task| definition.claimants.contains(&task)) {
+            self.services.queries.claim(self.id, claim.point.finite("the claim")?, claim.radius);
+            self.agent.claimant = task;
+        }
         Ok(())
     }
 
@@ -226,6 +246,10 @@ impl<'a, 'r> Builder<'a, 'r> {
         }
         self.kept.outsides.extend(saved.map(|task| task.part as usize));
         for (_, node) in layers(self.nodes(), written).filter(|(id, _)| *id != own) {
+            if let Op::Guard(guard) = &node.op {
+                let Revival { id, services, .. } = &mut *self.revival;
+                guard.token.into_iter().for_each(|token| services.squads.take(*id, token));
+            }
             match &node.op {
                 Op::Again(again) => {
                     let ended =
@@ -290,6 +314,23 @@ impl<'a, 'r> Builder<'a, 'r> {
         let running = (children.iter().position(|child| is_saved(child) && was_its_child(child)))
             .or_else(|| children.iter().position(|child| self.live.contains(child)));
         let place = match (op, running) {
+            (Op::Plan(plan), _) if saved.is_some() || running.is_some() => {
+                let failed = |action: &&Action| {
+                    let old = pairing.old_of[action.part.index()];
+                    old.is_some_and(|old| self.revival.saved.left_out.contains(&(old as u32)))
+                };
+                for action in plan.actions.iter().filter(failed) {
+                    self.words[self.program.lasting(action.left_out)] = RESTORED;
+                }
+                // What follows the running action is planned again.
+                let (steps, len) = ([running.unwrap_or(0) as u8; 32], running.is_some().into());
+                write(
+                    self.words,
+                    *at,
+                    PlanState { steps, next: 0, len, is_acting: len, is_searching: 0 },
+                );
+                return running.map_or(Ok(()), |place| self.task(children[place])).map(|()| true);
+            }
             (Op::Machine(machine), Some(place)) => return self.machine(*at, machine, place),
             (Op::All(_) | Op::Race(_), _) if saved.is_some() || running.is_some() => {
                 for (place, child) in children.iter().enumerate() {

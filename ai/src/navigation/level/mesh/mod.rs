@@ -321,6 +321,10 @@ impl Navigator for MeshNavigator {
         Some(walls.map_or(faces, |walls| walls.min(faces)))
     }
 
+    fn has_room(&self, from: Vec3, to: Vec3, radius: f32) -> bool {
+        self.now.has_room(from, to, radius) && self.along(from, to, true).floor_distance(to) == 0.0
+    }
+
     fn separates(&self, from: Vec3, to: Vec3) -> bool {
         self.now.separates(from, to)
             || self.now.walls.has_faces_between(from, to, self.chart.level.height / 2.0)

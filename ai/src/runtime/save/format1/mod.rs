@@ -46,6 +46,7 @@ pub(super) fn read(
     let named = |(name, count): (&str, u64)| (Name::new(name), count);
     let call = |&(actor, serial, task)| CancelledCall { actor, serial, task };
     let mut world = World {
+        squads: Vec::new(),
         rate: state.rate,
         seed: state.seed,
         now: state.started.then_some(state.now),
@@ -107,6 +108,8 @@ fn add_actors(
         let profile = kind.map(|kind| &kind.profile);
         world.actors.push(saved::Actor {
             crossing: None,
+            eye: None,
+            squad: None,
             id,
             key: agent.key.clone(),
             pose: agent.pose,

@@ -115,6 +115,7 @@ fn sensor(old: Option<&Sensor>, settings: &Settings, noises: u64, rate: Rate) ->
     };
     let notice = settings.notice.to_ticks(rate).max(1) as f64;
     let glimpse = |&(about, level, counted, found, passed): &(_, u64, _, _, _)| saved::Glimpse {
+        gain: None,
         percept: percept(about),
         awareness: level as f64 / notice,
         counted,

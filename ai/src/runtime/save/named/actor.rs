@@ -41,6 +41,8 @@ impl Runtime {
             priority: set.priority.then(|| perception.priority(id)),
             team: percepts.filter(|_| set.team).map(|it| Team { name: it.team() }),
             groups: percepts.filter(|_| set.groups).map(|it| it.groups().to_vec()),
+            eye: percepts.filter(|_| set.eye).map(|it| it.eye()),
+            squad: set.squad.then(|| Team { name: self.squad_of(id).map(|it| it.squad().name()) }),
             facts: agent.facts.iter(BrainInstance::flags(instance)).collect(),
             random: agent.random.clone(),
             post: agent.patrol.get(agent.next_post).map(|point| (agent.next_post as u32, *point)),
@@ -49,8 +51,10 @@ impl Runtime {
             last_failure: agent.last_failure.map(Into::into),
             calls_made: agent.calls_made,
             senses,
-            brain: instance
-                .map(|instance| saved::Brain { parts, ..instance.describe(agent, journey) }),
+            brain: instance.map(|instance| saved::Brain {
+                parts,
+                ..instance.describe(agent, journey, self.queries().claim_of(id))
+            }),
         }
     }
 
@@ -70,6 +74,9 @@ impl Runtime {
         saved.priority.map_or(Ok(()), |priority| self.set_priority(id, priority))?;
         saved.team.map_or(Ok(()), |team| self.set_team(id, team.name))?;
         saved.groups.as_ref().map_or(Ok(()), |groups| self.set_groups(id, groups))?;
+        saved.eye.map_or(Ok(()), |eye| self.set_eye(id, eye))?;
+        saved.squad.map_or(Ok(()), |squad| self.set_squad(id, squad.name))?;
+        self.services.navigation.set_momentum(id, saved.velocity)?;
         has_headroom([saved.plans]).then_some(()).ok_or(DAMAGED)?;
         self.services.navigation.set_plans(id, saved.plans)?;
         self.revive_facts(saved, kind, &mut report.about(Some((id, &saved.key))));

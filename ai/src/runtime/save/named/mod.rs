@@ -67,6 +67,7 @@ impl Runtime {
         let cancelled = self.cancelled.0.iter();
         let events = services.log.unpublished().iter();
         World {
+            squads: services.squads.describe(),
             rate: settings.rate.hertz(),
             seed: settings.seed,
             now: self.started.then_some(services.now),
@@ -142,6 +143,8 @@ impl Runtime {
         for &work in Work::ALL {
             fresh.tally.used[work as usize] = count(totals, work.name());
         }
+        self.services.squads.definitions().try_for_each(|squad| fresh.add_squad(squad))?;
+        world.squads.iter().try_for_each(|squad| fresh.services.squads.admit(squad))?;
         let call = |it: &CancelledCall| (CallId { actor: it.actor, serial: it.serial }, it.task);
         fresh.cancelled.0 = world.cancelled.iter().map(call).collect();
         fresh.actors.grow_to(world.generations.len());
@@ -163,6 +166,9 @@ impl Runtime {
         for (actor, kind) in cast() {
             let report = if kind.is_some() { &mut *report } else { &mut Report::default() };
             self.admit(actor, kind.unwrap_or(&nothing), report)?;
+        }
+        for squad in &world.squads {
+            self.services.squads.recall(squad, &mut report.about(None));
         }
         let mut pairings = BTreeMap::new();
         let types = cast().filter_map(|(actor, kind)| Some((actor.id, (*kind)?))).collect();

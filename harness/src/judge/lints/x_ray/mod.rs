@@ -1,17 +1,18 @@
 mod reported;
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
-use stakeout_ai::geometry::{Channel, WallId, maths};
+use stakeout_ai::geometry::{Channel, Ray, Rays, WallId, Walls, maths};
 use stakeout_ai::perception::{Attitude, Near, PerceptionEvent, Percepts, Sensor, Sight};
 use stakeout_ai::{EventKind, Pose, Runtime, Time, Vec3, Work};
 
 use super::plan::{Block, spot};
-use super::whereabouts::Whereabouts;
 use super::*;
 use crate::frame::SensorPose;
 use crate::judge::wording::rounded;
 use crate::text::Point;
+use crate::whereabouts::Whereabouts;
 
 pub(super) const LINT: Lint =
     (key!(x_ray = NOTHING, "A look disagrees with the geometry."), || Box::<XRay>::default());
@@ -19,6 +20,8 @@ pub(super) const LINT: Lint =
 /// Metres by which a range, a cone or a wall's top may be missed either way with no blame. Sight
 /// itself allows one millimetre.
 const DOUBT: f64 = 0.002;
+
+static NO_WALLS: LazyLock<Walls> = LazyLock::new(Walls::default);
 
 const IN_PLAIN_VIEW: &str = "it is in range, in the cone and behind no wall";
 
@@ -117,7 +120,7 @@ impl Hidden {
         match *self {
             Self::Range(metres) => format!("it is out of range, at {} m", rounded(metres, 3)),
             Self::Cone(degrees) => format!("it is outside the cone, at {}°", rounded(degrees, 2)),
-            Self::Wall(wall) => format!("{} is in the way", view.scenario.world.describe(wall)),
+            Self::Wall(wall) => format!("{} is in the way", view.scenario.describe(wall)),
             Self::Earlier(made) => {
                 format!("it was hidden from the look {} before", view.span(view.tick() - made))
             }
@@ -290,8 +293,8 @@ fn hidden(
     ease: f64,
 ) -> Option<Hidden> {
     let profile = &view.scenario.actors[other].kind.profile;
-    let at_height = |height: &f32| feet.with_y(feet.y + height);
-    let ([ex, ey, ez], [tx, ty, tz]) = (eye.eye.to_f64(), at_height(&profile.eye).to_f64());
+    let (own_eye, at_height) = (view.frame.eye(other), |height: &f32| feet.with_y(feet.y + height));
+    let ([ex, ey, ez], [tx, ty, tz]) = (eye.eye.to_f64(), at_height(&own_eye).to_f64());
     let [x, y, z] = [tx - ex, if eye.sensor.planar { 0.0 } else { ty - ey }, tz - ez];
     let ([fx, fy, fz], distance) = (eye.facing.to_f64(), (x * x + y * y + z * z).sqrt());
     let is_near = match sight.near() {
@@ -322,12 +325,24 @@ fn hidden(
                         && blocks(block, eye.eye, to, ease)
                 })
                 .or_else(|| faces(view, eye, to, ease))
+                .or_else(|| body_between(view, eye.eye, (other, to), ease))
         })?
     };
-    let mut walls =
-        [&profile.eye].into_iter().chain(&profile.seen_at).map(at_height).map(wall_before);
+    let mut walls = [&own_eye].into_iter().chain(&profile.seen_at).map(at_height).map(wall_before);
     let first = walls.next()??;
     walls.all(|wall| wall.is_some()).then_some(Hidden::Wall(first))
+}
+
+/// A body that hides the other. It only excuses a miss: a game's own bodies may have any shape.
+fn body_between(
+    view: View<'_>,
+    from: Vec3,
+    (other, to): (usize, Vec3),
+    ease: f64,
+) -> Option<WallId> {
+    let mut ray = Ray::new(from, to, Channel::Sight);
+    ray.target = view.frame.id(other);
+    Some(view.frame.model().filter(|_| ease < 0.0)?.with_bodies(&*NO_WALLS).cast(&ray)?.wall)
 }
 
 /// Whether the part of the line that is level with the block touches it.

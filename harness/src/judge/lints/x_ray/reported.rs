@@ -169,7 +169,7 @@ fn looks<'a>(
     (other, to): (ActorId, Pose),
     ease: f32,
 ) -> impl Iterator<Item = Option<Hidden>> {
-    let eye = SensorPose::on(from, view.scenario.actors[actor.slot()].kind.profile.eye, sensor);
+    let eye = SensorPose::on(from, view.frame.eye(actor.slot()), sensor);
     let right = from.position().heading_to(to.position()).map_or(Vec3::ZERO, |it| it.turned(90.0));
     [0.0, SLACK, -SLACK].into_iter().map(move |metres| {
         let (eye, to) =

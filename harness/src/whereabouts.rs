@@ -7,21 +7,21 @@ const BAND: f32 = 16.0;
 
 /// Each actor's band, place and number: by band, and within each from west to east.
 #[derive(Default)]
-pub(super) struct Whereabouts(Vec<(i32, Vec3, usize)>);
+pub(crate) struct Whereabouts(Vec<(i32, Vec3, usize)>);
 
 impl Whereabouts {
-    pub(super) fn renew(&mut self, actors: impl Iterator<Item = (Vec3, usize)>) {
+    pub(crate) fn renew(&mut self, actors: impl Iterator<Item = (Vec3, usize)>) {
         self.0.clear();
         self.0.extend(actors.map(|(at, actor)| (band(at.z), at, actor)));
         self.0.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.x.total_cmp(&b.1.x)));
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
 
     /// Those in the square that reaches this far from a point.
-    pub(super) fn near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
+    pub(crate) fn near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
         let ends = self.0.first().zip(self.0.last());
         let (first, last) = ends.map_or((0, 0), |(first, last)| (first.0, last.0));
         let bands = band(point.z - reach).max(first)..=band(point.z + reach).min(last);

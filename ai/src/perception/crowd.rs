@@ -1,12 +1,10 @@
 //! Finds the actors near a point. The commonest classes each have a layer of their own, so a
 //! thousand guards who look for one intruder never pass over each other. Layers affect only speed.
 
-pub(super) mod grid;
-
-use self::grid::{Catch, Grid, Sector, make_room};
 use super::roster::Roster;
 use crate::Vec3;
 use crate::geometry::lanes::ones;
+use crate::geometry::nearby::{Catch, Grid, Sector, make_room};
 
 /// The last layer holds every class that has none of its own.
 const OWN_LAYERS: usize = 3;
