@@ -1,5 +1,6 @@
 //! Workloads that the benchmarks share.
 
+pub mod crowds;
 pub mod decisions;
 pub mod maps;
 pub mod meshes;

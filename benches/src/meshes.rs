@@ -68,7 +68,7 @@ impl Mesh {
         Ok(mesh)
     }
 
-    fn of(triangles: impl IntoIterator<Item = [[f32; 2]; 3]>) -> Self {
+    pub(crate) fn of(triangles: impl IntoIterator<Item = [[f32; 2]; 3]>) -> Self {
         let (mut mesh, mut numbers) = (Self::default(), BTreeMap::new());
         for triangle in triangles {
             mesh.triangles.push(triangle.map(|corner| {

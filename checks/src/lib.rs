@@ -8,12 +8,14 @@ pub mod corners;
 pub mod frames;
 pub mod mesh;
 pub mod perception;
+pub mod plan;
 pub mod planner;
 pub mod query;
 pub mod routes;
 pub mod scenario;
 pub mod search;
 pub mod snapshot;
+pub mod squad;
 pub mod walls;
 pub mod written;
 

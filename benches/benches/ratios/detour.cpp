@@ -2,6 +2,7 @@
 // each with one line: the CPU seconds that the work took, and the results.
 
 #include <recastnavigation/DetourCommon.h>
+#include <recastnavigation/DetourCrowd.h>
 #include <recastnavigation/DetourNavMesh.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>
 #include <recastnavigation/DetourNavMeshQuery.h>
@@ -81,6 +82,48 @@ static void routes(const dtNavMeshQuery& query, const std::vector<Journey>& jour
   for (const double length : lengths) std::cout << ' ' << length;
 }
 
+// Where each body is after each tick. The settings are those that Recast's demo starts with.
+static void crowd(dtNavMesh& mesh, const std::vector<Journey>& journeys) {
+  dtCrowdAgentParams body = {};
+  float within = 0;
+  int ticks = 0;
+  std::cin >> body.radius >> body.maxSpeed >> within >> ticks;
+  body.height = 2;
+  body.maxAcceleration = 8;
+  body.collisionQueryRange = 12 * body.radius;
+  body.pathOptimizationRange = 30 * body.radius;
+  body.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO | DT_CROWD_OBSTACLE_AVOIDANCE;
+  body.obstacleAvoidanceType = 3;
+  body.separationWeight = 2;
+  const int count = journeys.size();
+  dtCrowd all;
+  if (!all.init(count, body.radius, &mesh)) return;
+  dtObstacleAvoidanceParams avoidance = *all.getObstacleAvoidanceParams(0);
+  avoidance.velBias = 0.5f;
+  avoidance.adaptiveDivs = 7;
+  avoidance.adaptiveRings = avoidance.adaptiveDepth = 3;
+  all.setObstacleAvoidanceParams(3, &avoidance);
+  for (const auto& journey : journeys) all.addAgent(journey.from, &body);
+  std::vector<float> places;
+  places.reserve(2 * count * ticks);
+  const double start = seconds();
+  for (int at = 0; at < count; at++) {
+    dtPolyRef last = 0;
+    all.getNavMeshQuery()->findNearestPoly(journeys[at].to, NEAR, all.getFilter(0), &last, nullptr);
+    all.requestMoveTarget(at, last, journeys[at].to);
+  }
+  for (int tick = 0; tick < ticks; tick++) {
+    all.update(1 / 60.f, nullptr);
+    for (int at = 0; at < count; at++) {
+      const float* place = all.getAgent(at)->npos;
+      if (dtVdist2DSqr(place, journeys[at].to) <= within * within) all.resetMoveTarget(at);
+      places.insert(places.end(), {place[0], place[2]});
+    }
+  }
+  std::cout << seconds() - start;
+  for (const float number : places) std::cout << ' ' << number;
+}
+
 int main() {
   size_t corners = 0, triangles = 0, count = 0;
   std::cin >> corners >> triangles >> count;
@@ -91,5 +134,6 @@ int main() {
   for (auto& [from, to] : journeys) std::cin >> from[0] >> from[2] >> to[0] >> to[2];
   for (std::string command; std::cin >> command; std::cout << std::endl) {
     if (command == "routes") routes(query, journeys);
+    if (command == "crowd") crowd(mesh, journeys);
   }
 }

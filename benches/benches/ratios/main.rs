@@ -1,6 +1,7 @@
 //! Prints `ratio NAME VALUE` for each row: how many times as fast Stakeout is as a peer, once both
 //! have given the same answers. Name some rows to run only those.
 
+mod crowd;
 mod decisions;
 mod detour;
 mod mesh;
@@ -17,6 +18,7 @@ const ROWS: &[(&str, Row)] = &[
     ("search_weighted", search::weighted),
     ("mesh_search", mesh::polyanya),
     ("mesh_search_detour", mesh::detour),
+    ("crowd", crowd::ratio),
     ("sensing", sensing::ratio),
     ("decisions", decisions::reactive),
     ("decisions_tuned", decisions::tuned),

@@ -2,6 +2,7 @@
 
 mod assess;
 mod commands;
+mod crowds;
 mod drift;
 mod entries;
 mod executor;
