@@ -16,11 +16,15 @@ world:
     vault_door: {min: [5, 0], max: [5.2, 2], base: 4, height: 3, opens_for: keys, takes: 1s}
   links:
     drop: {from: [8, 4, 4], to: [8, 0, 6.5], one_way: true, takes: 0.5s, needs: agile}
+squads:
+  security: {facts: {alarm: {one_of: [calm, raised]}, lost_at: none}}
 types:
   guard:
     team: staff
+    groups: guards
+    squad: security
     can: keys
-    sight: {range: 14, fov: 110, memory: 20s}
+    sight: {range: 14, fov: 110, memory: 20s, notice: 0.2s, gain: target.facts.light}
     hearing: {range: 30}
     brain: guard.brain.yaml
 actors:
@@ -34,4 +38,4 @@ actors:
     speed: 0
     sight: {range: 12, fov: 60, pitch: -10}
     share: {range: 50}
-  thief: {team: thieves, position: [2, 0, 2], can: agile, speed: 4}
+  thief: {team: thieves, position: [2, 0, 2], can: agile, speed: 4, facts: {light: 1}}

@@ -8,5 +8,5 @@ script:
   - {at: 0s, walk: {actor: thief, to: [8, 0, 12]}}
 expect:
   - {first: thief.y == 0, between: [0.7s, 0.85s]}
-  - in_order: [guard.entered(pursue), guard.entered(last_seen), guard.entered(search)]
+  - in_order: [guard.entered(pursue), guard.entered(last_seen), guard.entered(radio)]
   - always: guard.y == 4
