@@ -3,7 +3,7 @@
 use std::path::{MAIN_SEPARATOR, Path};
 
 const LONGEST_QUOTE: usize = 60;
-const LONGEST_LIST: usize = 40;
+const LONGEST_LIST: usize = 50;
 
 /// Whether `typed` is the key or keyword `word`: in any letter case, with `-` for `_`, and with
 /// `neighbors` for `neighbours`. Either may be the one that was typed.

@@ -28,8 +28,10 @@ const PIECES: f64 = 64.0;
 
 impl Screens {
     pub(crate) fn reserve(&mut self, count: usize) {
-        make_room(&mut self.all, count);
-        self.grid.reserve(count);
+        if count > 0 {
+            make_room(&mut self.all, count);
+            self.grid.reserve(count);
+        }
     }
 
     pub(crate) fn file(&mut self, screens: impl Iterator<Item = Screen>) {

@@ -16,7 +16,7 @@ fn crowds_get_through_hard_places() {
             std::fs::read_to_string(file.path()).unwrap(),
         );
     }
-    project.run("run .").says(0, "23 passed");
+    project.run("run .").says(0, "32 passed");
     project.run("audit heavy.yaml pack.yaml ledge.yaml").exits(0);
 }
 
@@ -136,4 +136,69 @@ actors:
 script: [{at: 1s, set: {actor: porter, eye: 0.8}}]
 expect: [{first: guard.sees(thief), at: 1s}, {first: guard.sees(porter), at: 0s}]";
     project(text).run("run --strict a.yaml").says(0, "1 passed");
+}
+
+#[test]
+fn a_plan_waits_for_a_cooldown_and_takes_no_step_without_what_it_requires() {
+    let text = "duration: 2s
+tasks: {shoot: {takes: 1s}}
+actors:
+  boxer:
+    position: [0, 0]
+    brain: {facts: {hp: 3}, do: {plan: {goal: hp <= 0, actions: [{wait: 0.1s, cooldown: 0.5s, gives: {hp: hp - 1}}]}}}
+  sniper:
+    position: [0, 0]
+    brain:
+      facts: {armed: true, won: false}
+      do: {plan: {goal: won, actions: [{sequence: [wait: 1s, call: shoot], requires: armed, gives: {won: true}}]}}
+script: [{at: 1s, set: {actor: sniper, facts: {armed: false}}}]
+expect: [{first: boxer.done(plan), at: 1.3s}, never: boxer.failed(no_plan), never: sniper.started(shoot)]";
+    project(text).run("run a.yaml").says(0, "1 passed");
+}
+
+#[test]
+fn a_slow_search_does_not_fail_for_what_has_since_changed() {
+    let text = "duration: 1s
+budget: {steps: 1}
+actors:
+  thief:
+    position: [0, 0]
+    brain:
+      facts: {n: 0, key: false, inside: false}
+      do:
+        plan:
+          goal: inside
+          actions:
+            - {wait: 0.1s, requires: n < 9, gives: {n: n + 1}}
+            - {wait: 0.1s, requires: key or n > 20, gives: {inside: true}}
+script: [{at: 3 ticks, set: {actor: thief, facts: {key: true}}}]
+expect: [never: thief.failed(no_plan), that: thief.facts.inside]";
+    project(text).run("run a.yaml").says(0, "1 passed");
+}
+
+#[test]
+fn a_brain_that_crouches_has_not_seen_through_a_wall() {
+    let text = "duration: 1s
+world: {walls: {crate: {min: [2, -1], max: [3, 1], height: 1.2}}}
+actors:
+  guard: {position: [0, 0], sight: {range: 20}, brain: {do: {sequence: [wait: 0.5s, set: {eye: 0.5}, idle]}}}
+  thief: {position: [10, 0]}
+expect: [{first: guard.lost(thief), at: 31 ticks}]";
+    project(text).run("run --strict a.yaml").says(0, "1 passed");
+}
+
+#[test]
+fn an_entry_that_would_miss_its_mark_is_refused() {
+    for (entry, cause) in [
+        ("{pairs: folk, always: 'distance(it, other) >= 1'}", "the script may add to this one"),
+        ("never: ann.failed(no_plan)", "`no_plan`"),
+        ("never: ann.failed(no_token)", "`no_token`"),
+    ] {
+        let text = format!(
+            "duration: 1s
+actors: {{ann: {{position: [0, 0], groups: folk, brain: {{do: {{wait: 5s}}}}}}, bob: {{position: [0, 5], groups: folk}}, cid: {{position: [0, 5]}}}}
+script: [{{at: 0.5s, set: {{actor: cid, groups: folk}}}}]\nexpect: [{entry}]"
+        );
+        project(&text).run("run a.yaml").says(2, cause);
+    }
 }

@@ -11,7 +11,7 @@ use crate::Value;
 use crate::brain::definition::NodeId;
 use crate::brain::plan::{Action, Actions, Found, Plan};
 use crate::brain::state::{self, PlanState};
-use crate::brain::{Reason, Term};
+use crate::brain::{PartKind, Reason, Term};
 use crate::expression::{Subexpression, Type};
 
 /// The word of an action that a restore has left out, until its hash is taken.
@@ -63,9 +63,16 @@ impl Executor<'_> {
         loop {
             let allowed = self.readmit(plan);
             if let Some((place, action)) = next(state).filter(|_| state.is_acting != 0) {
-                // It steps first, so that one whose own end changes a fact is not cancelled by that.
-                let is_fresh = started >> place & 1 == 1;
-                match self.resume(action.node, is_fresh) {
+                // A game task's answer is read first, since its own end may have changed a fact.
+                let part = &self.scope.program.definition().parts[action.part.index()];
+                let is_call = matches!(part.kind, PartKind::Task { calls: Some(_), .. });
+                let (is_fresh, may_step) =
+                    (started >> place & 1 == 1, is_call || self.scope.holds(&action.requires));
+                match if is_fresh || may_step {
+                    self.resume(action.node, is_fresh)
+                } else {
+                    Status::Running
+                } {
                     Status::Running
                         if self.scope.holds(&action.requires) && !self.scope.holds(&plan.goal) =>
                     {
@@ -100,7 +107,10 @@ impl Executor<'_> {
                 }
             }
             // No action starts twice in a tick, or a plan that goes round would never end one.
-            match next(state).filter(|next| started >> next.0 & 1 == 0 && is_ready(self, next)) {
+            let next =
+                next(state).filter(|next| started >> next.0 & 1 == 0 && is_ready(self, next));
+            let must_wait = |reason| matches!(reason, Reason::Cooldown | Reason::NoToken);
+            match next.filter(|(_, action)| !self.refusal(action.node).is_some_and(must_wait)) {
                 Some((place, _)) => (started, state.is_acting) = (started | 1 << place, 1),
                 None => {
                     self.scope.alarm.stay_awake();

@@ -39,6 +39,8 @@ pub(crate) struct Planning {
     achievers: Vec<Actions>,
     /// For each action, the least that it can cost.
     least: Vec<f64>,
+    /// The actions that it was offered, and those of them that could ever run.
+    offered: Actions,
     allowed: Actions,
 }
 
@@ -155,6 +157,11 @@ impl Planning {
                 }
             }
         }
+        // What has changed since a search of many ticks began may have opened a way.
+        if (self.offered, self.states[0].met) != (allowed, plan.met(knowledge)) {
+            self.clear();
+            return Poll::Pending;
+        }
         Poll::Ready(Err(Reason::NoPlan))
     }
 
@@ -170,6 +177,7 @@ impl Planning {
             false => action.cost.root().number(&knowledge).unwrap_or(0.0).max(0.0),
         }));
         let met = plan.met(knowledge);
+        self.offered = allowed;
         self.allowed = plan.possible(allowed & plan.relevant, met, &self.achievers);
         let start = State { before: NONE, next: NONE, action: 0, is_beaten: false, cost: 0.0, met };
         self.add(plan, start);

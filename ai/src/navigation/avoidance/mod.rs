@@ -86,6 +86,10 @@ struct Member {
 }
 
 impl Member {
+    fn is_at(&self, quarry: Option<Vec3>) -> bool {
+        quarry.is_some_and(|it| it.distance(self.position) <= f64::from(self.radius) + 0.2)
+    }
+
     fn chases(&self, quarry: Option<Vec3>) -> bool {
         quarry.zip(self.quarry).is_some_and(|(a, b)| a.distance(b) < 1.0)
     }
@@ -266,7 +270,11 @@ impl Throng {
         let all =
             Situation { members, near: &near[..count], id, position, radius, navigator, pace };
         let heeded = Situation { near: &near[..count.min(avoid.neighbours)], ..all };
-        let (aim, left, quarry) = (mover.aim(), mover.metres_to_aim(), mover.quarry());
+        let (aim, quarry) = (mover.aim(), mover.quarry());
+        // A chase ends where it touches its quarry, which it neither goes round nor drives off.
+        let prey = all.others().find(|(_, it)| it.is_at(quarry));
+        let short = prey.map_or(f32::MAX, |(near, _)| (near.gap - 2.0 * COMFORT).max(0.01));
+        let left = mover.metres_to_aim().min(short);
 
         let walker = &mut mover.walker;
         walker.way = way.unwrap_or_default();
@@ -275,7 +283,8 @@ impl Throng {
             all.deference(rank, walker.way, walker.claim.is_some_and(Claim::is_borrowed));
         let aside = deference.and_then(|it| it.aside).filter(|_| speed > 0.0);
         // What lies beyond its goal is no matter, and what lies beyond a corner little.
-        let beyond = if stride.is_some_and(|it| it.left.is_none()) { 1.0 } else { 0.0 };
+        let beyond =
+            if stride.is_some_and(|it| it.left.is_none()) && prey.is_none() { 1.0 } else { 0.0 };
         let (wish, sight) = aside.map_or((wanted, (left + beyond) / speed), |it| (it * speed, 0.4));
         // One that finds no gap in the pack round its quarry stands behind it.
         let is_ahead = |near: &Near| near.gap < 0.4 && near.to.dot(walker.way) > 0.5 * near.reach;
@@ -283,6 +292,7 @@ impl Throng {
             .others()
             .filter(|_| quarry.is_some() && aside.is_none() && walker.progress.is_weary(pace))
             .find(|(near, it)| is_ahead(near) && it.chases(quarry) && it.velocity.length() < 0.2)
+            .or(prey.filter(|(near, _)| near.gap < COMFORT && aside.is_none()))
             .map(|(_, it)| it);
         let wish = if obstacle.is_some() { Flat::ZERO } else { wish };
         if wish != Flat::ZERO && (chooses || aside.is_some()) {

@@ -193,7 +193,8 @@ impl Walker {
         self.blocker = gives_way.map(|it| it.to).or(obstacle.map(|it| it.id));
         // Those who chase one actor gather round it, and nobody is driven from there.
         let gathers = obstacle.is_some_and(|it| it.chases(quarry))
-            && (left < 4.0 || obstacle.is_some_and(|it| it.way == Flat::ZERO));
+            && (left < 4.0 || obstacle.is_some_and(|it| it.way == Flat::ZERO))
+            || obstacle.is_some_and(|it| it.is_at(quarry));
         if gathers {
             (progress.flow, progress.hope) = (now, now);
         }

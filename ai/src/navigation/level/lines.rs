@@ -34,7 +34,7 @@ impl Moment {
         let (Bounds { min, max }, keep) = (self.floor, f64::from(radius));
         let inset = |at: Vec3| (at.x - min.x).min(max.x - at.x).min(at.z - min.z).min(max.z - at.z);
         let gap = |at| self.gap(at, keep).unwrap_or(keep);
-        inset(to) >= inset(from).min(radius)
+        inset(to) >= inset(from).min(0.01)
             && (self.walls.can_sweep(from, to, keep)
                 || gap(from) < keep && self.walls.can_sweep(from, to, gap(from) - 1e-6))
     }

@@ -152,7 +152,7 @@ impl Words<'_> {
         // Built-in names are keywords, and may be in any letter case.
         let built_in = labels.iter().flat_map(|label| label.built_in());
         let mut spelt = built_in.filter(|word| same_word(name.as_str(), word));
-        spelt.next().map(Name::new).ok_or_else(|| {
+        spelt.find(|word| known.contains(&Name::new(word))).map(Name::new).ok_or_else(|| {
             let nouns: Vec<_> = labels.iter().map(|label| label.noun()).collect();
             self.lacks(actor, argument.span(), &nouns.join(" or "), name, &known)
         })

@@ -260,7 +260,18 @@ impl Names {
         }
         let mut names: BTreeSet<_> = label.built_in().into_iter().map(Name::new).collect();
         match label {
-            Label::Reason => names.extend(&self.scenario.reasons),
+            Label::Reason => {
+                let plans = |brain: &Brain| {
+                    brain.parts().iter().any(|it| it.names().last() == Some("plan".into()))
+                };
+                let holds = |brain: &Brain| !brain.tokens().is_empty();
+                names.retain(|name| match name.as_str() {
+                    "no_plan" => brains.iter().any(|it| plans(it)),
+                    "no_token" => brains.iter().any(|it| holds(it)),
+                    _ => true,
+                });
+                names.extend(&self.scenario.reasons);
+            }
             Label::Fact => names.extend(self.facts(who).map(|(name, _)| name)),
             Label::Token => names.extend(brains.iter().flat_map(|brain| brain.tokens())),
             // A teammate may share what any sense found.

@@ -154,6 +154,13 @@ pub(crate) fn read(reader: &mut Reader<'_>, node: &Node, names: &Names) -> Optio
     let mut entry = Expectation { place, form, window, each, pairs: None, note, margin };
     if let Some(node) = fields.get(KEYS.pairs).filter(|_| reader.errors() == errors) {
         entry.pairs = pairs(reader, node, &entry);
+        let group = node.text().and_then(|name| names.group(name.into()));
+        if group.zip(entry.each.as_ref()).is_some_and(|(all, first)| all.actors.len() > first.len())
+        {
+            reader
+                .error(node, "`pairs` follows those who start in a group, and the script may add to this one")
+                .fix("use a group that they are all in from the start".to_owned());
+        }
     }
     let roots = || entry.conditions().map(Condition::root);
     if let Some(each) = fields.get(KEYS.each).filter(|_| reader.errors() == errors)

@@ -35,6 +35,8 @@ struct XRay {
     overflowed: u64,
     /// The last tick in which something may rightly have dropped a delayed result.
     upset: Option<Tick>,
+    /// How high each eye was when the last tick ended.
+    heights: Lives<Option<f32>>,
     whereabouts: Whereabouts,
     /// Delayed looks, by the tick in which they are due, their agent and which of its eyes it was.
     delayed: BTreeMap<(Tick, ActorId, usize), Look>,
@@ -63,6 +65,15 @@ impl Detector for XRay {
         let overflowed = std::mem::replace(&mut self.overflowed, totals.overflowed);
         if any_rejected || overflowed < totals.overflowed || may_drop_a_look(view) {
             self.upset = Some(view.tick());
+        }
+        // A brain crouches after the tick's looks, so those were made from the old height.
+        let crouching = view.bodies().filter(|body| {
+            let height = view.frame.eye(body.id.slot());
+            self.heights.of(body.id).replace(height).is_some_and(|old| old != height)
+        });
+        if crouching.count() > 0 {
+            self.upset = Some(view.tick());
+            return None;
         }
         self.whereabouts.renew(view.bodies().map(|body| (body.position(), body.id.slot())));
         while let Some(look) = self.delayed.first_entry().filter(|it| it.key().0 < view.tick()) {
