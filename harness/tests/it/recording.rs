@@ -348,3 +348,31 @@ fn play_on_a_mesh_keeps_its_heights_and_its_door() {
     ];
     Project::new(&files).run("bless a.yaml").says(0, "1 passed");
 }
+
+#[test]
+fn a_squad_that_the_game_made_is_in_the_recording() -> Result<(), Error> {
+    let cast = "
+squads: {alpha: {facts: {alarm: {one_of: [calm, raised]}}, tokens: {attack: 1}}}
+types:
+  soldier: {squad: alpha, brain: {do: {priority: [{name: fire, when: squad.alarm == raised, holding: attack, wait: 9s}, idle]}}}";
+    let types =
+        ActorType::all_from_yaml("cast.part.yaml", cast, &NoFiles, &Catalog::default()).unwrap();
+    let bravo = types["soldier"].squad.clone().unwrap().called("bravo");
+    let mut runtime = Runtime::new(Settings::default().with_recording(1000));
+    let pose = Pose::new(Vec3::ZERO, Vec3::EAST)?;
+    let ann = runtime.spawn("ann", &types["soldier"], pose)?;
+    runtime.spawn("bob", &types["soldier"].clone().with(|it| it.squad = Some(bravo)), pose)?;
+    for tick in 0..5 {
+        match tick {
+            1 => runtime.set_squad_fact("bravo", "alarm", Name::from("raised"))?,
+            2 => runtime.set_squad(ann, Some("bravo".into()))?,
+            _ => {}
+        }
+        runtime.tick(1, &mut Walls::default());
+    }
+    let scenario = runtime.recording(&Stage::default().types("cast.part.yaml", &types))?.scenario;
+    let project = Project::new(&[("a.yaml", &scenario), ("cast.part.yaml", cast)]);
+    project.run("run a.yaml").exits(0);
+    project.run("why a.yaml ann.holds(attack)").says(0, "held by bob; ann is next");
+    Ok(())
+}

@@ -110,8 +110,7 @@ impl<'a> Cast<'a> {
                 == (theirs.slots, theirs.when_full, theirs.share)
             && (own.team.is_some() || theirs.team.is_none())
             && (kind.separation.is_some() || base.separation.is_none())
-            && (&kind.squad, &kind.fact_words, kind.avoid)
-                == (&base.squad, &base.fact_words, base.avoid)
+            && (&kind.fact_words, kind.avoid) == (&base.fact_words, base.avoid)
             && (kind.acceleration.is_some() || base.acceleration.is_none())
             && base.facts.iter().all(|(fact, _)| declares(fact));
         let brain = match &kind.brain {
@@ -131,6 +130,11 @@ impl<'a> Cast<'a> {
             .maybe("radius", number(kind.radius, base.radius))
             .maybe("speed", number(kind.speed, base.speed))
             .maybe("turn_rate", number(kind.turn_rate, base.turn_rate))
+            .maybe(
+                "squad",
+                (kind.squad != base.squad)
+                    .then(|| kind.squad.as_ref().map_or("none".into(), |it| it.name)),
+            )
             .maybe("solid", (kind.solid != base.solid).then_some(kind.solid))
             .maybe("acceleration", kind.acceleration.filter(|it| Some(*it) != base.acceleration))
             .maybe(

@@ -63,7 +63,11 @@ impl Runtime {
             what: "a runtime that writes a recording",
             must_be: "set to `record`",
         };
-        write::scenario(self.recorder.as_deref().ok_or(off)?, &self.settings, stage)
+        write::scenario(
+            self.recorder.as_deref().ok_or(off)?,
+            (&self.settings, &self.services.squads),
+            stage,
+        )
     }
 
     /// Notes an input that has been accepted, if this runtime is recording.

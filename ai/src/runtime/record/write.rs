@@ -10,13 +10,15 @@ use super::script::Script;
 use super::stage::Stage;
 use super::text::{Map, block, list, names, quoted};
 use super::world;
+use crate::brain::executor::Squads;
+use crate::brain::words_of;
 use crate::perception::Attitude;
 use crate::writer::Yaml;
 use crate::{Error, Name, Settings};
 
 pub(super) fn scenario(
     recorder: &Recorder,
-    settings: &Settings,
+    (settings, squads): (&Settings, &Squads),
     stage: &Stage<'_>,
 ) -> Result<Recording, Error> {
     let stretch = recorder.stretch().ok_or(Error::Invalid {
@@ -39,6 +41,7 @@ pub(super) fn scenario(
         .maybe("include", (!stage.types.is_empty()).then(|| list(includes)))
         .maybe("teams", teams(&stretch, &script.attitudes).filled())
         .maybe("world", world::write(stage.ground))
+        .maybe("squads", block(other_squads(squads, &cast, stage)))
         .maybe("actors", block(cast.write(stage)?))
         .maybe("tasks", block(stand_ins(&cast, stage)))
         .maybe("script", block(script.write()))
@@ -46,6 +49,28 @@ pub(super) fn scenario(
     let notes: String =
         gaps.iter().map(|gap| format!("# This may not replay exactly: {gap}.\n")).collect();
     Ok(Recording { scenario: format!("{notes}{}", Yaml::from(file)), gaps })
+}
+
+/// Those that no type brings, as when the game made them itself.
+fn other_squads(squads: &Squads, cast: &Cast<'_>, stage: &Stage<'_>) -> Map {
+    let brought =
+        || stage.types.iter().flat_map(|(_, types)| types.values()).flat_map(|it| &it.squad);
+    let others = squads.definitions().filter(|squad| brought().all(|it| it.name != squad.name));
+    others.fold(Map::default(), |all, squad| {
+        let facts =
+            squad.facts.iter().fold(Map::default(), |map, &(fact, first)| {
+                match words_of(fact, &squad.words).collect::<Vec<_>>() {
+                    words if words.is_empty() => map.with(fact, cast.value(first, stage.ground)),
+                    words => map.with(fact, Map::of("one_of", list(words))),
+                }
+            });
+        let tokens =
+            squad.tokens.iter().fold(Map::default(), |map, &(name, count)| map.with(name, count));
+        all.with(
+            squad.name,
+            Map::default().maybe("facts", facts.filled()).maybe("tokens", tokens.filled()),
+        )
+    })
 }
 
 fn gaps(
