@@ -64,6 +64,60 @@ function addCircle(path, x, z, radius) {
 }
 
 /**
+ * Only as much of a circle as can be on screen, since dashes cost by their number.
+ * @param {Frame} frame
+ * @param {CanvasPath} path
+ * @param {Spot} centre
+ * @param {number} radius
+ */
+function addRing({ screen: [west, north, east, south] }, path, [x, z], radius) {
+  const [across, down, reach] = [(west + east) / 2 - x, (north + south) / 2 - z, Math.hypot(east - west, south - north) / 2];
+  const [away, toward] = [Math.hypot(across, down), Math.atan2(down, across)];
+  if (Math.abs(away - radius) > reach) return;
+  const half = away + radius <= reach ? Math.PI : Math.acos(Math.max(-1, Math.min(1, (away ** 2 + radius ** 2 - reach ** 2) / (2 * away * radius))));
+  path.moveTo(x + radius * Math.cos(toward - half), z + radius * Math.sin(toward - half));
+  path.arc(x, z, radius, toward - half, toward + half);
+}
+
+/**
+ * The same for lines.
+ * @param {Frame} frame
+ * @param {Spot[][]} lines
+ */
+function visibleLines({ screen }, lines) {
+  const path = new Path2D();
+  for (const [from, to] of lines.flatMap((line) => line.slice(1).map((end, index) => [line[index], end]))) {
+    let [first, last] = [0, 1];
+    for (const axis of [0, 1]) {
+      const [low, high] = [screen[axis], screen[axis + 2]].map((edge) => (edge - from[axis]) / (to[axis] - from[axis] || 1e-9));
+      [first, last] = [Math.max(first, Math.min(low, high)), Math.min(last, Math.max(low, high))];
+    }
+    if (first < last) addLine(path, [first, last].map((share) => between(from, to, share)));
+  }
+  return path;
+}
+
+/**
+ * @param {Spot} from
+ * @param {Spot} to
+ * @param {number} share
+ * @returns {Spot}
+ */
+function between(from, to, share) {
+  return [from[0] + share * (to[0] - from[0]), from[1] + share * (to[1] - from[1])];
+}
+
+/** @param {Spot} a @param {Spot} b */
+function apart(a, b) {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}
+
+/** @param {Spot[]} outline */
+function looped(outline) {
+  return [...outline, ...outline.slice(0, 1)];
+}
+
+/**
  * @param {Spot[][]} outlines
  * @param {Path2D} path
  */
@@ -104,7 +158,8 @@ function fill({ pen }, path, colour, alpha = 1) {
  * @param {Spot} spot
  * @param {string} colour
  */
-function label({ pen, pixel, colours }, text, [x, z], colour, above = 0) {
+function label({ pen, pixel, colours, shows }, text, [x, z], colour, above = 0) {
+  if (!shows(x, z, 200 * pixel)) return;
   pen.save();
   pen.transform(pixel, 0, 0, pixel, x, z);
   pen.setLineDash([]);

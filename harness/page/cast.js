@@ -1,6 +1,6 @@
 // Drawing the actors, and what they see, hear, remember and intend.
 
-/** Seconds for which a noise's ring, and an unchosen agent's query, stay in view. */
+/** Seconds for which a noise's ring, and a query, stay in view. The chosen agent's query stays three times as long. */
 const LINGER = 1.5;
 
 /** Degrees. A cone of no width is still drawn. */
@@ -37,7 +37,7 @@ class Cast {
    */
   drawElsewhere(frame, figures) {
     const rings = new Path2D();
-    for (const { actor, pose } of figures) addCircle(rings, pose.x, pose.z, Math.max(actor.radius, 2.5 * frame.pixel));
+    for (const { actor, pose } of figures) addRing(frame, rings, [pose.x, pose.z], Math.max(actor.radius, 2.5 * frame.pixel));
     stroke(frame, rings, frame.colours.faint, { alpha: 0.5, dash: [2, 2] });
   }
 
@@ -51,6 +51,7 @@ class Cast {
     const [pen, cos, sin] = [frame.pen, Math.cos(pose.facing), Math.sin(pose.facing)];
     for (const { range, fov, turn, offset, shadows } of actor.cones) {
       const [x, z] = [pose.x + offset[0] * cos - offset[1] * sin, pose.z + offset[0] * sin + offset[1] * cos];
+      if (!frame.shows(x, z, range)) continue;
       const [whole, left] = [new Path2D(), pose.facing + radians(turn - fov / 2)];
       whole.arc(x, z, range, left, left + radians(Math.max(fov, THINNEST)));
       if (fov < 360) whole.lineTo(x, z);
@@ -72,7 +73,7 @@ class Cast {
     const recent = noises.slice(entriesUpTo(noises, frame.tick - LINGER * rate), entriesUpTo(noises, frame.tick));
     for (const [tick, [x, z], radius, name] of recent.slice(-FEW)) {
       const rings = new Path2D();
-      addCircle(rings, x, z, radius);
+      addRing(frame, rings, [x, z], radius);
       addCircle(rings, x, z, 6 * frame.pixel);
       const alpha = 1 - (0.8 * (frame.tick - tick)) / (LINGER * rate);
       stroke(frame, rings, frame.colours.noise, { width: 2, dash: [2, 4], alpha });
@@ -86,35 +87,26 @@ class Cast {
    */
   drawMind(frame, figure) {
     if (frame.chosen !== null && frame.chosen !== figure.index) return;
-    const route = new Path2D();
-    addLine(route, valueAt(figure.actor.route, frame.tick) ?? []);
+    const route = visibleLines(frame, [valueAt(figure.actor.route, frame.tick) ?? []]);
     stroke(frame, route, frame.colours.accent, { width: 1.5, dash: [6, 4] });
     const [claim, ring] = [valueAt(figure.actor.claim, frame.tick), new Path2D()];
-    if (claim) addCircle(ring, ...claim[0], claim[1]);
-    fill(frame, ring, frame.colours.accent, 0.08);
+    if (claim) addRing(frame, ring, ...claim);
     stroke(frame, ring, frame.colours.accent, { dash: [2, 3] });
-    this.drawQuery(frame, figure);
+    const latest = this.queryOf(figure.index, frame);
+    if (latest) drawQuery(frame, latest.query, latest.alpha);
     for (const track of valueAt(figure.actor.tracks, frame.tick) ?? []) this.drawTrack(frame, figure, track);
   }
 
   /**
-   * @param {Frame} frame
-   * @param {Figure} figure
+   * An agent's latest query, and how strongly it still shows.
+   * @param {number} index
+   * @param {View} view
    */
-  drawQuery(frame, { actor, index }) {
-    const [asked, points] = actor.query[entriesUpTo(actor.query, frame.tick) - 1] ?? [0, []];
-    if (frame.chosen !== index && frame.tick - asked > LINGER * this.film.rate) return;
-    const top = points.reduce((most, [, score]) => Math.max(most, score ?? 0), 1);
-    const [kept, rejected, best] = [new Path2D(), new Path2D(), new Path2D()];
-    for (const [[x, z], score] of points) {
-      if (score === null) addLine(rejected, [[x - 2.5 * frame.pixel, z], [x + 2.5 * frame.pixel, z]]);
-      else addCircle(kept, x, z, (1.5 + (3.5 * score) / top) * frame.pixel);
-    }
-    const winner = points.find(([, score]) => score === top);
-    if (winner) addCircle(best, ...winner[0], 9 * frame.pixel);
-    stroke(frame, rejected, frame.colours.faint);
-    fill(frame, kept, frame.colours.accent, 0.6);
-    stroke(frame, best, frame.colours.accent, { width: 2 });
+  queryOf(index, { tick, chosen }) {
+    const { query } = this.film.actors[index];
+    const [asked, latest] = query[entriesUpTo(query, tick) - 1] ?? [];
+    const alpha = 1 - (tick - (asked ?? 0)) / ((chosen === index ? 3 : 1) * LINGER * this.film.rate);
+    return latest && alpha > 0 && (chosen ?? index) === index ? { query: latest, alpha } : null;
   }
 
   /**
@@ -157,7 +149,7 @@ class Cast {
     fill(frame, driven, colours.floor);
     stroke(frame, driven, colours.other, { width: 2.5 });
     fill(frame, disabled, colours.floor);
-    stroke(frame, disabled, colours.faint, { width: 2, dash: [3, 2] });
+    stroke(frame, disabled, colours.faint, { width: 2 });
     stroke(frame, chosen, colours.text, { width: 1.5 });
   }
 
@@ -182,4 +174,33 @@ class Cast {
 function trackSpot(film, track, tick) {
   const pose = poseAt(film.actors[track.who], tick);
   return track.at ?? (pose && [pose.x, pose.z]);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Query} query
+ */
+function drawQuery(frame, { points }, alpha = 1) {
+  const top = points.reduce((most, [, score]) => Math.max(most, score ?? 0), 1);
+  const [kept, rejected, best] = [new Path2D(), new Path2D(), new Path2D()];
+  for (const [[x, z], score] of points.filter(([at]) => frame.shows(...at, 0))) {
+    if (score === null) addLine(rejected, [[x - 2.5 * frame.pixel, z], [x + 2.5 * frame.pixel, z]]);
+    else addCircle(kept, x, z, (1.5 + (3.5 * score) / top) * frame.pixel);
+  }
+  const winner = points.find(([, score]) => score === top);
+  if (winner) addCircle(best, ...winner[0], 9 * frame.pixel);
+  stroke(frame, rejected, frame.colours.faint, { alpha });
+  fill(frame, kept, frame.colours.accent, 0.6 * alpha);
+  stroke(frame, best, frame.colours.accent, { width: 2, alpha });
+}
+
+/**
+ * What became of one point, a line for each test.
+ * @param {Query} query
+ * @param {Query["points"][number]} point
+ */
+function pointText({ tests }, [at, score, readings]) {
+  const fate = readings.length === 0 ? "is claimed by a squadmate" : `is rejected by ${tests[readings.length - 1]}`;
+  const lines = readings.map((reading, test) => `${tests[test]}: ${reading ?? "no reading"}`);
+  return [`${spotText(at)} ${score === null ? fate : `scores ${(score / 1000).toFixed(3)}`}`, ...lines].join("\n");
 }

@@ -7,8 +7,11 @@
 async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  /** @type {Film} */
-  const film = await new Response(text).json();
+  return revived(await new Response(text).json());
+}
+
+/** @param {Film} film as it was written */
+function revived(film) {
   // Each key of a path was written as its difference from the one before.
   for (const { poses } of film.actors) {
     for (let index = 4; index < poses.length; index++) poses[index] += poses[index - 4];

@@ -1,34 +1,80 @@
 // The player: what is on view, the clock that moves it, and the buttons and keys.
 
+/** Pixels that a key moves the map. */
+const PAN = 80;
+
+/** @type {Film} What is shown until there is a run. */
+const BLANK = {
+  title: document.title, file: "", rate: 60, end: 0, moment: 0, suspect: null, has_index: false, brains: [], actors: [], events: [], noises: [], failures: [], sides: [], omissions: [],
+  set: { floor: [[0, 0], [1000, 1000]], tiles: null, walls: [], terrain: [], regions: [], places: [], storeys: [], links: [] },
+};
+
 class Player {
-  /** @param {Film} film */
-  constructor(film) {
-    this.film = film;
+  constructor() {
+    this.film = BLANK;
+    /** How many films it has been given. */
+    this.loads = 0;
+    this.before = new Before(BLANK);
     /** @type {View} */
-    this.view = { tick: film.moment, chosen: null, storey: 0 };
-    const lead = film.actors.find((actor) => actor.thinks) ?? film.actors[0];
-    this.view.storey = lead ? storeyOf(film, lead, film.moment) : 0;
+    this.view = { tick: 0, chosen: null, storey: 0, tab: "events", centre: [0, 0], zoom: 1, stretch: 1, follows: false };
     /** @type {number | null} the chosen agent's storey when it was last drawn */
     this.followed = null;
     /** @type {{at: number, tick: number} | null} while it plays: the last frame's time, and its exact tick */
     this.playing = null;
     this.isDue = false;
+    this.addressTimer = 0;
+    this.theme(() => localStorage.getItem("stakeout-theme"));
     this.colours = readPalette();
-    const redraw = () => this.redraw();
-    this.map = new MapView(film, this.view, this, redraw);
-    this.timeline = new Timeline(film, this.view, this, redraw);
-    this.panels = new Panels(film, this.view, this);
-    new ResizeObserver(redraw).observe(this.map.canvas);
+    this.map = new MapView(this);
+    this.timeline = new Timeline(this);
+    this.panels = new Panels(this);
+    new ResizeObserver(() => this.redraw()).observe(this.map.canvas);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.repaint());
-    const status = film.failures.length > 0 ? "failed" : "passed";
-    Object.assign(byId("status", HTMLElement), { className: `badge ${status}`, textContent: status });
-    byId("file", HTMLElement).textContent = film.file;
-    byId("omissions", HTMLElement).textContent = film.omissions.join(" ");
+    addEventListener("hashchange", () => goToAddress(this));
     const storeys = byId("storey", HTMLSelectElement);
-    for (const { y } of film.set.storeys) storeys.append(new Option(`Storey at ${y / 100} m`));
-    storeys.hidden = film.set.storeys.length < 2;
     storeys.addEventListener("change", () => this.showStorey(storeys.selectedIndex));
     this.listen();
+  }
+
+  /**
+   * Shows a run. One that follows another keeps the tick and the view.
+   * @param {Film} film
+   */
+  load(film) {
+    const { view } = this;
+    const chosen = view.chosen === null ? null : this.film.actors[view.chosen].name;
+    Object.assign(this, { film, before: new Before(film), loads: this.loads + 1 });
+    Object.assign(view, { chosen: this.named(chosen), tick: Math.min(view.tick, film.end) });
+    for (const part of [this.map, this.timeline, this.panels]) part.load();
+    const status = film.failures.length > 0 ? "failed" : "passed";
+    Object.assign(byId("status", HTMLElement), { className: `badge ${status}`, textContent: status });
+    for (const [id, text] of Object.entries({ title: film.title, file: film.file, omissions: film.omissions.join(" ") })) {
+      byId(id, HTMLElement).replaceChildren(...(id === "omissions" ? prose(text) : [text]));
+    }
+    document.title = film.title;
+    byId("index", HTMLElement).hidden = !film.has_index;
+    const storeys = byId("storey", HTMLSelectElement);
+    refill(storeys, film.set.storeys.map(({ y }) => y), () => film.set.storeys.map(({ y }) => new Option(`Storey at ${y / 100} m`)));
+    storeys.hidden = film.set.storeys.length < 2;
+    this.showStorey(view.storey);
+    if (this.loads === 1) this.begin();
+  }
+
+  begin() {
+    const { film, view } = this;
+    const lead = film.actors.find((actor) => actor.thinks) ?? film.actors[0];
+    Object.assign(view, { tick: film.moment, storey: lead ? storeyOf(film, lead, film.moment) : 0 });
+    this.map.fit();
+    const { tab } = view;
+    this.choose(film.suspect);
+    view.tab = film.sides.length > 0 ? "golden" : tab;
+    goToAddress(this);
+  }
+
+  /** @param {string | null} name */
+  named(name) {
+    const index = this.film.actors.findIndex((actor) => actor.name === name);
+    return index < 0 ? null : index;
   }
 
   /** @param {number} storey */
@@ -47,14 +93,14 @@ class Player {
   }
 
   listen() {
-    const { view, film, map } = this;
+    const { view, map, timeline, panels } = this;
     /** @type {[button: string | null, keys: string[], act: (far: boolean) => void][]} */
     const commands = [
       ["play", [" "], () => this.toggle()],
-      ["back", ["arrowleft"], (far) => this.seek(view.tick - (far ? film.rate : 1))],
-      ["forward", ["arrowright"], (far) => this.seek(view.tick + (far ? film.rate : 1))],
+      ["back", ["arrowleft"], (far) => this.seek(view.tick - (far ? this.film.rate : 1))],
+      ["forward", ["arrowright"], (far) => this.seek(view.tick + (far ? this.film.rate : 1))],
       ["previous", ["p"], () => this.seek(this.eventAfter(view.tick - 1, -1) ?? 0)],
-      ["next", ["n"], () => this.seek(this.eventAfter(view.tick, 0) ?? film.end)],
+      ["next", ["n"], () => this.seek(this.eventAfter(view.tick, 0) ?? this.film.end)],
       ["zoom-in", ["+", "="], () => map.zoomBy(1.5)],
       ["zoom-out", ["-"], () => map.zoomBy(1 / 1.5)],
       ["fit", ["0"], () => map.fit()],
@@ -62,21 +108,50 @@ class Player {
       [null, ["pageup"], () => this.showStorey(view.storey + 1)],
       [null, ["pagedown"], () => this.showStorey(view.storey - 1)],
       [null, ["home"], () => this.seek(0)],
-      [null, ["end"], () => this.seek(film.end)],
-      [null, ["f"], () => this.seek(film.moment)],
+      [null, ["end"], () => this.seek(this.film.end)],
+      [null, ["f"], () => this.nextFailure()],
+      [null, ["w"], () => map.pan(0, -PAN)],
+      [null, ["a"], () => map.pan(-PAN, 0)],
+      [null, ["s"], () => map.pan(0, PAN)],
+      [null, ["d"], () => map.pan(PAN, 0)],
+      ["follow", ["c"], () => this.toggleFollow()],
+      ["stretch", ["."], () => timeline.stretchBy(2)],
+      ["shrink", [","], () => timeline.stretchBy(1 / 2)],
+      [null, ["b"], () => panels.open("brain")],
+      [null, ["/"], () => this.startFinding()],
       [null, ["escape"], () => this.choose(null)],
       [null, ["]"], () => this.chooseNext(1)],
       [null, ["["], () => this.chooseNext(-1)],
     ];
-    for (const [button, , act] of commands) {
-      if (button) byId(button, HTMLButtonElement).addEventListener("click", (event) => act(event.shiftKey));
+    for (const [id, , act] of commands) {
+      if (id) byId(id, HTMLButtonElement).addEventListener("click", (event) => act(event.shiftKey));
     }
     addEventListener("keydown", (event) => {
-      const command = commands.find(([, keys]) => keys.includes(event.key.toLowerCase()));
-      if (!command || event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLSelectElement) return;
+      const { target, key } = event;
+      const command = commands.find(([, keys]) => keys.includes(key.toLowerCase()));
+      if (target instanceof HTMLInputElement) return key === "Escape" && target.blur();
+      // A list keeps only the keys that it needs: up, down, Enter and space.
+      if (!command || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || (target instanceof HTMLSelectElement && key === " ")) return;
       event.preventDefault();
       command[2](event.shiftKey);
     });
+  }
+
+  nextFailure() {
+    const ticks = this.film.failures.flatMap(({ tick }) => tick ?? []).toSorted((a, b) => a - b);
+    const next = ticks.includes(this.view.tick) ? ticks.find((tick) => tick > this.view.tick) : undefined;
+    this.seek(next ?? ticks[0] ?? this.view.tick);
+    byId("failures", HTMLDivElement).children[ticks.indexOf(this.view.tick)]?.scrollIntoView({ block: "nearest" });
+  }
+
+  toggleFollow() {
+    this.view.follows = !this.view.follows;
+    this.redraw();
+  }
+
+  startFinding() {
+    this.panels.open("agent");
+    this.panels.agent.find.focus();
   }
 
   /**
@@ -86,7 +161,7 @@ class Player {
    * @returns {number | undefined}
    */
   eventAfter(tick, offset) {
-    const { events } = this.panels;
+    const { events } = this.panels.events;
     return events[entriesUpTo(events, tick) + offset]?.[0];
   }
 
@@ -101,7 +176,8 @@ class Player {
   choose(actor) {
     this.view.chosen = actor;
     this.followed = null;
-    this.panels.noteChoice();
+    this.panels.events.load();
+    if (actor !== null && ["events", "key"].includes(this.view.tab)) this.view.tab = "agent";
     this.timeline.reveal();
     this.redraw();
   }
@@ -121,8 +197,18 @@ class Player {
   switchTheme() {
     const { dataset } = document.documentElement;
     const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    dataset.theme = isDark ? "light" : "dark";
+    const theme = (dataset.theme = isDark ? "light" : "dark");
+    this.theme(() => localStorage.setItem("stakeout-theme", theme) ?? theme);
     this.repaint();
+  }
+
+  /** @param {() => string | null} stored */
+  theme(stored) {
+    try {
+      Object.assign(document.documentElement.dataset, { theme: stored() ?? "" });
+    } catch {
+      // A page in a sandbox has no storage, and so forgets its theme.
+    }
   }
 
   repaint() {
@@ -153,10 +239,20 @@ class Player {
     this.timeline.draw(this.colours);
     this.map.draw(this.colours);
     this.panels.draw();
+    byId("follow", HTMLButtonElement).ariaPressed = String(view.follows);
+    byId("follow", HTMLButtonElement).hidden = view.chosen === null;
+    if (this.loads === 0 || this.addressTimer) return;
+    this.addressTimer = setTimeout(() => {
+      this.addressTimer = 0;
+      history.replaceState(null, "", addressOf(this));
+    }, ADDRESS_PAUSE);
   }
 }
 
-unpack(byId("film", HTMLScriptElement).text).then(
-  (film) => new Player(film),
-  (error) => document.body.replaceChildren(`This replay can't be read: ${error}`),
-);
+/** Plays the film that the page holds. */
+function playPacked() {
+  unpack(byId("film", HTMLScriptElement).text).then(
+    (film) => new Player().load(film),
+    (error) => document.body.replaceChildren(`This replay can't be read: ${error}`),
+  );
+}

@@ -5,39 +5,40 @@ const SLOP = 4;
 const GRAB = 14;
 
 class MapView {
-  /**
-   * @param {Film} film
-   * @param {View} view
-   * @param {Controls} controls
-   * @param {() => void} redraw
-   */
-  constructor(film, view, controls, redraw) {
-    this.film = film;
-    this.view = view;
-    this.redraw = redraw;
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.view = player.view;
     this.canvas = byId("map", HTMLCanvasElement);
-    this.backdrop = new Backdrop(film.set);
-    this.cast = new Cast(film);
-    /** @type {Spot} */
-    this.centre = [0, 0];
-    /** How many times closer it is than when the whole floor just fits. */
-    this.zoom = 1;
-    this.fit();
-    this.listen(controls);
+    this.film = player.film;
+    this.backdrop = new Backdrop(this.film.set);
+    this.cast = new Cast(this.film);
+    /** @type {Tool | null} what has first say over the pointer, and draws last */
+    this.tool = null;
+    /** @type {Query | null} one that is shown besides those of the run */
+    this.preview = null;
+    /** The floor that the zoom is measured by. It stays while the level is edited. */
+    this.fitted = this.film.set.floor;
+    this.listen();
+  }
+
+  load() {
+    this.film = this.player.film;
+    this.backdrop = new Backdrop(this.film.set);
+    this.cast = new Cast(this.film);
   }
 
   fit() {
-    const [[west, north], [east, south]] = this.film.set.floor;
-    this.centre = [(west + east) / 2, (north + south) / 2];
-    this.zoom = 1;
-    this.redraw();
+    this.fitted = this.film.set.floor;
+    Object.assign(this.view, { centre: between(...this.fitted, 0.5), zoom: 1, follows: false });
+    this.player.redraw();
   }
 
   /** The centimetres in a pixel. */
   get pixel() {
-    const [[west, north], [east, south]] = this.film.set.floor;
+    const [[west, north], [east, south]] = this.fitted;
     const [width, height] = [this.canvas.clientWidth, this.canvas.clientHeight].map((side) => Math.max(1, side - 56));
-    return Math.max((east - west) / width, (south - north) / height, 0.01) / this.zoom;
+    return Math.max((east - west) / width, (south - north) / height, 0.01) / this.view.zoom;
   }
 
   /**
@@ -45,7 +46,7 @@ class MapView {
    * @returns {Spot}
    */
   under({ offsetX, offsetY }) {
-    const { centre, pixel, canvas } = this;
+    const [{ pixel, canvas }, { centre }] = [this, this.view];
     return [centre[0] + (offsetX - canvas.clientWidth / 2) * pixel, centre[1] + (offsetY - canvas.clientHeight / 2) * pixel];
   }
 
@@ -53,11 +54,10 @@ class MapView {
    * @param {number} factor
    * @param {Spot} fixed the spot that stays where it is on screen
    */
-  zoomBy(factor, fixed = this.chosenSpot() ?? this.centre) {
-    const zoom = Math.min(2000, Math.max(0.25, this.zoom * factor));
-    const [x, z] = [0, 1].map((axis) => fixed[axis] + ((this.centre[axis] - fixed[axis]) * this.zoom) / zoom);
-    Object.assign(this, { centre: [x, z], zoom });
-    this.redraw();
+  zoomBy(factor, fixed = this.chosenSpot() ?? this.view.centre) {
+    const zoom = Math.min(2000, Math.max(0.25, this.view.zoom * factor));
+    Object.assign(this.view, { centre: between(fixed, this.view.centre, this.view.zoom / zoom), zoom });
+    this.player.redraw();
   }
 
   /** @returns {Spot | null} */
@@ -66,31 +66,65 @@ class MapView {
     return pose && [pose.x, pose.z];
   }
 
-  /** @param {Controls} controls */
-  listen(controls) {
-    const { canvas } = this;
-    let dragged = 0;
-    /** @type {Spot} */
-    let held = [0, 0];
+  /** @param {number} across @param {number} down in pixels */
+  pan(across, down) {
+    const { view, pixel } = this;
+    Object.assign(view, { centre: [view.centre[0] + across * pixel, view.centre[1] + down * pixel], follows: false });
+    this.player.redraw();
+  }
+
+  listen() {
+    const { canvas, player } = this;
+    /** @type {{from: Spot, last: Spot, isDrag: boolean, grip: Grip | null} | null} */
+    let press = null;
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
-      [dragged, held] = [0, this.under(event)];
+      press = { from: [event.offsetX, event.offsetY], last: [event.offsetX, event.offsetY], isDrag: false, grip: this.tool?.grab(this.under(event)) ?? null };
     });
     canvas.addEventListener("pointermove", (event) => {
-      const [x, z] = this.under(event);
-      byId("pointer", HTMLOutputElement).value = spotText([x, z]);
-      if (!canvas.hasPointerCapture(event.pointerId)) return;
-      dragged += Math.hypot(held[0] - x, held[1] - z) / this.pixel;
-      this.centre = [this.centre[0] + held[0] - x, this.centre[1] + held[1] - z];
-      this.redraw();
+      const [spot, { offsetX, offsetY }] = [this.under(event), event];
+      byId("pointer", HTMLOutputElement).value = spotText(spot);
+      this.tip(press ? null : event);
+      this.tool?.hover(spot);
+      if (!press) return;
+      press.isDrag ||= Math.hypot(offsetX - press.from[0], offsetY - press.from[1]) > SLOP;
+      if (!press.isDrag) return;
+      if (press.grip) press.grip(spot);
+      else this.pan(press.last[0] - offsetX, press.last[1] - offsetY);
+      press.last = [offsetX, offsetY];
     });
-    canvas.addEventListener("click", (event) => {
-      if (dragged <= SLOP) controls.choose(this.actorAt(this.under(event)));
+    canvas.addEventListener("pointerup", (event) => {
+      if (press && !press.isDrag && !this.tool?.click(this.under(event))) player.choose(this.actorAt(this.under(event)));
+      press = null;
+    });
+    canvas.addEventListener("pointercancel", () => (press = null));
+    canvas.addEventListener("pointerleave", () => {
+      this.tip(null);
+      this.tool?.hover(null);
     });
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
       this.zoomBy(Math.exp(-event.deltaY * (event.deltaMode === 0 ? 0.002 : 0.05)), this.under(event));
     });
+  }
+
+  /**
+   * Tells of the query's point that is under the pointer.
+   * @param {MouseEvent | null} event
+   */
+  tip(event) {
+    const [tip, { chosen }] = [byId("tip", HTMLOutputElement), this.view];
+    const askers = chosen === null ? [...this.film.actors.keys()].slice(0, FEW) : [chosen];
+    const queries = event ? [this.preview, ...askers.map((index) => this.cast.queryOf(index, this.view)?.query)] : [];
+    const [x, z] = event ? this.under(event) : [0, 0];
+    let least = 8 * this.pixel;
+    tip.hidden = true;
+    for (const query of queries.filter((it) => !!it)) {
+      for (const point of query.points) {
+        const gap = Math.hypot(point[0][0] - x, point[0][1] - z);
+        if (gap < least) [least, tip.value, tip.hidden] = [gap, pointText(query, point), false];
+      }
+    }
   }
 
   /** @param {Spot} spot */
@@ -109,7 +143,8 @@ class MapView {
 
   /** @param {Palette} colours */
   draw(colours) {
-    const { canvas, pixel, centre, cast } = this;
+    if (this.view.follows) this.view.centre = this.chosenSpot() ?? this.view.centre;
+    const [{ canvas, pixel, cast }, { centre }] = [this, this.view];
     const [pen, across, down] = [freshPen(canvas), canvas.clientWidth / 2, canvas.clientHeight / 2];
     pen.save();
     pen.transform(1 / pixel, 0, 0, 1 / pixel, across - centre[0] / pixel, down - centre[1] / pixel);
@@ -119,6 +154,7 @@ class MapView {
       pen,
       colours,
       pixel,
+      screen: [centre[0] - across * pixel, centre[1] - down * pixel, centre[0] + across * pixel, centre[1] + down * pixel],
       shows: (x, z, reach) =>
         Math.abs(x - centre[0]) <= across * pixel + reach && Math.abs(z - centre[1]) <= down * pixel + reach,
     };
@@ -128,10 +164,13 @@ class MapView {
     this.backdrop.drawWalls(frame);
     cast.drawNoises(frame);
     for (const figure of inFull) cast.drawMind(frame, figure);
+    if (this.preview) drawQuery(frame, this.preview);
+    this.player.before.draw(frame);
     cast.drawElsewhere(frame, elsewhere);
     cast.drawBodies(frame, all);
     this.backdrop.drawNames(frame);
     for (const figure of inFull) cast.drawName(frame, figure);
+    this.tool?.draw(frame);
     pen.restore();
     this.drawScale(pen, colours);
   }

@@ -6,49 +6,77 @@ const RULER = 24;
 const NAMES = 130;
 const END_MARGIN = 16;
 
+/** @typedef {{actor: number | null, name: string, state: Series<string | null>, events: number[]}} Lane */
+
 class Timeline {
-  /**
-   * @param {Film} film
-   * @param {View} view
-   * @param {Controls} controls
-   * @param {() => void} redraw
-   */
-  constructor(film, view, controls, redraw) {
-    this.film = film;
-    this.view = view;
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    this.film = player.film;
+    this.view = player.view;
     this.canvas = byId("timeline", HTMLCanvasElement);
     this.scroller = byId("lanes", HTMLDivElement);
-    /** @type {Map<number | null, number[]>} the ticks of each actor's events, and of the script's */
-    this.events = new Map();
-    for (const [tick, actor] of film.events) {
-      const ticks = this.events.get(actor) ?? [];
-      if (ticks.at(-1) !== tick) ticks.push(tick);
-      this.events.set(actor, ticks);
-    }
-    const agents = [...film.actors.keys()].filter((actor) => film.actors[actor].thinks || this.events.has(actor));
-    this.lanes = [...(this.events.has(null) ? [null] : []), ...agents];
-    /** Each state has a hue, as far from those before it as can be. */
-    this.states = [...new Set(film.actors.flatMap((actor) => actor.state.map(([, state]) => state)))];
-    this.canvas.ariaValueMax = String(film.end);
-    this.scroller.addEventListener("scroll", redraw);
-    this.listen(controls);
+    /** @type {Lane[]} */
+    this.lanes = [];
+    /** @type {(string | null)[]} each has a hue, as far from those before it as can be */
+    this.states = [];
+    /** The first tick in view. */
+    this.first = 0;
+    this.scroller.addEventListener("scroll", () => player.redraw());
+    this.listen();
   }
 
-  /** @param {Controls} controls */
-  listen(controls) {
-    const { canvas } = this;
-    /** @param {PointerEvent} event */
-    const scrub = ({ offsetX }) => controls.seek(((offsetX - NAMES) / this.span) * this.film.end);
+  load() {
+    const { film, before } = this.player;
+    const events = Map.groupBy(film.events, ([, actor]) => actor);
+    /** @param {number | null} actor @param {string} name @param {Lane["state"]} state @returns {Lane} */
+    const lane = (actor, name, state) => ({ actor, name, state, events: events.get(actor)?.map(([tick]) => tick) ?? [] });
+    const agents = film.actors.flatMap(({ name, state, thinks }, actor) => {
+      const [own, past] = [thinks || events.has(actor) ? [lane(actor, name, state)] : [], before.actors.get(actor)];
+      return past ? [...own, { actor, name: `${name} before`, state: past.state, events: past.events }] : own;
+    });
+    this.film = film;
+    this.lanes = [...(events.has(null) ? [lane(null, "script", [])] : []), ...agents];
+    this.states = [...new Set([...this.states.slice(0, FEW), ...agents.flatMap((it) => it.state.map(([, state]) => state))])];
+    this.canvas.ariaValueMax = String(film.end);
+  }
+
+  /** The ticks in view. */
+  get ticks() {
+    return Math.max(1, this.film.end) / this.view.stretch;
+  }
+
+  /** @param {number} factor @param {number} fixed the tick that stays where it is on screen */
+  stretchBy(factor, fixed = this.view.tick) {
+    const { ticks, view } = this;
+    view.stretch = Math.max(1, Math.min(this.film.end / 10, view.stretch * factor));
+    this.first = fixed - ((fixed - this.first) * this.ticks) / ticks;
+    this.player.redraw();
+  }
+
+  listen() {
+    const { canvas, player } = this;
+    /** @param {MouseEvent} event */
+    const under = ({ offsetX }) => this.first + ((offsetX - NAMES) / this.span) * this.ticks;
+    /** @param {MouseEvent} event */
+    const laneUnder = ({ offsetY }) => this.lanes[Math.floor((offsetY - RULER + this.scroller.scrollTop) / LANE)];
     canvas.addEventListener("pointerdown", (event) => {
       if (event.offsetX < NAMES) {
-        controls.choose(this.lanes[Math.floor((event.offsetY - RULER + this.scroller.scrollTop) / LANE)] ?? null);
+        player.choose(laneUnder(event)?.actor ?? null);
         return;
       }
       canvas.setPointerCapture(event.pointerId);
-      scrub(event);
+      player.seek(under(event));
     });
     canvas.addEventListener("pointermove", (event) => {
-      if (canvas.hasPointerCapture(event.pointerId)) scrub(event);
+      const lane = laneUnder(event);
+      canvas.title = [lane?.name, lane && valueAt(lane.state, under(event))].filter(Boolean).join(": ");
+      if (canvas.hasPointerCapture(event.pointerId)) player.seek(under(event));
+    });
+    canvas.addEventListener("wheel", (event) => {
+      if (!event.ctrlKey && event.offsetY > RULER) return;
+      event.preventDefault();
+      this.stretchBy(Math.exp(-event.deltaY * (event.deltaMode === 0 ? 0.004 : 0.1)), under(event));
     });
   }
 
@@ -59,12 +87,12 @@ class Timeline {
 
   /** @param {number} tick */
   x(tick) {
-    return NAMES + (tick / Math.max(1, this.film.end)) * this.span;
+    return NAMES + ((tick - this.first) / this.ticks) * this.span;
   }
 
   /** Scrolls the chosen agent's lane into view. */
   reveal() {
-    const lane = this.view.chosen === null ? -1 : this.lanes.indexOf(this.view.chosen);
+    const lane = this.view.chosen === null ? -1 : this.lanes.findIndex(({ actor }) => actor === this.view.chosen);
     if (lane < 0) return;
     const { scrollTop, clientHeight } = this.scroller;
     this.scroller.scrollTop = Math.min(lane * LANE, Math.max(scrollTop, (lane + 1) * LANE + RULER - clientHeight));
@@ -72,8 +100,11 @@ class Timeline {
 
   /** @param {Palette} colours */
   draw(colours) {
+    const { ticks, view } = this;
+    const isOut = view.tick < this.first || view.tick > this.first + ticks;
+    this.first = Math.max(0, Math.min(this.film.end - ticks, isOut ? view.tick - ticks / 2 : this.first));
     const whole = RULER + this.lanes.length * LANE + 6;
-    const height = Math.min(whole, Math.floor(0.26 * innerHeight));
+    const height = Math.min(whole, Math.floor(Number.parseFloat(getComputedStyle(this.scroller).maxHeight)));
     this.canvas.style.height = `${height}px`;
     byId("spacer", HTMLDivElement).style.height = `${whole - height}px`;
     this.canvas.ariaValueNow = String(this.view.tick);
@@ -81,8 +112,8 @@ class Timeline {
     const [pen, { scrollTop }] = [freshPen(this.canvas), this.scroller];
     pen.textBaseline = "middle";
     const first = Math.floor(scrollTop / LANE);
-    this.lanes.slice(first, first + Math.ceil(height / LANE) + 1).forEach((actor, row) => {
-      this.drawLane(pen, colours, actor, RULER + (first + row) * LANE - scrollTop);
+    this.lanes.slice(first, first + Math.ceil(height / LANE) + 1).forEach((lane, row) => {
+      this.drawLane(pen, colours, lane, RULER + (first + row) * LANE - scrollTop);
     });
     this.drawRuler(pen, colours);
     this.drawMarks(pen, colours, height);
@@ -91,20 +122,20 @@ class Timeline {
   /**
    * @param {CanvasRenderingContext2D} pen
    * @param {Palette} colours
-   * @param {number | null} index
+   * @param {Lane} lane
    * @param {number} top
    */
-  drawLane(pen, colours, index, top) {
-    const actor = index === null ? null : this.film.actors[index];
-    pen.fillStyle = index !== null && index === this.view.chosen ? colours.chosen : colours.panel;
+  drawLane(pen, colours, { actor, name, state: states, events }, top) {
+    const [first, last] = [this.first, this.first + this.ticks];
+    pen.fillStyle = actor !== null && actor === this.view.chosen ? colours.chosen : colours.panel;
     pen.fillRect(0, top, this.canvas.clientWidth, LANE);
-    pen.fillStyle = actor ? colours.text : colours.faint;
-    pen.fillText(fitted(pen, actor?.name ?? "script", NAMES - 22), 14, top + LANE / 2);
+    pen.fillStyle = actor === null ? colours.faint : colours.text;
+    pen.fillText(fitted(pen, name, NAMES - 22), 14, top + LANE / 2);
     pen.fillStyle = colours.page;
     pen.fillRect(NAMES, top + 2, this.span, LANE - 4);
     let drawnTo = 0;
-    actor?.state.forEach(([since, state], place, all) => {
-      const [from, to] = [this.x(since), this.x(all[place + 1]?.[0] ?? this.film.end)];
+    states.slice(Math.max(0, entriesUpTo(states, first) - 1), entriesUpTo(states, last)).forEach(([since, state], place, all) => {
+      const [from, to] = [this.x(Math.max(first, since)), this.x(all[place + 1]?.[0] ?? last)];
       if (state === null || to < drawnTo + 1) return;
       drawnTo = to;
       pen.fillStyle = `oklch(70% 0.13 ${250 + 137.5 * this.states.indexOf(state)} / 0.42)`;
@@ -113,8 +144,9 @@ class Timeline {
       if (to - from > 24) pen.fillText(fitted(pen, state, to - from - 10), from + 6, top + LANE / 2 - 1);
     });
     pen.fillStyle = colours.text;
-    const marks = new Set(this.events.get(index)?.map((tick) => Math.round(this.x(tick))));
-    for (const x of marks) pen.fillRect(x - 1, top + (actor ? LANE - 7 : 6), 2, actor ? 5 : LANE - 12);
+    const shown = events.slice(...[first - 1e-6, last].map((end) => countUpTo(events.length, (place) => events[place], end)));
+    const marks = new Set(shown.map((tick) => Math.round(this.x(tick))));
+    for (const x of marks) pen.fillRect(x - 1, top + (actor === null ? 6 : LANE - 7), 2, actor === null ? LANE - 12 : 5);
   }
 
   /**
@@ -122,12 +154,12 @@ class Timeline {
    * @param {Palette} colours
    */
   drawRuler(pen, colours) {
-    const seconds = Math.max(1, this.film.end) / this.film.rate;
+    const [start, seconds] = [this.first / this.film.rate, this.ticks / this.film.rate];
     const step = roundStep((70 * seconds) / this.span);
     pen.fillStyle = colours.panel;
     pen.fillRect(0, 0, this.canvas.clientWidth, RULER);
     pen.fillStyle = colours.faint;
-    for (let mark = 0; mark * step <= seconds; mark++) {
+    for (let mark = Math.ceil(start / step); mark * step <= start + seconds; mark++) {
       const x = this.x(mark * step * this.film.rate);
       pen.fillRect(x, RULER - 8, 1, 8);
       if (x < NAMES + this.span - 24) pen.fillText(`${Number((mark * step).toPrecision(6))} s`, x + 10, RULER / 2);
@@ -145,7 +177,7 @@ class Timeline {
     pen.fillRect(this.x(this.view.tick) - 1, 0, 2, height);
     pen.textAlign = "center";
     for (const { tick } of this.film.failures) {
-      if (tick === null) continue;
+      if (tick === null || tick < this.first) continue;
       const badge = new Path2D();
       addCircle(badge, this.x(tick), RULER / 2, 8);
       pen.fillStyle = colours.bad;
@@ -158,7 +190,7 @@ class Timeline {
 }
 
 /**
- * The text, cut short if it is wider than this.
+ * The text, with its middle cut out if it is wider than this. Names often differ only at their ends.
  * @param {CanvasRenderingContext2D} pen
  * @param {string} text
  * @param {number} width
@@ -166,5 +198,6 @@ class Timeline {
 function fitted(pen, text, width) {
   const whole = pen.measureText(text).width;
   const letters = Array.from(text);
-  return whole <= width ? text : `${letters.slice(0, Math.max(0, Math.floor((letters.length * width) / whole) - 2)).join("")}…`;
+  const kept = Math.max(0, Math.floor((letters.length * width) / whole) - 2);
+  return whole <= width ? text : letters.toSpliced(Math.floor(kept / 2), letters.length - kept, "…").join("");
 }

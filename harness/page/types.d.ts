@@ -11,6 +11,9 @@ interface Film {
   rate: number;
   end: number;
   moment: number;
+  suspect: number | null;
+  has_index: boolean;
+  brains: Graph[];
   set: Scenery;
   actors: Actor[];
   events: Line[];
@@ -72,9 +75,44 @@ interface Actor {
   tracks: Series<Track[]>;
   facts: Series<[name: string, value: string][]>;
   tasks: Series<[depth: number, label: string][]>;
-  query: Series<[at: Spot, thousandths: number | null][]>;
+  brain: Series<number | null>;
+  active: Series<number[]>;
+  causes: Series<{ rules: [part: number, cause: string][]; looks: [who: number, lines: string[]][] }>;
+  query: Series<Query>;
   claim: Series<[at: Spot, radius: number] | null>;
 }
+
+interface Query {
+  tests: string[];
+  points: [at: Spot, thousandths: number | null, readings: (number | null)[]][];
+}
+
+/** A part is its place in `parts`. Lengths are pixels. */
+interface Graph {
+  parts: Part[];
+  boxes: { frame: [x: number, y: number, width: number, height: number]; lines: [part: number, depth: number][] }[];
+  arrows: Arrow[];
+}
+
+interface Part {
+  kind: string;
+  name: string | null;
+  label: string;
+  parent: number | null;
+  condition: string | null;
+  at: At | null;
+}
+
+interface Arrow {
+  ends: [from: number, to: number];
+  part: number | null;
+  label: string;
+  middle: Spot | null;
+  path: string;
+  is_reversed: boolean;
+}
+
+type At = [file: string, line: number, column: number];
 
 interface Cone {
   range: number;
@@ -96,7 +134,7 @@ type Line = [tick: number, actor: number | null, words: string];
 interface Failure {
   tick: number | null;
   message: string;
-  place: string;
+  at: At;
   source: string | null;
   notes: string[];
 }
@@ -116,6 +154,13 @@ interface View {
   chosen: number | null;
   /** Its place among the set's storeys. */
   storey: number;
+  tab: string;
+  centre: Spot;
+  /** How many times closer the map is than when the whole floor just fits; and the same for the timeline. */
+  zoom: number;
+  stretch: number;
+  /** Whether the chosen agent stays in the centre. */
+  follows: boolean;
 }
 
 type Palette = Record<
@@ -129,11 +174,18 @@ interface Frame extends View {
   colours: Palette;
   /** The centimetres in a pixel. */
   pixel: number;
+  screen: [west: number, north: number, east: number, south: number];
   /** Whether anything within that distance of the point is on screen. */
   shows(x: number, z: number, reach: number): boolean;
 }
 
-interface Controls {
-  seek(tick: number): void;
-  choose(actor: number | null): void;
+/** Is told each spot to which something is dragged. */
+type Grip = (to: Spot) => void;
+
+interface Tool {
+  grab(at: Spot): Grip | null;
+  hover(at: Spot | null): void;
+  /** Says whether it made use of the click. */
+  click(at: Spot): boolean;
+  draw(frame: Frame): void;
 }

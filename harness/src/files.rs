@@ -1,9 +1,10 @@
 //! Every write and removal of a file. Each is whole or not at all, and none replaces or removes a
-//! file that Stakeout did not write.
+//! file that Stakeout did not write, but for an edit that the user saves.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::path::Path;
+use std::time::SystemTime;
 
 use tempfile::NamedTempFile;
 
@@ -98,15 +99,7 @@ impl Product {
     /// it old or new and never cut.
     pub(crate) fn write(self, path: &Path, content: impl Read) -> io::Result<()> {
         self.may_write(path)?;
-        // A link stays a link: the file that it leads to is the one replaced.
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        let draft = draft(&path, content)?;
-        if let Ok(old) = fs::metadata(&path) {
-            // Some file systems keep no permissions, which is no reason to keep the old text.
-            _ = draft.as_file().set_permissions(old.permissions());
-        }
-        draft.persist(&path)?;
-        Ok(())
+        put(path, content)
     }
 
     /// Says why the file may not be removed.
@@ -134,6 +127,34 @@ impl Product {
 pub(crate) fn create(path: &Path, content: &[u8]) -> io::Result<()> {
     draft(&std::path::absolute(path)?, content)?.persist_noclobber(path)?;
     Ok(())
+}
+
+/// Writes a user's edit of a file, if that still holds what was edited.
+pub(crate) fn replace(path: &Path, old: &[u8], new: &[u8]) -> io::Result<()> {
+    if fs::read(path)? != old {
+        return Err(io::Error::other("it has changed on disk, so it is left as it is"));
+    }
+    put(path, new)
+}
+
+fn put(path: &Path, content: impl Read) -> io::Result<()> {
+    // A link stays a link: the file that it leads to is the one replaced.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let draft = draft(&path, content)?;
+    if let Ok(old) = fs::metadata(&path) {
+        // Some file systems keep no permissions, which is no reason to keep the old text.
+        _ = draft.as_file().set_permissions(old.permissions());
+    }
+    draft.persist(&path)?;
+    Ok(())
+}
+
+/// What tells one version of a file from the next; none if there is no file.
+pub(crate) type Stamp = Option<(SystemTime, u64)>;
+
+pub(crate) fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 /// A hidden file beside the path, which goes when it is dropped.

@@ -27,6 +27,7 @@ mod files;
 mod frame;
 mod game;
 mod judge;
+mod play;
 mod registry;
 mod replay;
 mod report;

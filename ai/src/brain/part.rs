@@ -29,7 +29,8 @@ pub struct Part {
     /// The names that it had before.
     pub(super) was: Vec<Name>,
     /// These three as a snapshot [describes](crate::saved::Part) them.
-    pub(super) subject: String,
+    #[doc(hidden)]
+    pub subject: String,
     pub(super) modifiers: Vec<&'static str>,
     pub(super) settings: u64,
     /// For a task: its own node, and then those of its modifiers, innermost first.

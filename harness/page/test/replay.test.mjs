@@ -1,123 +1,16 @@
 // Plays real replays in headless Chromium.
-//
-// STAKEOUT is the binary, CHROMIUM the browser if it is not on PATH, and SCREENSHOTS a folder to
-// save pictures in.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { after, before, test } from "node:test";
-import { pathToFileURL } from "node:url";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
 
-import { chromium } from "playwright-core";
-
-const binary = resolve(process.env.STAKEOUT ?? "../../target/debug/stakeout");
-const project = mkdtempSync(join(tmpdir(), "stakeout-page-"));
-let browser;
-
-// The thief walks behind the crates at 1 s, so the guard loses it. The floor is 20 by 12 m.
-const YARD = `
-name: The guard keeps the thief in sight
-duration: 6s
-world:
-  size: [20, 12]
-  walls: {crates: {min: [8, 5], max: [10, 8]}, gate: {min: [15, 0], max: [15.3, 3]}}
-  terrain: {mud: {min: [1, 8], max: [6, 11], cost: 4}}
-actors:
-  guard:
-    position: [3, 6]
-    speed: 1
-    sight: {range: 14}
-    hearing: {range: 20}
-    brain:
-      facts: {alarms: 0}
-      states:
-        watch: {}
-        search: {do: {sequence: [add: {alarms: 1}, wait: 1s, move_to: [12, 10]]}}
-      transitions: [{from: watch, to: search, when: knows_target and not sees_target}]
-  thief: {position: [13, 2]}
-script:
-  - {at: 1s, teleport: {actor: thief, to: [13, 6]}}
-  - {at: 2s, noise: {name: clatter, position: [17, 9], radius: 4}}
-  - {at: 3s, open: gate}
-`;
-
-before(async () => {
-  mkdirSync(join(project, "scenarios"));
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath });
-});
-
-after(async () => {
-  await browser?.close();
-  rmSync(project, { recursive: true });
-});
-
-function stakeout(status, ...words) {
-  const ran = spawnSync(binary, words, { cwd: project, encoding: "utf8" });
-  assert.equal(ran.status, status, ran.stdout + ran.stderr);
-}
-
-function write(name, text) {
-  writeFileSync(join(project, "scenarios", name), text);
-  return join("scenarios", name);
-}
-
-/** Opens a page, which must then ask for nothing and report no error. */
-async function open(t, file, colorScheme = "light") {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 800 }, colorScheme });
-  const complaints = [];
-  page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-  page.on("dialog", (dialog) => complaints.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.isNavigationRequest() || complaints.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(complaints, []);
-  });
-  await page.goto(pathToFileURL(join(project, file)).href);
-  return page;
-}
-
-async function replay(t, name, text, colorScheme) {
-  stakeout(0, "replay", write(name, text), "--out", "page.html");
-  const page = await open(t, "page.html", colorScheme);
-  await page.getByText("· tick").waitFor();
-  return page;
-}
-
-async function tick(page) {
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-  return Number((await page.textContent("#clock")).split("tick ")[1]);
-}
-
-async function press(page, key) {
-  await page.keyboard.press(key);
-  return tick(page);
-}
-
-async function shoot(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
-}
-
-/** Where a point of the yard is on the map, while all of it is in view. */
-async function onMap(page, x, z) {
-  const { width, height } = await page.locator("#map").boundingBox();
-  const scale = Math.min((width - 56) / 20, (height - 56) / 12);
-  return { x: width / 2 + (x - 10) * scale, y: height / 2 + (z - 6) * scale };
-}
-
-async function colourAt(page, x, z) {
-  const read = (canvas, at) => canvas.getContext("2d").getImageData(at.x, at.y, 1, 1).data.join();
-  return page.locator("#map").evaluate(read, await onMap(page, x, z));
-}
+import { YARD, browser, colourAt, onMap, open, press, project, replay, shoot, stakeout, tick, write } from "./common.mjs";
 
 test("it opens at the failure, and says why", async (t) => {
   const page = await replay(t, "yard.yaml", `${YARD}expect: [always: guard.sees(thief)]`);
   assert.equal(await tick(page), 60);
-  assert.match(await page.textContent("#failures"), /wall `crates` blocks/);
+  assert.match(await page.textContent("#failures"), /wall crates blocks/);
   assert.match((await page.locator(".event.now").allTextContents()).join(), /guard lost thief/);
   const [floor, inView, shadow] = [await colourAt(page, 1.5, 1.5), await colourAt(page, 6.5, 6.5), await colourAt(page, 11.5, 6.5)];
   assert.notEqual(inView, floor);
@@ -245,6 +138,8 @@ test("a user's text stays text in the page, the picture and the index", async (t
   await shoot(index, "index");
   await index.getByRole("link", { name: text }).click();
   await index.getByText("· tick 60").waitFor();
+  await index.getByRole("link", { name: "All runs" }).click();
+  await index.getByText("1 invalid, 1 failed").first().waitFor();
 });
 
 test("a thousand agents make a small page that plays", async (t) => {
@@ -258,10 +153,129 @@ actors:
 expect: [always: 'all(herd, it.exists)']`;
   const page = await replay(t, "crowd.yaml", crowd);
   assert.ok(statSync(join(project, "page.html")).size < 500_000);
-  await page.click("#tab-agent");
-  await page.selectOption("#choose", "herd[999]");
+  await page.keyboard.press("/");
+  await page.keyboard.type("[99");
+  assert.equal(await page.locator("#matches button").count(), 11);
+  await page.keyboard.type("9\n");
+  await page.waitForURL(/agent=herd%5B999%5D.*follow=1/);
   await page.click("#play");
   await page.getByText("tick 150").waitFor();
   assert.match(await page.innerText("#details"), /graze/);
   await shoot(page, "crowd");
+});
+
+const FAILS = `${YARD}expect: [always: guard.sees(thief)]`;
+
+test("the brain is lit, names what blocks a transition, and goes to a state's times", async (t) => {
+  const page = await replay(t, "yard.yaml", FAILS);
+  const lit = () => page.locator("#graph .line.active text").allTextContents();
+  await press(page, "b");
+  await press(page, "Home");
+  assert.ok((await lit()).includes("watch") && !(await lit()).includes("search"));
+  assert.equal(await page.textContent(".arrow.blocked text"), "✕ not sees_target");
+  assert.match(await page.innerText("#rules"), /to search\s+sees_target is true/);
+  await page.getByRole("button", { name: "search", exact: true }).click();
+  assert.equal(await tick(page), 60);
+  assert.deepEqual(await page.locator("#entries button").allTextContents(), ["1.000 s"]);
+  await press(page, "End");
+  assert.deepEqual((await lit()).slice(-3), ["search", "sequence", "move_to [12,10]"]);
+});
+
+test("a missed look has its cause, and a query's points their readings until they fade", async (t) => {
+  const page = await replay(t, "ask.yaml", FAILS.replace("watch: {}", "watch: {do: {sequence: [query: {run: near, into: spot}, idle]}}").replace("facts: {alarms: 0}", `facts: {alarms: 0, spot: none}
+      queries: {near: {generate: {points: [[5, 2], [12, 10]]}, tests: [{test: distance, keep: [0, 8], score: {range: [0, 10]}}]}}`));
+  await page.click("#tab-agent");
+  assert.match(await page.innerText("#details"), /thief\s+sight: .*crates/);
+  const tip = async (x, z) => {
+    await page.hover("#map", { position: await onMap(page, x, z) });
+    return (await page.isVisible("#tip")) && page.textContent("#tip");
+  };
+  assert.match(await tip(5, 2), /scores 0\.447\ndistance.*: 4\.47/);
+  assert.match(await tip(12, 10), /rejected by distance.*\ndistance.*: 9\.85/);
+  await press(page, "End");
+  assert.equal(await tip(5, 2), false);
+});
+
+test("the old run is drawn beside the new", async (t) => {
+  stakeout(0, "bless", write("moved.yaml", `${YARD}expect: golden`));
+  const page = await replay(t, "moved.yaml", `${YARD.replace("[12, 10]", "[5, 1]")}expect: golden`);
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    window.written = [];
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+      window.written.push(`${this.canvas.id}: ${text}`);
+      fillText.call(this, text, ...rest);
+    };
+  });
+  await page.locator("td.removed").last().press("Enter");
+  assert.equal(await tick(page), 360);
+  const written = await page.evaluate(() => window.written);
+  assert.ok(written.includes("map: guard before: search") && written.includes("timeline: guard before"), written.join());
+  await shoot(page, "before");
+});
+
+test("the address holds the moment, and the theme is remembered", async (t) => {
+  const page = await replay(t, "yard.yaml", FAILS);
+  for (const key of ["]", "Shift+ArrowRight", "+", "d", "t", "b", "."]) await press(page, key);
+  await page.waitForURL(/tick=120&.*zoom=1.5&stretch=2&agent=thief&tab=brain/);
+  const picture = () => page.locator("#map").evaluate((canvas) => canvas.toDataURL().length);
+  const [address, before] = [page.url(), await picture()];
+  await page.reload();
+  await page.getByText("tick 120").waitFor();
+  await page.waitForTimeout(500);
+  assert.equal(page.url(), address);
+  assert.ok(Math.abs((await picture()) / before - 1) < 0.02);
+  assert.equal(await page.getAttribute("html", "data-theme"), "dark");
+});
+
+test("the keyboard alone will do", async (t) => {
+  stakeout(0, "replay", write("yard.yaml", FAILS), "--out", "page.html", "--at", "4s");
+  const page = await open(t, "page.html");
+  await page.getByText("tick 240").waitFor();
+  assert.match(await page.textContent("#events"), /Only guard/);
+  assert.equal(await press(page, "f"), 60);
+  await page.focus("#speed");
+  assert.deepEqual([await press(page, "ArrowRight"), await press(page, "n"), await page.inputValue("#speed")], [61, 120, "1"]);
+  const row = page.getByRole("button", { name: /opened gate/ });
+  await row.press("Enter");
+  assert.equal(await tick(page), 180);
+  assert.ok(await row.evaluate((it) => it === document.activeElement));
+  await page.locator(".failure").press("Enter");
+  assert.equal(await tick(page), 60);
+  await press(page, " ");
+  await row.click({ delay: 200 });
+  assert.equal(await tick(page), 180, "a slow click counts while it plays");
+});
+
+test("in a narrow window the whole cause can be read", async (t) => {
+  const page = await replay(t, "yard.yaml", FAILS);
+  await page.setViewportSize({ width: 390, height: 700 });
+  await tick(page);
+  assert.ok(await page.locator("#failures").evaluate((it) => it.scrollHeight <= it.clientHeight));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  await shoot(page, "narrow");
+});
+
+test("a frame's work grows neither with zoom nor with what is off the screen", async (t) => {
+  const work = async (walls, zoom) => {
+    const far = Array.from({ length: walls }, (_, it) => `far${it}: {min: [${30 + (it % 50)}, ${Math.floor(it / 50)}], max: [${30.5 + (it % 50)}, ${Math.floor(it / 50) + 0.5}], open: true}`);
+    const page = await replay(t, "big.yaml", FAILS.replace("size: [20, 12]", "size: [90, 60]").replace("walls: {", `walls: {${[...far, ""].join(", ")}`));
+    await page.evaluate((closer) => {
+      window.work = { calls: 0, pixels: 0 };
+      const { arc } = Path2D.prototype;
+      const pen = document.querySelector("#map").getContext("2d");
+      Path2D.prototype.arc = function (x, z, radius, from, to) {
+        if (radius === 400) window.work.pixels += radius * (to - from) * pen.getTransform().a;
+        arc.call(this, x, z, radius, from, to);
+      };
+      for (const name of ["stroke", "fill"]) pen[name] = () => window.work.calls++;
+      window.addEventListener("hashchange", () => (window.work = { calls: 0, pixels: 0 }));
+      location.hash = `tick=121&x=13&z=9&zoom=${closer}`;
+    }, zoom);
+    await page.getByText("tick 121").waitFor();
+    return page.evaluate(() => window.work);
+  };
+  const [plain, crowded, close] = [await work(0, 5), await work(2000, 5), await work(0, 2000)];
+  assert.ok(plain.calls > 0 && crowded.calls <= plain.calls && close.calls <= plain.calls, JSON.stringify([plain, crowded, close]));
+  assert.ok(close.pixels > 0 && close.pixels < 1500, `${close.pixels} pixels of the noise's ring`);
 });

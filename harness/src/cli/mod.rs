@@ -10,6 +10,7 @@ mod init;
 mod logs;
 mod mutate;
 mod output;
+mod play;
 mod progress;
 mod replay;
 mod run;
@@ -61,6 +62,8 @@ enum Command {
     Why(why::Arguments),
     /// Write a page that plays a run, or a still picture of it
     Replay(replay::Arguments),
+    /// Open a scenario in a browser, to poke its agents and edit it while it runs
+    Play(play::Arguments),
     /// Search variations of scenarios, and write each finding as a short scenario
     Explore(explore::Arguments),
     /// Check that no tick allocates, and that every run gives the same bits
@@ -142,6 +145,7 @@ fn dispatch(command: Command, registry: &Registry, out: &mut Output) -> Result<S
         Command::Trace(arguments) => trace::run(&arguments, registry, out),
         Command::Why(arguments) => why::run(&arguments, registry, out),
         Command::Replay(arguments) => replay::run(&arguments, registry, out),
+        Command::Play(arguments) => play::run(&arguments, registry, out),
         Command::Explore(arguments) => explore::run(&arguments, registry, out),
         Command::Audit(arguments) => audit::run(&arguments, registry, out),
         Command::Coverage(arguments) => coverage::run(&arguments, registry, out),

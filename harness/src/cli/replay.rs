@@ -68,7 +68,8 @@ pub(super) fn run(
         return Err(format!("`--at` is past the end of the run, at {seconds:.3} s").into());
     }
     let subject = Subject { scenario: &scenario, path, launcher: registry, outcome, at };
-    let text = if matches!(product, Product::Page) { page(subject)? } else { still(subject) };
+    let text =
+        if matches!(product, Product::Page) { page(subject, false)? } else { still(subject) };
     product.write(target, text.as_bytes()).map_err(unwritable)?;
     writeln!(out, "wrote {}", printable(&path_text(target)))?;
     Ok(Status::Passed)

@@ -13,6 +13,7 @@ use super::run::Arguments;
 use super::suite::Session;
 use super::{Output, Refusal};
 use crate::Registry;
+use crate::files::{Stamp, stamp};
 use crate::report::Wording;
 use crate::run::Status;
 use crate::suite::{Found, absolute};
@@ -23,14 +24,6 @@ const SETTLE: Duration = Duration::from_millis(60);
 
 /// Some file systems send no events, and a folder may be too many to watch.
 const LOOK_ANYWAY: Duration = Duration::from_secs(2);
-
-/// What tells one version of a file from the next; none if there is no file.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = path.metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
-}
 
 /// A scenario's last run.
 struct Seen {

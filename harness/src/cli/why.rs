@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use stakeout_ai::Time;
-use stakeout_ai::expression::Type;
-use stakeout_ai::yaml::{Diagnostics, NoFiles, Node, Place, Reader, Severity, Source};
+use stakeout_ai::yaml::{Diagnostics, Severity};
 
 use super::logs::Logs;
 use super::output::remark;
@@ -17,7 +16,7 @@ use crate::game::Start;
 use crate::judge::why;
 use crate::report::render_failures;
 use crate::run::{FileOutcome, Problem, Status, play};
-use crate::scenario::expect::{self, Condition, Names};
+use crate::scenario::expect::{self, Condition};
 use crate::scenario::{Loader, Scenario};
 use crate::text::{path_text, printable};
 
@@ -57,7 +56,9 @@ pub(super) fn run(
         Some(case) => case_index(case, file.cases()).map(|index| index..index + 1)?,
     };
     for case in cases {
-        let asked = loader.case(&file, case).and_then(|scenario| arguments.ask(&scenario));
+        let asked = loader
+            .case(&file, case)
+            .and_then(|scenario| expect::question(&scenario, &arguments.expression));
         let status = match asked {
             Ok((scenario, condition)) => {
                 let scenario = registry.games.play(&scenario, Start::Any);
@@ -73,23 +74,6 @@ pub(super) fn run(
 }
 
 impl Arguments {
-    /// Reads the expression, and gives the scenario with what that needs.
-    fn ask(&self, scenario: &Scenario) -> Result<(Scenario, Condition), Diagnostics> {
-        let text = self.expression.replace(['\r', '\n'], " ");
-        let node = Node::scalar(
-            Place::new(&Source::new("expression", text.as_str()), 0..text.len()),
-            &text,
-        );
-        let (mut reader, names) = (Reader::new(&NoFiles), Names::new(scenario));
-        let read =
-            |reader: &mut Reader<'_>| expect::expression(reader, &node, &names, None, Type::Any);
-        let condition =
-            reader.with_params(scenario.params.clone(), read).ok_or_else(|| reader.finish())?;
-        let mut scenario = scenario.clone();
-        names.add_to(&mut scenario, node.place());
-        Ok((scenario, condition))
-    }
-
     fn answer(
         &self,
         scenario: &Scenario,

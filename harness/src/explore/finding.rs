@@ -14,6 +14,7 @@ use super::variation::Variation;
 use super::yaml::Yaml;
 use crate::files::create;
 use crate::run::Problem;
+use crate::suite::absolute;
 use crate::text::printable;
 
 /// Bytes of the explored file's name that go into a finding's.
@@ -102,6 +103,14 @@ impl Finding {
             );
         }
         text + &tree.to_string()
+    }
+
+    /// Its name and its text, as a file in the folder of the one that was explored.
+    pub(crate) fn beside(&self, subject: &Subject<'_>) -> (String, String) {
+        let folder = absolute(&subject.path.with_file_name("."));
+        let locate =
+            |path: &Path| pathdiff::diff_paths(absolute(path), &folder).unwrap_or(absolute(path));
+        (self.stem(subject), self.text(subject, locate))
     }
 
     /// Writes it into the folder, under a name that no other text has there, and runs that file.

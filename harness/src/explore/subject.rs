@@ -14,7 +14,7 @@ use super::variation::{Choice, Point, Variation};
 use crate::Registry;
 use crate::game::Start;
 use crate::run::{Problem, play};
-use crate::scenario::{Case, Disturbance, Loader, Range, Scenario, ScenarioFile};
+use crate::scenario::{Case, Disk, Disturbance, Loader, Range, Scenario, ScenarioFile, Store};
 
 pub(crate) struct Subject<'r> {
     pub(super) path: PathBuf,
@@ -42,7 +42,15 @@ pub(crate) struct Subject<'r> {
 
 impl<'r> Subject<'r> {
     pub(crate) fn load(path: &Path, registry: &'r Registry) -> Result<Self, Diagnostics> {
-        let loader = Loader::new(registry.catalog());
+        Self::load_from(path, registry, &Disk)
+    }
+
+    pub(crate) fn load_from(
+        path: &Path,
+        registry: &'r Registry,
+        store: &'r dyn Store,
+    ) -> Result<Self, Diagnostics> {
+        let loader = Loader::with_store(registry.catalog(), store);
         let file = loader.load(path);
         let Some(root) = file.root.clone() else { return Err(file.diagnostics) };
         let first = loader.case(&file, 0)?;

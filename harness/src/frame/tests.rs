@@ -225,7 +225,7 @@ fn it_is_replayed() {
     let (path, outcome) = (Path::new("a.yaml"), &outcome);
     let subject = Subject { scenario: &scenario, path, launcher: &Game, outcome, at: None };
     assert!(still(subject).contains("pursue"));
-    let page = page(subject).unwrap();
+    let page = page(subject, false).unwrap();
     // Every gzip stream starts so in base64.
     let packed = page[page.find("H4sI").unwrap()..].split(['<', '"', '\n']).next().unwrap();
     let packed = base64::engine::general_purpose::STANDARD.decode(packed).unwrap();

@@ -32,7 +32,7 @@ use stakeout_ai::yaml::Place;
 
 use self::blanks::Blanks;
 use self::check::Check;
-pub(crate) use self::explain::why;
+pub(crate) use self::explain::{Comment, comment, points_of, why};
 use self::foregone::Foregone;
 pub(crate) use self::foregone::idle_entries;
 use self::lints::Lints;

@@ -7,12 +7,13 @@ use stakeout_ai::perception::Noise;
 use stakeout_ai::{EventKind, Name, Tick, Vec3};
 
 use super::cones::Shadows;
-use super::film::{Actor, Failure, Film, Presence, Series, Track, centimetres, spot};
+use super::film::{Actor, Failure, Film, Presence, Query, Series, Track, centimetres, spot};
+use super::minds::Brains;
 use super::{Subject, set};
 use crate::body::ActorBody;
 use crate::frame::Effect;
 use crate::frame::Frame;
-use crate::run::{Problem, play};
+use crate::run::play;
 use crate::text::path_text;
 use crate::trace::{Recorder, Trace, describe, value};
 
@@ -53,21 +54,29 @@ struct Camera {
     details: Allowance,
     events: Allowance,
     shadows: Shadows,
+    brains: Brains,
     /// By actor, whether it has had an event in this tick.
     eventful: Vec<bool>,
 }
 
-/// Runs up to a tick, and shows that one to `last`. Gives the film, and the trace so far.
+/// Runs up to a tick, and shows that one to `last`. Gives the film, and the trace so far. A `sketch` has
+/// shadows, which are most of the work, only for a second from its tick.
 pub(super) fn record(
     subject: Subject<'_>,
-    until: Tick,
+    (until, sketch): (Tick, Option<Tick>),
     mut last: impl FnMut(&dyn Frame),
 ) -> (Film, Trace) {
     let mut camera = Camera::new(subject);
     let mut recorder = Recorder::new(subject.scenario);
     // A run that breaks off has said why among the outcome's failures, and is shown up to there.
     let _ = play(subject.scenario, subject.path, subject.launcher, |frame| {
-        camera.observe(frame);
+        let second = u64::from(subject.scenario.rate.hertz());
+        camera.observe(
+            frame,
+            sketch.is_none_or(|it| {
+                (it.saturating_sub(1)..=it.saturating_add(second)).contains(&frame.tick())
+            }),
+        );
         recorder.observe(frame);
         if frame.tick() < until {
             return ControlFlow::Continue(());
@@ -90,20 +99,23 @@ impl Camera {
             rate: scenario.rate.hertz(),
             end: 0,
             moment: subject.moment().unwrap_or(0),
+            suspect: None,
+            has_index: false,
+            brains: Vec::new(),
             set: set::set(scenario),
             actors: scenario.actors.iter().map(|actor| set::actor(actor, coarseness)).collect(),
             events: Vec::new(),
             noises: Vec::new(),
-            failures: subject.outcome.failures.iter().map(failure).collect(),
+            failures: subject.outcome.failures.iter().map(Failure::from).collect(),
             sides: Vec::new(),
             omissions: Vec::new(),
         };
         let (paths, details, events) = Default::default();
         let (shadows, eventful) = (Shadows::new(&film), vec![false; scenario.actors.len()]);
-        Self { film, stride, paths, details, events, shadows, eventful }
+        Self { film, stride, paths, details, events, shadows, brains: Brains::default(), eventful }
     }
 
-    fn observe(&mut self, frame: &dyn Frame) {
+    fn observe(&mut self, frame: &dyn Frame, has_shadows: bool) {
         let (tick, film) = (frame.tick(), &self.film);
         let when = (tick, tick.abs_diff(film.moment) <= NEAR * u64::from(film.rate));
         let is_due =
@@ -111,7 +123,9 @@ impl Camera {
         self.film.end = tick;
         self.note_effects(frame, when);
         self.note_events(frame, when);
-        self.shadows.note(&mut self.film, frame, when.1);
+        if has_shadows {
+            self.shadows.note(&mut self.film, frame, when.1);
+        }
         let (moves, knows) = (self.paths.has_room(when), self.details.has_room(when));
         for (index, actor) in self.film.actors.iter_mut().enumerate() {
             let body = frame.body(index);
@@ -128,6 +142,15 @@ impl Camera {
             }
             if knows && (is_due || is_eventful || has_changed) {
                 self.details.spend(when, note_details(actor, frame, index));
+                let brain = frame.agent(index).and_then(|it| it.brain());
+                actor.brain.set(
+                    tick,
+                    brain.and_then(|it| self.brains.place(it, &mut self.film.brains)).or(actor
+                        .brain
+                        .last()
+                        .copied()
+                        .flatten()),
+                );
             }
         }
     }
@@ -175,13 +198,13 @@ impl Camera {
                     film.noises.push((tick, spot(at), centimetres(radius), category));
                 }
                 EventKind::Decision(Decision::Answered { .. }) if self.details.has_room(when) => {
-                    let report = frame.query_report(event.actor);
-                    let tried = report.iter().flat_map(|report| report.points());
-                    let thousandths = |score: f64| (score * 1000.0).round() as u16;
-                    let points: Vec<_> =
-                        tried.map(|it| (spot(it.point), it.score.map(thousandths))).collect();
-                    self.details.spend(when, points.len());
-                    actor.query.set(tick, points);
+                    let query = frame
+                        .query_report(event.actor)
+                        .as_ref()
+                        .map(Query::from)
+                        .unwrap_or_default();
+                    self.details.spend(when, query.points.len());
+                    actor.query.set(tick, query);
                 }
                 _ => {}
             }
@@ -218,17 +241,6 @@ impl Camera {
     }
 }
 
-fn failure(problem: &Problem) -> Failure {
-    let line = problem.excerpt.as_ref().map(|at| format!(":{}", at.line)).unwrap_or_default();
-    Failure {
-        tick: problem.tick,
-        message: problem.message.clone(),
-        place: format!("{}{line}", problem.file),
-        source: problem.excerpt.as_ref().and_then(|at| Some(at.text.as_ref()?.trim().to_owned())),
-        notes: problem.notes.iter().chain(&problem.help).cloned().collect(),
-    }
-}
-
 fn note_pose(actor: &mut Actor, tick: Tick, body: &ActorBody) -> bool {
     let [x, y, z] = body.position().to_f64();
     let has_risen = actor.y.set(tick, (y * 10.0).round() as i32 * 10);
@@ -249,6 +261,7 @@ fn note_details(actor: &mut Actor, frame: &dyn Frame, index: usize) -> usize {
     let fact = |(name, fact)| (name, value(frame.scenario(), fact));
     let facts = frame.facts(index).into_iter().map(fact).chain(of_squad(frame, index));
     let claim = frame.runtime().zip(frame.id(index)).and_then(|(it, id)| it.queries().claim_of(id));
+    let active = frame.agent(index).map_or(Vec::new(), |it| it.active_parts());
     usize::from(actor.state.set(tick, state))
         + usize::from(
             actor.claim.set(tick, claim.map(|it| (spot(it.point), centimetres(it.radius)))),
@@ -256,6 +269,7 @@ fn note_details(actor: &mut Actor, frame: &dyn Frame, index: usize) -> usize {
         + note(&mut actor.route, tick, route.iter().copied().map(spot).collect())
         + note(&mut actor.tracks, tick, tracks(frame, index))
         + note(&mut actor.facts, tick, facts.collect())
+        + note(&mut actor.active, tick, active.iter().map(|it| it.index()).collect())
         + note(&mut actor.tasks, tick, frame.tasks(index))
 }
 

@@ -3,9 +3,13 @@
 //! Lengths are whole centimetres and angles whole degrees. An actor is its place in `actors`.
 
 use serde::Serialize;
+use stakeout_ai::query::Report;
 use stakeout_ai::{Name, Tick, Vec3};
 
 use super::curve::Curve;
+use super::graph::Graph;
+use crate::judge::Comment;
+use crate::run::Problem;
 
 pub(super) type Spot = [i32; 2];
 
@@ -43,7 +47,7 @@ impl<T: PartialEq + Default> Series<T> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Film {
+pub(crate) struct Film {
     pub(super) title: String,
     pub(super) file: String,
     pub(super) rate: u32,
@@ -51,6 +55,11 @@ pub(super) struct Film {
     pub(super) end: Tick,
     /// The tick to open at.
     pub(super) moment: Tick,
+    /// The actor to open with.
+    pub(super) suspect: Option<usize>,
+    /// Whether an `index.html` stands beside the page.
+    pub(super) has_index: bool,
+    pub(super) brains: Vec<Graph>,
     pub(super) set: Set,
     pub(super) actors: Vec<Actor>,
     pub(super) events: Vec<Line>,
@@ -148,8 +157,11 @@ pub(super) struct Actor {
     pub(super) facts: Series<Vec<(Name, String)>>,
     /// Each running task and current state, after how deep it stands.
     pub(super) tasks: Series<Vec<(usize, String)>>,
-    /// The points of its latest query, each with its score in thousandths unless it was rejected.
-    pub(super) query: Series<Vec<(Spot, Option<u16>)>>,
+    /// Its brain's place in `brains`, and the parts of that which are active.
+    pub(super) brain: Series<Option<usize>>,
+    pub(super) active: Series<Vec<usize>>,
+    pub(super) causes: Series<Comment>,
+    pub(super) query: Series<Query>,
     /// The centre and the radius of what it has claimed.
     pub(super) claim: Series<Option<(Spot, i32)>>,
 }
@@ -183,6 +195,28 @@ pub(super) struct Track {
     pub(super) at: Option<Spot>,
 }
 
+/// What became of a query's points.
+#[derive(Default, PartialEq, Serialize)]
+pub(crate) struct Query {
+    tests: Vec<String>,
+    /// Each with its score in thousandths unless it was rejected, and what each test that it met read.
+    pub(super) points: Vec<(Spot, Option<u16>, Vec<Option<f64>>)>,
+}
+
+impl From<&Report> for Query {
+    fn from(report: &Report) -> Self {
+        let points = report.points().iter().map(|it| {
+            let readings = it.readings.iter().map(|it| Some((it.value? * 100.0).round() / 100.0));
+            (spot(it.point), it.score.map(|it| (it * 1000.0).round() as u16), readings.collect())
+        });
+        let tests = report.query().tests().iter().map(ToString::to_string).collect();
+        Self { tests, points: points.collect() }
+    }
+}
+
+/// A file, a line and a column.
+pub(super) type At = (String, usize, usize);
+
 /// An event or a script action in a trace's words, with its tick and its actor.
 pub(super) type Line = (Tick, Option<usize>, String);
 
@@ -190,13 +224,29 @@ pub(super) type Line = (Tick, Option<usize>, String);
 pub(super) type Noise = (Tick, Spot, i32, Name);
 
 #[derive(Serialize)]
-pub(super) struct Failure {
+pub(crate) struct Failure {
     pub(super) tick: Option<Tick>,
     pub(super) message: String,
-    /// As `file:line`.
-    pub(super) place: String,
+    /// The line is 0 if it is about the whole file.
+    at: At,
     pub(super) source: Option<String>,
     pub(super) notes: Vec<String>,
+}
+
+impl From<&Problem> for Failure {
+    fn from(problem: &Problem) -> Self {
+        let (line, column) = problem.excerpt.as_ref().map_or((0, 0), |at| (at.line, at.column));
+        Self {
+            tick: problem.tick,
+            message: problem.message.clone(),
+            at: (problem.file.clone(), line, column),
+            source: problem
+                .excerpt
+                .as_ref()
+                .and_then(|at| Some(at.text.as_ref()?.trim().to_owned())),
+            notes: problem.notes.iter().chain(&problem.help).cloned().collect(),
+        }
+    }
 }
 
 /// A line of the golden trace, and the line of this run that stands for it.

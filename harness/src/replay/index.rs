@@ -45,13 +45,16 @@ impl Gallery {
             replays += usize::from(run.status == Status::Failed);
             let wanted = run.status == Status::Failed && replays <= MOST_REPLAYS;
             let page = wanted.then(|| runner.case(outcome, case)).flatten().map(|scenario| {
-                page(Subject {
-                    scenario: &scenario,
-                    path,
-                    launcher: registry,
-                    outcome: run,
-                    at: None,
-                })
+                page(
+                    Subject {
+                        scenario: &scenario,
+                        path,
+                        launcher: registry,
+                        outcome: run,
+                        at: None,
+                    },
+                    true,
+                )
             });
             let name = file_name(&outcome.file, case);
             let written = page.map(|page| write(&self.folder, &name, &page?));

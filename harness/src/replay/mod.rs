@@ -6,16 +6,19 @@ mod camera;
 mod cones;
 mod curve;
 mod film;
+mod graph;
 mod index;
 mod markup;
+mod minds;
 mod page;
 mod set;
 mod sides;
 mod still;
 mod storeys;
 
+pub(crate) use film::{Failure, Film, Query};
 pub(crate) use index::Gallery;
-pub(crate) use page::page;
+pub(crate) use page::{film, live_page, page};
 pub(crate) use still::{plan_with, still};
 
 use std::path::Path;

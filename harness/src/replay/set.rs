@@ -91,6 +91,9 @@ pub(super) fn actor(actor: &scenario::Actor, coarseness: f64) -> Actor {
         tracks: Series::default(),
         facts: Series::default(),
         tasks: Series::default(),
+        brain: Series::default(),
+        active: Series::default(),
+        causes: Series::default(),
         query: Series::default(),
         claim: Series::default(),
     }

@@ -21,7 +21,7 @@ const FEW: usize = 40;
 pub(crate) fn still(subject: Subject<'_>) -> String {
     let mut cones = Vec::new();
     let until = subject.moment().unwrap_or(subject.scenario.duration);
-    let (film, _) = record(subject, until, |frame| cones = clipped_cones(frame));
+    let (film, _) = record(subject, (until, None), |frame| cones = clipped_cones(frame));
     let seconds = subject.scenario.rate.seconds(film.end);
     let verdict = film.failures.first().map(|failure| format!(" · failed: {}", failure.message));
     let storey_of = |actor: &Actor| film.set.storey(actor.y.last().copied().unwrap_or(0));

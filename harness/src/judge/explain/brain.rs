@@ -117,6 +117,23 @@ impl<'a> BrainView<'a> {
         [heading].into_iter().chain(indented(failure.into_iter().chain(rules))).collect()
     }
 
+    /// How each transition that applies stands, and what bars each child of a running task.
+    pub(super) fn rules(&self) -> Vec<(PartId, String)> {
+        let mut rules = Vec::new();
+        for machine in self.inspector.machines() {
+            let (mut winner, ways) = (None, machine.transitions.iter().filter(|it| it.applies));
+            rules.extend(ways.map(|it| (it.part, self.standing(it, &machine, &mut winner))));
+        }
+        let is_in_play = |id: &PartId| {
+            let parent = self.brain.part(*id).and_then(|it| it.parent);
+            let is_next = parent.is_none_or(|it| self.active.contains(&it));
+            is_next && !self.active.contains(id) && self.kind(*id).is_some()
+        };
+        let tasks = self.brain.part_ids().filter(is_in_play);
+        rules.extend(tasks.filter_map(|task| Some((task, self.barrier(task)?))));
+        rules
+    }
+
     /// `winner` is the state that an earlier transition leads to, if one matches.
     fn standing(
         &self,

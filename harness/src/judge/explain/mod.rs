@@ -5,6 +5,7 @@
 //! All that is said comes from the runtime's own events and its own explanations.
 
 mod brain;
+mod commentary;
 mod conditions;
 mod nearness;
 mod noises;
@@ -22,6 +23,7 @@ mod tracks;
 use stakeout_ai::Tick;
 
 pub(super) use self::brain::cause_of_entry;
+pub(crate) use self::commentary::{Comment, comment, points_of};
 pub(super) use self::nearness::{is_quantified, squeezed};
 pub(super) use self::noises::{is_noise, tests_of};
 use self::past::Past;

@@ -75,8 +75,12 @@ impl<'s> Past<'s> {
                 _ => {}
             });
         }
+        Self { happenings, ..Self::following(actors) }
+    }
+
+    pub(super) fn following(actors: impl IntoIterator<Item = usize>) -> Self {
         let diaries = actors.into_iter().map(|actor| (actor, Diary::default())).collect();
-        Self { diaries, happenings, sounding: Vec::new(), coming: Vec::new() }
+        Self { diaries, happenings: Vec::new(), sounding: Vec::new(), coming: Vec::new() }
     }
 
     pub(super) fn observe(&mut self, scene: Scene<'_>) {

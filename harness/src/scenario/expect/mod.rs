@@ -5,10 +5,12 @@ mod form;
 mod members;
 mod names;
 mod pairs;
+mod question;
 mod read;
 mod term;
 mod words;
 
+pub(crate) use self::question::question;
 pub(crate) use form::{Expectation, Form, Limits, Margin, Moment, Window};
 pub(crate) use names::Names;
 pub(crate) use pairs::Pairs;
