@@ -28,7 +28,7 @@ pub struct Part {
     pub(super) origin: super::author::Origin,
     /// The names that it had before.
     pub(super) was: Vec<Name>,
-    /// These three as a snapshot [describes](crate::saved::Part) them.
+    /// These three as a snapshot describes them.
     #[doc(hidden)]
     pub subject: String,
     pub(super) modifiers: Vec<&'static str>,

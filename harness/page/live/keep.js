@@ -156,7 +156,7 @@ class Keeper {
     });
     refill(byId("pokes", HTMLDivElement), pokes, () => {
       const rows = pokes.map((poke) => {
-        const drop = Object.assign(button("×", () => bench.poke((all) => all.filter((it) => JSON.stringify(it) !== JSON.stringify(poke)))), { ariaLabel: "Remove this poke" });
+        const drop = Object.assign(button("×", () => bench.poke((now) => now.filter((it) => JSON.stringify(it) !== JSON.stringify(poke)))), { ariaLabel: "Remove this poke" });
         return make("div", "row", button(`${timeText(player.film, poke.tick)}  ${poke.words}`, () => player.seek(poke.tick), "verdict"), drop);
       });
       return rows.length > 0 ? rows : [hint("Use Noise, Walk or Door on the map.")];
