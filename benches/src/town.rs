@@ -1,6 +1,8 @@
 //! Guards with eyes, ears, a brain and routes, in rooms that thieves run through. A town has one
 //! density whatever its size, and is played either as a game plays it or as a scenario.
 
+mod bindings;
+
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Write;

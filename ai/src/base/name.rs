@@ -14,7 +14,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// It is one word wide, and two are compared without reading their text. Making one takes a lock,
 /// and the first of each text is kept until the process ends, so make names at load and keep them.
 #[derive(Clone, Copy)]
-pub struct Name(&'static &'static str);
+pub struct Name(&'static Text);
+
+struct Text {
+    plain: &'static str,
+    /// The same bytes, and a NUL.
+    terminated: &'static str,
+}
 
 // Nothing can observe the order in which names arrive: they order and hash by their text.
 static NAMES: RwLock<BTreeMap<&'static str, Name>> = RwLock::new(BTreeMap::new());
@@ -29,15 +35,22 @@ impl Name {
         if let Some(name) = names.get(text) {
             return *name;
         }
-        let text: &'static str = Box::leak(text.into());
-        let name = Self(Box::leak(Box::new(text)));
-        names.insert(text, name);
+        let terminated: &'static str = Box::leak(format!("{text}\0").into());
+        let plain = &terminated[..text.len()];
+        let name = Self(Box::leak(Box::new(Text { plain, terminated })));
+        names.insert(plain, name);
         name
     }
 
     /// The text.
     pub fn as_str(self) -> &'static str {
-        self.0
+        self.0.plain
+    }
+
+    /// The text with a NUL after it, for C.
+    #[doc(hidden)]
+    pub fn terminated(self) -> &'static str {
+        self.0.terminated
     }
 }
 
@@ -106,14 +119,14 @@ impl Serialize for Name {
 
 impl<'de> Deserialize<'de> for Name {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(Text)
+        deserializer.deserialize_str(Interner)
     }
 }
 
 /// Reads a name with no copy of its text, so that one which is known allocates nothing.
-struct Text;
+struct Interner;
 
-impl Visitor<'_> for Text {
+impl Visitor<'_> for Interner {
     type Value = Name;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

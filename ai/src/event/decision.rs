@@ -26,6 +26,18 @@ pub struct CallId {
 }
 
 impl CallId {
+    /// The call with this [`serial`](Self::serial).
+    #[doc(hidden)]
+    pub fn new(actor: ActorId, serial: u64) -> Self {
+        Self { actor, serial }
+    }
+
+    /// Tells it from the agent's other calls.
+    #[doc(hidden)]
+    pub fn serial(self) -> u64 {
+        self.serial
+    }
+
     /// The agent that made the call.
     pub fn actor(self) -> ActorId {
         self.actor

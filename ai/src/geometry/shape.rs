@@ -168,7 +168,8 @@ impl Shape {
     }
 
     /// The smallest convex shape that holds some points.
-    pub(super) fn hull(points: impl IntoIterator<Item = Vec3>) -> Result<Self, Error> {
+    #[doc(hidden)]
+    pub fn hull(points: impl IntoIterator<Item = Vec3>) -> Result<Self, Error> {
         let mut points: Vec<_> = points.into_iter().collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.z.total_cmp(&b.z)));
         let half = |points: &mut dyn Iterator<Item = &Vec3>| {

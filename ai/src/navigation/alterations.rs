@@ -44,6 +44,13 @@ impl Alterations {
         Ok(changed)
     }
 
+    pub(super) fn is_wall_open(&self, navigator: &dyn Navigator, wall: WallId) -> bool {
+        match self.doors.binary_search_by_key(&wall.index(), |door| Some(door.index as usize)) {
+            Ok(place) => self.doors[place].now,
+            Err(_) => navigator.level().is_some_and(|level| level.walls.is_open(wall)),
+        }
+    }
+
     pub(super) fn set_terrain(
         &mut self,
         navigator: &mut dyn Navigator,

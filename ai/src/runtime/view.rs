@@ -6,7 +6,7 @@ use super::Runtime;
 use crate::brain::executor::{Agent, BrainInstance, unless_gone};
 use crate::brain::explain::Inspector;
 use crate::brain::{CallId, Entry, Part, PartId, PartKind, Reason};
-use crate::geometry::Rays;
+use crate::geometry::{Rays, WallId};
 use crate::navigation::Navigation;
 use crate::perception::Perception;
 use crate::query::Queries;
@@ -132,6 +132,11 @@ impl Runtime {
     #[inline]
     pub fn navigation(&self) -> &Navigation {
         &self.services.navigation
+    }
+
+    /// Whether route planning takes a wall to be open. After a restore, set the game's doors by it.
+    pub fn is_wall_open(&self, wall: WallId) -> bool {
+        self.services.navigation.is_wall_open(wall)
     }
 
     /// Agents' queries, and their last answers.

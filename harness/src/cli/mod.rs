@@ -38,6 +38,9 @@ use crate::text::counted;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Run each scenario in the game that its `engine` names, and read no golden trace
+    #[arg(long, global = true)]
+    engine: bool,
 }
 
 const AFTER_HELP: &str = "\
@@ -80,6 +83,13 @@ enum Command {
     Completions(completions::Arguments),
 }
 
+impl Command {
+    fn has_engine(&self) -> bool {
+        use Command::{Audit, Check, Explore, Replay, Run, Trace, Why};
+        matches!(self, Run(_) | Check(_) | Trace(_) | Why(_) | Replay(_) | Explore(_) | Audit(_))
+    }
+}
+
 /// Why a command could not do its work at all.
 struct Refusal(String);
 
@@ -118,7 +128,14 @@ pub fn main(mut registry: Registry) -> ExitCode {
     registry.games = Games::with_command(game);
     let result = match Cli::try_parse_from(words) {
         Ok(_) if is_blank => Err("`--` must be followed by the command of a game".into()),
-        Ok(cli) => dispatch(cli.command, &registry, &mut out),
+        Ok(cli) if cli.engine && !cli.command.has_engine() => {
+            Err("`--engine` is for `run`, `check`, `trace`, `why`, `replay`, `explore` and `audit`"
+                .into())
+        }
+        Ok(cli) => {
+            registry.games.in_engine = cli.engine;
+            dispatch(cli.command, &registry, &mut out)
+        }
         Err(usage) => {
             let _ = usage.print();
             Ok(if usage.use_stderr() { Status::Invalid } else { Status::Passed })

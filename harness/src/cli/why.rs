@@ -43,7 +43,8 @@ pub(super) fn run(
     registry: &Registry,
     out: &mut Output,
 ) -> Result<Status, Refusal> {
-    let loader = Loader::new(registry.catalog()).judging(arguments.logs.open()?);
+    let loader =
+        Loader::new(registry.catalog()).as_asked(&registry.games).judging(arguments.logs.open()?);
     let file = loader.load(&arguments.file);
     if file.diagnostics.has_errors() {
         return Ok(arguments.refuse(&file.diagnostics));

@@ -37,6 +37,8 @@ const VERSION: u32 = 1;
 pub(crate) struct Games {
     /// What stood after `--`.
     given: Option<Vec<OsString>>,
+    /// Whether `--engine` was given.
+    pub(crate) in_engine: bool,
     is_used: AtomicBool,
     idle: Mutex<Vec<(Launch, Process)>>,
 }

@@ -42,8 +42,8 @@ impl<'r> Runner<'r> {
     pub(crate) fn new(registry: &'r Registry) -> Self {
         Self {
             registry,
-            loader: Loader::new(registry.catalog()),
-            goldens: Goldens::default(),
+            loader: Loader::new(registry.catalog()).as_asked(&registry.games),
+            goldens: if registry.games.in_engine { Goldens::Ignore } else { Goldens::default() },
             strict: false,
             margins: false,
             filter: Filter::default(),
@@ -54,7 +54,8 @@ impl<'r> Runner<'r> {
 
     /// Gets scenarios and what they name from somewhere other than the disk.
     pub(crate) fn with_store(self, store: &'r dyn Store) -> Self {
-        Self { loader: Loader::with_store(self.registry.catalog(), store), ..self }
+        let loader = Loader::with_store(self.registry.catalog(), store);
+        Self { loader: loader.as_asked(&self.registry.games), ..self }
     }
 
     /// Reads each file as rules for these logs, if there are any. A log has no golden trace.
@@ -115,8 +116,9 @@ impl<'r> Runner<'r> {
         outcome.unwrap_or_else(|broken| Some(*broken))
     }
 
+    /// A golden trace is of Stakeout's world, so a run in an engine reads none.
     pub(crate) fn goldens(self, goldens: Goldens) -> Self {
-        Self { goldens, ..self }
+        if self.registry.games.in_engine { self } else { Self { goldens, ..self } }
     }
 
     /// Whether lints fail a run.

@@ -18,7 +18,7 @@ use super::level::mesh::{Model, Placing};
 use super::level::{self, Choice, Fault, Level};
 use super::read::{self, Sources};
 use super::unused;
-use crate::game::Log;
+use crate::game::{Games, Log};
 
 /// The [`weight`] of the cases that a file keeps once they are read. The rest are read again.
 const WEIGHT_KEPT: usize = 20_000;
@@ -41,6 +41,7 @@ pub(crate) struct Loader<'a> {
     store: &'a dyn Store,
     /// With any, a file has a case for each.
     logs: Vec<Arc<Log>>,
+    is_in_engine: bool,
     parsed: Parsed,
     brains: Brains,
     levels: Mutex<BTreeMap<(PathBuf, Choice), Shared<Level>>>,
@@ -86,8 +87,13 @@ impl<'a> Loader<'a> {
     }
 
     pub(crate) fn with_store(catalog: &'a Catalog, store: &'a dyn Store) -> Self {
-        let (logs, parsed, brains, levels, models) = Default::default();
-        Self { catalog, store, logs, parsed, brains, levels, models }
+        let (logs, is_in_engine, parsed, brains, levels, models) = Default::default();
+        Self { catalog, store, logs, is_in_engine, parsed, brains, levels, models }
+    }
+
+    /// Reads each scenario as one for its `engine`, if the command line asks for that.
+    pub(crate) fn as_asked(self, games: &Games) -> Self {
+        Self { is_in_engine: games.in_engine, ..self }
     }
 
     /// Reads each file as rules for these logs, if there are any.
@@ -336,6 +342,10 @@ struct Recorded<'a> {
 impl Sources for Recorded<'_> {
     fn catalog(&self) -> &Catalog {
         self.loader.catalog
+    }
+
+    fn is_in_engine(&self) -> bool {
+        self.loader.is_in_engine
     }
 
     fn brains(&self) -> &Brains {

@@ -176,6 +176,10 @@ impl Planner {
         Ok(changed)
     }
 
+    pub(crate) fn is_wall_open(&self, wall: WallId) -> bool {
+        self.navigator().is_some_and(|navigator| self.alterations.is_wall_open(navigator, wall))
+    }
+
     /// Changes the cost of a patch of ground, for the searches that have not begun.
     pub fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
         let Some(navigator) = self.navigators.own.as_deref_mut() else { return Ok(()) };

@@ -33,6 +33,7 @@ pub(super) const ADDON: Files = embedded!("../../../clients/godot/":
     "addons/stakeout/recorder.gd",
     "addons/stakeout/run.gd",
     "addons/stakeout/shapes.gd",
+    "addons/stakeout/shipped.gd",
     "addons/stakeout/stage.gd",
     "addons/stakeout/units.gd",
     "addons/stakeout/walls.gd",

@@ -119,6 +119,9 @@ impl<'a> Words<'a> {
         else {
             return Ok(None);
         };
+        if !self.names.origin.is_runtime() {
+            return Err(only_the_runtime(step));
+        }
         let usage = format!("{}.facts.NAME", squad.name());
         let member = path.advance(&usage)?;
         if member.key() != "facts" {

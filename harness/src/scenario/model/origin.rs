@@ -26,6 +26,8 @@ pub(crate) enum Origin {
 #[derive(Clone, Debug)]
 pub(crate) struct Game {
     pub(crate) place: Place,
+    /// Whether it is the key `engine`, and so runs the scenario's own brains.
+    pub(crate) is_engine: bool,
     pub(crate) name: String,
     pub(crate) with: serde_json::Value,
     pub(crate) timeout: Duration,
@@ -38,6 +40,10 @@ impl Origin {
 
     pub(crate) fn is_game(&self) -> bool {
         matches!(self, Self::Game(_))
+    }
+
+    pub(crate) fn is_engine(&self) -> bool {
+        matches!(self, Self::Game(game) if game.is_engine)
     }
 
     pub(crate) fn is_log(&self) -> bool {

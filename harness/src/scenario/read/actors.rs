@@ -220,7 +220,7 @@ impl Declared {
             if entry.is_faulty || lost_brain || reader.errors() > errors {
                 scenario.names.faulty.extend(entry.members.clone());
             }
-            let Some((fields, (kind, actor_facts))) = kind else { continue };
+            let Some((fields, (mut kind, actor_facts))) = kind else { continue };
             let each = own_values(&kind) + actor_facts.len();
             if !reader.spend(fields, each * entry.members.len()) {
                 return;
@@ -231,7 +231,10 @@ impl Declared {
             let key = PLACEMENT.key.read(reader, fields);
             let params = fields.get(ACTOR.params).map(|params| reader.filled(params));
             let type_name = fields.get(ACTOR.r#type).and_then(Node::text).map(Name::new);
-            if !scenario.origin.is_runtime() {
+            let squad = kind.squad.as_ref().map(|squad| squad.name());
+            if scenario.origin.is_engine() {
+                kind = Arc::new(super::game::understudy(reader, &entry.own, &kind));
+            } else if !scenario.origin.is_runtime() {
                 let why = "would not run, since the game's own AI is under test";
                 fields.refuse(reader, &[ACTOR.brain], why);
             }
@@ -271,11 +274,11 @@ impl Declared {
                     members.extend(entry.members.clone());
                 }
             }
-            if let Some(squad) = &kind.squad {
+            if let Some(squad) = squad {
                 scenario
                     .names
                     .squads
-                    .entry(squad.name().as_str())
+                    .entry(squad.as_str())
                     .or_default()
                     .extend(entry.members.clone());
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value as Json;
 use stakeout_ai::yaml::keys::*;
 use stakeout_ai::yaml::{Fields, Node, NodeKind, Reader, grouped};
-use stakeout_ai::{Budget, Name, Rate, Tick, Time, Work};
+use stakeout_ai::{ActorType, Budget, Name, Rate, Tick, Time, Work};
 
 use super::{MAX_TICKS, SCENARIO};
 use crate::game::Log;
@@ -23,15 +23,55 @@ keys! {
 }
 
 /// A log takes the place of the file's `game`.
-pub(super) fn origin(r: &mut Reader<'_>, file: &Fields, root: &Node, case: &Case) -> Origin {
-    let game = file.get(SCENARIO.game).map(|node| game(r, node));
+pub(super) fn origin(
+    r: &mut Reader<'_>,
+    file: &Fields,
+    root: &Node,
+    case: &Case,
+    is_in_engine: bool,
+) -> Origin {
+    let [game, engine] =
+        [SCENARIO.game, SCENARIO.engine].map(|key| file.get(key).map(|node| game(r, node)));
+    if game.is_some() {
+        file.refuse(r, &[SCENARIO.engine], "is for a scenario that has no `game`");
+    }
     match game {
         _ if case.log.is_some() || FileRole::of(root.place().path()) == FileRole::Rules => {
             Origin::Log(case.log.clone())
         }
         Some(game) => Origin::Game(game),
+        None if is_in_engine && !r.is_partial() => in_engine(r, root, engine),
         None => Origin::Runtime,
     }
+}
+
+fn in_engine(r: &mut Reader<'_>, root: &Node, engine: Option<Game>) -> Origin {
+    let Some(engine) = engine else {
+        r.error(root, "`--engine` needs the scenario to say which game ships its brains")
+            .fix("add `engine: godot`, here or in a part that it includes".to_owned());
+        return Origin::Runtime;
+    };
+    let shipped = [SCENARIO.types.name, SCENARIO.squads.name, SCENARIO.queries.name];
+    refuse_unsent(r, root, |key| shipped.contains(&key));
+    Origin::Game(Game { is_engine: true, ..engine })
+}
+
+/// An engine has its own copy of the game's files, and would run without what is written here.
+fn refuse_unsent(r: &mut Reader<'_>, map: &Node, is_unsent: impl Fn(&str) -> bool) {
+    for entry in map.entries().unwrap_or_default().iter().filter(|it| is_unsent(it.name())) {
+        r.error(&entry.key, format!("`{}` here would not reach the engine", entry.name()))
+            .fix("move it to the types in the part that the game loads".to_owned());
+    }
+}
+
+/// The type that stands for an engine's actor on the stage. `own` is what its entry says.
+pub(super) fn understudy(r: &mut Reader<'_>, own: &Node, kind: &ActorType) -> ActorType {
+    const SENT: &[&str] = &["type", "position", "facing", "count", "spawned", "facts", "patrol"];
+    // The script moves a player, at the speed that the scenario gives.
+    refuse_unsent(r, own, |key| !SENT.contains(&key) && (key != "speed" || kind.brain.is_some()));
+    let mut kind = kind.clone();
+    (kind.brain, kind.squad) = (None, None);
+    kind
 }
 
 /// Even a faulty one is a game, so that the rest of the file is read as it is meant.
@@ -53,6 +93,7 @@ fn game(r: &mut Reader<'_>, node: &Node) -> Game {
     });
     Game {
         place: node.place().clone(),
+        is_engine: false,
         name: name.unwrap_or_default(),
         with: with.unwrap_or_else(|| serde_json::json!({})),
         timeout: Duration::from_millis(ticks_at(timeout.unwrap_or(GAME.timeout.default()), 1000)),
@@ -108,7 +149,12 @@ pub(super) fn duration(
 /// Refuses the keys that mean nothing here, and stops the senses of the stage.
 pub(super) fn restrict(r: &mut Reader<'_>, file: &Fields, scenario: &mut Scenario) {
     let own = [*SCENARIO.budget, *SCENARIO.tasks, *SCENARIO.queries, *SCENARIO.squads];
-    file.refuse(r, &own, "is for Stakeout's runtime, and here the game's own AI is under test");
+    if scenario.origin.is_engine() {
+        let why = "would not reach the engine, so set it in the game";
+        file.refuse(r, &[*SCENARIO.budget, *SCENARIO.teams], why);
+    } else {
+        file.refuse(r, &own, "is for Stakeout's runtime, and here the game's own AI is under test");
+    }
     if scenario.origin.is_log() {
         file.refuse(r, &[SCENARIO.script], "can't act on a log, which has been played already");
         let golden = file.get(SCENARIO.expect).filter(|it| it.is("golden"));

@@ -57,6 +57,7 @@ keys! {
         name = TEXT, "What reports and filters call it (the file's stem).";
         tags = list(TEXT), "Labels for `--tag`.";
         game = TEXT.or(game::GAME), "The game whose own AI is under test (Stakeout's runtime).";
+        engine = TEXT.or(game::GAME), "A game that ships these brains, in which `--engine` runs the scenario.";
         duration = TIME, "How long it runs. Tick 0 and the tick of this time are both included.";
         rate: u32 = whole(1..=1000), or Rate::default().hertz(), "Ticks a second, from 1 to 1,000 ({}).";
         seed: u64 = WHOLE.by(seed), or 0, "The seed of all randomness ({}).";
@@ -112,6 +113,9 @@ const ATTITUDES: &[(Declaration, Attitude)] = &[
 pub(super) trait Sources {
     /// The game's own tasks, senses and query parts.
     fn catalog(&self) -> &Catalog;
+
+    /// Whether each scenario is to run in its `engine`.
+    fn is_in_engine(&self) -> bool;
 
     /// The brains that other scenarios have compiled.
     fn brains(&self) -> &Brains;
@@ -192,7 +196,8 @@ pub(super) fn case(
     let scenario = reader.with_params(params, |reader| {
         let read = |reader: &mut Reader<'_>| {
             let fields = SCENARIO.fields(reader, &merged)?;
-            let mut scenario = blank(reader, &fields, root, case);
+            let origin = game::origin(reader, &fields, root, case, sources.is_in_engine());
+            let mut scenario = blank(reader, &fields, root, origin);
             (scenario.case, scenario.cases) = (case.label.clone(), cases);
             read_title(reader, &merged, &mut scenario.name, &mut scenario.tags);
             contents(reader, sources, &fields, &mut scenario);
@@ -204,11 +209,10 @@ pub(super) fn case(
 }
 
 /// A scenario with nothing in it yet.
-fn blank(reader: &mut Reader<'_>, fields: &Fields, root: &Node, case: &Case) -> Scenario {
+fn blank(reader: &mut Reader<'_>, fields: &Fields, root: &Node, origin: Origin) -> Scenario {
     let errors = reader.errors();
     let rate = Rate::new(SCENARIO.rate.read(reader, fields)).unwrap_or_default();
     let has_rate = reader.errors() == errors;
-    let origin = game::origin(reader, fields, root, case);
     let read = |reader: &mut Reader<'_>, node: &Node| match ticks(reader, node, rate)? {
         ticks @ ..=MAX_TICKS => Some(ticks),
         ticks => {
@@ -337,7 +341,8 @@ fn cast(
     triggers.into_iter().for_each(|trigger| trigger.resolve(reader, &names, scenario));
     deeds.into_iter().for_each(|deed| deed.resolve(reader, &names, scenario));
     expectations(reader, fields, &names, scenario);
-    names.add_to(scenario, fields.get(SCENARIO.game).map_or(fields.as_ref(), Node::place));
+    let game = fields.get(SCENARIO.game).or(fields.get(SCENARIO.engine));
+    names.add_to(scenario, game.map_or(fields.as_ref(), Node::place));
 }
 
 /// The game's catalog, with the scenario's stand-in tasks and queries.

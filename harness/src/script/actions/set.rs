@@ -56,6 +56,7 @@ fn set(scope: &Scope<'_>, r: &mut Reader<'_>, node: &Node) -> Option<Action> {
     let (speed, facts, actor) = (scope.speed(r, &fields), facts.unwrap_or_default(), actor?);
     let eye = fields.read(r, KEYS.eye, |r, node| scope.given(r, node, COORDINATE.1));
     let squad = fields.read(r, KEYS.squad, |r, node| {
+        scope.require_runtime(r, node)?;
         let is_known = matches!(actor, Who::Actor(_) | Who::It);
         let kinds: Vec<_> = scope.kinds(actor).filter(|_| is_known).collect();
         Some(types::squad(r, node, &scope.scenario.squads, &kinds)?.map(|squad| squad.name()))

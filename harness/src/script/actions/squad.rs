@@ -22,6 +22,7 @@ pub(super) fn change(
     node: &Node,
     adds: bool,
 ) -> Option<Action> {
+    scope.require_runtime(r, node)?;
     let fields = OF_SQUAD.fields(r, node)?;
     let squad = fields.require(r, OF_SQUAD.squad, |r, node| {
         let squad = types::squad(r, node, &scope.scenario.squads, &[])?;

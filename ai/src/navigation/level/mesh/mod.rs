@@ -366,8 +366,9 @@ impl Navigator for MeshNavigator {
     }
 
     fn set_terrain(&mut self, terrain: TerrainId, cost: u8) -> Result<(), Error> {
+        self.now.set_terrain(terrain, cost)?;
         self.behind = true;
-        self.now.set_terrain(terrain, cost)
+        Ok(())
     }
 
     fn save(&self) -> Vec<u8> {

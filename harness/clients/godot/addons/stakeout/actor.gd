@@ -8,6 +8,8 @@ extends Node
 ## Emitted by [method report].
 signal reported(event: String)
 
+## The class of the runtime's agents, under which a marker may stand too.
+const AGENT := "StakeoutAgent"
 const RECORDER := "res://addons/stakeout/recorder.gd"
 const LOG_SETTING := "stakeout/log_folder"
 const LOG_FLAG := "--stakeout-log="
@@ -59,6 +61,11 @@ func _ready() -> void:
 	if folder:
 		# Not preloaded, so that ordinary play loads none of the rest of the addon.
 		get_tree().root.add_child.call_deferred(load(RECORDER).new(folder))
+
+
+## The node that it marks.
+func body() -> Node:
+	return get_parent().get_parent() if get_parent().is_class(AGENT) else get_parent()
 
 
 ## Reports one of [member events]. It does nothing unless the game is being tested or recorded.

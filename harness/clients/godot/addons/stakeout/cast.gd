@@ -7,6 +7,7 @@ signal joined(actor: String)
 const StakeoutActor := preload("actor.gd")
 const StakeoutNames := preload("names.gd")
 const StakeoutProbe := preload("probe.gd")
+const StakeoutShipped := preload("shipped.gd")
 
 var probes: Dictionary[String, StakeoutProbe] = {}
 ## The names that were declared, as sets.
@@ -29,6 +30,8 @@ func _init(tree: SceneTree) -> void:
 
 
 static func markers_in(top: Node) -> Array[StakeoutActor]:
+	for agent in top.find_children("*", StakeoutActor.AGENT, true, false):
+		StakeoutShipped.mark(agent)
 	var markers: Array[StakeoutActor] = []
 	for node in top.find_children("*", "", true, false):
 		if node is StakeoutActor:
@@ -39,7 +42,7 @@ static func markers_in(top: Node) -> Array[StakeoutActor]:
 static func name_for(marker: StakeoutActor) -> String:
 	if marker.actor_name:
 		return marker.actor_name
-	return StakeoutNames.of_node(marker.get_parent(), "actor")
+	return StakeoutNames.of_node(marker.body(), "actor")
 
 
 func body_of(actor: String) -> Node:
@@ -131,6 +134,8 @@ func _name_of(node: Node) -> String:
 
 
 func _on_node_added(node: Node) -> void:
+	if node.is_class(StakeoutActor.AGENT):
+		StakeoutShipped.mark(node)
 	if not node is StakeoutActor:
 		return
 	var probe := StakeoutProbe.new(node)
@@ -151,21 +156,21 @@ func _listen(marker: StakeoutActor) -> void:
 	if marker.reported.is_connected(_on_reported.bind(marker)):
 		return
 	marker.reported.connect(_on_reported.bind(marker))
-	for declared in marker.get_parent().get_signal_list():
+	for declared in marker.body().get_signal_list():
 		if declared.name in marker.events:
 			var report := marker.report.bind(declared.name)
 			var count: int = declared.args.size()
-			marker.get_parent().connect(declared.name, report.unbind(count) if count else report)
+			marker.body().connect(declared.name, report.unbind(count) if count else report)
 
 
 func _on_node_removed(node: Node) -> void:
-	if node is StakeoutActor and _names.has(node.get_parent()):
-		probes.erase(_names[node.get_parent()])
-		_names.erase(node.get_parent())
+	if node is StakeoutActor and _names.has(node.body()):
+		probes.erase(_names[node.body()])
+		_names.erase(node.body())
 
 
 func _on_reported(event: String, marker: StakeoutActor) -> void:
-	var actor: String = _names.get(marker.get_parent(), "")
+	var actor: String = _names.get(marker.body(), "")
 	if actor and not event in marker.events:
 		probes[actor].complain("it reported `%s`, which is not among its `events`" % event)
 	elif actor:

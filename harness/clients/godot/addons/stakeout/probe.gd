@@ -20,7 +20,7 @@ var _enum_names: Dictionary[int, String] = {}
 
 func _init(of: StakeoutActor) -> void:
 	marker = of
-	body = of.get_parent()
+	body = of.body()
 	flat = body is Node2D
 	if body is Node3D:
 		_lift = StakeoutShapes.depth_below(body)

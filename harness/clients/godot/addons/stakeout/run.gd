@@ -32,6 +32,9 @@ var _ended := false
 class ScriptErrors:
 	extends Logger
 
+	## How the runtime's extension begins each of its errors.
+	const OF_THE_RUNTIME := "Stakeout: "
+
 	var first := ""
 	var _mutex := Mutex.new()
 
@@ -48,6 +51,8 @@ class ScriptErrors:
 		_mutex.lock()
 		if type == ERROR_TYPE_SCRIPT and first.is_empty():
 			first = "a script failed at %s:%d: %s" % [file, line, rationale if rationale else code]
+		elif type == ERROR_TYPE_ERROR and first.is_empty() and code.begins_with(OF_THE_RUNTIME):
+			first = code.trim_prefix(OF_THE_RUNTIME)
 		_mutex.unlock()
 
 

@@ -6,6 +6,7 @@ const StakeoutCast := preload("cast.gd")
 const StakeoutLevel := preload("level.gd")
 const StakeoutNames := preload("names.gd")
 const StakeoutProbe := preload("probe.gd")
+const StakeoutShipped := preload("shipped.gd")
 const StakeoutUnits := preload("units.gd")
 const StakeoutWalls := preload("walls.gd")
 
@@ -125,8 +126,9 @@ func clear() -> void:
 ## Does all that must be done before any node of the scene is ready.
 func _prepare(scene: Node) -> void:
 	_find_level(scene)
+	StakeoutShipped.prepare(scene, _hello)
 	var markers := StakeoutCast.markers_in(scene)
-	_flat = not (markers[0].get_parent() if markers else scene) is Node3D
+	_flat = not (markers[0].body() if markers else scene) is Node3D
 	var taken := {}
 	for marker in markers:
 		taken[StakeoutNames.unique(StakeoutCast.name_for(marker), taken)] = true
@@ -194,6 +196,7 @@ func _on_joined(actor: String) -> void:
 func _start(actor: String) -> void:
 	var probe := _cast.probes[actor]
 	var role: Dictionary = _roles[actor]
+	StakeoutShipped.cast(probe.body, actor, role)
 	probe.appear(role)
 	if probe.marker.is_player:
 		_held[actor] = role
@@ -214,6 +217,7 @@ func _follow(poses: Dictionary) -> void:
 
 
 func _act(verb: String, details: Variant) -> void:
+	StakeoutShipped.act(verb, details, _cast.body_of, _flat)
 	match verb:
 		"open", "close":
 			_set_wall(details, verb == "open")
@@ -230,13 +234,24 @@ func _act(verb: String, details: Variant) -> void:
 		"set", "add":
 			if details.get("facts"):
 				_set_facts(details.actor, details.facts, verb == "add")
+			elif details.has("terrain") and _tree.has_group(StakeoutShipped.WORLDS):
+				_is_heard(verb, &"acted")
 		"noise":
-			if _is_heard(verb, &"noise_made"):
-				var point: Variant = StakeoutUnits.to_point(details.position, _flat)
-				_level.noise_made.emit(point, StakeoutUnits.to_length(details.radius, _flat))
+			_make_noise(details)
 		"send":
 			if _is_heard(verb, &"sent"):
 				_level.sent.emit(details.name, StakeoutUnits.with_ints(details.get("with", {})))
+
+
+func _make_noise(noise: Dictionary) -> void:
+	var point: Variant = StakeoutUnits.to_point(noise.position, _flat)
+	var radius := StakeoutUnits.to_length(noise.radius, _flat)
+	var world := _tree.get_first_node_in_group(StakeoutShipped.WORLDS)
+	if world and not _listens(&"noise_made"):
+		var category: String = noise.category if noise.category else "noise"
+		world.make_noise_by(_cast.body_of(str(noise.by)), point, radius, category)
+	elif _is_heard("noise", &"noise_made"):
+		_level.noise_made.emit(point, radius)
 
 
 ## An action that reached nothing would let every `never` about it pass.

@@ -1,0 +1,7 @@
+//! The library, called as C calls it.
+
+mod any_order;
+mod calls;
+mod generated;
+mod misuse;
+mod rig;
