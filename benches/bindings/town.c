@@ -46,7 +46,7 @@ static double cpu_seconds(void) {
 }
 
 int main(void) {
-  static uint8_t own[MOST_BYTES], other[MOST_BYTES];
+  uint8_t own[MOST_BYTES] = {0}, other[MOST_BYTES] = {0};
   StakeoutWorld world;
   StakeoutSettings settings = stakeout_default_settings();
   check(stakeout_create(STAKEOUT_VERSION, &settings, &world));

@@ -39,6 +39,9 @@ struct Slot<'a> {
     values: SmallVec<[Node; 2]>,
 }
 
+/// The key of an item of `include` that takes a part's types alone.
+const TYPES_OF: &str = "types_of";
+
 impl Reader<'_> {
     /// A file's tree with all that it includes merged underneath it. Each part counts once,
     /// however many others include it.
@@ -52,6 +55,10 @@ impl Reader<'_> {
     fn include(&mut self, root: &Node, done: &mut BTreeSet<PathBuf>, layers: &mut Vec<Node>) {
         let paths = root.get("include").map(|paths| self.list(&paths.clone().labelled("include")));
         for path in paths.unwrap_or_default() {
+            if let Some([only]) = path.entries().filter(|_| path.get(TYPES_OF).is_some()) {
+                self.include_types(&only.value, layers);
+                continue;
+            }
             let Some(found) = self.path(&path).filter(|found| !done.contains(found)) else {
                 continue;
             };
@@ -65,6 +72,18 @@ impl Reader<'_> {
             done.insert(found);
         }
         layers.push(root.clone());
+    }
+
+    /// Adds only what a game loads from a part.
+    fn include_types(&mut self, path: &Node, layers: &mut Vec<Node>) {
+        const LOADED: [&str; 5] = ["params", "places", "queries", "squads", "types"];
+        self.within_file(path, |reader, part| {
+            let part = reader.with_includes(part);
+            let entries = reader.entries(&part)?;
+            let loaded = entries.iter().filter(|entry| LOADED.iter().any(|key| entry.key.is(key)));
+            layers.push(Node::map(&part, loaded.cloned().collect::<Vec<_>>()));
+            Some(())
+        });
     }
 
     /// An actor's settings over those of its type. Maps merge by key, but a brain is replaced

@@ -44,6 +44,10 @@ types:
         - {to: check, when: heard_noise}
         - {from: roam, to: radio, after: 700ms}
   thief: {team: gang}
+# These are for scenarios that include the part, and a recording must take none of them.
+world: {walls: {everywhere: {min: [-99, -99], max: [99, 99]}}}
+actors: {stranger: {position: [3, 3]}}
+invariants: [always: stranger.x > 9]
 ";
 const DOOR: WallId = WallId::new(0);
 

@@ -188,7 +188,7 @@ static void run(Game *game) {
 }
 
 static void record(StakeoutWorld world, const char *path) {
-  const char *scenario;
+  const char *scenario = NULL;
   check(stakeout_record(world, &(StakeoutStage){.name = "What was played"}, &scenario));
   FILE *file = fopen(path, "w");
   if (!file || fputs(scenario, file) == EOF || fclose(file) == EOF) {

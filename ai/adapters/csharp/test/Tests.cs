@@ -42,7 +42,7 @@ types:
     hearing: {range: 9}
     facts: {armed: false, ammo: 0, friend: none, mood: {one_of: [calm, ärgerlich]}}
     patrol: [[18, 5], [2, 5]]
-    brain: {do: {all: [patrol, {repeat: forever, priority: [{when: sees_target, call: {task: shout, with: {at: target}}}, idle]}]}}
+    brain: {do: {all: [patrol, {repeat: forever, priority: [{while: sees_target, call: {task: shout, with: {at: target}}}, idle]}]}}
 ";
 
         private static readonly Role Guard = new("guard", "guard"), Thief = new("thief");

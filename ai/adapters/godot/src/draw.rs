@@ -106,7 +106,10 @@ fn doing(cast: &Cast, actor: ActorId) -> Option<String> {
     let brain = agent.brain()?;
     let names =
         agent.active_parts().into_iter().filter_map(|part| brain.part(part)?.names().next());
-    Some(Vec::from_iter(names.map(|name| name.as_str())).join(" > "))
+    Some(
+        Vec::from_iter(names.map(|name| name.as_str()).filter(|name| *name != "states"))
+            .join(" > "),
+    )
 }
 
 fn outline(cast: &Cast, actor: ActorId, percepts: Percepts<'_>, lines: &mut Vec<Line>) {

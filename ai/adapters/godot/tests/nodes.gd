@@ -39,7 +39,7 @@ func test_a_script_answers_a_task_and_may_call_back_or_free_the_agent() -> void:
 	await ticks(6)
 	var task: StakeoutCall = calls[0][0]
 	check([task.task, task.arguments], [&"shout", {"at": thief, "times": 2.0}])
-	check(guards[0].get_tasks(), PackedStringArray(["call", "shout"]))
+	check(guards[0].get_tasks(), PackedStringArray(["call", "shout", "states"]))
 	task.done()
 	await ticks(2)
 	check(states, [[&"", &"watch"], [&"watch", &"alarm"], [&"alarm", &"calm"]])
@@ -81,7 +81,7 @@ func test_a_saved_file_patches_the_living_and_a_mistake_leaves_them() -> void:
 	guard.set_fact("ammo", 5)
 	FileAccess.open(path, FileAccess.WRITE).store_string(text.replace("sees_target", "sees_taget"))
 	await ticks(65)
-	check_error("tests/sentry.yaml:6:46: error")
+	check_error("tests/sentry.yaml:7:46: error")
 	check(guard.get_state(), &"watch")
 	var mended := text.replace("alarm, when: sees_target", "calm, when: ammo == 5")
 	FileAccess.open(path, FileAccess.WRITE).store_string(mended)

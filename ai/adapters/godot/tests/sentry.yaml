@@ -1,3 +1,4 @@
+facts: {ammo: 1}
 states:
   watch: {}
   alarm: {do: {call: {task: shout, with: {at: target, times: 2}}}, done: calm, failed: hoarse}

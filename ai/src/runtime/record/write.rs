@@ -31,7 +31,7 @@ pub(super) fn scenario(
         script.add(tick - stretch.first, entry);
     }
     let gaps = gaps(&stretch, &cast, &script, stage);
-    let includes = stage.types.iter().map(|(path, _)| quoted(path));
+    let includes = stage.types.iter().map(|(path, _)| Map::of("types_of", quoted(path)));
     let expect = block(list(expectations(&stretch, &cast, stage)));
     let file = Map::default()
         .maybe("name", stage.name.map(quoted))
@@ -125,13 +125,13 @@ fn teams(stretch: &Stretch<'_>, attitudes: &BTreeMap<(Name, Name), Attitude>) ->
     })
 }
 
-/// Each leaves its answers to the script, whatever an included part says of the task.
+/// Each leaves its answers to the script.
 fn stand_ins(cast: &Cast<'_>, stage: &Stage<'_>) -> Map {
     let brains = cast.members().filter_map(|member| member.life.kind.brain.as_ref());
     let tasks: BTreeMap<_, _> = brains.flat_map(|brain| brain.needs()).collect();
     let line = |(task, needs): (Name, &[Name])| {
         let needs = (!needs.is_empty()).then(|| names(needs));
-        (task, Map::of("takes", "never").with("then", names(&[])).maybe("needs", needs))
+        (task, Map::of("takes", "never").maybe("needs", needs))
     };
     tasks.into_iter().filter(|(task, _)| !stage.own_tasks.contains(task)).map(line).collect()
 }

@@ -70,7 +70,12 @@ pub(super) fn understudy(r: &mut Reader<'_>, own: &Node, kind: &ActorType) -> Ac
     // The script moves a player, at the speed that the scenario gives.
     refuse_unsent(r, own, |key| !SENT.contains(&key) && (key != "speed" || kind.brain.is_some()));
     let mut kind = kind.clone();
-    (kind.brain, kind.squad) = (None, None);
+    if let Some(brain) = kind.brain.take() {
+        let own = kind.facts.clone();
+        kind.facts.extend(brain.facts().iter().filter(|it| own.iter().all(|own| own.0 != it.0)));
+        kind.fact_words.extend(brain.fact_words());
+    }
+    kind.squad = None;
     kind
 }
 

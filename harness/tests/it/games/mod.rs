@@ -1,5 +1,6 @@
 //! Games in processes of their own.
 
+mod engine;
 mod judging;
 mod mock;
 mod processes;

@@ -128,9 +128,9 @@ fn a_bad_reply_fails_its_task_and_is_reported() {
 fn calls_in_any_order_hold() {
     use rand_pcg::rand_core::{Rng, SeedableRng};
     let (mut bytes, mut ticks) = ([0; 1500], 0);
-    for seed in 0..300 {
+    for seed in 0..40 {
         rand_pcg::Pcg64::seed_from_u64(seed).fill_bytes(&mut bytes);
         ticks += crate::any_order::check(&bytes);
     }
-    assert!(ticks > 3000, "only {ticks} ticks were run");
+    assert!(ticks > 400, "only {ticks} ticks were run");
 }

@@ -248,8 +248,8 @@ func _make_noise(noise: Dictionary) -> void:
 	var radius := StakeoutUnits.to_length(noise.radius, _flat)
 	var world := _tree.get_first_node_in_group(StakeoutShipped.WORLDS)
 	if world and not _listens(&"noise_made"):
-		var category: String = noise.category if noise.category else "noise"
-		world.make_noise_by(_cast.body_of(str(noise.by)), point, radius, category)
+		var category: String = noise.get("category", "noise")
+		world.make_noise_by(_cast.body_of(noise.get("by", "")), point, radius, category)
 	elif _is_heard("noise", &"noise_made"):
 		_level.noise_made.emit(point, radius)
 
