@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Error;
+
 /// A kind of work that a [`Budget`] limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -83,6 +85,16 @@ impl Budget {
     pub fn with_queries(mut self, queries: u32) -> Self {
         self.queries = queries;
         self
+    }
+
+    /// Sets what a scenario's `budget` calls by this key.
+    #[doc(hidden)]
+    pub fn with_key(self, key: &str, limit: u32) -> Result<Self, Error> {
+        match Work::ALL.iter().find(|work| work.name() == key) {
+            Some(&work) => Ok(self.with_limit(work, limit)),
+            None if key == "queries" => Ok(self.with_queries(limit)),
+            None => Err(Error::Unknown { what: "key of a budget", name: key.into() }),
+        }
     }
 
     /// The allowance of `work`, if it has one.

@@ -168,6 +168,18 @@ impl ActorType {
         xxh3_64(&crate::base::fingerprinted(&written))
     }
 
+    /// A hash of all that a scenario does not send to an engine, whose own copy of the type must match.
+    #[doc(hidden)]
+    pub fn likeness(&self) -> String {
+        let mut it = self.clone();
+        (it.facts, it.patrol, it.profile.team, it.profile.groups) = Default::default();
+        if it.brain.is_none() {
+            (it.speed, it.fact_words) = Default::default();
+        }
+        let senses = format!("{:?}", it.profile);
+        format!("{:016x}", xxh3_64(senses.as_bytes()) ^ it.fingerprint())
+    }
+
     pub(super) fn body(&self) -> Result<Body, Error> {
         let Self { speed, radius, separation, solid, avoid, acceleration, .. } = *self;
         let body = Body { speed, radius, separation, solid, avoid, acceleration };

@@ -123,13 +123,19 @@ fn actor(scenario: &Scenario, actor: &Actor) -> Json {
         actor.actor_facts.iter().map(|&(fact, it)| (fact, json!(scenario.actors[it].name)));
     let home = actor.pose.position();
     let facts: Map<_, _> = plain.chain(others).map(|(fact, it)| (fact.to_string(), it)).collect();
-    json!({
+    let mut told = json!({
         "type": actor.type_name,
         "position": point(actor.pose.position()),
         "facing": point(actor.pose.facing()),
         "facts": facts,
         "patrol": Vec::from_iter(actor.kind.patrol.points(home).map(|it| point(scenario.world.grounded(it, home.y)))),
-    })
+    });
+    if let Some(likeness) = actor.likeness {
+        let profile = &actor.kind.profile;
+        told["engine"] =
+            json!({"team": profile.team, "groups": profile.groups, "likeness": likeness});
+    }
+    told
 }
 
 fn walls(scenario: &Scenario) -> Vec<(String, Json)> {

@@ -55,5 +55,6 @@ pub use resource::Ai;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../../docs/in-a-game.md")]
+#[doc = include_str!("../../../../docs/ship-bevy.md")]
 #[doc = include_str!("../../../../docs/storeys.md")]
 struct Manual;

@@ -4,9 +4,9 @@ use std::ffi::c_char;
 
 use stakeout_ai::navigation::{Goal, TerrainId};
 use stakeout_ai::perception::{Attitude, Noise};
-use stakeout_ai::{ActorId, Runtime, Work};
+use stakeout_ai::{ActorId, Runtime};
 
-use crate::edge::{Fault, Result, StakeoutStatus, choice, maybe_name, name, names};
+use crate::edge::{Fault, Result, StakeoutStatus, choice, maybe_name, name, names, text};
 use crate::values::{
     StakeoutActor, StakeoutPose, StakeoutValue, StakeoutVec3, living, living_or_none,
 };
@@ -255,12 +255,8 @@ pub unsafe extern "C" fn stakeout_set_budget(
     limit: u32,
 ) -> StakeoutStatus {
     with(world, |world| {
-        let (work, budget) = (unsafe { name(work, "work") }?, world.runtime.budget());
-        world.runtime.set_budget(match Work::ALL.iter().find(|it| work == it.name()) {
-            Some(&work) => budget.with_limit(work, limit),
-            None if work == "queries" => budget.with_queries(limit),
-            None => return Err(Fault::invalid(format!("a budget has no `{work}`"))),
-        });
+        let budget = world.runtime.budget().with_key(unsafe { text(work, "work") }?, limit)?;
+        world.runtime.set_budget(budget);
         Ok(())
     })
 }

@@ -17,9 +17,10 @@ use crate::space::{Body, Space};
 use crate::world::{self, StakeoutWorld};
 use crate::{Result, complain};
 
-pub(crate) const GROUP: &str = "stakeout_agents";
+const GROUP: &str = "stakeout_agents";
 /// What comes before a fact's name, as a property.
 const FACT: &str = "facts/";
+const LIKENESS: &str = "stakeout_likeness";
 
 /// Makes its parent, a 2D or 3D node, an actor of a StakeoutWorld.
 ///
@@ -392,8 +393,17 @@ impl StakeoutAgent {
         self.base_mut().update_configuration_warnings();
     }
 
+    pub(crate) fn attach_all(tree: &Gd<SceneTree>) {
+        let agents = tree.get_nodes_in_group(GROUP);
+        agents.iter_shared().filter_map(|it| it.try_cast().ok()).for_each(Self::attach);
+    }
+
     /// Has it wait to join the nearest world, unless it has one.
-    pub(crate) fn attach(mut this: Gd<Self>) {
+    fn attach(mut this: Gd<Self>) {
+        if this.bind().cast.strong_count() > 0 || !this.is_inside_tree() {
+            return;
+        }
+        this.bind_mut().motion = Motion::default();
         let nearness = |world: &Gd<StakeoutWorld>| {
             let top = world.get_parent().filter(|top| top.is_ancestor_of(&this));
             top.map(|top| top.get_path().get_name_count())
@@ -401,8 +411,8 @@ impl StakeoutAgent {
         let worlds = this.get_tree().get_nodes_in_group(world::GROUP);
         let worlds = worlds.iter_shared().filter_map(|it| it.try_cast::<StakeoutWorld>().ok());
         let world = worlds.filter(|it| !it.is_queued_for_deletion()).max_by_key(nearness);
-        if let Some(mut world) = world.filter(|_| this.bind().cast.strong_count() == 0) {
-            let cast = world.bind_mut().cast();
+        if let Some(world) = world {
+            let cast = world.bind().cast.clone();
             cast.borrow_mut().waiting.push(this.clone());
             let mut agent = this.bind_mut();
             (agent.cast, agent.is_changed) = (Rc::downgrade(&cast), true);
@@ -482,6 +492,11 @@ impl StakeoutAgent {
             true => own.to_snake_case().to_string(),
             false => self.actor_name.to_string(),
         }
+    }
+
+    /// What the addon for tests says that its type must be like.
+    pub(crate) fn wanted_likeness(&self) -> Option<String> {
+        self.base().has_meta(LIKENESS).then(|| self.base().get_meta(LIKENESS).to_string())
     }
 
     pub(crate) fn patrol_points(&self) -> Vec<Variant> {

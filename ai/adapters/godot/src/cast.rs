@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use godot::prelude::*;
 use stakeout_ai::brain::{CallId, Catalog};
-use stakeout_ai::{ActorId, ActorType, Name, Patrol, Pose, Runtime, Value};
+use stakeout_ai::{ActorId, ActorType, Name, Patrol, Pose, Runtime, Settings, Value};
 
 use crate::agent::StakeoutAgent;
 use crate::call::StakeoutCall;
@@ -34,10 +34,28 @@ pub(crate) struct Cast {
     /// Whether a tick has been prepared, and so the space and the level are known.
     pub(crate) has_begun: bool,
     inputs: Vec<Input>,
-    keys: BTreeSet<String>,
-    catalog: Catalog,
+    keys: Keys,
+    pub(crate) catalog: Catalog,
     /// By path. After a mistake, a file stays as it last was without one.
     files: BTreeMap<String, (Sources, Option<Part>)>,
+}
+
+/// The names that are taken, and for each name the last number that a namesake was given.
+#[derive(Default)]
+struct Keys {
+    taken: BTreeSet<String>,
+    numbers: BTreeMap<String, u32>,
+}
+
+impl Keys {
+    fn free(&mut self, name: String) -> String {
+        let (mut key, number) = (name.clone(), self.numbers.entry(name.clone()).or_insert(1));
+        while self.taken.contains(&key) {
+            *number += 1;
+            key = format!("{name}_{number}");
+        }
+        key
+    }
 }
 
 pub(crate) struct Member {
@@ -47,8 +65,10 @@ pub(crate) struct Member {
     pub(crate) kind: ActorType,
 }
 
-impl Cast {
-    pub(crate) fn new(runtime: Runtime, catalog: Catalog) -> Self {
+/// The world gives it its own runtime before anybody joins.
+impl Default for Cast {
+    fn default() -> Self {
+        let (runtime, catalog) = (Runtime::new(Settings::default()), Catalog::default());
         let (space, scenery, members, actors, calls) = Default::default();
         let (waiting, has_begun, inputs, keys, files) = Default::default();
         Self {
@@ -65,6 +85,12 @@ impl Cast {
             catalog,
             files,
         }
+    }
+}
+
+impl Cast {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.members.is_empty() && self.waiting.is_empty()
     }
 
     /// Takes an input now. If that fails while it may be too early, it is tried again in the next tick.
@@ -158,6 +184,11 @@ impl Cast {
                 part.kind(&agent.actor_type.to_string())?.clone()
             }
         };
+        if agent.wanted_likeness().is_some_and(|wanted| wanted != kind.likeness()) {
+            let why = "its type is not what the scenario gives it. The game has other files, `params` \
+                       or `needs` for its `tasks`, or the extension is of another release";
+            return Err(why.into());
+        }
         let posts = agent.patrol_points().into_iter().map(|point| self.space.read(&point));
         let posts = posts.collect::<Result<Vec<_>>>()?;
         if !posts.is_empty() {
@@ -201,10 +232,7 @@ impl Cast {
         }
         self.space = space;
         let (kind, body) = (self.kind(&agent.bind())?, Body::new(node.clone(), space));
-        let name = agent.bind().name_for(&node);
-        let mut names =
-            std::iter::once(name.clone()).chain((2_u32..).map(|it| format!("{name}_{it}")));
-        let key = names.find(|key| !self.keys.contains(key)).unwrap_or_default();
+        let key = self.keys.free(agent.bind().name_for(&node));
         let actor = self.runtime.spawn(&key, &kind, agent.bind().pose(&body, space)?)?;
         self.enrol(actor, Member { agent: agent.clone(), body, key, kind });
         for (fact, value) in agent.bind().facts.iter_shared() {
@@ -226,7 +254,7 @@ impl Cast {
     fn enrol(&mut self, actor: ActorId, member: Member) {
         self.actors.insert(member.agent.instance_id(), actor);
         self.actors.insert(member.body.node().instance_id(), actor);
-        self.keys.insert(member.key.clone());
+        self.keys.taken.insert(member.key.clone());
         self.members.insert(actor, member);
     }
 
@@ -236,20 +264,18 @@ impl Cast {
         let Some(actor) = self.actors.remove(&agent) else { return Ok(()) };
         if let Some(member) = self.members.remove(&actor) {
             self.actors.remove(&member.body.node().instance_id());
-            self.keys.remove(&member.key);
+            self.keys.taken.remove(&member.key);
         }
         Ok(self.runtime.despawn(actor)?)
     }
 
     fn follow(&mut self, actor: ActorId, mut agent: Gd<StakeoutAgent>) -> Result {
-        let is_running = agent.can_process();
         let mut agent = agent.bind_mut();
         let pose = agent.pose(&self.members[&actor].body, self.space)?;
         match std::mem::take(&mut agent.has_jumped) {
             true => self.runtime.teleport(actor, pose)?,
             false => self.runtime.set_pose(actor, pose)?,
         }
-        self.runtime.set_enabled(actor, agent.enabled && is_running)?;
         if std::mem::take(&mut agent.is_changed) {
             let kind = self.kind(&agent)?;
             if let Some(member) = self.members.get_mut(&actor).filter(|it| it.kind != kind) {
@@ -259,6 +285,13 @@ impl Cast {
             }
         }
         Ok(())
+    }
+
+    /// Only a tick does this. A save from a pause menu would otherwise stop every brain.
+    pub(crate) fn follow_pauses(&mut self) {
+        for (&actor, Member { agent, .. }) in &self.members {
+            _ = self.runtime.set_enabled(actor, agent.bind().enabled && agent.can_process());
+        }
     }
 
     fn tell_changes(&self) {
@@ -290,7 +323,7 @@ impl Cast {
                 continue;
             };
             member.body.place(self.space, pose.position());
-            let is_running = member.agent.can_process();
+            let is_running = member.agent.can_process() || member.agent.get_tree().is_paused();
             let mut agent = member.agent.bind_mut();
             agent.face(pose.facing(), &mut member.body, self.space);
             agent.enabled = is_enabled || (agent.enabled && !is_running);

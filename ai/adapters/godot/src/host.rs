@@ -98,7 +98,8 @@ impl Rays for Game<'_> {
             let hit = self.physics.intersect(self.space, [ray.from, ray.to], mask, &passed);
             let at = self.space.read(&hit.get("position")?).unwrap_or(ray.to);
             let lets_through = |node: Gd<Node>| {
-                self.actors.contains_key(&node.instance_id())
+                std::iter::successors(Some(node.clone()), |it| it.get_parent())
+                    .any(|it| self.actors.contains_key(&it.instance_id()))
                     || ray.ignore.iter().any(|tag| node.is_in_group(tag.as_str()))
             };
             if !hit.get_or_nil("collider").try_to().is_ok_and(lets_through) {

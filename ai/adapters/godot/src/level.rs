@@ -89,6 +89,10 @@ impl Scenery {
         {
             return Ok(());
         }
+        // Between one mesh and the next, routes stay as they were.
+        if found.triangles.is_empty() && !self.triangles.is_empty() {
+            return Ok(());
+        }
         self.doors.retain(|door| door.body.is_instance_valid());
         self.doors.extend(new_doors);
         (self.triangles, self.links) = (found.triangles, found.links);
@@ -120,7 +124,9 @@ fn map_number(world: &Gd<Node>, space: Space) -> u32 {
 
 /// Whether a body is there, is on some layer and has a shape that is on.
 fn blocks(body: &Gd<Node>) -> bool {
-    let is_on = |shape: Gd<Node>| shape.get("disabled") == false.to_variant();
+    let is_on = |shape: Gd<Node>| {
+        shape.get_class().begins_with("Collision") && !shape.get("disabled").booleanize()
+    };
     body.is_instance_valid()
         && body.is_inside_tree()
         && body.get("collision_layer").booleanize()
@@ -171,8 +177,17 @@ struct Survey {
 impl Survey {
     fn visit(&mut self, node: Gd<Node>) -> Result {
         let space = self.space;
-        // Each of the classes below but the last has this property.
-        if node.get("enabled") == false.to_variant() || node.is_class("Node2D") != space.is_flat() {
+        // A script's own getters must not run now, so only Godot's are asked.
+        let has_switch = [
+            "NavigationRegion2D",
+            "NavigationRegion3D",
+            "NavigationLink2D",
+            "NavigationLink3D",
+            "TileMapLayer",
+        ];
+        let is_off =
+            has_switch.iter().any(|it| node.is_class(*it)) && !node.get("enabled").booleanize();
+        if is_off || node.is_class("Node2D") != space.is_flat() {
             return Ok(());
         }
         match_class! { node,

@@ -1,15 +1,12 @@
 //! The node that runs the AI.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use godot::classes::{Engine, Os};
 use godot::prelude::*;
 use stakeout_ai::brain::{Catalog, GameTask};
 use stakeout_ai::perception::{Attitude, Noise};
-use stakeout_ai::{Budget, Clock, Rate, Runtime, Settings, Work};
+use stakeout_ai::{Budget, Clock, Rate, Runtime, Settings};
 
-use crate::agent::{self, StakeoutAgent};
+use crate::agent::StakeoutAgent;
 use crate::cast::{Cast, Shared};
 use crate::draw::Drawing;
 use crate::host::{Game, Masks, Physics};
@@ -58,7 +55,9 @@ pub(crate) struct StakeoutWorld {
     /// The most work in a tick, by the keys of a scenario's `budget`, such as `rays`.
     #[export]
     budget: Dictionary<GString, i32>,
-    cast: Option<(Shared, Clock)>,
+    pub(crate) cast: Shared,
+    /// There is none until the settings have been read.
+    clock: Option<Clock>,
     /// The physics frame from which colliders that are made late, as a tile map's are, are there.
     first_frame: u64,
     drawing: Option<Drawing>,
@@ -76,25 +75,27 @@ impl INode for StakeoutWorld {
     }
 
     /// Takes in the agents that came before it, such as a player that goes from level to level.
-    fn ready(&mut self) {
-        let agents = self.base().get_tree().get_nodes_in_group(agent::GROUP);
-        let _guard = self.base_mut();
-        agents.iter_shared().filter_map(|it| it.try_cast().ok()).for_each(StakeoutAgent::attach);
+    #[func(gd_self)]
+    fn ready(this: Gd<Self>) {
+        StakeoutAgent::attach_all(&this.get_tree());
     }
 
-    fn physics_process(&mut self, seconds: f64) {
-        let (node, frame) = (self.node(), Engine::singleton().get_physics_frames());
-        if frame < self.first_frame {
-            return;
-        }
-        let shared = self.cast();
-        if frame.is_multiple_of(RELOAD_EVERY) && Os::singleton().is_debug_build() {
-            shared.borrow_mut().reload(&node);
-        }
-        let ticks = self.cast.as_mut().and_then(|(_, clock)| clock.advance(seconds).ok());
-        let news = ticks.filter(|&ticks| ticks > 0).and_then(|ticks| self.tick(&shared, ticks));
-        self.draw(&shared.borrow());
-        self.tell(news.unwrap_or_default());
+    /// Those that outlive it look for another world.
+    #[func(gd_self)]
+    fn exit_tree(mut this: Gd<Self>) {
+        this.remove_from_group(GROUP);
+        this.request_ready();
+        let cast = std::mem::take(&mut this.bind_mut().cast);
+        this.bind_mut().clock = None;
+        drop(cast);
+        StakeoutAgent::attach_all(&this.get_tree());
+    }
+
+    // Signals go out with nothing bound, since a listener may call the world or free it.
+    #[func(gd_self)]
+    fn physics_process(mut this: Gd<Self>, seconds: f64) {
+        let news = this.bind_mut().step(seconds);
+        news.into_iter().flatten().for_each(News::emit);
     }
 }
 
@@ -120,6 +121,10 @@ impl StakeoutWorld {
         radius: f32,
         #[opt(default = "noise")] category: StringName,
     ) {
+        // Or else it would be kept for the first agent that ever comes.
+        if self.cast.borrow().is_empty() {
+            return;
+        }
         let source = source.map(|node| node.instance_id());
         self.pass_on(move |cast| {
             let (at, metres) = (cast.space.read(&position)?, radius / cast.space.scale());
@@ -166,9 +171,8 @@ impl StakeoutWorld {
 
     /// One of a squad's facts, or null if there is no such fact.
     #[func]
-    fn get_squad_fact(&mut self, squad: StringName, fact: StringName) -> Variant {
-        let cast = self.cast();
-        let cast = cast.borrow();
+    fn get_squad_fact(&self, squad: StringName, fact: StringName) -> Variant {
+        let cast = self.cast.borrow();
         let value =
             cast.runtime.squad(&squad.to_string()).and_then(|it| it.fact(&fact.to_string()));
         cast.write(value.unwrap_or_default())
@@ -177,25 +181,16 @@ impl StakeoutWorld {
     /// All that the agents know and are doing. Later releases, and patched brains, read it.
     #[func]
     fn save_state(&mut self) -> PackedByteArray {
-        let cast = self.cast();
-        cast.borrow_mut().prepare(&self.node());
-        cast.borrow().runtime.snapshot().into()
+        let is_ready = complain(&self.node(), self.prepare());
+        if is_ready { self.cast.borrow().runtime.snapshot().into() } else { PackedByteArray::new() }
     }
 
     /// Goes back to a save, and puts each body where it was. Agents are matched by their names, so
     /// add those that the game had spawned first. Returns false, and changes nothing, if it is damaged.
-    #[func]
-    fn load_state(&mut self, bytes: PackedByteArray) -> bool {
-        let (shared, node) = (self.cast(), self.node());
-        let mut cast = shared.borrow_mut();
-        cast.prepare(&node);
-        let owners = Vec::from_iter(cast.calls.keys().map(|&id| cast.caller(id)));
-        let is_loaded = complain(&node, cast.restore(bytes.as_slice()));
-        let calls = if is_loaded { std::mem::take(&mut cast.calls) } else { Default::default() };
-        drop(cast);
-        let ended = calls.into_values().zip(owners);
-        self.tell(ended.filter_map(|(call, agent)| News::cancelled(call, agent)).collect());
-        is_loaded
+    #[func(gd_self)]
+    fn load_state(mut this: Gd<Self>, bytes: PackedByteArray) -> bool {
+        let ended = this.bind_mut().restore(bytes.as_slice());
+        complain(&this.upcast(), ended.map(|news| news.into_iter().for_each(News::emit)))
     }
 }
 
@@ -204,17 +199,46 @@ impl StakeoutWorld {
         self.base().clone()
     }
 
-    /// It is made when it is first needed, by which time scripts have set the properties.
-    pub(crate) fn cast(&mut self) -> Shared {
-        if let Some((cast, _)) = &self.cast {
-            return cast.clone();
+    /// Tells the runtime what has changed in the scene. The settings are read the first time, which is
+    /// after scripts have had their `_ready`.
+    fn prepare(&mut self) -> Result {
+        if !self.base().is_inside_tree() {
+            return Err("it has left the tree, and its agents with it".into());
         }
-        let mut settings = Settings::default().with_seed(self.seed.cast_unsigned());
-        complain(&self.node(), self.configure(&mut settings));
-        let runtime = Runtime::new(settings);
-        let clock = Clock::new(runtime.rate());
-        let cast = Rc::new(RefCell::new(Cast::new(runtime, self.catalog())));
-        self.cast.insert((cast, clock)).0.clone()
+        if self.clock.is_none() {
+            let mut settings = Settings::default().with_seed(self.seed.cast_unsigned());
+            complain(&self.node(), self.configure(&mut settings));
+            let cast = &mut *self.cast.borrow_mut();
+            (cast.runtime, cast.catalog) = (Runtime::new(settings), self.catalog());
+            self.clock = Some(Clock::new(cast.runtime.rate()));
+        }
+        self.cast.borrow_mut().prepare(&self.node());
+        Ok(())
+    }
+
+    fn step(&mut self, seconds: f64) -> Option<Vec<News>> {
+        let frame = Engine::singleton().get_physics_frames();
+        if frame < self.first_frame {
+            return None;
+        }
+        if frame.is_multiple_of(RELOAD_EVERY) && Os::singleton().is_debug_build() {
+            self.cast.borrow_mut().reload(&self.node());
+        }
+        self.prepare().ok()?;
+        let ticks = self.clock.as_mut()?.advance(seconds).ok().filter(|&ticks| ticks > 0)?;
+        let news = self.tick(ticks);
+        self.draw(&self.cast.clone().borrow());
+        news
+    }
+
+    /// Gives the news that the calls which were open have ended.
+    fn restore(&mut self, bytes: &[u8]) -> Result<Vec<News>> {
+        self.prepare()?;
+        let cast = &mut *self.cast.borrow_mut();
+        let owners = Vec::from_iter(cast.calls.keys().map(|&id| cast.caller(id)));
+        cast.restore(bytes)?;
+        let ended = std::mem::take(&mut cast.calls).into_values().zip(owners);
+        Ok(ended.filter_map(|(call, agent)| News::cancelled(call, agent)).collect())
     }
 
     fn configure(&self, settings: &mut Settings) -> Result {
@@ -225,11 +249,7 @@ impl StakeoutWorld {
         for (key, limit) in self.budget.iter_shared() {
             let limit =
                 u32::try_from(limit).map_err(|_| format!("the budget of `{key}` is below 0"))?;
-            budget = match Work::ALL.iter().find(|work| key == work.name()) {
-                Some(&work) => budget.with_limit(work, limit),
-                None if key == "queries" => budget.with_queries(limit),
-                None => return Err(format!("a budget has no `{key}`").into()),
-            };
+            budget = budget.with_key(&key.to_string(), limit)?;
         }
         *settings = settings.clone().with_budget(budget);
         Ok(())
@@ -247,12 +267,12 @@ impl StakeoutWorld {
     }
 
     fn pass_on(&mut self, input: impl Fn(&mut Cast) -> Result + 'static) {
-        self.cast().borrow_mut().input(self.node(), input);
+        self.cast.borrow_mut().input(self.node(), input);
     }
 
-    fn tick(&self, shared: &Shared, ticks: u32) -> Option<Vec<News>> {
-        let (node, mut cast) = (self.node(), shared.borrow_mut());
-        cast.prepare(&node);
+    fn tick(&self, ticks: u32) -> Option<Vec<News>> {
+        let (node, mut cast) = (self.node(), self.cast.borrow_mut());
+        cast.follow_pauses();
         let Cast { runtime, space, actors, calls, .. } = &mut *cast;
         let masks =
             Masks { sight: self.sight_mask, sound: self.sound_mask, movement: self.movement_mask };
@@ -262,13 +282,7 @@ impl StakeoutWorld {
         let requests = game.requests;
         cast.steer();
         drop(cast);
-        Some(news::gather(shared, requests))
-    }
-
-    fn tell(&mut self, news: Vec<News>) {
-        // While this is held, a listener can call the world.
-        let _guard = self.base_mut();
-        news.into_iter().for_each(News::emit);
+        Some(news::gather(&self.cast, requests))
     }
 
     fn draw(&mut self, cast: &Cast) {

@@ -224,3 +224,39 @@ func test_cones_routes_and_states_are_drawn() -> void:
 	world.debug_draw = false
 	await ticks(2)
 	check(world.get_child_count(true), 0)
+
+
+func test_a_save_in_a_pause_disturbs_nobody() -> void:
+	var guard := actor("Guard", "sentry", 1, 5)
+	var thief := actor("Thief", "", 7, 5).get_parent()
+	var calls := heard(guard.task_called)
+	await ticks(5)
+	paused = true
+	var bytes := world.save_state()
+	paused = false
+	await ticks(1)
+	check([guard.get_state(), calls.size(), calls[0][0].is_open()], [&"alarm", 1, true])
+	paused = true
+	world.load_state(bytes)
+	paused = false
+	check([guard.get_state(), guard.get_target(), guard.enabled], [&"alarm", thief, true])
+
+
+func test_an_actor_outlives_its_world_and_settings_may_come_late() -> void:
+	var thief := actor("Thief", "", 7, 5).get_parent()
+	await ticks(4)
+	world.queue_free()
+	world = StakeoutWorld.new()
+	scene.add_child(world)
+	var guard := actor("Guard", "sentry", 1, 5)
+	world.tasks = ["shout"]
+	# A part of its own body hides nothing from it.
+	guard.get_parent().add_child(box("StaticBody", 0, 0, 1, 1))
+	var seen := []
+	guard.noticed.connect(
+		func(who: Node, _sense: StringName, _at: Variant) -> void:
+			seen.append(who)
+			world.free()
+	)
+	await ticks(6)
+	check(seen, [thief])

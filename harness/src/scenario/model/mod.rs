@@ -124,12 +124,14 @@ pub(crate) struct Actor {
     pub(crate) spawned: bool,
     /// Facts whose first value is another actor, by index. They are set once both have spawned.
     pub(crate) actor_facts: Vec<(Name, usize)>,
+    /// In an engine, that of the type which it must have there.
+    pub(crate) likeness: Option<Name>,
 }
 
 impl Actor {
     /// At the origin, and with no settings of its own.
     pub(crate) fn blank(name: Name, place: &Place, kind: &Arc<ActorType>) -> Self {
-        let (key, type_name, patches, params, pose, actor_facts) = Default::default();
+        let (key, type_name, patches, params, pose, actor_facts, likeness) = Default::default();
         let (place, kind, is_placed, spawned) = (place.clone(), Arc::clone(kind), false, true);
         Self {
             name,
@@ -143,6 +145,7 @@ impl Actor {
             is_placed,
             spawned,
             actor_facts,
+            likeness,
         }
     }
 

@@ -232,7 +232,8 @@ impl Declared {
             let params = fields.get(ACTOR.params).map(|params| reader.filled(params));
             let type_name = fields.get(ACTOR.r#type).and_then(Node::text).map(Name::new);
             let squad = kind.squad.as_ref().map(|squad| squad.name());
-            if scenario.origin.is_engine() {
+            let likeness = scenario.origin.is_engine().then(|| Name::new(&kind.likeness()));
+            if likeness.is_some() {
                 kind = Arc::new(super::game::understudy(reader, &entry.own, &kind));
             } else if !scenario.origin.is_runtime() {
                 let why = "would not run, since the game's own AI is under test";
@@ -253,6 +254,7 @@ impl Declared {
                 (actor.kind, actor.spawned) = (Arc::clone(&kind), spawned);
                 (actor.type_name, actor.is_placed) = (type_name, fields.has(PLACEMENT.position));
                 actor.key.clone_from(&key);
+                actor.likeness = likeness;
                 actor.params.clone_from(&params);
                 actor.actor_facts.clone_from(&actor_facts);
             }

@@ -36,6 +36,12 @@ fn the_engine_runs_only_when_asked_and_then_no_brain_or_golden_trace_counts() {
         (&json!("guard"), &json!({"ammo": 6, "tired": false}))
     );
 
+    project.edit("cast.part.yaml", "squad: watch,", "squad: watch, team: red, sight: {fov: 9},");
+    project.run("run a.yaml --engine").exits(1);
+    let changed = echoed(&project).into_iter().rfind(|it| it.1["tick"].is_null()).unwrap().1;
+    let changed = &changed["actors"]["guard"]["engine"];
+    assert!(changed["team"] == "red" && changed["likeness"] != guard["engine"]["likeness"]);
+
     project.edit("a.yaml", "> 1", "== 0");
     project.run("run --ci a.yaml --engine").exits(0);
     project.run("why a.yaml guard.travelled --at 1s --engine").says(0, "is 0");

@@ -58,7 +58,7 @@ fn a_refused_call_names_its_cause_and_changes_nothing() {
             Status::BadFile,
             "damaged",
         );
-        refused(stakeout_set_budget(rig.0, c"ray".as_ptr(), 1), Status::Invalid, "no `ray`");
+        refused(stakeout_set_budget(rig.0, c"ray".as_ptr(), 1), Status::Invalid, "called `ray`");
     }
     refused(stakeout_set_wall_open(rig.0, 0, true), Status::Invalid, "no wall 0");
     refused(stakeout_roll_back(rig.0, 3), Status::Invalid, "slot 3");

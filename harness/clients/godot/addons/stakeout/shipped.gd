@@ -57,14 +57,19 @@ static func prepare(scene: Node, hello: Dictionary) -> void:
 		world.seed = int(fmod(hello.seed, 2.0 ** 63))
 
 
-## Gives a body's agent, if it has one, the name and the type that the scenario does.
+## Gives a body's agent, if it has one, the name, the type and the team that the scenario does.
 static func cast(body: Node, actor: String, role: Dictionary) -> void:
 	var agent := agent_of(body)
-	if agent:
-		agent.actor_name = actor
-		if role.get("type"):
+	if not agent:
+		return
+	agent.actor_name = actor
+	if role.has("engine"):
+		agent.set_meta("stakeout_likeness", role.engine.likeness)
+		agent.change("team", role.engine.team)
+		agent.change("groups", role.engine.groups)
+		if role.type and agent.types_file:
 			agent.actor_type = role.type
-		mark(agent)
+	mark(agent)
 
 
 ## Does the part of an action that only the runtime can. [param body_of] gives the node of a name.
