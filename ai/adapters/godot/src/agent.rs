@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 use stakeout_ai::brain::{Part, PartKind};
@@ -11,7 +12,7 @@ use stakeout_ai::navigation::Goal;
 use stakeout_ai::perception::Track;
 use stakeout_ai::{ActorId, ActorType, Motion, Name, Pose, Vec3};
 
-use crate::cast::Cast;
+use crate::cast::{Cast, Shared};
 use crate::files::Sources;
 use crate::space::{Body, Space};
 use crate::world::{self, StakeoutWorld};
@@ -37,9 +38,9 @@ pub(crate) struct StakeoutAgent {
     #[export]
     #[var(set)]
     pub(crate) actor_type: GString,
-    /// What saves and scenarios call it. If empty, the parent's name in snake case.
+    /// What saves and scenarios call it. If empty, it becomes the parent's name in snake case.
     #[export]
-    actor_name: GString,
+    pub(crate) actor_name: GString,
     /// The points that the task `patrol` visits, or nodes that stand at them. If empty, the type's.
     #[export]
     #[var(set)]
@@ -85,12 +86,18 @@ impl INode for StakeoutAgent {
         }
     }
 
+    /// It leaves its world only if it is still out of the tree at the next tick, so that its body can
+    /// be given another parent.
     fn exit_tree(&mut self) {
-        if let Some(cast) = std::mem::take(&mut self.cast).upgrade() {
-            complain(&self.node(), cast.borrow_mut().leave(self.node().instance_id()));
-        }
-        self.motion = Motion::default();
         self.base_mut().request_ready();
+    }
+
+    fn on_notification(&mut self, what: NodeNotification) {
+        if matches!(what, NodeNotification::UNPARENTED | NodeNotification::PREDELETE)
+            && let Some(cast) = self.detach()
+        {
+            cast.borrow_mut().leave(self.base().instance_id_unchecked());
+        }
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -403,7 +410,7 @@ impl StakeoutAgent {
         if this.bind().cast.strong_count() > 0 || !this.is_inside_tree() {
             return;
         }
-        this.bind_mut().motion = Motion::default();
+        this.bind_mut().detach();
         let nearness = |world: &Gd<StakeoutWorld>| {
             let top = world.get_parent().filter(|top| top.is_ancestor_of(&this));
             top.map(|top| top.get_path().get_name_count())
@@ -417,6 +424,12 @@ impl StakeoutAgent {
             let mut agent = this.bind_mut();
             (agent.cast, agent.is_changed) = (Rc::downgrade(&cast), true);
         }
+    }
+
+    /// Gives the cast that it was in.
+    pub(crate) fn detach(&mut self) -> Option<Shared> {
+        self.motion = Motion::default();
+        std::mem::take(&mut self.cast).upgrade()
     }
 
     fn ask<T>(&self, question: impl FnOnce(&Cast, ActorId) -> Option<T>) -> Option<T> {

@@ -163,7 +163,13 @@ impl Cast {
 
     fn load(&mut self, path: &str) -> Result {
         let (sources, kept) = self.files.entry(path.to_owned()).or_default();
-        let part = sources.load(path, &self.catalog)?;
+        let part = sources.load(path, &self.catalog).map_err(|cause| {
+            let is_task = cause.to_string().contains("no game task");
+            format!(
+                "{cause}{}",
+                if is_task { "\nList each under the world's `tasks`." } else { "" }
+            )
+        })?;
         part.squads.iter().try_for_each(|squad| self.runtime.add_squad(squad))?;
         *kept = Some(part);
         Ok(())
@@ -199,6 +205,11 @@ impl Cast {
 
     /// Tells the runtime all that has changed in the scene.
     pub(crate) fn prepare(&mut self, world: &Gd<Node>) {
+        let agents = self.members.values().map(|it| &it.agent).chain(&self.waiting);
+        for mut agent in Vec::from_iter(agents.filter(|it| !it.is_inside_tree()).cloned()) {
+            agent.bind_mut().detach();
+            self.leave(agent.instance_id());
+        }
         for mut agent in std::mem::take(&mut self.waiting) {
             // One that has a mistake tries again when its settings or its files change.
             let is_due = std::mem::take(&mut agent.bind_mut().is_changed);
@@ -234,6 +245,7 @@ impl Cast {
         let (kind, body) = (self.kind(&agent.bind())?, Body::new(node.clone(), space));
         let key = self.keys.free(agent.bind().name_for(&node));
         let actor = self.runtime.spawn(&key, &kind, agent.bind().pose(&body, space)?)?;
+        agent.clone().bind_mut().actor_name = key.as_str().into();
         self.enrol(actor, Member { agent: agent.clone(), body, key, kind });
         for (fact, value) in agent.bind().facts.iter_shared() {
             let (node, own) = (agent.clone().upcast(), agent.instance_id());
@@ -253,20 +265,21 @@ impl Cast {
 
     fn enrol(&mut self, actor: ActorId, member: Member) {
         self.actors.insert(member.agent.instance_id(), actor);
-        self.actors.insert(member.body.node().instance_id(), actor);
+        self.actors.insert(member.body.id(), actor);
         self.keys.taken.insert(member.key.clone());
         self.members.insert(actor, member);
     }
 
-    pub(crate) fn leave(&mut self, agent: InstanceId) -> Result {
-        self.waiting.retain(|other| other.instance_id() != agent);
+    pub(crate) fn leave(&mut self, agent: InstanceId) {
+        self.waiting.retain(|other| other.instance_id_unchecked() != agent);
         self.inputs.retain(|(from, _)| from.instance_id_unchecked() != agent);
-        let Some(actor) = self.actors.remove(&agent) else { return Ok(()) };
+        let Some(actor) = self.actors.remove(&agent) else { return };
         if let Some(member) = self.members.remove(&actor) {
-            self.actors.remove(&member.body.node().instance_id());
+            self.actors.remove(&member.body.id());
             self.keys.taken.remove(&member.key);
         }
-        Ok(self.runtime.despawn(actor)?)
+        // It fails only for a handle that is stale.
+        _ = self.runtime.despawn(actor);
     }
 
     fn follow(&mut self, actor: ActorId, mut agent: Gd<StakeoutAgent>) -> Result {

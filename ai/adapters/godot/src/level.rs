@@ -1,8 +1,9 @@
 //! The scene's navigation meshes, links and doors, as the runtime's level.
 
 use godot::classes::{
-    GridMap, NavigationLink2D, NavigationLink3D, NavigationMesh, NavigationPolygon,
-    NavigationRegion2D, NavigationRegion3D, NavigationServer2D, NavigationServer3D, TileMapLayer,
+    GridMap, NavigationLink2D, NavigationLink3D, NavigationMesh,
+    NavigationMeshSourceGeometryData2D, NavigationPolygon, NavigationRegion2D, NavigationRegion3D,
+    NavigationServer2D, NavigationServer3D, TileMapLayer,
 };
 use godot::prelude::*;
 use stakeout_ai::geometry::{Faces, Gate, Shape, Wall, WallId, Walls};
@@ -21,6 +22,10 @@ pub(crate) struct Scenery {
     triangles: Vec<[Vec3; 3]>,
     links: Vec<Link>,
     doors: Vec<Door>,
+    /// Metres that routes keep from the edge of a tile map's ground.
+    pub(crate) tile_clearance: f32,
+    /// Whether the game has been told that there is no ground.
+    has_complained: bool,
     /// The number of the navigation map's last change, and how many doors there were.
     seen: Option<(u32, usize)>,
 }
@@ -64,12 +69,24 @@ impl Scenery {
         Ok(())
     }
 
+    /// An error the first time that a route is wanted where there is no ground.
+    pub(crate) fn lack_ground(&mut self) -> Result {
+        match std::mem::replace(&mut self.has_complained, true) {
+            true => Ok(()),
+            false => Err(
+                "an agent needs a route, but no navigation mesh has been baked under its parent"
+                    .into(),
+            ),
+        }
+    }
+
     pub(crate) fn door(&self, wall: WallId) -> Option<Gd<Node>> {
         Some(self.doors.get(wall.index()?)?.body.clone()).filter(Gd::is_instance_valid)
     }
 
     fn survey(&mut self, top: &Gd<Node>, space: Space, runtime: &mut Runtime) -> Result {
-        let mut found = Survey { space, triangles: Vec::new(), links: Vec::new() };
+        let mut found =
+            Survey { space, triangles: Vec::new(), links: Vec::new(), tiles: Vec::new() };
         let mut new_doors = Vec::new();
         for node in top.find_children_ex("*").owned(false).done().iter_shared() {
             found.visit(node.clone()).map_err(|cause| format!("{}: {cause}", node.get_path()))?;
@@ -84,6 +101,7 @@ impl Scenery {
                 new_doors.extend(wall.map(|wall| Door { body: node, wall, told: None }));
             }
         }
+        found.bake_tiles(self.tile_clearance);
         if new_doors.is_empty()
             && (&found.triangles, &found.links) == (&self.triangles, &self.links)
         {
@@ -172,6 +190,8 @@ struct Survey {
     space: Space,
     triangles: Vec<[Vec3; 3]>,
     links: Vec<Link>,
+    /// The polygons of tiles, which reach right up to walls.
+    tiles: Vec<PackedVector2Array>,
 }
 
 impl Survey {
@@ -230,11 +250,27 @@ impl Survey {
                     .transpose(layer.is_cell_transposed(cell))
                     .done()
             });
-            self.flat(
-                polygon,
-                layer.get_global_transform().translated_local(layer.map_to_local(cell)),
-            );
+            let Some(mesh) = polygon else { continue };
+            let frame = layer.get_global_transform().translated_local(layer.map_to_local(cell));
+            let points = mesh.get_vertices();
+            for corners in (0..mesh.get_polygon_count()).map(|index| mesh.get_polygon(index)) {
+                let outline = corners.as_slice().iter().filter_map(|&it| points.get(it as usize));
+                self.tiles.push(outline.map(|point| frame * point).collect());
+            }
         }
+    }
+
+    /// Joins the tiles, and draws their edge back so that a body does not catch on corners.
+    fn bake_tiles(&mut self, clearance: f32) {
+        if self.tiles.is_empty() {
+            return;
+        }
+        let (mut source, mut mesh) =
+            (NavigationMeshSourceGeometryData2D::new_gd(), NavigationPolygon::new_gd());
+        self.tiles.iter().for_each(|outline| source.add_traversable_outline(outline));
+        mesh.set_agent_radius(clearance * self.space.scale());
+        NavigationServer2D::singleton().bake_from_source_geometry_data(&mesh, &source);
+        self.flat(Some(mesh), Transform2D::IDENTITY);
     }
 
     fn cells(&mut self, map: &GridMap) {

@@ -145,6 +145,14 @@ impl Body {
         }
     }
 
+    /// It may be asked while the node is being freed.
+    pub(crate) fn id(&self) -> InstanceId {
+        match self {
+            Self::Flat(node) => node.instance_id_unchecked(),
+            Self::Solid(node, _) => node.instance_id_unchecked(),
+        }
+    }
+
     pub(crate) fn pose(&self, space: Space) -> Result<Pose> {
         Ok(match self {
             Self::Flat(node) => {

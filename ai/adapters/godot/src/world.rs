@@ -3,8 +3,9 @@
 use godot::classes::{Engine, Os};
 use godot::prelude::*;
 use stakeout_ai::brain::{Catalog, GameTask};
+use stakeout_ai::navigation::RouteEvent;
 use stakeout_ai::perception::{Attitude, Noise};
-use stakeout_ai::{Budget, Clock, Rate, Runtime, Settings};
+use stakeout_ai::{Budget, Clock, Event, EventKind, Rate, Runtime, Settings};
 
 use crate::agent::StakeoutAgent;
 use crate::cast::{Cast, Shared};
@@ -32,6 +33,10 @@ pub(crate) struct StakeoutWorld {
     /// Draws each agent's cones, route and state.
     #[export]
     debug_draw: bool,
+    /// Metres that routes keep from the edge of a tile map's ground. Make it a little more than your bodies' radius.
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[init(val = 0.35)]
+    tile_clearance: f32,
     #[export_group(name = "Physics")]
     /// The collision layers that block sight.
     #[export(flags_2d_physics)]
@@ -194,6 +199,10 @@ impl StakeoutWorld {
     }
 }
 
+fn is_lost(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Route(RouteEvent::Failed { .. }))
+}
+
 impl StakeoutWorld {
     fn node(&self) -> Gd<Node> {
         self.base().clone()
@@ -210,6 +219,7 @@ impl StakeoutWorld {
             complain(&self.node(), self.configure(&mut settings));
             let cast = &mut *self.cast.borrow_mut();
             (cast.runtime, cast.catalog) = (Runtime::new(settings), self.catalog());
+            cast.scenery.tile_clearance = self.tile_clearance;
             self.clock = Some(Clock::new(cast.runtime.rate()));
         }
         self.cast.borrow_mut().prepare(&self.node());
@@ -280,6 +290,9 @@ impl StakeoutWorld {
         let mut game = Game { physics, space: *space, masks, actors, calls, requests: Vec::new() };
         runtime.tick(ticks, &mut game);
         let requests = game.requests;
+        if runtime.navigation().navigator().is_none() && runtime.events().iter().any(is_lost) {
+            complain(&node, cast.scenery.lack_ground());
+        }
         cast.steer();
         drop(cast);
         Some(news::gather(&self.cast, requests))

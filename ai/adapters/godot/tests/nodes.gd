@@ -175,18 +175,42 @@ func test_tiles_and_cells_are_ground() -> void:
 		map.mesh_library.set_item_navigation_mesh(0, region.navigation_mesh)
 	# A cell's mesh starts at its centre.
 	map.position = at(2, -5)
-	for column in 3:
+	for cell: Vector2i in [Vector2i(0, 0), Vector2i(1, 0), Vector2i(2, 0), Vector2i(2, 1)]:
 		if flat:
-			map.set_cell(Vector2i(column, 0), 0, Vector2i.ZERO)
+			map.set_cell(cell, 0, Vector2i.ZERO)
 		else:
-			map.set_cell_item(Vector3i(column, 0, 0), 0)
+			map.set_cell_item(Vector3i(cell.x, 0, cell.y), 0)
 	scene.add_child(map)
-	var walker := actor("Walker", "", 1, 1)
+	region.free()
+	var walker := actor("Walker", "", 5, 1)
 	var arrived := heard(walker.arrived)
-	walker.walk_to(at(15, 9))
-	await ticks(340, [walker])
-	check(arrived.size(), 1)
-	check_near(walker.get_parent(), 15, 9)
+	walker.walk_to(at(15, 19))
+	# The way bends at (12, 10). Only a tile's ground is drawn back from its edge.
+	var nearest := INF
+	for _tick in 440:
+		await ticks(1, [walker])
+		nearest = minf(nearest, walker.get_parent().position.distance_to(at(12, 10)) / at(1, 0).x)
+	check([arrived.size(), nearest > 0.34], [1, flat])
+	check_near(walker.get_parent(), 15, 19)
+
+
+func test_a_body_may_change_its_parent_but_is_new_after_time_away() -> void:
+	var guard := actor("Guard", "sentry", 1, 5)
+	var walker := actor("Walker", "walker", 1, 25)
+	var cart: Node = make("Node")
+	scene.add_child(cart)
+	walker.patrol = [at(9, 9)]
+	await ticks(5)
+	check_error("no navigation mesh has been baked")
+	guard.set_fact("ammo", 3)
+	guard.get_parent().reparent(cart)
+	await ticks(2)
+	check([guard.get_fact("ammo"), guard.actor_name], [3.0, "guard"])
+	cart.remove_child(guard.get_parent())
+	await ticks(2)
+	cart.add_child(guard.get_parent())
+	await ticks(2)
+	check([guard.get_fact("ammo"), guard.get_state()], [1.0, &"watch"])
 
 
 func test_an_upright_sprite_looks_where_it_goes_and_a_paused_one_stops() -> void:

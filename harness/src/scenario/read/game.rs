@@ -51,24 +51,18 @@ fn in_engine(r: &mut Reader<'_>, root: &Node, engine: Option<Game>) -> Origin {
             .fix("add `engine: godot`, here or in a part that it includes".to_owned());
         return Origin::Runtime;
     };
-    let shipped = [SCENARIO.types.name, SCENARIO.squads.name, SCENARIO.queries.name];
-    refuse_unsent(r, root, |key| shipped.contains(&key));
     Origin::Game(Game { is_engine: true, ..engine })
-}
-
-/// An engine has its own copy of the game's files, and would run without what is written here.
-fn refuse_unsent(r: &mut Reader<'_>, map: &Node, is_unsent: impl Fn(&str) -> bool) {
-    for entry in map.entries().unwrap_or_default().iter().filter(|it| is_unsent(it.name())) {
-        r.error(&entry.key, format!("`{}` here would not reach the engine", entry.name()))
-            .fix("move it to the types in the part that the game loads".to_owned());
-    }
 }
 
 /// The type that stands for an engine's actor on the stage. `own` is what its entry says.
 pub(super) fn understudy(r: &mut Reader<'_>, own: &Node, kind: &ActorType) -> ActorType {
     const SENT: &[&str] = &["type", "position", "facing", "count", "spawned", "facts", "patrol"];
     // The script moves a player, at the speed that the scenario gives.
-    refuse_unsent(r, own, |key| !SENT.contains(&key) && (key != "speed" || kind.brain.is_some()));
+    let is_sent = |key: &str| SENT.contains(&key) || (key == "speed" && kind.brain.is_none());
+    for entry in own.entries().unwrap_or_default().iter().filter(|it| !is_sent(it.name())) {
+        r.error(&entry.key, format!("`{}` here would not reach the engine", entry.name()))
+            .fix("move it to a type in the part that the game loads".to_owned());
+    }
     let mut kind = kind.clone();
     if let Some(brain) = kind.brain.take() {
         let own = kind.facts.clone();

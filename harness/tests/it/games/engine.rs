@@ -45,6 +45,7 @@ fn the_engine_runs_only_when_asked_and_then_no_brain_or_golden_trace_counts() {
     project.edit("a.yaml", "> 1", "== 0");
     project.run("run --ci a.yaml --engine").exits(0);
     project.run("why a.yaml guard.travelled --at 1s --engine").says(0, "is 0");
+    project.run("explore a.yaml --runs 3 --engine").says(0, "3 runs");
     project.run("bless a.yaml --engine").says(2, "`--engine` is for");
 }
 
@@ -55,7 +56,6 @@ fn what_would_not_reach_the_engine_is_refused() {
     let cases = [
         (", sight: {range: 3}", fine.to_owned(), unsent),
         (", speed: 1", fine.to_owned(), unsent),
-        ("", format!("types: {{guard: {{speed: 1}}}}\n{fine}"), unsent),
         ("", format!("budget: {{rays: 1}}\n{fine}"), unsent),
         ("", "expect: [never: watch.facts.alarm]".to_owned(), "only Stakeout's runtime"),
         (

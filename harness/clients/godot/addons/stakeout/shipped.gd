@@ -15,6 +15,17 @@ const ANSWERS: Dictionary[String, String] = {
 	"knows": "get_known",
 	"target": "get_target",
 }
+## Why a route may fail. Each is reported as an event, so that a trace shows it.
+const FAILURES: PackedStringArray = [
+	"goal_blocked",
+	"no_navigator",
+	"no_room",
+	"no_route",
+	"stalled",
+	"start_blocked",
+	"too_far",
+	"too_long"
+]
 const SETTINGS: PackedStringArray = ["team", "groups", "priority", "speed", "eye"]
 
 
@@ -46,6 +57,9 @@ static func mark(agent: Node) -> void:
 	marker.facts = marker.facts.duplicate()
 	for fact: String in agent.get_fact_names():
 		marker.facts.get_or_add(fact, path + "facts/" + fact)
+	if not agent.route_failed.is_connected(marker.report):
+		marker.events = marker.events + FAILURES
+		agent.route_failed.connect(marker.report)
 	if not found:
 		agent.add_child(marker)
 
