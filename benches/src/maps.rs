@@ -49,6 +49,11 @@ impl Map {
         BENCHMARK.iter().map(|name| Ok(read(name)?.sampled(JOURNEYS))).collect()
     }
 
+    /// The last of those, whose obstacles are scattered at random.
+    pub fn scattered() -> Result<Self, Box<dyn Error>> {
+        Ok(Self::benchmark()?.pop().ok_or("there are no maps")?)
+    }
+
     /// Reads a `.map.scen` file, and the `.map` beside it.
     pub fn read(scenario: &Path) -> Result<Self, Box<dyn Error>> {
         let text =
@@ -112,6 +117,20 @@ impl Map {
                 _ => 8,
             };
         }
+        self
+    }
+
+    /// Gives a cost of 4 to the fiftieth of its free cells that is nearest to five random ones.
+    #[must_use]
+    pub fn with_marsh(mut self) -> Self {
+        let (columns, mut dice) = (self.columns as usize, Dice::new(6));
+        let mut free: Vec<usize> = (0..self.costs.len()).filter(|&it| self.costs[it] != 0).collect();
+        let centres = [(); 5].map(|()| free[(dice.bits() % free.len() as u64) as usize]);
+        let apart = |a: usize, b: usize| {
+            (a % columns).abs_diff(b % columns).pow(2) + (a / columns).abs_diff(b / columns).pow(2)
+        };
+        free.sort_by_cached_key(|&index| centres.iter().map(|&it| apart(index, it)).min());
+        free[..free.len() / 50].iter().for_each(|&index| self.costs[index] = 4);
         self
     }
 

@@ -16,6 +16,8 @@ type Row = fn() -> Result<f64, Box<dyn Error>>;
 const ROWS: &[(&str, Row)] = &[
     ("search_uniform", search::uniform),
     ("search_weighted", search::weighted),
+    ("search_scattered", search::scattered),
+    ("search_marsh", search::marsh),
     ("mesh_search", mesh::polyanya),
     ("mesh_search_detour", mesh::detour),
     ("crowd", crowd::ratio),

@@ -22,6 +22,14 @@ pub(crate) fn weighted() -> Result<f64, Box<dyn Error>> {
     mean_ratio(Map::benchmark()?.into_iter().map(Map::with_terrain).collect())
 }
 
+pub(crate) fn scattered() -> Result<f64, Box<dyn Error>> {
+    ratio(&Map::scattered()?)
+}
+
+pub(crate) fn marsh() -> Result<f64, Box<dyn Error>> {
+    mean_ratio(Map::benchmark()?.into_iter().map(Map::with_marsh).collect())
+}
+
 fn mean_ratio(maps: Vec<Map>) -> Result<f64, Box<dyn Error>> {
     let logs = maps.iter().map(|map| ratio(map).map(maths::log));
     Ok(maths::exp(logs.sum::<Result<f64, _>>()? / maps.len() as f64))

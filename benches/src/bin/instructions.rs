@@ -17,8 +17,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["guards", count] => guards(count.parse()?),
         ["search", "uniform"] => search(&Map::rooms()),
         ["search", "weighted"] => search(&Map::rooms().with_terrain()),
+        ["search", "scattered"] => search(&Map::rubble()),
+        ["search", "marsh"] => search(&Map::rooms().with_marsh()),
         _ => {
-            Err("usage: instructions sensing|decisions|guards COUNT, or search uniform|weighted"
+            Err("usage: instructions sensing|decisions|guards COUNT, or search KIND"
                 .into())
         }
     }
