@@ -23,18 +23,6 @@ impl Bits {
         *byte = *byte & !(1 << (at % 8)) | u8::from(value) << (at % 8);
     }
 
-    /// Bits `2 * at` and the next, as a number.
-    #[inline]
-    pub(super) fn pair(&self, at: usize) -> usize {
-        usize::from(self.0[at / 4] >> (at % 4 * 2) & 3)
-    }
-
-    #[inline]
-    pub(super) fn set_pair(&mut self, at: usize, value: usize) {
-        let (byte, shift) = (&mut self.0[at / 4], at % 4 * 2);
-        *byte = *byte & !(3 << shift) | (value as u8) << shift;
-    }
-
     #[inline]
     pub(super) fn flip(&mut self, at: usize) {
         self.0[at / 8] ^= 1 << (at % 8);

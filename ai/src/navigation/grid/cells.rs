@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::bits::Bits;
-use super::direction::{COLUMNS, GENTLE, LEVEL, ONWARD, ROUGH, ROWS};
-use super::jumps::Jumps;
+use super::direction::{COLUMNS, GENTLE, LEVEL, ROUGH, ROWS};
+use super::jumps::{Exits, Jumps};
 use super::landmarks::Landmarks;
 use super::regions::Regions;
 use super::{Cell, Neighbours};
@@ -27,10 +26,7 @@ pub struct Grid {
     pub(super) stride: usize,
     neighbours: Neighbours,
     pub(super) costs: Vec<u8>,
-    /// The directions in which a step is legal from each cell.
-    pub(super) moves: Vec<u8>,
-    /// Two bits for each cell: the lie of the ground round it.
-    lies: Bits,
+    pub(super) exits: Vec<Exits>,
     /// What each direction adds to a cell's index, wrapping.
     pub(super) offsets: [usize; 8],
     pub(super) jumps: Jumps,
@@ -79,8 +75,7 @@ impl Grid {
             rows,
             stride,
             neighbours,
-            moves: vec![0; costs.len()],
-            lies: Bits::new(2 * costs.len()),
+            exits: vec![Exits::NONE; costs.len()],
             offsets: std::array::from_fn(|way| {
                 (ROWS[way] as isize * stride as isize + COLUMNS[way] as isize) as usize
             }),
@@ -96,6 +91,7 @@ impl Grid {
         };
         grid.costs.iter().for_each(|&cost| grid.tally[usize::from(cost)] += 1);
         grid.refresh(0..columns, 0..rows);
+        grid.find_leads();
         grid.publish();
         let featureless = grid.tally[usize::from(grid.cheapest)] as usize == cells;
         if Self::is_large(cells) && !featureless {
@@ -169,7 +165,11 @@ impl Grid {
         }
         self.regions.update(index, &self.costs);
         let round = |at: usize, end: usize| at.saturating_sub(1)..end.min(at + 2);
-        self.refresh(round(column, self.columns), round(row, self.rows));
+        let (columns, rows) = (round(column, self.columns), round(row, self.rows));
+        self.refresh(columns.clone(), rows.clone());
+        for row in rows {
+            columns.clone().for_each(|column| self.mend_leads(row * self.stride + column));
+        }
     }
 
     pub(in crate::navigation) fn publish(&mut self) {
@@ -201,28 +201,38 @@ impl Grid {
                 let corners = free >> 4 & sides & (sides >> 1 | sides << 3) & diagonals;
                 let moves = if here[1] == 0 { 0 } else { sides | corners << 4 };
                 let index = row * self.stride + column;
-                let was = std::mem::replace(&mut self.moves[index], moves);
-                self.lies.set_pair(index, if diagonals == 0 { ROUGH } else { lie });
-                self.jumps.update(column, row, was, moves);
+                let was = self.exits[index];
+                let now = was.with(moves, if diagonals == 0 { ROUGH } else { lie });
+                self.exits[index] = now;
+                self.jumps.update(column, row, was, now);
                 (west, here) = (here, east);
             }
         }
     }
 
-    /// The directions in which a cheapest route that arrives at a cell might leave it.
-    #[inline]
-    pub(super) fn onward(&self, index: usize, arrival: usize) -> u8 {
-        ONWARD[self.lie(index)][arrival][usize::from(self.moves[index])]
+    /// Works out every lead, each after the one that it follows from.
+    fn find_leads(&mut self) {
+        let cells = self.exits.len();
+        (0..cells).rev().for_each(|index| _ = [0, 1].map(|way| self.lead(index, way)));
+        (0..cells).for_each(|index| _ = [2, 3].map(|way| self.lead(index, way)));
     }
 
-    #[inline]
-    pub(super) fn lie(&self, index: usize) -> usize {
-        self.lies.pair(index)
+    /// Works out again the leads of a cell that has changed, and of the lines that come to it.
+    fn mend_leads(&mut self, index: usize) {
+        for way in 0..4 {
+            self.lead(index, way);
+            let mut at = index.wrapping_sub(self.offsets[way]);
+            while at < self.exits.len() && self.lead(at, way) {
+                at = at.wrapping_sub(self.offsets[way]);
+            }
+        }
     }
 
-    /// Whether a search can jump: all free cells cost the same, and diagonals are allowed.
-    pub(super) fn is_uniform(&self) -> bool {
-        self.cheapest == self.dearest && self.neighbours == Neighbours::Eight
+    #[inline(always)]
+    fn lead(&mut self, index: usize, way: usize) -> bool {
+        let next = self.exits.get(index.wrapping_add(self.offsets[way]));
+        let next = next.copied().unwrap_or(Exits::NONE);
+        self.exits[index].lead(way, next)
     }
 
     pub(in crate::navigation) fn cheapest(&self) -> u8 {

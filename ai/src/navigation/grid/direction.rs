@@ -3,15 +3,8 @@
 //! Directions 0 to 3 are east, south, west and north. Direction `4 + d` is the diagonal between
 //! `d` and the one to its right. A set of directions is a byte.
 
-use super::{DIAGONAL, STRAIGHT};
-
 pub(super) const COLUMNS: [i32; 8] = [1, 0, -1, 0, 1, -1, -1, 1];
 pub(super) const ROWS: [i32; 8] = [0, 1, 0, -1, 1, 1, -1, -1];
-
-#[inline]
-pub(super) const fn length(direction: usize) -> u64 {
-    if direction < 4 { STRAIGHT } else { DIAGONAL }
-}
 
 /// How a cell's cost compares with those of its free neighbours. The more alike they are, the
 /// fewer ways out of it need trying.

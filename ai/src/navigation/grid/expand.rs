@@ -1,11 +1,14 @@
 //! The inner loop of the search: A* over jumps or single steps.
 
+use std::hint::select_unpredictable;
+
 use super::bits::ones;
-use super::direction::{self, COLUMNS, LEVEL, ONWARD, ROWS, may_turn};
-use super::jumps::LONGEST;
+use super::direction::{COLUMNS, LEVEL, ROWS};
+use super::jumps::{Exits, LONGEST};
 use super::landmarks::Bound;
 use super::queue::Queue;
 use super::{Cell, DIAGONAL, Grid, Neighbours, STRAIGHT};
+use crate::geometry::lanes::prefetch;
 
 /// All that a search knows of one cell. From the top bit down: the stamp of the search that wrote
 /// it, the cost from the start, whether it waits to be expanded, and the straight run that led to it.
@@ -22,6 +25,12 @@ const _: () = assert!(Grid::MAX_CELLS as u64 * 255 * DIAGONAL < 1 << (STAMP_SHIF
 const _: () = assert!(LONGEST < 1 << RUN_BITS);
 
 impl Node {
+    /// The bits of one that is not stamped, nor open.
+    #[inline(always)]
+    fn of(cost: u64, way: usize, run: usize) -> u64 {
+        cost << COST_SHIFT | (way << RUN_BITS | run) as u64
+    }
+
     /// The direction of the run, and its steps. The start has no steps.
     #[inline]
     pub(super) fn link(self) -> (usize, usize) {
@@ -29,11 +38,26 @@ impl Node {
     }
 }
 
+/// Where a step or a jump ends, and the node that the cell is to have if that is a cheaper way to it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Landing {
+    index: usize,
+    node: u64,
+}
+
+/// On a large grid, most of a search's time would go in waiting for memory. So this many landings
+/// from one bucket's cells are gathered, and fetched all at once, before any is looked at.
+const BATCH: usize = 16;
+/// Room for those, and for one more cell's: each straight way, and two from each diagonal step.
+pub(super) const LANDINGS: usize = (BATCH + 5 + 4 * 2 * LONGEST).next_power_of_two();
+
 /// What lasts from one slice of a search to the next.
 #[derive(Debug)]
 pub(super) struct Frontier {
     pub(super) nodes: Vec<u64>,
-    pub(super) queue: Queue,
+    pub(super) queue: Box<Queue>,
+    pub(super) landings: Box<[Landing; LANDINGS]>,
+    pub(super) landed: usize,
     pub(super) stamp: u64,
     pub(super) goal: Cell,
     /// The cost of the best route found so far.
@@ -44,9 +68,19 @@ pub(super) struct Frontier {
 
 /// A frontier at work on a grid.
 pub(super) struct Expander<'a> {
-    frontier: &'a mut Frontier,
+    nodes: &'a mut [u64],
+    queue: &'a mut Queue,
+    landings: &'a mut [Landing; LANDINGS],
+    /// How many there are, and where that is kept between slices.
+    landed: usize,
+    left_over: &'a mut usize,
+    best: &'a mut u64,
+    spilled: &'a mut Option<u64>,
     grid: &'a Grid,
-    landmarks: Option<Bound<'a>>,
+    exits: &'a [Exits],
+    /// Empty if all are the cheapest.
+    costs: &'a [u8],
+    landmarks: Bound<'a>,
     stamp: u64,
     goal: Spot,
     /// The least that a straight step costs, and that turning one into a diagonal adds.
@@ -62,198 +96,211 @@ struct Spot {
 }
 
 impl<'a> Expander<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(frontier: &'a mut Frontier, grid: &'a Grid) -> Self {
-        let Cell { column, row } = frontier.goal;
-        let index = row as usize * grid.stride + column as usize;
+        let Frontier { nodes, queue, landings, landed, stamp, goal, best, spilled } = frontier;
+        let index = goal.row as usize * grid.stride + goal.column as usize;
         let slant = match grid.neighbours() {
             Neighbours::Four => STRAIGHT,
             Neighbours::Eight => DIAGONAL - STRAIGHT,
         };
         Self {
-            landmarks: grid.landmarks().map(|landmarks| landmarks.toward(index)),
-            stamp: frontier.stamp << STAMP_SHIFT,
-            goal: Spot { index, column: column as i32, row: row as i32 },
+            nodes: &mut nodes[..grid.exits.len()],
+            queue,
+            landings,
+            landed: std::mem::take(landed),
+            left_over: landed,
+            best,
+            spilled,
+            grid,
+            exits: &grid.exits,
+            costs: if grid.cheapest == grid.dearest { &[] } else { &grid.costs },
+            landmarks: grid.landmarks().map(|it| it.toward(index)).unwrap_or_default(),
+            stamp: *stamp << STAMP_SHIFT,
+            goal: Spot { index, column: goal.column as i32, row: goal.row as i32 },
             straight: STRAIGHT * u64::from(grid.cheapest),
             slant: slant * u64::from(grid.cheapest),
-            frontier,
-            grid,
         }
     }
 
     pub(super) fn start(&mut self, index: usize) {
         let (start, dearest) = (self.spot(index), u64::from(self.grid.dearest));
-        let longest = if self.grid.is_uniform() { 2 * LONGEST as u64 } else { 1 };
-        self.frontier.queue.scale(self.straight / 16, 2 * DIAGONAL * dearest * longest);
+        let dearest_move = dearest.max(u64::from(self.grid.cheapest) * 2 * LONGEST as u64);
+        let width = self.straight / if self.grid.landmarks().is_some() { 4 } else { 16 };
+        self.queue.scale(width, 2 * DIAGONAL * dearest_move);
         let estimate = self.estimate(start);
-        self.frontier.queue.restart(estimate);
-        self.open(start, 0, 0, 0);
+        self.queue.restart(estimate);
+        self.landed = 0;
+        self.note(index, Node::of(0, 0, 0));
+        self.open_landings();
     }
 
     /// Takes at most `most` cells from the queue. Gives how many, and whether it has run dry of
     /// cells that could better the best route.
-    pub(super) fn expand(&mut self, most: u64) -> (u64, bool) {
-        if self.grid.is_uniform() {
-            self.expand_by(most, Self::jump)
-        } else {
-            self.expand_by(most, Self::step)
+    #[inline(always)]
+    pub(super) fn expand(self, most: u64) -> (u64, bool) {
+        match self.grid.neighbours() {
+            Neighbours::Four => self.expand_by(most, Self::step),
+            Neighbours::Eight => self.expand_by(most, Self::jump),
         }
     }
 
-    #[inline]
-    fn expand_by(&mut self, most: u64, by: impl Fn(&mut Self, Spot, u64, Node)) -> (u64, bool) {
-        for used in 1..=most {
-            let best = self.frontier.best;
-            let Some((index, _)) = self.frontier.queue.pop().filter(|&(_, least)| least < best)
-            else {
-                return (used, true);
+    #[inline(always)]
+    fn expand_by(mut self, most: u64, by: impl Fn(&mut Self, Spot, u64, u8)) -> (u64, bool) {
+        let batch = if self.grid.landmarks().is_some() { BATCH } else { 0 };
+        for used in 0..most {
+            let best = *self.best;
+            let Some((index, _)) = self.queue.pop().filter(|&(_, least)| least < best) else {
+                return (used + 1, true);
             };
-            let node = self.frontier.nodes[index];
-            self.frontier.nodes[index] = node & !OPEN;
+            let node = self.nodes[index];
+            self.nodes[index] = node & !OPEN;
             let (spot, cost) = (self.spot(index), (node ^ self.stamp) >> COST_SHIFT);
             if node & OPEN != 0 && (best == u64::MAX || cost + self.estimate(spot) < best) {
-                by(self, spot, cost, Node(node));
+                let ways = match Node(node).link() {
+                    (_, 0) => self.exits[index].moves(),
+                    (arrival, _) => self.exits[index].onward(arrival),
+                };
+                by(&mut self, spot, cost, ways);
+            }
+            if self.landed > batch || self.queue.is_between_buckets() {
+                self.open_landings();
             }
         }
+        *self.left_over = self.landed;
         (most, false)
     }
 
     /// Queues a cell again if it is still open.
     pub(super) fn recall(&mut self, index: usize) {
-        let node = self.frontier.nodes[index] ^ self.stamp;
+        let node = self.nodes[index] ^ self.stamp;
         if node >> STAMP_SHIFT == 0 && node & OPEN != 0 {
             self.enqueue(self.spot(index), node >> COST_SHIFT);
         }
     }
 
     #[inline(always)]
-    fn step(&mut self, from: Spot, cost: u64, node: Node) {
-        let ways = match node.link() {
-            (_, 0) => self.grid.moves[from.index],
-            (arrival, _) => self.grid.onward(from.index, arrival),
-        };
-        for way in ones(ways.into()) {
-            let to = self.moved(from, way & 7, 1);
-            let cost = cost + direction::length(way) * u64::from(self.grid.costs[to.index]);
-            if self.improves(to, cost) {
-                self.open(to, cost, way, 1);
-            }
+    fn step(&mut self, from: Spot, cost: u64, ways: u8) {
+        for way in ones(ways.into()).map(|way| way & 3) {
+            let index = from.index.wrapping_add(self.grid.offsets[way]);
+            self.note(index, Node::of(cost + STRAIGHT * self.cost(index), way, 1));
         }
     }
 
+    /// A jump passes only cells whose neighbours cost what they do, so all its steps cost the same.
     #[inline(always)]
-    fn jump(&mut self, from: Spot, cost: u64, node: Node) {
-        let moves = self.grid.moves[from.index];
-        let ways = match node.link() {
-            (_, 0) => moves,
-            (arrival, _) => ONWARD[LEVEL][arrival][usize::from(moves)],
-        };
-        for way in ones((ways & 0xf).into()) {
-            if let Some(run) = self.run(from, way & 3) {
-                self.land(from, cost, way & 3, run);
-            }
+    fn jump(&mut self, from: Spot, cost: u64, ways: u8) {
+        if from.column == self.goal.column || from.row == self.goal.row {
+            self.jump_at_goal(from, cost, ways);
         }
+        self.jump_straight(from, cost, ways & self.exits[from.index].leads());
         for way in ones((ways >> 4).into()) {
             self.jump_diagonally(from, cost, way & 3);
         }
     }
 
-    /// Goes along the diagonal between a straight way and the one to its right, and looks down
-    /// both from each cell. A cell from which something is seen is expanded on the spot, unless the
+    #[inline(always)]
+    fn jump_straight(&mut self, from: Spot, cost: u64, ways: u8) {
+        for way in ones(ways.into()).map(|way| way & 3) {
+            self.land(from.index, cost, way, self.run(from, way));
+        }
+    }
+
+    /// From a cell in the goal's row or column. The goal may be in a dead end.
+    #[inline(always)]
+    fn jump_at_goal(&mut self, from: Spot, cost: u64, ways: u8) {
+        let (east, south) = (self.goal.column - from.column, self.goal.row - from.row);
+        let way = usize::from(east == 0) + 2 * usize::from(east + south < 0);
+        let run = LONGEST.min((east + south).unsigned_abs() as usize);
+        if ways & 1 << way != 0 && run <= self.run(from, way) {
+            self.land(from.index, cost, way, run);
+        }
+    }
+
+    /// Goes along the diagonal between a straight way and the one to its right, as far as the
+    /// goal's row or column. A cell with a lead either way is expanded on the spot, unless the
     /// diagonal leads away from the goal: then it is queued, and may never need expanding.
     #[inline(always)]
-    fn jump_diagonally(&mut self, mut at: Spot, mut cost: u64, left: usize) {
+    fn jump_diagonally(&mut self, from: Spot, mut cost: u64, left: usize) {
         let (right, way) = ((left + 1) % 4, left + 4);
-        let mut run = 0;
-        for steps in 1..=LONGEST {
-            (at, cost, run) = (self.moved(at, way, 1), cost + self.straight + self.slant, run + 1);
-            if at.index == self.goal.index || steps == LONGEST {
-                if self.improves(at, cost) {
-                    self.open(at, cost, way, run);
-                }
-                return;
+        let east = (self.goal.column - from.column) * COLUMNS[way];
+        let abreast = east.min((self.goal.row - from.row) * ROWS[way]);
+        let last = if abreast > 0 { LONGEST.min(abreast as usize) } else { LONGEST };
+        let (offset, sides) = (self.grid.offsets[way], 1 << left | 1 << right);
+        let each = DIAGONAL * self.cost(from.index.wrapping_add(offset));
+        let (mut index, mut steps, mut run) = (from.index, 0, 0);
+        loop {
+            (index, cost) = (index.wrapping_add(offset), cost + each);
+            (steps, run) = (steps + 1, run + 1);
+            let exits = self.exits[index];
+            let leads = exits.leads() & sides;
+            if steps == last || exits.lie() != LEVEL || leads != 0 && abreast <= 0 {
+                return self.note(index, Node::of(cost, way, run));
             }
-            let moves = self.grid.moves[at.index];
-            let look = |way: usize| if moves & 1 << way == 0 { None } else { self.run(at, way) };
-            let (to_left, to_right) = (look(left), look(right));
-            if to_left.is_some() || to_right.is_some() {
-                if !self.improves(at, cost) {
+            if leads != 0 {
+                let node = Node::of(cost, way, std::mem::take(&mut run));
+                if !self.improves(index, node) {
                     return;
                 }
-                if self.leads_away(at, way) {
-                    return self.open(at, cost, way, run);
-                }
-                self.record(at, cost, way, std::mem::take(&mut run), 0);
-                if let Some(run) = to_left {
-                    self.land(at, cost, left, run);
-                }
-                if let Some(run) = to_right {
-                    self.land(at, cost, right, run);
-                }
+                self.nodes[index] = self.stamp | node;
+                let (column, row) = (from.column + COLUMNS[way] * steps as i32, from.row + ROWS[way] * steps as i32);
+                self.jump_straight(Spot { index, column, row }, cost, leads);
             }
-            if moves & 1 << way == 0 {
+            if exits.moves() & 1 << way == 0 {
                 return;
             }
         }
     }
 
     #[inline(always)]
-    fn leads_away(&self, from: Spot, way: usize) -> bool {
-        (self.goal.column - from.column) * COLUMNS[way] < 0
-            || (self.goal.row - from.row) * ROWS[way] < 0
-    }
-
-    /// The steps along a straight way to the next cell that matters, unless it is a dead end.
-    #[inline(always)]
-    fn run(&self, from: Spot, way: usize) -> Option<usize> {
-        let run = self.grid.jumps.run(way, from.column as usize, from.row as usize);
-        let (east, south) = (self.goal.column - from.column, self.goal.row - from.row);
-        if (if way.is_multiple_of(2) { south } else { east }) == 0 {
-            let ahead = east * COLUMNS[way] + south * ROWS[way];
-            if (1..=run as i32).contains(&ahead) {
-                return Some(ahead as usize);
-            }
-        }
-        let moves = self.grid.moves[self.moved(from, way, run).index];
-        (may_turn(way, moves) | (moves & 1 << way != 0)).then_some(run)
+    fn land(&mut self, from: usize, cost: u64, way: usize, run: usize) {
+        let index = from.wrapping_add(self.grid.offsets[way].wrapping_mul(run));
+        let each = Node::of(STRAIGHT * self.cost(index), 0, 1);
+        self.note(index, Node::of(cost, way, 0) + each * run as u64);
     }
 
     #[inline(always)]
-    fn land(&mut self, from: Spot, cost: u64, way: usize, run: usize) {
-        let (to, cost) = (self.moved(from, way, run), cost + self.straight * run as u64);
-        if self.improves(to, cost) {
-            self.open(to, cost, way, run);
-        }
+    fn note(&mut self, index: usize, node: u64) {
+        prefetch(&self.nodes[index]);
+        self.landmarks.prefetch(index);
+        self.landings[self.landed % LANDINGS] = Landing { index, node };
+        self.landed += 1;
     }
 
     /// Another search's stamp reads as a cost higher than any.
     #[inline(always)]
-    fn improves(&self, spot: Spot, cost: u64) -> bool {
-        cost < (self.frontier.nodes[spot.index] ^ self.stamp) >> COST_SHIFT
+    fn improves(&self, index: usize, node: u64) -> bool {
+        node | ((1 << COST_SHIFT) - 1) < self.nodes[index] ^ self.stamp
     }
 
+    /// Which landings are better ways can't be foreseen, so they are sifted with no branch.
     #[inline(always)]
-    fn record(&mut self, spot: Spot, cost: u64, way: usize, run: usize, open: u64) {
-        let link = (way << RUN_BITS | run) as u64;
-        self.frontier.nodes[spot.index] = self.stamp | cost << COST_SHIFT | open | link;
-    }
-
-    #[inline(always)]
-    fn open(&mut self, spot: Spot, cost: u64, way: usize, run: usize) {
-        self.record(spot, cost, way, run, OPEN);
-        if spot.index == self.goal.index {
-            self.frontier.best = cost;
-        } else {
-            self.enqueue(spot, cost);
+    fn open_landings(&mut self) {
+        let mut kept = 0;
+        for at in 0..std::mem::take(&mut self.landed).min(LANDINGS) {
+            let Landing { index, node } = self.landings[at];
+            let (improves, opened) = (self.improves(index, node), self.stamp | node | OPEN);
+            self.nodes[index] = select_unpredictable(improves, opened, self.nodes[index]);
+            self.landings[kept % LANDINGS].index = index;
+            kept += usize::from(improves);
+        }
+        for at in 0..kept.min(LANDINGS) {
+            let index = self.landings[at].index;
+            let cost = (self.nodes[index] ^ self.stamp) >> COST_SHIFT;
+            prefetch(&self.exits[index]);
+            if index == self.goal.index {
+                *self.best = cost;
+            } else {
+                self.enqueue(self.spot(index), cost);
+            }
         }
     }
 
     #[inline(always)]
     fn enqueue(&mut self, spot: Spot, cost: u64) {
         let estimate = cost + self.estimate(spot);
-        let Frontier { queue, best, spilled, .. } = &mut *self.frontier;
-        if estimate < *best && !queue.push(spot.index, estimate) {
-            *spilled = Some(spilled.map_or(estimate, |least| least.min(estimate)));
+        if estimate < *self.best && !self.queue.push(spot.index, estimate) {
+            *self.spilled = Some(self.spilled.map_or(estimate, |least| least.min(estimate)));
         }
     }
 
@@ -263,10 +310,12 @@ impl<'a> Expander<'a> {
         let across = u64::from(spot.column.abs_diff(self.goal.column));
         let down = u64::from(spot.row.abs_diff(self.goal.row));
         let open_ground = across.max(down) * self.straight + across.min(down) * self.slant;
-        match &self.landmarks {
-            Some(bound) => open_ground.max(bound.at(spot.index)),
-            None => open_ground,
-        }
+        open_ground.max(self.landmarks.at(spot.index))
+    }
+
+    #[inline(always)]
+    fn cost(&self, index: usize) -> u64 {
+        self.costs.get(index).copied().unwrap_or(self.grid.cheapest).into()
     }
 
     #[inline(always)]
@@ -276,11 +325,7 @@ impl<'a> Expander<'a> {
     }
 
     #[inline(always)]
-    fn moved(&self, from: Spot, way: usize, steps: usize) -> Spot {
-        Spot {
-            index: from.index.wrapping_add(self.grid.offsets[way].wrapping_mul(steps)),
-            column: from.column + COLUMNS[way] * steps as i32,
-            row: from.row + ROWS[way] * steps as i32,
-        }
+    fn run(&self, from: Spot, way: usize) -> usize {
+        self.grid.jumps.run(way, from.column as usize, from.row as usize)
     }
 }

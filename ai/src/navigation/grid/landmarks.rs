@@ -5,6 +5,8 @@
 //! what it enters. So distances are measured with each step charged half to each of its cells. A
 //! route's true cost is at least that, plus half its last cell's cost, less half its first's.
 
+use wide::{i16x8, u16x8};
+
 use super::bits::ones;
 use super::direction::ONWARD;
 use super::{DIAGONAL, Grid, STRAIGHT};
@@ -72,18 +74,19 @@ impl Landmarks {
         let (mut low, mut high) =
             (goal.map(|it| it.saturating_sub(1)), goal.map(|it| it.saturating_add(1)));
         (low[COUNT], high[COUNT]) = (0, u16::MAX);
-        let (low, high, last) = (Record(low), Record(high), half_step(goal[COUNT]));
+        let (low, high, last) = (low.into(), high.into(), half_step(goal[COUNT]));
         Bound { records: &self.records, unit: self.unit, low, high, last }
     }
 }
 
-/// The landmarks as they bear on one goal.
+/// The landmarks as they bear on one goal. With none, every bound is 0.
+#[derive(Default)]
 pub(super) struct Bound<'a> {
     records: &'a [Record],
     unit: u64,
     /// A cell whose distances lie between these may be at the goal, for all that they show.
-    low: Record,
-    high: Record,
+    low: u16x8,
+    high: u16x8,
     last: u64,
 }
 
@@ -91,18 +94,20 @@ impl Bound<'_> {
     /// A cost that no route from the cell to the goal is below.
     #[inline(always)]
     pub(super) fn at(&self, index: usize) -> u64 {
-        let (here, low, high) = (&self.records[index].0, &self.low.0, &self.high.0);
-        (u64::from(farthest_outside(here, low, high)) * self.unit + self.last)
-            .saturating_sub(half_step(here[COUNT]))
+        let Some(Record(record)) = self.records.get(index) else { return 0 };
+        let here = u16x8::from(*record);
+        let outside = here.saturating_sub(self.high) | self.low.saturating_sub(here);
+        // Not every processor can find the greatest of unsigned lanes.
+        let signed: i16x8 = bytemuck::cast(outside ^ u16x8::splat(0x8000));
+        let farthest = signed.reduce_max().cast_unsigned() ^ 0x8000;
+        (u64::from(farthest) * self.unit + self.last).saturating_sub(half_step(record[COUNT]))
     }
-}
 
-/// Kept out of line, where it compiles to a dozen vector instructions. Inlined, its lanes are taken apart.
-#[inline(never)]
-fn farthest_outside(here: &[u16; 8], low: &[u16; 8], high: &[u16; 8]) -> u16 {
-    let outside =
-        |lane: usize| here[lane].saturating_sub(high[lane]) | low[lane].saturating_sub(here[lane]);
-    (0..8).map(outside).fold(0, u16::max)
+    /// Asks the cache for what [`at`](Self::at) will read.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, index: usize) {
+        self.records.get(index).into_iter().for_each(prefetch);
+    }
 }
 
 fn half_step(cost: u16) -> u64 {
@@ -128,9 +133,8 @@ struct Flooded {
 
 impl Flood {
     fn new(grid: &Grid) -> Self {
-        let cell =
-            |(&cost, &moves)| Flooded { distance: UNREACHED, nearest: u16::MAX, cost, moves };
-        let cells = grid.costs.iter().zip(&grid.moves).map(cell).collect();
+        let cell = |(&cost, moves)| Flooded { distance: UNREACHED, nearest: u16::MAX, cost, moves };
+        let cells = grid.costs.iter().zip(grid.exits.iter().map(|it| it.moves())).map(cell).collect();
         Self { cells, offsets: grid.offsets, buckets: Box::new([const { Vec::new() }; BUCKETS]) }
     }
 
@@ -150,7 +154,7 @@ impl Flood {
                 if distance != here.distance {
                     continue;
                 }
-                let onward = ONWARD[grid.lie(index)][arrival][usize::from(here.moves)];
+                let onward = ONWARD[grid.exits[index].lie()][arrival][usize::from(here.moves)];
                 for way in ones(if distance == 0 { here.moves } else { onward }.into()) {
                     let next = index.wrapping_add(self.offsets[way & 7]);
                     let there = &mut cells[next];

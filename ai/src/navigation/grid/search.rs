@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 use super::direction::{COLUMNS, ROWS};
-use super::expand::{Expander, Frontier, Node, STAMPS};
+use super::expand::{Expander, Frontier, LANDINGS, Landing, Node, STAMPS};
 use super::queue::Queue;
 use super::{Cell, Grid, Outcome};
 use crate::Error;
@@ -46,6 +46,8 @@ impl Search {
         let frontier = Frontier {
             nodes: vec![0; grid.costs.len()],
             queue: Queue::new(entries.max(1)),
+            landings: Box::new([Landing::default(); LANDINGS]),
+            landed: 0,
             stamp: 0,
             goal: Cell::default(),
             best: u64::MAX,
