@@ -124,7 +124,8 @@ impl Map {
     #[must_use]
     pub fn with_marsh(mut self) -> Self {
         let (columns, mut dice) = (self.columns as usize, Dice::new(6));
-        let mut free: Vec<usize> = (0..self.costs.len()).filter(|&it| self.costs[it] != 0).collect();
+        let mut free: Vec<usize> =
+            (0..self.costs.len()).filter(|&it| self.costs[it] != 0).collect();
         let centres = [(); 5].map(|()| free[(dice.bits() % free.len() as u64) as usize]);
         let apart = |a: usize, b: usize| {
             (a % columns).abs_diff(b % columns).pow(2) + (a / columns).abs_diff(b / columns).pow(2)

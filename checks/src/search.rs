@@ -46,6 +46,11 @@ enum Ground {
     Speckled {
         dearest: u8,
     },
+    /// Wide level ground, and a few squares that are dearer or cheaper.
+    Marshes {
+        side: u8,
+        level: u8,
+    },
 }
 
 #[derive(Arbitrary, Debug)]
@@ -79,6 +84,13 @@ impl Input {
                 Ground::Uniform(cost) => return cost.max(1),
                 Ground::Patches { side, dearest } => (2 + u32::from(side % 12), dearest % 9),
                 Ground::Speckled { dearest } => (1, dearest),
+                Ground::Marshes { side, level } => {
+                    let side = 1 + u32::from(side % 8);
+                    if roll(column / side, row / side, 2) % 16 > 0 {
+                        return 1 + level % 3;
+                    }
+                    (side, 8)
+                }
             };
             1 + (roll(column / side, row / side, 1) % u32::from(dearest.max(2))) as u8
         };

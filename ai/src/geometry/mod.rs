@@ -1,5 +1,6 @@
 //! Vectors, portable maths, shapes, triangles and walls.
 
+pub(crate) mod discs;
 mod exact;
 mod faces;
 mod gate;

@@ -1,6 +1,7 @@
 //! Bodies that hide what is behind them.
 
-use super::nearby::{Grid, Sector, make_room};
+use super::discs::Discs;
+use super::nearby::make_room;
 use super::{Channel, Hit, Ray, Rays, Vec3, WallId};
 use crate::ActorId;
 
@@ -17,8 +18,7 @@ pub(crate) struct Screen {
 #[derive(Debug, Default)]
 pub(crate) struct Screens {
     all: Vec<Screen>,
-    grid: Grid,
-    widest: f32,
+    discs: Discs,
 }
 
 /// Metres of a ray for which the bodies near it are looked up at once.
@@ -30,7 +30,7 @@ impl Screens {
     pub(crate) fn reserve(&mut self, count: usize) {
         if count > 0 {
             make_room(&mut self.all, count);
-            self.grid.reserve(count);
+            self.discs.reserve(count);
         }
     }
 
@@ -40,9 +40,8 @@ impl Screens {
         if self.all.is_empty() {
             return;
         }
-        self.widest = self.all.iter().fold(0.0, |widest, it| it.radius.max(widest));
-        let points = self.all.iter().enumerate().map(|(place, it)| (place as u32, it.feet));
-        self.grid.rebuild(PIECE as f32 / 2.0 + self.widest, points);
+        let discs = (0..).zip(&self.all).map(|(place, it)| (place, it.feet, it.radius));
+        self.discs.rebuild(PIECE as f32 / 2.0, discs);
     }
 
     /// The host's rays, with these bodies in their way too.
@@ -62,9 +61,8 @@ impl Screens {
         let pieces = libm::ceil(length / PIECE).clamp(1.0, PIECES);
         let mut first = (f64::INFINITY, 0);
         for piece in 0..pieces as u32 {
-            let reach = length / pieces / 2.0 + f64::from(self.widest) + 0.01;
-            let area = Sector::disc(at((f64::from(piece) + 0.5) / pieces), reach);
-            self.grid.within(&area, |place| {
+            let middle = at((f64::from(piece) + 0.5) / pieces);
+            self.discs.near(middle, length / pieces / 2.0 + 0.01, |place| {
                 let screen = &self.all[place as usize];
                 let met = screen.entry(ray).map(|part| (part, screen.actor.slot()));
                 first = met.filter(|met| *met < first).unwrap_or(first);

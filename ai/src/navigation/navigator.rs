@@ -230,6 +230,13 @@ pub trait Navigator: Send + Sync {
         Ok(())
     }
 
+    /// Metres round the box of one of its level's walls, beyond which the wall obstructs no leg,
+    /// and which `least_through` takes a route to come within, unless that ignores the wall.
+    #[doc(hidden)]
+    fn wall_reach(&self) -> Option<f32> {
+        None
+    }
+
     /// The level that it was made from. One that gives it saves nothing that outlives a patch but
     /// the level's doors and terrain.
     #[doc(hidden)]

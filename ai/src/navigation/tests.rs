@@ -482,3 +482,32 @@ fn a_roll_back_to_before_a_wide_body_came_shuts_its_doors_again() {
     world.navigation.roll_back(&copy, Some(&saved), &[]).unwrap();
     assert_eq!(connects(&mut world.navigation), Some(false));
 }
+
+#[test]
+fn each_of_many_doors_that_move_at_once_stops_or_diverts_just_those_that_it_should() {
+    // Eight long walls, each with a door in the middle and a walker who would go through that.
+    let at = |it: usize| 6.0 + 12.0 * it as f32;
+    let doors = (0..8).map(|it| [at(it), 49.0, at(it) + 1.0, 51.0]);
+    let sides = (0..8).flat_map(|it| [40.0, 51.0].map(|z| [at(it), z, at(it) + 1.0, z + 9.0]));
+    let level = level(100.0, &doors.chain(sides).collect::<Vec<_>>());
+    let starts: Vec<_> = (0..8).map(|it| [at(it) - 4.0, 50.0]).collect();
+    let mut world = World::new(on_grid(level), Body::default(), &starts);
+    for it in 0..8 {
+        let goal = Goal::new([at(it) + 5.0, 50.0]);
+        world.navigation.go(ActorId::new(it as u32, 0), goal).unwrap();
+    }
+    world.run(30);
+    let moves = [(true, PlanCause::WallOpened), (false, PlanCause::WallClosed)];
+    for (open, cause) in moves {
+        world.events.clear();
+        for door in [0, 1, 2, 4, 5, 7] {
+            world.navigation.set_wall_open(WallId::new(door), open).unwrap();
+        }
+        world.run(2);
+        let planned = world.events.iter().filter_map(|&(_, slot, event)| match event {
+            RouteEvent::Planned { cause, .. } => Some((slot, cause)),
+            _ => None,
+        });
+        assert_eq!(planned.collect::<Vec<_>>(), [0, 1, 2, 4, 5, 7].map(|slot| (slot, cause)));
+    }
+}

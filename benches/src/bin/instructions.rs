@@ -19,10 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         ["search", "weighted"] => search(&Map::rooms().with_terrain()),
         ["search", "scattered"] => search(&Map::rubble()),
         ["search", "marsh"] => search(&Map::rooms().with_marsh()),
-        _ => {
-            Err("usage: instructions sensing|decisions|guards COUNT, or search KIND"
-                .into())
-        }
+        _ => Err("usage: instructions sensing|decisions|guards COUNT, or search KIND".into()),
     }
 }
 

@@ -5,7 +5,7 @@ use stakeout_ai::{Runtime, Vec3};
 
 use super::ActorBody;
 use crate::scenario::Scenario;
-use crate::whereabouts::Whereabouts;
+use crate::whereabouts::Discs;
 
 /// Metres short of another at which a body stops, and by which rounding may bring it nearer.
 const SKIN: f64 = 0.002;
@@ -15,9 +15,8 @@ const GLANCES: usize = 3;
 pub(crate) struct Solids {
     /// By actor: where a solid one is now, and its radius. It is empty if the scenario has none.
     discs: Vec<Option<(Vec3, f32)>>,
-    /// Where they were as the tick began, and the most that the edge of any can be from there.
-    before: Whereabouts,
-    reach: f32,
+    /// Where they were as the tick began, and the most that each one's edge can be from there.
+    before: Discs,
     /// Where one may slide along another. With storeys it might slide off a ledge, so it stops.
     floor: Option<Bounds>,
 }
@@ -27,23 +26,22 @@ impl Solids {
         let count =
             if scenario.actors.iter().any(|it| it.kind.solid) { scenario.actors.len() } else { 0 };
         let floor = (!scenario.world.walls.has_faces()).then_some(scenario.world.floor);
-        Self { discs: vec![None; count], before: Whereabouts::default(), reach: 0.0, floor }
+        Self { discs: vec![None; count], before: Discs::default(), floor }
     }
 
     pub(crate) fn renew(&mut self, bodies: &[Option<ActorBody>], runtime: &Runtime) {
-        self.reach = 0.0;
+        if self.discs.is_empty() {
+            return;
+        }
         for (disc, body) in self.discs.iter_mut().zip(bodies) {
             let body = body.as_ref().filter(|body| body.is_solid);
             *disc = body.map(|body| (body.position(), body.radius));
-            if let Some((body, motion)) =
-                body.and_then(|it| Some((it, runtime.motion(it.id).ok()?)))
-            {
-                let stride = motion.velocity.length() * runtime.rate().seconds(1);
-                self.reach = self.reach.max(body.radius + stride as f32);
-            }
         }
-        self.before
-            .renew(self.discs.iter().enumerate().filter_map(|(actor, it)| Some(((*it)?.0, actor))));
+        self.before.renew(bodies.iter().flatten().filter(|body| body.is_solid).map(|body| {
+            let speed = runtime.motion(body.id).map_or(0.0, |it| it.velocity.length());
+            let stride = speed * runtime.rate().seconds(1);
+            (body.position(), body.radius + stride as f32, body.id.slot())
+        }));
     }
 
     pub(crate) fn moved(&mut self, body: &ActorBody) {
@@ -58,8 +56,7 @@ impl Solids {
             return Vec::new();
         }
         let from = body.position();
-        let near =
-            self.before.near(from, body.radius + self.reach + from.floor_distance(to) as f32);
+        let near = self.before.near(from, body.radius + from.floor_distance(to) as f32);
         let discs =
             near.filter(|actor| *actor != body.id.slot()).filter_map(|actor| self.discs[actor]);
         discs

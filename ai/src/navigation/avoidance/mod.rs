@@ -10,16 +10,19 @@
 mod contact;
 mod course;
 mod flat;
+mod landing;
 mod precedence;
 
 use serde::{Deserialize, Serialize};
 
 use self::course::Swerve;
 pub(super) use self::flat::Flat;
+use self::landing::Wait;
 use self::precedence::{Claim, Outcome, Progress, Rank};
 use super::mover::{Mover, Pace, Stride};
 use super::{Avoid, Navigator};
-use crate::geometry::nearby::{Grid, Sector, make_room};
+use crate::geometry::discs::Discs;
+use crate::geometry::nearby::make_room;
 use crate::{ActorId, Meter, Tick, Vec3, Work};
 
 /// Metres that a body tries to keep from another.
@@ -44,13 +47,14 @@ pub(super) struct Walker {
     progress: Progress,
     /// The body that holds it up, or that it makes way for.
     pub(super) blocker: Option<ActorId>,
+    pub(super) wait: Option<Wait>,
 }
 
 impl Walker {
     /// Begins a new order.
     pub(super) fn set_off(&mut self) {
         (self.way, self.progress, self.claim) = (Flat::ZERO, Progress::default(), None);
-        self.veer = Flat::ZERO;
+        (self.veer, self.wait) = (Flat::ZERO, None);
     }
 
     /// Moves its veer a little toward this one, so that it does not twitch as its choices change.
@@ -83,6 +87,8 @@ struct Member {
     flow: Tick,
     /// The point that it chases.
     quarry: Option<Vec3>,
+    /// Whether it stands at the near end of a link, until the far end is clear.
+    is_waiting: bool,
 }
 
 impl Member {
@@ -109,8 +115,9 @@ struct Near {
 #[derive(Debug, Default)]
 pub(super) struct Throng {
     members: Vec<Member>,
-    grid: Grid,
-    widest: f32,
+    discs: Discs,
+    /// The landings of those who have set off on links in this tick, with their radii.
+    booked: Vec<(ActorId, Vec3, f32)>,
     /// The slots that the budget lets choose a course: those from the first up to the second, round
     /// by the last slot if need be. It is all of them where there is none.
     turns: Option<[usize; 2]>,
@@ -140,16 +147,18 @@ impl Situation<'_> {
 }
 
 impl Throng {
-    /// Makes room for this many solid bodies. It may allocate.
+    /// Makes room for this many solid bodies, and for their landings. It may allocate.
     pub(super) fn grow_to(&mut self, bodies: usize) {
-        make_room(&mut self.members, bodies);
-        self.grid.reserve(bodies);
+        make_room(&mut self.members, 2 * bodies);
+        make_room(&mut self.booked, bodies);
+        self.discs.reserve(2 * bodies);
     }
 
     /// Takes in where each solid body has got to.
     pub(super) fn file(&mut self, movers: &mut [Option<Mover>], pace: &Pace, meter: &mut Meter) {
         let seconds = pace.rate.seconds(pace.elapsed.max(1)) as f32;
         self.members.clear();
+        self.booked.clear();
         for mover in movers.iter_mut().flatten().filter(|mover| mover.body.solid) {
             let (&Mover { id, position, body, .. }, quarry) = (&*mover, mover.quarry());
             let is_free = mover.enabled && mover.crossing.is_none() && mover.top_speed() > 0.0;
@@ -176,12 +185,23 @@ impl Throng {
                 claim,
                 flow,
                 quarry,
+                is_waiting: false,
             });
         }
-        self.widest = self.members.iter().fold(0.0, |widest, it| it.radius.max(widest));
-        let points = self.members.iter().enumerate().map(|(place, it)| (place as u32, it.position));
-        self.grid.rebuild(2.0 * self.widest + 1.4, points);
         self.share_out(pace.now, meter);
+        for place in 0..self.members.len() {
+            let member = self.members[place];
+            let Some(mover) = &movers[member.id.slot()] else { continue };
+            if mover.walker.wait.is_some() {
+                self.members[place] =
+                    Member { is_waiting: true, ..member.keeping(member.position, pace.now) };
+            }
+            self.members.extend(landing::booked(mover).map(|at| member.keeping(at, pace.now)));
+        }
+        self.discs.rebuild(
+            1.4,
+            (0..).zip(&self.members).map(|(place, it)| (place, it.position, it.radius)),
+        );
     }
 
     /// Gives the budget's turns to a run of the bodies under way, and to the next run in the next tick.
@@ -207,8 +227,7 @@ impl Throng {
     /// Lists the nearest few bodies on its storey whose edges are within `range` metres of its own.
     fn nearest(&self, mover: &Mover, range: f32, found: &mut [Near]) -> usize {
         let (&Mover { id, position, body, .. }, mut count) = (mover, 0);
-        let area = Sector::disc(position, (body.radius + self.widest + range).into());
-        self.grid.within(&area, |place| {
+        self.discs.near(position, (body.radius + range).into(), |place| {
             let other = &self.members[place as usize];
             let (to, reach) = (Flat::of(other.position - position), body.radius + other.radius);
             let gap = to.length() - reach;

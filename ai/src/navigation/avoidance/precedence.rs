@@ -16,7 +16,7 @@ const STUBBORN: Time = Time::secs(2);
 /// How much later a body may set off than the head of its file. So an endless stream has gaps.
 const FILE: Time = Time::secs(2);
 /// How long it waits among bodies of which none gets anywhere, and among any.
-const PATIENCE: Time = Time::millis(4500);
+pub(super) const PATIENCE: Time = Time::millis(4500);
 const HOPE: Time = Time::secs(120);
 /// Metres that count as getting somewhere.
 const HEADWAY: f32 = 0.2;

@@ -140,8 +140,8 @@ impl Grid {
         self.region(a).is_some_and(|region| self.region(b) == Some(region))
     }
 
-    /// Gives cells new costs, with no allocation, which makes any search on the grid stale. Make
-    /// related changes in one call: each call that blocks or frees a cell skims the whole grid.
+    /// Gives cells new costs, with no allocation, which makes any search on the grid stale. After
+    /// any cells are blocked or freed, the next search or [`connects`](Self::connects) skims the whole grid.
     pub fn edit(&mut self, changes: &[(Cell, u8)]) -> Result<(), Error> {
         changes.iter().try_for_each(|&(cell, _)| self.index(cell).map(drop))?;
         changes.iter().for_each(|&(cell, cost)| self.put(cell, cost));
@@ -178,7 +178,6 @@ impl Grid {
         let mut present = (1..=u8::MAX).filter(|&cost| self.tally[usize::from(cost)] > 0);
         self.cheapest = present.next().unwrap_or(1);
         self.dearest = present.next_back().unwrap_or(self.cheapest);
-        self.regions.label();
     }
 
     /// Works out again all that some cells know of their neighbours.

@@ -243,7 +243,10 @@ impl<'a> Expander<'a> {
                     return;
                 }
                 self.nodes[index] = self.stamp | node;
-                let (column, row) = (from.column + COLUMNS[way] * steps as i32, from.row + ROWS[way] * steps as i32);
+                let (column, row) = (
+                    from.column + COLUMNS[way] * steps as i32,
+                    from.row + ROWS[way] * steps as i32,
+                );
                 self.jump_straight(Spot { index, column, row }, cost, leads);
             }
             if exits.moves() & 1 << way == 0 {

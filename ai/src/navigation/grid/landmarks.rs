@@ -9,10 +9,11 @@ use wide::{i16x8, u16x8};
 
 use super::bits::ones;
 use super::direction::ONWARD;
-use super::{DIAGONAL, Grid, STRAIGHT};
+use super::{Cell, DIAGONAL, Grid, Neighbours, STRAIGHT};
 use crate::geometry::lanes::prefetch;
 
 const COUNT: usize = 7;
+const FRONTS: usize = 4;
 
 /// What is known of one cell: its distance to each landmark, and then its cost when they were
 /// measured. It fills one vector register and never straddles a cache line.
@@ -38,14 +39,21 @@ const BUCKETS: usize = 1024;
 const UNREACHED: u32 = u32::MAX - BUCKET * BUCKETS as u32;
 
 impl Landmarks {
-    /// Spreads landmarks over the region of `seed`, each as far as can be from those before it.
+    /// Spreads landmarks over the region of `seed`, each as far as can be from those before it. On
+    /// open ground that would put them amid the routes, where they tell little, so the last are fronts.
     pub(super) fn new(grid: &Grid, seed: usize) -> Self {
         let blank = |&cost: &u8| Record([0, 0, 0, 0, 0, 0, 0, cost.into()]);
         let mut records: Vec<Record> = grid.costs.iter().map(blank).collect();
         let (mut flood, mut landmark, mut shift) = (Flood::new(grid), seed, 0);
+        let mut is_open = false;
         for lane in 0..COUNT {
-            let farthest = flood.measure(grid, landmark);
+            let sources = match lane.checked_sub(COUNT - FRONTS).filter(|_| is_open) {
+                Some(which) => front(grid, which),
+                None => vec![(0, landmark)],
+            };
+            let farthest = flood.measure(grid, &sources);
             if lane == 0 {
+                is_open = is_open_ground(grid, farthest);
                 // Later landmarks may see farther. Capping their distances only weakens a bound.
                 shift = (u64::from(farthest) * 3 / 2).max(1 << 15).ilog2() - 15;
             }
@@ -77,6 +85,34 @@ impl Landmarks {
         let (low, high, last) = (low.into(), high.into(), half_step(goal[COUNT]));
         Bound { records: &self.records, unit: self.unit, low, high, last }
     }
+}
+
+/// Whether the farthest cell from a corner is about as far as the opposite corner is on bare ground.
+fn is_open_ground(grid: &Grid, farthest: u32) -> bool {
+    let [columns, rows] = [grid.columns(), grid.rows()].map(u64::from);
+    let bare = columns.max(rows) * STRAIGHT + columns.min(rows) * (DIAGONAL - STRAIGHT);
+    let hundredths = 100 * u64::from(farthest) * COARSE / (bare * u64::from(grid.cheapest));
+    grid.neighbours() == Neighbours::Eight && (95..=115).contains(&hundredths)
+}
+
+/// A landmark far off the grid, as the distances at which it reaches the west or the north side,
+/// least first. Any distances would give true bounds. These cross the grid a little off a diagonal,
+/// where scattered obstacles lengthen routes most and corners help least.
+fn front(grid: &Grid, which: usize) -> Vec<(u32, usize)> {
+    let (is_west, is_reversed) = (which < 2, which % 2 == 1);
+    let (columns, rows) = (grid.columns(), grid.rows());
+    let (length, depth) = if is_west { (rows, columns) } else { (columns, rows) };
+    let source = |along: u32| {
+        let line = if is_reversed { length - 1 - along } else { along };
+        let cell = |deep| if is_west { Cell::new(deep, line) } else { Cell::new(line, deep) };
+        let deep = (0..depth).find(|&deep| grid.cost(cell(deep)) != 0)?;
+        let tenths = u64::from(6 * along + 9 * deep) * u64::from(grid.cheapest);
+        let distance = u32::try_from(tenths * STRAIGHT / COARSE / 10).ok()?;
+        Some((distance, grid.index(cell(deep)).ok()?))
+    };
+    let mut sources: Vec<_> = (0..length).filter_map(source).collect();
+    sources.sort_unstable();
+    sources
 }
 
 /// The landmarks as they bear on one goal. With none, every bound is 0.
@@ -114,11 +150,11 @@ fn half_step(cost: u16) -> u64 {
     u64::from(cost) * (STRAIGHT / 2)
 }
 
-/// Dijkstra's search from one cell to all, with what it needs of each cell in one place.
+/// Dijkstra's search from some cells to all, with what it needs of each cell in one place.
 struct Flood {
     cells: Vec<Flooded>,
     offsets: [usize; 8],
-    /// A distance and `cell << 3 | direction of arrival`, by the distance's bucket.
+    /// A distance and `cell << 4 | direction of arrival`, which is 8 for a source, by the distance's bucket.
     buckets: Box<[Vec<[u32; 2]>; BUCKETS]>,
 }
 
@@ -134,28 +170,37 @@ struct Flooded {
 impl Flood {
     fn new(grid: &Grid) -> Self {
         let cell = |(&cost, moves)| Flooded { distance: UNREACHED, nearest: u16::MAX, cost, moves };
-        let cells = grid.costs.iter().zip(grid.exits.iter().map(|it| it.moves())).map(cell).collect();
+        let cells =
+            grid.costs.iter().zip(grid.exits.iter().map(|it| it.moves())).map(cell).collect();
         Self { cells, offsets: grid.offsets, buckets: Box::new([const { Vec::new() }; BUCKETS]) }
     }
 
     /// Measures as far as `u32` reaches, and gives the greatest distance.
     #[inline(never)]
-    fn measure(&mut self, grid: &Grid, from: usize) -> u32 {
+    fn measure(&mut self, grid: &Grid, mut sources: &[(u32, usize)]) -> u32 {
         let (cells, buckets) = (&mut self.cells[..], &mut *self.buckets);
-        cells[from].distance = 0;
-        buckets[0].push([0, (from as u32) << 3]);
-        let (mut waiting, mut turn, mut farthest) = (1, 0, 0);
-        while waiting > 0 {
+        let (mut waiting, mut turn, mut farthest) = (0, 0, 0);
+        while waiting + sources.len() > 0 {
+            while let [(distance, index), later @ ..] = sources
+                && (distance / BUCKET) as usize == turn
+            {
+                if *distance < cells[*index].distance {
+                    cells[*index].distance = *distance;
+                    buckets[turn % BUCKETS].push([*distance, (index << 4 | 8) as u32]);
+                    waiting += 1;
+                }
+                sources = later;
+            }
             let mut due = std::mem::take(&mut buckets[turn % BUCKETS]);
             waiting -= due.len();
             for &[distance, arrival] in &due {
-                let (index, arrival) = (arrival as usize >> 3, arrival as usize & 7);
+                let (index, arrival) = (arrival as usize >> 4, arrival as usize & 15);
                 let here = cells[index];
                 if distance != here.distance {
                     continue;
                 }
-                let onward = ONWARD[grid.exits[index].lie()][arrival][usize::from(here.moves)];
-                for way in ones(if distance == 0 { here.moves } else { onward }.into()) {
+                let onward = ONWARD[grid.exits[index].lie()][arrival & 7][usize::from(here.moves)];
+                for way in ones(if arrival == 8 { here.moves } else { onward }.into()) {
                     let next = index.wrapping_add(self.offsets[way & 7]);
                     let there = &mut cells[next];
                     let extra = if way < 4 {
@@ -168,7 +213,7 @@ impl Flood {
                     if distance < there.distance {
                         there.distance = distance;
                         buckets[(distance / BUCKET) as usize % BUCKETS]
-                            .push([distance, (next << 3 | way) as u32]);
+                            .push([distance, (next << 4 | way) as u32]);
                         waiting += 1;
                         // The front crosses rows, in an order that no cache foresees.
                         let ahead = next.wrapping_add(self.offsets[way & 7].wrapping_mul(3));

@@ -1,11 +1,16 @@
 //! Which cells are joined, so that a hopeless search ends before it starts.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use super::bits::{Bits, ones};
 
 /// Labels runs of free cells along rows, of which there are far fewer than cells. A diagonal step
 /// needs both cells beside it, so it joins nothing that straight steps don't.
+#[derive(Debug)]
+pub(super) struct Regions(Mutex<Runs>);
+
 #[derive(Clone, Debug)]
-pub(super) struct Regions {
+struct Runs {
     columns: usize,
     cells: usize,
     free: Bits,
@@ -18,8 +23,49 @@ pub(super) struct Regions {
     stale: bool,
 }
 
+impl Clone for Regions {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.labelled().clone()))
+    }
+}
+
 impl Regions {
     pub(super) fn new(columns: usize, costs: &[u8]) -> Self {
+        let regions = Self(Mutex::new(Runs::new(columns, costs)));
+        drop(regions.labelled());
+        regions
+    }
+
+    /// Notes a cell's new cost.
+    pub(super) fn update(&mut self, index: usize, costs: &[u8]) {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).update(index, costs);
+    }
+
+    /// The region of a free cell.
+    #[inline]
+    pub(super) fn of(&self, index: usize) -> u32 {
+        self.labelled().of(index)
+    }
+
+    /// The first cell of the region that has the most, if any cell is free.
+    pub(super) fn in_largest(&self) -> Option<usize> {
+        self.labelled().in_largest()
+    }
+
+    /// Labelling skims the whole grid, so it waits for a question. Any number of doors may move
+    /// for the price of one.
+    #[inline]
+    fn labelled(&self) -> MutexGuard<'_, Runs> {
+        let mut runs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if std::mem::take(&mut runs.stale) {
+            runs.label();
+        }
+        runs
+    }
+}
+
+impl Runs {
+    fn new(columns: usize, costs: &[u8]) -> Self {
         let cells = costs.len();
         let (mut free, mut heads) = (Bits::new(cells), Bits::new(cells));
         for (row, line) in costs.chunks(columns).enumerate() {
@@ -35,8 +81,7 @@ impl Regions {
         Self { columns, cells, free, heads, before, labels, stale: true }
     }
 
-    /// Notes a cell's new cost.
-    pub(super) fn update(&mut self, index: usize, costs: &[u8]) {
+    fn update(&mut self, index: usize, costs: &[u8]) {
         self.stale |= self.free.get(index) != (costs[index] != 0);
         self.free.set(index, costs[index] != 0);
         for at in index..self.cells.min(index + 2) {
@@ -44,11 +89,7 @@ impl Regions {
         }
     }
 
-    /// Brings the labels up to date.
-    pub(super) fn label(&mut self) {
-        if !std::mem::take(&mut self.stale) {
-            return;
-        }
+    fn label(&mut self) {
         let mut runs = 0;
         for (word, before) in self.before.iter_mut().enumerate() {
             *before = runs;
@@ -84,14 +125,12 @@ impl Regions {
         (self.before[index / 64] + heads.count_ones() - 1) as usize
     }
 
-    /// The region of a free cell.
     #[inline]
-    pub(super) fn of(&self, index: usize) -> u32 {
+    fn of(&self, index: usize) -> u32 {
         self.labels[self.run(index)]
     }
 
-    /// The first cell of the region that has the most, if any cell is free.
-    pub(super) fn in_largest(&self) -> Option<usize> {
+    fn in_largest(&self) -> Option<usize> {
         let mut sizes = vec![0_u32; self.labels.len()];
         let free = || (0..self.cells).filter(|&index| self.free.get(index));
         // A sample is enough. The stride is prime, so that it keeps step with no pattern of rooms.

@@ -163,11 +163,25 @@ fn landmarks_are_set_aside_only_while_a_cell_is_cheaper_than_they_know() {
 }
 
 #[test]
-fn a_search_can_jump_again_once_the_last_odd_cell_is_gone() {
-    let (mut grid, ends) = drawn("S3G", Neighbours::Eight);
-    assert_eq!((grid.is_uniform(), grid.cheapest()), (false, 1));
-    grid.edit(&ends.map(|end| (end, 3))).unwrap();
-    assert_eq!((grid.is_uniform(), grid.cheapest()), (true, 3));
+fn a_jump_stops_at_the_rim_of_other_ground_and_nowhere_else() {
+    let costs = (0..150).map(|index| if (20..30).contains(&(index % 50)) { 4 } else { 1 });
+    let grid = Grid::new(50, 3, Neighbours::Eight, costs.collect()).unwrap();
+    let mut search = Search::new(&grid);
+    let outcome = finish(&mut search, &grid, [Cell::new(0, 1), Cell::new(49, 1)], u64::MAX);
+    assert_eq!(outcome.cost(), Some(39.0 + 4.0 * 10.0));
+    let back = |cell: &Cell| search.link(&grid, *cell).map(|(way, run)| way.after(*cell, run));
+    let links = std::iter::successors(Some(Cell::new(49, 1)), back).map(|cell| cell.column);
+    assert_eq!(links.collect::<Vec<_>>(), [49, 30, 29, 20, 19, 0]);
+}
+
+#[test]
+fn an_edited_grid_has_the_exits_of_one_that_was_made_so() {
+    let (mut grid, _) = drawn(&format!("S{0} .{0} G{0}", ".".repeat(69)), Neighbours::Eight);
+    for (column, row, cost) in [(65, 0, 0), (3, 2, 5), (65, 0, 1), (40, 1, 0), (3, 2, 1)] {
+        grid.edit(&[(Cell::new(column, row), cost)]).unwrap();
+        let made = Grid::new(70, 3, Neighbours::Eight, grid.costs.clone()).unwrap();
+        assert_eq!(grid.exits, made.exits, "after [{column}, {row}] came to cost {cost}");
+    }
 }
 
 #[test]
@@ -194,7 +208,7 @@ fn the_more_alike_the_cells_the_fewer_ways_on_are_tried() {
     for (beside, ways) in [(2, 1), (4, 3), (5, 5)] {
         let costs = vec![2, beside, 2, 2, 2, 2, 2, 2, 2];
         let grid = Grid::new(3, 3, Neighbours::Eight, costs).unwrap();
-        assert_eq!(grid.onward(4, 0).count_ones(), ways, "beside a cost of {beside}");
+        assert_eq!(grid.exits[4].onward(0).count_ones(), ways, "beside a cost of {beside}");
     }
 }
 

@@ -125,6 +125,10 @@ impl Navigator for CornerNavigator {
         self.now.least_through(wall, from, to, 2.0 * self.level.clearance)
     }
 
+    fn wall_reach(&self) -> Option<f32> {
+        Some(2.0 * self.level.clearance)
+    }
+
     fn largest_radius(&self) -> f32 {
         self.level.clearance
     }

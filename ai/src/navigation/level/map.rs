@@ -6,7 +6,7 @@ use super::journal::Moment;
 use super::layout::{Area, Layout};
 use super::paint::Canvas;
 use super::{GridSettings, Level};
-use crate::geometry::{Bounds, Shape};
+use crate::geometry::{Bounds, Shape, WallId};
 use crate::navigation::grid::{Cell, Grid};
 use crate::{Error, Vec3};
 
@@ -57,13 +57,7 @@ impl Map {
     pub(super) fn catch_up(&mut self, now: &Moment) {
         let level = Arc::clone(&self.level);
         let mut changed = false;
-        let reach = f64::from(level.clearance) + self.layout.cell;
-        for (id, wall) in now.wall_ids().zip(level.walls.list()) {
-            if self.moment.match_wall(now, id) {
-                wall.shapes.iter().for_each(|shape| self.repaint(shape, reach, now));
-                changed = true;
-            }
-        }
+        now.wall_ids().for_each(|wall| changed |= self.match_wall(now, wall));
         for (patch, (shape, _)) in level.terrain.iter().enumerate() {
             if self.moment.terrain[patch] != now.terrain[patch] {
                 self.moment.terrain[patch] = now.terrain[patch];
@@ -74,6 +68,16 @@ impl Map {
         if changed {
             self.grid.publish();
         }
+    }
+
+    /// Paints one wall again if `now` has it otherwise, and says whether the grid must be published.
+    pub(super) fn match_wall(&mut self, now: &Moment, wall: WallId) -> bool {
+        let changed = self.moment.match_wall(now, wall);
+        let reach = f64::from(self.level.clearance) + self.layout.cell;
+        if let Some(index) = wall.index().filter(|_| changed) {
+            now.walls.list()[index].shapes.iter().for_each(|shape| self.repaint(shape, reach, now));
+        }
+        changed
     }
 
     fn repaint(&mut self, shape: &Shape, reach: f64, now: &Moment) {

@@ -152,6 +152,10 @@ impl Navigator for GridNavigator {
         self.now.least_through(wall, from, to, self.map.level.clearance + self.settings.cell)
     }
 
+    fn wall_reach(&self) -> Option<f32> {
+        Some(self.map.level.clearance + self.settings.cell)
+    }
+
     fn largest_radius(&self) -> f32 {
         self.map.level.clearance
     }
@@ -165,8 +169,12 @@ impl Navigator for GridNavigator {
 
     fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<bool, Error> {
         let changed = self.now.set_open(wall, open)?;
-        self.behind |= changed;
-        self.catch_up();
+        if self.running.is_some() || self.behind {
+            self.behind |= changed;
+            self.catch_up();
+        } else if self.map.match_wall(&self.now, wall) {
+            self.map.grid.publish();
+        }
         Ok(changed)
     }
 

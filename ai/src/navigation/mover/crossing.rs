@@ -2,6 +2,7 @@
 
 use super::{Mover, NEAR, Order, Pace, Stride, toward};
 use crate::geometry::{STOREY, WallId};
+use crate::navigation::avoidance::Flat;
 use crate::navigation::route::rounding;
 use crate::navigation::{
     Crossing, Ending, Failure, Follower, Navigator, Passage, PlanCause, RouteEvent, Status, Way,
@@ -9,12 +10,13 @@ use crate::navigation::{
 use crate::{Name, Vec3};
 
 impl Mover {
-    /// Begins to cross, if its route has brought it to a link or a door.
+    /// Begins to cross, if its route has brought it to a door, or to a link on which it `may_land`.
     pub(in crate::navigation) fn meet_passage(
         &mut self,
         pace: &Pace,
         route: &[Vec3],
         navigator: &dyn Navigator,
+        may_land: impl FnOnce(Vec3) -> bool,
     ) -> Option<()> {
         let reach = if self.is_jostled() { self.body.room() } else { 0.0 };
         let (position, reach) = (self.position, reach.max(NEAR).max(rounding(self.position)));
@@ -29,8 +31,9 @@ impl Mover {
         };
         let passage = match next.checked_sub(1).and_then(link).or_else(|| link(next)) {
             Some((link, start)) => {
-                trip.follower = Follower::heading_for(start as u32 + 2);
-                link
+                let goes = may_land(link.to);
+                trip.follower = Follower::heading_for(start as u32 + if goes { 2 } else { 0 });
+                goes.then_some(link)?
             }
             None => navigator.door(position, aim, ahead.len() == 1, self.can)?,
         };
@@ -41,6 +44,27 @@ impl Mover {
         (self.status, self.headway) = (Status::Moving, Default::default());
         self.untold[0] = Some(RouteEvent::Passing { way: passage.way, to: passage.to });
         Some(())
+    }
+
+    /// Waits at a link with this velocity. With none, it has waited in vain.
+    pub(in crate::navigation) fn wait_for_landing(
+        &mut self,
+        velocity: Option<Flat>,
+        navigator: &dyn Navigator,
+        pace: &Pace,
+    ) {
+        (self.status, self.headway, self.heading) = (Status::Moving, Default::default(), None);
+        (self.momentum, self.pushed) = (Flat::ZERO, true);
+        let Flat(x, z) = velocity.unwrap_or_default() * pace.seconds() as f32;
+        let most = f64::from(self.top_speed()) * pace.seconds();
+        self.drive(
+            self.on_the_ground([x.into(), 0.0, z.into()], None, most, navigator),
+            None,
+            pace,
+        );
+        if velocity.is_none() {
+            self.untold[1] = self.fail(Failure::Stalled);
+        }
     }
 
     pub(in crate::navigation) fn resume_crossing(

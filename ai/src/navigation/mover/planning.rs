@@ -44,6 +44,15 @@ impl Mover {
         self.way(route).map(|(from, to)| from.floor_distance(to)).sum()
     }
 
+    /// Metres beyond which no wall can close its way, shorten it, or be the door that it is opening.
+    pub(crate) fn concern(&self, route: &[Vec3]) -> Option<f64> {
+        /// More than an arm's length, and than rounding takes.
+        const MARGIN: f64 = 0.5;
+        let door = self.crossing.map(|it| self.position.floor_distance(it.passage.from));
+        let way = matches!(self.order, Order::Go(_)).then(|| self.metres_left(route));
+        Some(door.into_iter().chain(way).reduce(f64::max)? + MARGIN)
+    }
+
     /// Has it look for a better route, if one could lead through the wall. `is_searching` says
     /// that its search has begun, and so won't see the opening.
     pub(crate) fn wall_opened(

@@ -15,7 +15,7 @@ use self::sizes::Sizes;
 use super::alterations::Alterations;
 use super::route::{apart, legs};
 use super::{Failure, Found, Navigator, Request, Route, TerrainId};
-use crate::geometry::WallId;
+use crate::geometry::{Bounds, WallId};
 use crate::{ActorId, Error, Meter, Vec3, Work};
 
 /// Serves agents' requests for routes, first in first out, as fast as the budget allows.
@@ -174,6 +174,20 @@ impl Planner {
             }
         }
         Ok(changed)
+    }
+
+    /// Whether its navigator is known to have walls that may move.
+    pub(super) fn has_walls(&self) -> bool {
+        self.navigator().and_then(Navigator::level).is_some_and(|it| !it.walls.list().is_empty())
+    }
+
+    /// The box that a route of any size of body must come to for a wall to matter, if that is known.
+    pub(super) fn sway(&self, wall: WallId) -> Option<Bounds> {
+        let own = self.navigator()?;
+        let shapes = &own.level()?.walls.list().get(wall.index()?)?.shapes;
+        let mut wider = self.navigators.wider.iter().map(|(_, wider)| wider.wall_reach());
+        let reach = wider.try_fold(own.wall_reach()?, |most, reach| Some(most.max(reach?)))?;
+        shapes.iter().map(|shape| shape.bounds().grown(reach)).reduce(Bounds::union)
     }
 
     /// Changes the cost of a patch of ground, for the searches that have not begun.

@@ -1,11 +1,13 @@
 //! The service that moves agents.
 
+mod doors;
 mod passages;
 mod save;
 
 use std::sync::Arc;
 use std::task::Poll;
 
+use self::doors::Concerns;
 pub(crate) use self::save::NavigationState;
 use super::avoidance::{Flat, Throng};
 use super::mover::{Errand, Mover, Order, Pace, Refuges};
@@ -15,7 +17,6 @@ use super::separation::{self, Crowd};
 use super::{
     Body, Failure, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status, TerrainId,
 };
-use crate::geometry::WallId;
 use crate::{ActorId, Error, Meter, Rate, Tick, Vec3, Work};
 
 /// Turns orders into routes, and routes into the velocity that each agent wants. It never moves a
@@ -39,6 +40,7 @@ pub struct Navigation {
     out_of_room: u64,
     /// How many times a wall has opened.
     openings: u32,
+    concerns: Concerns,
 }
 
 impl Navigation {
@@ -56,6 +58,7 @@ impl Navigation {
             pace: Pace::new(rate),
             out_of_room: 0,
             openings: 0,
+            concerns: Concerns::default(),
         }
     }
 
@@ -68,6 +71,7 @@ impl Navigation {
             mover.drop_route(PlanCause::Order);
             self.planner.drop_route(mover.id.slot());
         }
+        self.make_room();
     }
 
     /// The navigator, which answers questions about the level.
@@ -104,6 +108,10 @@ impl Navigation {
 
     fn make_room(&mut self) {
         self.awake.resize(self.movers.len().div_ceil(64), 0);
+        self.concerns.forget();
+        if self.planner.has_walls() {
+            self.concerns.grow_to(self.movers.len());
+        }
         if self.separating > 0 {
             self.crowd.grow_to(self.movers.len());
         }
@@ -147,30 +155,6 @@ impl Navigation {
         self.mover_mut(actor)?.enabled = enabled;
         self.wake(actor.slot());
         if enabled { Ok(()) } else { self.stop(actor) }
-    }
-
-    /// Opens or closes a wall. Only agents whose way it closes plan again, and those for whom it
-    /// opens one that is clearly shorter or ends nearer to their goal.
-    pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {
-        if !self.planner.set_wall_open(wall, open)? {
-            return Ok(());
-        }
-        self.openings = self.openings.wrapping_add(open.into());
-        self.visit_awake(|mover, planner| {
-            let (slot, ticket) = (mover.id.slot(), Ticket::route(mover.id.slot()));
-            let Some(navigator) = planner.navigator_for(mover.body.radius) else { return };
-            let (route, has_begun) = (planner.points(slot), planner.has_begun(ticket));
-            if open {
-                mover.door_opened(wall);
-            }
-            if open && (has_begun || !planner.is_queued(ticket)) {
-                mover.wall_opened(wall, route, has_begun, navigator);
-            } else if !open && mover.way(route).any(|(a, b)| navigator.obstructs(wall, a, b)) {
-                mover.drop_route(PlanCause::WallClosed);
-                planner.drop_route(slot);
-            }
-        });
-        Ok(())
     }
 
     /// Changes the cost of a patch of ground, from 1 to 255. Routes already planned stand.
@@ -252,6 +236,7 @@ impl Navigation {
         actor: ActorId,
         give: impl FnOnce(&mut Mover, Option<&dyn Navigator>),
     ) -> Result<Status, Error> {
+        self.concerns.forget();
         let mover = self.movers.get_mut(actor.slot()).and_then(Option::as_mut);
         let mover = mover.filter(|mover| mover.id == actor).ok_or(Error::StaleHandle(actor))?;
         give(mover, self.planner.navigator_for(mover.body.radius));
@@ -280,6 +265,7 @@ impl Navigation {
 
     /// Starts a tick: reports who has arrived or stalled.
     pub fn observe(&mut self, now: Tick, emit: &mut impl FnMut(ActorId, RouteEvent)) {
+        self.concerns.forget();
         self.pace.advance_to(now);
         let pace = self.pace;
         self.visit_awake(|mover, planner| {
@@ -320,7 +306,7 @@ impl Navigation {
         visit_awake(awake, movers, |mover| {
             tell(mover, emit);
             if (mover.has_storeys || mover.crossing.is_some())
-                && passages::cross(mover, &pace, planner)
+                && passages::cross(mover, &pace, planner, throng)
             {
                 mover.momentum = Flat::ZERO;
                 return tell(mover, emit);
@@ -331,6 +317,7 @@ impl Navigation {
 
     /// Works until the planner has answered one request, and hands a route to its mover.
     fn serve(&mut self, meter: &mut Meter) -> Option<Ticket> {
+        self.concerns.forget();
         let Self { planner, movers, .. } = self;
         let asker = |ticket: Ticket| movers[ticket.slot()].as_ref().filter(|_| ticket.is_route());
         let ticket = planner.serve(
@@ -481,6 +468,7 @@ impl Navigation {
 
     #[inline]
     fn mover_mut(&mut self, actor: ActorId) -> Result<&mut Mover, Error> {
+        self.concerns.forget();
         let mover = self.movers.get_mut(actor.slot()).and_then(Option::as_mut);
         mover.filter(|mover| mover.id == actor).ok_or(Error::StaleHandle(actor))
     }

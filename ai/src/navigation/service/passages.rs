@@ -1,6 +1,7 @@
 //! Links and doors, as the service and its host deal with them.
 
 use super::Navigation;
+use crate::navigation::avoidance::Throng;
 use crate::navigation::mover::{Mover, Pace};
 use crate::navigation::planner::{Planner, Ticket};
 use crate::navigation::{Crossing, Ending, Navigator, Passage, PlanCause, Request, Way};
@@ -64,12 +65,31 @@ impl Navigation {
 }
 
 /// Steers a mover that is on a link or at a door, or has just come to one, and says whether it is.
-pub(super) fn cross(mover: &mut Mover, pace: &Pace, planner: &mut Planner) -> bool {
+pub(super) fn cross(
+    mover: &mut Mover,
+    pace: &Pace,
+    planner: &mut Planner,
+    throng: &mut Throng,
+) -> bool {
     let (slot, ticket) = (mover.id.slot(), Ticket::route(mover.id.slot()));
+    let before = mover.walker.wait.take();
     if mover.crossing.is_none()
         && let Some(navigator) = planner.navigator_for(mover.body.radius)
     {
-        mover.meet_passage(pace, planner.points(slot), navigator);
+        let (is_solid, body, mut wait) = (mover.body.solid, (mover.id, mover.body.radius), None);
+        mover.meet_passage(pace, planner.points(slot), navigator, |landing| {
+            wait = is_solid.then(|| throng.book(body, landing, pace.now).err()).flatten();
+            wait.is_none()
+        });
+        if let Some(wait) = wait {
+            let velocity = throng.stand(mover, (before, wait), Some(navigator), pace);
+            mover.wait_for_landing(velocity, navigator, pace);
+            if velocity.is_none() {
+                planner.withdraw(ticket);
+                planner.drop_route(slot);
+            }
+            return true;
+        }
     }
     let Some(crossing) = mover.crossing else { return false };
     if planner.is_queued(ticket) {

@@ -88,6 +88,7 @@ impl Navigation {
             pace,
             out_of_room,
             openings,
+            concerns: _,
         } = other;
         self.planner.copy_from(planner);
         self.movers.clone_from(movers);
@@ -133,6 +134,7 @@ impl Navigation {
         let has_storeys = self.has_storeys();
         self.movers.iter_mut().flatten().for_each(|mover| mover.set_storeys(has_storeys));
         self.admit_all();
+        self.make_room();
         (self.pace.now, self.out_of_room) = (now, out_of_room);
     }
 

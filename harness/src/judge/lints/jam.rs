@@ -3,7 +3,7 @@ use stakeout_ai::{EventKind, Vec3};
 
 use super::*;
 use crate::text::Point;
-use crate::whereabouts::Whereabouts;
+use crate::whereabouts::Discs;
 
 pub(super) const LINT: Lint =
     (key!(jam = KEYS, "Solid actors keep each other from getting anywhere."), || {
@@ -24,7 +24,7 @@ const GAP: f32 = 0.3;
 struct Jam {
     /// Where each last got to, and the ticks for which it has been under way since.
     spots: Lives<Option<(Vec3, Tick)>>,
-    whereabouts: Whereabouts,
+    whereabouts: Discs,
 }
 
 impl Detector for Jam {
@@ -54,10 +54,9 @@ impl Detector for Jam {
         let walkers = view
             .bodies()
             .filter(|it| it.is_solid && (is_under_way(it) || gave_up.contains(&it.id)));
-        let widest = view.bodies().fold(0.0, |widest, it| it.radius.max(widest));
-        self.whereabouts.renew(walkers.map(|body| (body.position(), body.id.slot())));
+        self.whereabouts.renew(walkers.map(|body| (body.position(), body.radius, body.id.slot())));
         stuck.into_iter().find_map(|(body, ticks)| {
-            let near = self.whereabouts.near(body.position(), body.radius + widest + GAP);
+            let near = self.whereabouts.near(body.position(), body.radius + GAP);
             let other = near.filter_map(|it| view.frame.body(it)).find(|it| {
                 let is_still = self.spots.of(it.id).is_some_and(|(_, theirs)| 2 * theirs >= ticks);
                 it.id != body.id

@@ -1,7 +1,7 @@
 use super::*;
 use crate::judge::wording::rounded;
 use crate::text::Point;
-use crate::whereabouts::Whereabouts;
+use crate::whereabouts::Discs;
 
 pub(super) const LINT: Lint =
     (key!(overlap = NOTHING, "Two solid actors walk into each other."), || {
@@ -15,14 +15,14 @@ const GIVE: f64 = 0.25;
 struct Overlap {
     /// Whether each has stood clear of the others since it was last put somewhere.
     is_clear: Lives<bool>,
-    whereabouts: Whereabouts,
+    whereabouts: Discs,
 }
 
 impl Detector for Overlap {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let solids = || view.bodies().filter(|body| body.is_solid);
-        let widest = solids().map(|body| body.radius).reduce(f32::max)?;
-        self.whereabouts.renew(solids().map(|body| (body.position(), body.id.slot())));
+        solids().next()?;
+        self.whereabouts.renew(solids().map(|body| (body.position(), body.radius, body.id.slot())));
         let is_carried = |body: &&ActorBody| body.speed > 0.0 && body.sweep.is_none();
         let placed = view
             .frame
@@ -35,7 +35,7 @@ impl Detector for Overlap {
         for body in solids() {
             let near = self
                 .whereabouts
-                .near(body.position(), body.radius + widest)
+                .near(body.position(), body.radius)
                 .filter_map(|it| view.frame.body(it));
             let is_inside = |other: &&ActorBody| {
                 let reach = f64::from(body.radius + other.radius);

@@ -7,35 +7,44 @@ use stakeout_ai::{Name, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::scenario::World;
+use crate::whereabouts::{SIZES, size};
 
 /// Draws for one member after which the region is taken to have no room with that margin.
 const PATIENCE: u64 = 100_000;
 /// Draws for each member, on average, after which those that are left share the points found.
 const DRAWS_EACH: u64 = 200;
 
-/// Where solid actors start, by the square that each stands on.
+/// Where solid actors start, by their class of size.
 #[derive(Default)]
-pub(super) struct Occupied {
-    squares: BTreeMap<[i32; 2], Vec<(Vec3, f32)>>,
+pub(super) struct Occupied([Squares; SIZES]);
+
+/// Those of one class, by the square that each stands on.
+#[derive(Default)]
+struct Squares {
+    bodies: BTreeMap<[i32; 2], Vec<(Vec3, f32)>>,
     widest: f32,
 }
 
 impl Occupied {
-    fn square(point: Vec3) -> [i32; 2] {
-        [point.x, point.z].map(|metres| (metres / 2.0).floor() as i32)
+    fn square(point: Vec3, size: usize) -> [i32; 2] {
+        [point.x, point.z].map(|metres| (metres / (2 << (2 * size)) as f32).floor() as i32)
     }
 
     pub(super) fn add(&mut self, point: Vec3, radius: f32) {
-        self.widest = self.widest.max(radius);
-        self.squares.entry(Self::square(point)).or_default().push((point, radius));
+        let Squares { bodies, widest } = &mut self.0[size(radius)];
+        *widest = widest.max(radius);
+        bodies.entry(Self::square(point, size(radius))).or_default().push((point, radius));
     }
 
     fn is_free(&self, point: Vec3, radius: f32) -> bool {
         /// Metres that are left between two.
         const GAP: f32 = 0.01;
-        let Bounds { min, max } = Bounds::around(point, (radius + self.widest + GAP).into());
-        let ([west, north], [east, south]) = (Self::square(min), Self::square(max));
-        let near = (west..=east).flat_map(|x| self.squares.range([x, north]..=[x, south]));
+        let used = self.0.iter().enumerate().filter(|(_, it)| !it.bodies.is_empty());
+        let near = used.flat_map(|(size, Squares { bodies, widest })| {
+            let Bounds { min, max } = Bounds::around(point, (radius + widest + GAP).into());
+            let [[west, north], [east, south]] = [min, max].map(|it| Self::square(it, size));
+            (west..=east).flat_map(move |x| bodies.range([x, north]..=[x, south]))
+        });
         near.flat_map(|(_, bodies)| bodies).all(|&(at, other)| {
             at.floor_distance(point) >= (radius + other + GAP).into() || !at.is_level_with(point)
         })

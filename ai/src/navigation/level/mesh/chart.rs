@@ -87,11 +87,9 @@ impl Chart {
                     is_free: [false; 2],
                 };
                 met_starts.push(met.len() as u32);
-                met.extend(
-                    obstacles
-                        .met(leg, &level, surface)
-                        .map(|(panel, enters)| 2 * panel as u32 + u32::from(enters)),
-                );
+                obstacles.visit_met(leg, &level, surface, |panel, enters| {
+                    met.push(2 * panel as u32 + u32::from(enters));
+                });
             }
         }
         met_starts.extend(met_starts.last().map(|_| met.len() as u32));
@@ -170,13 +168,12 @@ impl Chart {
 
     /// The cost of a leg that stays on the mesh, unless a wall stops it.
     pub(super) fn cost(&self, leg: Leg, moment: &Moment, request: &Request) -> Option<f64> {
-        let met = self.obstacles.met(leg, &self.level, self.surface());
-        let tolls =
-            met.map(|(panel, enters)| self.obstacles.panels[panel].toll(enters, moment, request));
-        Some(
-            tolls.sum::<Option<f64>>()?
-                + leg.from.at.distance(leg.to) * self.ground(leg.from.at, leg.to, moment),
-        )
+        let mut tolls = Some(0.0);
+        self.obstacles.visit_met(leg, &self.level, self.surface(), |panel, enters| {
+            let toll = self.obstacles.panels[panel].toll(enters, moment, request);
+            tolls = tolls.zip(toll).map(|(tolls, toll)| tolls + toll);
+        });
+        Some(tolls? + leg.from.at.distance(leg.to) * self.ground(leg.from.at, leg.to, moment))
     }
 
     /// The same for an edge of the graph.

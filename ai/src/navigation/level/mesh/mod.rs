@@ -24,13 +24,13 @@ use std::task::Poll;
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::chart::{Chart, End, Seek};
-use self::obstacles::Leg;
+use self::obstacles::{Leg, Panel};
 use self::search::{Context, Search};
 pub use self::surface::NavMesh;
 use self::surface::{NONE, Spot};
 use super::journal::{self, Journal, Moment};
 use super::{Level, TerrainId};
-use crate::geometry::{Bounds, Wall, WallId, foot, gap};
+use crate::geometry::{Bounds, Shape, Wall, WallId, foot, gap};
 use crate::navigation::{Abilities, Failure, Found, Link, Navigator, Passage, Request, Way};
 use crate::{Error, Meter, Name, Vec3, Work};
 
@@ -192,10 +192,13 @@ impl Navigator for MeshNavigator {
         };
         let Chart { obstacles, level, .. } = &*self.chart;
         let leg = Leg { from: from.spot, to: to.spot.at, is_free: [true; 2] };
-        self.chart.surface().joins(from.spot, to.spot)
-            && !obstacles
-                .met(leg, level, self.chart.surface())
-                .any(|(it, _)| self.now.blocks(obstacles.panels[it].wall))
+        let mut is_clear = self.chart.surface().joins(from.spot, to.spot);
+        if is_clear {
+            obstacles.visit_met(leg, level, self.chart.surface(), |panel, _| {
+                is_clear &= !self.now.blocks(obstacles.panels[panel].wall);
+            });
+        }
+        is_clear
     }
 
     fn path_cost(&self, from: Vec3, to: Vec3) -> Option<f64> {
@@ -272,18 +275,21 @@ impl Navigator for MeshNavigator {
     }
 
     fn door(&self, from: Vec3, to: Vec3, is_last: bool, can: Abilities) -> Option<Passage> {
-        let (panels, reach) =
-            (&self.chart.obstacles.panels, f64::from(self.chart.level.clearance) + ARM);
-        let mut near = panels
-            .iter()
-            .filter(|it| it.opens_for(can) && it.bounds.grown(ARM as f32).contains(from));
-        near.find_map(|panel| {
-            let wall = self
-                .closed(panel.wall)
-                .filter(|it| it.shapes.iter().any(|it| it.distance(from) <= reach))?;
-            let gate = wall.door.as_ref().filter(|_| self.meets(wall, from, to, is_last))?;
-            Some(Passage::new(Way::Door(panel.wall), from, to, gate))
-        })
+        let Chart { obstacles, level, .. } = &*self.chart;
+        let passage = |panel: &Panel| {
+            let is_near = |it: &Shape| it.distance(from) <= f64::from(level.clearance) + ARM;
+            let wall = self.closed(panel.wall).filter(|_| panel.opens_for(can))?;
+            let gate = wall.door.as_ref().filter(|_| wall.shapes.iter().any(is_near))?;
+            self.meets(wall, from, to, is_last)
+                .then(|| Passage::new(Way::Door(panel.wall), from, to, gate))
+        };
+        let mut first: Option<(usize, Passage)> = None;
+        obstacles.visit_near(Bounds::around(from, ARM), |number| {
+            if first.is_none_or(|(other, _)| number < other) {
+                first = passage(&obstacles.panels[number]).map(|it| (number, it)).or(first);
+            }
+        });
+        first.map(|(_, passage)| passage)
     }
 
     fn floor(&self) -> Option<Bounds> {
@@ -336,6 +342,10 @@ impl Navigator for MeshNavigator {
         } else {
             0.0
         }
+    }
+
+    fn wall_reach(&self) -> Option<f32> {
+        Some(self.chart.level.clearance)
     }
 
     fn largest_radius(&self) -> f32 {

@@ -206,8 +206,8 @@ pub(super) fn shores(surface: &Surface, level: &Level, obstacles: &Obstacles) ->
     let mut shores = Vec::new();
     for (triangle, it) in (0..).zip(&surface.triangles) {
         for edge in (0..3).filter(|&edge| it.beyond[edge] == NONE).map(|edge| it.edge(edge)) {
-            let span = Bounds::new(edge[0], edge[1]);
-            let is_cut = obstacles.panels.iter().any(|panel| panel.bounds.touches(&span));
+            let mut is_cut = false;
+            obstacles.visit_near(Bounds::new(edge[0], edge[1]), |_| is_cut = true);
             shores.extend(pieces(edge, is_cut).map(|ends| Shore { ends, triangle }));
         }
     }

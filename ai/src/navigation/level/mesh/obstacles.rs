@@ -4,6 +4,7 @@
 //! clearance from.
 
 use super::surface::{Spot, Surface, cross, flat, minus};
+use crate::geometry::index::Index;
 use crate::geometry::{Bounds, Shape, Wall, WallId, foot, gap};
 use crate::navigation::level::Level;
 use crate::navigation::level::journal::Moment;
@@ -36,6 +37,7 @@ pub(super) struct Leg {
 #[derive(Debug)]
 pub(super) struct Obstacles {
     pub(super) panels: Vec<Panel>,
+    index: Index<u32>,
     /// The ground of the tiles that cost more than 1. The level's terrain lies over it.
     pub(super) tiles: Vec<(Shape, u8)>,
     /// Each that a door or a link asks for, by its bit.
@@ -73,7 +75,8 @@ impl Obstacles {
         }
         let tiles = level.walls.tiles().zip(level.tile_costs.as_deref());
         let tiles = tiles.map_or(Ok(Vec::new()), |(tiles, costs)| tiles.patches(costs))?;
-        let mut obstacles = Self { panels: Vec::new(), tiles, capabilities };
+        let mut obstacles =
+            Self { panels: Vec::new(), index: Index::new(&[], |_| 0), tiles, capabilities };
         for (id, wall) in (0..).map(WallId::new).zip(level.walls.list()) {
             let bounds = wall.shapes.iter().map(Shape::bounds).reduce(Bounds::union);
             let Some(bounds) = bounds.filter(|_| wall.stops_routes() && !wall.is_fixed()) else {
@@ -87,7 +90,8 @@ impl Obstacles {
             });
             obstacles.panels.push(Panel { wall: id, bounds: bounds.grown(level.clearance), door });
         }
-        Ok(obstacles)
+        let boxes: Vec<_> = obstacles.panels.iter().map(|it| it.bounds).collect();
+        Ok(Self { index: Index::new(&boxes, |number| number as u32), ..obstacles })
     }
 
     pub(super) fn abilities(&self, can: &[Name]) -> Abilities {
@@ -95,21 +99,30 @@ impl Obstacles {
         Abilities(bits.map(|(bit, _)| 1 << bit).sum())
     }
 
-    /// Each panel, open or not, that a leg comes too near, with whether it starts clear of it.
-    pub(super) fn met<'a>(
-        &'a self,
+    /// Visits the number of each panel whose box touches an area.
+    #[inline]
+    pub(super) fn visit_near(&self, area: Bounds, mut visit: impl FnMut(usize)) {
+        if !self.panels.is_empty() {
+            self.index.touching(&area, |number| visit(number as usize));
+        }
+    }
+
+    /// Visits each panel, open or not, that a leg comes too near, with whether it starts clear of it.
+    #[inline]
+    pub(super) fn visit_met(
+        &self,
         leg: Leg,
-        level: &'a Level,
-        surface: &'a Surface,
-    ) -> impl Iterator<Item = (usize, bool)> + 'a {
-        let span = Bounds::new(leg.from.at, leg.to);
-        let near = self.panels.iter().enumerate().filter(move |(_, it)| it.bounds.touches(&span));
-        near.filter_map(move |(index, panel)| {
-            let wall = &level.walls.list()[panel.wall.index()?];
+        level: &Level,
+        surface: &Surface,
+        mut visit: impl FnMut(usize, bool),
+    ) {
+        self.visit_near(Bounds::new(leg.from.at, leg.to), |number| {
+            let wall = self.panels[number].wall.index().map(|index| &level.walls.list()[index]);
             let is_clear = |shape: &Shape| shape.distance(leg.from.at) >= level.keep();
-            meets(wall, leg, level, surface)
-                .then(|| (index, leg.is_free[0] || wall.shapes.iter().all(is_clear)))
-        })
+            if let Some(wall) = wall.filter(|wall| meets(wall, leg, level, surface)) {
+                visit(number, leg.is_free[0] || wall.shapes.iter().all(is_clear));
+            }
+        });
     }
 
     /// What the ground between two points costs above 1, on average.
