@@ -16,7 +16,7 @@ fn crowds_get_through_hard_places() {
             std::fs::read_to_string(file.path()).unwrap(),
         );
     }
-    project.run("run .").says(0, "32 passed");
+    project.run("run .").says(0, "34 passed");
     project.run("audit heavy.yaml pack.yaml ledge.yaml").exits(0);
 }
 

@@ -190,64 +190,78 @@ impl<'a> Expander<'a> {
     /// A jump passes only cells whose neighbours cost what they do, so all its steps cost the same.
     #[inline(always)]
     fn jump(&mut self, from: Spot, cost: u64, ways: u8) {
+        let leads = ways & self.exits[from.index].leads();
         if from.column == self.goal.column || from.row == self.goal.row {
-            self.jump_at_goal(from, cost, ways);
+            self.jump_abreast(from, cost, ways, 0);
+        } else {
+            self.jump_straight(from, cost, leads, 0);
         }
-        self.jump_straight(from, cost, ways & self.exits[from.index].leads());
         for way in ones((ways >> 4).into()) {
             self.jump_diagonally(from, cost, way & 3);
         }
     }
 
+    /// Takes the ways clockwise from `first`.
     #[inline(always)]
-    fn jump_straight(&mut self, from: Spot, cost: u64, ways: u8) {
-        for way in ones(ways.into()).map(|way| way & 3) {
+    fn jump_straight(&mut self, from: Spot, cost: u64, ways: u8, first: usize) {
+        for way in clockwise(ways, first) {
             self.land(from.index, cost, way, self.run(from, way));
         }
     }
 
-    /// From a cell in the goal's row or column. The goal may be in a dead end.
+    /// The same from a cell in the goal's row or column. The goal may be in a dead end.
     #[inline(always)]
-    fn jump_at_goal(&mut self, from: Spot, cost: u64, ways: u8) {
-        let (east, south) = (self.goal.column - from.column, self.goal.row - from.row);
-        let way = usize::from(east == 0) + 2 * usize::from(east + south < 0);
-        let run = LONGEST.min((east + south).unsigned_abs() as usize);
-        if ways & 1 << way != 0 && run <= self.run(from, way) {
+    fn jump_abreast(&mut self, from: Spot, cost: u64, ways: u8, first: usize) {
+        let (aim, steps) = self.aim(from);
+        for way in clockwise(ways & (self.exits[from.index].leads() | aim), first) {
+            let run = if aim == 1 << way { steps } else { self.run(from, way) };
             self.land(from.index, cost, way, run);
         }
     }
 
-    /// Goes along the diagonal between a straight way and the one to its right, as far as the
-    /// goal's row or column. A cell with a lead either way is expanded on the spot, unless the
+    /// The bit of the way to the goal, unless a stop comes first, and the steps to take.
+    #[inline(always)]
+    fn aim(&self, from: Spot) -> (u8, usize) {
+        let (east, south) = (self.goal.column - from.column, self.goal.row - from.row);
+        let way = usize::from(east == 0) + 2 * usize::from(east + south < 0);
+        let steps = LONGEST.min((east + south).unsigned_abs() as usize);
+        (u8::from(steps <= self.run(from, way)) << way, steps)
+    }
+
+    /// Goes along the diagonal between a straight way and the one to its right, and looks down
+    /// both from each cell. A cell from which something is seen is expanded on the spot, unless the
     /// diagonal leads away from the goal: then it is queued, and may never need expanding.
     #[inline(always)]
     fn jump_diagonally(&mut self, from: Spot, mut cost: u64, left: usize) {
-        let (right, way) = ((left + 1) % 4, left + 4);
+        let (way, sides) = (left + 4, 1 << left | 1 << ((left + 1) % 4));
+        // The steps to the goal's row or column, beyond which it leads away.
         let east = (self.goal.column - from.column) * COLUMNS[way];
         let abreast = east.min((self.goal.row - from.row) * ROWS[way]);
-        let last = if abreast > 0 { LONGEST.min(abreast as usize) } else { LONGEST };
-        let (offset, sides) = (self.grid.offsets[way], 1 << left | 1 << right);
+        let offset = self.grid.offsets[way];
         let each = DIAGONAL * self.cost(from.index.wrapping_add(offset));
         let (mut index, mut steps, mut run) = (from.index, 0, 0);
         loop {
             (index, cost) = (index.wrapping_add(offset), cost + each);
             (steps, run) = (steps + 1, run + 1);
-            let exits = self.exits[index];
+            let (column, row) = (from.column + COLUMNS[way] * steps, from.row + ROWS[way] * steps);
+            let (at, exits) = (Spot { index, column, row }, self.exits[index]);
             let leads = exits.leads() & sides;
-            if steps == last || exits.lie() != LEVEL || leads != 0 && abreast <= 0 {
+            let ends = steps == LONGEST as i32 || exits.lie() != LEVEL;
+            if ends || leads != 0 && steps > abreast || steps == abreast && index == self.goal.index
+            {
                 return self.note(index, Node::of(cost, way, run));
             }
-            if leads != 0 {
+            if leads != 0 || steps == abreast && self.aim(at).0 & exits.moves() & sides != 0 {
                 let node = Node::of(cost, way, std::mem::take(&mut run));
                 if !self.improves(index, node) {
                     return;
                 }
                 self.nodes[index] = self.stamp | node;
-                let (column, row) = (
-                    from.column + COLUMNS[way] * steps as i32,
-                    from.row + ROWS[way] * steps as i32,
-                );
-                self.jump_straight(Spot { index, column, row }, cost, leads);
+                if steps == abreast {
+                    self.jump_abreast(at, cost, exits.moves() & sides, left);
+                } else {
+                    self.jump_straight(at, cost, leads, left);
+                }
             }
             if exits.moves() & 1 << way == 0 {
                 return;
@@ -331,4 +345,10 @@ impl<'a> Expander<'a> {
     fn run(&self, from: Spot, way: usize) -> usize {
         self.grid.jumps.run(way, from.column as usize, from.row as usize)
     }
+}
+
+/// The straight ways of a set, from one on.
+#[inline(always)]
+fn clockwise(ways: u8, first: usize) -> impl Iterator<Item = usize> {
+    ones((u64::from(ways & 0xf) * 0x11) >> first & 0xf).map(move |turns| (first + turns) & 3)
 }
