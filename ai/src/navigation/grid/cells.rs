@@ -97,6 +97,8 @@ impl Grid {
         if Self::is_large(cells) && !featureless {
             grid.prepare();
         }
+        // Only now, when the landmarks' scratch is gone.
+        grid.regions.make_room();
         Ok(grid)
     }
 

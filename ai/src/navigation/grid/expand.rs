@@ -1,4 +1,4 @@
-//! The inner loop of the search: A* over jumps or single steps.
+//! The inner loop of the search: A* over jumps, or over single steps where there are no diagonals.
 
 use std::hint::select_unpredictable;
 
@@ -126,6 +126,7 @@ impl<'a> Expander<'a> {
     pub(super) fn start(&mut self, index: usize) {
         let (start, dearest) = (self.spot(index), u64::from(self.grid.dearest));
         let dearest_move = dearest.max(u64::from(self.grid.cheapest) * 2 * LONGEST as u64);
+        // Wider buckets make fuller batches.
         let width = self.straight / if self.grid.landmarks().is_some() { 4 } else { 16 };
         self.queue.scale(width, 2 * DIAGONAL * dearest_move);
         let estimate = self.estimate(start);

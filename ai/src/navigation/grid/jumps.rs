@@ -74,6 +74,7 @@ impl Exits {
     }
 }
 
+/// For each set of moves, the straight directions from which a route may turn on level ground.
 static TURNS: [u8; 256] = {
     let mut table = [0; 256];
     let mut at = 0;

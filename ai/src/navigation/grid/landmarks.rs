@@ -89,9 +89,9 @@ impl Landmarks {
 
 /// Whether the farthest cell from a corner is about as far as the opposite corner is on bare ground.
 fn is_open_ground(grid: &Grid, farthest: u32) -> bool {
-    let [columns, rows] = [grid.columns(), grid.rows()].map(u64::from);
+    let [columns, rows] = [grid.columns(), grid.rows()].map(|cells| u64::from(cells - 1));
     let bare = columns.max(rows) * STRAIGHT + columns.min(rows) * (DIAGONAL - STRAIGHT);
-    let hundredths = 100 * u64::from(farthest) * COARSE / (bare * u64::from(grid.cheapest));
+    let hundredths = 100 * u64::from(farthest) * COARSE / (bare * u64::from(grid.cheapest)).max(1);
     grid.neighbours() == Neighbours::Eight && (95..=115).contains(&hundredths)
 }
 

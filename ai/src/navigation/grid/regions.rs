@@ -25,15 +25,21 @@ struct Runs {
 
 impl Clone for Regions {
     fn clone(&self) -> Self {
-        Self(Mutex::new(self.labelled().clone()))
+        let copy = Self(Mutex::new(self.labelled().clone()));
+        copy.make_room();
+        copy
     }
 }
 
 impl Regions {
     pub(super) fn new(columns: usize, costs: &[u8]) -> Self {
-        let regions = Self(Mutex::new(Runs::new(columns, costs)));
-        drop(regions.labelled());
-        regions
+        Self(Mutex::new(Runs::new(columns, costs)))
+    }
+
+    /// Makes room for as many runs as edits could make, so that labelling allocates nothing.
+    pub(super) fn make_room(&self) {
+        let Runs { columns, cells, labels, .. } = &mut *self.labelled();
+        labels.reserve_exact(columns.div_ceil(2) * (*cells / *columns) - labels.len());
     }
 
     /// Notes a cell's new cost.
@@ -76,9 +82,8 @@ impl Runs {
                 west = cost;
             }
         }
-        let labels = vec![0; columns.div_ceil(2) * (cells / columns)];
         let before = vec![0; cells.div_ceil(64)];
-        Self { columns, cells, free, heads, before, labels, stale: true }
+        Self { columns, cells, free, heads, before, labels: Vec::new(), stale: true }
     }
 
     fn update(&mut self, index: usize, costs: &[u8]) {
@@ -95,7 +100,8 @@ impl Runs {
             *before = runs;
             runs += self.heads.window(word * 64).count_ones();
         }
-        (0..runs).zip(&mut self.labels).for_each(|(run, label)| *label = run);
+        self.labels.clear();
+        self.labels.extend(0..runs);
         for above in (0..self.cells - self.columns).step_by(Bits::WINDOW) {
             let below = above + self.columns;
             // Where two runs overlap, the overlap begins at the head of one of them.

@@ -153,6 +153,18 @@ fn landmarks_know_the_cost_to_a_far_end_of_the_largest_region() {
 }
 
 #[test]
+fn fronts_never_overstate_a_cost_on_open_ground() {
+    // The long diagonal is clear, so the last landmarks are fronts.
+    let picture = "S..#.3. ...3.#. #.....# .#....2 #.2.... ..#.... .#..#.G";
+    let (mut grid, _) = drawn(picture, Neighbours::Eight);
+    grid.prepare();
+    for goal in (0..grid.costs.len()).map(|index| grid.cell(index)) {
+        let pairs = bounds_and_costs(&grid, goal);
+        assert!(pairs.iter().all(|(bound, cost)| bound <= cost), "{goal:?}: {pairs:?}");
+    }
+}
+
+#[test]
 fn landmarks_are_set_aside_only_while_a_cell_is_cheaper_than_they_know() {
     let (mut grid, _) = drawn("S5G", Neighbours::Eight);
     grid.prepare();
