@@ -35,6 +35,10 @@ impl Concerns {
 }
 
 impl Navigation {
+    pub(crate) fn is_wall_open(&self, wall: WallId) -> bool {
+        self.planner.is_wall_open(wall)
+    }
+
     /// Opens or closes a wall. Only agents whose way it closes plan again, and those for whom it
     /// opens one that is clearly shorter or ends nearer to their goal.
     pub fn set_wall_open(&mut self, wall: WallId, open: bool) -> Result<(), Error> {

@@ -79,10 +79,6 @@ impl Navigation {
         self.planner.navigator()
     }
 
-    pub(crate) fn is_wall_open(&self, wall: WallId) -> bool {
-        self.planner.is_wall_open(wall)
-    }
-
     /// The navigator whose routes fit the actor's body. It is another than the game's own if the
     /// body is too wide for that one's.
     #[inline]
