@@ -1,6 +1,7 @@
 //! From text to a tree: the one place that knows the YAML parser.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use granit_parser::{
@@ -50,7 +51,7 @@ impl<'a> Builder<'a, '_> {
                 (Event::StreamEnd { .. }, _) => return Some(document),
                 (Event::StreamStart { .. }, _) => continue,
                 (Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => continue,
-                (event, place) => self.value(event, place, 0)?,
+                (event, bytes) => self.value(event, bytes, 0)?,
             };
             if document.node.is_null() {
                 document = tree;
@@ -63,12 +64,10 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    fn next(&mut self) -> Option<(Event<'a>, Place)> {
+    #[inline]
+    fn next(&mut self) -> Option<(Event<'a>, Range<usize>)> {
         match self.parser.next_event()? {
-            Ok((event, span)) => {
-                let bytes = self.offset(&span.start)..self.offset(&span.end);
-                Some((event, Place::new(self.source, bytes)))
-            }
+            Ok((event, span)) => Some((event, self.offset(&span.start)..self.offset(&span.end))),
             Err(error) => {
                 self.report(&error);
                 None
@@ -83,7 +82,8 @@ impl<'a> Builder<'a, '_> {
         })
     }
 
-    fn value(&mut self, event: Event<'a>, place: Place, depth: usize) -> Option<Tree> {
+    fn value(&mut self, event: Event<'a>, bytes: Range<usize>, depth: usize) -> Option<Tree> {
+        let place = Place::new(self.source, bytes);
         let (tree, anchor, tag) = match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let plain = matches!(style, ScalarStyle::Plain { .. })
@@ -160,30 +160,31 @@ impl<'a> Builder<'a, '_> {
         self.check_depth(&start, depth)?;
         let in_brackets = style == StructureStyle::Flow;
         let (mut nodes, mut size, mut height) = (Vec::new(), 1, 1);
-        let mut whole = start;
+        let mut end = start.range().end;
         loop {
-            let (event, place) = self.next()?;
+            let (event, bytes) = self.next()?;
             if matches!(event, Event::SequenceEnd { .. } | Event::MappingEnd { .. }) {
-                if in_brackets && place.text().starts_with([']', '}']) {
-                    let at = place.range().start;
-                    whole = whole.through(&Place::new(self.source, at..at + 1));
+                let text = self.source.text().get(bytes.clone()).unwrap_or_default();
+                if in_brackets && text.starts_with([']', '}']) {
+                    end = end.max(bytes.start + 1);
                 }
                 break;
             }
             if nodes.len() == MAX_NODES << usize::from(is_map) {
                 let (what, limit) = (if is_map { "map" } else { "list" }, grouped(MAX_NODES));
                 let message = format!("this {what} passes the limit of {limit} items");
-                return self.reader.fail(place, message);
+                return self.reader.fail(Place::new(self.source, bytes), message);
             }
             let is_alias = event.is_alias();
-            let child = self.value(event, place.clone(), depth)?;
-            whole = whole.through(if is_alias { &place } else { child.node.place() });
+            let child = self.value(event, bytes.clone(), depth)?;
+            end = end.max(if is_alias { bytes.end } else { child.node.place().range().end });
             (size, height) = (size + child.size, height.max(child.height + 1));
             nodes.push(child.node);
         }
         if in_brackets {
             self.join_split_expressions(&mut nodes, is_map);
         }
+        let whole = Place::new(self.source, start.range().start..end);
         let node =
             if is_map { Node::map(whole, self.entries(nodes)) } else { Node::list(whole, nodes) };
         Some(Tree { node, size, height })

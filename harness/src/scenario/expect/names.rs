@@ -180,7 +180,7 @@ impl Names {
         self.scenario.things.iter().filter(move |(_, thing)| wanted(**thing)).map(|(name, _)| *name)
     }
 
-    pub(super) fn groups(&self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn groups(&self) -> impl Iterator<Item = &'static str> {
         self.scenario.groups.keys().chain(self.scenario.squads.keys()).copied()
     }
 

@@ -13,7 +13,7 @@ use stakeout_ai::{ActorType, Rate, Vec3};
 
 use super::{Scenario, Trigger};
 use crate::scenario::SCENARIO;
-use crate::scenario::expect::{Condition, Term};
+use crate::scenario::expect::{Condition, Expectation, Term};
 
 /// Each share's key in the file, and the words for it.
 const SHARES: [(Key, &str); 7] = [
@@ -42,7 +42,8 @@ impl Footprint {
             }
         }
         let [.., script, expect] = &mut shares;
-        (*script, *expect) = (of_script(scenario), of_expectations(scenario));
+        *script = of_script(scenario);
+        *expect = scenario.expect.iter().chain(&scenario.invariants).map(of_expectation).sum();
 
         let [width, depth] = scenario.world.floor.size();
         let cell = f64::from(scenario.world.navigation.cell);
@@ -57,9 +58,20 @@ impl Footprint {
         Self { shares, of_world: 32 * cells + log }
     }
 
+    /// Adds so many expectations like this one.
+    pub(crate) fn add(&mut self, entry: &Expectation, count: u64) {
+        let [.., expect] = &mut self.shares;
+        *expect += count * of_expectation(entry);
+    }
+
     /// For the actors, and the script and expectations that speak of them.
     pub(crate) fn of_cast(&self) -> u64 {
         self.shares.iter().sum()
+    }
+
+    /// For a copy of a run between two ticks, which has no navigator and no log.
+    pub(crate) fn of_a_copy(&self) -> u64 {
+        2 * self.of_cast() + (64 << 10)
     }
 
     pub(crate) fn total(&self) -> u64 {
@@ -87,13 +99,10 @@ fn of_script(scenario: &Scenario) -> u64 {
     bytes.sum()
 }
 
-fn of_expectations(scenario: &Scenario) -> u64 {
-    let bytes = scenario.expect.iter().chain(&scenario.invariants).map(|entry| {
-        let checks = entry.each.as_ref().map_or(1, |members| members.len());
-        let checks = entry.pairs.map_or(checks, |pairs| pairs.checks(checks));
-        1024 + 256 * checks as u64 + entry.conditions().map(of_condition).sum::<u64>()
-    });
-    bytes.sum()
+fn of_expectation(entry: &Expectation) -> u64 {
+    let checks = entry.each.as_ref().map_or(1, |members| members.len());
+    let checks = entry.pairs.map_or(checks, |pairs| pairs.checks(checks));
+    1024 + 256 * checks as u64 + entry.conditions().map(of_condition).sum::<u64>()
 }
 
 /// Its parts; and a `changed` keeps two values for each actor that it is asked of.

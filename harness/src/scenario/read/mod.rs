@@ -4,6 +4,7 @@
 mod absent;
 mod actors;
 mod deeds;
+mod expectations;
 mod explore;
 mod facts;
 mod floor;
@@ -293,16 +294,20 @@ fn contents(
 /// Legal counts of actors, slots, points and entries can multiply to more than any machine has.
 fn fits_in_memory(reader: &mut Reader<'_>, fields: &Fields, scenario: &Scenario) -> bool {
     let footprint = Footprint::of(scenario);
-    if footprint.of_cast() <= MAX_BYTES {
-        return true;
+    let fits = footprint.of_cast() <= MAX_BYTES;
+    if !fits {
+        refuse_bytes(reader, fields, &footprint, "about");
     }
+    fits
+}
+
+fn refuse_bytes(reader: &mut Reader<'_>, fields: &Fields, footprint: &Footprint, about: &str) {
     let (bytes, limit) = (grouped(footprint.of_cast() >> 20), grouped(MAX_BYTES >> 20));
     let (key, cause) = footprint.largest_share();
     let at = fields.key(key).map_or(fields.as_ref(), Node::place);
     reader
-        .error(at, format!("a run of this takes about {bytes} MiB; the limit is {limit} MiB"))
+        .error(at, format!("a run of this takes {about} {bytes} MiB; the limit is {limit} MiB"))
         .fix(format!("the largest share is for {cause}"));
-    false
 }
 
 /// Reads all that lives in the world, and what is expected of it.
@@ -336,7 +341,7 @@ fn cast(
     let names = expect::Names::new(scenario).after_errors(reader.errors() > 0);
     triggers.into_iter().for_each(|trigger| trigger.resolve(reader, &names, scenario));
     deeds.into_iter().for_each(|deed| deed.resolve(reader, &names, scenario));
-    expectations(reader, fields, &names, scenario);
+    expectations::read(reader, fields, &names, scenario);
     names.add_to(scenario, fields.get(SCENARIO.game).map_or(fields.as_ref(), Node::place));
 }
 
@@ -407,38 +412,4 @@ fn teams(
         }
     }
     Some(teams.into_iter().map(|((a, b), attitude)| (a, b, attitude)).collect())
-}
-
-fn expectations(
-    reader: &mut Reader<'_>,
-    fields: &Fields,
-    names: &expect::Names,
-    scenario: &mut Scenario,
-) {
-    let [expect, invariants] = [SCENARIO.expect, SCENARIO.invariants]
-        .map(|key| fields.get(key).map_or(Vec::new(), |node| reader.list(node)));
-    if expect.is_empty() && invariants.is_empty() && !fields.may_have(SCENARIO.expect) {
-        let at = fields.key(SCENARIO.expect).map_or(fields.as_ref(), Node::place);
-        let first_line = at.text().find('\n').unwrap_or(at.text().len());
-        let at = stakeout_ai::yaml::Place::new(
-            at.source(),
-            at.range().start..at.range().start + first_line,
-        );
-        reader
-            .error(at, "this scenario checks nothing")
-            .fix("add `expect` or `invariants`, or say `expect: golden`".to_owned());
-    }
-    let (golden, expect): (Vec<_>, Vec<_>) = expect.into_iter().partition(|node| node.is("golden"));
-    scenario.golden = golden.first().map(|node| node.place().clone());
-    let mut read = |nodes: Vec<Node>| {
-        nodes
-            .iter()
-            .filter_map(|node| match reader.has_enough_errors() {
-                true => None,
-                false => expect::read(reader, node, names),
-            })
-            .collect()
-    };
-    (scenario.expect, scenario.invariants) = (read(expect), read(invariants));
-    game::start_windows(scenario);
 }
