@@ -1,13 +1,16 @@
 //! The tick loop: the script tells a source what is due, and reads the frame that comes of it.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use stakeout_ai::yaml::Place;
 use stakeout_ai::{Error, Runtime, Tick};
 
 use crate::frame::Frame;
+use crate::run::Meter;
 use crate::scenario::Scenario;
-use crate::script::Schedule;
+use crate::script::{Bookmark, Schedule};
+use crate::simulation::Saved;
 
 /// Whatever is being run. It is the frame of the tick that it ran last.
 pub(crate) trait Source: Frame {
@@ -20,6 +23,16 @@ pub(crate) trait Source: Frame {
     fn runtime_mut(&mut self) -> Option<&mut Runtime> {
         None
     }
+
+    /// Its state, if another can go on from that.
+    fn save(&self) -> Option<Saved> {
+        None
+    }
+
+    /// Goes on from there, in place of its first tick.
+    fn resume(&mut self, _from: &Saved) -> Result<(), Fault> {
+        Err(Fault::new("this source can only start from its first tick"))
+    }
 }
 
 /// Starts a source, as often as a scenario is run: to judge it, to explain it and to film it.
@@ -29,6 +42,11 @@ pub(crate) trait Launcher {
     /// The scenario as one that gives the same frames each time that it is launched.
     fn settle<'s>(&self, scenario: &'s Scenario) -> Cow<'s, Scenario> {
         Cow::Borrowed(scenario)
+    }
+
+    /// What counts the ticks of its runs, if anything does.
+    fn meter(&self) -> Option<Arc<Meter>> {
+        None
     }
 }
 
@@ -63,20 +81,54 @@ impl From<Error> for Fault {
     }
 }
 
+/// A run between two ticks.
+pub(crate) struct Pause {
+    source: Saved,
+    schedule: Bookmark,
+    /// The one that was run last.
+    pub(crate) tick: Tick,
+}
+
 /// One run of a scenario.
 pub(crate) struct Driver<'s> {
     pub(crate) source: Box<dyn Source + 's>,
     schedule: Schedule<'s>,
-    ticks: std::ops::RangeInclusive<Tick>,
+    /// Those still to be run.
+    ticks: std::ops::Range<Tick>,
+    meter: Option<Arc<Meter>>,
 }
 
 impl<'s> Driver<'s> {
     pub(crate) fn new(scenario: &'s Scenario, launcher: &dyn Launcher) -> Result<Self, Fault> {
-        Ok(Self::of(scenario, launcher.launch(scenario)?))
+        let meter = launcher.meter().inspect(|meter| meter.expect(scenario, 1));
+        Ok(Self { meter, ..Self::of(scenario, launcher.launch(scenario)?) })
     }
 
     pub(crate) fn of(scenario: &'s Scenario, source: Box<dyn Source + 's>) -> Self {
-        Self { source, schedule: Schedule::new(scenario), ticks: 0..=scenario.duration }
+        Self {
+            source,
+            schedule: Schedule::new(scenario),
+            ticks: 0..scenario.duration.saturating_add(1),
+            meter: None,
+        }
+    }
+
+    pub(crate) fn pause(&self) -> Option<Pause> {
+        let tick = self.ticks.start.checked_sub(1)?;
+        Some(Pause { source: self.source.save()?, schedule: self.schedule.bookmark(tick), tick })
+    }
+
+    /// Has one that is yet to start go on from where another was. The two scenarios may differ only
+    /// in the last entries of their scripts, which must start later.
+    pub(crate) fn resume(&mut self, from: &Pause) -> Result<(), Fault> {
+        self.schedule.resume(&from.schedule, from.tick);
+        self.ticks.start = from.tick + 1;
+        self.source.resume(&from.source)
+    }
+
+    /// Lets it go on to that tick. No entry of the script starts past `duration`.
+    pub(crate) fn prolong(&mut self, last: Tick) {
+        self.ticks.end = last + 1;
     }
 
     /// Runs the next tick, if there is one. The first call runs tick 0.
@@ -84,6 +136,7 @@ impl<'s> Driver<'s> {
         let Some(now) = self.ticks.next() else { return Ok(None) };
         self.source.step(now, self.schedule.take_due(now))?;
         self.schedule.observe(&*self.source);
+        self.meter.iter().for_each(|meter| meter.advance(1));
         Ok(Some(self.frame()))
     }
 

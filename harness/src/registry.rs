@@ -136,6 +136,11 @@ impl Registry {
         self.fact_sources.iter().map(|factory| factory()).collect()
     }
 
+    /// Whether a run may hold some of the game's code whose state can't be copied.
+    pub(crate) fn has_stateful_parts(&self) -> bool {
+        !(self.tasks.is_empty() && self.fact_sources.is_empty() && self.navigator.is_none())
+    }
+
     pub(crate) fn own_target_policy(&self) -> Option<Arc<dyn TargetPolicy>> {
         self.target_policy.clone()
     }

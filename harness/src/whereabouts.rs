@@ -6,7 +6,7 @@ use stakeout_ai::Vec3;
 const BAND: f32 = 16.0;
 
 /// Each actor's band, place and number: by band, and within each from west to east.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Whereabouts(Vec<(i32, Vec3, usize)>);
 
 impl Whereabouts {

@@ -1,6 +1,8 @@
 //! Shows on standard error how far a slow command has come.
 
 use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -16,6 +18,21 @@ const FIRST_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 /// So many are a long run, whatever is in them.
 const MANY_FILES: usize = 1000;
+
+/// Shows the meter for as long as work on one file takes.
+pub(super) fn during<T>(meter: &Meter, work: impl FnOnce() -> T) -> T {
+    thread::scope(|scope| {
+        let (_working, ended) = mpsc::channel::<()>();
+        // With no thread to spare, the work goes on unseen.
+        _ = thread::Builder::new().spawn_scoped(scope, move || {
+            let mut progress = Progress::new(1, meter);
+            while ended.recv_timeout(REDRAW) == Err(RecvTimeoutError::Timeout) {
+                progress.show(0);
+            }
+        });
+        work()
+    })
+}
 
 /// A bar on a terminal, which is cleared when dropped; and a line now and then in a log.
 pub(super) struct Progress<'a> {

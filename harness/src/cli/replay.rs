@@ -7,13 +7,14 @@ use stakeout_ai::Time;
 
 use super::logs::Logs;
 use super::output::remark;
+use super::progress::during;
 use super::{Output, Refusal, case_index};
 use crate::Registry;
 use crate::driver::Driver;
 use crate::files::Product;
 use crate::replay::{Subject, page, still};
 use crate::report::render_failures;
-use crate::run::{Goldens, Runner, Status};
+use crate::run::{Goldens, Metered, Runner, Status};
 use crate::text::{io_cause, path_text, printable};
 
 #[derive(clap::Args)]
@@ -44,7 +45,7 @@ pub(super) fn run(
     let unwritable = |error| format!("can't write `{}`: {}", path_text(target), io_cause(&error));
     product.may_write(target).map_err(unwritable)?;
     let runner = Runner::new(registry).goldens(Goldens::Compare).logs(arguments.logs.open()?);
-    let file = runner.run(path).unwrap_or_default();
+    let file = during(runner.meter(), || runner.run(path)).unwrap_or_default();
     let case = match arguments.case {
         _ if file.runs.is_empty() && file.status() != Status::Invalid => {
             return Err(format!("{} is not a scenario", path_text(path)).into());
@@ -67,9 +68,12 @@ pub(super) fn run(
         let seconds = scenario.rate.seconds(scenario.duration);
         return Err(format!("`--at` is past the end of the run, at {seconds:.3} s").into());
     }
-    let subject = Subject { scenario: &scenario, path, launcher: registry, outcome, at };
-    let text =
-        if matches!(product, Product::Page) { page(subject, false)? } else { still(subject) };
+    let launcher = &Metered(registry, runner.meter());
+    let subject = Subject { scenario: &scenario, path, launcher, outcome, at };
+    let text = during(runner.meter(), || match product {
+        Product::Page => page(subject, false),
+        _ => Ok(still(subject)),
+    })?;
     product.write(target, text.as_bytes()).map_err(unwritable)?;
     writeln!(out, "wrote {}", printable(&path_text(target)))?;
     Ok(Status::Passed)

@@ -2,11 +2,10 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError};
 
 use super::logs::Logs;
 use super::output::remark;
-use super::progress::{Progress, REDRAW};
+use super::progress::during;
 use super::suite::pool;
 use super::{Output, Refusal};
 use crate::Registry;
@@ -29,19 +28,9 @@ pub(super) fn run(
     out: &mut Output,
 ) -> Result<Status, Refusal> {
     let runner = Runner::new(registry).logs(arguments.logs.open()?);
-    let (sender, receiver) = mpsc::channel();
-    let traced = pool(None)?.in_place_scope(|scope| {
-        let runner = &runner;
-        scope.spawn(move |_| _ = sender.send(runner.trace(&arguments.file)));
-        let mut progress = Progress::new(1, runner.meter());
-        loop {
-            match receiver.recv_timeout(REDRAW) {
-                Err(RecvTimeoutError::Timeout) => progress.show(0),
-                ended => break ended,
-            }
-        }
-    });
-    let (outcome, trace) = traced?;
+    let pool = pool(None)?;
+    let (outcome, trace) =
+        during(runner.meter(), || pool.install(|| runner.trace(&arguments.file)));
     if let Some(mut trace) = trace {
         io::copy(&mut trace.read()?, out)?;
     }

@@ -3,19 +3,21 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use stakeout_ai::Time;
 use stakeout_ai::yaml::{Diagnostics, Severity};
 
 use super::logs::Logs;
 use super::output::remark;
+use super::progress::during;
 use super::{Output, Refusal, case_index};
 use crate::Registry;
 use crate::frame::Frame;
 use crate::game::Start;
 use crate::judge::why;
 use crate::report::render_failures;
-use crate::run::{FileOutcome, Problem, Status, play};
+use crate::run::{FileOutcome, Metered, Problem, Status, play};
 use crate::scenario::expect::{self, Condition};
 use crate::scenario::{Loader, Scenario};
 use crate::text::{path_text, printable};
@@ -92,13 +94,20 @@ impl Arguments {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         };
-        if let Err(problem) = play(scenario, &self.file, registry, reaches) {
-            return Ok(self.report(Status::Failed, vec![*problem]));
-        }
+        let meter = Arc::default();
+        let launcher = &Metered(registry, &meter);
+        let lines = during(&meter, || {
+            let has_run = play(scenario, &self.file, launcher, reaches).map(drop);
+            has_run.map(|()| why(scenario, launcher, condition, tick))
+        });
+        let lines = match lines {
+            Ok(lines) => lines,
+            Err(problem) => return Ok(self.report(Status::Failed, vec![*problem])),
+        };
         if let Some(parameters) = &scenario.case {
             writeln!(out, "case {}: {}", case + 1, printable(parameters))?;
         }
-        for (index, line) in why(scenario, registry, condition, tick).iter().flatten().enumerate() {
+        for (index, line) in lines.iter().flatten().enumerate() {
             writeln!(out, "{}{}", if index == 0 { "" } else { "  " }, printable(line))?;
         }
         Ok(Status::Passed)

@@ -35,7 +35,7 @@ pub(super) struct Moment {
     pub(super) pose: Pose,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Behaviour {
     counts: BTreeMap<Feature, u32>,
     pub(super) moments: Vec<Moment>,
@@ -95,9 +95,11 @@ impl Behaviour {
             self.survey(frame);
         }
         if is_news || is_due(SOUNDINGS) {
+            // They come in the order of the file.
+            let mut invariants = scenario.invariants.iter().zip(&mut self.gaps);
             judge.gaps(frame, |place, gap| {
-                if let Some(index) = scenario.invariants.iter().position(|it| it.place == *place) {
-                    self.gaps[index] = self.gaps[index].min(gap);
+                if let Some((_, least)) = invariants.find(|(it, _)| it.place == *place) {
+                    *least = least.min(gap);
                 }
             });
         }

@@ -1,7 +1,7 @@
 //! Looks for the faults that nobody wrote a test for.
 //!
 //! A [`Variation`](variation::Variation) is a case, values for the parameters that vary, and some
-//! disturbances. `draw` makes one, `trial` runs it, and `search` keeps those that showed new
+//! disturbances. `draw` makes one, `trial` runs it from where `trunks` has got to, and `search` keeps those that showed new
 //! behaviour to draw the next from. `shrink` cuts a finding down, and `draft` writes it out.
 
 mod behaviour;
@@ -18,6 +18,7 @@ mod search;
 mod shrink;
 mod subject;
 mod trial;
+mod trunks;
 mod unseen;
 mod variation;
 mod yaml;

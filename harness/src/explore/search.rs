@@ -12,9 +12,11 @@ use super::behaviour::{Feature, Moment};
 use super::dice::Dice;
 use super::draw::Draw;
 use super::trial::{Symptom, Trial, Wanted};
+use super::trunks::Trunks;
 use super::variation::Variation;
 use super::{Finding, Subject};
-use crate::run::Problem;
+use crate::run::{Problem, guarded};
+use crate::scenario::Scenario;
 
 /// A round is an eighth of the runs so far, within these. Longer ones keep more cores busy, and
 /// shorter ones follow up sooner.
@@ -66,6 +68,7 @@ pub(super) struct Found {
 
 pub(crate) struct Search<'a> {
     subject: &'a Subject<'a>,
+    trunks: Trunks<'a>,
     seed: u64,
     is_steered: bool,
     kept: Vec<Arc<Kept>>,
@@ -85,6 +88,7 @@ impl<'a> Search<'a> {
         let (kept, seen, found, meant) = Default::default();
         Self {
             subject,
+            trunks: Trunks::default(),
             seed,
             is_steered,
             kept,
@@ -102,14 +106,13 @@ impl<'a> Search<'a> {
         let last = if self.subject.varies() { limits.runs } else { limits.runs.min(cases) };
         let size = (done / 8).clamp(ROUND[0], ROUND[1]).min(last - done);
         let attempt = |index: usize| {
-            let mut variation = self.draw(done + index as u64);
-            let scenario = self.subject.settle(&mut variation);
-            let is_disturbed = !variation.added.is_empty();
             let run = done + index as u64;
+            let (mut variation, parent) = self.draw(run);
+            let scenario = self.subject.settle(&mut variation);
             let wanted =
                 Wanted::Behaviour { is_thorough: run < cases || run.is_multiple_of(THOROUGH) };
             let trial =
-                scenario.map(|it| self.subject.trial(&it, is_disturbed, wanted, limits.deadline));
+                scenario.map(|it| self.trial([&variation, &parent], &it, wanted, limits.deadline));
             Some((variation, trial.transpose()?))
         };
         let attempts: Vec<_> = (0..size as usize).into_par_iter().map(attempt).collect();
@@ -129,11 +132,31 @@ impl<'a> Search<'a> {
             && (self.found.is_empty() || !limits.stops_at_first)
     }
 
-    /// The file's own cases come first.
-    fn draw(&self, run: u64) -> Variation {
+    fn trial(
+        &self,
+        [variation, parent]: [&Variation; 2],
+        scenario: &Scenario,
+        wanted: Wanted,
+        deadline: Option<Instant>,
+    ) -> Option<Trial> {
+        let (subject, is_disturbed) = (self.subject, !variation.added.is_empty());
+        // A run from tick 0 reports a panic in the game's code.
+        match guarded(|| self.trunks.join(subject, [variation, parent], scenario)).ok().flatten() {
+            Some((fork, branch)) => {
+                subject.trial_from((fork, Some(branch)), scenario, is_disturbed, wanted, deadline)
+            }
+            None => subject.trial(scenario, is_disturbed, wanted, deadline),
+        }
+    }
+
+    /// A variation, and the one that it is a change of. The file's own cases come first.
+    fn draw(&self, run: u64) -> (Variation, Variation) {
         let (subject, mut dice) = (self.subject, Dice::new(self.seed, run));
         if run < subject.cases() as u64 {
-            return Variation { case: run as usize, ..Variation::default() };
+            return (
+                Variation { case: run as usize, ..Variation::default() },
+                Variation::default(),
+            );
         }
         let parent = self.parent(&mut dice).filter(|_| self.is_steered);
         let is_fresh = dice.chance(0.25);
@@ -147,8 +170,10 @@ impl<'a> Search<'a> {
         let scenario = &subject.written(&start);
         let mut draw = Draw { subject, scenario, dice, moments, seeks_edges: self.is_steered };
         match parent {
-            Some(parent) if !is_fresh => draw.changed(&parent.variation),
-            _ => draw.fresh(&start),
+            Some(parent) if !is_fresh => {
+                (draw.changed(&parent.variation), parent.variation.clone())
+            }
+            _ => (draw.fresh(&start), start),
         }
     }
 
@@ -208,5 +233,82 @@ impl<'a> Search<'a> {
             self.subject.shrink(found, spread.cloned().collect(), deadline)
         };
         self.found.par_iter().map(shrink).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::Registry;
+
+    /// Calls that wait, a door, solid bodies, triggers and repeats, and invariants that look back.
+    /// Its guard never gets over a noise.
+    const YARD: &str = "
+duration: 8s
+rate: 20
+disturb: [player, despawn, noise, doors, facts, teleport, budget]
+world: {size: [14, 8], walls: {gate: {min: [7, 0], max: [7.5, 5], tags: door}}}
+tasks: {hit: {takes: 0.7s, then: {noise: {by: self, radius: 1}}}}
+actors:
+  guard:
+    position: [2, 2]
+    solid: true
+    patrol: [[5, 6], [2, 2]]
+    sight: {range: 9, fov: 200, delay: 0.2s}
+    hearing: {range: 9}
+    brain:
+      facts: {tired: false}
+      states:
+        patrol: {do: patrol}
+        fight: {do: {all: [chase: target, call: hit]}, done: patrol}
+        listen: {do: idle}
+      transitions:
+        - {from: patrol, to: fight, when: sees_target and not tired}
+        - {from: patrol, to: listen, when: heard_noise}
+  thief: {position: [12, 2], solid: true}
+script:
+  - {at: 0.2s, every: 0.9s, walk: {actor: thief, to: [9, 7]}}
+  - {at: 0.4s, after: 2s, open: gate}
+  - {whenever: changed(guard.sees(thief)), after: 0.8s, teleport: {actor: thief, to: [12, 6]}}
+  - {when: guard.x > 3, after: 5s, close: gate}
+invariants:
+  - {whenever: guard.noticed(thief), then: guard.state == fight, within: 1s}
+  - {count: changed(guard.state), at_most: 2, per: 2s}
+  - {that: guard.target.x > 0 or true, at: 3s}
+  - {always: 'distance(guard, thief) > 1.5', from: 2s}
+";
+
+    #[test]
+    fn a_run_from_a_fork_comes_out_as_one_from_the_first_tick() {
+        let with_mesh = YARD.replace("world: {", "world: {navigation: {kind: mesh}, ");
+        let (mut resumed, mut broken) = (0, BTreeSet::new());
+        for (text, runs) in [(YARD, 30), (&with_mesh, 8)] {
+            let (registry, store) = (Registry::new(), |_: &Path| Ok(text.as_bytes().to_vec()));
+            let subject = Subject::load_from(Path::new("a.yaml"), &registry, &store).unwrap();
+            // Blind draws are spread over the run, where steered ones crowd its start.
+            let search = Search::new(&subject, 0, false);
+            for run in 0..runs {
+                let (mut variation, _) = search.draw(run);
+                let Ok(scenario) = subject.settle(&mut variation) else { continue };
+                // One that lacks its last disturbance leaves the forks.
+                let mut sibling = variation.clone();
+                sibling.added.sort_by_key(|it| it.at);
+                sibling.added.pop();
+                let (pair, quick) =
+                    ([&variation, &sibling], Wanted::Behaviour { is_thorough: false });
+                search.trial([&sibling, &variation], &subject.read(&sibling).unwrap(), quick, None);
+                let (fork, _) = search.trunks.join(&subject, pair, &scenario).unwrap();
+                resumed += usize::from(fork.pause.is_some());
+                let wanted = Wanted::Behaviour { is_thorough: run % 4 == 0 };
+                let shared = search.trial(pair, &scenario, wanted, None).unwrap();
+                let alone = subject.trial(&scenario, !variation.added.is_empty(), wanted, None);
+                assert_eq!(format!("{shared:?}"), format!("{:?}", alone.unwrap()), "{variation:?}");
+                broken.extend(shared.symptoms.iter().map(|it| format!("{:?}", it.broke)));
+            }
+        }
+        assert!(resumed >= 19, "only {resumed} runs took up a fork");
+        assert!(broken.len() > 2 && broken.contains(r#"Lint("no_recovery")"#), "{broken:?}");
     }
 }

@@ -1,9 +1,9 @@
 //! The file that is explored, and the scenario that each variation makes of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use stakeout_ai::geometry::Bounds;
 use stakeout_ai::yaml::{Diagnostics, MapEntry, Node};
@@ -14,7 +14,14 @@ use super::variation::{Choice, Point, Variation};
 use crate::Registry;
 use crate::game::Start;
 use crate::run::{Problem, play};
-use crate::scenario::{Case, Disk, Disturbance, Loader, Range, Scenario, ScenarioFile, Store};
+use crate::scenario::{
+    Case, Disk, Disturbance, Footprint, Loader, Range, Scenario, ScenarioFile, Store,
+};
+
+/// The cases that are read only once at each rate.
+const CASES_KEPT: usize = 64;
+/// The bytes, as reckoned for their runs, past which fewer are.
+const ROOM_KEPT: u64 = 256 << 20;
 
 pub(crate) struct Subject<'r> {
     pub(super) path: PathBuf,
@@ -38,6 +45,8 @@ pub(crate) struct Subject<'r> {
     pub(super) refuges: Vec<Point>,
     /// Those to draw from, with the file's own as nothing.
     pub(super) rates: Vec<Option<Rate>>,
+    /// By case and by the hertz of each of those.
+    kept: BTreeMap<(usize, Option<u32>), OnceLock<Arc<Scenario>>>,
 }
 
 impl<'r> Subject<'r> {
@@ -59,6 +68,10 @@ impl<'r> Subject<'r> {
         let (pawns, merged) = (defaults::pawns(&first), loader.merged(&root, &file.cases[0]));
         let (disturb, rates) =
             (defaults::disturbances(&first, &pawns), defaults::rates(&first, &merged));
+        let size = (ROOM_KEPT / Footprint::of(&first).total().max(1)) as usize;
+        let cases = 0..file.cases().min(CASES_KEPT).min(size.max(1));
+        let keys = cases.flat_map(|case| rates.iter().map(move |it| (case, it.map(Rate::hertz))));
+        let kept = keys.map(|key| (key, OnceLock::new())).collect();
         let mut subject = Self {
             path,
             registry,
@@ -73,6 +86,7 @@ impl<'r> Subject<'r> {
             pawns,
             refuges,
             rates,
+            kept,
         };
         if subject.disturb.iter().any(|(kind, _)| *kind == Disturbance::Player) {
             subject.refuges = defaults::refuges(&subject.first, registry).unwrap_or_default();
@@ -139,7 +153,17 @@ impl<'r> Subject<'r> {
     }
 
     /// A variation's case as it is written, at its rate. One that proves invalid says so when it is run.
-    pub(super) fn written(&self, &Variation { case, rate, .. }: &Variation) -> Arc<Scenario> {
+    pub(super) fn written(&self, variation: &Variation) -> Arc<Scenario> {
+        self.kept(variation).cloned().unwrap_or_else(|| self.read_case(variation))
+    }
+
+    /// The same, if it is one that is kept.
+    pub(super) fn kept(&self, variation: &Variation) -> Option<&Arc<Scenario>> {
+        let kept = self.kept.get(&(variation.case, variation.rate.map(Rate::hertz)))?;
+        Some(kept.get_or_init(|| self.read_case(variation)))
+    }
+
+    fn read_case(&self, &Variation { case, rate, .. }: &Variation) -> Arc<Scenario> {
         let written = match rate {
             None => self.loader.case(&self.file, case),
             Some(_) => self.read(&Variation { case, rate, ..Variation::default() }).map(Arc::new),

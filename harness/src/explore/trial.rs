@@ -8,14 +8,17 @@ use stakeout_ai::{Name, Tick, Vec3};
 
 use super::Subject;
 use super::behaviour::Behaviour;
+use super::trunks::{Branch, Fork};
 use crate::frame::Frame;
 use crate::game::Start;
 use crate::judge::{Checks, Failure, FailureKind, Judge, Linting};
-use crate::run::{Problem, play};
+use crate::run::{Problem, play_from};
 use crate::scenario::Scenario;
 
 /// The clock is read after about this many actors have had a tick.
 const CLOCK_EVERY: usize = 4096;
+
+pub(super) const CHECKS: Checks = Checks { expect: false, lints: Linting::All, margins: false };
 
 /// What went wrong in a run.
 #[derive(Clone, Debug)]
@@ -52,6 +55,7 @@ pub(super) enum Wanted {
     Proof,
 }
 
+#[derive(Debug)]
 pub(super) struct Trial {
     pub(super) symptoms: Vec<Symptom>,
     /// For each invariant, whether the run put it to the test.
@@ -144,20 +148,37 @@ impl Subject<'_> {
     ) -> Option<Trial> {
         let start = if wanted == Wanted::Proof { Start::New } else { Start::Any };
         let scenario = &*self.registry.games.play(scenario, start);
-        let is_quick = wanted == Wanted::Behaviour { is_thorough: false };
-        let lints = if is_quick { Linting::Quick } else { Linting::All };
-        let mut judge = Judge::new(scenario, Checks { expect: false, lints, margins: false });
-        let (mut behaviour, mut is_late) = (Behaviour::new(scenario), false);
+        let (judge, behaviour) = (Judge::new(scenario, CHECKS), Behaviour::new(scenario));
+        let fork = Fork { pause: None, judge, behaviour };
+        self.trial_from((fork, None), scenario, is_disturbed, wanted, deadline)
+    }
+
+    /// The same, from a fork and along any branch.
+    pub(super) fn trial_from<'a>(
+        &self,
+        (fork, mut branch): (Fork<'a>, Option<Branch<'_, 'a>>),
+        scenario: &Scenario,
+        is_disturbed: bool,
+        wanted: Wanted,
+        deadline: Option<Instant>,
+    ) -> Option<Trial> {
+        let (Fork { pause, mut judge, mut behaviour }, mut is_late) = (fork, false);
+        let first = pause.as_ref().map_or(0, |pause| pause.tick + 1);
         let stride = (CLOCK_EVERY / scenario.actors.len().max(1)) as Tick + 1;
-        let played = play(scenario, &self.path, self.registry, |frame| {
+        let played = play_from(pause.as_deref(), scenario, &self.path, self.registry, |driver| {
+            let frame = driver.frame();
             judge.observe(frame);
             if matches!(wanted, Wanted::Behaviour { .. }) {
                 behaviour.observe(frame, &judge);
             }
-            is_late = frame.tick().is_multiple_of(stride)
+            branch.iter_mut().for_each(|branch| branch.pass(driver, &judge, &behaviour));
+            is_late = (frame.tick() == first || frame.tick().is_multiple_of(stride))
                 && deadline.is_some_and(|it| Instant::now() >= it);
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
+        if wanted == (Wanted::Behaviour { is_thorough: false }) {
+            judge.hasten();
+        }
         let tested = vec![played.is_ok(); scenario.invariants.len()];
         let mut trial = Trial { symptoms: Vec::new(), tested, lacks: Vec::new(), behaviour };
         let ending = match &played {
@@ -169,7 +190,12 @@ impl Subject<'_> {
             Ok(driver) if matches!(wanted, Wanted::Causes | Wanted::Proof) => {
                 judge.finish(driver.frame(), self.registry)
             }
-            Ok(driver) => judge.verdicts(driver.frame(), self.registry),
+            Ok(driver) => {
+                let aftermath = judge.aftermath(driver.frame());
+                let mut failures = judge.verdicts(driver.frame(), self.registry);
+                failures.extend(aftermath.map(|it| it.follow(driver)).unwrap_or_default());
+                failures
+            }
             Err(problem) => {
                 trial.symptoms.push(Symptom::new(Broke::Run, *problem, scenario));
                 Vec::new()

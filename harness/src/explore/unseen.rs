@@ -1,5 +1,6 @@
 //! What a level's watchers never see, in a run of the file as it is written.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::ops::ControlFlow;
 
@@ -65,9 +66,21 @@ impl Subject<'_> {
         }
         let scenario = self.registry.games.play(&self.first, crate::game::Start::Any);
         let stride = (scenario.duration * eyes).div_ceil(LOOKS).max(1);
+        // Each watcher's last look. The same again shows no more, unless an action has come between.
+        let mut last = BTreeMap::new();
         let played = play(&scenario, &self.path, self.registry, |frame| {
+            if !frame.actions().is_empty() || frame.reports().is_some() {
+                last.clear();
+            }
             let watchers = (0..actors.len()).filter(|_| frame.tick().is_multiple_of(stride));
-            watchers.flat_map(|actor| frame.sensors(actor)).for_each(|eye| floor.look(frame, &eye));
+            for actor in watchers {
+                for (index, eye) in frame.sensors(actor).enumerate() {
+                    let look = (eye.eye, eye.facing);
+                    if last.insert((actor, index), look) != Some(look) {
+                        floor.look(frame, &eye);
+                    }
+                }
+            }
             ControlFlow::Continue(())
         });
         played.ok()?;
@@ -96,9 +109,9 @@ impl Floor {
                 continue;
             }
             let at = self.centre(index).with_y(self.heights[index] + HEIGHT);
-            let turn = eye.eye.heading_to(at).map_or(0.0, |way| eye.facing.turn_to(way).abs());
+            let turn = || eye.eye.heading_to(at).map_or(0.0, |way| eye.facing.turn_to(way).abs());
             let is_seen = eye.eye.distance(at) <= range.into()
-                && turn <= f64::from(sight.fov()) / 2.0
+                && turn() <= f64::from(sight.fov()) / 2.0
                 && (eye.sensor.through_walls
                     || !frame.walls().any_hit(eye.eye, at, Channel::Sight, &eye.sensor.ignore));
             self.cells[index] = Some(is_seen);

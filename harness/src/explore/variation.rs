@@ -162,6 +162,11 @@ impl Variation {
 
     /// The entries that it adds to the script, in order of time.
     pub(super) fn script(&self, rate: Rate) -> Vec<Yaml> {
+        self.timed_script(rate).into_iter().map(|(_, entry)| entry).collect()
+    }
+
+    /// The same, each after its tick.
+    pub(super) fn timed_script(&self, rate: Rate) -> Vec<(Tick, Yaml)> {
         let mut entries = Vec::new();
         for &Added { at, ref act, lasts, every } in &self.added {
             let Some(every) = every else {
@@ -182,7 +187,7 @@ impl Variation {
         entries.sort_by_key(|(tick, _)| *tick);
         entries
             .into_iter()
-            .map(|(at, rest)| Yaml::map([("at", time(at, rate))].into_iter().chain(rest)))
+            .map(|(at, rest)| (at, Yaml::map([("at", time(at, rate))].into_iter().chain(rest))))
             .collect()
     }
 }

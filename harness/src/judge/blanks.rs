@@ -1,17 +1,20 @@
 //! Parts of an entry that may stay empty for its whole window, and then prove nothing.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
 use stakeout_ai::Tick;
 use stakeout_ai::expression::Op;
 
-use super::Scene;
+use super::{Its, Scene};
 use crate::scenario::expect::{
     Condition, Expectation, Form, Group, Moment, Property, Quantifier, Subexpression, Term,
 };
 
+#[derive(Clone)]
 pub(super) struct Blanks<'s>(pub(super) Vec<Blank<'s>>);
 
+#[derive(Clone)]
 pub(super) struct Blank<'s> {
     pub(super) condition: &'s Condition,
     pub(super) operand: &'s Subexpression,
@@ -41,6 +44,7 @@ impl<'s> Blanks<'s> {
         for condition in expectation.form.conditions().into_iter().chain(until) {
             blanks.gather(condition, condition.root(), None);
         }
+        blanks.0.shrink_to_fit();
         blanks
     }
 
@@ -91,6 +95,38 @@ impl<'s> Blanks<'s> {
     }
 }
 
+/// Blanks that are still empty, watched once for all the entries that have them, so that those can
+/// rest. Every such entry's window opens in the first tick.
+#[derive(Clone, Default)]
+pub(super) struct Lookout<'s>(BTreeMap<(&'s str, Its), Vec<(Blank<'s>, Its)>>);
+
+impl<'s> Lookout<'s> {
+    pub(super) fn add(&mut self, blank: &Blank<'s>, its: Its) {
+        if !self.is_empty(blank, its) {
+            self.0.entry(blank.key(its)).or_default().push((blank.clone(), its));
+        }
+    }
+
+    pub(super) fn is_empty(&self, blank: &Blank<'s>, its: Its) -> bool {
+        let mut alike = self.0.get(&blank.key(its)).into_iter().flatten();
+        alike.any(|(it, _)| {
+            it.operand.means_the_same(blank.operand)
+                && it.members == blank.members
+                && std::mem::discriminant(&it.need) == std::mem::discriminant(&blank.need)
+        })
+    }
+
+    #[inline]
+    pub(super) fn observe(&mut self, scene: Scene<'_>) {
+        if !self.0.is_empty() {
+            self.0.retain(|_, alike| {
+                alike.retain(|(blank, its)| !blank.is_filled(scene.with(*its)));
+                !alike.is_empty()
+            });
+        }
+    }
+}
+
 /// The value of which an entry asks only whether it changes.
 fn watched(form: &Form) -> Option<(&Condition, &Subexpression)> {
     match form {
@@ -110,7 +146,12 @@ fn is_a_head_count(quantifier: Quantifier, test: &Subexpression) -> bool {
         && matches!(test.op, Op::Constant(_) | Op::Term(Term::Property(Property::Exists)))
 }
 
-impl Blank<'_> {
+impl<'s> Blank<'s> {
+    fn key(&self, its: Its) -> (&'s str, Its) {
+        let its = if self.is_quantified() { Its::default() } else { its };
+        (self.condition.text_of(self.operand), its)
+    }
+
     /// Whether `it` in it is a quantifier's.
     pub(super) fn is_quantified(&self) -> bool {
         self.members.is_some()

@@ -2,13 +2,14 @@
 
 use stakeout_ai::Tick;
 
-use super::blanks::Blanks;
+use super::blanks::{Blanks, Lookout};
 use super::progress::{Progress, Response};
 use super::verdict::{Miss, Verdict, never_opened};
 use super::window::Gate;
 use super::{Its, Scene, pairs};
 use crate::scenario::expect::{Expectation, Form, Moment, Term};
 
+#[derive(Clone)]
 pub(super) struct Check<'s> {
     expectation: &'s Expectation,
     pub(super) it: Its,
@@ -42,18 +43,30 @@ impl<'s> Check<'s> {
             progress,
             undecided: true,
             blank: if pairs::is_spatial(expectation) { Vec::new() } else { blanks.all() },
-            rest: Rest::default(),
+            rest: Rest { until: Gate::eve(&expectation.window), wakes_for_events: false },
         }
     }
 
     /// Takes in a tick, and says whether a later one could matter.
     #[inline]
-    pub(super) fn observe(&mut self, scene: Scene<'_>, blanks: &Blanks<'_>) -> bool {
+    pub(super) fn observe(
+        &mut self,
+        scene: Scene<'_>,
+        blanks: &Blanks<'s>,
+        lookout: &mut Lookout<'s>,
+    ) -> bool {
         let is_woken = self.rest.wakes_for_events && scene.has_events();
-        (scene.tick() < self.rest.until && !is_woken) || self.look(scene.with(self.it), blanks)
+        (scene.tick() < self.rest.until && !is_woken)
+            || self.look(scene.with(self.it), blanks, lookout)
     }
 
-    fn look(&mut self, scene: Scene<'_>, blanks: &Blanks<'_>) -> bool {
+    /// No tick before this can change it.
+    #[inline]
+    pub(super) fn next_tick(&self) -> Tick {
+        if self.rest.wakes_for_events { 0 } else { self.rest.until }
+    }
+
+    fn look(&mut self, scene: Scene<'_>, blanks: &Blanks<'s>, lookout: &mut Lookout<'s>) -> bool {
         let inside = self.gate.admits(&self.expectation.window, scene);
         let scene = match self.expectation.pairs.map(|_| self.pair(scene, inside)) {
             None => scene,
@@ -65,14 +78,33 @@ impl<'s> Check<'s> {
             || matches!(self.progress, Progress::Whenever(Response { waiting: Some(_), .. }))
             || self.gate.was_closed_by_its_condition(&self.expectation.window, scene.tick());
         if is_read && !self.blank.is_empty() {
-            blanks.strike(&mut self.blank, scene);
+            self.strike(scene, blanks, lookout);
         }
         self.undecided =
             self.undecided && self.progress.observe(self.expectation, &self.gate, inside, scene);
-        if inside && self.blank.is_empty() {
+        if inside && (self.blank.is_empty() || self.has_lookout()) {
             self.rest = self.rest(scene.scenario().duration).unwrap_or_default();
         }
         self.undecided || !(self.blank.is_empty() || self.gate.closed)
+    }
+
+    /// Whether it is about one tick that is known ahead, in a window that opens with the run.
+    fn has_lookout(&self) -> bool {
+        let Expectation { form, window, .. } = self.expectation;
+        matches!(form, Form::That(..))
+            && window.from.is_none()
+            && !matches!(window.until, Some(Moment::When(_)))
+    }
+
+    fn strike(&mut self, scene: Scene<'_>, blanks: &Blanks<'s>, lookout: &mut Lookout<'s>) {
+        if !self.has_lookout() {
+            blanks.strike(&mut self.blank, scene);
+        } else if scene.tick() == 0 {
+            blanks.strike(&mut self.blank, scene);
+            self.blank.iter().for_each(|&index| lookout.add(&blanks.0[index], self.it));
+        } else {
+            self.blank.retain(|&index| lookout.is_empty(&blanks.0[index], self.it));
+        }
     }
 
     /// The pair to look at, unless an entry that must always hold of it has none in this tick.
@@ -106,6 +138,7 @@ impl<'s> Check<'s> {
         let wakes_for_events = Rest { until: last, wakes_for_events: true };
         match form {
             Form::That(_, at) => {
+                let at = at.filter(|_| self.undecided);
                 Some(Rest { until: last.min(at.unwrap_or(last)), wakes_for_events: false })
             }
             Form::States(_) | Form::Route(_) => Some(wakes_for_events),

@@ -23,7 +23,7 @@ const FEW_EVENTS: usize = 16;
 /// to walkable ground.
 type Ends = ([u32; 8], Abilities, [bool; 2]);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Memory<'s> {
     /// The tick, and whether it has events. Even a check at rest asks both.
     pub(super) now: (Tick, bool),
@@ -42,6 +42,7 @@ pub(crate) struct Memory<'s> {
 }
 
 /// The operand of a `changed`.
+#[derive(Clone)]
 struct WatchedValue<'s> {
     value: &'s Subexpression,
     members: Option<&'s [usize]>,
@@ -49,10 +50,15 @@ struct WatchedValue<'s> {
     readings: Vec<[Value; 2]>,
 }
 
+pub(crate) struct Readings(Vec<Vec<[Value; 2]>>);
+
+/// The index of a watch, by its text and its members.
+type Watches<'s> = BTreeMap<(&'s str, Option<&'s [usize]>), usize>;
+
 impl<'s> Memory<'s> {
     pub(crate) fn new(conditions: impl Iterator<Item = &'s Condition>) -> Self {
-        let mut memory = Self::default();
-        conditions.for_each(|condition| memory.register(condition.root()));
+        let (mut memory, mut known) = (Self::default(), Watches::new());
+        conditions.for_each(|condition| memory.register(condition, condition.root(), &mut known));
         memory
     }
 
@@ -75,8 +81,8 @@ impl<'s> Memory<'s> {
         Self { now: (frame.tick(), !frame.events().is_empty()), call, ..Self::default() }
     }
 
-    fn register(&mut self, part: &'s Subexpression) {
-        part.operands.iter().for_each(|operand| self.register(operand));
+    fn register(&mut self, whole: &'s Condition, part: &'s Subexpression, known: &mut Watches<'s>) {
+        part.operands.iter().for_each(|operand| self.register(whole, operand, known));
         let Some(term @ (Term::Changed(_, Slot(slot)) | Term::Quantified(.., Slot(slot)))) =
             part.as_term()
         else {
@@ -87,14 +93,25 @@ impl<'s> Memory<'s> {
             self.quantified.resize(slot + 1, Cell::new(None));
         }
         if let (Term::Changed(members, _), None) = (term, self.watch_of[*slot]) {
-            let readings = vec![[Value::None; 2]; members.as_ref().map_or(1, |it| it.len())];
-            self.watch_of[*slot] = Some(self.watches.len());
-            self.watches.push(WatchedValue {
-                value: &part.operands[0],
-                members: members.as_deref(),
-                readings,
-            });
+            let (value, members, new) = (&part.operands[0], members.as_deref(), self.watches.len());
+            let watch = known.entry((whole.text_of(value), members)).or_insert(new);
+            if self.watches.get(*watch).is_none_or(|it| !it.value.means_the_same(value)) {
+                let readings = vec![[Value::None; 2]; members.map_or(1, <[usize]>::len)];
+                self.watches.push(WatchedValue { value, members, readings });
+                *watch = new;
+            }
+            self.watch_of[*slot] = Some(*watch);
         }
+    }
+
+    /// All that it carries from one tick to the next.
+    pub(crate) fn save(&self) -> Readings {
+        Readings(self.watches.iter().map(|watch| watch.readings.clone()).collect())
+    }
+
+    /// Goes on from where one with the same conditions was.
+    pub(crate) fn resume(&mut self, Readings(saved): &Readings) {
+        self.watches.iter_mut().zip(saved).for_each(|(it, saved)| it.readings.clone_from(saved));
     }
 
     /// Moves on to the tick that has just been run.

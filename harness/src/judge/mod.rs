@@ -4,6 +4,7 @@
 //! short one. A failure is explained afterwards, by running the scenario again.
 
 mod abilities;
+mod agenda;
 mod asker;
 mod blanks;
 mod check;
@@ -28,17 +29,18 @@ mod wording;
 use std::sync::Arc;
 
 use stakeout_ai::Tick;
-use stakeout_ai::yaml::Place;
+use stakeout_ai::yaml::{Place, grouped};
 
-use self::blanks::Blanks;
+use self::agenda::Agenda;
+use self::blanks::{Blanks, Lookout};
 use self::check::Check;
 pub(crate) use self::explain::{Comment, comment, points_of, why};
 use self::foregone::Foregone;
 pub(crate) use self::foregone::idle_entries;
-use self::lints::Lints;
+use self::lints::{Aftermath, Lints};
 pub(crate) use self::lints::{LINTS, Linting, longest_wait, must_be_named};
 use self::margins::Gauge;
-pub(crate) use self::memory::Memory;
+pub(crate) use self::memory::{Memory, Readings};
 pub(crate) use self::same::{compare, compares};
 pub(crate) use self::scene::{Its, Scene};
 use self::verdict::Miss;
@@ -49,6 +51,9 @@ use crate::frame::Frame;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Expectation, Form, Margin, Pairs};
 use crate::text::counted;
+
+/// The failed entries of one run that are listed, and the entries whose result is explained.
+const MOST_LISTED: usize = 1000;
 
 /// What is judged, beside a scenario's `invariants`.
 #[derive(Clone, Copy, Debug)]
@@ -89,22 +94,26 @@ pub(crate) enum FailureKind {
 }
 
 /// Checks one run.
+#[derive(Clone)]
 pub(crate) struct Judge<'s> {
     memory: Memory<'s>,
     checkers: Vec<Checker<'s>>,
+    agenda: Agenda,
+    lookout: Lookout<'s>,
     lints: Option<Box<Lints<'s>>>,
     walled_in: WalledIn,
     lists_margins: bool,
 }
 
 /// One expectation, checked for each member of its `each`.
+#[derive(Clone)]
 struct Checker<'s> {
     expectation: &'s Expectation,
     blanks: Blanks<'s>,
     /// Those that later ticks can still change.
     open: Vec<Check<'s>>,
     /// The earliest miss, with any that is broken before any that is untested.
-    worst: Option<Miss<'s>>,
+    worst: Option<Box<Miss<'s>>>,
     misses: usize,
     gauges: Vec<Gauge<'s>>,
 }
@@ -113,9 +122,13 @@ impl<'s> Judge<'s> {
     pub(crate) fn new(scenario: &'s Scenario, checks: Checks) -> Self {
         let listed = scenario.expect.iter().filter(|_| checks.expect).chain(&scenario.invariants);
         let listed = listed.filter(|expectation| !matches!(expectation.form, Form::Same(..)));
+        let mut checkers = Vec::with_capacity(listed.clone().count());
+        checkers.extend(listed.clone().map(|it| Checker::new(it, checks.margins)));
         Self {
-            memory: Memory::new(listed.clone().flat_map(Expectation::conditions)),
-            checkers: listed.map(|it| Checker::new(it, checks.margins)).collect(),
+            memory: Memory::new(listed.flat_map(Expectation::conditions)),
+            agenda: Agenda::new(checkers.len()),
+            checkers,
+            lookout: Lookout::default(),
             lists_margins: checks.margins,
             lints: (checks.lints != Linting::None)
                 .then(|| Box::new(Lints::new(scenario, checks.lints))),
@@ -128,12 +141,27 @@ impl<'s> Judge<'s> {
         self.memory.observe(frame);
         self.walled_in.observe(frame);
         let scene = Scene::new(frame, &self.memory);
-        for checker in &mut self.checkers {
-            checker.observe(scene);
-        }
+        self.lookout.observe(scene);
+        self.agenda.visit(scene.tick(), |it| self.checkers[it].observe(scene, &mut self.lookout));
         if let Some(lints) = &mut self.lints {
             lints.observe(frame);
         }
+    }
+
+    /// Has the patient lints watch this very run, so that it need only go on if they want its
+    /// [aftermath](Self::aftermath). `alike` may differ from the run in its script alone.
+    pub(crate) fn foresee(&mut self, alike: &Scenario, launcher: &dyn Launcher) {
+        self.lints.iter_mut().for_each(|lints| lints.foresee(alike, launcher));
+    }
+
+    /// The lints that have been told to foresee, if they want the run to go on past its last frame.
+    pub(crate) fn aftermath(&mut self, frame: &dyn Frame) -> Option<Box<Aftermath<'s>>> {
+        self.lints.as_mut()?.aftermath(frame)
+    }
+
+    /// Drops the lints that always take further runs.
+    pub(crate) fn hasten(&mut self) {
+        self.lints.iter_mut().for_each(|lints| lints.hasten());
     }
 
     /// How near the tick just observed came to breaking each `always` and `never` that still
@@ -164,32 +192,50 @@ impl<'s> Judge<'s> {
         }
     }
 
-    /// The failures of a run that has ended, each with its cause. Finding that runs it again.
+    /// The failures of a run that has ended, each with its cause. Finding that runs it again. Of
+    /// very many, the later ones are only counted.
     pub(crate) fn finish(self, frame: &dyn Frame, launcher: &dyn Launcher) -> Vec<Failure> {
-        let (mut misses, lints) = self.conclude(frame, launcher);
+        let (mut misses, lints) = self.conclude(frame, launcher, MOST_LISTED);
         explain::annotate(frame.scenario(), launcher, &mut misses);
         misses.into_iter().map(|miss| miss.failure).chain(lints).collect()
     }
 
     /// The same failures with no causes, and so with no second run.
     pub(crate) fn verdicts(self, frame: &dyn Frame, launcher: &dyn Launcher) -> Vec<Failure> {
-        let (misses, lints) = self.conclude(frame, launcher);
+        let (misses, lints) = self.conclude(frame, launcher, usize::MAX);
         misses.into_iter().map(|miss| miss.failure).chain(lints).collect()
     }
 
-    fn conclude(self, frame: &dyn Frame, launcher: &dyn Launcher) -> (Vec<Miss<'s>>, Vec<Failure>) {
+    fn conclude(
+        self,
+        frame: &dyn Frame,
+        launcher: &dyn Launcher,
+        most: usize,
+    ) -> (Vec<Miss<'s>>, Vec<Failure>) {
         let scene = Scene::new(frame, &self.memory);
         let foregone = Foregone::new(scene.scenario(), self.walled_in.actors());
-        let mut misses = Vec::new();
+        let (mut misses, mut failed, mut unlisted) = (Vec::new(), 0, None);
         for mut checker in self.checkers {
             let gauges = std::mem::take(&mut checker.gauges);
-            match checker.conclude(scene, &foregone) {
-                Some(miss) => misses.push(miss),
-                None => misses.extend(margins::conclude(&gauges, scene)),
+            let miss = checker.conclude(scene, &foregone);
+            for miss in miss.map_or_else(|| margins::conclude(&gauges, scene), |it| vec![it]) {
+                if matches!(miss.failure.kind, FailureKind::Passed(_)) {
+                    misses.extend(self.lists_margins.then_some(miss));
+                    continue;
+                }
+                failed += 1;
+                match failed <= most {
+                    true => misses.push(miss),
+                    false => _ = unlisted.get_or_insert(miss),
+                }
             }
         }
-        misses
-            .retain(|it| self.lists_margins || !matches!(it.failure.kind, FailureKind::Passed(_)));
+        misses.extend(unlisted.map(|first| match failed - most {
+            1 => first,
+            more => {
+                first.noting(format!("{} more entries fail, and are not listed", grouped(more - 1)))
+            }
+        }));
         (misses, self.lints.map(|lints| lints.finish(frame, launcher)).unwrap_or_default())
     }
 }
@@ -197,25 +243,40 @@ impl<'s> Judge<'s> {
 impl<'s> Checker<'s> {
     fn new(expectation: &'s Expectation, wants_margins: bool) -> Self {
         let blanks = Blanks::new(expectation);
-        let open = members(expectation).map(|it| Check::new(expectation, it, &blanks)).collect();
+        let mut open: Vec<_> =
+            members(expectation).map(|it| Check::new(expectation, it, &blanks)).collect();
         let gauged =
             members(expectation).take_while(|_| wants_margins || expectation.margin.is_some());
-        let gauges = gauged.map(|it| Gauge::new(expectation, it, wants_margins)).collect();
+        let mut gauges: Vec<_> =
+            gauged.map(|it| Gauge::new(expectation, it, wants_margins)).collect();
+        open.shrink_to_fit();
+        gauges.shrink_to_fit();
         Self { expectation, blanks, open, worst: None, misses: 0, gauges }
     }
 
+    /// Takes in a tick, and gives the next that could matter.
     #[inline]
-    fn observe(&mut self, scene: Scene<'_>) {
+    fn observe(&mut self, scene: Scene<'_>, lookout: &mut Lookout<'s>) -> Option<Tick> {
         let Self { open, blanks, worst, misses, gauges, .. } = self;
-        gauges.iter_mut().for_each(|gauge| gauge.observe(scene));
+        let mut next = Tick::MAX;
+        for gauge in gauges {
+            gauge.observe(scene);
+            next = gauge.next_tick(scene.tick()).map_or(next, |it| it.min(next));
+        }
         open.retain_mut(|check| {
-            let is_open = check.observe(scene, blanks);
-            if !is_open && let Some(miss) = check.conclude(scene, blanks) {
+            let is_open = check.observe(scene, blanks, lookout);
+            if is_open {
+                next = next.min(check.next_tick());
+            } else if let Some(miss) = check.conclude(scene, blanks) {
                 keep_worse(worst, miss);
                 *misses += 1;
             }
             is_open
         });
+        if open.is_empty() {
+            (*open, blanks.0) = Default::default();
+        }
+        (next < Tick::MAX).then_some(next)
     }
 
     fn conclude(mut self, scene: Scene<'_>, foregone: &Foregone<'_>) -> Option<Miss<'s>> {
@@ -238,9 +299,9 @@ impl<'s> Checker<'s> {
                 .expectation
                 .pairs
                 .map_or("`each` has no member to check", |_| "`pairs` has no two members to check");
-            self.worst = Some(Miss::untested(self.expectation, message));
+            self.worst = Some(Miss::untested(self.expectation, message).into());
         }
-        let Some(mut miss) = self.worst else {
+        let Some(mut miss) = self.worst.map(|it| *it) else {
             return Some(
                 Miss::from(foregone.of(self.expectation)?).noting(wording::note(self.expectation)),
             );
@@ -257,13 +318,13 @@ impl<'s> Checker<'s> {
     }
 }
 
-/// What `it` and `other` stand for in each check of an expectation. One about distance has a single
+/// What `it` and `other` stand for in each check of an expectation. One about distance or sight has a single
 /// check, which finds its own pair.
 fn members(expectation: &Expectation) -> Box<dyn Iterator<Item = Its>> {
     let all = expectation.each.clone().unwrap_or_default();
     match expectation.pairs {
         None => Box::new(singly(expectation).map(Its::from).collect::<Vec<_>>().into_iter()),
-        Some(Pairs::Within(_) | Pairs::Beyond(_)) => {
+        Some(Pairs::Within(_) | Pairs::Beyond(_) | Pairs::Tracked) => {
             Box::new((all.len() > 1).then(Its::default).into_iter())
         }
         Some(pairs) => Box::new(
@@ -285,11 +346,11 @@ fn singly(expectation: &Expectation) -> impl Iterator<Item = Option<usize>> {
     each.chain(expectation.each.is_none().then_some(None))
 }
 
-fn keep_worse<'s>(worst: &mut Option<Miss<'s>>, miss: Miss<'s>) {
+fn keep_worse<'s>(worst: &mut Option<Box<Miss<'s>>>, miss: Miss<'s>) {
     let rank = |miss: &Miss<'_>| {
         (miss.failure.kind != FailureKind::Broken, miss.failure.tick.unwrap_or(Tick::MAX))
     };
     if worst.as_ref().is_none_or(|worst| rank(&miss) < rank(worst)) {
-        *worst = Some(miss);
+        *worst = Some(miss.into());
     }
 }

@@ -13,6 +13,7 @@ use crate::scenario::expect::{Condition, Expectation, Form, Limits, Moment};
 pub(super) const LISTED: usize = 8;
 
 /// How far one check has come.
+#[derive(Clone)]
 pub(super) enum Progress {
     /// The one tick that decides the form, and whether its expression held then.
     Decided(Option<(Tick, bool)>),
@@ -151,6 +152,7 @@ pub(super) fn difference(one: Value, other: Value, scene: Scene<'_>) -> f64 {
 }
 
 /// The state of a `whenever`.
+#[derive(Clone)]
 pub(super) struct Response {
     edge: Edge,
     pub(super) occurred: bool,
@@ -177,6 +179,7 @@ impl Response {
 }
 
 /// The state of an `in_order`.
+#[derive(Clone)]
 pub(super) struct Sequence {
     /// For each step, whether it occurs in this tick.
     steps: Vec<(Edge, bool)>,
@@ -202,6 +205,7 @@ impl Sequence {
 }
 
 /// The state of a `count`.
+#[derive(Clone)]
 pub(super) struct Tally {
     edge: Edge,
     pub(super) count: u64,

@@ -19,7 +19,7 @@ pub(crate) struct Scene<'a> {
 }
 
 /// Whom `it` and `other` stand for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Its {
     pub(super) it: Option<u32>,
     pub(super) other: Option<u32>,

@@ -13,6 +13,7 @@ use crate::scenario::expect::{Condition, Expectation, Form, Limits, Moment};
 use crate::text::{Point, counted};
 
 /// A failure whose cause is still to be found.
+#[derive(Clone)]
 pub(super) struct Miss<'s> {
     pub(super) failure: Failure,
     pub(super) inquiry: Option<Inquiry<'s>>,

@@ -8,6 +8,7 @@ use crate::scenario::Scenario;
 
 /// Those whose every eye has been inside a wall in each tick so far, lowest first, and whether each
 /// has been there at all.
+#[derive(Clone)]
 pub(super) struct WalledIn(Vec<(usize, bool)>);
 
 impl WalledIn {

@@ -34,6 +34,14 @@ impl Gate {
         true
     }
 
+    /// The first tick that matters: the one before the window, which tells what turns true in it.
+    pub(super) fn eve(window: &Window) -> Tick {
+        match window.from {
+            Some(Moment::At(start)) => start.saturating_sub(1),
+            _ => 0,
+        }
+    }
+
     /// Whether `until` is an expression that has ended the window in this very tick.
     #[inline]
     pub(super) fn was_closed_by_its_condition(&self, window: &Window, now: Tick) -> bool {

@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 
 use stakeout_ai::{Rate, Runtime};
 
 use super::guard::guarded;
-use super::{Meter, Outcome, Problem, Status};
-use crate::driver::{Driver, Launcher};
+use super::{Meter, Metered, Outcome, Problem, Status};
+use crate::driver::{Driver, Launcher, Pause};
 use crate::frame::Frame;
 use crate::judge::{Checks, FailureKind, Judge, Linting, idle_entries};
 use crate::scenario::{Matters, Origin, Scenario};
@@ -25,10 +26,22 @@ pub(crate) fn play<'s>(
     launcher: &dyn Launcher,
     mut observe: impl FnMut(&dyn Frame) -> ControlFlow<()>,
 ) -> Result<Driver<'s>, Box<Problem>> {
-    let mut now = 0;
+    play_from(None, scenario, path, launcher, |driver| observe(driver.frame()))
+}
+
+/// The same, from where another run was paused if one is given.
+pub(crate) fn play_from<'s>(
+    pause: Option<&Pause>,
+    scenario: &'s Scenario,
+    path: &Path,
+    launcher: &dyn Launcher,
+    mut observe: impl FnMut(&Driver<'s>) -> ControlFlow<()>,
+) -> Result<Driver<'s>, Box<Problem>> {
+    let mut now = pause.map_or(0, |pause| pause.tick + 1);
     let played = guarded(|| {
         let mut driver = Driver::new(scenario, launcher)?;
-        while driver.step()?.is_some_and(|frame| observe(frame).is_continue()) {
+        pause.map(|pause| driver.resume(pause)).transpose()?;
+        while driver.step()?.is_some() && observe(&driver).is_continue() {
             now += 1;
         }
         Ok(driver)
@@ -49,7 +62,7 @@ pub(super) struct Wanted<'a> {
     pub(super) lints: bool,
     pub(super) margins: bool,
     /// Counts the ticks as they are run.
-    pub(super) meter: &'a Meter,
+    pub(super) meter: &'a Arc<Meter>,
 }
 
 pub(super) struct Run {
@@ -85,7 +98,7 @@ pub(super) fn run_case(
     match played {
         Ok(driver) => {
             outcome.digest = Some(driver.source.digest());
-            let failures = judge.finish(driver.frame(), launcher);
+            let failures = judge.finish(driver.frame(), &Metered(launcher, wanted.meter));
             for failure in failures.into_iter().chain(idle_entries(driver.frame(), path)) {
                 match failure.kind {
                     FailureKind::Passed(margin) => outcome.margins.push((margin, failure.into())),

@@ -1,8 +1,11 @@
 //! How far the runs of a command have come.
 
+use std::borrow::Cow;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::driver::{Fault, Launcher, Source};
 use crate::scenario::{Footprint, Scenario};
 
 /// Work that takes a second or so, in ticks of one actor.
@@ -17,7 +20,7 @@ pub(crate) struct Meter {
 
 impl Meter {
     /// Takes in a file whose cases are all much like the first.
-    pub(super) fn expect(&self, first: &Scenario, cases: usize) {
+    pub(crate) fn expect(&self, first: &Scenario, cases: usize) {
         let (ticks, cases) = (first.duration + 1, cases as u64);
         let setting_up = Footprint::of(first).total() >> 12;
         self.ticks_known.fetch_add(ticks * cases, Relaxed);
@@ -25,7 +28,7 @@ impl Meter {
         self.work_known.fetch_add(work.min(LONG), Relaxed);
     }
 
-    pub(super) fn advance(&self, ticks: u64) {
+    pub(crate) fn advance(&self, ticks: u64) {
         self.ticks_done.fetch_add(ticks, Relaxed);
     }
 
@@ -38,5 +41,22 @@ impl Meter {
     /// Whether those files are much work on any machine, and not just slow on a busy one.
     pub(crate) fn is_long(&self) -> bool {
         self.work_known.load(Relaxed) >= LONG
+    }
+}
+
+/// A launcher whose every run is counted.
+pub(crate) struct Metered<'a>(pub(crate) &'a dyn Launcher, pub(crate) &'a Arc<Meter>);
+
+impl Launcher for Metered<'_> {
+    fn launch<'s>(&self, scenario: &'s Scenario) -> Result<Box<dyn Source + 's>, Fault> {
+        self.0.launch(scenario)
+    }
+
+    fn settle<'s>(&self, scenario: &'s Scenario) -> Cow<'s, Scenario> {
+        self.0.settle(scenario)
+    }
+
+    fn meter(&self) -> Option<Arc<Meter>> {
+        Some(Arc::clone(self.1))
     }
 }

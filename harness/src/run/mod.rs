@@ -9,11 +9,11 @@ mod outcome;
 mod room;
 mod runner;
 
-pub(crate) use case::play;
+pub(crate) use case::{play, play_from};
 pub(crate) use filter::Filter;
 pub(crate) use goldens::{Goldens, shared_trace};
 pub(crate) use guard::guarded;
-pub(crate) use meter::Meter;
+pub(crate) use meter::{Meter, Metered};
 pub(crate) use outcome::{Change, Excerpt, FileOutcome, Outcome, Problem, Status};
 pub(crate) use runner::Runner;
 

@@ -34,7 +34,7 @@ pub(crate) struct Runner<'r> {
     strict: bool,
     margins: bool,
     filter: Filter,
-    meter: Meter,
+    meter: Arc<Meter>,
     room: Room,
 }
 
@@ -47,7 +47,7 @@ impl<'r> Runner<'r> {
             strict: false,
             margins: false,
             filter: Filter::default(),
-            meter: Meter::default(),
+            meter: Arc::default(),
             room: Room::default(),
         }
     }
@@ -138,7 +138,7 @@ impl<'r> Runner<'r> {
         self.filter.unmet()
     }
 
-    pub(crate) fn meter(&self) -> &Meter {
+    pub(crate) fn meter(&self) -> &Arc<Meter> {
         &self.meter
     }
 

@@ -6,4 +6,4 @@ mod schedule;
 
 pub(crate) use actions::{ACTIONS, Ability, Action};
 pub(crate) use performer::{Performer, perform_deed};
-pub(crate) use schedule::Schedule;
+pub(crate) use schedule::{Bookmark, Schedule};

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use stakeout_ai::Tick;
 
 use crate::frame::Frame;
-use crate::judge::{Edge, Memory, Scene};
+use crate::judge::{Edge, Memory, Readings, Scene};
 use crate::scenario::expect::Condition;
 use crate::scenario::{Scenario, ScriptEntry, Trigger};
 
@@ -28,12 +28,20 @@ pub(crate) struct Schedule<'s> {
     taken: Vec<usize>,
 }
 
+/// What the entries that have been set off so far have made of a schedule.
+pub(crate) struct Bookmark {
+    due: Vec<Due>,
+    armed: Vec<(usize, Edge)>,
+    memory: Readings,
+}
+
 impl<'s> Schedule<'s> {
     pub(crate) fn new(scenario: &'s Scenario) -> Self {
         let (script, mut due, mut armed) = (&scenario.script, BTreeSet::new(), Vec::new());
         for (index, entry) in script.iter().enumerate() {
             match &entry.trigger {
-                Trigger::At(tick) => due.extend(firing(scenario, index, *tick)),
+                Trigger::At(tick) if *tick > scenario.duration => {}
+                Trigger::At(tick) => _ = due.insert(firing(script, index, *tick)),
                 Trigger::When(it) | Trigger::Whenever(it) => {
                     armed.push((index, &**it, Edge::new(it)));
                 }
@@ -55,10 +63,32 @@ impl<'s> Schedule<'s> {
             let entry = &self.script[*index];
             let occurs = edge.occurs(condition, scene.with(entry.it));
             if occurs {
-                self.due.extend(firing(frame.scenario(), *index, frame.tick() + 1));
+                self.due.insert(firing(self.script, *index, frame.tick() + 1));
             }
             !(occurs && matches!(entry.trigger, Trigger::When(_)))
         });
+    }
+
+    /// `now` is the tick that was run last.
+    pub(crate) fn bookmark(&self, now: Tick) -> Bookmark {
+        let due = self.due.iter().filter(|due| !self.script[due.entry].starts_after(now));
+        let armed = self.armed.iter().map(|&(entry, _, edge)| (entry, edge));
+        Bookmark { due: due.copied().collect(), armed: armed.collect(), memory: self.memory.save() }
+    }
+
+    /// Goes on from a schedule whose script differs only in entries that start after `now`, and
+    /// that stand after all others.
+    pub(crate) fn resume(&mut self, from: &Bookmark, now: Tick) {
+        self.due.retain(|due| self.script[due.entry].starts_after(now));
+        self.due.extend(&from.due);
+        for &due in from.due.iter().filter(|due| due.repeat) {
+            self.repeats[due.entry] = Some(due);
+        }
+        let mut armed = from.armed.iter().peekable();
+        self.armed.retain_mut(|(entry, _, edge)| {
+            armed.next_if(|it| it.0 == *entry).map(|it| *edge = it.1).is_some()
+        });
+        self.memory.resume(&from.memory);
     }
 
     /// The index of each entry that is due, in order.
@@ -79,7 +109,6 @@ impl<'s> Schedule<'s> {
 }
 
 /// An entry that is set off in `tick`. Its action follows by its `after`, if the run lasts.
-fn firing(scenario: &Scenario, entry: usize, tick: Tick) -> Option<Due> {
-    let tick = tick.saturating_add(scenario.script[entry].after);
-    (tick <= scenario.duration).then_some(Due { tick, entry, repeat: false })
+fn firing(script: &[ScriptEntry], entry: usize, tick: Tick) -> Due {
+    Due { tick: tick.saturating_add(script[entry].after), entry, repeat: false }
 }

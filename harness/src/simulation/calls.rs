@@ -14,15 +14,18 @@ use crate::Registry;
 use crate::scenario::{Scenario, StandIn};
 
 /// A call, from its start until its answer has been acted on.
-struct Open<'s> {
+#[derive(Clone)]
+struct Open {
     id: CallId,
-    stand_in: Option<&'s StandIn>,
+    /// By its index, as everywhere here.
+    stand_in: Option<usize>,
     arguments: Vec<(Name, Value)>,
 }
 
 /// The `then` of a stand-in that is done.
-pub(super) struct Sequel<'s> {
-    pub(super) stand_in: &'s StandIn,
+#[derive(Clone)]
+pub(super) struct Sequel {
+    pub(super) stand_in: usize,
     pub(super) caller: usize,
     pub(super) arguments: Vec<(Name, Value)>,
 }
@@ -35,7 +38,7 @@ enum Note {
 }
 
 /// One actor's calls of one task, oldest first.
-type Queues<'s> = BTreeMap<(usize, Name), VecDeque<Open<'s>>>;
+type Queues = BTreeMap<(usize, Name), VecDeque<Open>>;
 
 pub(crate) struct Calls<'s> {
     stand_ins: &'s [StandIn],
@@ -46,18 +49,24 @@ pub(crate) struct Calls<'s> {
     arguments: Vec<(Name, Value)>,
     /// Where the arguments of each of the last tick's calls are.
     started: BTreeMap<CallId, Range<usize>>,
-    unanswered: Queues<'s>,
+    pub(super) ledger: Ledger,
+}
+
+/// All that is carried from one tick to the next.
+#[derive(Clone, Default)]
+pub(super) struct Ledger {
+    unanswered: Queues,
     /// Stand-ins' calls that were answered as done. The brain may yet cancel one unread.
-    done: Queues<'s>,
+    done: Queues,
     /// The call that each `call` task of each actor made last: events name a task, not a call.
     latest: BTreeMap<(usize, Option<PartId>), CallId>,
     /// When each timed stand-in answers, by tick and then by order of calling.
-    timers: BTreeMap<(Tick, u64), (CallId, &'s StandIn)>,
+    timers: BTreeMap<(Tick, u64), (CallId, usize)>,
     timers_set: u64,
     cancelled: BTreeSet<CallId>,
     /// The replies that await calls yet to be made.
     arranged: BTreeMap<(ActorId, Name), VecDeque<Reply>>,
-    sequels: Vec<Sequel<'s>>,
+    sequels: Vec<Sequel>,
 }
 
 impl<'s> Calls<'s> {
@@ -72,14 +81,7 @@ impl<'s> Calls<'s> {
             notes: Vec::new(),
             arguments: Vec::new(),
             started: BTreeMap::new(),
-            unanswered: Queues::new(),
-            done: Queues::new(),
-            latest: BTreeMap::new(),
-            timers: BTreeMap::new(),
-            timers_set: 0,
-            cancelled: BTreeSet::new(),
-            arranged: BTreeMap::new(),
-            sequels: Vec::new(),
+            ledger: Ledger::default(),
         }
     }
 
@@ -99,7 +101,7 @@ impl<'s> Calls<'s> {
 
     /// Acts on what the tick just run has started, ended and cancelled.
     pub(super) fn settle(&mut self, now: Tick, events: &[Event]) {
-        if self.notes.is_empty() && self.done.is_empty() {
+        if self.notes.is_empty() && self.ledger.done.is_empty() {
             return;
         }
         let mut notes = std::mem::take(&mut self.notes);
@@ -108,7 +110,7 @@ impl<'s> Calls<'s> {
                 Note::Started { call, task, arguments } => self.open(call, task, arguments, now),
                 Note::Replied { call, task, reply } => self.close(call, task, reply == Reply::Done),
                 Note::Cancelled { call, task } if self.finishable.contains(&task) => {
-                    self.cancelled.insert(call);
+                    self.ledger.cancelled.insert(call);
                 }
                 Note::Cancelled { call, task } => self.close(call, task, false),
             }
@@ -120,7 +122,9 @@ impl<'s> Calls<'s> {
             let caller = event.actor.slot();
             match decision {
                 Decision::Started(task) => starting = task.part,
-                Decision::Called { call, .. } => drop(self.latest.insert((caller, starting), call)),
+                Decision::Called { call, .. } => {
+                    self.ledger.latest.insert((caller, starting), call);
+                }
                 Decision::Ended(task, outcome) if task.role == Role::Call => {
                     self.conclude(caller, task, outcome);
                 }
@@ -131,33 +135,37 @@ impl<'s> Calls<'s> {
 
     /// The brain has ended a call. If it took a stand-in's answer as done, the `then` is due.
     fn conclude(&mut self, caller: usize, task: Activity, outcome: Outcome) {
-        let id = self.latest.remove(&(caller, task.part));
-        let call = take(&mut self.done, (caller, task.name), |call| Some(call.id) == id);
+        let id = self.ledger.latest.remove(&(caller, task.part));
+        let call = take(&mut self.ledger.done, (caller, task.name), |call| Some(call.id) == id);
         if let (Some(Open { stand_in: Some(stand_in), arguments, .. }), Outcome::Done) =
             (call, outcome)
         {
-            self.sequels.push(Sequel { stand_in, caller, arguments });
+            self.ledger.sequels.push(Sequel { stand_in, caller, arguments });
         }
     }
 
     fn open(&mut self, id: CallId, task: Name, arguments: Range<usize>, now: Tick) {
         let stand_in = self.stand_in(task);
-        if let Some(stand_in @ StandIn { takes: Some(takes @ 1..), .. }) = stand_in {
-            self.timers.insert((now.saturating_add(*takes), self.timers_set), (id, stand_in));
-            self.timers_set += 1;
+        if let Some(stand_in) = stand_in
+            && let Some(takes @ 1..) = self.stand_ins[stand_in].takes
+        {
+            self.ledger
+                .timers
+                .insert((now.saturating_add(takes), self.ledger.timers_set), (id, stand_in));
+            self.ledger.timers_set += 1;
         }
         self.started.insert(id, arguments.clone());
         let call = Open { id, stand_in, arguments: self.arguments[arguments].to_vec() };
-        self.unanswered.entry((id.actor().slot(), task)).or_default().push_back(call);
+        self.ledger.unanswered.entry((id.actor().slot(), task)).or_default().push_back(call);
     }
 
     /// Ends the wait for a call's answer.
     fn close(&mut self, id: CallId, task: Name, done: bool) {
         let key = (id.actor().slot(), task);
-        let call = take(&mut self.unanswered, key, |call| call.id == id);
-        let wanted = !self.cancelled.remove(&id) && done;
+        let call = take(&mut self.ledger.unanswered, key, |call| call.id == id);
+        let wanted = !self.ledger.cancelled.remove(&id) && done;
         if let Some(call) = call.filter(|call| wanted && call.stand_in.is_some()) {
-            self.done.entry(key).or_default().push_back(call);
+            self.ledger.done.entry(key).or_default().push_back(call);
         }
     }
 
@@ -165,10 +173,15 @@ impl<'s> Calls<'s> {
     pub(super) fn next_due(&mut self, now: Tick) -> Option<(CallId, Option<Name>)> {
         loop {
             let (id, stand_in) =
-                self.timers.first_entry().filter(|due| due.key().0 <= now)?.remove();
-            let mut waiting =
-                self.unanswered.get(&(id.actor().slot(), stand_in.name)).into_iter().flatten();
-            let answers = waiting.any(|call| call.id == id) && !self.cancelled.contains(&id);
+                self.ledger.timers.first_entry().filter(|due| due.key().0 <= now)?.remove();
+            let stand_in = &self.stand_ins[stand_in];
+            let mut waiting = self
+                .ledger
+                .unanswered
+                .get(&(id.actor().slot(), stand_in.name))
+                .into_iter()
+                .flatten();
+            let answers = waiting.any(|call| call.id == id) && !self.ledger.cancelled.contains(&id);
             self.close(id, stand_in.name, stand_in.fails.is_none());
             if answers {
                 return Some((id, stand_in.fails));
@@ -177,12 +190,12 @@ impl<'s> Calls<'s> {
     }
 
     pub(crate) fn awaits(&self, actor: usize, task: Name) -> bool {
-        self.unanswered.contains_key(&(actor, task))
+        self.ledger.unanswered.contains_key(&(actor, task))
     }
 
     /// Takes the oldest unanswered call, for `finish` to answer.
     pub(crate) fn finish(&mut self, actor: usize, task: Name, done: bool) -> Option<CallId> {
-        let id = self.unanswered.get(&(actor, task))?.front()?.id;
+        let id = self.ledger.unanswered.get(&(actor, task))?.front()?.id;
         self.close(id, task, done);
         Some(id)
     }
@@ -190,16 +203,17 @@ impl<'s> Calls<'s> {
     /// Has the actor's next call of the task end as it is made.
     pub(crate) fn finish_next(&mut self, actor: ActorId, task: Name, fails: Option<Name>) {
         let reply = fails.map_or(Reply::Done, Reply::Failed);
-        self.arranged.entry((actor, task)).or_default().push_back(reply);
+        self.ledger.arranged.entry((actor, task)).or_default().push_back(reply);
     }
 
     /// Takes in which task each call is from, in a runtime whose brains have been patched.
     pub(crate) fn follow(&mut self, runtime: &Runtime) {
         let calls =
             runtime.actors().flat_map(|id| runtime.agent(id)).flat_map(|agent| agent.calls());
-        self.latest = calls.map(|(part, call)| ((call.actor().slot(), Some(part)), call)).collect();
-        let open: BTreeSet<_> = self.latest.values().copied().collect();
-        self.done.retain(|_, calls| {
+        self.ledger.latest =
+            calls.map(|(part, call)| ((call.actor().slot(), Some(part)), call)).collect();
+        let open: BTreeSet<_> = self.ledger.latest.values().copied().collect();
+        self.ledger.done.retain(|_, calls| {
             calls.retain(|call| open.contains(&call.id));
             !calls.is_empty()
         });
@@ -212,12 +226,12 @@ impl<'s> Calls<'s> {
         }
     }
 
-    pub(super) fn take_sequels(&mut self) -> Vec<Sequel<'s>> {
-        std::mem::take(&mut self.sequels)
+    pub(super) fn take_sequels(&mut self) -> Vec<Sequel> {
+        std::mem::take(&mut self.ledger.sequels)
     }
 
-    fn stand_in(&self, task: Name) -> Option<&'s StandIn> {
-        self.stand_ins.iter().find(|stand_in| stand_in.name == task)
+    fn stand_in(&self, task: Name) -> Option<usize> {
+        self.stand_ins.iter().position(|stand_in| stand_in.name == task)
     }
 
     fn code(&mut self, task: Name) -> Option<&mut (dyn TaskCode + 'static)> {
@@ -233,11 +247,7 @@ impl<'s> Calls<'s> {
 }
 
 /// Takes the first such call out of a queue. No empty queue is left behind.
-fn take<'s>(
-    queues: &mut Queues<'s>,
-    key: (usize, Name),
-    is: impl Fn(&Open) -> bool,
-) -> Option<Open<'s>> {
+fn take(queues: &mut Queues, key: (usize, Name), is: impl Fn(&Open) -> bool) -> Option<Open> {
     let queue = queues.get_mut(&key)?;
     let call = queue.remove(queue.iter().position(is)?);
     if queue.is_empty() {
@@ -279,11 +289,11 @@ impl Host for TickHost<'_, '_> {
             arguments: first..calls.arguments.len(),
         });
         if let Some(reply) =
-            calls.arranged.get_mut(&(call.actor(), task)).and_then(VecDeque::pop_front)
+            calls.ledger.arranged.get_mut(&(call.actor(), task)).and_then(VecDeque::pop_front)
         {
             return calls.note_reply(call, reply);
         }
-        let reply = match calls.stand_in(task) {
+        let reply = match calls.stand_in(task).map(|it| &calls.stand_ins[it]) {
             Some(StandIn { takes: Some(0), fails, .. }) => fails.map_or(Reply::Done, Reply::Failed),
             _ => calls.code(task).map_or(Reply::Later, |code| as_task(task, || code.start(call))),
         };

@@ -23,7 +23,7 @@ pub(crate) enum Record<'a> {
 
 /// Only changes are added. With the ticks that they fall in, they fix every pose all the same, and
 /// an actor that stands still costs nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Digest {
     hash: u64,
     pending: Vec<u8>,

@@ -6,6 +6,7 @@ mod calls;
 mod digest;
 mod frame;
 mod passages;
+mod saved;
 mod setup;
 mod spawn;
 mod world;
@@ -21,6 +22,7 @@ use self::allocator::{Suspect, suspect};
 use self::calls::{Calls, Sequel};
 use self::digest::Digest;
 pub(crate) use self::digest::Record;
+pub(crate) use self::saved::Saved;
 pub use self::world::World;
 use crate::Registry;
 use crate::body::{ActorBody, Solids};
@@ -107,6 +109,14 @@ impl Source for Simulation<'_> {
     fn runtime_mut(&mut self) -> Option<&mut Runtime> {
         Some(&mut self.runtime)
     }
+
+    fn save(&self) -> Option<Saved> {
+        Some(self.saved())
+    }
+
+    fn resume(&mut self, from: &Saved) -> Result<(), Fault> {
+        Ok(self.take_up(from)?)
+    }
 }
 
 impl Simulation<'_> {
@@ -148,6 +158,7 @@ impl Simulation<'_> {
             self.runtime.answer(call, fails.map_or(Ok(()), Err));
         }
         for Sequel { stand_in, caller, arguments } in &self.calls.take_sequels() {
+            let stand_in = &self.scenario.tasks[*stand_in];
             for deed in &stand_in.then {
                 perform_deed(self, deed, (stand_in.name, *caller, arguments))?;
             }

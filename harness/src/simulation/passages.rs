@@ -13,7 +13,7 @@ use crate::scenario::Scenario;
 use crate::trace::{self, Words};
 
 /// Each body that a task is carrying, with its crossing and where it was last put.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Rides(BTreeMap<ActorId, (Crossing, Vec3)>);
 
 impl Rides {

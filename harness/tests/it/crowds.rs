@@ -202,3 +202,27 @@ script: [{{at: 0.5s, set: {{actor: cid, groups: folk}}}}]\nexpect: [{entry}]"
         project(&text).run("run a.yaml").says(2, cause);
     }
 }
+
+#[test]
+fn a_rule_about_who_sees_whom_takes_any_number_of_pairs_and_names_the_one_that_breaks_it() {
+    let run = |x: u32, entry: &str, flags: &str| {
+        let text = format!(
+            "duration: 2 ticks
+actors:
+  blind: {{count: {}, position: [0, 50], groups: folk}}
+  seen: {{position: [{x}, 0], groups: folk}}
+  watcher: {{position: [0, 0], sight: {{range: 5}}, groups: folk}}
+  stranger: {{position: [1, 0]}}
+expect: [{{pairs: folk, {entry}}}]",
+            if flags.is_empty() { 1500 } else { 3 }
+        );
+        Project::new(&[("a.yaml", &text)]).run(&format!("run a.yaml{flags}"))
+    };
+    for entry in ["never: it.sees(other)", "always: it.x > 3 or not other.sees(it)"] {
+        run(7, entry, "").exits(0);
+        run(3, entry, "").says(1, "watcher");
+    }
+    run(7, "never: it.sees(other)", " --margins").says(0, "by a margin of 2");
+    // Two who know nothing of each other can break this one.
+    run(7, "always: it.sees(other)", "").says(2, "pairs; the limit is 1,000,000");
+}

@@ -466,3 +466,38 @@ actors:
 ";
     all_hold(scenario, &["same: guard.target"]);
 }
+
+/// Entries rest until their tick, and must then know what they would have had they watched.
+#[test]
+fn an_entry_about_a_late_tick_knows_what_came_before_and_after() {
+    let verdict = |entry: &str| {
+        let text = format!(
+            "duration: 30 ticks
+actors: {{a: {{position: [0, 0]}}, late: {{position: [5, 0], spawned: false}}}}
+script:
+  - {{at: 10 ticks, teleport: {{actor: a, to: [1, 0]}}}}
+  - {{at: 15 ticks, spawn: late}}
+  - {{at: 20 ticks, despawn: late}}
+expect: [{{that: changed(a.x), at: 10 ticks}}, {entry}]"
+        );
+        crate::project::Project::new(&[("a.yaml", &text)]).run("run a.yaml")
+    };
+    for passes in [
+        "{that: not late.x > 9, at: 5 ticks}, {that: not late.x > 8, at: 25 ticks}",
+        "{that: late.x > 4, at: 15 ticks, margin: 1}",
+        "{that: not changed(a.x), at: 11 ticks}",
+        "{count: a.x > 0, from: 10 ticks, for: 2 ticks, exactly: 1}",
+        "{count: a.x > 0, from: 11 ticks, for: 2 ticks, exactly: 0}",
+        "{whenever: a.x > 0, then: late.exists, within: 5 ticks, from: 10 ticks, for: 0s, margin: 0s}",
+    ] {
+        verdict(passes).exits(0);
+    }
+    for (entry, reason) in [
+        ("{that: not late.x > 9, until: 14 ticks}", "never had a value"),
+        ("{that: not late.x > 9, at: 25 ticks, from: 21 ticks}", "never had a value"),
+        ("{that: late.x > 4, at: 15 ticks, margin: 2}", "by a margin of 1"),
+        ("{in_order: [a.x > 0], from: 11 ticks, for: 2 ticks}", "step 1 of 1"),
+    ] {
+        verdict(entry).says(1, reason);
+    }
+}

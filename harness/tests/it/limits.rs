@@ -193,6 +193,46 @@ actors: {{a: {{count: 1000, position: [0, 0]}}}}",
 }
 
 #[test]
+fn a_long_why_or_replay_shows_its_progress_too() {
+    let text = "duration: 10000000 ticks\nexpect: [always: true]
+actors: {a: {count: 10000, position: [0, 0]}}";
+    let project = Project::new(&[("a.yaml", text)]);
+    for command in ["why a.yaml true", "replay a.yaml --out a.html"] {
+        let mut run = project.command(command).stderr(Stdio::piped()).spawn().unwrap();
+        let line = BufReader::new(run.stderr.take().unwrap()).lines().next();
+        run.kill().unwrap();
+        run.wait().unwrap();
+        let line = line.unwrap().unwrap();
+        assert!(line.ends_with("of 10,000,001 ticks so far"), "{line}");
+    }
+}
+
+#[test]
+fn very_many_expectations_are_weighed_before_they_are_read() {
+    // Each is reckoned at 1,024 bytes, 256 for each of 500 members, and 128 for each of 4 parts.
+    let entries = repeated(12_000, |n| format!("- {{each: a, that: it.x < {n}}}\n"));
+    let text = format!(
+        "duration: 0s\nactors: {{a: {{count: 500, position: [0, 0]}}}}\nexpect:\n{entries}- that: ("
+    );
+    let output = run(&Project::new(&[("a.yaml", &text)])).exits(2);
+    let bytes = output.split("takes at least ").nth(1).unwrap_or_else(|| panic!("{output}"));
+    // 1,482 MiB for those, and a few for the actors.
+    assert!(bytes.starts_with("1,48") && bytes.contains("for expectations"), "{output}");
+    assert_eq!(output.matches("error").count(), 1, "the last was read: {output}");
+}
+
+#[test]
+fn failures_past_a_thousand_are_counted_and_not_listed() {
+    let entries = repeated(10_000, |n| format!("- that: a.x > {n}\n"));
+    let text = format!("duration: 0s\nactors: {{a: {{position: [2.5, 0]}}}}\nexpect:\n{entries}");
+    let output = run(&Project::new(&[("a.yaml", &text)])).exits(1);
+    // Three hold, and the one after the thousand carries the count.
+    assert_eq!(output.matches("error").count(), 1001);
+    assert!(output.contains("a.x > 1003") && !output.contains("a.x > 1004"));
+    assert!(output.contains("8,996 more entries fail, and are not listed"));
+}
+
+#[test]
 fn the_points_that_a_crowd_a_type_or_each_repeats() {
     let points = format!("[{}]", "[1, 1],".repeat(8000));
     let typed = repeated(4000, |n| format!("  a{n}: {{type: t}}\n"));

@@ -39,3 +39,18 @@ fn ten_times_the_ticks_take_no_more_memory() {
     // One byte kept in each tick would be 9,000 more.
     assert!(short > 0 && long < short + 4000, "{short} bytes, and then {long}");
 }
+
+#[test]
+fn failing_expectations_take_no_more_than_the_limit_reckons() {
+    let peak = |count: usize| {
+        let entries = "- that: a.sees(b)\n".repeat(count);
+        let actors = "{a: {position: [0, 0], sight: {range: 1}}, b: {position: [9, 9]}}";
+        let text = format!("duration: 1 tick\nactors: {actors}\nexpect:\n{entries}");
+        let project = Project::new(&[("a.yaml", &text)]);
+        let run = || drop(stakeout::run(project.path("a.yaml"), &Registry::new()).unwrap_err());
+        allocation_counter::measure(run).bytes_max
+    };
+    // 1,024 bytes for the entry, 256 for its check, and 128 for each of its three parts.
+    let each = (peak(8000) - peak(4000)) / 4000;
+    assert!((100..1664).contains(&each), "{each} bytes");
+}

@@ -30,9 +30,10 @@ use self::past::Past;
 pub(super) use self::route::obstacle;
 pub(super) use self::senses::looks;
 use super::abilities::Lack;
+use super::agenda::Agenda;
 use super::playback::Playback;
 use super::verdict::Miss;
-use super::{Its, Scene, unreported};
+use super::{FailureKind, Its, MOST_LISTED, Scene, unreported};
 use crate::driver::Launcher;
 use crate::scenario::Scenario;
 use crate::scenario::expect::{Condition, Subexpression};
@@ -102,26 +103,32 @@ pub(super) fn gap(scene: Scene<'_>, condition: &Condition, wanted: bool) -> f64 
     Witness { scene, past: &Past::new(&[]) }.gap(condition.root(), wanted)
 }
 
-/// Adds its cause to each failure.
+/// Adds its cause to each failure, and to the least of any margins.
 pub(super) fn annotate<'s>(
     scenario: &'s Scenario,
     launcher: &dyn Launcher,
     misses: &mut [Miss<'s>],
 ) {
     let asked = misses.iter_mut().filter_map(|miss| Some((miss.inquiry?, &mut miss.failure)));
-    let (inquiries, mut failures): (Vec<_>, Vec<_>) = asked.unzip();
+    let mut asked: Vec<_> = asked.collect();
+    let margin = |kind| if let FailureKind::Passed(it) = kind { it.number() } else { -1.0 };
+    asked.sort_by(|(_, a), (_, b)| margin(a.kind).total_cmp(&margin(b.kind)));
+    // One failure more stands for those that are not listed.
+    let (inquiries, mut failures): (Vec<_>, Vec<_>) =
+        asked.into_iter().take(MOST_LISTED + 1).unzip();
     let moments = moments(scenario, launcher, &inquiries);
     let Some(last) = moments.iter().map(|moment| moment.tick).max() else { return };
+    let mut agenda = Agenda::new(inquiries.len());
     replay(scenario, launcher, &inquiries, last, |witness| {
-        for ((inquiry, moment), failure) in inquiries.iter().zip(&moments).zip(&mut failures) {
-            if moment.tick == witness.scene.tick() {
-                failure.notes.extend(moment.introduce(
-                    inquiry,
-                    inquiry.answer(witness),
-                    witness.scene,
-                ));
+        let now = witness.scene.tick();
+        agenda.visit(now, |index| {
+            let (inquiry, moment) = (&inquiries[index], &moments[index]);
+            if moment.tick == now {
+                let lines = moment.introduce(inquiry, inquiry.answer(witness), witness.scene);
+                failures[index].notes.extend(lines);
             }
-        }
+            (moment.tick > now).then_some(moment.tick)
+        });
     });
 }
 
@@ -160,16 +167,19 @@ fn moments(scenario: &Scenario, launcher: &dyn Launcher, inquiries: &[Inquiry<'_
     if let Some(end) =
         windows.iter().filter(|[first, last]| first < last).map(|[_, last]| *last).max()
     {
+        let mut agenda = Agenda::new(inquiries.len());
         replay(scenario, launcher, inquiries, end, |witness| {
             let now = witness.scene.tick();
-            for ((inquiry, [first, last]), range) in inquiries.iter().zip(&windows).zip(&mut ranges)
-            {
-                if first < last && (first..=last).contains(&&now) {
+            agenda.visit(now, |index| {
+                let (inquiry, [first, last]) = (&inquiries[index], windows[index]);
+                if first < last && first <= now {
+                    let range = &mut ranges[index];
                     let gap = witness.with(inquiry.it).gap(inquiry.part, true);
                     let (least, tick) = if gap < range.0 { (gap, now) } else { (range.0, range.1) };
                     *range = (least, tick, range.2.max(gap));
                 }
-            }
+                (first.max(now) < last).then_some(first)
+            });
         });
     }
     let moment = |((least, tick, most), [_, last]): ((f64, Tick, f64), [Tick; 2])| match least {

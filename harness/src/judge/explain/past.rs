@@ -100,6 +100,9 @@ impl<'s> Past<'s> {
             }
         }
         scene.frame.events().iter().for_each(|event| self.take_in(event, scene));
+        if !scene.has_events() {
+            return;
+        }
         for (part, it, last) in &mut self.happenings {
             *last = part.holds(&scene.with(*it)).then_some(now).or(*last);
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::driver::Driver;
-use crate::scenario::{Actor, Trigger};
+use crate::scenario::Actor;
 
 /// How long any agent may take to get back to its routine, beside what its own timers ask for.
 const LEAST_PATIENCE: Time = Time::secs(20);
@@ -42,32 +42,71 @@ pub(super) fn patience(scenario: &Scenario, actor: usize) -> Tick {
     LEAST_PATIENCE.to_ticks(scenario.rate) + 2 * timer.unwrap_or(0) + memory.unwrap_or(0)
 }
 
-/// What those lints find, from the start of the run to as long after it as anybody is unsettled.
-pub(super) fn watch(scenario: &Scenario, lints: &[Lint], launcher: &dyn Launcher) -> Vec<Failure> {
-    let Some(mut longer) = scenario.for_another_run() else { return Vec::new() };
-    let alike = (0..scenario.actors.len()).filter(|&it| {
-        it == 0 || !Arc::ptr_eq(&scenario.actors[it].kind, &scenario.actors[it - 1].kind)
-    });
-    let patience = alike.map(|actor| patience(scenario, actor)).max().unwrap_or(0);
-    let calm = calm(&longer, patience, launcher);
-    longer.duration += patience + LEAST_PATIENCE.to_ticks(scenario.rate) / 2;
-    longer
-        .script
-        .retain(|entry| !matches!(entry.trigger, Trigger::At(at) if at > scenario.duration));
-    let longer = launcher.settle(&longer);
-    let (mut lints, Ok(mut driver)) = (Lints::only(&longer, lints), Driver::new(&longer, launcher))
-    else {
-        return Vec::new();
-    };
-    lints.doings.iter_mut().zip(calm).for_each(|(doings, calm)| doings.learn(calm));
-    while let Ok(Some(frame)) = driver.step() {
-        lints.observe(frame);
-        let is_unsettled = || lints.doings.as_ref().is_some_and(|it| it.is_unsettled(frame));
-        if !lints.failures.is_empty() || frame.tick() >= scenario.duration && !is_unsettled() {
-            break;
+/// What a scenario's agents do when they are left alone, and how long they are watched.
+pub(super) struct Routine {
+    calm: Option<Doings>,
+    /// The last tick of the run as it is written, and of its aftermath.
+    ends: [Tick; 2],
+}
+
+impl Routine {
+    pub(super) fn of(scenario: &Scenario, launcher: &dyn Launcher) -> Self {
+        let alike = (0..scenario.actors.len()).filter(|&it| {
+            it == 0 || !Arc::ptr_eq(&scenario.actors[it].kind, &scenario.actors[it - 1].kind)
+        });
+        let patience = alike.map(|actor| patience(scenario, actor)).max().unwrap_or(0);
+        let last = scenario.duration + patience + LEAST_PATIENCE.to_ticks(scenario.rate) / 2;
+        Self { calm: calm(scenario, patience, launcher), ends: [scenario.duration, last] }
+    }
+}
+
+/// The patient lints, which watch from the start of the run to as long after it as anybody is
+/// unsettled.
+#[derive(Clone)]
+pub(crate) struct Aftermath<'s> {
+    lints: Lints<'s>,
+    ends: [Tick; 2],
+}
+
+impl<'s> Aftermath<'s> {
+    pub(super) fn new(scenario: &'s Scenario, lints: &[Lint], routine: Routine) -> Self {
+        let mut lints = Lints::only(scenario, lints);
+        lints.doings.iter_mut().zip(routine.calm).for_each(|(doings, calm)| doings.learn(calm));
+        Self { lints, ends: routine.ends }
+    }
+
+    pub(super) fn observe(&mut self, frame: &dyn Frame) {
+        if self.lints.failures.is_empty() {
+            self.lints.observe(frame);
         }
     }
-    lints.failures
+
+    /// What they find as a run goes on, of which they have seen every tick so far.
+    pub(crate) fn follow(mut self, mut driver: Driver<'_>) -> Vec<Failure> {
+        let [end, last] = self.ends;
+        driver.prolong(last);
+        while self.lints.failures.is_empty()
+            && (driver.frame().tick() < end || self.lints.is_unsettled(driver.frame()))
+            && let Ok(Some(frame)) = driver.step()
+        {
+            self.lints.observe(frame);
+        }
+        self.lints.failures
+    }
+}
+
+/// What those lints find in a further run.
+pub(super) fn watch(scenario: &Scenario, lints: &[Lint], launcher: &dyn Launcher) -> Vec<Failure> {
+    let Some(mut longer) = scenario.for_another_run() else { return Vec::new() };
+    let routine = Routine::of(&longer, launcher);
+    longer.duration = routine.ends[1];
+    longer.script.retain(|entry| !entry.starts_after(scenario.duration));
+    let longer = launcher.settle(&longer);
+    let Ok(mut driver) = Driver::new(&longer, launcher) else { return Vec::new() };
+    let Ok(Some(first)) = driver.step() else { return Vec::new() };
+    let mut aftermath = Aftermath::new(&longer, lints, routine);
+    aftermath.observe(first);
+    aftermath.follow(driver)
 }
 
 /// What the agents do with no script, and with nobody else there.

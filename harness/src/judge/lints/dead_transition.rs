@@ -14,7 +14,7 @@ pub(super) const LINT: Lint = (
 const SIGHTS: [&str; 3] = ["sees_target_now", "sees_target", "knows_target"];
 
 /// For each agent, the transitions that its brain's text rules out, each with the reason.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct DeadTransition(Lives<Option<Vec<(PartId, String)>>>);
 
 impl Detector for DeadTransition {

@@ -8,10 +8,10 @@ use crate::text::Point;
 pub(super) const LINT: Lint =
     (key!(detour = NOTHING, "A route costs more than the cheapest."), || Box::<Detour>::default());
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Detour(Lives<Asking>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Asking {
     is_waiting: bool,
     /// The level changed under its search, which may rightly finish on the level as it was.

@@ -27,6 +27,8 @@ pub(super) struct Agent {
     pub(super) since: Tick,
     /// All that it did before anything disturbed it, and all that it does in a calm run.
     usual: Vec<Doing>,
+    /// Whether what it does now is among those.
+    is_as_usual: bool,
     /// The last tick in which it did one of those.
     pub(super) last_usual: Tick,
     /// The last tick in which it sensed anybody, and in which anything at all disturbed it.
@@ -39,6 +41,7 @@ pub(super) struct Agent {
     last_failure: Option<(Name, &'static str)>,
 }
 
+#[derive(Clone)]
 pub(super) struct Doings {
     agents: Vec<Agent>,
     /// Those that do not stand as they did at the start.
@@ -62,7 +65,12 @@ impl Doing {
 
 impl Agent {
     pub(super) fn is_as_usual(&self) -> bool {
-        self.usual.contains(&self.now)
+        self.is_as_usual
+    }
+
+    fn take_as_usual(&mut self) {
+        self.usual.extend((!self.is_as_usual).then(|| self.now.clone()));
+        self.is_as_usual = true;
     }
 
     /// The first thing that it does undisturbed, in words.
@@ -94,7 +102,7 @@ impl Doings {
     /// Takes all that the agents did in a calm run as usual.
     pub(super) fn learn(&mut self, calm: Self) {
         for (agent, calm) in self.agents.iter_mut().zip(calm.agents) {
-            agent.usual = calm.usual;
+            (agent.is_as_usual, agent.usual) = (calm.usual.contains(&agent.now), calm.usual);
         }
     }
 
@@ -147,6 +155,7 @@ impl Doings {
             if is_new || have_decided.binary_search(&actor).is_ok() {
                 let doing = doing(frame, actor, agent.last_failure);
                 if is_new || doing != agent.now {
+                    agent.is_as_usual = agent.usual.contains(&doing);
                     (agent.now, agent.since) = (doing, now);
                 }
             }
@@ -155,8 +164,8 @@ impl Doings {
             } else if is_disturbed || !body.enabled {
                 agent.last_disturbed = Some(now);
             }
-            if agent.last_disturbed.is_none() && !agent.is_as_usual() {
-                agent.usual.push(agent.now.clone());
+            if agent.last_disturbed.is_none() {
+                agent.take_as_usual();
             }
             if is_new || agent.is_as_usual() {
                 (agent.last_usual, agent.prods) = (now, 0);
@@ -167,9 +176,7 @@ impl Doings {
     /// Has it take whatever comes as usual.
     pub(super) fn observe_calm(&mut self, frame: &dyn Frame) {
         self.observe(frame);
-        for agent in self.agents.iter_mut().filter(|it| it.id.is_some() && !it.is_as_usual()) {
-            agent.usual.push(agent.now.clone());
-        }
+        self.agents.iter_mut().filter(|it| it.id.is_some()).for_each(Agent::take_as_usual);
     }
 }
 

@@ -26,7 +26,7 @@ const DELIBERATE: Time = Time::millis(200);
 /// The ticks that an agent may take to react to the script.
 const REACTION: Tick = 2;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Flapping {
     habits: Lives<Vec<Habit>>,
     /// The last tick in which each sensed a change, or finished a task.
@@ -50,6 +50,7 @@ enum Chosen {
     Target(Option<ActorId>),
 }
 
+#[derive(Clone)]
 struct Habit {
     choice: Choice,
     /// The one before, and the one now, each with the event that made it so.

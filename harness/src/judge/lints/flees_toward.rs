@@ -17,15 +17,22 @@ const CLOSES: f64 = 1.5;
 const WITHIN: f64 = 2.0;
 
 /// Where each fleeing agent knew the threat to be, and how far away that was.
-#[derive(Default)]
-struct FleesToward(Lives<Option<(Vec3, f64)>>);
+#[derive(Clone, Default)]
+struct FleesToward(Lives<Option<(Vec3, f64)>>, Lives<bool>);
 
 impl Detector for FleesToward {
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         view.suspects().find_map(|body| {
             let (agent, flight) = (view.doings.of(view.frame, body.id)?, self.0.of(body.id));
-            let threat =
-                view.quarry(body.id.slot()).filter(|_| is_a_flight(view, body.id, &agent.now));
+            let flees = self.1.of(body.id);
+            // The answer stands while it does the same with the same brain, and was watched throughout.
+            if agent.since == view.tick()
+                || !view.allowed.is_empty()
+                || !view.frame.actions().is_empty()
+            {
+                *flees = is_a_flight(view, body.id, &agent.now);
+            }
+            let threat = flees.then(|| view.quarry(body.id.slot())).flatten();
             let Some((track, other)) = threat else { return flight.take().and(None) };
             flight.take_if(|(at, _)| at.distance(other.position()) > 1.0 || body.sweep.is_none());
             let apart = body.position().distance(other.position());

@@ -17,10 +17,10 @@ pub(super) const LINT: Lint = (
 const STARE: Time = Time::secs(1);
 const PROMPT: Time = Time::millis(500);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Ignores(Lives<Watcher>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Watcher {
     /// Since when it has seen its target, and since when it has been in the state that it is in.
     sees: Option<Tick>,

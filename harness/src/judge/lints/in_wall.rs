@@ -16,6 +16,7 @@ const SINK: f64 = 0.01;
 /// Metres. A game's longer step may have gone round a corner, or be a teleport.
 const STRIDE: f64 = 1.0;
 
+#[derive(Clone)]
 struct InWall;
 
 impl Detector for InWall {

@@ -20,7 +20,7 @@ keys! {
 const HEADWAY: f64 = 1.0;
 const GAP: f32 = 0.3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Jam {
     /// Where each last got to, and the ticks for which it has been under way since.
     spots: Lives<Option<(Vec3, Tick)>>,

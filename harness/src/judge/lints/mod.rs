@@ -36,6 +36,8 @@ use stakeout_ai::yaml::Place;
 use stakeout_ai::yaml::keys::*;
 use stakeout_ai::{ActorId, Budget, Event, Name, Tick, Time};
 
+pub(crate) use self::aftermath::Aftermath;
+use self::aftermath::Routine;
 use self::doing::Doings;
 use self::plan::Plan;
 pub(crate) use self::starved::longest_wait;
@@ -81,8 +83,6 @@ pub(crate) enum Linting {
     None,
     /// The usual ones, and those that the file names.
     Named,
-    /// All but those that always take further runs.
-    Quick,
     All,
 }
 
@@ -94,11 +94,15 @@ pub(crate) fn must_be_named(lint: &str) -> bool {
 /// A lint's name, thresholds and help, and how to start it.
 type Lint = (Declaration, fn() -> Box<dyn Detector>);
 
-/// One tick, as a lint sees it.
-#[derive(Clone, Copy)]
-pub(crate) struct View<'a> {
+/// One tick, as a lint sees it. It is passed on very often, and so by reference.
+pub(crate) type View<'a> = &'a Viewed<'a>;
+
+pub(crate) struct Viewed<'a> {
+    /// Its script may lack what `explore` has added, which the frame's has.
     scenario: &'a Scenario,
     frame: &'a dyn Frame,
+    bodies: &'a [Option<ActorBody>],
+    now: Tick,
     events: &'a [Event],
     /// The walls and the budget as the scenario and its script have them, not as the host does.
     plan: &'a Plan<'a>,
@@ -108,38 +112,38 @@ pub(crate) struct View<'a> {
     doings: &'a Doings,
 }
 
-impl<'a> View<'a> {
-    fn tick(self) -> Tick {
-        self.frame.tick()
+impl<'a> Viewed<'a> {
+    fn tick(&self) -> Tick {
+        self.now
     }
 
-    fn name(self, id: ActorId) -> Name {
+    fn name(&self, id: ActorId) -> Name {
         self.scenario.actors[id.slot()].name
     }
 
-    fn bodies(self) -> impl Iterator<Item = &'a ActorBody> {
-        self.frame.bodies().iter().flatten()
+    fn bodies(&self) -> impl Iterator<Item = &'a ActorBody> {
+        self.bodies.iter().flatten()
     }
 
     /// Those that the lint counts for now.
-    fn suspects(self) -> impl Iterator<Item = &'a ActorBody> {
+    fn suspects(&self) -> impl Iterator<Item = &'a ActorBody> {
         self.bodies().filter(move |body| !self.allows(body.id, None))
     }
 
     /// Whether the lint does not count for an actor as it is now, or in the state given.
-    fn allows(self, actor: ActorId, also: Option<Name>) -> bool {
+    fn allows(&self, actor: ActorId, also: Option<Name>) -> bool {
         self.allowed.iter().any(|Allowance { actors, state, .. }| {
             actors.as_ref().is_none_or(|actors| actors.binary_search(&actor.slot()).is_ok())
                 && state.is_none_or(|it| Some(it) == also || self.frame.is_active(actor.slot(), it))
         })
     }
 
-    fn ticks(self, time: Time) -> Tick {
+    fn ticks(&self, time: Time) -> Tick {
         time.to_ticks(self.scenario.rate)
     }
 
     /// Its target, or else one that it sees; with the body, which is where that truly is.
-    fn quarry(self, actor: usize) -> Option<(Track, &'a ActorBody)> {
+    fn quarry(&self, actor: usize) -> Option<(Track, &'a ActorBody)> {
         let track = match self.frame.target(actor) {
             Some(target) => self.frame.track(actor, target)?,
             None => {
@@ -149,12 +153,13 @@ impl<'a> View<'a> {
         Some((track, self.frame.body(track.who.slot())?))
     }
 
-    fn span(self, ticks: Tick) -> String {
+    fn span(&self, ticks: Tick) -> String {
         wording::span(self.scenario.rate, ticks)
     }
 }
 
 /// What a lint has found.
+#[derive(Clone)]
 pub(crate) struct Finding {
     actor: Option<ActorId>,
     message: String,
@@ -174,7 +179,24 @@ impl Finding {
     }
 }
 
-pub(crate) trait Detector {
+/// Lets a run be watched on from a copy.
+pub(crate) trait Copied {
+    fn copied(&self) -> Box<dyn Detector>;
+}
+
+impl<T: Detector + Clone + 'static> Copied for T {
+    fn copied(&self) -> Box<dyn Detector> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Detector> {
+    fn clone(&self) -> Self {
+        (**self).copied()
+    }
+}
+
+pub(crate) trait Detector: Copied + Send {
     /// Takes in a tick.
     fn observe(&mut self, view: View<'_>) -> Option<Finding>;
 
@@ -208,6 +230,7 @@ impl Scenario {
 }
 
 /// The lints of one run.
+#[derive(Clone)]
 pub(super) struct Lints<'s> {
     scenario: &'s Scenario,
     plan: Plan<'s>,
@@ -215,10 +238,13 @@ pub(super) struct Lints<'s> {
     /// Kept only where a lint past the usual ones may ask.
     doings: Option<Doings>,
     detectors: Vec<Watch<'s>>,
+    /// Those that will take a further run, unless they are watching this one.
     patient: Vec<Lint>,
+    aftermath: Option<Box<Aftermath<'s>>>,
     failures: Vec<Failure>,
 }
 
+#[derive(Clone)]
 struct Watch<'s> {
     lint: &'static str,
     allowed: Vec<&'s Allowance>,
@@ -232,7 +258,6 @@ impl<'s> Lints<'s> {
             let is_whole = |it: &Allowance| it.actors.is_none() && it.state.is_none();
             let is_on = match linting {
                 Linting::Named => !must_be_named(key.name) || named.contains(&key.name),
-                Linting::Quick => key.name != tick_rate::LINT.0.name,
                 _ => true,
             };
             is_on && !allow.iter().any(|it| it.lint == key.name && is_whole(it))
@@ -258,12 +283,33 @@ impl<'s> Lints<'s> {
             doings: lints.iter().any(|it| must_be_named(it.0.name)).then(|| Doings::new(scenario)),
             detectors: lints.iter().map(watch).collect(),
             patient: Vec::new(),
+            aftermath: None,
             failures: Vec::new(),
         }
     }
 
     pub(super) fn observe(&mut self, frame: &dyn Frame) {
         self.take_in(frame, frame.events());
+        self.aftermath.iter_mut().for_each(|aftermath| aftermath.observe(frame));
+    }
+
+    pub(super) fn foresee(&mut self, alike: &Scenario, launcher: &dyn Launcher) {
+        let patient = Some(std::mem::take(&mut self.patient)).filter(|it| !it.is_empty());
+        let watching =
+            |it: Vec<_>| Aftermath::new(self.scenario, &it, Routine::of(alike, launcher));
+        self.aftermath = patient.map(watching).map(Box::new);
+    }
+
+    pub(super) fn aftermath(&mut self, frame: &dyn Frame) -> Option<Box<Aftermath<'s>>> {
+        self.aftermath.take().filter(|_| self.is_unsettled(frame))
+    }
+
+    pub(super) fn hasten(&mut self) {
+        self.detectors.retain(|it| it.lint != tick_rate::LINT.0.name);
+    }
+
+    fn is_unsettled(&self, frame: &dyn Frame) -> bool {
+        self.doings.as_ref().is_some_and(|it| it.is_unsettled(frame))
     }
 
     fn take_in(&mut self, frame: &dyn Frame, events: &[Event]) {
@@ -283,7 +329,7 @@ impl<'s> Lints<'s> {
         self.ask(frame, &[], |detector, view| {
             detector.finish(view).or_else(|| detector.experiment(view, launcher))
         });
-        if !self.patient.is_empty() && self.doings.is_some_and(|it| it.is_unsettled(frame)) {
+        if !self.patient.is_empty() && self.is_unsettled(frame) {
             self.failures.extend(aftermath::watch(self.scenario, &self.patient, launcher));
         }
         self.failures
@@ -297,13 +343,17 @@ impl<'s> Lints<'s> {
     ) {
         let Self { scenario, plan, budget, detectors, doings, failures, .. } = self;
         let doings = doings.as_ref().unwrap_or(&doing::NONE);
+        let (bodies, now) = (frame.bodies(), frame.tick());
         detectors.retain_mut(|Watch { lint, allowed, detector }| {
-            let view = View { scenario, frame, events, plan, budget, allowed, doings };
-            let counts = |it: &Finding| it.actor.is_none_or(|actor| !view.allows(actor, None));
-            let finding = question(&mut **detector, view).filter(counts);
-            let is_quiet = finding.is_none();
-            failures.extend(finding.map(|finding| failure(lint, finding, view)));
-            is_quiet
+            let view =
+                Viewed { scenario, frame, bodies, now, events, plan, budget, allowed, doings };
+            match question(&mut **detector, &view) {
+                Some(finding) if finding.actor.is_none_or(|it| !view.allows(it, None)) => {
+                    failures.push(failure(lint, finding, &view));
+                    false
+                }
+                _ => true,
+            }
         });
     }
 }
@@ -323,6 +373,7 @@ fn failure(name: &'static str, finding: Finding, view: View<'_>) -> Failure {
 }
 
 /// What a lint keeps about each actor. A respawned actor starts afresh.
+#[derive(Clone)]
 struct Lives<T>(Vec<Option<(ActorId, T)>>);
 
 impl<T> Default for Lives<T> {
@@ -332,6 +383,7 @@ impl<T> Default for Lives<T> {
 }
 
 impl<T: Default> Lives<T> {
+    #[inline]
     fn of(&mut self, id: ActorId) -> &mut T {
         if self.0.len() <= id.slot() {
             self.0.resize_with(id.slot() + 1, || None);

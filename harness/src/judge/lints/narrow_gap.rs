@@ -15,7 +15,7 @@ pub(super) const LINT: Lint =
 const NARROW: f32 = 0.35;
 
 /// The lines that each agent's looks last took.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct NarrowGap(Lives<Vec<[Vec3; 2]>>);
 
 impl Detector for NarrowGap {

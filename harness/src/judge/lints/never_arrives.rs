@@ -15,10 +15,11 @@ const RUNNING: Time = Time::secs(20);
 /// Metres that count as standing still.
 const STILL: f64 = 0.3;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct NeverArrives(Lives<Option<Chase>>);
 
 /// One with no call in it.
+#[derive(Clone)]
 struct Chase {
     began: Tick,
     /// The metres that the two had gone by then.
@@ -42,7 +43,7 @@ impl Detector for NeverArrives {
             let (now, chase) = (view.tick(), self.0.of(body.id));
             let chases =
                 view.doings.of(view.frame, body.id).is_some_and(|it| it.now.runs(&["chase"]));
-            let quarry = view.quarry(body.id.slot()).filter(|_| chases && body.enabled);
+            let quarry = (chases && body.enabled).then(|| view.quarry(body.id.slot())).flatten();
             let Some((track, other)) = quarry else { return chase.take().and(None) };
             let (places, gone) =
                 ([body, other].map(ActorBody::position), [body.travelled, other.travelled]);

@@ -19,7 +19,7 @@ keys! {
 const IDLE: Time = Time::secs(10);
 
 /// Each agent's patience, and when it last planned a route.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct NoRecovery(Lives<(Option<Tick>, Tick)>);
 
 impl Detector for NoRecovery {

@@ -7,6 +7,7 @@ use super::*;
 pub(super) const LINT: Lint =
     (key!(not_finite = NOTHING, "A number is infinite or NaN."), || Box::new(NotFinite));
 
+#[derive(Clone)]
 struct NotFinite;
 
 impl Detector for NotFinite {

@@ -11,7 +11,7 @@ pub(super) const LINT: Lint =
         Box::<Omniscient>::default()
     });
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Omniscient {
     /// Each agent's tracks in the tick before, in order: whose, where, and when it was sensed.
     remembered: Lives<Vec<(ActorId, Vec3, Tick)>>,
@@ -105,5 +105,8 @@ fn handed(view: View<'_>) -> BTreeSet<(usize, usize)> {
         Effect::Stimulus { to, by, .. } => Some((to, by)),
         _ => None,
     });
-    heard.chain(stimuli).collect()
+    // Most ticks have none, and `collect` would sort them all the same.
+    let mut handed = BTreeSet::new();
+    handed.extend(heard.chain(stimuli));
+    handed
 }

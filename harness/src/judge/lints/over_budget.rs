@@ -7,6 +7,7 @@ pub(super) const LINT: Lint =
         Box::new(OverBudget)
     });
 
+#[derive(Clone)]
 struct OverBudget;
 
 impl Detector for OverBudget {

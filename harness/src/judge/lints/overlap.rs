@@ -11,7 +11,7 @@ pub(super) const LINT: Lint =
 /// The share of the distance at which two touch by which a game's physics may let them sink in.
 const GIVE: f64 = 0.25;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Overlap {
     /// Whether each has stood clear of the others since it was last put somewhere.
     is_clear: Lives<bool>,

@@ -14,6 +14,7 @@ pub(super) fn spot(point: Vec3) -> Spot {
     [point.x.into(), point.z.into()]
 }
 
+#[derive(Clone)]
 pub(super) struct Plan<'s> {
     walls: &'s Walls,
     open: Vec<bool>,

@@ -15,10 +15,10 @@ pub(super) const LINT: Lint = (
 /// Fewer than this many in a row are no pattern.
 const PRODS: u32 = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Postponed(Lives<Delays>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Delays {
     patience: Option<Tick>,
     /// A timed task, and how often in a row a prod has cut it short while the agent saw its target.

@@ -13,7 +13,7 @@ const REST: Time = Time::secs(2);
 /// Metres by which a body may stir and be at rest.
 const STILL: f64 = 0.05;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct SameSpot {
     /// Where each has stood since when, and whether it walked there.
     rests: Lives<Option<(Vec3, Tick, bool)>>,

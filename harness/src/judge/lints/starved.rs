@@ -18,10 +18,11 @@ pub(crate) fn longest_wait(scenario: &Scenario) -> Tick {
     scenario.span_of(LINT, KEYS.longer_than)
 }
 
-#[derive(Default)]
-struct Starved(Lives<Waits>);
+/// Each actor's waits, and how many sensors and brains there are.
+#[derive(Clone, Default)]
+struct Starved(Lives<Waits>, Option<(usize, usize)>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Waits {
     /// For each sensor: for its turn, and for a ray.
     sensors: Vec<[Wait; 2]>,
@@ -63,9 +64,14 @@ impl Detector for Starved {
                 _ => {}
             }
         }
-        let kinds = view.scenario.actors.iter().map(|actor| &actor.kind);
-        let sensors = kinds.map(|kind| kind.profile.sensors.len()).sum();
-        let brains = (0..view.scenario.actors.len()).filter_map(|it| view.frame.brain(it)).count();
+        if view.frame.effects().any(|effect| matches!(effect, Effect::Reloaded { .. })) {
+            self.1 = None;
+        }
+        let (sensors, brains) = *self.1.get_or_insert_with(|| {
+            let actors = &view.scenario.actors;
+            let sensors = actors.iter().map(|actor| actor.kind.profile.sensors.len()).sum();
+            (sensors, (0..actors.len()).filter_map(|it| view.frame.brain(it)).count())
+        });
         view.suspects().find_map(|body| self.0.of(body.id).observe(body.id, sensors, brains, view))
     }
 }
@@ -97,6 +103,10 @@ impl Waits {
         let planning = runtime.navigation().is_waiting(id).then_some(Tick::MAX);
         let asking =
             (runtime.queries().is_pending(id) && view.budget.queries() > 0).then_some(Tick::MAX);
+        if deciding.or(planning).or(asking).is_none() {
+            (self.brain, self.route, self.query) = Default::default();
+            return None;
+        }
         [
             (
                 &mut self.brain,
@@ -113,6 +123,7 @@ impl Waits {
 
 impl Wait {
     /// `waited` is the ticks since the runtime says that the wait began, if it goes on.
+    #[inline]
     fn observe(
         &mut self,
         waited: Option<Tick>,
@@ -124,6 +135,10 @@ impl Wait {
             *self = Self::default();
             return None;
         }
+        self.lengthen(queue, id, view)
+    }
+
+    fn lengthen(&mut self, queue: Queue, id: ActorId, view: View<'_>) -> Option<Finding> {
         let meter = view.frame.runtime()?.meter();
         self.ticks +=
             Tick::from(queue.needs.iter().all(|work| view.budget.limit(*work) != Some(0)));

@@ -27,7 +27,7 @@ pub(super) enum Errand {
 }
 
 /// Where each agent last made headway, and the ticks for which it has had a route since.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Stuck(Lives<Option<(Vec3, Tick)>>);
 
 impl Detector for Stuck {

@@ -22,7 +22,7 @@ const TRAILED: f64 = 3.0;
 /// Metres within which a sense such as smell may fairly go through a wall.
 const CLOSE: f64 = 10.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct ThroughWall(Lives<Option<Hiding>>);
 
 #[derive(Clone, Copy)]

@@ -19,7 +19,7 @@ const LEAST: Tick = 8;
 const MOST_STEPS: usize = 256;
 
 /// By actor: each state that it entered and each game task or noise that it started, and when.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct TickRate(Vec<Vec<(Name, Tick)>>);
 
 impl TickRate {
@@ -80,12 +80,12 @@ impl Detector for TickRate {
     /// A span that is as many ticks long at twice the rate may be chance, so it must be at three
     /// times too.
     fn experiment(&mut self, view: View<'_>, launcher: &dyn Launcher) -> Option<Finding> {
+        let scenario = view.frame.scenario();
         // A budget is for a tick, so a faster run has more of it.
-        let is_budgeted = view.scenario.origin.is_runtime()
-            && view.scenario.budget != Budget::default()
-            || view.scenario.actions().any(|action| action.key == "budget");
+        let is_budgeted = scenario.origin.is_runtime() && scenario.budget != Budget::default()
+            || scenario.actions().any(|action| action.key == "budget");
         (!is_budgeted && self.0.iter().any(|steps| steps.len() > 1)).then_some(())?;
-        let (twice, thrice) = (Self::at(view.scenario, 2, launcher)?, std::cell::OnceCell::new());
+        let (twice, thrice) = (Self::at(scenario, 2, launcher)?, std::cell::OnceCell::new());
         let is_fixed = |other: &Self, actor, span| {
             self.ticks(other, actor, span).is_some_and(|[a, b]| a >= LEAST && a.abs_diff(b) <= 1)
         };
@@ -101,7 +101,7 @@ impl Detector for TickRate {
             let [first, last] = spans.flatten().find(|&span| {
                 is_fixed(&twice, actor, span)
                     && thrice
-                        .get_or_init(|| Self::at(view.scenario, 3, launcher))
+                        .get_or_init(|| Self::at(scenario, 3, launcher))
                         .as_ref()
                         .is_some_and(|it| is_fixed(it, actor, span))
             })?;

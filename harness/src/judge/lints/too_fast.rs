@@ -14,10 +14,11 @@ pub(super) const LINT: Lint = (
 /// The share of a pause that may be lost with no blame.
 const LENIENCE: f64 = 0.4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct TooFast(Lives<Vec<Shot>>);
 
 /// The last call of one game task.
+#[derive(Clone)]
 struct Shot {
     task: Name,
     part: PartId,

@@ -11,7 +11,7 @@ pub(super) const LINT: Lint =
         Box::<Balance>::default()
     });
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Balance {
     /// Each agent's tasks that have started and not ended.
     running: BTreeMap<ActorId, Vec<Activity>>,

@@ -15,7 +15,7 @@ use super::window::{Edge, Gate};
 use super::wording::{Clause, apart, rounded};
 use super::{FailureKind, Scene};
 use super::{Its, pairs};
-use crate::scenario::expect::{Condition, Expectation, Form, Margin};
+use crate::scenario::expect::{Condition, Expectation, Form, Margin, Moment};
 
 /// Positions are `f32`, so an amount that is typed exactly may be short by this.
 const ROUNDING: f64 = 1e-5;
@@ -24,6 +24,7 @@ const ROUNDING: f64 = 1e-5;
 type Reading = (f64, Tick);
 
 /// Measures one expectation for one member of its `each`.
+#[derive(Clone)]
 pub(super) struct Gauge<'s> {
     expectation: &'s Expectation,
     it: Its,
@@ -31,7 +32,8 @@ pub(super) struct Gauge<'s> {
     /// For a deadline: how far the entry has come, and whether it can go further.
     progress: (Progress, bool),
     cause: Option<Edge>,
-    /// Each occurrence of a `whenever` whose deadline is still to come, with its best answer.
+    /// Each occurrence of a `whenever` whose deadline is still to come, with its best answer. Of
+    /// those that have the same, the oldest stands for all, since it can fare no better.
     waiting: VecDeque<(Tick, Reading)>,
     amount: Option<Reading>,
     /// In ticks.
@@ -106,6 +108,18 @@ impl<'s> Gauge<'s> {
         }
     }
 
+    /// No tick before this can change it, if any can.
+    pub(super) fn next_tick(&self, now: Tick) -> Option<Tick> {
+        let Expectation { form, window, .. } = self.expectation;
+        match *form {
+            _ if self.gate.closed => (!self.waiting.is_empty()).then_some(now),
+            _ if self.gate.ticks.is_none() => Some(Gate::eve(window)),
+            Form::That(_, Some(at)) if now >= at => None,
+            Form::That(_, Some(at)) if !matches!(window.until, Some(Moment::When(_))) => Some(at),
+            _ => Some(now),
+        }
+    }
+
     /// Keeps the pair that has come nearest to breaking an entry about distance.
     fn weigh_pairs(&mut self, scene: Scene<'_>) {
         let form = &self.expectation.form;
@@ -138,12 +152,14 @@ impl<'s> Gauge<'s> {
         let (new, holds) = (self.read(then, scene), then.holds(&scene));
         // What does not hold is less than zero here, so that it never passes for an answer.
         let new = (if holds { new.0.max(0.0) } else { new.0.min(-f64::MIN_POSITIVE) }, now);
-        for (since, best) in self.waiting.iter_mut().rev().take_while(|(_, best)| best.0 < new.0) {
+        let mut oldest = None;
+        while let Some((since, best)) = self.waiting.pop_back_if(|(_, best)| best.0 < new.0) {
             if holds && best.0 < 0.0 {
-                keep_least(&mut self.spare, (within.saturating_sub(now - *since) as f64, now));
+                keep_least(&mut self.spare, (within.saturating_sub(now - since) as f64, now));
             }
-            *best = new;
+            oldest = Some((since, new));
         }
+        self.waiting.extend(oldest);
         let is_last = now == scene.scenario().duration;
         while let Some((_, best)) =
             self.waiting.pop_front_if(|(since, _)| is_last || now - *since >= within)

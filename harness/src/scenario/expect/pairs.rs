@@ -1,4 +1,5 @@
-//! What an entry with `pairs` must look at. Most ask about distance, and then most pairs are no matter.
+//! What an entry with `pairs` must look at. Most ask about distance or sight, and then most pairs are
+//! no matter.
 
 use stakeout_ai::Value;
 use stakeout_ai::expression::{Comparison, Op};
@@ -14,6 +15,8 @@ pub(crate) enum Pairs {
     Within(f64),
     /// Only two that are at least so far apart can.
     Beyond(f64),
+    /// Only two of whom one has a track of the other can.
+    Tracked,
 }
 
 impl Pairs {
@@ -28,7 +31,10 @@ impl Pairs {
         };
         let spatial = spatial.filter(|_| has_one_window).and_then(|(root, wanted)| {
             let within = limit(root, wanted, true).map(Self::Within);
-            within.or_else(|| limit(root, wanted, false).map(Self::Beyond))
+            // A look that just misses has a margin, and no track.
+            let tracked = entry.margin.is_none() && needs_a_track(root, wanted);
+            let beyond = || limit(root, wanted, false).map(Self::Beyond);
+            within.or(tracked.then_some(Self::Tracked)).or_else(beyond)
         });
         let is_symmetric = || entry.conditions().all(|it| is_symmetric(it.root()));
         spatial.unwrap_or_else(|| if is_symmetric() { Self::Unordered } else { Self::Ordered })
@@ -39,7 +45,7 @@ impl Pairs {
         match self {
             Self::Ordered => members * members.saturating_sub(1),
             Self::Unordered => members * members.saturating_sub(1) / 2,
-            Self::Within(_) | Self::Beyond(_) => members,
+            Self::Within(_) | Self::Beyond(_) | Self::Tracked => members,
         }
     }
 }
@@ -62,6 +68,21 @@ fn is_symmetric(part: &Subexpression) -> bool {
     is_their_distance(part)
         || !matches!(part.as_term(), Some(Term::It | Term::Other))
             && part.operands.iter().all(is_symmetric)
+}
+
+/// Whether the part is sure to have the wanted value while neither has a track of the other.
+fn needs_a_track(part: &Subexpression, wanted: bool) -> bool {
+    let mut each = part.operands.iter().map(|it| needs_a_track(it, wanted));
+    let has = |term| part.operands.iter().any(|it| it.as_term() == Some(term));
+    match &part.op {
+        Op::Not => needs_a_track(&part.operands[0], !wanted),
+        Op::And | Op::Or if (part.op == Op::Or) == wanted => each.any(|it| it),
+        Op::And | Op::Or => each.all(|it| it),
+        Op::Term(Term::Property(Property::Sees | Property::Knows(None))) => {
+            !wanted && has(&Term::It) && has(&Term::Other)
+        }
+        _ => false,
+    }
 }
 
 /// The distance beyond which, or else short of which, the part is sure to have the wanted value.

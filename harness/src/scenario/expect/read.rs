@@ -183,7 +183,7 @@ fn pairs(reader: &mut Reader<'_>, node: &Node, entry: &Expectation) -> Option<Pa
     let pairs = Pairs::of(entry);
     let checks = pairs.checks(entry.each.as_ref()?.len());
     if checks > MOST {
-        let help = "any number will do for an `always`, `never` or `that` that compares `distance(it, other)` with a number";
+        let help = "any number will do for an `always`, `never` or `that` that compares `distance(it, other)` with a number, or forbids `it.sees(other)`";
         reader
             .error(
                 node,

@@ -24,6 +24,13 @@ pub(crate) struct ScriptEntry {
     pub(crate) action: Arc<Action>,
 }
 
+impl ScriptEntry {
+    /// Whether the clock sets it off, and later than that.
+    pub(crate) fn starts_after(&self, tick: Tick) -> bool {
+        matches!(self.trigger, Trigger::At(at) if at > tick)
+    }
+}
+
 /// What sets an entry off.
 #[derive(Clone, Debug)]
 pub(crate) enum Trigger {

@@ -25,7 +25,7 @@ static NO_WALLS: LazyLock<Walls> = LazyLock::new(Walls::default);
 
 const IN_PLAIN_VIEW: &str = "it is in range, in the cone and behind no wall";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct XRay {
     /// Whether looks were put off in the tick before, so that one ending now may be partial.
     was_short: bool,
@@ -44,6 +44,7 @@ struct XRay {
 }
 
 /// What a delayed look should find, by the geometry of the tick in which it was made.
+#[derive(Clone)]
 struct Look {
     made: Tick,
     may_find: Vec<ActorId>,
@@ -79,22 +80,30 @@ impl Detector for XRay {
         while let Some(look) = self.delayed.first_entry().filter(|it| it.key().0 < view.tick()) {
             look.remove();
         }
+        let mut eyes = Vec::new();
         view.suspects().find_map(|body| {
+            view.scenario.actors[body.id.slot()].kind.profile.sensors.first()?;
+            eyes.clear();
+            let sensors = view.frame.sensors(body.id.slot());
+            eyes.extend(sensors.filter(|eye| eye.sensor.name == Sensor::SIGHT));
             let percepts = view.frame.percepts(body.id.slot());
-            let observer = Observer {
+            let observer = &Observer {
                 view,
                 id: body.id,
                 pose: body.pose,
+                eyes: &eyes,
                 percepts,
                 whereabouts: &self.whereabouts,
             };
-            self.delayed.extend(observer.delayed_looks(is_whole));
+            if eyes.iter().any(|eye| eye.sensor.delay != Time::ZERO) {
+                self.delayed.extend(observer.delayed_looks(is_whole));
+            }
             let arriving = |eye| self.delayed.get(&(view.tick(), body.id, eye));
             observer
                 .sees_too_much(arriving)
                 .or_else(|| is_whole.then(|| observer.sees_too_little(any_rejected))?)
                 .or_else(|| {
-                    let looks = (0..observer.eyes().count()).filter_map(arriving);
+                    let looks = (0..eyes.len()).filter_map(arriving);
                     let mut intact = looks.filter(|look| self.upset < Some(look.made));
                     intact.find_map(|look| observer.lacks(look))
                 })
@@ -108,11 +117,11 @@ fn may_drop_a_look(view: View<'_>) -> bool {
     view.events.iter().any(|event| forgets(event.kind)) || view.frame.effects().any(upsets)
 }
 
-#[derive(Clone, Copy)]
 struct Observer<'a> {
     view: View<'a>,
     id: ActorId,
     pose: Pose,
+    eyes: &'a [SensorPose<'a>],
     percepts: Option<Percepts<'a>>,
     whereabouts: &'a Whereabouts,
 }
@@ -140,17 +149,17 @@ impl Hidden {
 }
 
 impl<'a> Observer<'a> {
-    fn eyes(self) -> impl Iterator<Item = SensorPose<'a>> {
-        self.view.frame.sensors(self.id.slot()).filter(|eye| eye.sensor.name == Sensor::SIGHT)
+    fn eyes(&self) -> impl Iterator<Item = SensorPose<'a>> {
+        self.eyes.iter().copied()
     }
 
-    fn sees_now(self, who: ActorId) -> bool {
+    fn sees_now(&self, who: ActorId) -> bool {
         let sees = || self.view.frame.track(self.id.slot(), who).is_some_and(|it| it.is_seen);
         self.percepts.map_or_else(sees, |it| it.sees_now(who))
     }
 
     /// The others in the square that reaches this far from a point.
-    fn others_near(self, point: Vec3, reach: f32) -> impl Iterator<Item = &'a ActorBody> {
+    fn others_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = &'a ActorBody> {
         self.whereabouts
             .near(point, reach)
             .filter_map(move |actor| self.view.frame.body(actor))
@@ -158,7 +167,7 @@ impl<'a> Observer<'a> {
     }
 
     /// Those that a finished look can't have missed, and that are not yet seen if it is prompt.
-    fn in_plain_view(self, eye: SensorPose<'a>) -> impl Iterator<Item = &'a ActorBody> {
+    fn in_plain_view(&self, eye: SensorPose<'a>) -> impl Iterator<Item = &'a ActorBody> {
         let is_prompt = eye.finished && eye.sensor.notice == Time::ZERO;
         let sight = eye.sensor.range.zip(eye.sensor.sense_as()).filter(|_| is_prompt);
         sight.into_iter().flat_map(move |(range, sight)| {
@@ -171,7 +180,10 @@ impl<'a> Observer<'a> {
     }
 
     /// Each look that an eye with a `delay` has made in this tick.
-    fn delayed_looks(self, is_whole: bool) -> impl Iterator<Item = ((Tick, ActorId, usize), Look)> {
+    fn delayed_looks(
+        &self,
+        is_whole: bool,
+    ) -> impl Iterator<Item = ((Tick, ActorId, usize), Look)> {
         let (view, made) = (self.view, self.view.tick());
         let eyes = self.eyes().enumerate();
         let late = eyes.filter(|(_, eye)| {
@@ -194,7 +206,7 @@ impl<'a> Observer<'a> {
         })
     }
 
-    fn sees_too_much<'l>(self, arriving: impl Fn(usize) -> Option<&'l Look>) -> Option<Finding> {
+    fn sees_too_much<'l>(&self, arriving: impl Fn(usize) -> Option<&'l Look>) -> Option<Finding> {
         let view = self.view;
         let mut seen = view.frame.tracks(self.id.slot()).map(|track| track.who);
         seen.find_map(|who| {
@@ -202,7 +214,7 @@ impl<'a> Observer<'a> {
             let was_handed =
                 |effect: &Effect| matches!(*effect, Effect::Stimulus { to, .. } if to == self.id.slot());
             // Neither a game's own sense, nor awareness that fills between looks, follows from geometry.
-            let causes = self.eyes().enumerate().map(|(index, eye)| {
+            let mut causes = self.eyes().enumerate().map(|(index, eye)| {
                 if eye.sensor.delay != Time::ZERO {
                     let look = arriving(index)?;
                     return (!look.may_find.contains(&who)).then_some(Hidden::Earlier(look.made));
@@ -212,14 +224,13 @@ impl<'a> Observer<'a> {
                 hidden(view, &eye, eye.sensor.sense_as()?, range, stand(other), DOUBT)
             });
             let cause = causes
-                .collect::<Option<Vec<_>>>()?
-                .pop()
+                .try_fold(None, |_, cause| cause.map(Some))?
                 .filter(|_| !view.frame.effects().any(was_handed))?;
             Some(self.finding(other, "sees", &cause.words(view)))
         })
     }
 
-    fn sees_too_little(self, any_rejected: bool) -> Option<Finding> {
+    fn sees_too_little(&self, any_rejected: bool) -> Option<Finding> {
         // An agent that had no room may have made some later in the tick, or found it by another sense.
         let slots = self.view.scenario.actors[self.id.slot()].kind.profile.slots;
         if any_rejected && slots < self.whereabouts.len() {
@@ -232,7 +243,7 @@ impl<'a> Observer<'a> {
     }
 
     /// Whether a delayed look has arrived without someone that it must have found.
-    fn lacks(self, look: &Look) -> Option<Finding> {
+    fn lacks(&self, look: &Look) -> Option<Finding> {
         let missed = look.must_find.iter().find(|who| !self.sees_now(**who))?;
         let since = self.view.span(self.view.tick() - look.made);
         let cause = format!("it was in plain view of the look {since} before");
@@ -240,14 +251,14 @@ impl<'a> Observer<'a> {
     }
 
     /// A brain may drop a track in the very tick in which a look found it.
-    fn was_told_to_forget(self, about: ActorId) -> bool {
+    fn was_told_to_forget(&self, about: ActorId) -> bool {
         use EventKind::Perception;
         use PerceptionEvent::Forgot;
         let mut own = self.view.events.iter().filter(|event| event.actor == self.id);
         own.any(|event| matches!(event.kind, Perception(Forgot { who, .. }) if who == about))
     }
 
-    fn finding(self, other: &ActorBody, verb: &str, cause: &str) -> Finding {
+    fn finding(&self, other: &ActorBody, verb: &str, cause: &str) -> Finding {
         finding(self.view, (self.id, self.pose), other, verb, cause)
     }
 }

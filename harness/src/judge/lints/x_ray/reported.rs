@@ -13,7 +13,7 @@ const LATEST: Time = Time::secs(10);
 /// Metres by which a game's shapes and rays may differ from the scenario's.
 const SLACK: f32 = 0.05;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Sightings {
     /// The latest ticks, newest first, each with who was there, lowest first.
     past: VecDeque<Vec<(ActorId, Pose)>>,

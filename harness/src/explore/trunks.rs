@@ -1,0 +1,139 @@
+//! The ticks that variations have in common are run once.
+//!
+//! Two variations of one case do the same until their scripts differ. A run takes up the latest
+//! [`Fork`] that some run with the same script so far has left, and leaves forks for as long as it
+//! follows its parent. Whatever forks there are, it comes out as a run from tick 0 does.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use stakeout_ai::Tick;
+use stakeout_ai::geometry::Wall;
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+use super::Subject;
+use super::behaviour::Behaviour;
+use super::trial::CHECKS;
+use super::variation::Variation;
+use crate::driver::{Driver, Pause};
+use crate::judge::Judge;
+use crate::scenario::{Footprint, Scenario};
+
+/// How many ticks of a run a fork may be at. They are evenly spread.
+const FORKS_A_RUN: Tick = 16;
+/// Leaving or taking up a fork costs about as much as so many ticks.
+const LEAST_APART: Tick = 32;
+/// The bytes of all forks, as reckoned.
+const ROOM: u64 = 256 << 20;
+
+/// A case, its rate, and whether it has a navigator.
+type Stage = (usize, u32, bool);
+
+/// A hash of the entries that a variation adds up to some tick.
+type Prefix = u128;
+
+/// A run and those who watch it, after some tick or before the first.
+#[derive(Clone)]
+pub(super) struct Fork<'a> {
+    pub(super) pause: Option<Arc<Pause>>,
+    pub(super) judge: Judge<'a>,
+    pub(super) behaviour: Behaviour,
+}
+
+type Shelf<'a, K> = Mutex<BTreeMap<K, Arc<Mutex<Fork<'a>>>>>;
+
+#[derive(Default)]
+pub(super) struct Trunks<'a> {
+    starts: Shelf<'a, Stage>,
+    forks: Shelf<'a, (Stage, Tick, Prefix)>,
+}
+
+/// One variation's way along the trunks.
+pub(super) struct Branch<'t, 'a> {
+    trunks: &'t Trunks<'a>,
+    stage: Stage,
+    /// Where it is to leave forks, latest first.
+    stops: Vec<(Tick, Prefix)>,
+    /// How many forks of its size there is room for.
+    room: usize,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Trunks<'a> {
+    /// Where a variation may start, and its way on from there; unless it has a world or a cast of
+    /// its own, or is of another game. `scenario` is what it makes.
+    pub(super) fn join(
+        &self,
+        subject: &'a Subject<'a>,
+        [variation, parent]: [&Variation; 2],
+        scenario: &Scenario,
+    ) -> Option<(Fork<'a>, Branch<'_, 'a>)> {
+        (variation.values.is_empty() && scenario.origin.is_runtime()).then_some(())?;
+        let written = subject.kept(variation).filter(|it| has_same_world(it, scenario))?;
+        let stage = (variation.case, scenario.rate.hertz(), scenario.needs_routes);
+        let room = (ROOM / Footprint::of(written).of_a_copy()) as usize;
+        let mut stops = stops(variation, scenario);
+        stops.retain(|_| room > 0 && !subject.registry.has_stateful_parts());
+        let latest = {
+            let forks = locked(&self.forks);
+            let at = |&(tick, prefix): &_| Some((tick, forks.get(&(stage, tick, prefix))?.clone()));
+            stops.iter().rev().find_map(at)
+        };
+        let shared = stops.iter().zip(self::stops(parent, scenario)).filter(|(a, b)| *a == b);
+        stops.truncate(shared.count());
+        stops.retain(|(tick, _)| latest.as_ref().is_none_or(|(latest, _)| tick > latest));
+        stops.reverse();
+        let start = || {
+            let known = locked(&self.starts).get(&stage).cloned();
+            known.unwrap_or_else(|| {
+                let mut judge = Judge::new(written, CHECKS);
+                judge.foresee(scenario, subject.registry);
+                let fork = Fork { pause: None, judge, behaviour: Behaviour::new(written) };
+                locked(&self.starts).entry(stage).or_insert(Arc::new(fork.into())).clone()
+            })
+        };
+        let fork = locked(&latest.map_or_else(start, |(_, fork)| fork)).clone();
+        Some((fork, Branch { trunks: self, stage, stops, room }))
+    }
+}
+
+/// An added action can enlarge a floor that has no size, and keep a wall from being baked in.
+fn has_same_world(one: &Scenario, other: &Scenario) -> bool {
+    let is_same = |(a, b): (&Wall, &Wall)| a.fixed == b.fixed;
+    (&one.case, one.rate, one.world.floor) == (&other.case, other.rate, other.world.floor)
+        && one.world.walls.list().iter().zip(other.world.walls.list()).all(is_same)
+}
+
+/// The ticks after which there may be a fork, each with what the variation has added by then.
+fn stops(variation: &Variation, scenario: &Scenario) -> Vec<(Tick, Prefix)> {
+    let apart = (scenario.duration / FORKS_A_RUN).max(LEAST_APART);
+    let (mut entries, mut prefix) =
+        (variation.timed_script(scenario.rate).into_iter().peekable(), 0);
+    let stop = |tick| {
+        while let Some((_, entry)) = entries.next_if(|(at, _)| *at <= tick) {
+            prefix = xxh3_128_with_seed(format!("{prefix} {entry}").as_bytes(), 0);
+        }
+        (tick, prefix)
+    };
+    (apart..scenario.duration).step_by(apart as usize).map(stop).collect()
+}
+
+impl<'a> Branch<'_, 'a> {
+    /// Takes in a tick that the driver has run, and that the other two have seen.
+    #[inline]
+    pub(super) fn pass(&mut self, driver: &Driver<'_>, judge: &Judge<'a>, behaviour: &Behaviour) {
+        let Some((tick, prefix)) = self.stops.pop_if(|it| it.0 == driver.frame().tick()) else {
+            return;
+        };
+        let Some(pause) = driver.pause().map(Arc::new) else { return };
+        let fork = Fork { pause: Some(pause), judge: judge.clone(), behaviour: behaviour.clone() };
+        let mut forks = locked(&self.trunks.forks);
+        if forks.len() >= self.room {
+            forks.clear();
+        }
+        forks.insert((self.stage, tick, prefix), Arc::new(fork.into()));
+    }
+}

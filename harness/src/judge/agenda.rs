@@ -1,0 +1,35 @@
+//! Which entries a tick concerns, so that it costs nothing for the others.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use stakeout_ai::Tick;
+
+/// Entries, by index. All are due in the first tick.
+#[derive(Clone)]
+pub(super) struct Agenda {
+    awake: Vec<usize>,
+    asleep: BinaryHeap<Reverse<(Tick, usize)>>,
+}
+
+impl Agenda {
+    pub(super) fn new(entries: usize) -> Self {
+        Self { awake: (0..entries).collect(), asleep: BinaryHeap::new() }
+    }
+
+    /// Visits those that are due, in no fixed order. Each says when it is due next, if ever.
+    #[inline]
+    pub(super) fn visit(&mut self, now: Tick, mut visit: impl FnMut(usize) -> Option<Tick>) {
+        while let Some(&Reverse((_, entry))) = self.asleep.peek().filter(|it| it.0.0 <= now) {
+            self.asleep.pop();
+            self.awake.push(entry);
+        }
+        self.awake.retain(|&entry| match visit(entry) {
+            Some(next) if next > now + 1 => {
+                self.asleep.push(Reverse((next, entry)));
+                false
+            }
+            next => next.is_some(),
+        });
+    }
+}
