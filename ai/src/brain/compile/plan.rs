@@ -45,8 +45,9 @@ impl<'a> Compiler<'a> {
                 left_out,
             });
         }
+        let (needs, last_search) = (Vec::new(), self.lasting());
         let mut plan =
-            Plan { part, goal, wants: 0, actions, relevant: 0, facts, needs: Vec::new() };
+            Plan { part, goal, wants: 0, actions, relevant: 0, facts, needs, last_search };
         let is_small = plan.actions.len().max(plan.facts.len()) <= Actions::BITS as usize;
         if !is_small || link(&mut plan).is_none() {
             let limits = "64 actions, 64 facts that they give, and 128 different conditions";

@@ -12,10 +12,15 @@ use crate::brain::definition::NodeId;
 use crate::brain::plan::{Action, Actions, Found, Plan};
 use crate::brain::state::{self, PlanState};
 use crate::brain::{PartKind, Reason, Term};
-use crate::expression::{Subexpression, Type};
+use crate::expression::{Context, Subexpression, Type};
 
 /// The word of an action that a restore has left out, until its hash is taken.
 pub(super) const RESTORED: u64 = 2;
+
+/// The bits of a plan's `last_search` that say how it failed.
+const FAILURE: u64 = NO_PLAN | NO_ROOM;
+const NO_PLAN: u64 = 1;
+const NO_ROOM: u64 = 2;
 
 /// Folds a value into a hash.
 pub(in crate::brain) fn digest(hash: u64, value: &Value) -> u64 {
@@ -39,6 +44,26 @@ fn footing(hash: u64, part: &Subexpression<Term>, knowledge: &Knowledge<'_>) -> 
         Some(_) if part.kind == Type::Flag => digest(hash, &part.evaluate(knowledge)),
         _ => part.operands.iter().fold(hash, |hash, it| footing(hash, it, knowledge)),
     }
+}
+
+/// A hash of all that a search goes by. There is none if it asks the world about a value that it
+/// only supposes, or about a route.
+fn premises(plan: &Plan, allowed: Actions, knowledge: &Knowledge<'_>) -> Option<u64> {
+    let start = plan.facts.iter().map(|fact| knowledge.read(fact, &[]));
+    let mut hash = Some(start.fold(allowed, |hash, value| digest(hash, &value)));
+    let mut fold = |part: &Subexpression<Term>| {
+        let Some(term) = part.as_term() else { return };
+        let supposes = |it: &Subexpression<Term>| it.has_term(&|term| plan.facts.contains(term));
+        let known =
+            hash.filter(|_| *term != Term::Reachable && !part.operands.iter().any(supposes));
+        hash = known.map(|hash| digest(hash, &part.evaluate(knowledge)));
+    };
+    plan.needs.iter().for_each(|need| need.test.walk(&mut fold));
+    for action in &plan.actions {
+        let values = action.gives.iter().map(|(_, value)| value);
+        values.chain([&action.cost]).for_each(|value| value.root().walk(&mut fold));
+    }
+    hash
 }
 
 impl Executor<'_> {
@@ -159,9 +184,6 @@ impl Executor<'_> {
         let Scope { id, program, signals, agent, services, .. } = &mut self.scope;
         let Services { rate, now, perception, navigation, squads, planning, meter, .. } =
             &mut **services;
-        if std::mem::replace(&mut state.is_searching, 1) == 0 {
-            planning.join((*id, node));
-        }
         let knowledge = Knowledge::new(
             *id,
             program,
@@ -170,9 +192,26 @@ impl Executor<'_> {
             (perception, navigation, squads),
             (*now, *rate),
         );
+        let last = &mut self.words[program.lasting(plan.last_search)];
+        let premises = premises(plan, allowed, &knowledge).map_or(0, |hash| hash & !FAILURE);
+        if state.is_searching == 0 {
+            match *last ^ premises {
+                NO_PLAN => return Poll::Ready(Err(Reason::NoPlan)),
+                NO_ROOM => return Poll::Ready(Err(Reason::NoRoom)),
+                _ => (*last, state.is_searching) = (premises, 1),
+            }
+            planning.join((*id, node));
+        } else if *last != premises {
+            *last = 0;
+        }
         let found = ready!(planning.work((node, plan), allowed, knowledge, meter));
         planning.leave(*id, Some(node));
         state.is_searching = 0;
+        match found {
+            Err(Reason::NoPlan) if *last != 0 => *last |= NO_PLAN,
+            Err(Reason::NoRoom) if *last != 0 => *last |= NO_ROOM,
+            _ => {}
+        }
         Poll::Ready(found)
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Plan {
     /// The facts that actions give. A state of the search is a value for each.
     pub(super) facts: Vec<Term>,
     pub(super) needs: Vec<Need>,
+    /// Its word is a hash of what the last search went by, with how that failed in the low bits.
+    pub(super) last_search: Lasting,
 }
 
 /// One of the terms that `and` joins in the goal or in a `requires`.
