@@ -65,6 +65,18 @@ pub(crate) struct Squad {
     pub(crate) first_facts: Vec<(Name, Value)>,
     pub(crate) words: Vec<(Name, Name)>,
     pub(crate) tokens: Vec<(Name, u32)>,
+    #[serde(default)]
+    pub(crate) asking: Vec<Asking>,
+}
+
+/// A member that has asked for a token in passing, and has not held it since.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Asking {
+    pub(crate) slot: u32,
+    pub(crate) token: Name,
+    /// The tick in which it was last refused, and the most ticks from one refusal to the next.
+    pub(crate) last: Tick,
+    pub(crate) absence: Tick,
 }
 
 /// Numbers by name. One that is missing is none, or zero.

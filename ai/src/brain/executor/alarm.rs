@@ -84,6 +84,10 @@ impl Alarm {
         self.wanted.get()
     }
 
+    pub(super) fn take_wanted(&self) -> u64 {
+        self.wanted.take()
+    }
+
     pub(super) fn displaced(&self) -> Option<NodeId> {
         self.displaced.get()
     }

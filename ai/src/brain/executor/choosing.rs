@@ -11,7 +11,9 @@ impl Executor<'_> {
         if fresh {
             let mut total = 0.0;
             for (place, &(child, weight)) in children.iter().enumerate() {
-                if weight > 0.0 && self.refusal(child).is_none() {
+                if weight > 0.0 && self.refusal(child).is_some() {
+                    self.pass_by(child);
+                } else if weight > 0.0 {
                     // Each takes the choice with its share of the weight so far: a draw in one pass.
                     total += weight;
                     if self.scope.agent.random.fraction() < weight / total {
@@ -44,7 +46,9 @@ impl Executor<'_> {
         // One that starts again as its option ends has the same news to catch up on.
         let since =
             scored.filter(|then| every > 1 && (!fresh || now.saturating_sub(*then) <= every));
+        self.scope.services.squads.turn.is_switching = current.is_some();
         let chosen = self.looking_back(since, |it| it.foresight().best_option(utility, current));
+        self.scope.services.squads.turn.is_switching = false;
         if let Some(current) = current.filter(|_| chosen != current) {
             self.cancel(utility.options[current].node);
             // The old option is no longer favoured, and may be cooling down.

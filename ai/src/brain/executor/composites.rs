@@ -38,6 +38,7 @@ impl Executor<'_> {
         for (place, &child) in children.iter().enumerate().skip(first) {
             let starts = fresh || place > first;
             if starts && self.refusal(child).is_some() {
+                self.pass_by(child);
                 continue;
             }
             RunningChild::set(self.words, at, place);

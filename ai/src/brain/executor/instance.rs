@@ -163,8 +163,10 @@ impl BrainInstance {
             alarm.stay_awake();
         }
         if signals.may_be_in_line || alarm.wanted() != 0 {
-            services.squads.wait_for(id, alarm.wanted());
-            signals.may_be_in_line = alarm.wanted() != 0;
+            let (kept, lapses) = services.squads.places_kept(id, services.now, services.rate);
+            alarm.wake_at(lapses);
+            services.squads.wait_for(id, alarm.wanted() | kept);
+            signals.may_be_in_line = alarm.wanted() | kept != 0;
         }
         signals.keep_heard = false;
         let (tick, watch) = alarm.ring();
@@ -187,7 +189,7 @@ impl BrainInstance {
         self.signals = Signals { flags: self.signals.flags, ..Signals::default() };
         (agent.state, agent.suspect) = (None, None);
         agent.reaches.pending.take().inspect(|_| services.navigation.cancel_cost(id));
-        services.squads.wait_for(id, 0);
+        services.squads.leave_lines(id);
         services.queries.release(id);
     }
 

@@ -1,6 +1,7 @@
 //! What an agent knows, as its expressions and queries read it.
 
 use super::instance::Signals;
+use super::squads::Turn;
 use super::{Agent, Alarm, Flags, Program, Scope, Services, Squads, WakeOn, unless_gone};
 use crate::brain::condition::{BUILT_IN_FLAGS, Condition, FACING, FACT_BITS, Term};
 use crate::brain::definition::Scoring;
@@ -108,7 +109,14 @@ impl<'a> Knowledge<'a> {
 
     /// Whether a task that holds the token may start. If not, the agent waits in line for it.
     pub(super) fn may_take(&self, token: Name) -> bool {
-        let offer = self.squads.offer(self.id, token);
+        let Turn { is_switching, under } = self.squads.turn;
+        // Between decisions, a holder that is in line is one that would switch.
+        let yields = match self.alarm {
+            Some(_) if is_switching => !under,
+            Some(_) => 0,
+            None => self.squads.waits(self.id),
+        };
+        let offer = self.squads.offer(self.id, token, yields);
         self.stay_awake();
         offer.err().zip(self.alarm).inspect(|(line, alarm)| alarm.want(*line));
         offer.is_ok()

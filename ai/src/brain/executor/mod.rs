@@ -21,6 +21,7 @@ mod modifiers;
 mod moving;
 mod named;
 mod outlook;
+mod passing;
 mod planning;
 mod priority;
 mod reaches;
@@ -124,6 +125,7 @@ impl<'a> Executor<'a> {
     fn start(&mut self, id: NodeId) -> Status {
         match self.refusal(id) {
             Some(reason) => {
+                self.pass_by(id);
                 self.reason = reason;
                 Status::Failed
             }
@@ -187,6 +189,9 @@ impl<'a> Executor<'a> {
             }
             Status::Done => self.end(id, Outcome::Done),
             Status::Failed if holds_nothing && matches!(self.reason, Reason::NoOption) => {
+                if matches!(node.op, Op::Priority(_)) {
+                    self.pass_by(id);
+                }
                 self.report(node, |task| Decision::Ended(task, Outcome::Failed(Reason::NoOption)));
             }
             Status::Failed => self.end(id, Outcome::Failed(self.reason)),
@@ -234,6 +239,7 @@ impl<'a> Executor<'a> {
                     services.queries.release(*id);
                 }
             }
+            Op::Utility(_) if outcome == Outcome::Failed(Reason::NoOption) => self.pass_by(id),
             Op::Plan(_) => self.scope.services.planning.leave(self.scope.id, Some(id)),
             Op::Leaf(leaf) => {
                 self.scope.release_body(id);

@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::{Executor, Status};
+use crate::Name;
 use crate::brain::definition::{Again, Guard, Node, NodeId, Op, Span};
 use crate::brain::state::{self, Deadline, Passes};
 use crate::brain::{Activity, Decision, Reason, Role};
@@ -47,16 +48,26 @@ impl<'a> Executor<'a> {
             self.reason = Reason::Condition;
             return Status::Failed;
         }
-        if let Some(token) = guard.token {
-            let squads = &mut self.scope.services.squads;
-            if fresh {
-                squads.take(self.scope.id, token);
-            } else if !squads.holds(self.scope.id, token) {
-                self.cancel(guard.child);
-                return self.fail(Reason::NoToken);
-            }
+        match guard.token {
+            Some(token) => self.hold(token, guard.child, fresh),
+            None => self.run(guard.child, fresh),
         }
-        self.run(guard.child, fresh)
+    }
+
+    #[inline(never)]
+    fn hold(&mut self, token: Name, child: NodeId, fresh: bool) -> Status {
+        let squads = &mut self.scope.services.squads;
+        if fresh {
+            squads.take(self.scope.id, token);
+        } else if !squads.holds(self.scope.id, token) {
+            self.cancel(child);
+            return self.fail(Reason::NoToken);
+        }
+        let outer = squads.turn.under;
+        squads.turn.under |= squads.bit(self.scope.id, token);
+        let status = self.run(child, fresh);
+        self.scope.services.squads.turn.under = outer;
+        status
     }
 
     pub(super) fn again(&mut self, at: usize, again: &Again, fresh: bool) -> Status {

@@ -60,8 +60,10 @@ impl Executor<'_> {
             self.end_rests(at, children);
         }
         let current = child as usize;
-        let takes_over = |&place: &usize| !self.outlook(at, children, place).fails();
-        if let Some(place) = (0..current).find(takes_over) {
+        self.scope.services.squads.turn.is_switching = true;
+        let taking_over = (0..current).find(|&place| !self.outlook(at, children, place).fails());
+        self.scope.services.squads.turn.is_switching = false;
+        if let Some(place) = taking_over {
             self.cancel(children[current]);
             // Should it fail, the children that are resting above the old one stay passed over.
             self.clear_rests(at, current..children.len());

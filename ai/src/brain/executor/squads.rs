@@ -6,11 +6,12 @@
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
+use super::passing::Asking;
 use super::{Facts, Flags};
 use crate::base::Bounded;
 use crate::brain::Squad;
-use crate::saved::{self, Fate, Note, Thing};
-use crate::{ActorId, Error, Name, Value};
+use crate::saved::{self, Fate, Note, Thing, Times};
+use crate::{ActorId, Error, Name, Rate, Tick, Value};
 
 #[derive(Debug, Default, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
@@ -21,6 +22,17 @@ pub(crate) struct Squads {
     numbers: Vec<(Name, u32)>,
     /// By slot.
     members: Vec<Member>,
+    #[serde(skip)]
+    pub(super) turn: Turn,
+}
+
+/// Where the decision under way has got to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Turn {
+    /// Whether it looks for a task to take the place of one that runs.
+    pub(super) is_switching: bool,
+    /// A bit for each token that the tasks round it hold.
+    pub(super) under: u64,
 }
 
 /// One squad.
@@ -43,11 +55,14 @@ pub(crate) struct Token {
     pub(crate) line: Bounded<ActorId>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, Educe)]
+#[educe(Clone)]
 struct Member {
     squad: Option<u32>,
     /// A bit for each token whose line it is in.
     waits: u64,
+    /// For each of its squad's tokens, how it has asked in passing, if it has.
+    asking: Vec<Option<Asking>>,
 }
 
 impl Band {
@@ -132,6 +147,10 @@ impl Squads {
         };
         waiting(old).into_iter().for_each(|(slot, _)| self.members[slot].waits = 0);
         waiting(&band).into_iter().for_each(|(slot, bit)| self.members[slot].waits |= 1 << bit);
+        for member in self.members.iter_mut().filter(|it| it.squad == Some(number as u32)) {
+            let kept = |(name, _): &(Name, u32)| *member.asking.get(old.place(*name)?)?;
+            member.asking = band.squad.tokens.iter().map(kept).collect();
+        }
         self.all[number] = band;
         Ok(number as u32)
     }
@@ -163,7 +182,7 @@ impl Squads {
         if self.number_of(actor) == squad {
             return;
         }
-        self.wait_for(actor, 0);
+        self.leave_lines(actor);
         if let Some(old) = self.of_mut(actor) {
             old.size = old.size.saturating_sub(1);
             old.tokens.iter_mut().for_each(|it| it.holders.retain(|(holder, _)| *holder != actor));
@@ -173,6 +192,8 @@ impl Squads {
         if let Some(new) = self.of_mut(actor) {
             new.size += 1;
             new.make_room();
+            let tokens = new.tokens.len();
+            self.members[actor.slot()].asking.resize(tokens, None);
         }
     }
 
@@ -181,15 +202,21 @@ impl Squads {
         token.is_some_and(|it| it.holders.iter().any(|(holder, _)| *holder == actor))
     }
 
-    /// Whether it has the token, or is next for one that is free. If not, this gives the bit of the
-    /// line to wait in, or 0 where its squad has no such token.
-    pub(super) fn offer(&self, actor: ActorId, token: Name) -> Result<(), u64> {
+    /// The bit of a token of its squad, or 0 where that has no such token.
+    pub(super) fn bit(&self, actor: ActorId, token: Name) -> u64 {
+        self.of(actor).and_then(|band| band.place(token)).map_or(0, |place| 1 << place)
+    }
+
+    /// Whether it has the token, or is next for one that is free. If not, this gives the token's
+    /// [`bit`](Self::bit). A token among those that it `yields` counts as given back.
+    pub(super) fn offer(&self, actor: ActorId, token: Name, yields: u64) -> Result<(), u64> {
         let band = self.of(actor).ok_or(0_u64)?;
         let place = band.place(token).ok_or(0_u64)?;
         let (Token { holders, line }, (_, count)) = (&band.tokens[place], band.squad.tokens[place]);
-        let free = (count as usize).saturating_sub(holders.len());
+        let holds = self.holds(actor, token);
+        let free = (count as usize + usize::from(holds)).saturating_sub(holders.len());
         let is_next = line.get(..free).is_none_or(|next| next.contains(&actor));
-        if is_next || self.holds(actor, token) { Ok(()) } else { Err(1 << place) }
+        if is_next || (holds && yields >> place & 1 == 0) { Ok(()) } else { Err(1 << place) }
     }
 
     /// Takes a token for one more task, if there is one.
@@ -205,6 +232,28 @@ impl Squads {
             None => return,
         }
         self.wait_for(actor, self.waits(actor) & !(1 << place));
+        self.members[actor.slot()].asking[place] = None;
+    }
+
+    /// Notes that it has asked in passing for these tokens, and got none.
+    pub(super) fn refuse(&mut self, actor: ActorId, tokens: u64, now: Tick, rate: Rate) {
+        let Some(member) = self.members.get_mut(actor.slot()) else { return };
+        for (_, asking) in (0..).zip(&mut member.asking).filter(|(bit, _)| tokens >> bit & 1 == 1) {
+            *asking = Some(Asking::again(*asking, now, rate));
+        }
+    }
+
+    /// The lines in which it has a place while it is away, and the tick in which the first lapses.
+    pub(super) fn places_kept(&self, actor: ActorId, now: Tick, rate: Rate) -> (u64, Tick) {
+        let asking = self.members.get(actor.slot()).map_or(&[][..], |member| &member.asking);
+        let lapses = (0..).zip(asking).filter_map(|(bit, it)| Some((bit, (*it)?.lapses(rate))));
+        let kept = lapses.filter(|&(_, tick)| now < tick);
+        kept.fold((0, Tick::MAX), |(lines, first), (bit, tick)| (lines | 1 << bit, first.min(tick)))
+    }
+
+    pub(super) fn leave_lines(&mut self, actor: ActorId) {
+        self.wait_for(actor, 0);
+        self.members.get_mut(actor.slot()).into_iter().for_each(|member| member.asking.fill(None));
     }
 
     pub(super) fn give_back(&mut self, actor: ActorId, token: Name) {
@@ -239,7 +288,13 @@ impl Squads {
     /// Whether every number in it refers to something, as after a restore it might not.
     pub(crate) fn is_sound(&self) -> bool {
         let is_member = |number, actor: &ActorId| self.number_of(*actor) == Some(number);
+        let fits = |member: &Member| {
+            let band = member.squad.and_then(|number| self.all.get(number as usize));
+            member.asking.len() <= Squad::MAX_TOKENS
+                && band.is_none_or(|band| band.tokens.len() == member.asking.len())
+        };
         self.numbers.iter().all(|(_, number)| (*number as usize) < self.all.len())
+            && self.members.iter().all(fits)
             && (0..).zip(&self.all).all(|(number, Band { squad, tokens, size, .. })| {
                 *size <= self.members.len()
                     && tokens.len() == squad.tokens.len()
@@ -258,8 +313,19 @@ impl Squads {
             lines: (squad.tokens.iter().zip(tokens))
                 .map(|((name, _), token)| (*name, token.line.to_vec()))
                 .collect(),
+            asking: Vec::new(),
         };
-        self.all.iter().map(describe).collect()
+        let mut all: Vec<_> = self.all.iter().map(describe).collect();
+        for (slot, member) in (0..).zip(&self.members) {
+            let Some(squad) = member.squad.and_then(|it| all.get_mut(it as usize)) else {
+                continue;
+            };
+            let each = squad.tokens.iter().zip(&member.asking);
+            squad.asking.extend(each.filter_map(|(&(token, _), it)| {
+                it.map(|Asking { last, absence }| saved::Asking { slot, token, last, absence })
+            }));
+        }
+        all
     }
 
     /// Adds a saved squad as it was, unless the game has defined it again.
@@ -271,9 +337,17 @@ impl Squads {
     }
 
     /// Gives a squad whose members have joined it its facts and its lines.
-    pub(crate) fn recall(&mut self, saved: &saved::Squad, note: Note<'_>) {
+    pub(crate) fn recall(&mut self, saved: &saved::Squad, times: Times, note: Note<'_>) {
         let Ok(number) = self.find(saved.name) else { return };
         self.all[number].recall(saved.facts.iter().map(|(name, value)| (*name, *value)), note);
+        for &saved::Asking { slot, token, last, absence } in &saved.asking {
+            let member = self.members.get_mut(slot as usize);
+            let member = member.filter(|it| it.squad == Some(number as u32));
+            if let Some((member, place)) = member.zip(self.all[number].place(token)) {
+                member.asking[place] =
+                    Some(Asking { last: times.past(last), absence: times.at(absence) });
+            }
+        }
         for (token, line) in &saved.lines {
             let Some(place) = self.all[number].place(*token) else { continue };
             for &actor in line {

@@ -168,7 +168,7 @@ impl Runtime {
             self.admit(actor, kind.unwrap_or(&nothing), report)?;
         }
         for squad in &world.squads {
-            self.services.squads.recall(squad, &mut report.about(None));
+            self.services.squads.recall(squad, times, &mut report.about(None));
         }
         let mut pairings = BTreeMap::new();
         let types = cast().filter_map(|(actor, kind)| Some((actor.id, (*kind)?))).collect();
