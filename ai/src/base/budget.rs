@@ -18,9 +18,11 @@ pub enum Work {
     Decisions,
     /// Solid bodies that choose a way among others. The rest keep to their last choice.
     Steering,
+    /// Agents that tell their teammates what they sense. One with nothing to add costs nothing.
+    Sharing,
 }
 
-const KINDS: usize = 6;
+const KINDS: usize = 7;
 
 impl Work {
     /// Every kind.
@@ -31,6 +33,7 @@ impl Work {
         Self::Steps,
         Self::Decisions,
         Self::Steering,
+        Self::Sharing,
     ];
 
     /// The key that stands for it in a scenario.
@@ -42,6 +45,7 @@ impl Work {
             Self::Steps => "steps",
             Self::Decisions => "decisions",
             Self::Steering => "steering",
+            Self::Sharing => "sharing",
         }
     }
 }

@@ -25,6 +25,18 @@ struct IndexedBox<T> {
     item: T,
 }
 
+/// Two short runs of entries that hold all the boxes near a line: where each starts, and a bit for each entry.
+pub(super) type Runs = [(u32, u32); 2];
+
+/// What single precision can tell of a line and some boxes.
+pub(super) struct Sifted<T> {
+    /// Whether it may touch any.
+    pub(super) may_touch: bool,
+    /// Whether it is sure to touch the box of `item`.
+    pub(super) touches: bool,
+    pub(super) item: T,
+}
+
 impl<T: Copy + Default> Index<T> {
     /// Indexes boxes, each with the item that `item` makes of its number.
     pub(crate) fn new(boxes: &[Bounds], item: impl Fn(usize) -> T) -> Self {
@@ -53,6 +65,52 @@ impl<T: Copy + Default> Index<T> {
     pub(super) fn prefetch(&self, row: usize, column: usize) {
         let start = self.starts[row * self.lattice.columns + column] as usize;
         self.entries[start..start + LANES].iter().step_by(2).for_each(prefetch);
+    }
+
+    /// The entries near a line, if they are few. It asks the cache for them.
+    #[inline(always)]
+    pub(super) fn runs(&self, span: &Bounds) -> Option<Runs> {
+        let (columns, rows) = self.lattice.cover(span, 0.0);
+        let run = |row: usize| {
+            self.prefetch(row, columns.start);
+            let start = |column| self.starts[row * self.lattice.columns + column];
+            (start(columns.start), start(columns.end) - start(columns.start))
+        };
+        let runs @ [(_, first), (_, last)] = [run(rows.start), run(rows.end - 1)];
+        let bits = |(start, count): (u32, u32)| (start, (1 << count) - 1);
+        (rows.len() <= 2 && first.max(last) as usize <= LANES).then(|| runs.map(bits))
+    }
+
+    /// Tests a line against its runs, with no branch, so that the CPU can work on several at once.
+    #[inline(always)]
+    pub(super) fn sift(&self, from: Vec3, to: Vec3, runs: Runs) -> Sifted<T> {
+        let (all, Bounds { min, max }) = (f32x4::splat, Bounds::new(from, to));
+        let (dx, dz) = (to.x - from.x, to.z - from.z);
+        // A corner that is all but on the line lies between its ends, so this outweighs any rounding.
+        let slack = all((dx * dz).abs() * 1e-5 + f32::MIN_POSITIVE);
+        let four = |entries: &[IndexedBox<T>]| {
+            let sides = |lane: usize| f32x4::from_array(entries[lane].sides);
+            let [west, north, east, south] =
+                f32x4::transpose([sides(0), sides(1), sides(2), sides(3)]);
+            let is_near = (west.simd_le(all(max.x)) & north.simd_le(all(max.z)))
+                & (east.simd_le(all(-min.x)) & south.simd_le(all(-min.z)));
+            let (a, b) = ((north - all(from.z)) * all(dx), (south + all(from.z)) * all(-dx));
+            let (c, d) = ((west - all(from.x)) * all(dz), (east + all(from.x)) * all(-dz));
+            // How far all four corners lie to one side. What overflows into NaN is left unsure.
+            let gap = (a.fast_min(b) - c.fast_max(d)).fast_max(c.fast_min(d) - a.fast_max(b));
+            let near = is_near.to_bitmask();
+            (near & !slack.simd_lt(gap).to_bitmask())
+                | (near & gap.simd_lt(-slack).to_bitmask()) << 16
+        };
+        let (mut bits, mut shift) = (0, 0);
+        for (start, counted) in runs {
+            let (low, high) = self.entries[start as usize..][..LANES].split_at(4);
+            bits |= ((four(low) | four(high) << 4) & (counted << 16 | counted)) << shift;
+            shift += LANES;
+        }
+        let lane = (bits >> 16).trailing_zeros() as usize % (2 * LANES);
+        let item = self.entries[runs[lane / LANES].0 as usize + lane % LANES].item;
+        Sifted { may_touch: bits != 0, touches: bits >> 16 != 0, item }
     }
 
     /// Offers `visit` the boxes in some cells of a row that touch `area`, until it answers true.

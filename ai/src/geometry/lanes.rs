@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use wide::f32x8;
+use wide::f32x4;
 
 /// How many are tested at once. A column must have this many spare items after its last.
 pub(crate) const LANES: usize = 8;
 
-/// The items of a column from `start` on.
+/// Four items of a column, from `start` on.
 #[inline(always)]
-pub(crate) fn load(column: &[f32], start: usize) -> f32x8 {
-    f32x8::from_array(column[start..start + LANES].try_into().unwrap_or_default())
+pub(crate) fn load_four(column: &[f32], start: usize) -> f32x4 {
+    f32x4::from_array(column[start..start + 4].try_into().unwrap_or_default())
 }
 
 /// Offers `visit` each place in a range that passes a test, until it answers true. Given the first

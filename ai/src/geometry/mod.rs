@@ -21,6 +21,8 @@ pub use faces::Faces;
 pub(crate) use faces::height_on;
 pub use gate::Gate;
 pub use plane::Plane;
+#[doc(hidden)]
+pub use rays::Sightline;
 pub use rays::{Hit, Ray, Rays};
 pub(crate) use screens::{Screen, Screens};
 pub use shape::{Bounds, Shape};

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use wide::{f32x4, f32x8};
+use wide::f32x4;
 
 use crate::Vec3;
-use crate::geometry::lanes::{LANES, any_passing, load, ones, prefetch};
+use crate::geometry::lanes::{LANES, any_passing, load_four, ones};
 
 /// With no more points than this, testing each is quicker than looking any up.
 const FEW: usize = 2 * LANES;
+
+/// A catch tests this many points whatever its run holds, and few runs hold more.
+const RUN: usize = 12;
 
 /// A row is as high as this many columns are wide.
 const COLUMNS_A_ROW: f32 = 4.0;
@@ -42,6 +45,19 @@ impl Sector {
     pub(crate) fn reach(radius: f64) -> f32 {
         (radius * (1.0 + 1e-6)) as f32
     }
+
+    /// A bit for each of four points that is inside.
+    #[inline(always)]
+    fn holds(&self, x: f32x4, z: f32x4) -> u32 {
+        let all = f32x4::splat;
+        let (dx, dz) = (x - all(self.centre.x), z - all(self.centre.z));
+        let squared = dx * dx + dz * dz;
+        let ahead = dx * all(self.facing.x) + dz * all(self.facing.z) + all(self.margin);
+        // Asking what is outside lets through whatever overflows into NaN.
+        let far = all(self.reach * self.reach).simd_lt(squared);
+        let aside = (ahead * ahead.abs()).simd_lt(squared * all(self.narrowness));
+        (far | aside).to_bitmask() ^ 0b1111
+    }
 }
 
 /// The points of one short run of a [`Grid`] that lie in a sector. It lasts until the next rebuild.
@@ -54,6 +70,9 @@ pub(crate) struct Catch {
 }
 
 impl Catch {
+    /// The most points that one holds.
+    pub(crate) const MOST: usize = u32::BITS as usize - 1;
+
     #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
         self.bits == 0
@@ -83,15 +102,16 @@ impl Points {
     /// A bit for each of the points from `start` on that is in the sector.
     #[inline(always)]
     fn test(&self, start: usize, sector: &Sector) -> u32 {
-        let all = f32x8::splat;
-        let dx = load(&self.x, start) - all(sector.centre.x);
-        let dz = load(&self.z, start) - all(sector.centre.z);
-        let squared = dx * dx + dz * dz;
-        let ahead = dx * all(sector.facing.x) + dz * all(sector.facing.z) + all(sector.margin);
-        // Asking what is outside lets through whatever overflows into NaN.
-        let far = all(sector.reach * sector.reach).simd_lt(squared);
-        let aside = (ahead * ahead.abs()).simd_lt(squared * all(sector.narrowness));
-        (!(far | aside)).to_bitmask()
+        let four = |at| sector.holds(load_four(&self.x, at), load_four(&self.z, at));
+        four(start) | four(start + 4) << 4
+    }
+
+    /// The same for those of `count` points that come after the first [`RUN`].
+    #[inline(never)]
+    fn test_rest(&self, start: usize, count: usize, sector: Sector) -> u32 {
+        (RUN..count)
+            .step_by(LANES)
+            .fold(0, |bits, from| bits | self.test(start + from, &sector) << from)
     }
 
     #[inline(always)]
@@ -204,24 +224,17 @@ impl Grid {
             return None;
         }
         let (start, count) = (self.starts[first], self.starts[end] - self.starts[first]);
-        let test = |from: usize| self.filed.test(start as usize + from, sector) << from;
-        let mut bits = test(0) | test(LANES);
-        if count as usize > FEW {
-            if count >= u32::BITS {
+        let (x, z) = (self.filed.x.get(start as usize..)?, self.filed.z.get(start as usize..)?);
+        let (x, z) = (x.first_chunk::<RUN>()?, z.first_chunk::<RUN>()?);
+        let test = |from: usize| sector.holds(load_four(x, from), load_four(z, from)) << from;
+        let mut bits = test(0) | test(4) | test(8);
+        if count as usize > RUN {
+            if count as usize > Catch::MOST {
                 return None;
             }
-            bits |= test(FEW) | test(FEW + LANES);
+            bits |= self.filed.test_rest(start as usize, count as usize, *sector);
         }
         Some(Catch { band: north, start, bits: bits & ((1 << count) - 1) })
-    }
-
-    /// The first item of a catch, or any item or none if it is empty. It asks the cache for what
-    /// [`caught`](Self::caught) will read.
-    #[inline(always)]
-    pub(crate) fn first(&self, catch: Catch) -> Option<u32> {
-        let place = (catch.start + catch.bits.trailing_zeros() % u32::BITS) as usize;
-        self.bands.get(place).into_iter().for_each(prefetch);
-        self.filed.items.get(place).copied()
     }
 
     /// Visits, once each, the items of a catch.

@@ -50,6 +50,14 @@ impl Hit {
     }
 }
 
+/// A ray of sight that ignores nothing, and its answer if that is known already.
+#[derive(Clone, Copy, Debug)]
+pub struct Sightline {
+    pub(crate) from: Vec3,
+    pub(crate) to: Vec3,
+    pub(crate) is_blocked: Option<bool>,
+}
+
 /// Answers rays. [`Walls`] does, and so can a game's physics.
 pub trait Rays {
     /// The first thing that blocks the ray, if anything does.
@@ -59,6 +67,10 @@ pub trait Rays {
     fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
         self.cast(ray).is_some()
     }
+
+    /// Answers those of some rays that are cheaper to answer together. The rest are asked one by one.
+    #[doc(hidden)]
+    fn foresee(&mut self, _lines: &mut [Sightline]) {}
 }
 
 impl<R: Rays + ?Sized> Rays for &mut R {
@@ -70,6 +82,11 @@ impl<R: Rays + ?Sized> Rays for &mut R {
     #[inline]
     fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
         (**self).is_blocked(ray)
+    }
+
+    #[inline]
+    fn foresee(&mut self, lines: &mut [Sightline]) {
+        (**self).foresee(lines);
     }
 }
 
@@ -83,6 +100,11 @@ impl Rays for &Walls {
     fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
         self.any_hit(ray.from, ray.to, ray.channel, ray.ignore)
     }
+
+    #[inline]
+    fn foresee(&mut self, lines: &mut [Sightline]) {
+        self.settle(lines);
+    }
 }
 
 impl Rays for Walls {
@@ -94,5 +116,10 @@ impl Rays for Walls {
     #[inline]
     fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
         (&*self).is_blocked(ray)
+    }
+
+    #[inline]
+    fn foresee(&mut self, lines: &mut [Sightline]) {
+        self.settle(lines);
     }
 }

@@ -115,4 +115,11 @@ impl<R: Rays> Rays for Screened<'_, R> {
     fn is_blocked(&mut self, ray: &Ray<'_>) -> bool {
         self.rays.is_blocked(ray) || self.screens.first_hit(ray).is_some()
     }
+
+    #[inline]
+    fn foresee(&mut self, lines: &mut [super::Sightline]) {
+        if self.screens.all.is_empty() {
+            self.rays.foresee(lines);
+        }
+    }
 }

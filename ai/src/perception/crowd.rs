@@ -116,9 +116,15 @@ impl Crowd {
     /// class other than the searcher's `own`, and the search is a short one.
     #[inline(always)]
     pub(super) fn catch(&self, layers: Layers, own: u32, sector: &Sector) -> Option<Catch> {
+        self.only(layers).filter(|&(class, _)| class != own)?.1.catch(sector)
+    }
+
+    /// The class and the grid of some layers, if they are just one, which is indexed and holds one class.
+    #[inline(always)]
+    pub(super) fn only(&self, layers: Layers) -> Option<(u32, &Grid)> {
         let layer = self.layers.get(layers.trailing_zeros() as usize)?;
-        let plain = layers & (layers - 1) == 0 && layer.class.is_some_and(|class| class != own);
-        if plain && layer.current { layer.grid.catch(sector) } else { None }
+        let is_alone = layers & (layers - 1) == 0 && layer.current;
+        Some((layer.class.filter(|_| is_alone)?, &layer.grid))
     }
 
     /// The grid that a catch from those layers is of.

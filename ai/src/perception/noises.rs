@@ -76,14 +76,20 @@ pub(super) struct NoiseIndex {
 }
 
 impl NoiseIndex {
-    /// Adds to `found` the places in the buffer of the noises in a sector.
-    pub(super) fn gather(&mut self, noises: &Noises, sector: &Sector, found: &mut Vec<u32>) {
+    /// Visits the places in the buffer of the noises in a sector.
+    #[inline(always)]
+    pub(super) fn visit(&mut self, noises: &Noises, sector: &Sector, visit: impl FnMut(u32)) {
         if !self.current {
-            let points = noises.waiting.iter().enumerate();
-            let points = points.map(|(place, waiting)| (place as u32, waiting.noise.position));
-            self.grid.rebuild(sector.reach.clamp(4.0, 64.0), points);
-            self.current = true;
+            self.index(noises, sector.reach);
         }
-        self.grid.within(sector, |place| found.push(place));
+        self.grid.within(sector, visit);
+    }
+
+    #[cold]
+    fn index(&mut self, noises: &Noises, reach: f32) {
+        let points = noises.waiting.iter().enumerate();
+        let points = points.map(|(place, waiting)| (place as u32, waiting.noise.position));
+        self.grid.rebuild(reach.clamp(4.0, 64.0), points);
+        self.current = true;
     }
 }

@@ -27,6 +27,16 @@ impl<'a> Probe<'a> {
         Self { roster, sensor, body, eye, facing }
     }
 
+    /// One that is known to sit at the eye and point the way that the actor faces.
+    #[inline(always)]
+    pub(super) fn centred(
+        roster: &'a Roster,
+        sensor: &'a CompiledSensor,
+        body: &'a Perceivable,
+    ) -> Self {
+        Self { roster, sensor, body, eye: body.at_height(body.eye), facing: body.pose.facing() }
+    }
+
     /// Whether the sensor's groups and attitudes let it sense an actor of this class.
     #[inline(always)]
     pub(super) fn filter(&self, class: u32) -> Result<(), Miss> {
@@ -171,7 +181,7 @@ impl<'a> Probe<'a> {
     }
 
     #[inline(always)]
-    fn ray(&self, encounter: &Encounter<'_>, to: Vec3, channel: Channel) -> Ray<'a> {
+    pub(super) fn ray(&self, encounter: &Encounter<'_>, to: Vec3, channel: Channel) -> Ray<'a> {
         let (ignore, observer) = (&self.sensor.settings.ignore[..], Some(self.body.id));
         Ray { from: self.eye, to, channel, ignore, observer, target: encounter.subject }
     }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::sensor_set::CompiledSensor;
 use super::{Attitude, Miss};
-use crate::geometry::lanes::prefetch;
 use crate::{ActorId, Error, Name, Pose, Vec3};
 
 #[derive(Debug, Serialize, Deserialize, Educe)]
@@ -98,14 +97,6 @@ impl Roster {
     pub(super) fn get_mut(&mut self, id: ActorId) -> Result<&mut Perceivable, Error> {
         let body = self.bodies.get_mut(id.slot()).and_then(Option::as_mut);
         body.filter(|body| body.id == id).ok_or(Error::StaleHandle(id))
-    }
-
-    /// Asks the cache for the body in a slot, which reaches as far as the start of the next.
-    #[inline(always)]
-    pub(super) fn prefetch(&self, slot: u32) {
-        for slot in [slot, slot + 1] {
-            self.bodies.get(slot as usize).into_iter().for_each(prefetch);
-        }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::roster::Perceivable;
 use super::sense::SLACK;
 use super::sense::sight::level;
-use super::{Attitude, Profile, Sense, Sensor};
+use super::{Attitude, Profile, Sense, Sensor, Sight};
 use crate::geometry::lanes::ones;
 use crate::geometry::nearby::Sector;
 use crate::geometry::{Channel, maths};
@@ -32,6 +32,8 @@ pub(super) struct SensorSet {
     pub(super) gradual: Mask,
     /// Metres within which teammates are told, slack included.
     pub(super) share: Option<f64>,
+    /// The rule of its first sensor, if it can take [plain looks](super::tick::plain).
+    pub(super) plain: Option<Sight>,
 }
 
 #[derive(Debug)]
@@ -82,6 +84,15 @@ impl SensorSet {
         };
         let (lookers, listeners) = (seeking(false), seeking(true));
         let share = profile.share.map(|range| f64::from(range) + SLACK);
+        let is_plain = |it: &&CompiledSensor| {
+            it.centred
+                && lookers == 1
+                && sight & sustained & 1 == 1
+                && gradual == 0
+                && it.channel == Some(Channel::Sight)
+                && it.settings.ignore.is_empty()
+        };
+        let plain = sensors.first().filter(is_plain).and_then(|it| it.settings.sense_as().cloned());
         Self {
             profile: profile.clone(),
             sensors,
@@ -92,6 +103,7 @@ impl SensorSet {
             listeners,
             gradual,
             share,
+            plain,
         }
     }
 
@@ -143,7 +155,7 @@ fn raised(facing: Vec3, degrees: f32) -> Vec3 {
 fn sector(sense: &dyn Sense, range: f64, close: f64) -> Sector {
     let disc = Sector::disc(Vec3::ZERO, range.max(close) + SLACK);
     if !(0.0..=180.0).contains(&sense.cone()) {
-        return disc;
+        return Sector { margin: f32::INFINITY, ..disc };
     }
     let (_, cos) = maths::sin_cos_degrees(sense.cone() / 2.0);
     let margin = 2.0 * (close + 2.0 * SLACK) + 1e-5 * range;
@@ -207,7 +219,7 @@ impl CompiledSensor {
     #[inline(always)]
     pub(super) fn sector(&self, body: &Perceivable) -> Sector {
         let (centre, facing) = self.mount(body);
-        if self.sector.margin > 0.0 && facing.y == 0.0 {
+        if facing.y == 0.0 {
             Sector { centre, facing, ..self.sector }
         } else {
             Sector { centre, narrowness: 0.0, ..self.sector }

@@ -13,7 +13,8 @@ use super::profile::{finite, length};
 use super::roster::{Perceivable, Percept, Roster};
 use super::sensor_set::SensorSet;
 use super::tick::schedule::Queues;
-use super::tick::{Message, Report, Scratch};
+use super::tick::sharing::Reports;
+use super::tick::{Message, Scratch};
 use super::{Attitude, Change, Loss, Metrics, Noise, PerceptionEvent, Profile, TargetPolicy};
 use crate::geometry::nearby::make_room;
 use crate::{ActorId, Error, Name, Pose, Rate, Tick, Vec3};
@@ -68,8 +69,7 @@ pub(super) struct Shared {
     pub(super) noises: Noises,
     pub(super) queues: Queues,
     pub(super) stimuli: Vec<Message>,
-    /// What agents that share sensed in the last tick, by agent.
-    pub(super) reports: Vec<Report>,
+    pub(super) reports: Reports,
     pub(super) metrics: Metrics,
 }
 
@@ -205,8 +205,9 @@ impl Perception {
         let watched = 3 * width(Profile::MAX_SLOTS).min(actors);
         make_room(&mut self.scratch.near, noises.max(actors + watched));
         self.scratch.batch.make_room(actors);
+        self.scratch.sightlines.make_room(actors);
         make_room(&mut self.changed, actors);
-        make_room(&mut self.shared.reports, totals.reports);
+        self.shared.reports.make_room(totals.reports, &mut self.scratch.echoes);
         self.shared.queues.make_room(totals.sensors);
     }
 

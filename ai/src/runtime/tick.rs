@@ -143,6 +143,11 @@ impl Runtime {
                     ahead.iter().for_each(prefetch);
                 }
                 let Some(instance) = &mut instances[slot] else { return Tick::MAX };
+                if instance.watches(WakeOn::ROUTE) {
+                    services.navigation.prefetch_after(slot);
+                    services.perception.prefetch(slot + 3);
+                    agents.get(slot + 3).inspect(|ahead| ahead.prefetch());
+                }
                 let id = ActorId::new(slot as u32, generations[slot]);
                 let due = instance.decide(id, &mut agents[slot], services, host);
                 if sleep { due } else { 0 }

@@ -99,6 +99,9 @@ impl Runtime {
     #[inline]
     pub fn motion(&self, actor: ActorId) -> Result<Motion, Error> {
         let (agent, navigation) = (self.actors.get(actor)?, &self.services.navigation);
+        // Hosts mostly ask by slot.
+        navigation.prefetch_after(actor.slot());
+        self.actors.agents.get(actor.slot() + 4).inspect(|ahead| ahead.prefetch());
         let facing = agent.next_facing(
             navigation.heading(actor),
             navigation.horizon(),

@@ -165,8 +165,10 @@ impl<'a> Draw<'a> {
     fn budget(&mut self) -> Option<Act> {
         let usual = self.scenario.budget;
         let limit = *self.dice.pick(&[0, 1, 1, 2, 3, 8, 64])?;
-        let squeezed = match Work::ALL.get(self.dice.below(Work::ALL.len() + 1)) {
-            Some(&work) => usual.with_limit(work, limit.min(usual.limit(work).unwrap_or(limit))),
+        let shares = self.scenario.actors.iter().any(|it| it.kind.profile.share.is_some());
+        let works: Vec<_> = Work::ALL.iter().filter(|&&it| shares || it != Work::Sharing).collect();
+        let squeezed = match works.get(self.dice.below(works.len() + 1)) {
+            Some(&&work) => usual.with_limit(work, limit.min(usual.limit(work).unwrap_or(limit))),
             None => usual.with_queries(limit.min(usual.queries())),
         };
         Some(Act::Budget([squeezed, usual].map(|budget| {

@@ -11,25 +11,30 @@ use super::{Facts, Status};
 use crate::base::{Bounded, Random};
 use crate::brain::definition::{Definition, NodeId};
 use crate::brain::{Brain, Entry, PartId, Reason};
+use crate::geometry::lanes::prefetch;
 use crate::{Name, Pose, Tick, Vec3};
 
 /// How many of an agent's latest transitions are kept.
 const HISTORY: usize = 16;
 
+/// What every tick reads comes first, to share cache lines.
 #[derive(Debug, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
+#[repr(C, align(64))]
 pub(crate) struct Agent {
-    pub(crate) key: String,
-    /// The fingerprint of its type.
-    pub(crate) kind: u64,
-    pub(crate) overridden: Overridden,
     pub(crate) pose: Pose,
     pub(crate) travelled: f64,
+    /// The last tick after which it moved, and what it had travelled until then.
+    pub(crate) set_off: (Tick, f64),
     pub(crate) enabled: bool,
     /// Degrees a second.
     pub(crate) turn_rate: f32,
     pub(crate) driver: Driver,
     pub(in crate::brain) gaze: Option<(NodeId, Gaze)>,
+    pub(crate) key: String,
+    /// The fingerprint of its type.
+    pub(crate) kind: u64,
+    pub(crate) overridden: Overridden,
     pub(crate) facts: Facts,
     pub(crate) home: Vec3,
     pub(crate) patrol: Box<[Vec3]>,
@@ -66,8 +71,6 @@ pub(crate) struct Agent {
     /// The task with whose end its claim ends.
     pub(in crate::brain) claimant: Option<PartId>,
     pub(in crate::brain) reaches: Reaches,
-    /// The last tick after which it moved, and what it had travelled until then.
-    pub(crate) set_off: (Tick, f64),
     /// Its radius, if it blocks sight.
     pub(crate) screen: Option<f32>,
 }
@@ -140,6 +143,13 @@ impl Agent {
             set_off: (Tick::MAX, 0.0),
             screen: None,
         }
+    }
+
+    /// Asks the cache for what every tick reads.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        prefetch(&self.pose);
+        prefetch(&self.gaze);
     }
 
     /// What stands in an empty slot.

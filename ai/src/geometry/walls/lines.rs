@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::{Fixed, Label, WallShape, Walls};
 use crate::Name;
+use crate::geometry::index::Sifted;
 use crate::geometry::lattice::Run;
-use crate::geometry::{Bounds, Channel, Hit, Shape, Vec3, WallId, exact};
+use crate::geometry::{Bounds, Channel, Hit, Shape, Sightline, Vec3, WallId, exact};
 
 /// A ray, and the box round it.
 struct Line<'a> {
@@ -20,11 +21,13 @@ struct Line<'a> {
 impl Walls {
     /// Whether a wall that has none of the `ignore` tags blocks the line.
     pub fn any_hit(&self, from: Vec3, to: Vec3, channel: Channel, ignore: &[Name]) -> bool {
-        let Fixed { index, meshes, tiles, .. } = &*self.fixed;
+        let Fixed { parts, index, meshes, tiles, .. } = &*self.fixed;
         let line = Line { from, to, span: Bounds::new(from, to), channel, ignore };
         let (columns, mut rows) = index.lattice.cover(&line.span, 0.0);
         // A short line has few cells beside it, and they cost less to test than to leave out.
-        let walled = if columns.len() <= 3 && rows.len() <= 3 {
+        let walled = if parts.is_empty() {
+            false
+        } else if columns.len() <= 3 && rows.len() <= 3 {
             index.prefetch(rows.end - 1, columns.start);
             rows.any(|row| self.any_blocker(&line, row, columns.clone(), |_| true))
         } else {
@@ -33,6 +36,26 @@ impl Walls {
         walled
             || tiles.as_ref().is_some_and(|tiles| tiles.any_along(from, to))
             || meshes.is_some() && self.any_face(from, to, channel, ignore, |_, _| true)
+    }
+
+    /// Settles the lines that are short, and that plainly miss every wall or cross a plain one.
+    pub(in crate::geometry) fn settle(&self, lines: &mut [Sightline]) {
+        /// How many lines have their walls fetched before any is tested.
+        const AT_ONCE: usize = 16;
+        let Fixed { index, meshes: None, tiles: None, .. } = &*self.fixed else { return };
+        for lines in lines.chunks_mut(AT_ONCE) {
+            let mut all = [None; AT_ONCE];
+            for (line, runs) in lines.iter().zip(&mut all) {
+                *runs = index.runs(&Bounds::new(line.from, line.to));
+            }
+            for (line, runs) in lines.iter_mut().zip(all) {
+                let Some(runs) = runs else { continue };
+                let Sifted { may_touch, touches, item } = index.sift(line.from, line.to, runs);
+                let blocks = self.blocks(WallId::new(item.wall), Channel::Sight);
+                let is_blocked = touches & item.fills_its_bounds() & blocks;
+                line.is_blocked = (is_blocked | !may_touch).then_some(is_blocked);
+            }
+        }
     }
 
     /// Offers `visit` each wall whose triangles block a line, and how far along, until it answers true.

@@ -64,3 +64,35 @@ fn clearance_reaches_any_distance() {
     assert_eq!(walls.clearance(Vec3::xz(302.0, -400.0)), Some(500.0));
     assert_eq!(Walls::default().clearance(Vec3::ZERO), None);
 }
+
+/// Ends on a lattice make many lines graze a corner, and the scales reach overflow and underflow.
+#[test]
+fn lines_that_are_settled_together_get_the_exact_answer() {
+    let mut random = crate::base::Random::new(1, "");
+    for scale in [1e-30, 0.1, 1.0, 1e30, 8e36] {
+        let mut step = |most: f64| (random.fraction() * most) as u8 as f32;
+        let at = |x: f32, z: f32| Vec3::xz((x - 20.0) * scale, (z - 20.0) * scale);
+        let walls = (0..30).map(|number| {
+            let (x, z) = (step(38.0), step(38.0));
+            let wall = rect(at(x, z).into(), at(x + 2.0, z + 1.0).into());
+            match number % 6 {
+                0 => wall.with_blocks([Channel::Sound]),
+                1 => wall.with_height(1.0),
+                _ => wall,
+            }
+        });
+        let walls = Walls::new(walls.collect::<Vec<_>>()).unwrap();
+        let mut lines = Vec::from_iter((0..4000).map(|_| {
+            let (x, z) = (step(32.0), step(32.0));
+            let [from, to] = [(); 2].map(|()| at(x + step(8.0), z + step(8.0)).with_y(1.5));
+            crate::geometry::Sightline { from, to, is_blocked: None }
+        }));
+        walls.settle(&mut lines);
+        for line in &lines {
+            let exact = walls.any_hit(line.from, line.to, Channel::Sight, &[]);
+            assert_ne!(line.is_blocked, Some(!exact), "{line:?}");
+        }
+        let count = |answer| lines.iter().filter(|it| it.is_blocked == Some(answer)).count();
+        assert!(scale != 1.0 || (count(true) > 100 && count(false) > 1000));
+    }
+}

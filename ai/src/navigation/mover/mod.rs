@@ -26,6 +26,7 @@ use super::route::rounding;
 use super::{
     Abilities, Body, Crossing, Failure, Goal, Navigator, PlanCause, Route, RouteEvent, Status,
 };
+use crate::geometry::lanes::prefetch;
 use crate::{ActorId, Tick, Vec3};
 
 /// Metres that a goal may move before its route is planned again.
@@ -119,6 +120,26 @@ impl Mover {
             overdue: None,
             momentum: Flat::ZERO,
             walker: Walker::default(),
+        }
+    }
+
+    /// Asks the cache for what a tick reads of one that is on its way.
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch(&self.id);
+        prefetch(&self.body);
+        prefetch(&self.crossing);
+        prefetch(&self.velocity);
+        prefetch(&self.course);
+        prefetch(&self.heading);
+        prefetch(&self.untold);
+        prefetch(&self.headway);
+        if let Order::Go(trip) = &self.order {
+            prefetch(&trip.goal);
+            prefetch(&trip.asked);
+            prefetch(&trip.follower);
+            prefetch(&trip.errand);
+            prefetch(&trip.under_way);
         }
     }
 

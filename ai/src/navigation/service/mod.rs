@@ -16,6 +16,7 @@ use super::{
     Body, Failure, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status, TerrainId,
 };
 use crate::geometry::WallId;
+use crate::geometry::lanes::prefetch;
 use crate::{ActorId, Error, Meter, Rate, Tick, Vec3, Work};
 
 /// Turns orders into routes, and routes into the velocity that each agent wants. It never moves a
@@ -485,6 +486,12 @@ impl Navigation {
         mover.filter(|mover| mover.id == actor).ok_or(Error::StaleHandle(actor))
     }
 
+    /// For one who reads the movers by slot, and has come to this one.
+    #[inline(always)]
+    pub(crate) fn prefetch_after(&self, slot: usize) {
+        prefetch_after(&self.movers, slot);
+    }
+
     fn wake(&mut self, slot: usize) {
         self.awake[slot / 64] |= 1 << (slot % 64);
     }
@@ -497,16 +504,26 @@ impl Navigation {
 /// Visits, by slot, the movers that have anything to do, and lets the others sleep.
 #[inline]
 fn visit_awake(awake: &mut [u64], movers: &mut [Option<Mover>], mut visit: impl FnMut(&mut Mover)) {
-    for (word, movers) in awake.iter_mut().zip(movers.chunks_mut(64)) {
+    for (first, word) in (0..).step_by(64).zip(awake) {
         let mut bits = *word;
         while bits != 0 {
             let bit = bits.trailing_zeros();
             bits &= bits - 1;
-            match &mut movers[bit as usize] {
+            prefetch_after(movers, first + bit as usize);
+            match &mut movers[first + bit as usize] {
                 Some(mover) if !mover.is_at_rest() => visit(mover),
                 _ => *word &= !(1 << bit),
             }
         }
+    }
+}
+
+/// Asks the cache for the movers a few slots on. The tag of each must be there before the rest is named.
+#[inline(always)]
+fn prefetch_after(movers: &[Option<Mover>], slot: usize) {
+    if let Some([near, .., far]) = movers.get(slot + 3..slot + 8) {
+        prefetch(far);
+        near.iter().for_each(Mover::prefetch);
     }
 }
 

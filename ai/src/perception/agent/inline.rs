@@ -6,6 +6,8 @@ use std::ops::{Index, IndexMut};
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::lanes::prefetch;
+
 /// A list of fixed length, which is at least one.
 #[derive(Debug, Default, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
@@ -22,6 +24,12 @@ impl<T: Default> Inline<T> {
 }
 
 impl<T> Inline<T> {
+    /// Asks the cache for the start of the second item.
+    #[inline(always)]
+    pub(crate) fn prefetch_second(&self) {
+        self.rest.first().into_iter().for_each(prefetch);
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
         once(&self.first).chain(&self.rest)
     }

@@ -11,7 +11,7 @@ use crate::base::Bounded;
 use crate::geometry::lanes::prefetch;
 use crate::perception::roster::Percept;
 use crate::perception::sensor_set::{CompiledSensor, Mask, SensorSet, TOLD};
-use crate::perception::tick::Report;
+use crate::perception::tick::sharing::Report;
 use crate::perception::{Change, Loss, Metrics, Miss, PerceptionEvent, Profile, WhenFull};
 use crate::{ActorId, Tick};
 
@@ -125,9 +125,10 @@ impl Memory {
     #[inline(always)]
     pub(crate) fn prefetch_tracks(&self) {
         let Range { start, end } = self.span();
-        for track in [start, end.saturating_sub(1)].iter().filter_map(|&at| self.tracks.get(at)) {
-            prefetch(&track.percept);
-            prefetch(&track.seen);
+        if let Some(tracks @ [first, ..]) = self.tracks.get(start..end) {
+            prefetch(&first.percept);
+            prefetch(&first.seen);
+            prefetch(&tracks[tracks.len() - 1].seen);
         }
     }
 
@@ -155,16 +156,29 @@ impl Memory {
     /// The place of the track of the actor in a slot, if a sensor has it active.
     #[inline(always)]
     pub(crate) fn sensed_by(&self, sensor: &CompiledSensor, slot: u32) -> Option<usize> {
-        self.span().find(|&place| {
-            let track = &self.tracks[place];
+        let place = self.lively().position(|track| {
             (track.who().slot() == slot as usize) & (track.holds.active & sensor.bit != 0)
-        })
+        });
+        place.map(|place| self.span().start + place)
     }
 
     /// Tracks among which are all that are active.
     #[inline(always)]
     pub(crate) fn lively(&self) -> impl Iterator<Item = &Track> {
-        self.span().map(|place| &self.tracks[place])
+        self.tracks[self.span()].iter()
+    }
+
+    #[inline(always)]
+    pub(crate) fn lively_mut(&mut self) -> &mut [Track] {
+        let span = self.span();
+        &mut self.tracks[span]
+    }
+
+    /// Goes with tracks that have been [seen again](Track::see_again) by a sensor.
+    #[inline(always)]
+    pub(crate) fn note_seen(&mut self, change: Change, sensor: &CompiledSensor, now: Tick) {
+        self.note(change);
+        self.fades = self.fades.min(now.saturating_add(sensor.memory));
     }
 
     #[inline(always)]
@@ -187,8 +201,7 @@ impl Memory {
         now: Tick,
         emit: &mut impl FnMut(PerceptionEvent),
     ) {
-        for place in self.span() {
-            let holds = &mut self.tracks[place].holds;
+        for Track { holds, .. } in self.lively_mut() {
             holds.found = 0;
             holds.active &= sensor_set.sustained;
         }
@@ -375,9 +388,8 @@ impl Memory {
         if span.is_empty() {
             return;
         }
-        self.lively = (0, 0);
-        for place in span {
-            let track = &mut self.tracks[place];
+        let mut lively = (0, 0);
+        for (place, track) in (self.lively.0..).zip(&mut self.tracks[span]) {
             for sensor in sensor_set.each(track.holds.active & !track.holds.found) {
                 if now - track.last(sensor_set, sensor, &self.last) > sensor.fresh {
                     track.holds.active &= !sensor.bit;
@@ -389,9 +401,10 @@ impl Memory {
                 self.change = Some(Change::Flags);
             }
             if track.holds.active != 0 {
-                self.enliven(place);
+                lively = (if lively.1 == 0 { place } else { lively.0 }, place + 1);
             }
         }
+        self.lively = lively;
         if now >= self.fades {
             self.fade(sensor_set, now, emit);
         }

@@ -126,6 +126,14 @@ impl Track {
             .map_or(self.last, |other| table[self.slot() * others(sensor_set) + other])
     }
 
+    /// Records that the first sensor, an eye that has the actor active, is the first to find it in this tick.
+    #[inline(always)]
+    pub(crate) fn see_again(&mut self, percept: Percept, now: Tick) {
+        (self.percept, self.source) = (percept, Source::Sight);
+        (self.sensed, self.last, self.lag) = (now, now, 0);
+        self.holds.found |= 1;
+    }
+
     /// Tells of every change to the holds since this was last called.
     #[cold]
     pub(super) fn report(

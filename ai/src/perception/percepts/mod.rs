@@ -11,6 +11,7 @@ use super::probe::Probe;
 use super::roster::{Perceivable, Roster};
 use super::sensor_set::{CompiledSensor, Mask, SensorSet, TOLD};
 use super::{Attitude, HeardNoise, Perception, Sensor, Track};
+use crate::geometry::lanes::prefetch;
 use crate::{ActorId, Name, Pose, Tick, Vec3};
 
 /// What one agent senses and knows, as of the last tick. Reading it changes nothing.
@@ -46,6 +47,14 @@ pub struct SensorStatus<'a> {
 }
 
 impl Perception {
+    /// Asks the cache for what a brain reads of the actor in a slot.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, slot: usize) {
+        let Some(Some(agent)) = self.agents.get(slot) else { return };
+        self.shared.roster.bodies.get(slot).into_iter().for_each(prefetch);
+        agent.sensing.prefetch();
+    }
+
     /// What an actor senses and knows, unless it is gone.
     #[inline]
     pub fn of(&self, id: ActorId) -> Option<Percepts<'_>> {

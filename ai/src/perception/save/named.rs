@@ -5,7 +5,8 @@ use crate::perception::agent::Agent;
 use crate::perception::noises::Waiting;
 use crate::perception::roster::Percept;
 use crate::perception::sensor_set::{CompiledSensor, SensorSet};
-use crate::perception::tick::{Message, Report};
+use crate::perception::tick::Message;
+use crate::perception::tick::sharing::Report;
 use crate::perception::{Attitude, Change, HeardNoise, Loss, Metrics, Noise};
 use crate::perception::{Perception, PerceptionEvent};
 use crate::saved::{self, Counts, Times};
@@ -107,7 +108,7 @@ impl Perception {
             attitudes: roster.attitudes.iter().map(attitude).collect(),
             noises: shared.noises.waiting.iter().map(noise).collect(),
             stimuli: shared.stimuli.iter().map(stimulus).collect(),
-            reports: shared.reports.iter().map(report).collect(),
+            reports: shared.reports.waiting.iter().map(report).collect(),
         }
     }
 
@@ -149,7 +150,7 @@ impl Perception {
         }
         for &saved::Message { agent, sense, percept, by_sight, made, age } in &saved.reports {
             let (percept, made) = (percept.try_into()?, times.past(made));
-            shared.reports.push(Report {
+            shared.reports.waiting.push(Report {
                 agent,
                 sense,
                 percept,

@@ -1,24 +1,26 @@
 //! One tick: memories age, sensors sense, stimuli and teammates' words arrive, and each agent
 //! reports what changed and chooses its target.
 
+pub(super) mod plain;
 pub(super) mod rest;
 pub(super) mod schedule;
+pub(super) mod sharing;
 pub(super) mod sweep;
 
 use serde::{Deserialize, Serialize};
 
-use self::rest::{BATCH, Batch, Busy, Calm, Roll};
+use self::plain::Sightlines;
+use self::rest::{BATCH, Batch, Busy, Calm, Ears, Roll};
 use self::schedule::{Queues, Ticket};
+use self::sharing::{Echoes, Reports};
 use self::sweep::Observer;
 use super::agent::Agent;
 use super::agent::memory::Dates;
 use super::crowd::Crowd;
 use super::noises::{NoiseIndex, Noises};
 use super::roster::{Percept, Roster};
-use super::sensor_set::TOLD;
 use super::{Change, Loss, Metrics, Perception, PerceptionEvent, TargetPolicy};
 use crate::geometry::Rays;
-use crate::geometry::nearby::Sector;
 use crate::{ActorId, Meter, Name, Tick, Time, Work};
 
 /// How long a noise waits for listeners that have not had their turn.
@@ -33,6 +35,8 @@ pub(super) struct Scratch {
     /// The candidates of the sensor in hand.
     pub(super) near: Vec<u32>,
     pub(super) batch: Batch,
+    pub(super) sightlines: Sightlines,
+    pub(super) echoes: Echoes,
 }
 
 /// A percept that is on its way to one agent's sense.
@@ -41,20 +45,6 @@ pub(super) struct Message {
     pub(super) agent: ActorId,
     pub(super) sense: Name,
     pub(super) percept: Percept,
-}
-
-/// A percept that is on its way from an agent's sense to its team.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Report {
-    pub(super) agent: ActorId,
-    pub(super) sense: Name,
-    pub(super) percept: Percept,
-    /// Whether sight gave the position.
-    pub(super) seen: bool,
-    /// The tick of the look, which a `delay` puts before the report's own.
-    pub(super) made: Tick,
-    /// How old the track was, as it is after a noise that waited.
-    pub(super) age: Tick,
 }
 
 /// One tick under way.
@@ -72,8 +62,10 @@ pub(super) struct Round<'a, R, E> {
     pub(super) emit: &'a mut E,
     /// The sensor that was cut short by the last candidate test.
     pub(super) paused: Option<Ticket>,
+    /// The number of the first noise that some listener is known not to have tested.
+    pub(super) untested: u64,
     policy: Option<&'a dyn TargetPolicy>,
-    reports: &'a mut Vec<Report>,
+    reports: &'a mut Reports,
     changed: &'a mut Vec<(ActorId, Change)>,
 }
 
@@ -107,15 +99,17 @@ impl Perception {
             rays,
             emit,
             paused: None,
+            untested: u64::MAX,
             policy: policy.as_deref(),
             reports: &mut shared.reports,
             changed,
         };
         round.run_all(agents, &shared.stimuli);
+        let untested = round.untested;
+        shared.noises.drop_before(untested);
         shared.stimuli.clear();
         shared.metrics.checks += meter.used(Work::Candidates) - checks;
         shared.metrics.rays += meter.used(Work::Rays) - cast;
-        self.drop_tested_noises();
     }
 
     #[inline(always)]
@@ -131,40 +125,31 @@ impl Perception {
         }
         self.scratch.noises.current = false;
     }
-
-    #[inline(always)]
-    fn drop_tested_noises(&mut self) {
-        let noises = &mut self.shared.noises;
-        if noises.waiting.is_empty() {
-            return;
-        }
-        let agents = self.agents.iter().flatten().filter(|agent| agent.sensing.enabled);
-        let sensors = agents
-            .flat_map(|agent| agent.sensor_set.sensors.iter().zip(agent.sensing.sensors.iter()));
-        let listeners = sensors.filter(|(sensor, _)| sensor.listens && sensor.looks);
-        noises.drop_before(listeners.map(|(_, state)| state.cursor).min().unwrap_or(u64::MAX));
-    }
 }
 
 impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
     fn run_all(&mut self, agents: &mut [Option<Agent>], stimuli: &[Message]) {
+        let is_clear = self.queues.turns.is_empty() && self.queues.rays.is_empty();
         // The round goes on from where the queue ended, or low slots would get every spare turn.
         let reached = self.catch_up(agents);
         // Agents settle by slot. With no messages to wait for, and a round that starts at the
         // first slot, each does so while it is still in the cache.
-        let quiet = stimuli.is_empty() && self.reports.is_empty() && reached == 0;
+        let quiet = stimuli.is_empty() && self.reports.waiting.is_empty() && reached == 0;
         for (first, end) in [(reached, agents.len()), (0, reached)] {
-            let mut start = first - first % BATCH;
-            while start < end {
-                self.sort_out(agents, start);
-                for index in 0..self.scratch.batch.len() {
-                    let Scratch { batch, crowd, .. } = &*self.scratch;
-                    let busy = batch.take(index, agents, self.roster, crowd);
-                    if (first..end).contains(&(busy.slot as usize)) {
+            for start in (first - first % BATCH..end).step_by(BATCH) {
+                if self.scratch.roll.words(start).all(|(_, bits)| bits == 0) {
+                    continue;
+                }
+                self.sort_out(agents, start, is_clear);
+                self.foresee(agents);
+                for number in 0..self.scratch.batch.busy().len() {
+                    let busy = self.scratch.batch.busy()[number];
+                    if busy.is_plain {
+                        self.attend_plainly(agents, busy, number, quiet);
+                    } else if (first..end).contains(&(busy.slot as usize)) {
                         self.attend(agents, busy, quiet);
                     }
                 }
-                start += BATCH;
             }
         }
         self.close_queues(agents);
@@ -181,22 +166,52 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         }
     }
 
+    /// `is_clear` is whether the tick began with no sensor waiting.
     #[inline(always)]
-    fn sort_out(&mut self, agents: &mut [Option<Agent>], start: usize) {
-        let Scratch { crowd, roll, batch, .. } = self.scratch;
+    fn sort_out(&mut self, agents: &mut [Option<Agent>], start: usize, is_clear: bool) {
+        let Scratch { crowd, roll, batch, noises: index, .. } = self.scratch;
         let plenty = |work| self.meter.left(work) > u32::MAX.into();
-        let (noisy, unhurried) =
-            (!self.noises.waiting.is_empty(), plenty(Work::Sensors) && plenty(Work::Candidates));
-        let mut calm = Calm { now: self.now, roster: self.roster, crowd, noisy, unhurried };
+        let unhurried = plenty(Work::Sensors) && plenty(Work::Candidates);
+        let at_ease = is_clear && unhurried && plenty(Work::Rays);
+        let ears = Ears { noises: self.noises, index, visits: 0 };
+        let mut calm = Calm { now: self.now, roster: self.roster, crowd, ears, unhurried, at_ease };
         let visits = calm.sort_out(agents, (roll, start), batch);
         self.meter.charge(Work::Sensors, visits);
     }
 
     #[inline(always)]
+    fn attend_plainly(
+        &mut self,
+        agents: &mut [Option<Agent>],
+        busy: Busy,
+        number: usize,
+        settles: bool,
+    ) {
+        let slot = busy.slot as usize;
+        let (Some(Agent { sensor_set, sensing }), Some(body)) =
+            (&mut agents[slot], &self.roster.bodies[slot])
+        else {
+            return;
+        };
+        let mut observer = Observer { body, sensor_set, sensing, catch: None };
+        self.age(&mut observer);
+        self.look_plainly(&mut observer, number);
+        if busy.listens {
+            self.offer_noises(&mut Observer { sensing: &mut *observer.sensing, ..observer });
+        }
+        if settles {
+            self.settle(&mut observer);
+        }
+    }
+
+    #[inline(never)]
     fn attend(&mut self, agents: &mut [Option<Agent>], busy: Busy, settles: bool) {
         let Some(mut observer) = self.observer(agents, busy.slot as usize) else { return };
         observer.catch = busy.catch;
         self.offer_turns(&mut observer);
+        if busy.listens {
+            self.offer_noises(&mut observer);
+        }
         if observer.sensor_set.gradual != 0 {
             self.mature(&mut observer);
         }
@@ -229,6 +244,9 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         let body = self.roster.bodies[slot].as_ref()?;
         let mut observer = Observer { body, sensor_set, sensing, catch: None };
         if observer.sensing.aged != Some(self.now) {
+            if observer.sensing.revision != self.roster.revision {
+                self.review(&mut observer);
+            }
             self.age(&mut observer);
         }
         Some(observer)
@@ -236,9 +254,6 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
 
     #[inline(always)]
     fn age(&mut self, observer: &mut Observer<'_>) {
-        if observer.sensing.revision != self.roster.revision {
-            self.review(observer);
-        }
         let Observer { body, sensor_set, sensing, .. } = observer;
         (sensing.aged, sensing.rests_until) = (Some(self.now), 0);
         sensing.memory.age(sensor_set, self.now, &mut |event| (self.emit)(body.id, event));
@@ -316,55 +331,6 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         }
     }
 
-    /// Tells teammates what was sensed at first hand in the tick before.
-    fn pass_on_reports(&mut self, agents: &mut [Option<Agent>]) {
-        let (roster, mut reports) = (self.roster, std::mem::take(self.reports));
-        for told in reports.chunk_by(|a, b| a.agent == b.agent) {
-            let Some(teller) = roster.get(told[0].agent) else { continue };
-            let Some(sensor_set) =
-                agents[teller.id.slot()].as_ref().map(|agent| agent.sensor_set.clone())
-            else {
-                continue;
-            };
-            let (Some(range), team @ Some(_)) = (sensor_set.share, roster.class(teller.class).team)
-            else {
-                continue;
-            };
-            let (Scratch { crowd, near, .. }, from) = (&mut *self.scratch, teller.pose.position());
-            let teammate = |class| roster.class(class).team == team;
-            near.clear();
-            let (layers, earshot) = (crowd.layers(teammate), Sector::disc(from, range));
-            crowd.visit(roster, layers, &earshot, teammate, |slot| near.push(slot));
-            near.sort_unstable();
-            for index in 0..self.scratch.near.len() {
-                let Some(mut hearer) = self.observer(agents, self.scratch.near[index] as usize)
-                else {
-                    continue;
-                };
-                if hearer.body.id == teller.id || from.distance(hearer.body.pose.position()) > range
-                {
-                    continue;
-                }
-                for word @ &Report { sense, percept, .. } in told {
-                    let memory = hearer
-                        .sensor_set
-                        .memory(sense)
-                        .or_else(|| sensor_set.memory(sense))
-                        .unwrap_or(0);
-                    if percept.who != hearer.body.id
-                        && !hearer.sensing.memory.knows_since(percept.who, self.before)
-                        && roster.get(percept.who).is_some()
-                        && let Some(place) = self.admit(&mut hearer, &percept, false)
-                    {
-                        hearer.sensing.memory.tell(place, word, self.now, memory);
-                    }
-                }
-            }
-        }
-        reports.clear();
-        *self.reports = reports;
-    }
-
     #[inline(always)]
     fn settle(&mut self, Observer { body, sensor_set, sensing, .. }: &mut Observer<'_>) {
         let emit = &mut |event| (self.emit)(body.id, event);
@@ -378,18 +344,7 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
         let Some(change) = sensing.memory.change.take() else { return };
         self.changed.push((body.id, change));
         if sensor_set.share.is_some() {
-            for track in sensing.memory.tracks.iter() {
-                let found = || sensor_set.each(track.holds.found & !TOLD);
-                let Some(longest) = found().max_by_key(|sensor| sensor.memory) else { continue };
-                self.reports.push(Report {
-                    agent: body.id,
-                    sense: longest.settings.name,
-                    percept: track.percept,
-                    seen: track.is_by_sight(),
-                    made: track.made(),
-                    age: self.now - track.sensed(),
-                });
-            }
+            self.reports.gather(body.id, sensor_set, &sensing.memory, self.now);
         }
     }
 }

@@ -3,15 +3,19 @@
 //! An agent rests while it has nothing active, nothing under way and nothing about to fade. All
 //! that a tick can then do to it is a look that finds nobody near, and that is done here.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use educe::Educe;
 
 use crate::Tick;
-use crate::geometry::lanes::{ones, prefetch};
-use crate::geometry::nearby::Catch;
-use crate::perception::agent::{Agent, Progress, SensingState};
+use crate::geometry::lanes::prefetch;
+use crate::geometry::nearby::{Catch, Sector};
+use crate::perception::agent::{Agent, Progress, SensingState, SensorState};
 use crate::perception::crowd::Crowd;
+use crate::perception::noises::{NoiseIndex, Noises};
 use crate::perception::roster::{Perceivable, Roster};
-use crate::perception::sensor_set::SensorSet;
+use crate::perception::sensor_set::{CompiledSensor, SensorSet};
 
 /// How many agents are sorted out together.
 pub(crate) const BATCH: usize = 128;
@@ -19,9 +23,8 @@ pub(crate) const BATCH: usize = 128;
 /// The cache is asked for an agent this many slots before it is sorted out.
 const SLOTS_AHEAD: usize = 12;
 
-/// The cache is asked for an agent's tracks and first candidate this many turns before its own, and for the memory
-/// that points to them as many turns before that.
-const TURNS_AHEAD: usize = 4;
+/// The cache is asked for an agent's ear this many slots before it is sorted out.
+const EARS_AHEAD: usize = 4;
 
 /// The slots that a tick need look at: all but those found to hold an actor that can know nothing.
 #[derive(Debug, Default, Educe)]
@@ -40,7 +43,7 @@ impl Roll {
 
     /// Those of the batch that begins at the slot `start`.
     #[inline(always)]
-    fn words(&self, start: usize) -> impl Iterator<Item = (usize, u32)> {
+    pub(crate) fn words(&self, start: usize) -> impl Iterator<Item = (usize, u32)> {
         (start..).step_by(32).zip(self.0.iter().copied().skip(start / 32).take(BATCH / 32))
     }
 }
@@ -51,64 +54,36 @@ pub(crate) struct Busy {
     pub(crate) slot: u32,
     /// What is near its first sensor, if that was looked up on the way.
     pub(crate) catch: Option<Catch>,
+    /// Whether that sensor has begun a [plain look](super::plain).
+    pub(crate) is_plain: bool,
+    /// Whether it may have a noise to test.
+    pub(crate) listens: bool,
 }
 
-/// The agents of the batch in hand. Each is written to both lists and counted in at most one,
-/// since a branch between the two could not be predicted.
+/// The busy agents of the batch in hand. Every agent is written to the list and only those are
+/// counted, since a branch between the two could not be predicted.
 #[derive(Debug, Default)]
 pub(crate) struct Batch {
     busy: Vec<Busy>,
     /// How many of those count.
     len: usize,
-    /// The slots of those that rest, and have looked and found nobody.
-    alone: Vec<u32>,
 }
 
 impl Batch {
     pub(crate) fn make_room(&mut self, actors: usize) {
         self.busy.resize(actors.min(BATCH), Busy::default());
-        self.alone.resize(actors.min(BATCH), 0);
-    }
-
-    /// How many are busy.
-    #[inline(always)]
-    pub(crate) fn len(&self) -> usize {
-        self.len
-    }
-
-    /// One of the busy agents. It asks the cache for what those after it will need.
-    #[inline(always)]
-    pub(crate) fn take(
-        &self,
-        index: usize,
-        agents: &[Option<Agent>],
-        roster: &Roster,
-        crowd: &Crowd,
-    ) -> Busy {
-        if let Some(sensing) = self.sensing(index + 2 * TURNS_AHEAD, agents) {
-            sensing.prefetch();
-        }
-        if let Some(sensing) = self.sensing(index + TURNS_AHEAD, agents) {
-            sensing.memory.prefetch_tracks();
-            let caught = sensing.sensors[0].layers.zip(self.busy[index + TURNS_AHEAD].catch);
-            if let Some(slot) = caught.and_then(|(layers, catch)| crowd.grid(layers).first(catch)) {
-                roster.prefetch(slot);
-            }
-        }
-        self.busy[index]
     }
 
     #[inline(always)]
-    fn sensing<'a>(&self, index: usize, agents: &'a [Option<Agent>]) -> Option<&'a SensingState> {
-        let slot = self.busy[..self.len].get(index)?.slot;
-        agents[slot as usize].as_ref().map(|agent| &agent.sensing)
+    pub(crate) fn busy(&self) -> &[Busy] {
+        &self.busy[..self.len]
     }
 }
 
 impl SensingState {
     /// Asks the cache for what a turn reads and sorting out does not.
     #[inline(always)]
-    fn prefetch(&self) {
+    pub(crate) fn prefetch(&self) {
         prefetch(&self.aged);
         self.memory.prefetch();
     }
@@ -137,10 +112,53 @@ pub(crate) struct Calm<'a> {
     pub(crate) now: Tick,
     pub(crate) roster: &'a Roster,
     pub(crate) crowd: &'a mut Crowd,
-    /// Whether any noise is waiting.
-    pub(crate) noisy: bool,
+    pub(crate) ears: Ears<'a>,
     /// Whether every sensor that is due is sure of its turn, so that their order can't matter.
     pub(crate) unhurried: bool,
+    /// Whether, besides, it is sure of its rays, and no sensor has been kept waiting.
+    pub(crate) at_ease: bool,
+}
+
+/// The noises of a tick, as listeners pass them by.
+pub(crate) struct Ears<'a> {
+    pub(crate) noises: &'a Noises,
+    pub(crate) index: &'a mut NoiseIndex,
+    /// How many ears have had their turn here.
+    pub(crate) visits: u64,
+}
+
+impl Ears<'_> {
+    /// Gives its turn to each ear that is due and has no noise in its range. Says whether that was all.
+    #[inline(never)]
+    fn pass(
+        &mut self,
+        Agent { sensor_set, sensing }: &mut Agent,
+        body: &Perceivable,
+        now: Tick,
+    ) -> bool {
+        let Self { noises, index, visits } = self;
+        sensor_set.each(sensor_set.listeners).all(|sensor| {
+            let state = &mut sensing.sensors[sensor.index];
+            let is_due = state.due.max(sensor.next_look(noises.since, sensing.stagger)) <= now;
+            let mut passes = is_due && state.cursor < noises.end();
+            index.visit(noises, &sensor.sector(body), |_| passes = false);
+            if passes {
+                state.date(sensor, now, sensing.stagger);
+                (state.tested_from, state.cursor) = (state.cursor as u32, noises.end());
+                *visits += 1;
+            }
+            passes
+        })
+    }
+}
+
+impl SensorState {
+    /// Notes a look that starts and ends in this tick.
+    #[inline(always)]
+    fn date(&mut self, sensor: &CompiledSensor, now: Tick, stagger: u64) {
+        self.due = sensor.next_look(now.saturating_add(1), stagger);
+        (self.ran, self.finished) = (Some(now), Some(now));
+    }
 }
 
 impl Calm<'_> {
@@ -153,62 +171,123 @@ impl Calm<'_> {
         (roll, start): (&Roll, usize),
         batch: &mut Batch,
     ) -> u64 {
-        let (mut busy, mut alone) = (0, 0);
-        for (first, bits) in roll.words(start) {
-            for slot in ones(bits).map(|bit| first + bit) {
-                // Its tag is on its first line, which must be there before the second is named.
-                agents.get(slot + 2 * SLOTS_AHEAD).into_iter().for_each(prefetch);
-                if let Some(Some(agent)) = agents.get(slot + SLOTS_AHEAD) {
-                    prefetch(&agent.sensing.sensors[0].layers);
+        let mut visits = 0;
+        batch.len = 0;
+        for (first, mut bits) in roll.words(start) {
+            while bits != 0 {
+                let slot = first + bits.trailing_zeros() as usize;
+                let run = (bits >> (slot - first)).trailing_ones() as usize;
+                let plain = self.sort_plain(agents, slot..slot + run, batch);
+                visits += plain as u64;
+                if plain < run {
+                    self.look_ahead(agents, slot + plain);
+                    visits += self.sort(agents, slot + plain, batch);
                 }
-                self.roster.prefetch((slot + SLOTS_AHEAD) as u32);
-                let Some(agent) = &mut agents[slot] else { continue };
-                let (rests, looked, catch) = self.sort(agent, slot);
-                batch.busy[busy] = Busy { slot: slot as u32, catch };
-                batch.alone[alone] = slot as u32;
-                busy += usize::from(!rests);
-                alone += usize::from(rests & looked);
+                let done = slot - first + run.min(plain + 1);
+                bits &= u32::MAX.checked_shl(done as u32).unwrap_or(0);
             }
         }
-        batch.len = busy;
-        (0..2 * TURNS_AHEAD)
-            .filter_map(|index| batch.sensing(index, agents))
-            .for_each(SensingState::prefetch);
-        for &slot in &batch.alone[..alone] {
-            let Some(Agent { sensor_set, sensing }) = &mut agents[slot as usize] else { continue };
-            let state = &mut sensing.sensors[0];
-            state.due =
-                sensor_set.sensors[0].next_look(self.now.saturating_add(1), sensing.stagger);
-            (state.ran, state.finished) = (Some(self.now), Some(self.now));
-        }
-        alone as u64
+        visits + self.ears.visits
     }
 
-    /// Whether an agent rests, whether that takes a look, and what the look caught.
     #[inline(always)]
-    fn sort(&mut self, agent: &mut Agent, slot: usize) -> (bool, bool, Option<Catch>) {
-        let (Self { now, roster, .. }, Agent { sensor_set, sensing }) = (&*self, &*agent);
-        if sensing.revision != roster.revision {
-            return (false, false, None);
+    fn look_ahead(&self, agents: &[Option<Agent>], slot: usize) {
+        // Its tag is on its first line, which must be there before the second is named.
+        if let Some([near, .., far]) = agents.get(slot + SLOTS_AHEAD..=slot + 2 * SLOTS_AHEAD) {
+            prefetch(far);
+            let Some(Agent { sensing, .. }) = near else { return };
+            prefetch(&sensing.sensors[0].layers);
         }
-        let rests = (*now < sensing.rests_until) & !(self.noisy && sensor_set.listeners != 0);
-        let state = &sensing.sensors[0];
-        if sensor_set.lookers != 1 || *now < state.due {
-            return (rests, false, None);
-        }
-        let (Some(body), [sensor, ..], true) =
-            (&roster.bodies[slot], &sensor_set.sensors[..], self.unhurried)
-        else {
-            return (false, false, None);
+        self.roster.bodies.get(slot + SLOTS_AHEAD).into_iter().for_each(prefetch);
+    }
+
+    /// Sorts out the agents in these slots for as long as they are of one kind and begin a plain
+    /// look. It returns how many did.
+    #[inline(always)]
+    fn sort_plain(
+        &mut self,
+        agents: &mut [Option<Agent>],
+        slots: Range<usize>,
+        batch: &mut Batch,
+    ) -> usize {
+        let (now, roster) = (self.now, self.roster);
+        let Some(Agent { sensor_set, sensing }) = &agents[slots.start] else { return 0 };
+        let (true, Some(_), Some(layers)) = (
+            self.at_ease && now >= sensing.sensors[0].due,
+            &sensor_set.plain,
+            sensing.sensors[0].layers,
+        ) else {
+            return 0;
         };
-        let catch = match state.layers {
-            Some(layers) => self.crowd.catch(layers, body.class, &sensor.sector(body)),
-            None => None,
-        };
-        match catch {
-            Some(found) => (rests & found.is_empty(), true, catch),
-            None => (rests && self.is_alone(agent, body), true, None),
+        let Some((class, grid)) = self.crowd.only(layers) else { return 0 };
+        let (kind, cone) = (Arc::as_ptr(sensor_set), sensor_set.sensors[0].sector);
+        let is_noisy = sensor_set.listeners != 0 && !self.ears.noises.waiting.is_empty();
+        let (mut len, mut sorted) = (batch.len, 0);
+        for (slot, body) in slots.clone().zip(&roster.bodies[slots]) {
+            self.look_ahead(agents, slot);
+            if is_noisy && let Some(Some(ahead)) = agents.get(slot + EARS_AHEAD) {
+                ahead.sensing.sensors.prefetch_second();
+            }
+            let (Some(agent), Some(body)) = (&mut agents[slot], body) else { break };
+            let (Agent { sensor_set, sensing }, facing) = (&mut *agent, body.pose.facing());
+            let state = &mut sensing.sensors[0];
+            if Arc::as_ptr(sensor_set) != kind
+                || sensing.revision != roster.revision
+                || state.layers != Some(layers)
+                || now < state.due
+                || body.class == class
+                || facing.y != 0.0
+            {
+                break;
+            }
+            let Some(catch) = grid.catch(&Sector { centre: body.pose.position(), facing, ..cone })
+            else {
+                break;
+            };
+            state.date(&sensor_set.sensors[0], now, sensing.stagger);
+            state.tested_from = 0;
+            let rests = (now < sensing.rests_until) & catch.is_empty();
+            let listens = is_noisy && !self.ears.pass(agent, body, now);
+            batch.busy[len] =
+                Busy { slot: slot as u32, catch: Some(catch), is_plain: true, listens };
+            len += usize::from(!rests | listens);
+            sorted += 1;
         }
+        batch.len = len;
+        sorted
+    }
+
+    /// Sorts out any agent, and returns how many looks that took.
+    #[inline(always)]
+    fn sort(&mut self, agents: &mut [Option<Agent>], slot: usize, batch: &mut Batch) -> u64 {
+        let (Some(agent), Some(body)) = (&mut agents[slot], &self.roster.bodies[slot]) else {
+            return 0;
+        };
+        let (now, is_current) = (self.now, agent.sensing.revision == self.roster.revision);
+        let listens = agent.sensor_set.listeners != 0
+            && !self.ears.noises.waiting.is_empty()
+            && !(self.at_ease
+                && is_current
+                && agent.sensing.aged.is_some()
+                && self.ears.pass(agent, body, now));
+        let Agent { sensor_set, sensing } = &*agent;
+        let (mut rests, mut catch) = (is_current & (now < sensing.rests_until) & !listens, None);
+        let looks = is_current && sensor_set.lookers == 1 && now >= sensing.sensors[0].due;
+        if looks {
+            if let Some(layers) = sensing.sensors[0].layers.filter(|_| self.unhurried) {
+                catch = self.crowd.catch(layers, body.class, &sensor_set.sensors[0].sector(body));
+            }
+            rests = rests
+                && self.unhurried
+                && catch.map_or_else(|| self.is_alone(agent, body), Catch::is_empty);
+        }
+        if rests && looks {
+            let Agent { sensor_set, sensing } = agent;
+            sensing.sensors[0].date(&sensor_set.sensors[0], now, sensing.stagger);
+        }
+        batch.busy[batch.len] = Busy { slot: slot as u32, catch, is_plain: false, listens };
+        batch.len += usize::from(!rests);
+        u64::from(rests && looks)
     }
 
     /// Whether nobody is near an agent's first sensor, where a catch can't say.

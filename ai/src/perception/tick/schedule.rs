@@ -81,20 +81,17 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         reached
     }
 
-    /// Visits each of an agent's sensors that is due, or puts it in the queue.
+    /// Visits each of an agent's lookers that is due, or puts it in the queue.
     #[inline(always)]
     pub(crate) fn offer_turns(&mut self, observer: &mut Observer<'_>) {
         for sensor in observer.sensor_set.each(observer.sensor_set.lookers) {
             self.offer_turn(observer, sensor);
         }
-        if !self.noises.waiting.is_empty() {
-            self.offer_noises(observer);
-        }
     }
 
     /// A listener takes a turn only when there is a noise that it has not tested.
     #[inline(never)]
-    fn offer_noises(&mut self, observer: &mut Observer<'_>) {
+    pub(crate) fn offer_noises(&mut self, observer: &mut Observer<'_>) {
         for sensor in observer.sensor_set.each(observer.sensor_set.listeners) {
             let state = &mut observer.sensing.sensors[sensor.index];
             let untested = state.cursor < self.noises.end();
@@ -103,6 +100,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             if untested {
                 self.offer_turn(observer, sensor);
             }
+            self.untested = self.untested.min(observer.sensing.sensors[sensor.index].cursor);
         }
     }
 

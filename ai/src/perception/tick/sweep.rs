@@ -23,11 +23,11 @@ pub(crate) struct Observer<'a> {
 
 /// An actor's slot, and in the lowest bit whether it is yet to pass the sensor's filters.
 #[derive(Clone, Copy)]
-struct Candidate(u32);
+pub(super) struct Candidate(pub(super) u32);
 
 impl Candidate {
     #[inline(always)]
-    fn filtered(slot: u32) -> Self {
+    pub(super) fn filtered(slot: u32) -> Self {
         Self(slot << 1)
     }
 
@@ -207,7 +207,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         let (noises, scratch) = (self.noises, &mut *self.scratch);
         let start = observer.sensing.sensors[sensor.index].cursor;
         scratch.near.clear();
-        scratch.noises.gather(noises, &sensor.sector(observer.body), &mut scratch.near);
+        scratch.noises.visit(noises, &sensor.sector(observer.body), |it| scratch.near.push(it));
         scratch.near.retain(|&place| noises.first + u64::from(place) >= start);
         scratch.near.sort_unstable();
         for index in 0..self.scratch.near.len() {
@@ -260,7 +260,12 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// Takes the result of a look, which may have to wait before it is known.
     #[inline(never)]
-    fn find(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor, finding: Finding) {
+    pub(super) fn find(
+        &mut self,
+        observer: &mut Observer<'_>,
+        sensor: &CompiledSensor,
+        finding: Finding,
+    ) {
         match &mut observer.sensing.sensors[sensor.index].gradual {
             Some(gradual) if sensor.delay > 0 => {
                 gradual.delayed.push(self.now.saturating_add(sensor.delay), finding, self.metrics);
@@ -328,7 +333,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
 /// Adds the slots of the actors that the sensor would miss, and puts the list in order.
 #[inline(always)]
-fn watched(sensing: &SensingState, sensor: &CompiledSensor, slots: &mut Vec<u32>) {
+pub(super) fn watched(sensing: &SensingState, sensor: &CompiledSensor, slots: &mut Vec<u32>) {
     if slots.len() > 1 {
         slots.sort_unstable();
     }

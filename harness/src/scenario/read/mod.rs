@@ -99,6 +99,7 @@ const LIMITS: &[(Declaration, Work)] = &[
     (key!(steps = WHOLE, "Units of route search and smoothing (no limit)."), Work::Steps),
     (key!(decisions = WHOLE, "Brains that decide (no limit)."), Work::Decisions),
     (key!(steering = WHOLE, "Solid bodies that choose a way among others (no limit)."), Work::Steering),
+    (key!(sharing = WHOLE, "Agents that tell their teammates what they sense (no limit)."), Work::Sharing),
 ];
 
 #[rustfmt::skip]

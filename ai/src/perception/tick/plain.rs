@@ -1,0 +1,163 @@
+//! The quick way through the commonest look: one eye, with no delay and no shortage of anything,
+//! which goes on seeing whom it saw and finds the rest hidden.
+//!
+//! Each step is taken for a whole batch of agents before the next, so that their waits for memory overlap.
+//! At the first candidate that is any other case, the [full sweep](super::sweep) takes over.
+
+use super::rest::BATCH;
+use super::sweep::{Candidate, Observer, watched};
+use super::{Round, Scratch};
+use crate::geometry::lanes::prefetch;
+use crate::geometry::nearby::{Catch, make_room};
+use crate::geometry::{Channel, Rays, Sightline};
+use crate::perception::agent::Agent;
+use crate::perception::agent::gradual::Finding;
+use crate::perception::probe::Probe;
+use crate::perception::sensor_set::CompiledSensor;
+use crate::perception::{Change, Miss, PerceptionEvent};
+use crate::{ActorId, Vec3, Work};
+
+/// The candidates of a batch's plain looks, agent by agent.
+#[derive(Debug, Default)]
+pub(crate) struct Sightlines {
+    /// Their slots, in order for each agent.
+    slots: Vec<u32>,
+    lines: Vec<Sightline>,
+    /// Where those of each busy agent start, and where the last end.
+    starts: Vec<usize>,
+}
+
+impl Sightlines {
+    pub(crate) fn make_room(&mut self, actors: usize) {
+        let most = actors.min(BATCH) * actors.min(Catch::MOST);
+        make_room(&mut self.slots, most);
+        make_room(&mut self.lines, most);
+        make_room(&mut self.starts, actors.min(BATCH) + 1);
+    }
+}
+
+/// Where a plain look stopped.
+enum Stop {
+    /// At an actor in this slot, which is yet to be tested.
+    Before(u32),
+    /// At one that has come into sight or gone out of it.
+    After(u32, Finding),
+}
+
+impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
+    /// Lists the candidates of the batch in hand, and asks the cache for all that its turns will read.
+    #[inline(never)]
+    pub(super) fn foresee(&mut self, agents: &[Option<Agent>]) {
+        let Scratch { batch, crowd, sightlines: Sightlines { slots, lines, starts }, .. } =
+            self.scratch;
+        let bodies = &self.roster.bodies[..];
+        slots.clear();
+        lines.clear();
+        starts.clear();
+        starts.push(0);
+        for busy in batch.busy() {
+            let start = slots.len();
+            if let Some(Agent { sensing, .. }) = &agents[busy.slot as usize] {
+                sensing.prefetch();
+                if let (true, Some(catch), Some(layers)) =
+                    (busy.is_plain, busy.catch, sensing.sensors[0].layers)
+                {
+                    crowd.grid(layers).caught(catch, |slot| slots.push(slot));
+                }
+            }
+            if slots.len() > start + 1 {
+                slots[start..].sort_unstable();
+            }
+            starts.push(slots.len());
+        }
+        // A body reaches as far as the start of the next.
+        for &slot in slots.iter() {
+            bodies[slot as usize..].iter().take(2).for_each(prefetch);
+        }
+        let eye = |slot: u32| {
+            bodies[slot as usize].as_ref().map_or(Vec3::ZERO, |it| it.at_height(it.eye))
+        };
+        for (busy, own) in batch.busy().iter().zip(starts.windows(2)) {
+            agents[busy.slot as usize].iter().for_each(|it| it.sensing.memory.prefetch_tracks());
+            let from = eye(busy.slot);
+            for &slot in &slots[own[0]..own[1]] {
+                lines.push(Sightline { from, to: eye(slot), is_blocked: None });
+            }
+        }
+        self.rays.foresee(lines);
+    }
+
+    /// Tests the candidates of the busy agent with this number. Its visit has been counted and dated.
+    #[inline(always)]
+    pub(super) fn look_plainly(&mut self, observer: &mut Observer<'_>, number: usize) {
+        let Observer { body, sensor_set, .. } = *observer;
+        let (Some(sight), [sensor, ..]) = (&sensor_set.plain, &sensor_set.sensors[..]) else {
+            return;
+        };
+        let Sightlines { slots, lines, starts } = &self.scratch.sightlines;
+        let own = starts[number]..starts[number + 1];
+        let (slots, lines) = (&slots[own.clone()], &lines[own]);
+        let probe = Probe::centred(self.roster, sensor, body);
+        let memory = &mut observer.sensing.memory;
+        let mut seen = memory.lively_mut().iter_mut().filter(|track| track.holds.active & 1 == 1);
+        let (mut next, mut tests, mut change) = (seen.next(), 0, None);
+        let stop = 'look: {
+            for (&slot, &Sightline { from, to, is_blocked }) in slots.iter().zip(lines) {
+                let next_slot = next.as_ref().map_or(u32::MAX, |track| track.who().slot() as u32);
+                let other = self.roster.bodies[slot as usize].as_ref();
+                let Some(other) = other.filter(|it| slot <= next_slot && it.seen_at.is_empty())
+                else {
+                    break 'look Some(Stop::Before(slot.min(next_slot)));
+                };
+                let encounter = probe.meet(other, slot == next_slot);
+                if encounter.within(encounter.range).is_err()
+                    || !sight.in_cone(&encounter)
+                    || to == from
+                {
+                    break 'look Some(Stop::Before(slot));
+                }
+                tests += 1;
+                let ray = || probe.ray(&encounter, to, Channel::Sight);
+                if let Some(track) = next.as_mut().filter(|_| slot == next_slot) {
+                    if is_blocked != Some(false)
+                        && let Some(hit) = self.rays.cast(&ray())
+                    {
+                        break 'look Some(Stop::After(slot, Err((other.id, Miss::Blocked(hit)))));
+                    }
+                    let is_news =
+                        track.priority() != other.priority || change == Some(Change::Flags);
+                    change = Some(if is_news { Change::Flags } else { Change::Refreshed });
+                    track.see_again(other.percept(), self.now);
+                    next = seen.next();
+                } else if !is_blocked.unwrap_or_else(|| self.rays.is_blocked(&ray())) {
+                    break 'look Some(Stop::After(slot, Ok(other.percept())));
+                }
+            }
+            next.map(|track| Stop::Before(track.who().slot() as u32))
+        };
+        self.meter.charge(Work::Candidates, tests);
+        self.meter.charge(Work::Rays, tests);
+        if let Some(change) = change {
+            memory.note_seen(change, sensor, self.now);
+        }
+        if let Some(stop) = stop {
+            self.scratch.near.clear();
+            self.scratch.near.extend(slots.iter().map(|&slot| Candidate::filtered(slot).0));
+            self.look_on(Observer { sensing: &mut *observer.sensing, ..*observer }, sensor, stop);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_on(&mut self, mut observer: Observer<'_>, sensor: &CompiledSensor, stop: Stop) {
+        watched(observer.sensing, sensor, &mut self.scratch.near);
+        observer.sensing.sensors[0].cursor = match stop {
+            Stop::Before(slot) => slot.into(),
+            Stop::After(slot, finding) => {
+                self.find(&mut observer, sensor, finding);
+                u64::from(slot) + 1
+            }
+        };
+        self.look(&mut observer, sensor, u32::MAX);
+    }
+}
