@@ -42,6 +42,12 @@ impl Fault {
         Self(StakeoutStatus::Invalid, why.into())
     }
 
+    /// Says which item of an array it is about.
+    #[cold]
+    pub(crate) fn in_item(self, what: &str, index: usize) -> Self {
+        Self(self.0, format!("{what}[{index}]: {}", self.1))
+    }
+
     #[cold]
     fn null(what: &str) -> Self {
         Self(StakeoutStatus::Null, format!("`{what}` is NULL"))
@@ -209,11 +215,6 @@ pub(crate) fn choice<T: Copy>(number: u32, among: &[T], what: &str) -> Result<T>
     among.get(number as usize).copied().ok_or_else(unknown)
 }
 
-/// Says which item of an array a fault is about.
-pub(crate) fn in_item<T>(what: &str, index: usize, result: Result<T>) -> Result<T> {
-    result.map_err(|Fault(status, why)| Fault(status, format!("{what}[{index}]: {why}")))
-}
-
 /// Reads each item of an array.
 pub(crate) unsafe fn each<'a, T: 'a, U>(
     (first, count): (*const T, usize),
@@ -221,7 +222,7 @@ pub(crate) unsafe fn each<'a, T: 'a, U>(
     read: impl Fn(&'a T) -> Result<U>,
 ) -> Result<Vec<U>> {
     let items = unsafe { many(first, count, what) }?.iter().enumerate();
-    items.map(|(index, item)| in_item(what, index, read(item))).collect()
+    items.map(|(index, item)| read(item).map_err(|it| it.in_item(what, index))).collect()
 }
 
 #[cfg(test)]

@@ -1,8 +1,10 @@
 //! Poses go in, the world ticks, and motions come out.
 
-use crate::edge::{Result, StakeoutStatus, in_item, many, outs};
+use stakeout_ai::Pose;
+
+use crate::edge::{Fault, StakeoutStatus, many, outs};
 use crate::host::{Game, StakeoutHost};
-use crate::values::{StakeoutActor, StakeoutPose, StakeoutVec3, id, living};
+use crate::values::{StakeoutActor, StakeoutPose, StakeoutVec3, id, living, stale};
 use crate::world::{StakeoutWorld, World, with};
 
 /// How an agent wants its body to move until the next tick.
@@ -19,13 +21,6 @@ pub struct StakeoutMotion {
     pub is_on_link: bool,
 }
 
-/// So that a call with one bad item does nothing for the others.
-#[inline]
-fn check<T>(what: &str, items: &[T], read: impl Fn(&T) -> Result) -> Result {
-    let mut items = items.iter().enumerate();
-    items.try_for_each(|(index, item)| read(item).or_else(|it| in_item(what, index, Err(it))))
-}
-
 /// Tells where each of these actors has got to. One that has not moved may be left out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn stakeout_set_poses(
@@ -34,15 +29,20 @@ pub unsafe extern "C" fn stakeout_set_poses(
     poses: *const StakeoutPose,
     count: usize,
 ) -> StakeoutStatus {
-    with(world, |World { runtime, .. }| {
+    with(world, |World { runtime, given, .. }| {
         let (actors, poses) =
             unsafe { (many(actors, count, "actors")?, many(poses, count, "poses")?) };
-        check("actors", actors, |&actor| living(runtime, actor).map(drop))?;
-        check("poses", poses, |pose| pose.read().map(drop))?;
-        actors
+        // All are checked first, so that a call with one bad item does nothing for the others.
+        given.poses.clear();
+        for (index, (&actor, pose)) in actors.iter().zip(poses).enumerate() {
+            living(runtime, actor).map_err(|it| it.in_item("actors", index))?;
+            let pose = Pose::new(pose.position, pose.facing);
+            given.poses.push(pose.map_err(|it| Fault::from(it).in_item("poses", index))?);
+        }
+        Ok(actors
             .iter()
-            .zip(poses)
-            .try_for_each(|(&it, pose)| Ok(runtime.set_pose(id(it), pose.read()?)?))
+            .zip(&given.poses)
+            .try_for_each(|(&it, &pose)| runtime.set_pose(id(it), pose))?)
     })
 }
 
@@ -76,12 +76,14 @@ pub unsafe extern "C" fn stakeout_get_motions(
     with(world, |World { runtime, .. }| {
         let (actors, motions) =
             unsafe { (many(actors, count, "actors")?, outs(motions, count, "motions")?) };
-        check("actors", actors, |&actor| living(runtime, actor).map(drop))?;
-        for (&actor, told) in actors.iter().zip(motions) {
-            let (motion, pose) = (runtime.motion(id(actor))?, runtime.agent(id(actor))?.pose());
+        for (index, (&actor, told)) in actors.iter().zip(motions).enumerate() {
+            let (Ok(motion), Ok(agent)) = (runtime.motion(id(actor)), runtime.agent(id(actor)))
+            else {
+                return Err(stale(actor).in_item("actors", index));
+            };
             told.write(StakeoutMotion {
                 velocity: motion.velocity.into(),
-                next: motion.applied_to(pose, runtime.rate()).into(),
+                next: motion.applied_to(agent.pose(), runtime.rate()).into(),
                 speed: motion.steady_speed.unwrap_or_else(|| motion.velocity.length() as f32),
                 is_on_link: motion.is_on_link,
             });

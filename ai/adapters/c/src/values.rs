@@ -114,7 +114,7 @@ pub(crate) fn living(runtime: &Runtime, actor: StakeoutActor) -> Result<ActorId>
 }
 
 #[cold]
-fn stale(actor: StakeoutActor) -> Fault {
+pub(crate) fn stale(actor: StakeoutActor) -> Fault {
     Fault(StakeoutStatus::Stale, format!("the actor {actor} has despawned, or never was"))
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 
 use stakeout_ai::geometry::Walls;
-use stakeout_ai::{Rate, Runtime, Settings};
+use stakeout_ai::{Pose, Rate, Runtime, Settings};
 
 use crate::edge::{Fault, Kept, Result, StakeoutStatus, guard, one, out};
 use crate::files::Library;
@@ -47,7 +47,7 @@ pub(crate) struct World {
     pub(crate) given: Given,
 }
 
-/// What C has pointers into. Each function has its own.
+/// What C has pointers into, and other storage that is used again. Each function has its own.
 #[derive(Default)]
 pub(crate) struct Given {
     pub(crate) events: Vec<StakeoutEvent>,
@@ -60,6 +60,7 @@ pub(crate) struct Given {
     pub(crate) report: Kept,
     pub(crate) recording: Kept,
     pub(crate) callbacks: Scratch,
+    pub(crate) poses: Vec<Pose>,
 }
 
 // SAFETY: The only raw pointers in it are to names, which last for ever and never change.
