@@ -39,8 +39,7 @@ impl Whereabouts {
 
 /// The same for bodies of any width. Each class of size is kept apart with its largest radius, so
 /// that a wide one does not widen the search for the rest.
-#[derive(Default)]
-#[derive(Clone)]
+#[derive(Default, Clone)]
 pub(crate) struct Discs([(Whereabouts, f32); SIZES]);
 
 pub(crate) const SIZES: usize = 6;

@@ -46,7 +46,7 @@ pub(super) fn run(
     out: &mut Output,
 ) -> Result<Status, Refusal> {
     let loader =
-        Loader::new(registry.catalog()).as_asked(&registry.games).judging(arguments.logs.open()?);
+        Loader::new(registry.catalog()).for_games(&registry.games).judging(arguments.logs.open()?);
     let file = loader.load(&arguments.file);
     if file.diagnostics.has_errors() {
         return Ok(arguments.refuse(&file.diagnostics));

@@ -59,7 +59,7 @@ impl<'r> Subject<'r> {
         registry: &'r Registry,
         store: &'r dyn Store,
     ) -> Result<Self, Diagnostics> {
-        let loader = Loader::with_store(registry.catalog(), store).as_asked(&registry.games);
+        let loader = Loader::with_store(registry.catalog(), store).for_games(&registry.games);
         let file = loader.load(path);
         let Some(root) = file.root.clone() else { return Err(file.diagnostics) };
         let first = loader.case(&file, 0)?;

@@ -42,7 +42,7 @@ impl<'r> Runner<'r> {
     pub(crate) fn new(registry: &'r Registry) -> Self {
         Self {
             registry,
-            loader: Loader::new(registry.catalog()).as_asked(&registry.games),
+            loader: Loader::new(registry.catalog()).for_games(&registry.games),
             goldens: if registry.games.in_engine { Goldens::Ignore } else { Goldens::default() },
             strict: false,
             margins: false,
@@ -55,7 +55,7 @@ impl<'r> Runner<'r> {
     /// Gets scenarios and what they name from somewhere other than the disk.
     pub(crate) fn with_store(self, store: &'r dyn Store) -> Self {
         let loader = Loader::with_store(self.registry.catalog(), store);
-        Self { loader: loader.as_asked(&self.registry.games), ..self }
+        Self { loader: loader.for_games(&self.registry.games), ..self }
     }
 
     /// Reads each file as rules for these logs, if there are any. A log has no golden trace.

@@ -92,7 +92,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Reads each scenario as one for its `engine`, if the command line asks for that.
-    pub(crate) fn as_asked(self, games: &Games) -> Self {
+    pub(crate) fn for_games(self, games: &Games) -> Self {
         Self { is_in_engine: games.in_engine, ..self }
     }
 
