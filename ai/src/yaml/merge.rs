@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use smallvec::{SmallVec, smallvec};
 
+use super::keys::*;
 use super::{MapEntry, Node, Reader, same_word};
 
 /// The keys whose maps are keyed by a user's names, in which letter case counts.
@@ -39,8 +40,11 @@ struct Slot<'a> {
     values: SmallVec<[Node; 2]>,
 }
 
-/// The key of an item of `include` that takes a part's types alone.
-const TYPES_OF: &str = "types_of";
+keys! {
+    pub INCLUDED("included", "an item of `include`") {
+        types_of = TEXT, "A part, of which only what a game loads is taken.";
+    }
+}
 
 impl Reader<'_> {
     /// A file's tree with all that it includes merged underneath it. Each part counts once,
@@ -55,8 +59,10 @@ impl Reader<'_> {
     fn include(&mut self, root: &Node, done: &mut BTreeSet<PathBuf>, layers: &mut Vec<Node>) {
         let paths = root.get("include").map(|paths| self.list(&paths.clone().labelled("include")));
         for path in paths.unwrap_or_default() {
-            if let Some([only]) = path.entries().filter(|_| path.get(TYPES_OF).is_some()) {
-                self.include_types(&only.value, layers);
+            if path.is_map() {
+                if let Some(item) = INCLUDED.fields(self, &path) {
+                    item.require(self, INCLUDED.types_of, |r, path| r.include_types(path, layers));
+                }
                 continue;
             }
             let Some(found) = self.path(&path).filter(|found| !done.contains(found)) else {
@@ -75,7 +81,7 @@ impl Reader<'_> {
     }
 
     /// Adds only what a game loads from a part.
-    fn include_types(&mut self, path: &Node, layers: &mut Vec<Node>) {
+    fn include_types(&mut self, path: &Node, layers: &mut Vec<Node>) -> Option<()> {
         const LOADED: [&str; 5] = ["params", "places", "queries", "squads", "types"];
         self.within_file(path, |reader, part| {
             let part = reader.with_includes(part);
@@ -83,7 +89,7 @@ impl Reader<'_> {
             let loaded = entries.iter().filter(|entry| LOADED.iter().any(|key| entry.key.is(key)));
             layers.push(Node::map(&part, loaded.cloned().collect::<Vec<_>>()));
             Some(())
-        });
+        })
     }
 
     /// An actor's settings over those of its type. Maps merge by key, but a brain is replaced

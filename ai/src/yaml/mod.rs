@@ -27,6 +27,7 @@ pub use {
     fields::Fields,
     files::{MAX_FILE_BYTES, MAX_FILE_DEPTH, Parsed, tidy},
     inputs::Inputs,
+    merge::INCLUDED,
     node::{MapEntry, Node, NodeKind},
     params::Params,
     parse::{MAX_DEPTH, MAX_NODES},

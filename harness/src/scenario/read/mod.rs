@@ -54,7 +54,6 @@ const MAX_TICKS: Tick = 10_000_000;
 const MAX_BYTES: u64 = 1280 << 20;
 
 keys! {
-    TYPES_OF("types_of", "an item of `include`") { types_of = TEXT, "A part, of which only what a game loads is taken."; }
     pub(crate) SCENARIO("scenario", "a scenario") {
         name = TEXT, "What reports and filters call it (the file's stem).";
         tags = list(TEXT), "Labels for `--tag`.";
@@ -63,7 +62,7 @@ keys! {
         duration = TIME, "How long it runs. Tick 0 and the tick of this time are both included.";
         rate: u32 = whole(1..=1000), or Rate::default().hertz(), "Ticks a second, from 1 to 1,000 ({}).";
         seed: u64 = WHOLE.by(seed), or 0, "The seed of all randomness ({}).";
-        include = list(TEXT.or(TYPES_OF)), "Part files to merge underneath this one.";
+        include = list(TEXT.or(stakeout_ai::yaml::INCLUDED)), "Part files to merge underneath this one.";
         params = named(ANY), "Each parameter's default. `$name` stands for its value.";
         cases = row(named(ANY)).or(named(ANY)),
             "A list of parameter maps, one run each; or a map of lists, one run for each combination.";

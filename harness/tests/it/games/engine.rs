@@ -36,7 +36,7 @@ fn the_engine_runs_only_when_asked_and_then_no_brain_or_golden_trace_counts() {
         (&json!("guard"), &json!({"ammo": 6, "tired": false}))
     );
 
-    project.edit("cast.part.yaml", "squad: watch,", "squad: watch, team: red, sight: {fov: 9},");
+    project.edit("cast.part.yaml", "squad: watch,", "squad: watch, team: red, sight: {range: 9},");
     project.run("run a.yaml --engine").exits(1);
     let changed = echoed(&project).into_iter().rfind(|it| it.1["tick"].is_null()).unwrap().1;
     let changed = &changed["actors"]["guard"]["engine"];
