@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        steps: [lint test, scenarios page instructions, same-bits portable install, adapters, fuzz]
+        steps: [lint test, scenarios page instructions, same-bits portable install, adapters, bindings, fuzz]
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
