@@ -16,7 +16,7 @@ const TABLES: [&str; 6] = ["actors", "script", "invariants", "states", "transiti
 /// Bytes. YAML wants a `?` before a key of more than 1,024 characters.
 const LONGEST_KEY: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Yaml {
     Null,
     Text(String),

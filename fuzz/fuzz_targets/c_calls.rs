@@ -8,4 +8,6 @@ mod any_order;
 #[path = "../../ai/adapters/c/tests/it/rig.rs"]
 mod rig;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = any_order::check(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    any_order::check(bytes);
+});

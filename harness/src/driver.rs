@@ -19,6 +19,11 @@ pub(crate) trait Source: Frame {
     /// A hash of every pose and every event so far.
     fn digest(&self) -> u64;
 
+    /// Passes over ticks before that one in which nothing would happen, and gives how many.
+    fn pass_lull(&mut self, _until: &dyn Fn() -> Tick) -> Tick {
+        0
+    }
+
     /// For the audit to save and restore.
     fn runtime_mut(&mut self) -> Option<&mut Runtime> {
         None
@@ -138,6 +143,22 @@ impl<'s> Driver<'s> {
         self.schedule.observe(&*self.source);
         self.meter.iter().for_each(|meter| meter.advance(1));
         Ok(Some(self.frame()))
+    }
+
+    /// Passes over the next ticks if they would show nothing new: no event, action or motion. The
+    /// tick that `until` gives is run, and so is the one before it.
+    #[inline]
+    pub(crate) fn pass_lull(&mut self, until: impl Fn() -> Tick) {
+        let last = self.ticks.end.saturating_sub(1);
+        let ticks = self.source.pass_lull(&|| until().min(self.schedule.next()).min(last));
+        if ticks > 0 {
+            self.ticks.start += ticks;
+            self.meter.iter().for_each(|meter| meter.advance(ticks));
+        }
+    }
+
+    pub(crate) fn next_tick(&self) -> Tick {
+        self.ticks.start
     }
 
     pub(crate) fn frame(&self) -> &dyn Frame {

@@ -74,7 +74,7 @@ impl Discs {
 
 /// The outermost bands reach out for ever, which bounds how many a search can cross.
 fn band(z: f32) -> i32 {
-    ((z / BAND).floor() as i32).clamp(-1024, 1024)
+    ((z / BAND) as i32).clamp(-1024, 1024)
 }
 
 #[cfg(test)]

@@ -46,6 +46,11 @@ impl Sector {
         (radius * (1.0 + 1e-6)) as f32
     }
 
+    #[inline(always)]
+    pub(crate) fn contains(&self, point: Vec3) -> bool {
+        self.holds(f32x4::splat(point.x), f32x4::splat(point.z)) != 0
+    }
+
     /// A bit for each of four points that is inside.
     #[inline(always)]
     fn holds(&self, x: f32x4, z: f32x4) -> u32 {

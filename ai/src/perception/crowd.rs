@@ -99,6 +99,16 @@ impl Crowd {
         mut visit: impl FnMut(u32),
     ) {
         for index in ones(layers.into()) {
+            if let slots @ ([_] | [_, _] | [_, _, _]) = &self.layers[index].slots[..] {
+                // So few are quicker to test than to index.
+                let bodies = slots.iter().filter_map(|&slot| roster.bodies[slot as usize].as_ref());
+                for body in
+                    bodies.filter(|it| sector.contains(it.pose.position()) && wanted(it.class))
+                {
+                    visit(body.id.slot() as u32);
+                }
+                continue;
+            }
             if !self.layers[index].current {
                 self.index(index, roster);
             }

@@ -214,6 +214,10 @@ impl Queries {
         claim.into_iter().for_each(|claim| self.claims.remove(claim));
     }
 
+    pub(crate) fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+
     /// Whether the agent has a request that is queued or under way.
     pub fn is_pending(&self, agent: ActorId) -> bool {
         self.asker(agent).is_some_and(|asker| asker.run.is_some())

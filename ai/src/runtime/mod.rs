@@ -4,6 +4,7 @@ mod actor_type;
 mod actors;
 mod inputs;
 mod lives;
+mod lull;
 mod passages;
 #[cfg(feature = "yaml")]
 pub mod read;

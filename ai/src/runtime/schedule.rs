@@ -54,6 +54,11 @@ impl Schedule {
         }
     }
 
+    /// No brain decides before this tick, unless it is woken.
+    pub(super) fn earliest(&self) -> Tick {
+        if self.line.is_empty() { self.earliest } else { 0 }
+    }
+
     pub(super) fn in_line_since(&self, slot: usize) -> Option<Tick> {
         Some(self.in_line_since[slot]).filter(|since| *since != NEVER)
     }

@@ -59,6 +59,7 @@ impl Runtime {
         }
     }
 
+    #[inline]
     pub(super) fn file_screens(&mut self) {
         /// Metres by which a body is taller than its eye is high.
         const BROW: f32 = 0.3;

@@ -22,6 +22,8 @@ pub(crate) struct ActorBody {
     pub(crate) travelled: f64,
     /// Where this tick's step began and ended, if the AI steered it.
     pub(crate) sweep: Option<(Vec3, Vec3)>,
+    /// Whether it moved, turned or tried to, in the step into this tick.
+    pub(crate) stirs: bool,
     pub(crate) enabled: bool,
     pub(crate) radius: f32,
     pub(crate) is_solid: bool,
@@ -40,6 +42,7 @@ impl ActorBody {
             speed: 0.0,
             travelled: 0.0,
             sweep: None,
+            stirs: false,
             enabled: true,
             radius: kind.radius,
             is_solid: kind.solid,
@@ -137,7 +140,7 @@ impl ActorBody {
         let (start, step) = (from.to_f64(), velocity.to_f64());
         let aim = Vec3::from_f64([0, 1, 2].map(|axis| start[axis] + step[axis] / hertz));
         let near = solids.near(self, aim);
-        let jostled = solids.jostle(&near, from, aim);
+        let jostled = near.first().and_then(|_| solids.jostle(&near, from, aim));
         let aim = jostled.unwrap_or(aim);
         let is_stopped = walls.has_faces() && is_stopped(walls, from, aim);
         let slid = if is_stopped { Some(from) } else { slide(walls, from, aim, self.radius) };

@@ -94,7 +94,7 @@ impl Behaviour {
         if is_due(SURVEYS) {
             self.survey(frame);
         }
-        if is_news || is_due(SOUNDINGS) {
+        if !self.gaps.is_empty() && (is_news || is_due(SOUNDINGS)) {
             // They come in the order of the file.
             let mut invariants = scenario.invariants.iter().zip(&mut self.gaps);
             judge.gaps(frame, |place, gap| {
@@ -103,6 +103,11 @@ impl Behaviour {
                 }
             });
         }
+    }
+
+    /// The next tick after `now` that it must be shown, even if nothing happens until then.
+    pub(super) fn next_tick(now: Tick, scenario: &Scenario) -> Tick {
+        (now + 1).next_multiple_of(scenario.duration / SURVEYS + 1)
     }
 
     fn survey(&mut self, frame: &dyn Frame) {

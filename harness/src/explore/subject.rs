@@ -194,15 +194,21 @@ impl<'r> Subject<'r> {
         case
     }
 
-    /// As `read`, after dropping any disturbance of an actor that the values have done away with.
+    /// As `read`, after dropping each disturbance that a file could not hold: its actor has yet to
+    /// spawn, or the values have done away with it.
     pub(super) fn settle(&self, variation: &mut Variation) -> Result<Scenario, Diagnostics> {
         self.read(variation).or_else(|_| {
-            let Scenario { names, .. } =
-                self.read(&Variation { added: Vec::new(), ..variation.clone() })?;
-            variation.added.retain(|it| {
-                it.act.subject().is_none_or(|name| names.get(name.as_str()).is_some())
-            });
-            self.read(variation)
+            let mut drawn = std::mem::take(&mut variation.added);
+            drawn.sort_by_key(|it| it.at);
+            let mut scenario = self.read(variation)?;
+            for added in drawn {
+                variation.added.push(added);
+                match self.read(variation) {
+                    Ok(with_it) => scenario = with_it,
+                    Err(_) => _ = variation.added.pop(),
+                }
+            }
+            Ok(scenario)
         })
     }
 

@@ -163,8 +163,7 @@ impl Subject<'_> {
         deadline: Option<Instant>,
     ) -> Option<Trial> {
         let (Fork { pause, mut judge, mut behaviour }, mut is_late) = (fork, false);
-        let first = pause.as_ref().map_or(0, |pause| pause.tick + 1);
-        let stride = (CLOCK_EVERY / scenario.actors.len().max(1)) as Tick + 1;
+        let (stride, mut steps) = (CLOCK_EVERY / scenario.actors.len().max(1) + 1, 0);
         let played = play_from(pause.as_deref(), scenario, &self.path, self.registry, |driver| {
             let frame = driver.frame();
             judge.observe(frame);
@@ -172,8 +171,13 @@ impl Subject<'_> {
                 behaviour.observe(frame, &judge);
             }
             branch.iter_mut().for_each(|branch| branch.pass(driver, &judge, &behaviour));
-            is_late = (frame.tick() == first || frame.tick().is_multiple_of(stride))
-                && deadline.is_some_and(|it| Instant::now() >= it);
+            let now = frame.tick();
+            driver.pass_lull(|| {
+                let stop = branch.as_ref().map_or(Tick::MAX, Branch::next_tick);
+                judge.next_tick().min(Behaviour::next_tick(now, scenario)).min(stop)
+            });
+            is_late = deadline.is_some_and(|it| steps % stride == 0 && Instant::now() >= it);
+            steps += 1;
             if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if wanted == (Wanted::Behaviour { is_thorough: false }) {

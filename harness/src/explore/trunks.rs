@@ -5,11 +5,12 @@
 //! follows its parent. Whatever forks there are, it comes out as a run from tick 0 does.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use stakeout_ai::Tick;
 use stakeout_ai::geometry::Wall;
-use xxhash_rust::xxh3::xxh3_128_with_seed;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Subject;
 use super::behaviour::Behaviour;
@@ -110,18 +111,22 @@ fn has_same_world(one: &Scenario, other: &Scenario) -> bool {
 /// The ticks after which there may be a fork, each with what the variation has added by then.
 fn stops(variation: &Variation, scenario: &Scenario) -> Vec<(Tick, Prefix)> {
     let apart = (scenario.duration / FORKS_A_RUN).max(LEAST_APART);
-    let (mut entries, mut prefix) =
-        (variation.timed_script(scenario.rate).into_iter().peekable(), 0);
+    let mut entries = variation.timed_script(scenario.rate).into_iter().peekable();
+    let mut prefix = Xxh3Default::new();
     let stop = |tick| {
         while let Some((_, entry)) = entries.next_if(|(at, _)| *at <= tick) {
-            prefix = xxh3_128_with_seed(format!("{prefix} {entry}").as_bytes(), 0);
+            entry.hash(&mut prefix);
         }
-        (tick, prefix)
+        (tick, prefix.digest128())
     };
     (apart..scenario.duration).step_by(apart as usize).map(stop).collect()
 }
 
 impl<'a> Branch<'_, 'a> {
+    pub(super) fn next_tick(&self) -> Tick {
+        self.stops.last().map_or(Tick::MAX, |stop| stop.0)
+    }
+
     /// Takes in a tick that the driver has run, and that the other two have seen.
     #[inline]
     pub(super) fn pass(&mut self, driver: &Driver<'_>, judge: &Judge<'a>, behaviour: &Behaviour) {

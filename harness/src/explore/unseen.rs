@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::ops::ControlFlow;
 
 use stakeout_ai::Vec3;
-use stakeout_ai::geometry::{Bounds, Channel};
+use stakeout_ai::geometry::{Channel, maths};
 use stakeout_ai::perception::Sight;
 
 use super::Subject;
@@ -33,8 +33,8 @@ struct Floor {
     columns: usize,
     /// Row by row: nothing for a wall, and else whether it has been seen.
     cells: Vec<Option<bool>>,
-    /// The height of the ground under each.
-    heights: Vec<f32>,
+    /// Those that are yet to be seen, each with the point that a look must find.
+    unseen: Vec<(usize, Vec3)>,
 }
 
 impl Subject<'_> {
@@ -54,15 +54,17 @@ impl Subject<'_> {
             cell: cell as f32,
             columns,
             cells: Vec::new(),
-            heights: Vec::new(),
+            unseen: Vec::new(),
         };
         // It is the storey of the first who watches.
         let storey = actors.iter().find(|it| !it.kind.profile.sensors.is_empty())?.pose.position();
-        for centre in Vec::from_iter((0..columns * rows).map(|index| floor.centre(index))) {
+        for index in 0..columns * rows {
+            let centre = floor.centre(index);
             let ground = world.ground(centre, storey.y).filter(|it| it.is_level_with(storey));
             let at = ground.or(world.has_floor.then_some(centre));
-            floor.cells.push(at.filter(|&at| world.walls.can_sweep(at, at, 0.0)).map(|_| false));
-            floor.heights.push(at.map_or(0.0, |at| at.y));
+            let at = at.filter(|&at| world.walls.can_sweep(at, at, 0.0));
+            floor.cells.push(at.map(|_| false));
+            floor.unseen.extend(at.map(|at| (index, centre.with_y(at.y + HEIGHT))));
         }
         let scenario = self.registry.games.play(&self.first, crate::game::Start::Any);
         let stride = (scenario.duration * eyes).div_ceil(LOOKS).max(1);
@@ -103,19 +105,18 @@ impl Floor {
         let Some((sight, range)) = eye.sensor.sense_as::<Sight>().zip(eye.sensor.range) else {
             return;
         };
-        let reach = Bounds::around(eye.eye, range.into());
-        for index in 0..self.cells.len() {
-            if self.cells[index] != Some(false) || !reach.contains(self.centre(index)) {
-                continue;
-            }
-            let at = self.centre(index).with_y(self.heights[index] + HEIGHT);
-            let turn = || eye.eye.heading_to(at).map_or(0.0, |way| eye.facing.turn_to(way).abs());
+        let (facing, walls) =
+            (Vec3::ZERO.heading_to(eye.facing).unwrap_or_default(), frame.walls());
+        let (_, cosine) = maths::sin_cos_degrees(f64::from(sight.fov()) / 2.0);
+        self.unseen.retain(|&(index, at)| {
+            let ahead = f64::from((at.x - eye.eye.x) * facing.x + (at.z - eye.eye.z) * facing.z);
             let is_seen = eye.eye.distance(at) <= range.into()
-                && turn() <= f64::from(sight.fov()) / 2.0
+                && ahead + 1e-4 >= cosine * eye.eye.floor_distance(at)
                 && (eye.sensor.through_walls
-                    || !frame.walls().any_hit(eye.eye, at, Channel::Sight, &eye.sensor.ignore));
+                    || !walls.any_hit(eye.eye, at, Channel::Sight, &eye.sensor.ignore));
             self.cells[index] = Some(is_seen);
-        }
+            !is_seen
+        });
     }
 
     /// The cells that nobody has seen as an SVG path, in centimetres.

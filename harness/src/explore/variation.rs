@@ -193,19 +193,6 @@ impl Variation {
 }
 
 impl Act {
-    /// The actor or the wall that it names.
-    pub(super) fn subject(&self) -> Option<Name> {
-        match *self {
-            Self::Noise { by, .. } => by,
-            Self::Door { wall: name, .. }
-            | Self::Presence { actor: name, .. }
-            | Self::Teleport { actor: name, .. }
-            | Self::Walk { actor: name, .. }
-            | Self::Fact { actor: name, .. } => Some(name),
-            Self::Budget(_) => None,
-        }
-    }
-
     /// The key and the value of one of its actions. The second undoes the first, but in a walk.
     fn to_yaml(&self, step: usize, rate: Rate) -> (&'static str, Yaml) {
         let undo = step > 0;

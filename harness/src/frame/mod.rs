@@ -6,7 +6,7 @@ mod tests;
 use stakeout_ai::brain::CallId;
 use stakeout_ai::geometry::{Hit, Ray, Rays, WallId, Walls};
 use stakeout_ai::navigation::Status;
-use stakeout_ai::perception::{Noise, Percepts, Sensor, SensorStatus};
+use stakeout_ai::perception::{self, Noise, Percepts, Sensor, SensorStatus};
 use stakeout_ai::query::Report;
 use stakeout_ai::save::Change;
 use stakeout_ai::{
@@ -127,6 +127,18 @@ pub(crate) struct SensorPose<'a> {
     pub(crate) idle: Tick,
 }
 
+impl From<&perception::Track> for Track {
+    fn from(it: &perception::Track) -> Self {
+        Self { who: it.who(), is_seen: it.is_seen(), position: it.position(), sensed: it.sensed() }
+    }
+}
+
+impl<'a> From<SensorStatus<'a>> for SensorPose<'a> {
+    fn from(SensorStatus { sensor, eye, facing, finished, idle, .. }: SensorStatus<'a>) -> Self {
+        Self { sensor, eye, facing, finished, idle }
+    }
+}
+
 impl<'a> SensorPose<'a> {
     /// That of an actor whose eyes are so high, and which looks in every tick.
     pub(crate) fn on(pose: Pose, height: f32, sensor: &'a Sensor) -> Self {
@@ -187,8 +199,7 @@ impl dyn Frame + '_ {
         let mut statuses = self.percepts(actor).map(|percepts| percepts.sensors());
         profile.sensors.iter().map_while(move |sensor| {
             if let Some(statuses) = &mut statuses {
-                let SensorStatus { sensor, eye, facing, finished, idle, .. } = statuses.next()?;
-                return Some(SensorPose { sensor, eye, facing, finished, idle });
+                return statuses.next().map(SensorPose::from);
             }
             Some(SensorPose::on(body?.pose, self.eye(actor), sensor))
         })

@@ -17,6 +17,11 @@ impl Agenda {
         Self { awake: (0..entries).collect(), asleep: BinaryHeap::new() }
     }
 
+    /// None is due before this tick.
+    pub(super) fn next(&self) -> Tick {
+        if self.awake.is_empty() { self.asleep.peek().map_or(Tick::MAX, |it| it.0.0) } else { 0 }
+    }
+
     /// Visits those that are due, in no fixed order. Each says when it is due next, if ever.
     #[inline]
     pub(super) fn visit(&mut self, now: Tick, mut visit: impl FnMut(usize) -> Option<Tick>) {

@@ -148,6 +148,11 @@ impl<'s> Judge<'s> {
         }
     }
 
+    /// The next tick that it must be shown, even if nothing happens until then.
+    pub(crate) fn next_tick(&self) -> Tick {
+        self.agenda.next().min(self.lints.as_ref().map_or(Tick::MAX, |lints| lints.next_tick()))
+    }
+
     /// Has the patient lints watch this very run, so that it need only go on if they want its
     /// [aftermath](Self::aftermath). `alike` may differ from the run in its script alone.
     pub(crate) fn foresee(&mut self, alike: &Scenario, launcher: &dyn Launcher) {

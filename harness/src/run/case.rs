@@ -35,14 +35,14 @@ pub(crate) fn play_from<'s>(
     scenario: &'s Scenario,
     path: &Path,
     launcher: &dyn Launcher,
-    mut observe: impl FnMut(&Driver<'s>) -> ControlFlow<()>,
+    mut observe: impl FnMut(&mut Driver<'s>) -> ControlFlow<()>,
 ) -> Result<Driver<'s>, Box<Problem>> {
     let mut now = pause.map_or(0, |pause| pause.tick + 1);
     let played = guarded(|| {
         let mut driver = Driver::new(scenario, launcher)?;
         pause.map(|pause| driver.resume(pause)).transpose()?;
-        while driver.step()?.is_some() && observe(&driver).is_continue() {
-            now += 1;
+        while driver.step()?.is_some() && observe(&mut driver).is_continue() {
+            now = driver.next_tick();
         }
         Ok(driver)
     });

@@ -91,6 +91,11 @@ impl<'s> Schedule<'s> {
         self.memory.resume(&from.memory);
     }
 
+    /// No entry is due before this tick.
+    pub(crate) fn next(&self) -> Tick {
+        if self.armed.is_empty() { self.due.first().map_or(Tick::MAX, |due| due.tick) } else { 0 }
+    }
+
     /// The index of each entry that is due, in order.
     pub(crate) fn take_due(&mut self, now: Tick) -> &[usize] {
         self.taken.clear();

@@ -189,6 +189,12 @@ impl<'s> Calls<'s> {
         }
     }
 
+    /// No stand-in answers or acts before this tick. A game's own task may at any time.
+    pub(super) fn next(&self) -> Tick {
+        let timer = self.ledger.timers.first_key_value().map_or(Tick::MAX, |((tick, _), _)| *tick);
+        if self.registered.is_empty() && self.ledger.sequels.is_empty() { timer } else { 0 }
+    }
+
     pub(crate) fn awaits(&self, actor: usize, task: Name) -> bool {
         self.ledger.unanswered.contains_key(&(actor, task))
     }

@@ -3,7 +3,7 @@
 use stakeout_ai::brain::{CallId, Part, PartId, PartKind};
 use stakeout_ai::geometry::Walls;
 use stakeout_ai::navigation::Status;
-use stakeout_ai::perception::{self, Percepts};
+use stakeout_ai::perception::Percepts;
 use stakeout_ai::{ActorId, ActorType, AgentView, Event, Name, Runtime, Tick, Value, Vec3};
 
 use super::{ActorBody, Performed, Simulation};
@@ -58,11 +58,11 @@ impl Frame for Simulation<'_> {
     }
 
     fn nth_track(&self, actor: usize, index: usize) -> Option<Track> {
-        self.percepts(actor)?.tracks().get(index).map(track)
+        self.percepts(actor)?.tracks().get(index).map(Track::from)
     }
 
     fn track(&self, actor: usize, other: ActorId) -> Option<Track> {
-        self.percepts(actor)?.track(other).map(track)
+        self.percepts(actor)?.track(other).map(Track::from)
     }
 
     fn target(&self, actor: usize) -> Option<ActorId> {
@@ -99,10 +99,6 @@ impl Internals for Simulation<'_> {
     fn arguments(&self, call: CallId) -> &[(Name, Value)] {
         self.calls.arguments(call)
     }
-}
-
-fn track(it: &perception::Track) -> Track {
-    Track { who: it.who(), is_seen: it.is_seen(), position: it.position(), sensed: it.sensed() }
 }
 
 fn outline(agent: AgentView<'_>) -> Option<Vec<(usize, String)>> {

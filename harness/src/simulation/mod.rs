@@ -52,6 +52,8 @@ pub(crate) struct Simulation<'s> {
     /// This tick's actions as a game is told of them, if one listens.
     pub(crate) outbox: Option<Vec<serde_json::Value>>,
     digest: Digest,
+    /// How many of the latest ticks have had no event, action or motion.
+    still: Tick,
     /// The tick under way or last run.
     pub(crate) tick: Tick,
 }
@@ -73,6 +75,7 @@ impl<'s> Simulation<'s> {
             actions: Vec::new(),
             outbox: None,
             digest: Digest::default(),
+            still: 0,
             tick: 0,
         };
         simulation.populate()?;
@@ -82,7 +85,7 @@ impl<'s> Simulation<'s> {
 
 impl Source for Simulation<'_> {
     fn step(&mut self, now: Tick, due: &[usize]) -> Result<(), Fault> {
-        self.tick = now;
+        (self.tick, self.still) = (now, self.still + 1);
         if now > 0 {
             self.move_bodies(now)?;
         }
@@ -93,6 +96,9 @@ impl Source for Simulation<'_> {
         self.runtime.tick(1, &mut host);
         drop((ticking, host));
         self.calls.settle(now, self.runtime.events());
+        if !(self.actions.is_empty() && self.runtime.events().is_empty()) {
+            self.still = 0;
+        }
         for event in self.runtime.events() {
             self.digest.add(now, Record::Event(event));
             if let EventKind::Route(RouteEvent::Opened { wall, .. }) = event.kind {
@@ -100,6 +106,13 @@ impl Source for Simulation<'_> {
             }
         }
         self.require_every_event()
+    }
+
+    fn pass_lull(&mut self, until: &dyn Fn() -> Tick) -> Tick {
+        let is_still = self.still >= 2
+            && self.fact_sources.is_empty()
+            && !self.bodies.iter().flatten().any(ActorBody::is_scripted);
+        if is_still { self.runtime.pass_lull(|| until().min(self.calls.next())) } else { 0 }
     }
 
     fn digest(&self) -> u64 {
@@ -129,9 +142,14 @@ impl Simulation<'_> {
             let carried = self.rides.carry(self.scenario, body, crossing, now);
             body.step(wanted, carried, (&self.walls, &self.solids), (now, self.scenario.rate))?;
             self.solids.moved(body);
+            body.stirs = body.sweep.is_some() || body.speed > 0.0;
             if body.pose != before {
+                body.stirs = true;
                 self.runtime.set_pose(body.id, body.pose)?;
                 self.digest.add_pose(now, body.id, body.pose);
+            }
+            if body.stirs {
+                self.still = 0;
             }
             // A scripted move may have turned corners between the two poses.
             if body.speed > 0.0 && body.sweep.is_none() {

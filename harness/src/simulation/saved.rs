@@ -40,6 +40,7 @@ impl Simulation<'_> {
             opened,
             rides,
             solids: _,
+            still: _,
             fact_sources: _,
             actions: _,
             outbox: _,

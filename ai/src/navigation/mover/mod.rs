@@ -146,8 +146,17 @@ impl Mover {
     /// Whether a tick can pass it by.
     #[inline]
     pub(super) fn is_at_rest(&self) -> bool {
-        matches!(self.order, Order::None)
-            && matches!(self.untold, [None, None])
+        matches!(self.order, Order::None) && self.stands()
+    }
+
+    /// The same, or it has caught up with a goal that stands still.
+    pub(super) fn is_idle(&self) -> bool {
+        (matches!(self.order, Order::None) || self.status == Status::Arrived) && self.stands()
+    }
+
+    #[inline]
+    fn stands(&self) -> bool {
+        matches!(self.untold, [None, None])
             && self.velocity == Vec3::ZERO
             && self.course.is_none()
             && self.crossing.is_none()

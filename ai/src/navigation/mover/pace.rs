@@ -42,9 +42,11 @@ impl Pace {
         (self.now, self.elapsed) = (now, now.saturating_sub(self.now));
         // A call of over a quarter of a second says little about the next.
         let is_hitch = self.elapsed > Tick::from(self.rate.hertz() / 4).max(4);
-        self.recent.copy_within(..7, 1);
-        self.recent[0] = if is_hitch { 0 } else { self.elapsed as u8 };
-        let longest = self.recent.into_iter().fold(1, u8::max);
+        let newest = if is_hitch { 0 } else { self.elapsed as u8 };
+        let recent = u64::from_le_bytes(self.recent) << 8 | u64::from(newest);
+        self.recent = recent.to_le_bytes();
+        let is_even = recent & !u64::from_le_bytes([1; 8]) == 0;
+        let longest = if is_even { 1 } else { self.recent.into_iter().fold(1, u8::max) };
         self.steady = self.steady.saturating_sub(self.elapsed).max(longest.into());
         (self.last_span, self.span) = (self.span, self.elapsed.max(self.steady));
     }

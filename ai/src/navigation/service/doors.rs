@@ -59,7 +59,8 @@ impl Navigation {
             concerns.discs.rebuild(1.0, discs);
         }
         let Some(sway) = planner.sway(wall).filter(|_| concerns.moved > FEW && !is_first) else {
-            self.visit_awake(|mover, planner| tell(mover, planner, wall, open));
+            let Self { awake, movers, planner, .. } = self;
+            super::visit_awake(awake, movers, |mover| tell(mover, planner, wall, open));
             return Ok(());
         };
         let centre = sway.min + (sway.max - sway.min) * 0.5;

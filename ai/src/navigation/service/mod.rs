@@ -268,11 +268,11 @@ impl Navigation {
     pub fn observe(&mut self, now: Tick, emit: &mut impl FnMut(ActorId, RouteEvent)) {
         self.concerns.forget();
         self.pace.advance_to(now);
-        let pace = self.pace;
-        self.visit_awake(|mover, planner| {
+        let Self { awake, movers, planner, pace, .. } = self;
+        visit_awake(awake, movers, |mover| {
             tell(mover, emit);
             let was = mover.status;
-            if let Some(event) = mover.observe(&pace, planner.navigator_for(mover.body.radius)) {
+            if let Some(event) = mover.observe(pace, planner.navigator_for(mover.body.radius)) {
                 emit(mover.id, event);
             }
             if mover.status != was {
@@ -289,30 +289,31 @@ impl Navigation {
         meter: &mut Meter,
         emit: &mut impl FnMut(ActorId, RouteEvent),
     ) {
+        self.concerns.forget();
         self.pace.now = now;
-        let pace = self.pace;
-        self.visit_awake(|mover, planner| {
-            ask(mover, &pace, planner);
+        let Self { awake, movers, planner, pace, .. } = self;
+        visit_awake(awake, movers, |mover| {
+            ask(mover, pace, planner);
             seek(mover, now, planner, meter);
         });
-        while self.serve(meter).is_some() {}
+        while self.planner.waiting() > 0 && self.serve(meter).is_some() {}
         meter.defer(Work::Steps, self.planner.waiting() as u64);
         if self.separating > 0 {
             self.crowd.file(&self.movers);
         }
         if self.solid > 0 {
-            self.throng.file(&mut self.movers, &pace, meter);
+            self.throng.file(&mut self.movers, &self.pace, meter);
         }
-        let Self { awake, movers, planner, crowd, throng, .. } = self;
+        let Self { awake, movers, planner, crowd, throng, pace, .. } = self;
         visit_awake(awake, movers, |mover| {
             tell(mover, emit);
             if (mover.has_storeys || mover.crossing.is_some())
-                && passages::cross(mover, &pace, planner, throng)
+                && passages::cross(mover, pace, planner, throng)
             {
                 mover.momentum = Flat::ZERO;
                 return tell(mover, emit);
             }
-            set_velocity(mover, &pace, planner, crowd, throng);
+            set_velocity(mover, pace, planner, crowd, throng);
         });
     }
 
@@ -381,6 +382,15 @@ impl Navigation {
     #[inline]
     pub(crate) fn corner_cut(&self, actor: ActorId, to: Vec3) -> f64 {
         self.mover(actor).map_or(0.0, |mover| mover.corner_cut(to, &self.pace))
+    }
+
+    /// Whether ticks would change nothing, as long as no body or goal moves.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.planner.waiting() == 0 && self.movers.iter().flatten().all(Mover::is_idle)
+    }
+
+    pub(crate) fn pass_lull(&mut self, ticks: Tick) {
+        self.pace.now += ticks;
     }
 
     /// The ticks that the latest call advanced, or 1 if none.
@@ -482,10 +492,6 @@ impl Navigation {
 
     fn wake(&mut self, slot: usize) {
         self.awake[slot / 64] |= 1 << (slot % 64);
-    }
-
-    fn visit_awake(&mut self, mut visit: impl FnMut(&mut Mover, &mut Planner)) {
-        visit_awake(&mut self.awake, &mut self.movers, |mover| visit(mover, &mut self.planner));
     }
 }
 

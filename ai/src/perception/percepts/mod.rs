@@ -257,16 +257,19 @@ impl<'a> Percepts<'a> {
         )
     }
 
+    #[inline]
     fn since(&self, tick: Option<Tick>) -> Tick {
         tick.or(self.sensing.born).map_or(0, |tick| self.now.saturating_sub(tick))
     }
 
     /// Each of its sensors, in the order of its profile.
+    #[inline]
     pub fn sensors(&self) -> impl Iterator<Item = SensorStatus<'a>> + use<'a> {
         let percepts = *self;
         self.sensor_set.sensors.iter().map(move |sensor| percepts.status(sensor))
     }
 
+    #[inline]
     pub(super) fn status(&self, sensor: &'a CompiledSensor) -> SensorStatus<'a> {
         let (state, probe) =
             (&self.sensing.sensors[sensor.index], Probe::new(self.roster, sensor, self.body));

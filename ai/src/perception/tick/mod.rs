@@ -141,6 +141,9 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                     continue;
                 }
                 self.sort_out(agents, start, is_clear);
+                if self.scratch.batch.busy().is_empty() {
+                    continue;
+                }
                 self.foresee(agents);
                 for number in 0..self.scratch.batch.busy().len() {
                     let busy = self.scratch.batch.busy()[number];

@@ -16,6 +16,7 @@ use crate::perception::crowd::Crowd;
 use crate::perception::noises::{NoiseIndex, Noises};
 use crate::perception::roster::{Perceivable, Roster};
 use crate::perception::sensor_set::{CompiledSensor, SensorSet};
+use crate::perception::{Perception, Sight, Track};
 
 /// How many agents are sorted out together.
 pub(crate) const BATCH: usize = 128;
@@ -104,6 +105,36 @@ impl SensingState {
         }
         let heard = if sensor_set.listeners == 0 { None } else { self.noise.as_ref() };
         self.memory.fades().min(heard.map_or(Tick::MAX, |heard| heard.until))
+    }
+}
+
+impl Perception {
+    /// The first tick in which more than dates could change, while nothing moves and all stays as
+    /// it has been for two ticks.
+    pub(crate) fn idle_until(&self) -> Tick {
+        let is_steady = |sensor: &CompiledSensor| {
+            let is_plain_sight = sensor.every == 1 && sensor.settings.sense_as::<Sight>().is_some();
+            (is_plain_sight || sensor.listens || !sensor.looks)
+                && sensor.delay + sensor.notice == 0
+                && sensor.settings.gain.is_none()
+        };
+        let until = |Agent { sensor_set, sensing }: &Agent| {
+            let is_kept_up =
+                |it: &Track| it.holds.active & !(it.holds.found & sensor_set.sustained) == 0;
+            let is_idle = sensor_set.share.is_none()
+                && sensor_set.sensors.iter().all(is_steady)
+                && sensing.memory.lively().all(is_kept_up);
+            let heard = sensing.noise.map_or(Tick::MAX, |heard| heard.until);
+            let fades = sensing.memory.tracks.first().map_or(Tick::MAX, |_| sensing.memory.fades());
+            if is_idle { fades.min(heard) } else { 0 }
+        };
+        let is_quiet = self.policy.is_none() && self.shared.noises.waiting.is_empty();
+        let agents = self.agents.iter().flatten().map(until);
+        if is_quiet { agents.min().unwrap_or(Tick::MAX) } else { 0 }
+    }
+
+    pub(crate) fn pass_lull(&mut self, ticks: Tick) {
+        self.shared.now.iter_mut().for_each(|now| *now += ticks);
     }
 }
 

@@ -81,6 +81,10 @@ impl<'s> Aftermath<'s> {
         }
     }
 
+    pub(super) fn next_tick(&self) -> Tick {
+        if self.lints.failures.is_empty() { self.lints.next_tick() } else { Tick::MAX }
+    }
+
     /// What they find as a run goes on, of which they have seen every tick so far.
     pub(crate) fn follow(mut self, mut driver: Driver<'_>) -> Vec<Failure> {
         let [end, last] = self.ends;
@@ -90,6 +94,8 @@ impl<'s> Aftermath<'s> {
             && let Ok(Some(frame)) = driver.step()
         {
             self.lints.observe(frame);
+            let end = if frame.tick() <= end { end } else { Tick::MAX };
+            driver.pass_lull(|| self.next_tick().min(end));
         }
         self.lints.failures
     }
@@ -120,6 +126,7 @@ fn calm(scenario: &Scenario, ticks: Tick, launcher: &dyn Launcher) -> Option<Doi
     let (mut doings, mut driver) = (Doings::new(&calm), Driver::new(&calm, launcher).ok()?);
     while let Some(frame) = driver.step().ok()? {
         doings.observe_calm(frame);
+        driver.pass_lull(|| Tick::MAX);
     }
     Some(doings)
 }

@@ -18,6 +18,10 @@ const SIGHTS: [&str; 3] = ["sees_target_now", "sees_target", "knows_target"];
 struct DeadTransition(Lives<Option<Vec<(PartId, String)>>>);
 
 impl Detector for DeadTransition {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         if view.frame.effects().any(|effect| matches!(effect, Effect::Reloaded { .. })) {
             *self = Self::default();
@@ -26,6 +30,7 @@ impl Detector for DeadTransition {
             let brain = view.frame.brain(body.id.slot())?;
             let dead = self.0.of(body.id).get_or_insert_with(|| dead(brain, view));
             dead.first()?;
+            view.wake_after(view.tick(), 1);
             let inspector = view.frame.agent(body.id.slot())?.inspect()?;
             let (knowledge, machines) = (inspector.knowledge(), inspector.machines());
             let holds = |it: &&Transition<'_>| {

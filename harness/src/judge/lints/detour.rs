@@ -19,6 +19,10 @@ struct Asking {
 }
 
 impl Detector for Detour {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let navigation = view.frame.runtime()?.navigation();
         navigation.navigator()?;
@@ -58,6 +62,9 @@ impl Detector for Detour {
             let asking = self.0.of(body.id);
             asking.is_waiting = navigation.is_waiting(body.id);
             asking.is_stale &= asking.is_waiting;
+            if asking.is_waiting {
+                view.wake.on(Stir::Time);
+            }
         }
         finding
     }

@@ -23,6 +23,7 @@ pub(super) struct Doing {
 #[derive(Clone, Default)]
 pub(super) struct Agent {
     id: Option<ActorId>,
+    thinks: bool,
     pub(super) now: Doing,
     pub(super) since: Tick,
     /// All that it did before anything disturbed it, and all that it does in a calm run.
@@ -85,8 +86,8 @@ impl Doings {
     }
 
     /// Nothing for an actor that does not think.
-    pub(super) fn of(&self, frame: &dyn Frame, actor: ActorId) -> Option<&Agent> {
-        self.agents.get(actor.slot()).filter(|_| thinks(frame, actor.slot()))
+    pub(super) fn of(&self, actor: ActorId) -> Option<&Agent> {
+        self.agents.get(actor.slot()).filter(|it| it.thinks)
     }
 
     pub(super) fn is_level_changed(&self) -> bool {
@@ -96,7 +97,7 @@ impl Doings {
     /// Whether anybody is doing something that it did not do undisturbed.
     pub(super) fn is_unsettled(&self, frame: &dyn Frame) -> bool {
         let bodies = frame.bodies().iter().flatten().filter(|body| body.enabled);
-        bodies.filter_map(|body| self.of(frame, body.id)).any(|agent| !agent.is_as_usual())
+        bodies.filter_map(|body| self.of(body.id)).any(|agent| !agent.is_as_usual())
     }
 
     /// Takes all that the agents did in a calm run as usual.
@@ -106,7 +107,9 @@ impl Doings {
         }
     }
 
-    pub(super) fn observe(&mut self, frame: &dyn Frame) {
+    /// Gives the actors that have decided something, in order, and whether the script has
+    /// disturbed them all.
+    fn take_in_news(&mut self, frame: &dyn Frame) -> (Vec<usize>, bool) {
         let now = frame.tick();
         for effect in frame.effects() {
             match *effect {
@@ -148,9 +151,20 @@ impl Doings {
             Effect::Noise(_) => !frame.scenario().origin.is_runtime(),
             _ => !matches!(effect, Effect::Placed(_) | Effect::Stopped),
         };
-        let is_disturbed = frame.effects().any(is_felt);
-        for body in frame.bodies().iter().flatten().filter(|it| thinks(frame, it.id.slot())) {
+        (have_decided, frame.effects().any(is_felt))
+    }
+
+    pub(super) fn observe(&mut self, frame: &dyn Frame, stir: Stir) {
+        let (now, runtime) = (frame.tick(), frame.runtime());
+        let is_news = stir == Stir::News || now == 0;
+        let (have_decided, is_disturbed) =
+            if is_news { self.take_in_news(frame) } else { Default::default() };
+        for body in frame.bodies().iter().flatten() {
             let (actor, agent) = (body.id.slot(), &mut self.agents[body.id.slot()]);
+            agent.thinks = if is_news { thinks(frame, actor) } else { agent.thinks };
+            if !agent.thinks {
+                continue;
+            }
             let is_new = agent.id.replace(body.id) != Some(body.id);
             if is_new || have_decided.binary_search(&actor).is_ok() {
                 let doing = doing(frame, actor, agent.last_failure);
@@ -159,7 +173,12 @@ impl Doings {
                     (agent.now, agent.since) = (doing, now);
                 }
             }
-            if frame.tracks(actor).any(|track| track.is_seen || track.sensed == now) {
+            let is_fresh = |track: Track| track.is_seen || track.sensed == now;
+            let senses = match runtime.and_then(|it| it.perception().of(body.id)) {
+                Some(percepts) => percepts.tracks().iter().map(Track::from).any(is_fresh),
+                None => frame.tracks(actor).any(is_fresh),
+            };
+            if senses {
                 (agent.last_sensed, agent.last_disturbed) = (Some(now), Some(now));
             } else if is_disturbed || !body.enabled {
                 agent.last_disturbed = Some(now);
@@ -175,12 +194,12 @@ impl Doings {
 
     /// Has it take whatever comes as usual.
     pub(super) fn observe_calm(&mut self, frame: &dyn Frame) {
-        self.observe(frame);
+        self.observe(frame, Stir::News);
         self.agents.iter_mut().filter(|it| it.id.is_some()).for_each(Agent::take_as_usual);
     }
 }
 
-pub(super) fn thinks(frame: &dyn Frame, actor: usize) -> bool {
+fn thinks(frame: &dyn Frame, actor: usize) -> bool {
     match frame.reports().map(|reports| &reports.records[actor]) {
         Some(record) => record.has(Field::State) || record.has(Field::Tasks),
         None => frame.scenario().actors[actor].kind.brain.is_some(),

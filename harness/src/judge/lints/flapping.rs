@@ -62,6 +62,10 @@ struct Habit {
 }
 
 impl Detector for Flapping {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         // Habits go by the parts of a brain.
         if view

@@ -21,9 +21,13 @@ const WITHIN: f64 = 2.0;
 struct FleesToward(Lives<Option<(Vec3, f64)>>, Lives<bool>);
 
 impl Detector for FleesToward {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         view.suspects().find_map(|body| {
-            let (agent, flight) = (view.doings.of(view.frame, body.id)?, self.0.of(body.id));
+            let (agent, flight) = (view.doings.of(body.id)?, self.0.of(body.id));
             let flees = self.1.of(body.id);
             // The answer stands while it does the same with the same brain, and was watched throughout.
             if agent.since == view.tick()
@@ -31,6 +35,9 @@ impl Detector for FleesToward {
                 || !view.frame.actions().is_empty()
             {
                 *flees = is_a_flight(view, body.id, &agent.now);
+            }
+            if *flees || !view.allowed.is_empty() {
+                view.wake.on(Stir::Time);
             }
             let threat = flees.then(|| view.quarry(body.id.slot())).flatten();
             let Some((track, other)) = threat else { return flight.take().and(None) };

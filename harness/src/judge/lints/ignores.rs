@@ -33,15 +33,20 @@ struct Watcher {
 }
 
 impl Detector for Ignores {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let now = view.tick();
         let finding = view.suspects().find_map(|body| {
-            let (agent, watcher) = (view.doings.of(view.frame, body.id)?, self.0.of(body.id));
+            let (agent, watcher) = (view.doings.of(body.id)?, self.0.of(body.id));
             let seen =
                 view.quarry(body.id.slot()).filter(|(track, _)| track.is_seen && body.enabled);
             watcher.sees = seen.map(|_| watcher.sees.unwrap_or(now));
             watcher.has_met |= seen.is_some();
             let (since, (_, other)) = watcher.sees.zip(seen)?;
+            view.wake_after(since, view.ticks(STARE));
             // A state that it entered with the target in view is its answer.
             let entered = view.frame.state(body.id.slot()).map_or(0, |(_, age)| now - age);
             (now - since == view.ticks(STARE) && (entered < since || entered == 0)).then_some(())?;

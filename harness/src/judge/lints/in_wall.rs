@@ -20,6 +20,10 @@ const STRIDE: f64 = 1.0;
 struct InWall;
 
 impl Detector for InWall {
+    fn cue(&self) -> Stir {
+        Stir::Motion
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         view.suspects().find_map(|body| {
             let (from, to) = body.sweep.filter(|(from, to)| from != to)?;

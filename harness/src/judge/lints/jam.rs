@@ -28,6 +28,10 @@ struct Jam {
 }
 
 impl Detector for Jam {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let is_under_way = |body: &ActorBody| match view.frame.reports() {
             Some(reports) => stuck::errand(view, reports, body).is_some(),
@@ -42,6 +46,7 @@ impl Detector for Jam {
         let gave_up: Vec<_> = gave_up.map(|event| event.actor).collect();
         let (patience, mut stuck) = (view.scenario.span_of(LINT, KEYS.r#for), Vec::new());
         for body in view.suspects().filter(|body| body.is_solid) {
+            view.wake.on(Stir::Time);
             let spot = self.spots.of(body.id);
             spot.take_if(|(at, _)| at.distance(body.position()) >= HEADWAY);
             let (_, ticks) = spot.get_or_insert((body.position(), 0));

@@ -21,6 +21,7 @@ mod plan;
 mod postponed;
 mod same_spot;
 mod starved;
+mod stir;
 mod stuck;
 mod through_wall;
 mod tick_rate;
@@ -32,15 +33,17 @@ mod x_ray;
 #[cfg(test)]
 mod tests;
 
+use stakeout_ai::perception::Percepts;
 use stakeout_ai::yaml::Place;
 use stakeout_ai::yaml::keys::*;
-use stakeout_ai::{ActorId, Budget, Event, Name, Tick, Time};
+use stakeout_ai::{ActorId, Budget, Event, Name, Runtime, Tick, Time, Vec3};
 
 pub(crate) use self::aftermath::Aftermath;
 use self::aftermath::Routine;
 use self::doing::Doings;
 use self::plan::Plan;
 pub(crate) use self::starved::longest_wait;
+use self::stir::{Alarm, Stir};
 use super::{Failure, FailureKind, wording};
 use crate::body::ActorBody;
 use crate::driver::Launcher;
@@ -101,14 +104,18 @@ pub(crate) struct Viewed<'a> {
     /// Its script may lack what `explore` has added, which the frame's has.
     scenario: &'a Scenario,
     frame: &'a dyn Frame,
+    runtime: Option<&'a Runtime>,
     bodies: &'a [Option<ActorBody>],
     now: Tick,
+    stir: Stir,
     events: &'a [Event],
     /// The walls and the budget as the scenario and its script have them, not as the host does.
     plan: &'a Plan<'a>,
     budget: &'a Budget,
     /// What the file allows of the lint that is asking.
     allowed: &'a [&'a Allowance],
+    /// With this it asks to be shown more than its [cue](Detector::cue), until it is next shown a tick.
+    wake: &'a Alarm,
     doings: &'a Doings,
 }
 
@@ -127,7 +134,33 @@ impl<'a> Viewed<'a> {
 
     /// Those that the lint counts for now.
     fn suspects(&self) -> impl Iterator<Item = &'a ActorBody> {
-        self.bodies().filter(move |body| !self.allows(body.id, None))
+        self.bodies().filter(move |body| self.allowed.is_empty() || !self.allows(body.id, None))
+    }
+
+    fn body(&self, actor: usize) -> Option<&'a ActorBody> {
+        self.bodies.get(actor)?.as_ref()
+    }
+
+    #[inline]
+    fn percepts(&self, id: ActorId) -> Option<Percepts<'a>> {
+        self.runtime?.perception().of(id)
+    }
+
+    /// Where it looks from and is seen.
+    #[inline]
+    fn eye(&self, body: &ActorBody) -> Vec3 {
+        body.position().with_y(body.position().y + self.eye_height(body.id))
+    }
+
+    #[inline]
+    fn eye_height(&self, id: ActorId) -> f32 {
+        self.percepts(id).map_or_else(|| self.frame.eye(id.slot()), |it| it.eye())
+    }
+
+    /// Has the lint shown the tick that is so long after `since`, if that is still to come.
+    fn wake_after(&self, since: Tick, ticks: Tick) {
+        let tick = since.saturating_add(ticks);
+        self.wake.at(if tick > self.now { tick } else { Tick::MAX });
     }
 
     /// Whether the lint does not count for an actor as it is now, or in the state given.
@@ -144,13 +177,14 @@ impl<'a> Viewed<'a> {
 
     /// Its target, or else one that it sees; with the body, which is where that truly is.
     fn quarry(&self, actor: usize) -> Option<(Track, &'a ActorBody)> {
-        let track = match self.frame.target(actor) {
-            Some(target) => self.frame.track(actor, target)?,
-            None => {
-                self.frame.reports().and_then(|_| self.frame.tracks(actor).find(|it| it.is_seen))?
-            }
+        let track = match self.percepts(self.body(actor)?.id) {
+            Some(percepts) => percepts.target()?.into(),
+            None => match self.frame.target(actor) {
+                Some(target) => self.frame.track(actor, target)?,
+                None => self.frame.tracks(actor).find(|it| it.is_seen)?,
+            },
         };
-        Some((track, self.frame.body(track.who.slot())?))
+        Some((track, self.body(track.who.slot())?))
     }
 
     fn span(&self, ticks: Tick) -> String {
@@ -197,6 +231,11 @@ impl Clone for Box<dyn Detector> {
 }
 
 pub(crate) trait Detector: Copied + Send {
+    /// The least that a tick must stir for it to be shown that tick. It is always shown the first.
+    fn cue(&self) -> Stir {
+        Stir::Time
+    }
+
     /// Takes in a tick.
     fn observe(&mut self, view: View<'_>) -> Option<Finding>;
 
@@ -242,12 +281,15 @@ pub(super) struct Lints<'s> {
     patient: Vec<Lint>,
     aftermath: Option<Box<Aftermath<'s>>>,
     failures: Vec<Failure>,
+    was_moving: bool,
 }
 
 #[derive(Clone)]
 struct Watch<'s> {
     lint: &'static str,
     allowed: Vec<&'s Allowance>,
+    cue: Stir,
+    alarm: Alarm,
     detector: Box<dyn Detector>,
 }
 
@@ -274,7 +316,14 @@ impl<'s> Lints<'s> {
     fn only(scenario: &'s Scenario, lints: &[Lint]) -> Self {
         let watch = |(key, start): &Lint| {
             let allowed = scenario.exploring.allow.iter().filter(|it| it.lint == key.name);
-            Watch { lint: key.name, allowed: allowed.collect(), detector: start() }
+            let (allowed, detector) = (Vec::from_iter(allowed), start());
+            Watch {
+                lint: key.name,
+                allowed,
+                cue: detector.cue(),
+                alarm: Alarm::default(),
+                detector,
+            }
         };
         Self {
             scenario,
@@ -285,12 +334,19 @@ impl<'s> Lints<'s> {
             patient: Vec::new(),
             aftermath: None,
             failures: Vec::new(),
+            was_moving: false,
         }
     }
 
     pub(super) fn observe(&mut self, frame: &dyn Frame) {
         self.take_in(frame, frame.events());
         self.aftermath.iter_mut().for_each(|aftermath| aftermath.observe(frame));
+    }
+
+    /// The first tick that any has asked for.
+    pub(super) fn next_tick(&self) -> Tick {
+        let patient = self.aftermath.as_ref().map_or(Tick::MAX, |it| it.next_tick());
+        self.detectors.iter().map(|it| it.alarm.tick()).fold(patient, Tick::min)
     }
 
     pub(super) fn foresee(&mut self, alike: &Scenario, launcher: &dyn Launcher) {
@@ -313,20 +369,21 @@ impl<'s> Lints<'s> {
     }
 
     fn take_in(&mut self, frame: &dyn Frame, events: &[Event]) {
+        let stir = Stir::of(frame, events, &mut self.was_moving);
         self.plan.begin_tick();
-        for effect in frame.effects() {
+        for effect in (stir == Stir::News).then(|| frame.effects()).into_iter().flatten() {
             match *effect {
                 Effect::Door { wall, open } => self.plan.set_open(wall, open),
                 Effect::Budget(budget) => self.budget = budget,
                 _ => {}
             }
         }
-        self.doings.iter_mut().for_each(|doings| doings.observe(frame));
-        self.ask(frame, events, |detector, view| detector.observe(view));
+        self.doings.iter_mut().for_each(|doings| doings.observe(frame, stir));
+        self.ask(frame, events, stir, |detector, view| detector.observe(view));
     }
 
     pub(super) fn finish(mut self, frame: &dyn Frame, launcher: &dyn Launcher) -> Vec<Failure> {
-        self.ask(frame, &[], |detector, view| {
+        self.ask(frame, &[], Stir::News, |detector, view| {
             detector.finish(view).or_else(|| detector.experiment(view, launcher))
         });
         if !self.patient.is_empty() && self.is_unsettled(frame) {
@@ -339,22 +396,40 @@ impl<'s> Lints<'s> {
         &mut self,
         frame: &dyn Frame,
         events: &[Event],
+        stir: Stir,
         question: impl Fn(&mut dyn Detector, View<'_>) -> Option<Finding>,
     ) {
         let Self { scenario, plan, budget, detectors, doings, failures, .. } = self;
         let doings = doings.as_ref().unwrap_or(&doing::NONE);
-        let (bodies, now) = (frame.bodies(), frame.tick());
-        detectors.retain_mut(|Watch { lint, allowed, detector }| {
-            let view =
-                Viewed { scenario, frame, bodies, now, events, plan, budget, allowed, doings };
-            match question(&mut **detector, &view) {
-                Some(finding) if finding.actor.is_none_or(|it| !view.allows(it, None)) => {
-                    failures.push(failure(lint, finding, &view));
-                    false
-                }
-                _ => true,
+        let (now, known, unset) = (frame.tick(), failures.len(), Alarm::default());
+        let mut view = Viewed {
+            scenario,
+            frame,
+            runtime: frame.runtime(),
+            bodies: frame.bodies(),
+            now,
+            stir,
+            events,
+            plan,
+            budget,
+            allowed: &[],
+            wake: &unset,
+            doings,
+        };
+        let woken = detectors.iter_mut().filter(|it| it.alarm.rings(stir, now));
+        for Watch { lint, allowed, cue, alarm, detector } in woken {
+            alarm.reset(*cue);
+            (view.allowed, view.wake) = (allowed, alarm);
+            let Some(finding) = question(&mut **detector, &view) else { continue };
+            match finding.actor.is_some_and(|it| view.allows(it, None)) {
+                // It has not looked at the actors after that one.
+                true => view.wake.on(Stir::Time),
+                false => failures.push(failure(lint, finding, &view)),
             }
-        });
+        }
+        for failure in &failures[known..] {
+            detectors.retain(|it| failure.kind != FailureKind::Lint(it.lint));
+        }
     }
 }
 

@@ -19,16 +19,18 @@ const NARROW: f32 = 0.35;
 struct NarrowGap(Lives<Vec<[Vec3; 2]>>);
 
 impl Detector for NarrowGap {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         view.suspects().find_map(|body| {
-            let eye = |body: &ActorBody| {
-                body.position().with_y(body.position().y + view.frame.eye(body.id.slot()))
-            };
             let known = self.0.of(body.id);
             let seen = view.frame.tracks(body.id.slot()).filter(|track| track.is_seen);
-            let others = seen.filter_map(|track| view.frame.body(track.who.slot()));
+            let others = seen.filter_map(|track| view.body(track.who.slot()));
             others.enumerate().find_map(|(index, other)| {
-                let line = [eye(body), eye(other)];
+                view.wake.on(Stir::Motion);
+                let line = [view.eye(body), view.eye(other)];
                 known.resize(known.len().max(index + 1), [Vec3::ZERO; 2]);
                 // A line that has hardly moved passes between the same walls.
                 (0..2).any(|end| line[end].distance(known[index][end]) > 0.1).then_some(())?;

@@ -29,6 +29,10 @@ struct Chase {
 }
 
 impl Detector for NeverArrives {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn is_patient(&self) -> bool {
         true
     }
@@ -41,10 +45,10 @@ impl Detector for NeverArrives {
         }
         view.suspects().find_map(|body| {
             let (now, chase) = (view.tick(), self.0.of(body.id));
-            let chases =
-                view.doings.of(view.frame, body.id).is_some_and(|it| it.now.runs(&["chase"]));
+            let chases = view.doings.of(body.id).is_some_and(|it| it.now.runs(&["chase"]));
             let quarry = (chases && body.enabled).then(|| view.quarry(body.id.slot())).flatten();
             let Some((track, other)) = quarry else { return chase.take().and(None) };
+            view.wake.on(Stir::Time);
             let (places, gone) =
                 ([body, other].map(ActorBody::position), [body.travelled, other.travelled]);
             let chase = chase.get_or_insert(Chase { began: now, gone, stand: (places, now) });
@@ -52,6 +56,8 @@ impl Detector for NeverArrives {
             {
                 chase.stand = (places, now);
             }
+            view.wake_after(chase.stand.1, view.ticks(STANDING));
+            view.wake_after(chase.began, view.ticks(RUNNING));
             let (name, whom, apart) =
                 (view.name(body.id), view.name(other.id), places[0].distance(places[1]));
             if now - chase.stand.1 == view.ticks(STANDING) {
@@ -123,7 +129,7 @@ fn out_of_reach(view: View<'_>, body: &ActorBody, apart: f64) -> Option<String> 
         view.frame.fact(body.id.slot(), flag.into()) == Some(Value::Flag(!wanted))
             && brain.parts().iter().any(is_own)
     };
-    let is_changed = view.doings.of(view.frame, body.id)?.is_changed;
+    let is_changed = view.doings.of(body.id)?.is_changed;
     let term = if metres <= apart {
         term
     } else {

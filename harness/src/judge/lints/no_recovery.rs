@@ -23,6 +23,10 @@ const IDLE: Time = Time::secs(10);
 struct NoRecovery(Lives<(Option<Tick>, Tick)>);
 
 impl Detector for NoRecovery {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn is_patient(&self) -> bool {
         true
     }
@@ -35,7 +39,9 @@ impl Detector for NoRecovery {
             }
         }
         view.suspects().filter(|body| body.enabled).find_map(|body| {
-            let agent = view.doings.of(view.frame, body.id).filter(|it| !it.is_as_usual())?;
+            let agent = view.doings.of(body.id).filter(|it| !it.is_as_usual())?;
+            view.wake.on(Stir::Time);
+            view.wake_after(agent.since, view.ticks(IDLE));
             if let Some(finding) = has_given_up(view, body.id, agent) {
                 return Some(finding);
             }
@@ -44,7 +50,9 @@ impl Detector for NoRecovery {
                 let given = view.scenario.exploring.thresholds.get(&(LINT.0.name, KEYS.within.name));
                 given.copied().unwrap_or_else(|| aftermath::patience(view.scenario, body.id.slot()))
             });
-            let alone = now - agent.last_disturbed?.max(agent.last_usual);
+            let left = agent.last_disturbed?.max(agent.last_usual);
+            let alone = now - left;
+            view.wake_after(left, patience);
             let is_on_a_long_way = view.frame.journey(body.id.slot()).0 == Status::Moving
                 && body.speed > 0.0
                 && now - *planned > patience / 2;

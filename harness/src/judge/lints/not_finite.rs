@@ -11,12 +11,20 @@ pub(super) const LINT: Lint =
 struct NotFinite;
 
 impl Detector for NotFinite {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let in_events =
             view.events.iter().filter_map(|event| Some((event.actor, of_event(&event.kind)?)));
         let in_bodies = view.bodies().filter_map(|body| Some((body.id, of_body(body, view)?)));
         let (actor, what) = in_events.chain(in_bodies).next()?;
         Some(Finding::about(actor, format!("{what} of {} is not finite", view.name(actor))))
+    }
+
+    fn finish(&mut self, view: View<'_>) -> Option<Finding> {
+        self.observe(view)
     }
 }
 

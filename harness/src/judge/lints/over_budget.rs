@@ -11,10 +11,15 @@ pub(super) const LINT: Lint =
 struct OverBudget;
 
 impl Detector for OverBudget {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         Work::ALL.iter().find_map(|&work| {
-            let used = view.frame.runtime()?.meter().used(work);
-            let limit = view.budget.limit(work).filter(|limit| used > u64::from(*limit))?;
+            let (limit, used) = (view.budget.limit(work)?, view.runtime?.meter().used(work));
+            view.wake.on(Stir::Time);
+            (used > limit.into()).then_some(())?;
             let message =
                 format!("the tick used {used} of `{}`, and the budget allows {limit}", work.name());
             Some(Finding { actor: None, message, notes: Vec::new(), tick: None })

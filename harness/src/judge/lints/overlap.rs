@@ -19,9 +19,14 @@ struct Overlap {
 }
 
 impl Detector for Overlap {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let solids = || view.bodies().filter(|body| body.is_solid);
         solids().next()?;
+        view.wake.on(Stir::Motion);
         self.whereabouts.renew(solids().map(|body| (body.position(), body.radius, body.id.slot())));
         let is_carried = |body: &&ActorBody| body.speed > 0.0 && body.sweep.is_none();
         let placed = view

@@ -26,6 +26,10 @@ struct Delays {
 }
 
 impl Detector for Postponed {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn is_patient(&self) -> bool {
         true
     }
@@ -38,14 +42,15 @@ impl Detector for Postponed {
 
 impl Postponed {
     fn kept_away(&mut self, view: View<'_>, id: ActorId) -> Option<Finding> {
-        let agent =
-            view.doings.of(view.frame, id).filter(|it| it.prods >= PRODS && !it.is_changed)?;
+        let agent = view.doings.of(id).filter(|it| it.prods >= PRODS && !it.is_changed)?;
+        view.wake.on(Stir::Time);
         let patience = self
             .0
             .of(id)
             .patience
             .get_or_insert_with(|| aftermath::patience(view.scenario, id.slot()));
         let away = view.tick() - agent.last_usual.max(agent.last_sensed.unwrap_or(0));
+        view.wake_after(view.tick() - away, *patience);
         let is_prodded = agent.last_disturbed == Some(view.tick()) && away >= *patience;
         let usual = agent.usual().filter(|_| is_prodded && !view.doings.is_level_changed())?;
         let message = format!(

@@ -21,15 +21,18 @@ struct SameSpot {
 }
 
 impl Detector for SameSpot {
+    fn cue(&self) -> Stir {
+        Stir::Motion
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let (now, mut settled) = (view.tick(), Vec::new());
-        for body in
-            view.suspects().filter(|it| it.enabled && view.doings.of(view.frame, it.id).is_some())
-        {
+        for body in view.suspects().filter(|it| it.enabled && view.doings.of(it.id).is_some()) {
             let rest = self.rests.of(body.id);
             rest.take_if(|(at, ..)| at.distance(body.position()) > STILL);
             let (_, since, has_walked) =
                 *rest.get_or_insert((body.position(), now, body.sweep.is_some()));
+            view.wake_after(since, view.ticks(REST));
             settled.extend((now - since == view.ticks(REST) && has_walked).then_some(body));
         }
         settled.first()?;

@@ -51,6 +51,10 @@ struct Queue {
 }
 
 impl Detector for Starved {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         for event in view.events {
             match event.kind {
@@ -131,6 +135,7 @@ impl Wait {
         id: ActorId,
         view: View<'_>,
     ) -> Option<Finding> {
+        waited.inspect(|_| view.wake.on(Stir::Time));
         if waited.unwrap_or(0) == 0 {
             *self = Self::default();
             return None;

@@ -1,5 +1,5 @@
-use stakeout_ai::navigation::{RouteEvent, Status};
-use stakeout_ai::{EventKind, Time, Vec3};
+use stakeout_ai::navigation::{Navigation, RouteEvent, Status};
+use stakeout_ai::{EventKind, Time};
 
 use super::*;
 use crate::game::{Field, Reports};
@@ -31,6 +31,10 @@ pub(super) enum Errand {
 struct Stuck(Lives<Option<(Vec3, Tick)>>);
 
 impl Detector for Stuck {
+    fn cue(&self) -> Stir {
+        Stir::Motion
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let patience = PATIENCE.to_ticks(view.scenario.rate);
         // One that is sent on in the tick of its arrival never has that status.
@@ -41,18 +45,21 @@ impl Detector for Stuck {
         }
         view.suspects().find_map(|body| {
             let (trying, here) = (self.0.of(body.id), body.position());
+            let navigation = view.runtime.map(Runtime::navigation);
+            let has_no_route = navigation.is_some_and(|it| it.status(body.id) != Status::Moving);
+            if has_no_route && trying.is_none() {
+                return None;
+            }
+            view.wake.on(Stir::Time);
             let (status, route) = view.frame.journey(body.id.slot());
             let errand = view.frame.reports().map(|reports| errand(view, reports, body));
             let is_over = errand.as_ref().map_or(status == Status::Arrived, Option::is_none);
-            let is_crossing =
-                view.frame.runtime().is_some_and(|it| it.navigation().crossing(body.id).is_some());
             // One that waits its turn among solid bodies is for `jam` to judge.
-            let waits = view
-                .frame
-                .runtime()
-                .is_some_and(|it| it.navigation().held_up_by(body.id).is_some());
+            let is_excused = |it: &Navigation| {
+                it.crossing(body.id).is_some() || it.held_up_by(body.id).is_some()
+            };
             trying.take_if(|(since, _)| {
-                is_over || is_crossing || waits || since.distance(here) >= HEADWAY
+                is_over || since.distance(here) >= HEADWAY || navigation.is_some_and(is_excused)
             });
             let goal = || route.filter(|_| status == Status::Moving)?.last().copied();
             let errand = errand.unwrap_or_else(|| goal().map(Errand::Route))?;

@@ -1,7 +1,7 @@
-use stakeout_ai::brain::{Decision, PartId};
+use stakeout_ai::brain::{Decision, PartId, PartKind};
 use stakeout_ai::geometry::{Channel, WallId};
 use stakeout_ai::navigation::Status;
-use stakeout_ai::{Brain, EventKind, Value, Vec3};
+use stakeout_ai::{Brain, EventKind, Value};
 
 use super::*;
 
@@ -23,7 +23,11 @@ const TRAILED: f64 = 3.0;
 const CLOSE: f64 = 10.0;
 
 #[derive(Clone, Default)]
-struct ThroughWall(Lives<Option<Hiding>>);
+struct ThroughWall {
+    hidings: Lives<Option<Hiding>>,
+    /// Whether each has a brain that calls the game.
+    callers: Lives<Option<bool>>,
+}
 
 #[derive(Clone, Copy)]
 struct Hiding {
@@ -34,13 +38,22 @@ struct Hiding {
 }
 
 impl Detector for ThroughWall {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
+        if view.frame.effects().any(|effect| matches!(effect, Effect::Reloaded { .. })) {
+            self.callers = Lives::default();
+        }
         view.suspects().find_map(|body| {
-            let (now, actor, hiding) = (view.tick(), body.id.slot(), self.0.of(body.id));
-            let quarry = view
-                .quarry(actor)
-                .and_then(|(track, other)| Some((track, other, cover(view, body, other)?)));
-            let Some((track, other, wall)) = quarry else { return hiding.take().and(None) };
+            let (now, actor, hiding) = (view.tick(), body.id.slot(), self.hidings.of(body.id));
+            let Some((track, other)) = view.quarry(actor) else { return hiding.take().and(None) };
+            view.wake.on(Stir::Motion);
+            let trails = trails(view, body, track, other);
+            let calls = self.callers.of(body.id).get_or_insert_with(|| calls(view, actor));
+            let wall = (*calls || trails).then(|| cover(view, body, other)).flatten();
+            let Some(wall) = wall else { return hiding.take().and(None) };
             let (there, is_exact) =
                 (other.position(), track.position.distance(other.position()) < COVER.into());
             hiding.take_if(|it| it.who != other.id);
@@ -63,11 +76,7 @@ impl Detector for ThroughWall {
                     .noting([note]),
                 );
             }
-            let (status, route) = view.frame.journey(actor);
-            let goal = route.filter(|_| status == Status::Moving).and_then(|route| route.last());
-            let is_fair = !track.is_seen && body.position().distance(there) < CLOSE;
-            if is_fair
-                || goal.is_none_or(|goal| goal.distance(there) > 1.5)
+            if !trails
                 || other.speed == 0.0 && hiding.from.distance(there) > TRAILED
                 || is_seen_by_a_mate(view, body, other.id)
             {
@@ -88,6 +97,19 @@ impl Detector for ThroughWall {
     }
 }
 
+/// Whether it is bound for where the other truly is, and could not fairly know where that is.
+fn trails(view: View<'_>, body: &ActorBody, track: Track, other: &ActorBody) -> bool {
+    let is_fair = !track.is_seen && body.position().distance(other.position()) < CLOSE;
+    let (status, route) = view.frame.journey(body.id.slot());
+    let goal = route.filter(|_| status == Status::Moving).and_then(|route| route.last());
+    !is_fair && goal.is_some_and(|goal| goal.distance(other.position()) <= 1.5)
+}
+
+fn calls(view: View<'_>, actor: usize) -> bool {
+    let mut parts = view.frame.brain(actor).into_iter().flat_map(|brain| brain.parts());
+    parts.any(|part| matches!(part.kind, PartKind::Task { calls: Some(_), .. }))
+}
+
 /// Such a one may be telling it where the target is.
 fn is_seen_by_a_mate(view: View<'_>, body: &ActorBody, target: ActorId) -> bool {
     let team = |body: &ActorBody| view.scenario.actors[body.id.slot()].kind.profile.team;
@@ -99,17 +121,14 @@ fn is_seen_by_a_mate(view: View<'_>, body: &ActorBody, target: ActorId) -> bool 
 
 /// A solid wall that is well between the two.
 fn cover(view: View<'_>, one: &ActorBody, other: &ActorBody) -> Option<WallId> {
-    let eye = |body: &ActorBody| {
-        body.position().with_y(body.position().y + view.frame.eye(body.id.slot()))
-    };
-    let (from, to, walls) = (eye(one), eye(other), view.frame.walls());
+    let (from, to, walls) = (view.eye(one), view.eye(other), view.frame.walls());
     let wall = walls.first_hit(from, to, Channel::Sight, &[])?.wall;
     let right = from.heading_to(to)?.turned(90.0) * COVER;
     let is_covered = [right, -right]
         .iter()
         .all(|&side| walls.any_hit(from + side, to + side, Channel::Sight, &[]));
-    let is_in_a_wall = [from, to].iter().any(|&at| walls.any_hit(at, at, Channel::Sight, &[]));
-    (is_covered && !is_in_a_wall && walls.blocks(wall, Channel::Movement)).then_some(wall)
+    let is_in_a_wall = || [from, to].iter().any(|&at| walls.any_hit(at, at, Channel::Sight, &[]));
+    (is_covered && !is_in_a_wall() && walls.blocks(wall, Channel::Movement)).then_some(wall)
 }
 
 /// A call in this tick that is given the target; or that waited for a target whose position is

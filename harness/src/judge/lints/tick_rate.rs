@@ -59,6 +59,7 @@ impl TickRate {
         let (mut steps, mut driver) = (Self::default(), Driver::new(&faster, launcher).ok()?);
         while let Some(frame) = driver.step().ok()? {
             steps.note(frame);
+            driver.pass_lull(|| Tick::MAX);
         }
         Some(steps)
     }
@@ -72,6 +73,10 @@ impl TickRate {
 }
 
 impl Detector for TickRate {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         self.note(view.frame);
         None

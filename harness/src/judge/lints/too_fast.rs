@@ -29,6 +29,10 @@ struct Shot {
 }
 
 impl Detector for TooFast {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         let (now, mut started) = (view.tick(), None);
         view.events.iter().find_map(|event| {

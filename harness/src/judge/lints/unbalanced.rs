@@ -38,6 +38,10 @@ impl Balance {
 }
 
 impl Detector for Balance {
+    fn cue(&self) -> Stir {
+        Stir::News
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
         self.take_in_reloads(view);
         for event in view.events {

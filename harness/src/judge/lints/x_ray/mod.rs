@@ -3,9 +3,10 @@ mod reported;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use smallvec::SmallVec;
 use stakeout_ai::geometry::{Channel, Ray, Rays, WallId, Walls, maths};
 use stakeout_ai::perception::{Attitude, Near, PerceptionEvent, Percepts, Sensor, Sight};
-use stakeout_ai::{EventKind, Pose, Runtime, Time, Vec3, Work};
+use stakeout_ai::{EventKind, Pose, Time, Work};
 
 use super::plan::{Block, spot};
 use super::*;
@@ -52,41 +53,59 @@ struct Look {
 }
 
 impl Detector for XRay {
+    fn cue(&self) -> Stir {
+        Stir::Motion
+    }
+
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
-        if let Some(reports) = view.frame.reports() {
+        if let Some(reports) = view.runtime.map_or_else(|| view.frame.reports(), |_| None) {
             return self.of_a_game.observe(view, reports);
         }
-        let (runtime, looking) =
-            (view.frame.runtime(), [Work::Sensors, Work::Candidates, Work::Rays]);
+        let (runtime, looking) = (view.runtime, [Work::Sensors, Work::Candidates, Work::Rays]);
         let is_short =
             runtime.is_some_and(|it| looking.iter().any(|work| it.meter().deferred(*work) > 0));
         let is_whole = !std::mem::replace(&mut self.was_short, is_short) && !is_short;
-        let totals = runtime.map(Runtime::totals).unwrap_or_default();
-        let any_rejected = std::mem::replace(&mut self.rejected, totals.rejected) < totals.rejected;
-        let overflowed = std::mem::replace(&mut self.overflowed, totals.overflowed);
-        if any_rejected || overflowed < totals.overflowed || may_drop_a_look(view) {
+        if !is_whole {
+            view.wake.on(Stir::Time);
+        }
+        let metrics = runtime.map(|it| it.perception().metrics());
+        let (rejected, overflowed) = metrics.map_or((0, 0), |it| (it.rejected, it.overflowed));
+        let any_rejected = std::mem::replace(&mut self.rejected, rejected) < rejected;
+        let is_news = view.stir == Stir::News;
+        let any_overflowed = std::mem::replace(&mut self.overflowed, overflowed) < overflowed;
+        if any_rejected || any_overflowed || is_news && may_drop_a_look(view) {
             self.upset = Some(view.tick());
         }
         // A brain crouches after the tick's looks, so those were made from the old height.
         let crouching = view.bodies().filter(|body| {
-            let height = view.frame.eye(body.id.slot());
+            let height = view.eye_height(body.id);
             self.heights.of(body.id).replace(height).is_some_and(|old| old != height)
         });
-        if crouching.count() > 0 {
+        if is_news && crouching.count() > 0 {
             self.upset = Some(view.tick());
+            view.wake.on(Stir::Time);
             return None;
         }
         self.whereabouts.renew(view.bodies().map(|body| (body.position(), body.id.slot())));
         while let Some(look) = self.delayed.first_entry().filter(|it| it.key().0 < view.tick()) {
             look.remove();
         }
-        let mut eyes = Vec::new();
+        let mut eyes = SmallVec::<[_; 2]>::new();
         view.suspects().find_map(|body| {
             view.scenario.actors[body.id.slot()].kind.profile.sensors.first()?;
             eyes.clear();
-            let sensors = view.frame.sensors(body.id.slot());
-            eyes.extend(sensors.filter(|eye| eye.sensor.name == Sensor::SIGHT));
-            let percepts = view.frame.percepts(body.id.slot());
+            let (percepts, is_eye) =
+                (view.percepts(body.id), |it: &SensorPose<'_>| it.sensor.name == Sensor::SIGHT);
+            match percepts {
+                Some(it) => {
+                    it.sensors().map(SensorPose::from).filter(is_eye).for_each(|it| eyes.push(it))
+                }
+                None => eyes.extend(view.frame.sensors(body.id.slot()).filter(is_eye)),
+            }
+            // While all stands still, further looks can only find what these have found.
+            if eyes.iter().any(|eye| !eye.finished || eye.sensor.delay != Time::ZERO) {
+                view.wake.on(Stir::Time);
+            }
             let observer = &Observer {
                 view,
                 id: body.id,
@@ -162,7 +181,7 @@ impl<'a> Observer<'a> {
     fn others_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = &'a ActorBody> {
         self.whereabouts
             .near(point, reach)
-            .filter_map(move |actor| self.view.frame.body(actor))
+            .filter_map(move |actor| self.view.body(actor))
             .filter(move |other| other.id != self.id)
     }
 
@@ -173,8 +192,8 @@ impl<'a> Observer<'a> {
         sight.into_iter().flat_map(move |(range, sight)| {
             self.others_near(eye.eye, range).filter(move |other| {
                 (eye.sensor.delay != Time::ZERO || !self.sees_now(other.id))
-                    && looks_for(self.view, self.id, eye.sensor, other.id)
                     && hidden(self.view, &eye, sight, range, stand(other), -DOUBT).is_none()
+                    && looks_for(self.view, self.id, eye.sensor, other.id)
             })
         })
     }
@@ -208,9 +227,12 @@ impl<'a> Observer<'a> {
 
     fn sees_too_much<'l>(&self, arriving: impl Fn(usize) -> Option<&'l Look>) -> Option<Finding> {
         let view = self.view;
-        let mut seen = view.frame.tracks(self.id.slot()).map(|track| track.who);
-        seen.find_map(|who| {
-            let other = view.frame.body(who.slot()).filter(|_| self.sees_now(who))?;
+        let nth = |index: usize| match self.percepts {
+            Some(percepts) => percepts.tracks().get(index).map(|track| track.who()),
+            None => view.frame.nth_track(self.id.slot(), index).map(|track| track.who),
+        };
+        (0..).map_while(nth).find_map(|who| {
+            let other = view.body(who.slot()).filter(|_| self.sees_now(who))?;
             let was_handed =
                 |effect: &Effect| matches!(*effect, Effect::Stimulus { to, .. } if to == self.id.slot());
             // Neither a game's own sense, nor awareness that fills between looks, follows from geometry.
@@ -285,8 +307,8 @@ fn looks_for(view: View<'_>, actor: ActorId, sensor: &Sensor, who: ActorId) -> b
         && (sensor.groups.is_empty() || sensor.groups.iter().any(|group| groups.contains(group)))
 }
 
-fn stand(body: &ActorBody) -> (usize, Vec3) {
-    (body.id.slot(), body.position())
+fn stand(body: &ActorBody) -> (ActorId, Vec3) {
+    (body.id, body.position())
 }
 
 /// Whether awareness may fill in this tick for an actor that the eye did not test.
@@ -311,11 +333,12 @@ fn hidden(
     eye: &SensorPose<'_>,
     sight: &Sight,
     range: f32,
-    (other, feet): (usize, Vec3),
+    (other, feet): (ActorId, Vec3),
     ease: f64,
 ) -> Option<Hidden> {
-    let profile = &view.scenario.actors[other].kind.profile;
-    let (own_eye, at_height) = (view.frame.eye(other), |height: &f32| feet.with_y(feet.y + height));
+    let profile = &view.scenario.actors[other.slot()].kind.profile;
+    let (own_eye, at_height) =
+        (view.eye_height(other), |height: &f32| feet.with_y(feet.y + height));
     let ([ex, ey, ez], [tx, ty, tz]) = (eye.eye.to_f64(), at_height(&own_eye).to_f64());
     let [x, y, z] = [tx - ex, if eye.sensor.planar { 0.0 } else { ty - ey }, tz - ez];
     let ([fx, fy, fz], distance) = (eye.facing.to_f64(), (x * x + y * y + z * z).sqrt());
@@ -359,11 +382,11 @@ fn hidden(
 fn body_between(
     view: View<'_>,
     from: Vec3,
-    (other, to): (usize, Vec3),
+    (other, to): (ActorId, Vec3),
     ease: f64,
 ) -> Option<WallId> {
     let mut ray = Ray::new(from, to, Channel::Sight);
-    ray.target = view.frame.id(other);
+    ray.target = Some(other);
     Some(view.frame.model().filter(|_| ease < 0.0)?.with_bodies(&*NO_WALLS).cast(&ray)?.wall)
 }
 

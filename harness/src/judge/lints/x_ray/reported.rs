@@ -174,6 +174,6 @@ fn looks<'a>(
     [0.0, SLACK, -SLACK].into_iter().map(move |metres| {
         let (eye, to) =
             (SensorPose { eye: eye.eye + right * metres, ..eye }, to.position() + right * metres);
-        hidden(view, &eye, sight, range, (other.slot(), to), ease.into())
+        hidden(view, &eye, sight, range, (other, to), ease.into())
     })
 }

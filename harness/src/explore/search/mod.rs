@@ -1,6 +1,9 @@
 //! The search. It goes in rounds: each run of a round is drawn from what earlier rounds found, and
 //! their results are taken in by number. So no thread's speed can change what comes out.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Instant;
@@ -233,82 +236,5 @@ impl<'a> Search<'a> {
             self.subject.shrink(found, spread.cloned().collect(), deadline)
         };
         self.found.par_iter().map(shrink).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::path::Path;
-
-    use super::*;
-    use crate::Registry;
-
-    /// Calls that wait, a door, solid bodies, triggers and repeats, and invariants that look back.
-    /// Its guard never gets over a noise.
-    const YARD: &str = "
-duration: 8s
-rate: 20
-disturb: [player, despawn, noise, doors, facts, teleport, budget]
-world: {size: [14, 8], walls: {gate: {min: [7, 0], max: [7.5, 5], tags: door}}}
-tasks: {hit: {takes: 0.7s, then: {noise: {by: self, radius: 1}}}}
-actors:
-  guard:
-    position: [2, 2]
-    solid: true
-    patrol: [[5, 6], [2, 2]]
-    sight: {range: 9, fov: 200, delay: 0.2s}
-    hearing: {range: 9}
-    brain:
-      facts: {tired: false}
-      states:
-        patrol: {do: patrol}
-        fight: {do: {all: [chase: target, call: hit]}, done: patrol}
-        listen: {do: idle}
-      transitions:
-        - {from: patrol, to: fight, when: sees_target and not tired}
-        - {from: patrol, to: listen, when: heard_noise}
-  thief: {position: [12, 2], solid: true}
-script:
-  - {at: 0.2s, every: 0.9s, walk: {actor: thief, to: [9, 7]}}
-  - {at: 0.4s, after: 2s, open: gate}
-  - {whenever: changed(guard.sees(thief)), after: 0.8s, teleport: {actor: thief, to: [12, 6]}}
-  - {when: guard.x > 3, after: 5s, close: gate}
-invariants:
-  - {whenever: guard.noticed(thief), then: guard.state == fight, within: 1s}
-  - {count: changed(guard.state), at_most: 2, per: 2s}
-  - {that: guard.target.x > 0 or true, at: 3s}
-  - {always: 'distance(guard, thief) > 1.5', from: 2s}
-";
-
-    #[test]
-    fn a_run_from_a_fork_comes_out_as_one_from_the_first_tick() {
-        let with_mesh = YARD.replace("world: {", "world: {navigation: {kind: mesh}, ");
-        let (mut resumed, mut broken) = (0, BTreeSet::new());
-        for (text, runs) in [(YARD, 30), (&with_mesh, 8)] {
-            let (registry, store) = (Registry::new(), |_: &Path| Ok(text.as_bytes().to_vec()));
-            let subject = Subject::load_from(Path::new("a.yaml"), &registry, &store).unwrap();
-            // Blind draws are spread over the run, where steered ones crowd its start.
-            let search = Search::new(&subject, 0, false);
-            for run in 0..runs {
-                let (mut variation, _) = search.draw(run);
-                let Ok(scenario) = subject.settle(&mut variation) else { continue };
-                // One that lacks its last disturbance leaves the forks.
-                let mut sibling = variation.clone();
-                sibling.added.sort_by_key(|it| it.at);
-                sibling.added.pop();
-                let (pair, quick) =
-                    ([&variation, &sibling], Wanted::Behaviour { is_thorough: false });
-                search.trial([&sibling, &variation], &subject.read(&sibling).unwrap(), quick, None);
-                let (fork, _) = search.trunks.join(&subject, pair, &scenario).unwrap();
-                resumed += usize::from(fork.pause.is_some());
-                let wanted = Wanted::Behaviour { is_thorough: run % 4 == 0 };
-                let shared = search.trial(pair, &scenario, wanted, None).unwrap();
-                let alone = subject.trial(&scenario, !variation.added.is_empty(), wanted, None);
-                assert_eq!(format!("{shared:?}"), format!("{:?}", alone.unwrap()), "{variation:?}");
-                broken.extend(shared.symptoms.iter().map(|it| format!("{:?}", it.broke)));
-            }
-        }
-        assert!(resumed >= 19, "only {resumed} runs took up a fork");
-        assert!(broken.len() > 2 && broken.contains(r#"Lint("no_recovery")"#), "{broken:?}");
     }
 }
