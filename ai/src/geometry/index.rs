@@ -1,12 +1,13 @@
 //! A fixed grid of boxes, to find those near a point or a line.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use wide::f32x4;
 
 use super::lanes::{LANES, any_passing, prefetch};
 use super::lattice::Lattice;
-use super::{Bounds, Vec3, exact};
+use super::{Bounds, Sightline, Vec3, exact};
 
 /// Each box is filed, with its item, in every cell that it touches.
 #[derive(Debug)]
@@ -25,16 +26,26 @@ struct IndexedBox<T> {
     item: T,
 }
 
-/// Two short runs of entries that hold all the boxes near a line: where each starts, and a bit for each entry.
-pub(super) type Runs = [(u32, u32); 2];
+/// How many lines are sifted together.
+pub(super) const SIFTED: usize = 32;
 
-/// What single precision can tell of a line and some boxes.
-pub(super) struct Sifted<T> {
+/// Up to four neighbouring entries that may be near one of those lines.
+#[derive(Clone, Copy, Default)]
+struct Four {
+    start: u32,
+    line: u16,
+    /// A bit for each entry that counts.
+    lanes: u16,
+}
+
+/// What single precision can tell of a line and the boxes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sifted {
     /// Whether it may touch any.
     pub(super) may_touch: bool,
-    /// Whether it is sure to touch the box of `item`.
+    /// Whether it is sure to touch that of the [item](Index::item).
     pub(super) touches: bool,
-    pub(super) item: T,
+    entry: u32,
 }
 
 impl<T: Copy + Default> Index<T> {
@@ -67,50 +78,49 @@ impl<T: Copy + Default> Index<T> {
         self.entries[start..start + LANES].iter().step_by(2).for_each(prefetch);
     }
 
-    /// The entries near a line, if they are few. It asks the cache for them.
+    /// Tests up to [`SIFTED`] lines, but only those that have few boxes near them. No branch depends
+    /// on a line, so the CPU can work on several at once.
     #[inline(always)]
-    pub(super) fn runs(&self, span: &Bounds) -> Option<Runs> {
-        let (columns, rows) = self.lattice.cover(span, 0.0);
-        let run = |row: usize| {
-            self.prefetch(row, columns.start);
-            let start = |column| self.starts[row * self.lattice.columns + column];
-            (start(columns.start), start(columns.end) - start(columns.start))
-        };
-        let runs @ [(_, first), (_, last)] = [run(rows.start), run(rows.end - 1)];
-        let bits = |(start, count): (u32, u32)| (start, (1 << count) - 1);
-        (rows.len() <= 2 && first.max(last) as usize <= LANES).then(|| runs.map(bits))
+    pub(super) fn sift(&self, lines: &[Sightline]) -> [Sifted; SIFTED] {
+        let mut sifted = [Sifted::default(); SIFTED];
+        let (mut fours, mut count) = ([Four::default(); 4 * SIFTED], 0);
+        let mut rulers = [Ruler::default(); SIFTED];
+        for (line, &Sightline { from, to, .. }) in lines.iter().enumerate().take(SIFTED) {
+            let span = Bounds::new(from, to);
+            let (columns, rows) = self.lattice.cover(&span, 0.0);
+            let [(first, above), (last, below)] = [rows.start, rows.end - 1].map(|row| {
+                let start = |column| self.starts[row * self.lattice.columns + column];
+                (start(columns.start), start(columns.end) - start(columns.start))
+            });
+            rulers[line] = Ruler::new(from, to, &span);
+            sifted[line].may_touch = (rows.len() > 2) | (above.max(below) > 8);
+            for (start, entries) in [(first, above), (last, below * u32::from(rows.len() > 1))] {
+                let lanes = (1_u16 << entries.min(8)) - 1;
+                for (start, lanes) in [(start, lanes & 0b1111), (start + 4, lanes >> 4)] {
+                    self.entries.get(start as usize + 1).into_iter().for_each(prefetch);
+                    fours[count % (4 * SIFTED)] = Four { start, line: line as u16, lanes };
+                    count += usize::from(lanes != 0);
+                }
+            }
+        }
+        for &Four { start, line, lanes } in &fours[..count] {
+            let (line, boxes) = (usize::from(line) % SIFTED, &self.entries[start as usize..][..4]);
+            let [may_touch, touches] = rulers[line]
+                .meets([0, 1, 2, 3].map(|lane| boxes[lane].sides))
+                .map(|it| it & u32::from(lanes));
+            let sifted = &mut sifted[line];
+            sifted.may_touch |= may_touch != 0;
+            sifted.touches |= touches != 0;
+            sifted.entry =
+                select_unpredictable(touches != 0, start + touches.trailing_zeros(), sifted.entry);
+        }
+        sifted
     }
 
-    /// Tests a line against its runs, with no branch, so that the CPU can work on several at once.
+    /// That of the box which a line is sure to touch, or else any.
     #[inline(always)]
-    pub(super) fn sift(&self, from: Vec3, to: Vec3, runs: Runs) -> Sifted<T> {
-        let (all, Bounds { min, max }) = (f32x4::splat, Bounds::new(from, to));
-        let (dx, dz) = (to.x - from.x, to.z - from.z);
-        // A corner that is all but on the line lies between its ends, so this outweighs any rounding.
-        let slack = all((dx * dz).abs() * 1e-5 + f32::MIN_POSITIVE);
-        let four = |entries: &[IndexedBox<T>]| {
-            let sides = |lane: usize| f32x4::from_array(entries[lane].sides);
-            let [west, north, east, south] =
-                f32x4::transpose([sides(0), sides(1), sides(2), sides(3)]);
-            let is_near = (west.simd_le(all(max.x)) & north.simd_le(all(max.z)))
-                & (east.simd_le(all(-min.x)) & south.simd_le(all(-min.z)));
-            let (a, b) = ((north - all(from.z)) * all(dx), (south + all(from.z)) * all(-dx));
-            let (c, d) = ((west - all(from.x)) * all(dz), (east + all(from.x)) * all(-dz));
-            // How far all four corners lie to one side. What overflows into NaN is left unsure.
-            let gap = (a.fast_min(b) - c.fast_max(d)).fast_max(c.fast_min(d) - a.fast_max(b));
-            let near = is_near.to_bitmask();
-            (near & !slack.simd_lt(gap).to_bitmask())
-                | (near & gap.simd_lt(-slack).to_bitmask()) << 16
-        };
-        let (mut bits, mut shift) = (0, 0);
-        for (start, counted) in runs {
-            let (low, high) = self.entries[start as usize..][..LANES].split_at(4);
-            bits |= ((four(low) | four(high) << 4) & (counted << 16 | counted)) << shift;
-            shift += LANES;
-        }
-        let lane = (bits >> 16).trailing_zeros() as usize % (2 * LANES);
-        let item = self.entries[runs[lane / LANES].0 as usize + lane % LANES].item;
-        Sifted { may_touch: bits != 0, touches: bits >> 16 != 0, item }
+    pub(super) fn item(&self, sifted: Sifted) -> T {
+        self.entries[sifted.entry as usize].item
     }
 
     /// Offers `visit` the boxes in some cells of a row that touch `area`, until it answers true.
@@ -174,6 +184,44 @@ impl<T: Copy + Default> Index<T> {
                 });
             }
         }
+    }
+}
+
+/// A line, as it is tested against four boxes at once.
+#[derive(Clone, Copy, Default)]
+struct Ruler {
+    /// The most that each of the sides of a box which is near it can be.
+    limits: [f32; 4],
+    from: [f32; 2],
+    step: [f32; 2],
+}
+
+impl Ruler {
+    #[inline(always)]
+    fn new(from: Vec3, to: Vec3, Bounds { min, max }: &Bounds) -> Self {
+        let limits = [max.x, max.z, -min.x, -min.z];
+        Self { limits, from: [from.x, from.z], step: [to.x - from.x, to.z - from.z] }
+    }
+
+    /// A bit for each box that it may touch, and for each that it is sure to.
+    #[inline(always)]
+    fn meets(&self, boxes: [[f32; 4]; 4]) -> [u32; 2] {
+        let [west, north, east, south] = f32x4::transpose(boxes.map(f32x4::from_array));
+        let (limits, [x, z], [dx, dz]) = (
+            self.limits.map(f32x4::splat),
+            self.from.map(f32x4::splat),
+            self.step.map(f32x4::splat),
+        );
+        let is_near = (west.simd_le(limits[0]) & north.simd_le(limits[1]))
+            & (east.simd_le(limits[2]) & south.simd_le(limits[3]));
+        // A corner that is all but on the line lies between its ends, so this outweighs any rounding.
+        let slack = (dx * dz).abs() * f32x4::splat(1e-5) + f32x4::splat(f32::MIN_POSITIVE);
+        let (a, b) = ((north - z) * dx, (south + z) * -dx);
+        let (c, d) = ((west - x) * dz, (east + x) * -dz);
+        // How far all four corners lie to one side. What overflows into NaN is left unsure.
+        let gap = (a.fast_min(b) - c.fast_max(d)).fast_max(c.fast_min(d) - a.fast_max(b));
+        let near = is_near.to_bitmask();
+        [near & !slack.simd_lt(gap).to_bitmask(), near & gap.simd_lt(-slack).to_bitmask()]
     }
 }
 

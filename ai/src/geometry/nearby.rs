@@ -222,6 +222,12 @@ impl Grid {
     /// so the CPU can work on several searches at once.
     #[inline(always)]
     pub(crate) fn catch(&self, sector: &Sector) -> Option<Catch> {
+        Some(self.narrow(self.run(sector)?, sector))
+    }
+
+    /// The first half of a catch: all the points of that run.
+    #[inline(always)]
+    pub(crate) fn run(&self, sector: &Sector) -> Option<Catch> {
         let [west, north, east, south] = self.cover(sector);
         let first = self.bucket(west, north);
         let end = first + (east - west) as usize + 1;
@@ -229,17 +235,21 @@ impl Grid {
             return None;
         }
         let (start, count) = (self.starts[first], self.starts[end] - self.starts[first]);
-        let (x, z) = (self.filed.x.get(start as usize..)?, self.filed.z.get(start as usize..)?);
-        let (x, z) = (x.first_chunk::<RUN>()?, z.first_chunk::<RUN>()?);
+        let is_short = count as usize <= Catch::MOST && start as usize + RUN <= self.filed.x.len();
+        is_short.then(|| Catch { band: north, start, bits: (1 << count) - 1 })
+    }
+
+    /// The second half: those of them that are in the sector.
+    #[inline(always)]
+    pub(crate) fn narrow(&self, run: Catch, sector: &Sector) -> Catch {
+        let start = run.start as usize;
+        let (x, z) = (&self.filed.x[start..start + RUN], &self.filed.z[start..start + RUN]);
         let test = |from: usize| sector.holds(load_four(x, from), load_four(z, from)) << from;
         let mut bits = test(0) | test(4) | test(8);
-        if count as usize > RUN {
-            if count as usize > Catch::MOST {
-                return None;
-            }
-            bits |= self.filed.test_rest(start as usize, count as usize, *sector);
+        if run.bits >> RUN != 0 {
+            bits |= self.filed.test_rest(start, run.bits.trailing_ones() as usize, *sector);
         }
-        Some(Catch { band: north, start, bits: bits & ((1 << count) - 1) })
+        Catch { bits: bits & run.bits, ..run }
     }
 
     /// Visits, once each, the items of a catch.

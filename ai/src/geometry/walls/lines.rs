@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Fixed, Label, WallShape, Walls};
 use crate::Name;
-use crate::geometry::index::Sifted;
+use crate::geometry::index::SIFTED;
 use crate::geometry::lattice::Run;
 use crate::geometry::{Bounds, Channel, Hit, Shape, Sightline, Vec3, WallId, exact};
 
@@ -40,20 +40,14 @@ impl Walls {
 
     /// Settles the lines that are short, and that plainly miss every wall or cross a plain one.
     pub(in crate::geometry) fn settle(&self, lines: &mut [Sightline]) {
-        /// How many lines have their walls fetched before any is tested.
-        const AT_ONCE: usize = 16;
         let Fixed { index, meshes: None, tiles: None, .. } = &*self.fixed else { return };
-        for lines in lines.chunks_mut(AT_ONCE) {
-            let mut all = [None; AT_ONCE];
-            for (line, runs) in lines.iter().zip(&mut all) {
-                *runs = index.runs(&Bounds::new(line.from, line.to));
-            }
-            for (line, runs) in lines.iter_mut().zip(all) {
-                let Some(runs) = runs else { continue };
-                let Sifted { may_touch, touches, item } = index.sift(line.from, line.to, runs);
+        for lines in lines.chunks_mut(SIFTED) {
+            let sifted = index.sift(lines);
+            for (line, &sifted) in lines.iter_mut().zip(&sifted) {
+                let item = index.item(sifted);
                 let blocks = self.blocks(WallId::new(item.wall), Channel::Sight);
-                let is_blocked = touches & item.fills_its_bounds() & blocks;
-                line.is_blocked = (is_blocked | !may_touch).then_some(is_blocked);
+                let is_blocked = sifted.touches & item.fills_its_bounds() & blocks;
+                line.is_blocked = (is_blocked | !sifted.may_touch).then_some(is_blocked);
             }
         }
     }

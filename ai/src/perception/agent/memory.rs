@@ -371,7 +371,9 @@ impl Memory {
         if track.holds.active & sensor.bit != 0 {
             track.holds.active &= !sensor.bit;
             track.holds.found &= !sensor.bit;
-            self.notes[track.slot()].miss = Some(miss);
+            if track.reported.active & sensor.bit != 0 {
+                self.notes[track.slot()].miss = Some(miss);
+            }
         }
     }
 
@@ -396,8 +398,9 @@ impl Memory {
                 }
             }
             if track.holds != track.reported {
-                let cause = self.notes[track.slot()].miss.take().map_or(Loss::Stale, Loss::Missed);
-                track.report(sensor_set, cause, emit);
+                let is_lost = track.reported.active & !track.holds.active != 0;
+                let miss = is_lost.then(|| self.notes[track.slot()].miss.take()).flatten();
+                track.report(sensor_set, miss.map_or(Loss::Stale, Loss::Missed), emit);
                 self.change = Some(Change::Flags);
             }
             if track.holds.active != 0 {

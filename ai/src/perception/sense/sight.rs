@@ -78,6 +78,17 @@ impl Sight {
         let (outside, along_edge) = (aside * cos - ahead * sin, ahead * cos + aside * sin);
         distance <= SLACK || (outside <= SLACK && (along_edge >= 0.0 || cos < 0.0))
     }
+
+    /// Whether an offset is so far inside the range and the cone that no rounding could matter.
+    #[inline(always)]
+    pub(in crate::perception) fn surely_covers(&self, to: Vec3, facing: Vec3, range: f32) -> bool {
+        const DOUBT: f32 = 1e-4;
+        let dot = |other: Vec3| to.x * other.x + to.y * other.y + to.z * other.z;
+        let (squared, ahead, cos) = (dot(to), dot(facing), self.edge.1 as f32);
+        (DOUBT < squared)
+            & (squared < range * range * (1.0 - DOUBT))
+            & (ahead * ahead.abs() > (cos * cos.abs() + DOUBT) * squared)
+    }
 }
 
 impl Near {

@@ -55,14 +55,23 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         lines.clear();
         starts.clear();
         starts.push(0);
+        let eye = |slot: u32| {
+            bodies[slot as usize].as_ref().map_or(Vec3::ZERO, |it| it.at_height(it.eye))
+        };
         for busy in batch.busy() {
             let start = slots.len();
             if let Some(Agent { sensing, .. }) = &agents[busy.slot as usize] {
-                sensing.prefetch();
+                sensing.memory.prefetch_tracks();
                 if let (true, Some(catch), Some(layers)) =
                     (busy.is_plain, busy.catch, sensing.sensors[0].layers)
                 {
-                    crowd.grid(layers).caught(catch, |slot| slots.push(slot));
+                    let from = eye(busy.slot);
+                    crowd.grid(layers).caught(catch, |slot| {
+                        // A body reaches as far as the start of the next.
+                        bodies[slot as usize..].iter().take(2).for_each(prefetch);
+                        slots.push(slot);
+                        lines.push(Sightline { from, to: from, is_blocked: None });
+                    });
                 }
             }
             if slots.len() > start + 1 {
@@ -70,20 +79,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
             }
             starts.push(slots.len());
         }
-        // A body reaches as far as the start of the next.
-        for &slot in slots.iter() {
-            bodies[slot as usize..].iter().take(2).for_each(prefetch);
-        }
-        let eye = |slot: u32| {
-            bodies[slot as usize].as_ref().map_or(Vec3::ZERO, |it| it.at_height(it.eye))
-        };
-        for (busy, own) in batch.busy().iter().zip(starts.windows(2)) {
-            agents[busy.slot as usize].iter().for_each(|it| it.sensing.memory.prefetch_tracks());
-            let from = eye(busy.slot);
-            for &slot in &slots[own[0]..own[1]] {
-                lines.push(Sightline { from, to: eye(slot), is_blocked: None });
-            }
-        }
+        lines.iter_mut().zip(&*slots).for_each(|(line, &slot)| line.to = eye(slot));
         self.rays.foresee(lines);
     }
 
@@ -109,15 +105,13 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                 else {
                     break 'look Some(Stop::Before(slot.min(next_slot)));
                 };
-                let encounter = probe.meet(other, slot == next_slot);
-                if encounter.within(encounter.range).is_err()
-                    || !sight.in_cone(&encounter)
-                    || to == from
+                let rise = if sensor.settings.planar { 0.0 } else { to.y - from.y };
+                if !sight.surely_covers((to - from).with_y(rise), probe.facing, sensor.range as f32)
                 {
                     break 'look Some(Stop::Before(slot));
                 }
                 tests += 1;
-                let ray = || probe.ray(&encounter, to, Channel::Sight);
+                let ray = || probe.ray(&probe.meet(other, slot == next_slot), to, Channel::Sight);
                 if let Some(track) = next.as_mut().filter(|_| slot == next_slot) {
                     if is_blocked != Some(false)
                         && let Some(hit) = self.rays.cast(&ray())

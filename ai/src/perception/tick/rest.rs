@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use educe::Educe;
 
-use crate::Tick;
 use crate::geometry::lanes::prefetch;
 use crate::geometry::nearby::{Catch, Sector};
 use crate::perception::agent::{Agent, Progress, SensingState, SensorState};
@@ -17,6 +16,7 @@ use crate::perception::noises::{NoiseIndex, Noises};
 use crate::perception::roster::{Perceivable, Roster};
 use crate::perception::sensor_set::{CompiledSensor, SensorSet};
 use crate::perception::{Perception, Sight, Track};
+use crate::{Pose, Tick};
 
 /// How many agents are sorted out together.
 pub(crate) const BATCH: usize = 128;
@@ -59,6 +59,15 @@ pub(crate) struct Busy {
     pub(crate) is_plain: bool,
     /// Whether it may have a noise to test.
     pub(crate) listens: bool,
+}
+
+/// A plain look that has been counted and dated, and has yet to find its candidates.
+#[derive(Clone, Copy, Default)]
+struct Begun {
+    pose: Pose,
+    run: Catch,
+    rests: bool,
+    listens: bool,
 }
 
 /// The busy agents of the batch in hand. Every agent is written to the list and only those are
@@ -253,36 +262,45 @@ impl Calm<'_> {
         let Some((class, grid)) = self.crowd.only(layers) else { return 0 };
         let (kind, cone) = (Arc::as_ptr(sensor_set), sensor_set.sensors[0].sector);
         let is_noisy = sensor_set.listeners != 0 && !self.ears.noises.waiting.is_empty();
-        let (mut len, mut sorted) = (batch.len, 0);
-        for (slot, body) in slots.clone().zip(&roster.bodies[slots]) {
+        // Each step is taken for them all before the next, so that the CPU works on several at once.
+        let (mut looks, mut sorted) = ([Begun::default(); u32::BITS as usize], 0);
+        for ((slot, body), look) in slots.clone().zip(&roster.bodies[slots.clone()]).zip(&mut looks)
+        {
             self.look_ahead(agents, slot);
             if is_noisy && let Some(Some(ahead)) = agents.get(slot + EARS_AHEAD) {
                 ahead.sensing.sensors.prefetch_second();
             }
             let (Some(agent), Some(body)) = (&mut agents[slot], body) else { break };
-            let (Agent { sensor_set, sensing }, facing) = (&mut *agent, body.pose.facing());
+            let (Agent { sensor_set, sensing }, pose) = (&mut *agent, body.pose);
             let state = &mut sensing.sensors[0];
             if Arc::as_ptr(sensor_set) != kind
                 || sensing.revision != roster.revision
                 || state.layers != Some(layers)
                 || now < state.due
                 || body.class == class
-                || facing.y != 0.0
+                || pose.facing().y != 0.0
             {
                 break;
             }
-            let Some(catch) = grid.catch(&Sector { centre: body.pose.position(), facing, ..cone })
-            else {
-                break;
-            };
+            let Some(run) = grid.run(&Sector { centre: pose.position(), ..cone }) else { break };
             state.date(&sensor_set.sensors[0], now, sensing.stagger);
             state.tested_from = 0;
-            let rests = (now < sensing.rests_until) & catch.is_empty();
-            let listens = is_noisy && !self.ears.pass(agent, body, now);
-            batch.busy[len] =
-                Busy { slot: slot as u32, catch: Some(catch), is_plain: true, listens };
-            len += usize::from(!rests | listens);
+            let rests = now < sensing.rests_until;
+            *look =
+                Begun { pose, run, rests, listens: is_noisy && !self.ears.pass(agent, body, now) };
             sorted += 1;
+        }
+        let mut len = batch.len;
+        for (slot, &Begun { pose, run, rests, listens }) in
+            (slots.start as u32..).zip(&looks[..sorted])
+        {
+            let sector = Sector { centre: pose.position(), facing: pose.facing(), ..cone };
+            let catch = grid.narrow(run, &sector);
+            batch.busy[len] = Busy { slot, catch: Some(catch), is_plain: true, listens };
+            len += usize::from(!(rests & catch.is_empty()) | listens);
+        }
+        for busy in &batch.busy[batch.len..len] {
+            agents[busy.slot as usize].iter().for_each(|agent| agent.sensing.prefetch());
         }
         batch.len = len;
         sorted
@@ -317,6 +335,9 @@ impl Calm<'_> {
             sensing.sensors[0].date(&sensor_set.sensors[0], now, sensing.stagger);
         }
         batch.busy[batch.len] = Busy { slot: slot as u32, catch, is_plain: false, listens };
+        if !rests {
+            agent.sensing.prefetch();
+        }
         batch.len += usize::from(!rests);
         u64::from(rests && looks)
     }
