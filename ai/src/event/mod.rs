@@ -114,8 +114,11 @@ impl Log {
     }
 
     /// Drops the last tick's events.
+    #[inline]
     pub(crate) fn open(&mut self) {
-        self.events.copy_within(self.published..self.len, 0);
+        if self.published < self.len {
+            self.events.copy_within(self.published..self.len, 0);
+        }
         self.len -= std::mem::take(&mut self.published);
     }
 
@@ -123,6 +126,7 @@ impl Log {
         self.published = self.len;
     }
 
+    #[inline]
     pub(crate) fn published(&self) -> &[Event] {
         &self.events[..self.published]
     }

@@ -61,6 +61,7 @@ impl Noises {
         expired
     }
 
+    #[inline]
     pub(super) fn drop_before(&mut self, number: u64) {
         while self.first < number && self.waiting.pop_front().is_some() {
             self.first += 1;

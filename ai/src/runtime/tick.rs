@@ -73,6 +73,7 @@ impl Runtime {
 
     /// Queries run before the senses with half of the budget, so that neither starves the other,
     /// and last with whatever is left.
+    #[inline]
     fn run_queries(&mut self, host: &mut impl Host, early: bool) {
         let Self { services, schedule, actors, .. } = self;
         let Services { queries, navigation, meter, screens, .. } = services;
@@ -81,7 +82,7 @@ impl Runtime {
         let rays = &mut screens.before(host);
         if early {
             queries.tick_early(meter, rays, navigation, wake);
-        } else {
+        } else if !queries.is_idle() {
             queries.tick(meter, rays, navigation, wake);
         }
     }

@@ -81,8 +81,8 @@ impl Tally {
     #[inline]
     pub(super) fn add(&mut self, meter: &Meter) {
         for (total, &work) in self.used.iter_mut().zip(Work::ALL) {
-            *total = total.saturating_add(meter.used(work));
-            self.deferred = self.deferred.saturating_add(meter.deferred(work));
+            *total = total.wrapping_add(meter.used(work));
+            self.deferred = self.deferred.wrapping_add(meter.deferred(work));
         }
     }
 }

@@ -49,6 +49,12 @@ impl Runtime {
     /// Ends each walk that has arrived, failed or lost the body.
     #[inline]
     pub(super) fn settle_walks(&mut self) {
+        if !self.walkers.is_empty() {
+            self.settle_each_walk();
+        }
+    }
+
+    fn settle_each_walk(&mut self) {
         let mut place = 0;
         while let Some(&(actor, _)) = self.walkers.get(place) {
             let has_body = self.actors.get(actor).is_ok_and(|agent| agent.driver == Driver::Walk);

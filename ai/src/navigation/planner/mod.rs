@@ -201,6 +201,7 @@ impl Planner {
         self.navigators.wider.iter_mut().try_for_each(|(_, wider)| wider.set_terrain(terrain, cost))
     }
 
+    #[inline]
     pub(super) fn points(&self, slot: usize) -> &[Vec3] {
         self.routes.get(slot)
     }

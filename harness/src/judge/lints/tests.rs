@@ -28,12 +28,19 @@ fn findings(believed: &str, run: &str, mut forge: impl FnMut(&mut Vec<Event>)) -
     let (believed, run) = (load(believed, &registry), load(run, &registry));
     let (mut lints, mut driver) =
         (Lints::new(&believed, Linting::Named), Driver::new(&run, &registry).unwrap());
+    let mut sleepless = lints.clone();
     while let Some(frame) = driver.step().unwrap() {
         let mut events = frame.events().to_vec();
         forge(&mut events);
         lints.take_in(frame, &events);
+        sleepless.take_in(frame, &events);
+        sleepless.detectors.iter().for_each(|watch| watch.alarm.on(Stir::Time));
     }
-    lints.finish(driver.frame(), &registry).into_iter().map(|failure| failure.message).collect()
+    let [found, found_sleepless] = [lints, sleepless].map(|lints| {
+        Vec::from_iter(lints.finish(driver.frame(), &registry).into_iter().map(|it| it.message))
+    });
+    assert_eq!(found, found_sleepless, "a lint has slept through something");
+    found
 }
 
 #[track_caller]
