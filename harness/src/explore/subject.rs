@@ -227,7 +227,11 @@ impl<'r> Subject<'r> {
         let rate = variation.rate.map(|rate| Node::scalar(place, &rate.hertz().to_string()));
         let rate = rate.map(|rate| MapEntry::new(Node::scalar(place, "rate"), rate));
         let root = Node::map(place, entries.chain([script]).chain(rate).collect::<Vec<_>>());
-        self.loader.read(&root, &case, self.cases())
+        let is_alike = variation.values.is_empty() && !variation.added.is_empty();
+        let alike = is_alike.then(|| self.kept(variation)).flatten().filter(|it| {
+            it.origin.is_runtime() && it.case == case.label && it.rate == self.rate(variation)
+        });
+        self.loader.read(&root, &case, self.cases(), alike.map_or(&[], |it| &it.actors))
     }
 }
 

@@ -10,14 +10,13 @@ use stakeout_ai::brain::{self, Catalog};
 use stakeout_ai::query;
 use stakeout_ai::yaml::{Diagnostics, Node, Parsed, Place, Reader};
 
-use super::Scenario;
 use super::brains::Brains;
 use super::cases::{self, Case};
 use super::disk::{Disk, Store};
 use super::level::mesh::{Model, Placing};
 use super::level::{self, Choice, Fault, Level};
 use super::read::{self, Sources};
-use super::unused;
+use super::{Actor, Scenario, unused};
 use crate::game::{Games, Log};
 
 /// The [`weight`] of the cases that a file keeps once they are read. The rest are read again.
@@ -140,19 +139,24 @@ impl<'a> Loader<'a> {
     ) -> Result<Arc<Scenario>, Diagnostics> {
         match (file.kept.get(index), &file.root) {
             (Some(scenario), _) => Ok(Arc::clone(scenario)),
-            (None, Some(root)) => self.read(root, &file.cases[index], file.cases()).map(Arc::new),
+            (None, Some(root)) => {
+                self.read(root, &file.cases[index], file.cases(), &[]).map(Arc::new)
+            }
             (None, None) => Err(file.diagnostics.clone()),
         }
     }
 
-    /// The scenario that a file's tree makes with a case's parameters, as one of `cases` runs.
+    /// The scenario that a file's tree makes with a case's parameters, as one of `cases` runs. `cast`
+    /// is empty, or else has the actors of one that differs only in its script.
     pub(crate) fn read(
         &self,
         root: &Node,
         case: &Case,
         cases: usize,
+        cast: &[Actor],
     ) -> Result<Scenario, Diagnostics> {
         let Reading { mut reader, sources } = self.reading();
+        let sources = Recorded { cast, ..sources };
         read::case(&mut reader, &sources, root, case, cases).ok_or_else(|| reader.finish())
     }
 
@@ -167,7 +171,7 @@ impl<'a> Loader<'a> {
     }
 
     fn reading(&self) -> Reading<'_> {
-        let sources = Recorded { loader: self, maps: RefCell::default() };
+        let sources = Recorded { loader: self, maps: RefCell::default(), cast: &[] };
         Reading { reader: Reader::new(self.store).sharing(&self.parsed), sources }
     }
 
@@ -337,6 +341,7 @@ fn weight(scenario: &Scenario) -> usize {
 struct Recorded<'a> {
     loader: &'a Loader<'a>,
     maps: RefCell<BTreeSet<PathBuf>>,
+    cast: &'a [Actor],
 }
 
 impl Sources for Recorded<'_> {
@@ -346,6 +351,10 @@ impl Sources for Recorded<'_> {
 
     fn is_in_engine(&self) -> bool {
         self.loader.is_in_engine
+    }
+
+    fn cast(&self) -> &[Actor] {
+        self.cast
     }
 
     fn brains(&self) -> &Brains {

@@ -153,7 +153,7 @@ impl Shrinker<'_> {
         let text = (!self.is_spent()).then(|| draft.varied(variation).to_string())?;
         self.work.set(self.work.get() + text.len() as u64);
         let root = parse(Path::new("finding.yaml"), text)?;
-        let scenario = self.subject.loader.read(&root, &Case::default(), 1).ok()?;
+        let scenario = self.subject.loader.read(&root, &Case::default(), 1, &[]).ok()?;
         let is_whole =
             |actor: &Actor| actor.kind.brain.is_some() || !self.thinkers.contains(&actor.name);
         scenario.actors.iter().all(is_whole).then_some(scenario)

@@ -379,7 +379,10 @@ impl<'s> Lints<'s> {
             }
         }
         self.doings.iter_mut().for_each(|doings| doings.observe(frame, stir));
-        self.ask(frame, events, stir, |detector, view| detector.observe(view));
+        let now = frame.tick();
+        if self.detectors.iter().any(|it| it.alarm.rings(stir, now)) {
+            self.ask(frame, events, stir, |detector, view| detector.observe(view));
+        }
     }
 
     pub(super) fn finish(mut self, frame: &dyn Frame, launcher: &dyn Launcher) -> Vec<Failure> {

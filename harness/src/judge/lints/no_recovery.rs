@@ -40,7 +40,6 @@ impl Detector for NoRecovery {
         }
         view.suspects().filter(|body| body.enabled).find_map(|body| {
             let agent = view.doings.of(body.id).filter(|it| !it.is_as_usual())?;
-            view.wake.on(Stir::Time);
             view.wake_after(agent.since, view.ticks(IDLE));
             if let Some(finding) = has_given_up(view, body.id, agent) {
                 return Some(finding);
@@ -53,12 +52,15 @@ impl Detector for NoRecovery {
             let left = agent.last_disturbed?.max(agent.last_usual);
             let alone = now - left;
             view.wake_after(left, patience);
+            // With other facts or other doors, something else may rightly be its routine.
+            if alone < patience || agent.is_changed || view.doings.is_level_changed() {
+                return None;
+            }
+            view.wake.on(Stir::Time);
             let is_on_a_long_way = view.frame.journey(body.id.slot()).0 == Status::Moving
                 && body.speed > 0.0
                 && now - *planned > patience / 2;
-            // With other facts or other doors, something else may rightly be its routine.
-            let is_excused = agent.is_changed || view.doings.is_level_changed() || is_on_a_long_way;
-            let usual = agent.usual().filter(|_| alone >= patience && !is_excused)?;
+            let usual = (!is_on_a_long_way).then(|| agent.usual())??;
             let (name, doing) = (view.name(body.id), agent.now.words());
             let usual = if usual == doing { format!("{usual} too, but at another task") } else { usual };
             let message = format!("{name} never gets back to its routine: it is still {doing} long after it was left alone");

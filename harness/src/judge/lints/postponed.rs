@@ -52,7 +52,7 @@ impl Postponed {
         let away = view.tick() - agent.last_usual.max(agent.last_sensed.unwrap_or(0));
         view.wake_after(view.tick() - away, *patience);
         let is_prodded = agent.last_disturbed == Some(view.tick()) && away >= *patience;
-        let usual = agent.usual().filter(|_| is_prodded && !view.doings.is_level_changed())?;
+        let usual = (is_prodded && !view.doings.is_level_changed()).then(|| agent.usual())??;
         let message = format!(
             "{} can be kept from its routine for ever, by one noise after another",
             view.name(id)

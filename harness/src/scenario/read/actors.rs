@@ -198,11 +198,11 @@ fn start(reader: &mut Reader<'_>, node: &Node, scenario: &Scenario) -> Option<St
 }
 
 impl Declared {
-    /// Gives every actor its pose and settings.
+    /// Gives every actor its pose and settings. Those that are `known` keep the settings they have.
     pub(super) fn read(
         self,
         reader: &mut Reader<'_>,
-        library: &Library<'_>,
+        (library, known): (&Library<'_>, &[Actor]),
         floor: Option<Bounds>,
         scenario: &mut Scenario,
     ) {
@@ -210,9 +210,11 @@ impl Declared {
         let mut kinds = ActorTypes::new(library, &positions);
         for entry in &self.entries {
             let errors = reader.errors();
-            let kind = entry.fields.as_ref().map(|fields| match entry.is_crowd {
-                true => (fields, kinds.of_crowd(reader, entry.name, fields, &scenario.names)),
-                false => (fields, kinds.of_one(reader, &entry.own, fields, &scenario.names)),
+            let known = known.get(entry.members.clone()).and_then(<[_]>::first);
+            let kind = entry.fields.as_ref().map(|fields| match (known, entry.is_crowd) {
+                (Some(it), _) => (fields, (it.kind.clone(), it.actor_facts.clone())),
+                (_, true) => (fields, kinds.of_crowd(reader, entry.name, fields, &scenario.names)),
+                _ => (fields, kinds.of_one(reader, &entry.own, fields, &scenario.names)),
             });
             let lost_brain = kind
                 .as_ref()

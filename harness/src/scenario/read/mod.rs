@@ -47,7 +47,7 @@ use super::brains::Brains;
 use super::cases::Case;
 use super::level::mesh::{Model, Placing};
 use super::level::{Choice, Fault, Level};
-use super::{Footprint, Matters, Origin, Scenario, Thing, World, expect};
+use super::{Actor, Footprint, Matters, Origin, Scenario, Thing, World, expect};
 
 const MAX_TICKS: Tick = 10_000_000;
 /// The most memory that a run may take for its actors and what is said of them.
@@ -121,6 +121,9 @@ pub(super) trait Sources {
 
     /// The brains that other scenarios have compiled.
     fn brains(&self) -> &Brains;
+
+    /// The actors of a scenario that differs from the one being read only in its script, or none.
+    fn cast(&self) -> &[Actor];
 
     /// The level in a file.
     fn level(&self, path: &Path, choice: &Choice) -> io::Result<Result<Arc<Level>, Fault>>;
@@ -333,7 +336,7 @@ fn cast(
     let catalog = catalog(sources.catalog(), scenario);
     let sized = actors::sized_by_parameters(fields, &scenario.names);
     let library = sources.brains().library(&catalog, scenario);
-    declared.read(reader, &library, floor, scenario);
+    declared.read(reader, (&library, sources.cast()), floor, scenario);
     game::enrol(fields, scenario);
     let (triggers, deeds) =
         script::read(reader, fields.get(SCENARIO.script), &tasks, &sized, &library, scenario);
