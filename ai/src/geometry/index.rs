@@ -93,9 +93,9 @@ impl<T: Copy + Default> Index<T> {
                 (start(columns.start), start(columns.end) - start(columns.start))
             });
             rulers[line] = Ruler::new(from, to, &span);
-            sifted[line].may_touch = (rows.len() > 2) | (above.max(below) > 8);
+            sifted[line].may_touch = (rows.len() > 2) | (above.max(below) as usize > LANES);
             for (start, entries) in [(first, above), (last, below * u32::from(rows.len() > 1))] {
-                let lanes = (1_u16 << entries.min(8)) - 1;
+                let lanes = (1_u16 << entries.min(LANES as u32)) - 1;
                 for (start, lanes) in [(start, lanes & 0b1111), (start + 4, lanes >> 4)] {
                     self.entries.get(start as usize + 1).into_iter().for_each(prefetch);
                     fours[count % (4 * SIFTED)] = Four { start, line: line as u16, lanes };

@@ -10,8 +10,8 @@ impl Runtime {
     ///
     /// It stops so that one more such tick is still to be run, which brings the dates up to date.
     #[doc(hidden)]
-    pub fn pass_lull(&mut self, until: impl FnOnce() -> Tick) -> Tick {
-        let services = &mut self.services;
+    pub fn pass_lull(&mut self, until: impl FnOnce(&Self) -> Tick) -> Tick {
+        let services = &self.services;
         let is_idle = self.schedule.earliest() > services.now.saturating_add(2)
             && services.navigation.is_idle()
             && services.queries.is_idle()
@@ -20,8 +20,9 @@ impl Runtime {
         if !is_idle {
             return 0;
         }
-        let end = until().min(self.schedule.earliest()).min(services.perception.idle_until());
+        let end = until(self).min(self.schedule.earliest()).min(services.perception.idle_until());
         let ticks = end.saturating_sub(services.now).saturating_sub(2);
+        let services = &mut self.services;
         services.now += ticks;
         services.navigation.pass_lull(ticks);
         services.perception.pass_lull(ticks);

@@ -106,8 +106,9 @@ impl Behaviour {
     }
 
     /// The next tick after `now` that it must be shown, even if nothing happens until then.
-    pub(super) fn next_tick(now: Tick, scenario: &Scenario) -> Tick {
-        (now + 1).next_multiple_of(scenario.duration / SURVEYS + 1)
+    pub(super) fn next_tick(&self, now: Tick, scenario: &Scenario) -> Tick {
+        let next = |times: Tick| (now + 1).next_multiple_of(scenario.duration / times + 1);
+        next(SURVEYS).min(if self.gaps.is_empty() { Tick::MAX } else { next(SOUNDINGS) })
     }
 
     fn survey(&mut self, frame: &dyn Frame) {

@@ -174,7 +174,7 @@ impl Subject<'_> {
             let now = frame.tick();
             driver.pass_lull(|| {
                 let stop = branch.as_ref().map_or(Tick::MAX, Branch::next_tick);
-                judge.next_tick().min(Behaviour::next_tick(now, scenario)).min(stop)
+                judge.next_tick().min(behaviour.next_tick(now, scenario)).min(stop)
             });
             is_late = deadline.is_some_and(|it| steps % stride == 0 && Instant::now() >= it);
             steps += 1;

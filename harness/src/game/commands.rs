@@ -64,6 +64,10 @@ impl Launch {
         Ok(Self { words, folder: Some(folder) })
     }
 
+    pub(super) fn is_godot(&self) -> bool {
+        self.words[0] == "godot"
+    }
+
     pub(super) fn command(&self) -> Command {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);

@@ -58,7 +58,9 @@ impl Process {
         let mut running = locked(&RUNNING);
         let mut child = command.spawn().map_err(|error| {
             let cause = format!("can't start the game {}: {}", launch.program(), io_cause(&error));
-            Fault::new(cause).noting([format!("the command is {launch}")])
+            let help =
+                launch.is_godot().then(|| "set the variable `GODOT` to Godot's program".to_owned());
+            Fault { help, ..Fault::new(cause).noting([format!("the command is {launch}")]) }
         })?;
         let pipes = child.stdin().take().zip(child.stdout().take());
         let pipes = pipes.map(|(input, output)| (input, Lines::new(BufReader::new(output))));
@@ -154,6 +156,12 @@ impl Handle {
         let lines = tail.iter().map(|line| format!("  {}", shown(line)));
         let command = format!("the command is {}", self.launch);
         [command, heading.to_owned()].into_iter().chain(lines).collect()
+    }
+
+    /// What a game that has gone says was wrong.
+    pub(super) fn complaint(&self) -> Option<String> {
+        wait_until(LAST_WORDS, || self.are_errors_read.load(SeqCst));
+        locked(&self.tail).iter().rev().find_map(|line| line.strip_prefix(b"stakeout: ").map(shown))
     }
 }
 

@@ -147,9 +147,10 @@ fn overdue(reel: &Reel, handle: &Handle, timeout: Duration) -> Option<Fault> {
 
 fn gone(handle: &Handle, step: &str) -> Fault {
     Fault::new(match handle.status_within(LAG).map(|status| (status.code(), status)) {
-        Some((Some(code), _)) => {
-            format!("the game exited with status {code} before it answered {step}")
-        }
+        Some((Some(code), _)) => match handle.complaint() {
+            Some(complaint) => format!("the game gave up: {complaint}"),
+            None => format!("the game exited with status {code} before it answered {step}"),
+        },
         Some((None, status)) => format!("the game died ({status}) before it answered {step}"),
         None => format!("the game closed its output before it answered {step}"),
     })

@@ -112,7 +112,20 @@ impl Source for Simulation<'_> {
         let is_still = self.still >= 2
             && self.fact_sources.is_empty()
             && !self.bodies.iter().flatten().any(ActorBody::is_scripted);
-        if is_still { self.runtime.pass_lull(|| until().min(self.calls.next())) } else { 0 }
+        let would_stay = |runtime: &Runtime, body: &ActorBody| {
+            let wanted = runtime.motion(body.id).map(|it| it.applied_to(body.pose, runtime.rate()));
+            wanted == Ok(body.pose)
+        };
+        let until = |runtime: &Runtime| match self
+            .bodies
+            .iter()
+            .flatten()
+            .all(|it| would_stay(runtime, it))
+        {
+            true => until().min(self.calls.next()),
+            false => 0,
+        };
+        if is_still { self.runtime.pass_lull(until) } else { 0 }
     }
 
     fn digest(&self) -> u64 {

@@ -156,7 +156,7 @@ impl Doings {
 
     pub(super) fn observe(&mut self, frame: &dyn Frame, stir: Stir) {
         let (now, runtime) = (frame.tick(), frame.runtime());
-        let is_news = stir == Stir::News || now == 0;
+        let is_news = stir == Stir::News;
         let (have_decided, is_disturbed) =
             if is_news { self.take_in_news(frame) } else { Default::default() };
         for body in frame.bodies().iter().flatten() {

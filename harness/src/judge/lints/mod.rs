@@ -231,7 +231,7 @@ impl Clone for Box<dyn Detector> {
 }
 
 pub(crate) trait Detector: Copied + Send {
-    /// The least that a tick must stir for it to be shown that tick. It is always shown the first.
+    /// The least that a tick must stir for it to be shown that tick.
     fn cue(&self) -> Stir {
         Stir::Time
     }

@@ -9,13 +9,13 @@ use crate::frame::Frame;
 /// How much happens in a tick, from least to most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stir {
-    /// Time passes. `explore` may pass over ticks in which the AI is idle too, so a lint that waits
-    /// for a tick must ask for that tick.
+    /// Any tick that is run. `explore` passes over those in which the AI is idle too, so a lint that
+    /// waits for a tick must ask for that tick.
     #[default]
     Time,
     /// Some body moves, turns or tries to, or did in the tick before.
     Motion,
-    /// There is an event or an action, or work is put off. Every tick of another game counts.
+    /// There is an event or an action, or work is put off. The first tick counts, and each of another game.
     News,
 }
 
@@ -25,6 +25,7 @@ impl Stir {
         let moves = frame.bodies().iter().flatten().any(|body| body.stirs);
         let has_moved = std::mem::replace(was_moving, moves);
         let is_quiet = events.is_empty()
+            && frame.tick() > 0
             && frame.actions().is_empty()
             && frame.runtime().is_some_and(|runtime| {
                 Work::ALL.iter().all(|&work| runtime.meter().deferred(work) == 0)

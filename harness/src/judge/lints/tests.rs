@@ -400,3 +400,23 @@ actors: {guards: {count: 5, position: [0, 0], sight: {range: 9}}}
         "lint `over_budget` at 0.000 s (tick 0): the tick used 3 of `sensors`, and the budget allows 2",
     );
 }
+
+#[test]
+fn a_trail_through_a_wall_counts_from_where_the_target_was_before_the_chase() {
+    // The chase starts in tick 10. The thief was at x = 20.9 a tick before, and passes 23.9 in tick 40.
+    let text = "
+duration: 5s
+rate: 10
+lints: {through_wall: {}}
+world: {size: [60, 40], walls: {long: {min: [5, 10], max: [55, 11]}}}
+actors:
+  guard:
+    position: [20, 2]
+    speed: 0.5
+    sight: {range: 50, fov: 360, through_walls: true}
+    brain: {do: {sequence: [wait: 1s, chase: target]}}
+  thief: {position: [20, 25]}
+script: [{at: 0s, move: {actor: thief, to: [23.95, 25], speed: 1}}]";
+    let found = findings(text, text, |_| {});
+    assert!(found.concat().contains("(tick 40): guard follows thief through a wall"), "{found:?}");
+}

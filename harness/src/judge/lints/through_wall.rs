@@ -52,8 +52,11 @@ impl Detector for ThroughWall {
             view.wake.on(Stir::Motion);
             let trails = trails(view, body, track, other);
             let calls = self.callers.of(body.id).get_or_insert_with(|| calls(view, actor));
-            let wall = (*calls || trails).then(|| cover(view, body, other)).flatten();
-            let Some(wall) = wall else { return hiding.take().and(None) };
+            if !(*calls || trails) {
+                *hiding = Some(Hiding { who: other.id, since: now, from: other.position() });
+                return None;
+            }
+            let Some(wall) = cover(view, body, other) else { return hiding.take().and(None) };
             let (there, is_exact) =
                 (other.position(), track.position.distance(other.position()) < COVER.into());
             hiding.take_if(|it| it.who != other.id);

@@ -86,6 +86,10 @@ fn misbehave(fault: Option<&str>) {
             eprintln!("out of cheese\u{1b}[2J");
             process::exit(3);
         }
+        Some("complain") => {
+            eprintln!("stakeout: the level has no guard\nquitting");
+            process::exit(1);
+        }
         Some("hang") => std::thread::sleep(Duration::from_secs(600)),
         Some("flood") => (0..40).for_each(|_| {
             println!("{much}");

@@ -38,6 +38,7 @@ fn nonsense_fails_the_run_with_its_tick_and_its_line() {
     }
     run("{first: {stakeout: 2}}", EXISTS).says(1, "it is of version 2");
     run("{first: {tick: 0}}", EXISTS).says(1, "answer to the first line makes no sense");
+    run("{fault: complain}", EXISTS).says(1, "(tick 3): the game gave up: the level has no guard");
     run("{fault: long}", EXISTS).says(1, "over the limit of 16 MiB");
 }
 

@@ -58,7 +58,7 @@ impl Detector for XRay {
     }
 
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
-        if let Some(reports) = view.runtime.map_or_else(|| view.frame.reports(), |_| None) {
+        if let Some(reports) = view.frame.reports() {
             return self.of_a_game.observe(view, reports);
         }
         let (runtime, looking) = (view.runtime, [Work::Sensors, Work::Candidates, Work::Rays]);
