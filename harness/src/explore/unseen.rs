@@ -68,7 +68,7 @@ impl Subject<'_> {
         }
         let scenario = self.registry.games.play(&self.first, crate::game::Start::Any);
         let stride = (scenario.duration * eyes).div_ceil(LOOKS).max(1);
-        // Each watcher's last look. Much the same again shows no more, unless an action has come between.
+        // Each watcher's last look. The same again shows no more, unless an action has come between.
         let mut last = BTreeMap::new();
         let played = play(&scenario, &self.path, self.registry, |frame| {
             if !frame.actions().is_empty() || frame.reports().is_some() {
@@ -77,12 +77,8 @@ impl Subject<'_> {
             let watchers = (0..actors.len()).filter(|_| frame.tick().is_multiple_of(stride));
             for actor in watchers {
                 for (index, eye) in frame.sensors(actor).enumerate() {
-                    let reach = eye.facing * eye.sensor.range.unwrap_or(0.0);
-                    let look = [eye.eye, eye.eye + reach];
-                    let is_near =
-                        |old: &[Vec3; 2]| (0..2).all(|it| old[it].distance(look[it]) < cell / 2.0);
-                    if !last.get(&(actor, index)).is_some_and(is_near) {
-                        last.insert((actor, index), look);
+                    let look = (eye.eye, eye.facing);
+                    if last.insert((actor, index), look) != Some(look) {
                         floor.look(frame, &eye);
                     }
                 }
