@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, beforeEach, test } from "node:test";
 
 import { binary, onMap, open, press, project, shoot, stakeout, tick, write } from "./common.mjs";
 
@@ -49,15 +49,21 @@ expect:
 
 const read = (name) => readFileSync(join(project, "scenarios", name), "utf8");
 
-async function serve(t, yard = YARD, brain = BRAIN) {
+// A server outlives its test, or a request that the page makes as it closes would be refused.
+const servers = [];
+const stopServers = () => servers.splice(0).forEach((server) => server.kill());
+beforeEach(stopServers);
+after(stopServers);
+
+async function serve(yard = YARD, brain = BRAIN) {
   write("sentry.brain.yaml", brain);
   const server = spawn(binary, ["play", write("night.yaml", yard)], { cwd: project });
-  t.after(() => server.kill());
+  servers.push(server);
   return /http\S+/.exec(String(await once(server.stdout, "data")))[0];
 }
 
 async function play(t, yard, brain, colorScheme) {
-  const page = await open(t, await serve(t, yard, brain), colorScheme);
+  const page = await open(t, await serve(yard, brain), colorScheme);
   await page.locator(".verdict").first().waitFor();
   return page;
 }
@@ -306,8 +312,8 @@ test("another game is poked over the protocol", async (t) => {
   await page.locator(".verdict.failed").waitFor();
 });
 
-test("the server refuses all but its own page and its own files", async (t) => {
-  const address = await serve(t);
+test("the server refuses all but its own page and its own files", async () => {
+  const address = await serve();
   const send = async (to, headers, body) => {
     const [response] = await once(request(to, { method: body ? "POST" : "GET", headers, agent: false }).end(body && JSON.stringify(body)), "response");
     return `${response.statusCode} ${(await response.toArray()).join("")}`;
