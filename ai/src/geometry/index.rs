@@ -1,51 +1,29 @@
 //! A fixed grid of boxes, to find those near a point or a line.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use wide::f32x4;
 
 use super::lanes::{LANES, any_passing, prefetch};
 use super::lattice::Lattice;
-use super::{Bounds, Sightline, Vec3, exact};
+use super::{Bounds, Vec3, exact};
 
 /// Each box is filed, with its item, in every cell that it touches.
 #[derive(Debug)]
 pub(crate) struct Index<T> {
     pub(super) lattice: Lattice,
     /// Where each cell's entries start, in reading order, so that a run of cells is one slice.
-    starts: Vec<u32>,
-    entries: Vec<IndexedBox<T>>,
+    pub(super) starts: Vec<u32>,
+    /// The last [`LANES`] are of no box.
+    pub(super) entries: Vec<IndexedBox<T>>,
 }
 
 /// A box and its item, side by side so that one fetch from memory brings both.
 #[derive(Clone, Copy, Debug, Default)]
-struct IndexedBox<T> {
+pub(super) struct IndexedBox<T> {
     /// West, north, and then east and south negated, so that one comparison tests all four.
-    sides: [f32; 4],
-    item: T,
-}
-
-/// How many lines are sifted together.
-pub(super) const SIFTED: usize = 32;
-
-/// Up to four neighbouring entries that may be near one of those lines.
-#[derive(Clone, Copy, Default)]
-struct Four {
-    start: u32,
-    line: u16,
-    /// A bit for each entry that counts.
-    lanes: u16,
-}
-
-/// What single precision can tell of a line and the boxes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sifted {
-    /// Whether it may touch any.
-    pub(super) may_touch: bool,
-    /// Whether it is sure to touch that of the [item](Index::item).
-    pub(super) touches: bool,
-    entry: u32,
+    pub(super) sides: [f32; 4],
+    pub(super) item: T,
 }
 
 impl<T: Copy + Default> Index<T> {
@@ -76,51 +54,6 @@ impl<T: Copy + Default> Index<T> {
     pub(super) fn prefetch(&self, row: usize, column: usize) {
         let start = self.starts[row * self.lattice.columns + column] as usize;
         self.entries[start..start + LANES].iter().step_by(2).for_each(prefetch);
-    }
-
-    /// Tests up to [`SIFTED`] lines, but only those that have few boxes near them. No branch depends
-    /// on a line, so the CPU can work on several at once.
-    #[inline(always)]
-    pub(super) fn sift(&self, lines: &[Sightline]) -> [Sifted; SIFTED] {
-        let mut sifted = [Sifted::default(); SIFTED];
-        let (mut fours, mut count) = ([Four::default(); 4 * SIFTED], 0);
-        let mut rulers = [Ruler::default(); SIFTED];
-        for (line, &Sightline { from, to, .. }) in lines.iter().enumerate().take(SIFTED) {
-            let span = Bounds::new(from, to);
-            let (columns, rows) = self.lattice.cover(&span, 0.0);
-            let [(first, above), (last, below)] = [rows.start, rows.end - 1].map(|row| {
-                let start = |column| self.starts[row * self.lattice.columns + column];
-                (start(columns.start), start(columns.end) - start(columns.start))
-            });
-            rulers[line] = Ruler::new(from, to, &span);
-            sifted[line].may_touch = (rows.len() > 2) | (above.max(below) as usize > LANES);
-            for (start, entries) in [(first, above), (last, below * u32::from(rows.len() > 1))] {
-                let lanes = (1_u16 << entries.min(LANES as u32)) - 1;
-                for (start, lanes) in [(start, lanes & 0b1111), (start + 4, lanes >> 4)] {
-                    self.entries.get(start as usize + 1).into_iter().for_each(prefetch);
-                    fours[count % (4 * SIFTED)] = Four { start, line: line as u16, lanes };
-                    count += usize::from(lanes != 0);
-                }
-            }
-        }
-        for &Four { start, line, lanes } in &fours[..count] {
-            let (line, boxes) = (usize::from(line) % SIFTED, &self.entries[start as usize..][..4]);
-            let [may_touch, touches] = rulers[line]
-                .meets([0, 1, 2, 3].map(|lane| boxes[lane].sides))
-                .map(|it| it & u32::from(lanes));
-            let sifted = &mut sifted[line];
-            sifted.may_touch |= may_touch != 0;
-            sifted.touches |= touches != 0;
-            sifted.entry =
-                select_unpredictable(touches != 0, start + touches.trailing_zeros(), sifted.entry);
-        }
-        sifted
-    }
-
-    /// That of the box which a line is sure to touch, or else any.
-    #[inline(always)]
-    pub(super) fn item(&self, sifted: Sifted) -> T {
-        self.entries[sifted.entry as usize].item
     }
 
     /// Offers `visit` the boxes in some cells of a row that touch `area`, until it answers true.
@@ -184,44 +117,6 @@ impl<T: Copy + Default> Index<T> {
                 });
             }
         }
-    }
-}
-
-/// A line, as it is tested against four boxes at once.
-#[derive(Clone, Copy, Default)]
-struct Ruler {
-    /// The most that each of the sides of a box which is near it can be.
-    limits: [f32; 4],
-    from: [f32; 2],
-    step: [f32; 2],
-}
-
-impl Ruler {
-    #[inline(always)]
-    fn new(from: Vec3, to: Vec3, Bounds { min, max }: &Bounds) -> Self {
-        let limits = [max.x, max.z, -min.x, -min.z];
-        Self { limits, from: [from.x, from.z], step: [to.x - from.x, to.z - from.z] }
-    }
-
-    /// A bit for each box that it may touch, and for each that it is sure to.
-    #[inline(always)]
-    fn meets(&self, boxes: [[f32; 4]; 4]) -> [u32; 2] {
-        let [west, north, east, south] = f32x4::transpose(boxes.map(f32x4::from_array));
-        let (limits, [x, z], [dx, dz]) = (
-            self.limits.map(f32x4::splat),
-            self.from.map(f32x4::splat),
-            self.step.map(f32x4::splat),
-        );
-        let is_near = (west.simd_le(limits[0]) & north.simd_le(limits[1]))
-            & (east.simd_le(limits[2]) & south.simd_le(limits[3]));
-        // A corner that is all but on the line lies between its ends, so this outweighs any rounding.
-        let slack = (dx * dz).abs() * f32x4::splat(1e-5) + f32x4::splat(f32::MIN_POSITIVE);
-        let (a, b) = ((north - z) * dx, (south + z) * -dx);
-        let (c, d) = ((west - x) * dz, (east + x) * -dz);
-        // How far all four corners lie to one side. What overflows into NaN is left unsure.
-        let gap = (a.fast_min(b) - c.fast_max(d)).fast_max(c.fast_min(d) - a.fast_max(b));
-        let near = is_near.to_bitmask();
-        [near & !slack.simd_lt(gap).to_bitmask(), near & gap.simd_lt(-slack).to_bitmask()]
     }
 }
 

@@ -7,9 +7,9 @@ use super::{Bounds, Vec3};
 /// Rows and columns of square cells. The outermost cells reach out for ever.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Lattice {
-    origin: [f64; 2],
+    pub(super) origin: [f64; 2],
     /// Cells a metre.
-    scale: f64,
+    pub(super) scale: f64,
     pub(super) columns: usize,
     pub(super) rows: usize,
 }

@@ -13,6 +13,7 @@ mod plane;
 mod rays;
 mod screens;
 mod shape;
+mod sieve;
 mod tiles;
 mod vector;
 mod wall;

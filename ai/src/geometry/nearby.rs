@@ -11,7 +11,10 @@ use crate::geometry::lanes::{LANES, any_passing, load_four, ones};
 const FEW: usize = 2 * LANES;
 
 /// A catch tests this many points whatever its run holds, and few runs hold more.
-const RUN: usize = 12;
+const RUN: usize = 8;
+
+/// By this a disc is widened, so that rounding leaves nothing outside it.
+const WIDER: f32 = 1.0 + 1e-5;
 
 /// A row is as high as this many columns are wide.
 const COLUMNS_A_ROW: f32 = 4.0;
@@ -27,18 +30,29 @@ pub(crate) struct Sector {
     pub(crate) narrowness: f32,
     /// Metres by which the slice's edges are moved back.
     pub(crate) margin: f32,
+    /// The smallest disc round it has its middle this many metres ahead.
+    pub(crate) lead: f32,
+    /// The radius of that disc.
+    pub(crate) radius: f32,
 }
 
 impl Sector {
     /// All that is within `radius` metres.
     pub(crate) fn disc(centre: Vec3, radius: f64) -> Self {
-        Self {
-            centre,
-            reach: Self::reach(radius),
-            facing: Vec3::ZERO,
-            narrowness: 0.0,
-            margin: 0.0,
-        }
+        let (reach, facing) = (Self::reach(radius), Vec3::ZERO);
+        let radius = reach * WIDER;
+        Self { centre, reach, facing, narrowness: 0.0, margin: 0.0, lead: 0.0, radius }
+    }
+
+    /// The slice of a disc whose edges are at an angle with this cosine, of zero or more, from its middle.
+    pub(crate) fn slice(self, cos: f64, margin: f64) -> Self {
+        let reach = f64::from(self.reach);
+        let lead = reach * cos.min(0.5 / cos);
+        let radius = (reach * reach + lead * (lead - 2.0 * (reach * cos - margin))).sqrt();
+        let (lead, radius) = if radius < reach { (lead, radius) } else { (0.0, reach) };
+        let [narrowness, margin, lead, radius] =
+            [cos * cos, margin, lead, radius].map(|it| it as f32);
+        Self { narrowness, margin, lead, radius: radius * WIDER, ..self }
     }
 
     /// A radius, widened by more than rounding can take away.
@@ -112,7 +126,7 @@ impl Points {
     }
 
     /// The same for those of `count` points that come after the first [`RUN`].
-    #[inline(never)]
+    #[inline(always)]
     fn test_rest(&self, start: usize, count: usize, sector: Sector) -> u32 {
         (RUN..count)
             .step_by(LANES)
@@ -245,7 +259,7 @@ impl Grid {
         let start = run.start as usize;
         let (x, z) = (&self.filed.x[start..start + RUN], &self.filed.z[start..start + RUN]);
         let test = |from: usize| sector.holds(load_four(x, from), load_four(z, from)) << from;
-        let mut bits = test(0) | test(4) | test(8);
+        let mut bits = test(0) | test(4);
         if run.bits >> RUN != 0 {
             bits |= self.filed.test_rest(start, run.bits.trailing_ones() as usize, *sector);
         }
@@ -308,8 +322,11 @@ impl Grid {
     /// The westmost column, northmost row, eastmost column and southmost row that a sector touches.
     #[inline(always)]
     fn cover(&self, sector: &Sector) -> [u32; 4] {
-        let (Vec3 { x, z, .. }, reach) = (sector.centre, sector.reach * (1.0 + 1e-5));
-        self.cells([x - reach, z - reach, x + reach, z + reach])
+        let &Sector { centre, facing, lead, radius, .. } = sector;
+        let [centre, facing] =
+            [centre, facing].map(|it| f32x4::from_array([it.x, it.z, it.x, it.z]));
+        let corners = f32x4::from_array([-radius, -radius, radius, radius]);
+        self.cells((centre + (facing * lead + corners)).to_array())
     }
 
     /// The column and the row of two points. Neither falls as its coordinate rises, which is all
@@ -339,4 +356,28 @@ fn buckets(points: usize) -> usize {
 /// Lets a list hold this many items without allocating.
 pub(crate) fn make_room<T>(list: &mut Vec<T>, items: usize) {
     list.reserve(items.saturating_sub(list.len()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::maths;
+
+    #[test]
+    fn a_slice_of_any_angle_finds_what_a_test_of_every_point_does() {
+        let points = (0..1600).map(|it| Vec3::xz((it % 40) as f32 * 0.7, (it / 40) as f32 * 0.7));
+        let (points, mut grid) = (Vec::from_iter((0..).zip(points)), Grid::default());
+        for (fov, margin) in (0..=180).step_by(15).flat_map(|fov| [(fov, 0.0), (fov, 1.5)]) {
+            let cos = maths::sin_cos_degrees(f64::from(fov) / 2.0).1;
+            let cone = Sector::disc(Vec3::xz(14.0, 14.0), 7.0).slice(cos, margin);
+            grid.rebuild(cone.radius / 8.0, points.iter().copied());
+            for facing in (0..360).step_by(9).map(|turn| Vec3::EAST.turned(turn.into())) {
+                let (sector, mut found) = (Sector { facing, ..cone }, Vec::new());
+                grid.within(&sector, |item| found.push(item));
+                found.sort_unstable();
+                let inside = points.iter().filter(|it| sector.contains(it.1)).map(|it| it.0);
+                assert_eq!(found, Vec::from_iter(inside), "{sector:?}");
+            }
+        }
+    }
 }

@@ -321,7 +321,7 @@ impl Pose {
         // A facing that is already a unit keeps its bits, so that a pose can be handed back as is.
         // A coordinate that is not finite turns the sum into NaN.
         let squared = facing.x * facing.x + facing.y * facing.y + facing.z * facing.z;
-        let taint = position.x * 0.0 + position.y * 0.0 + position.z * 0.0;
+        let taint = position.x * 0.0 * position.y * position.z;
         if (squared - 1.0 + taint).abs() <= 2.0 * f32::EPSILON {
             return Ok(Self { position, facing });
         }

@@ -159,7 +159,7 @@ fn sector(sense: &dyn Sense, range: f64, close: f64) -> Sector {
     }
     let (_, cos) = maths::sin_cos_degrees(sense.cone() / 2.0);
     let margin = 2.0 * (close + 2.0 * SLACK) + 1e-5 * range;
-    Sector { narrowness: (cos * cos) as f32, margin: margin as f32, ..disc }
+    disc.slice(cos, margin)
 }
 
 impl CompiledSensor {
@@ -222,7 +222,7 @@ impl CompiledSensor {
         if facing.y == 0.0 {
             Sector { centre, facing, ..self.sector }
         } else {
-            Sector { centre, narrowness: 0.0, ..self.sector }
+            Sector::disc(centre, self.sector.reach.into())
         }
     }
 
@@ -234,10 +234,16 @@ impl CompiledSensor {
     /// The first tick from `from` on in which an agent with this stagger looks.
     #[inline]
     pub(super) fn next_look(&self, from: Tick, stagger: u64) -> Tick {
-        if self.every == 1 {
-            return from;
-        }
-        let (turn, phase) = (stagger % self.every, from % self.every);
-        from.saturating_add(if phase <= turn { turn - phase } else { self.every - phase + turn })
+        next_look(self.every, from, stagger)
     }
+}
+
+/// The same for a sensor that looks once in `every` ticks.
+#[inline]
+pub(super) fn next_look(every: Tick, from: Tick, stagger: u64) -> Tick {
+    if every == 1 {
+        return from;
+    }
+    let (turn, phase) = (stagger % every, from % every);
+    from.saturating_add(if phase <= turn { turn - phase } else { every - phase + turn })
 }

@@ -186,7 +186,7 @@ impl Perception {
             *total = total.saturating_add_signed(weight * part as isize)
         };
         for sensor in sensor_set.sensors.iter().filter(|sensor| sensor.looks) {
-            self.scratch.crowd.weigh(sensor.sector.reach, weight as i64);
+            self.scratch.crowd.weigh(sensor.sector.radius, weight as i64);
             add(&mut self.totals.sensors, 1);
             add(&mut self.totals.listeners, sensor.listens.into());
             add(&mut self.totals.gains, sensor.settings.gain.is_some().into());

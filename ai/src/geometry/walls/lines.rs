@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::{Fixed, Label, WallShape, Walls};
 use crate::Name;
-use crate::geometry::index::SIFTED;
 use crate::geometry::lattice::Run;
 use crate::geometry::{Bounds, Channel, Hit, Shape, Sightline, Vec3, WallId, exact};
 
@@ -40,16 +39,10 @@ impl Walls {
 
     /// Settles the lines that are short, and that plainly miss every wall or cross a plain one.
     pub(in crate::geometry) fn settle(&self, lines: &mut [Sightline]) {
-        let Fixed { index, meshes: None, tiles: None, .. } = &*self.fixed else { return };
-        for lines in lines.chunks_mut(SIFTED) {
-            let sifted = index.sift(lines);
-            for (line, &sifted) in lines.iter_mut().zip(&sifted) {
-                let item = index.item(sifted);
-                let blocks = self.blocks(WallId::new(item.wall), Channel::Sight);
-                let is_blocked = sifted.touches & item.fills_its_bounds() & blocks;
-                line.is_blocked = (is_blocked | !sifted.may_touch).then_some(is_blocked);
-            }
-        }
+        let Fixed { index, sieve, meshes: None, tiles: None, .. } = &*self.fixed else { return };
+        let blocks =
+            |it: Label| it.fills_its_bounds() & self.blocks(WallId::new(it.wall), Channel::Sight);
+        sieve.sift(index, lines, blocks);
     }
 
     /// Offers `visit` each wall whose triangles block a line, and how far along, until it answers true.

@@ -9,6 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 use super::index::Index;
+use super::sieve::Sieve;
 use super::{Bounds, Channel, Faces, Shape, Tiles, Wall, WallId};
 use crate::Error;
 
@@ -57,6 +58,7 @@ struct Fixed {
     walls: Vec<Wall>,
     parts: Vec<WallShape>,
     index: Index<Label>,
+    sieve: Sieve,
     /// The walls that have triangles, if any does.
     meshes: Option<Index<u32>>,
     tiles: Option<Tiles>,
@@ -143,6 +145,7 @@ impl Walls {
             (0..).zip(&walls).filter_map(|(id, it)| Some((id, it.faces.as_ref()?.bounds())));
         let (ids, spans): (Vec<u32>, Vec<_>) = meshes.unzip();
         let meshes = (!ids.is_empty()).then(|| Index::new(&spans, |it| ids[it]));
+        let sieve = Sieve::new(&index, &boxes);
         let bounds = boxes.into_iter().chain(spans).chain(tiles.iter().map(Tiles::bounds));
         let bounds = bounds.reduce(Bounds::union);
         let state = |wall: &Wall| {
@@ -150,7 +153,7 @@ impl Walls {
             wall.blocks.iter().fold(open, |bits, channel| bits | channel.bit())
         };
         let states = walls.iter().map(state).collect();
-        let fixed = Arc::new(Fixed { walls, parts, index, meshes, tiles, bounds });
+        let fixed = Arc::new(Fixed { walls, parts, index, sieve, meshes, tiles, bounds });
         Self { fixed, states, bodies: Bodies::MeetAll }.for_bodies(super::STOREY, None)
     }
 

@@ -18,10 +18,10 @@ const IN_PLACE: usize = 4;
 #[serde(from = "Bounded<T>", into = "Bounded<T>")]
 #[repr(C)]
 pub(crate) struct InlineList<T: Clone> {
-    items: SmallVec<[T; IN_PLACE]>,
     capacity: usize,
     /// Empty storage for all the items, unless they are in it or always fit in place.
     spare: Vec<T>,
+    items: SmallVec<[T; IN_PLACE]>,
 }
 
 impl<T: Clone> InlineList<T> {
@@ -29,11 +29,10 @@ impl<T: Clone> InlineList<T> {
         self.capacity
     }
 
-    /// Asks the cache for the list's length.
+    /// Asks the cache for the first item, or for the word that says where it is.
     #[inline(always)]
     pub(crate) fn prefetch(&self) {
         prefetch(&self.items);
-        prefetch(&self.capacity);
     }
 
     pub(crate) fn is_full(&self) -> bool {

@@ -51,24 +51,24 @@ pub(crate) struct Claim {
     pub(crate) target: Option<ActorId>,
 }
 
-/// What every tick reads comes first.
+/// What every turn reads comes last.
 #[derive(Debug, Default, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
 #[repr(C)]
 pub(crate) struct Memory {
+    /// For each slot that has been used and each sensor but the first, the tick in which it last
+    /// sensed.
+    pub(super) last: Bounded<Tick>,
+    /// For each slot that has been used.
+    pub(super) notes: Bounded<Notes>,
+    /// In the order of their actors.
+    pub(crate) tracks: InlineList<Track>,
     /// No hold ends before this tick.
     fades: Tick,
     /// The tracks that may be active or have changes to report: those from one place up to another.
     lively: (u16, u16),
     /// What has changed since this was last taken.
     pub(crate) change: Option<Change>,
-    /// In the order of their actors.
-    pub(crate) tracks: InlineList<Track>,
-    /// For each slot that has been used and each sensor but the first, the tick in which it last
-    /// sensed.
-    pub(super) last: Bounded<Tick>,
-    /// For each slot that has been used.
-    pub(super) notes: Bounded<Notes>,
 }
 
 impl Memory {
@@ -114,21 +114,15 @@ impl Memory {
         self.lively.0 != self.lively.1
     }
 
-    /// Asks the cache for what says where the tracks are.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self) {
-        prefetch(&self.lively);
-        self.tracks.prefetch();
-    }
-
     /// Asks the cache for the tracks that a look is likeliest to read.
     #[inline(always)]
     pub(crate) fn prefetch_tracks(&self) {
         let Range { start, end } = self.span();
         if let Some(tracks @ [first, ..]) = self.tracks.get(start..end) {
-            prefetch(&first.percept);
-            prefetch(&first.seen);
-            prefetch(&tracks[tracks.len() - 1].seen);
+            for track in [first, &tracks[tracks.len() - 1]] {
+                prefetch(&track.percept);
+                prefetch(&track.seen);
+            }
         }
     }
 

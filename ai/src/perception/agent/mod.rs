@@ -41,16 +41,18 @@ pub(super) struct SensorState {
     pub(super) due: Tick,
     /// The tick in which it last ran.
     pub(super) ran: Option<Tick>,
-    /// The tick in which it last got through its candidates.
-    pub(super) finished: Option<Tick>,
     /// Stands for the agent's `revision` of the roster.
     #[serde(skip)]
     pub(super) layers: Option<Layers>,
     pub(super) progress: Progress,
+    /// Whether it got through its candidates in the tick in which it last ran.
+    pub(super) is_through: bool,
     /// The slot from which actors have had their test in the tick in which it last ran.
     pub(super) tested_from: u32,
     /// The tick since which it has been in the queue for a turn.
     pub(super) queued: Option<Tick>,
+    /// The tick in which it last got through them, unless it `is_through`.
+    finished: Option<Tick>,
     /// The tick since which it has been in the queue for rays.
     pub(super) stalled: Tick,
     /// The slot of the actor, or the number of the noise, to go on from.
@@ -60,10 +62,25 @@ pub(super) struct SensorState {
     pub(super) gradual: Option<Box<Gradual>>,
 }
 
+impl SensorState {
+    /// Notes that it runs in this tick, and has yet to get through its candidates.
+    #[inline(always)]
+    pub(super) fn begin(&mut self, now: Tick) {
+        (self.finished, self.ran, self.is_through) = (self.finished(), Some(now), false);
+    }
+
+    /// The tick in which it last got through its candidates.
+    #[inline(always)]
+    pub(super) fn finished(&self) -> Option<Tick> {
+        if self.is_through { self.ran } else { self.finished }
+    }
+}
+
 /// The first is kept in place, since most agents look with no other.
 pub(super) type SensorStates = Inline<SensorState>;
 
-/// All that changes in an agent. What every tick reads comes first, to share cache lines.
+/// All that changes in an agent. What every tick reads fills the agent's first cache line, and
+/// what a turn reads besides shares one with the end of its memory.
 #[derive(Debug, Default, Serialize, Deserialize, Educe)]
 #[educe(Clone)]
 #[repr(C)]
@@ -74,15 +91,15 @@ pub(super) struct SensingState {
     pub(super) revision: u64,
     pub(super) stagger: u64,
     pub(super) sensors: SensorStates,
+    /// Its first tick.
+    pub(super) born: Option<Tick>,
+    pub(super) memory: Memory,
     /// The tick that it was last brought up to, if it has had one since it was enabled.
     pub(super) aged: Option<Tick>,
     pub(super) target: Option<ActorId>,
     /// Whether the host chooses its target.
     pub(super) by_hand: bool,
     pub(super) enabled: bool,
-    pub(super) memory: Memory,
-    /// Its first tick.
-    pub(super) born: Option<Tick>,
     pub(super) noise: Option<HeardNoise>,
 }
 

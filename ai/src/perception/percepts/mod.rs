@@ -278,7 +278,7 @@ impl<'a> Percepts<'a> {
             eye: probe.eye,
             facing: probe.facing,
             finished: state.ran == Some(self.now) && state.progress == Progress::Finished,
-            looked: state.finished.map(|tick| self.since(Some(tick))),
+            looked: state.finished().map(|tick| self.since(Some(tick))),
             idle: self.since(state.ran),
             awaiting_turn: state.queued.map(|tick| self.since(Some(tick))),
             awaiting_ray: (state.progress == Progress::Stalled)

@@ -1,6 +1,7 @@
 //! One tick: memories age, sensors sense, stimuli and teammates' words arrive, and each agent
 //! reports what changed and chooses its target.
 
+mod batch;
 pub(super) mod plain;
 pub(super) mod rest;
 pub(super) mod schedule;
@@ -9,8 +10,9 @@ pub(super) mod sweep;
 
 use serde::{Deserialize, Serialize};
 
+use self::batch::{BATCH, Batch, Busy, Roll};
 use self::plain::Sightlines;
-use self::rest::{BATCH, Batch, Busy, Calm, Ears, Roll};
+use self::rest::{Calm, Ears};
 use self::schedule::{Queues, Ticket};
 use self::sharing::{Echoes, Reports};
 use self::sweep::Observer;
@@ -25,6 +27,10 @@ use crate::{ActorId, Meter, Name, Tick, Time, Work};
 
 /// How long a noise waits for listeners that have not had their turn.
 const NOISE_LIFETIME: Time = Time::secs(5);
+
+/// The cache is asked for an agent's tracks this many turns before its own, and as many before that
+/// for what says where they are.
+const TURNS_AHEAD: usize = 6;
 
 /// What a tick works out afresh, kept only for its storage.
 #[derive(Debug, Default)]
@@ -144,10 +150,15 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
                 if self.scratch.batch.busy().is_empty() {
                     continue;
                 }
-                self.foresee(agents);
+                (0..2 * TURNS_AHEAD)
+                    .for_each(|number| self.scratch.batch.fetch_memory(agents, number));
+                self.foresee();
+                (0..TURNS_AHEAD).for_each(|number| self.scratch.batch.fetch_tracks(agents, number));
                 for number in 0..self.scratch.batch.busy().len() {
+                    self.scratch.batch.fetch_memory(agents, number + 2 * TURNS_AHEAD);
+                    self.scratch.batch.fetch_tracks(agents, number + TURNS_AHEAD);
                     let busy = self.scratch.batch.busy()[number];
-                    if busy.is_plain {
+                    if busy.plain.is_some() {
                         self.attend_plainly(agents, busy, number, quiet);
                     } else if (first..end).contains(&(busy.slot as usize)) {
                         self.attend(agents, busy, quiet);
@@ -197,8 +208,23 @@ impl<'a, R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'a, R, E> {
             return;
         };
         let mut observer = Observer { body, sensor_set, sensing, catch: None };
-        self.age(&mut observer);
-        self.look_plainly(&mut observer, number);
+        if !busy.rests {
+            self.age(&mut observer);
+        }
+        match self.look_plainly(&mut observer, number, busy.rests) {
+            None if busy.rests => return,
+            None => {}
+            Some(stop) => {
+                if busy.rests {
+                    self.age(&mut observer);
+                }
+                self.look_on(
+                    Observer { sensing: &mut *observer.sensing, ..observer },
+                    number,
+                    stop,
+                );
+            }
+        }
         if busy.listens {
             self.offer_noises(&mut Observer { sensing: &mut *observer.sensing, ..observer });
         }

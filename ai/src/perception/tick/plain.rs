@@ -4,16 +4,15 @@
 //! Each step is taken for a whole batch of agents before the next, so that their waits for memory overlap.
 //! At the first candidate that is any other case, the [full sweep](super::sweep) takes over.
 
-use super::rest::BATCH;
+use super::batch::BATCH;
 use super::sweep::{Candidate, Observer, watched};
 use super::{Round, Scratch};
 use crate::geometry::lanes::prefetch;
 use crate::geometry::nearby::{Catch, make_room};
 use crate::geometry::{Channel, Rays, Sightline};
-use crate::perception::agent::Agent;
 use crate::perception::agent::gradual::Finding;
 use crate::perception::probe::Probe;
-use crate::perception::sensor_set::CompiledSensor;
+use crate::perception::roster::Perceivable;
 use crate::perception::{Change, Miss, PerceptionEvent};
 use crate::{ActorId, Vec3, Work};
 
@@ -36,8 +35,17 @@ impl Sightlines {
     }
 }
 
+#[inline(always)]
+fn prefetch_body(bodies: &[Option<Perceivable>], slot: u32) {
+    // A body reaches as far as the start of the next.
+    if let Some([body, next]) = bodies.get(slot as usize..slot as usize + 2) {
+        prefetch(body);
+        prefetch(next);
+    }
+}
+
 /// Where a plain look stopped.
-enum Stop {
+pub(super) enum Stop {
     /// At an actor in this slot, which is yet to be tested.
     Before(u32),
     /// At one that has come into sight or gone out of it.
@@ -45,9 +53,9 @@ enum Stop {
 }
 
 impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
-    /// Lists the candidates of the batch in hand, and asks the cache for all that its turns will read.
+    /// Lists the candidates of the batch in hand, and settles what it can of their rays.
     #[inline(never)]
-    pub(super) fn foresee(&mut self, agents: &[Option<Agent>]) {
+    pub(super) fn foresee(&mut self) {
         let Scratch { batch, crowd, sightlines: Sightlines { slots, lines, starts }, .. } =
             self.scratch;
         let bodies = &self.roster.bodies[..];
@@ -60,19 +68,13 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         };
         for busy in batch.busy() {
             let start = slots.len();
-            if let Some(Agent { sensing, .. }) = &agents[busy.slot as usize] {
-                sensing.memory.prefetch_tracks();
-                if let (true, Some(catch), Some(layers)) =
-                    (busy.is_plain, busy.catch, sensing.sensors[0].layers)
-                {
-                    let from = eye(busy.slot);
-                    crowd.grid(layers).caught(catch, |slot| {
-                        // A body reaches as far as the start of the next.
-                        bodies[slot as usize..].iter().take(2).for_each(prefetch);
-                        slots.push(slot);
-                        lines.push(Sightline { from, to: from, is_blocked: None });
-                    });
-                }
+            if let (Some(layers), Some(catch)) = (busy.plain, busy.catch) {
+                let from = eye(busy.slot);
+                crowd.grid(layers).caught(catch, |slot| {
+                    prefetch_body(bodies, slot);
+                    slots.push(slot);
+                    lines.push(Sightline { from, to: from, is_blocked: None });
+                });
             }
             if slots.len() > start + 1 {
                 slots[start..].sort_unstable();
@@ -85,17 +87,26 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
 
     /// Tests the candidates of the busy agent with this number. Its visit has been counted and dated.
     #[inline(always)]
-    pub(super) fn look_plainly(&mut self, observer: &mut Observer<'_>, number: usize) {
+    pub(super) fn look_plainly(
+        &mut self,
+        observer: &mut Observer<'_>,
+        number: usize,
+        rests: bool,
+    ) -> Option<Stop> {
         let Observer { body, sensor_set, .. } = *observer;
         let (Some(sight), [sensor, ..]) = (&sensor_set.plain, &sensor_set.sensors[..]) else {
-            return;
+            return None;
         };
         let Sightlines { slots, lines, starts } = &self.scratch.sightlines;
         let own = starts[number]..starts[number + 1];
+        if let Some(&later) = slots.get(own.end + 1) {
+            prefetch_body(&self.roster.bodies, later);
+        }
         let (slots, lines) = (&slots[own.clone()], &lines[own]);
         let probe = Probe::centred(self.roster, sensor, body);
         let memory = &mut observer.sensing.memory;
-        let mut seen = memory.lively_mut().iter_mut().filter(|track| track.holds.active & 1 == 1);
+        let lively = if rests { &mut [] } else { memory.lively_mut() };
+        let mut seen = lively.iter_mut().filter(|track| track.holds.active & 1 == 1);
         let (mut next, mut tests, mut change) = (seen.next(), 0, None);
         let stop = 'look: {
             for (&slot, &Sightline { from, to, is_blocked }) in slots.iter().zip(lines) {
@@ -134,16 +145,17 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         if let Some(change) = change {
             memory.note_seen(change, sensor, self.now);
         }
-        if let Some(stop) = stop {
-            self.scratch.near.clear();
-            self.scratch.near.extend(slots.iter().map(|&slot| Candidate::filtered(slot).0));
-            self.look_on(Observer { sensing: &mut *observer.sensing, ..*observer }, sensor, stop);
-        }
+        stop
     }
 
+    /// Goes on with that look in the usual way.
     #[cold]
     #[inline(never)]
-    fn look_on(&mut self, mut observer: Observer<'_>, sensor: &CompiledSensor, stop: Stop) {
+    pub(super) fn look_on(&mut self, mut observer: Observer<'_>, number: usize, stop: Stop) {
+        let Scratch { near, sightlines: Sightlines { slots, starts, .. }, .. } = self.scratch;
+        let (sensor, own) = (&observer.sensor_set.sensors[0], starts[number]..starts[number + 1]);
+        near.clear();
+        near.extend(slots[own].iter().map(|&slot| Candidate::filtered(slot).0));
         watched(observer.sensing, sensor, &mut self.scratch.near);
         observer.sensing.sensors[0].cursor = match stop {
             Stop::Before(slot) => slot.into(),

@@ -6,96 +6,29 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use educe::Educe;
-
+use super::batch::{BATCH, Batch, Busy, Roll, WORD};
+use crate::Tick;
 use crate::geometry::lanes::prefetch;
-use crate::geometry::nearby::{Catch, Sector};
+use crate::geometry::nearby::{Catch, Grid, Sector};
 use crate::perception::agent::{Agent, Progress, SensingState, SensorState};
 use crate::perception::crowd::Crowd;
 use crate::perception::noises::{NoiseIndex, Noises};
 use crate::perception::roster::{Perceivable, Roster};
-use crate::perception::sensor_set::{CompiledSensor, SensorSet};
+use crate::perception::sensor_set::{CompiledSensor, SensorSet, next_look};
 use crate::perception::{Perception, Sight, Track};
-use crate::{Pose, Tick};
 
-/// How many agents are sorted out together.
-pub(crate) const BATCH: usize = 128;
-
-/// The cache is asked for an agent this many slots before it is sorted out.
-const SLOTS_AHEAD: usize = 12;
+/// Bytes in a page of memory.
+const PAGE: usize = 4096;
 
 /// The cache is asked for an agent's ear this many slots before it is sorted out.
 const EARS_AHEAD: usize = 4;
 
-/// The slots that a tick need look at: all but those found to hold an actor that can know nothing.
-#[derive(Debug, Default, Educe)]
-#[educe(Clone)]
-pub(crate) struct Roll(Vec<u32>);
-
-impl Roll {
-    pub(crate) fn insert(&mut self, slot: usize) {
-        self.0.resize(self.0.len().max(slot / 32 + 1), 0);
-        self.0[slot / 32] |= 1 << (slot % 32);
-    }
-
-    pub(crate) fn remove(&mut self, slot: usize) {
-        self.0[slot / 32] &= !(1 << (slot % 32));
-    }
-
-    /// Those of the batch that begins at the slot `start`.
-    #[inline(always)]
-    pub(crate) fn words(&self, start: usize) -> impl Iterator<Item = (usize, u32)> {
-        (start..).step_by(32).zip(self.0.iter().copied().skip(start / 32).take(BATCH / 32))
-    }
-}
-
-/// An agent that needs a turn.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Busy {
-    pub(crate) slot: u32,
-    /// What is near its first sensor, if that was looked up on the way.
-    pub(crate) catch: Option<Catch>,
-    /// Whether that sensor has begun a [plain look](super::plain).
-    pub(crate) is_plain: bool,
-    /// Whether it may have a noise to test.
-    pub(crate) listens: bool,
-}
-
-/// A plain look that has been counted and dated, and has yet to find its candidates.
-#[derive(Clone, Copy, Default)]
-struct Begun {
-    pose: Pose,
-    run: Catch,
-    rests: bool,
-    listens: bool,
-}
-
-/// The busy agents of the batch in hand. Every agent is written to the list and only those are
-/// counted, since a branch between the two could not be predicted.
-#[derive(Debug, Default)]
-pub(crate) struct Batch {
-    busy: Vec<Busy>,
-    /// How many of those count.
-    len: usize,
-}
-
-impl Batch {
-    pub(crate) fn make_room(&mut self, actors: usize) {
-        self.busy.resize(actors.min(BATCH), Busy::default());
-    }
-
-    #[inline(always)]
-    pub(crate) fn busy(&self) -> &[Busy] {
-        &self.busy[..self.len]
-    }
-}
-
 impl SensingState {
-    /// Asks the cache for what a turn reads and sorting out does not.
+    /// Asks the cache for what a turn reads first, and sorting out does not.
     #[inline(always)]
     pub(crate) fn prefetch(&self) {
         prefetch(&self.aged);
-        self.memory.prefetch();
+        self.memory.tracks.prefetch();
     }
 
     /// The first tick in which it needs more than that, unless something comes near or is done to it.
@@ -183,7 +116,7 @@ impl Ears<'_> {
             let mut passes = is_due && state.cursor < noises.end();
             index.visit(noises, &sensor.sector(body), |_| passes = false);
             if passes {
-                state.date(sensor, now, sensing.stagger);
+                state.date(sensor.every, now, sensing.stagger);
                 (state.tested_from, state.cursor) = (state.cursor as u32, noises.end());
                 *visits += 1;
             }
@@ -195,9 +128,9 @@ impl Ears<'_> {
 impl SensorState {
     /// Notes a look that starts and ends in this tick.
     #[inline(always)]
-    fn date(&mut self, sensor: &CompiledSensor, now: Tick, stagger: u64) {
-        self.due = sensor.next_look(now.saturating_add(1), stagger);
-        (self.ran, self.finished) = (Some(now), Some(now));
+    fn date(&mut self, every: Tick, now: Tick, stagger: u64) {
+        self.due = next_look(every, now.saturating_add(1), stagger);
+        (self.ran, self.is_through) = (Some(now), true);
     }
 }
 
@@ -211,104 +144,119 @@ impl Calm<'_> {
         (roll, start): (&Roll, usize),
         batch: &mut Batch,
     ) -> u64 {
-        let mut visits = 0;
+        let (mut visits, mut catches) = (0, [None; WORD]);
         batch.len = 0;
+        // The CPU looks up several pages at a time only if they are asked for together.
+        let next = agents.iter().skip(start + BATCH).take(BATCH);
+        next.step_by(PAGE / size_of::<Agent>()).for_each(prefetch);
         for (first, mut bits) in roll.words(start) {
             while bits != 0 {
                 let slot = first + bits.trailing_zeros() as usize;
                 let run = (bits >> (slot - first)).trailing_ones() as usize;
-                let plain = self.sort_plain(agents, slot..slot + run, batch);
-                visits += plain as u64;
-                if plain < run {
-                    self.look_ahead(agents, slot + plain);
-                    visits += self.sort(agents, slot + plain, batch);
+                let alike = self.catch_alike(agents, slot..slot + run, &mut catches).max(1);
+                let mut done = 0;
+                while done < alike {
+                    let plain =
+                        self.begin_plainly(agents, slot + done, &catches[done..alike], batch);
+                    (done, visits) = (done + plain, visits + plain as u64);
+                    if done < alike {
+                        visits += self.sort(agents, slot + done, batch);
+                        done += 1;
+                    }
                 }
-                let done = slot - first + run.min(plain + 1);
-                bits &= u32::MAX.checked_shl(done as u32).unwrap_or(0);
+                bits &= u32::MAX.checked_shl((slot - first + alike) as u32).unwrap_or(0);
             }
         }
         visits + self.ears.visits
     }
 
+    /// Counts the agents in these slots for as long as they are of one kind and can begin a plain
+    /// look, and finds what is near each if that is quick.
     #[inline(always)]
-    fn look_ahead(&self, agents: &[Option<Agent>], slot: usize) {
-        // Its tag is on its first line, which must be there before the second is named.
-        if let Some([near, .., far]) = agents.get(slot + SLOTS_AHEAD..=slot + 2 * SLOTS_AHEAD) {
-            prefetch(far);
-            let Some(Agent { sensing, .. }) = near else { return };
-            prefetch(&sensing.sensors[0].layers);
-        }
-        self.roster.bodies.get(slot + SLOTS_AHEAD).into_iter().for_each(prefetch);
-    }
-
-    /// Sorts out the agents in these slots for as long as they are of one kind and begin a plain
-    /// look. It returns how many did.
-    #[inline(always)]
-    fn sort_plain(
-        &mut self,
-        agents: &mut [Option<Agent>],
+    fn catch_alike(
+        &self,
+        agents: &[Option<Agent>],
         slots: Range<usize>,
-        batch: &mut Batch,
+        catches: &mut [Option<Catch>; WORD],
     ) -> usize {
         let (now, roster) = (self.now, self.roster);
-        let Some(Agent { sensor_set, sensing }) = &agents[slots.start] else { return 0 };
-        let (true, Some(_), Some(layers)) = (
-            self.at_ease && now >= sensing.sensors[0].due,
-            &sensor_set.plain,
-            sensing.sensors[0].layers,
-        ) else {
+        catches[0] = None;
+        let Some(Agent { sensor_set: kind, sensing }) = &agents[slots.start] else { return 0 };
+        let (true, Some(_), Some(layers)) =
+            (self.at_ease && now >= sensing.sensors[0].due, &kind.plain, sensing.sensors[0].layers)
+        else {
             return 0;
         };
         let Some((class, grid)) = self.crowd.only(layers) else { return 0 };
-        let (kind, cone) = (Arc::as_ptr(sensor_set), sensor_set.sensors[0].sector);
+        let is_alike = |agent: &&Option<Agent>| {
+            agent.as_ref().is_some_and(|Agent { sensor_set, sensing }| {
+                let state = &sensing.sensors[0];
+                Arc::ptr_eq(sensor_set, kind)
+                    && sensing.revision == roster.revision
+                    && state.layers == Some(layers)
+                    && now >= state.due
+            })
+        };
+        let alike = agents[slots.clone()].iter().take_while(is_alike).count();
+        let next = slots.start + WORD;
+        let ahead = agents
+            .get(next..)
+            .unwrap_or_default()
+            .iter()
+            .zip(roster.bodies.get(next..).unwrap_or_default());
+        let bodies = &roster.bodies[slots][..alike];
+        catch_each((class, grid), kind.sensors[0].sector, bodies, ahead, catches);
+        alike
+    }
+
+    /// Dates the plain looks of agents of one kind from a slot on, for as long as they have
+    /// catches. It returns how many did.
+    #[inline(always)]
+    fn begin_plainly(
+        &mut self,
+        agents: &mut [Option<Agent>],
+        first: usize,
+        catches: &[Option<Catch>],
+        batch: &mut Batch,
+    ) -> usize {
+        let (Some(Agent { sensor_set, sensing }), Some(_)) = (&agents[first], catches[0]) else {
+            return 0;
+        };
+        let (now, every, plain) =
+            (self.now, sensor_set.sensors[0].every, sensing.sensors[0].layers);
         let is_noisy = sensor_set.listeners != 0 && !self.ears.noises.waiting.is_empty();
-        // Each step is taken for them all before the next, so that the CPU works on several at once.
-        let (mut looks, mut sorted) = ([Begun::default(); u32::BITS as usize], 0);
-        for ((slot, body), look) in slots.clone().zip(&roster.bodies[slots.clone()]).zip(&mut looks)
-        {
-            self.look_ahead(agents, slot);
-            if is_noisy && let Some(Some(ahead)) = agents.get(slot + EARS_AHEAD) {
-                ahead.sensing.sensors.prefetch_second();
-            }
-            let (Some(agent), Some(body)) = (&mut agents[slot], body) else { break };
-            let (Agent { sensor_set, sensing }, pose) = (&mut *agent, body.pose);
-            let state = &mut sensing.sensors[0];
-            if Arc::as_ptr(sensor_set) != kind
-                || sensing.revision != roster.revision
-                || state.layers != Some(layers)
-                || now < state.due
-                || body.class == class
-                || pose.facing().y != 0.0
-            {
-                break;
-            }
-            let Some(run) = grid.run(&Sector { centre: pose.position(), ..cone }) else { break };
-            state.date(&sensor_set.sensors[0], now, sensing.stagger);
-            state.tested_from = 0;
+        let (listed, mut len, mut slot) = (&mut batch.busy[..], batch.len, first);
+        for &catch in catches {
+            let (Some(agent), Some(found)) = (&mut agents[slot], catch) else { break };
+            let sensing = &mut agent.sensing;
+            sensing.sensors[0].date(every, now, sensing.stagger);
+            sensing.sensors[0].tested_from = 0;
             let rests = now < sensing.rests_until;
-            *look =
-                Begun { pose, run, rests, listens: is_noisy && !self.ears.pass(agent, body, now) };
-            sorted += 1;
-        }
-        let mut len = batch.len;
-        for (slot, &Begun { pose, run, rests, listens }) in
-            (slots.start as u32..).zip(&looks[..sorted])
-        {
-            let sector = Sector { centre: pose.position(), facing: pose.facing(), ..cone };
-            let catch = grid.narrow(run, &sector);
-            batch.busy[len] = Busy { slot, catch: Some(catch), is_plain: true, listens };
-            len += usize::from(!(rests & catch.is_empty()) | listens);
-        }
-        for busy in &batch.busy[batch.len..len] {
-            agents[busy.slot as usize].iter().for_each(|agent| agent.sensing.prefetch());
+            let listens = is_noisy && !self.pass_ears(agents, slot);
+            let rests = rests & !listens;
+            listed[len] = Busy { slot: slot as u32, catch, plain, rests, listens };
+            len += usize::from(!(rests & found.is_empty()));
+            slot += 1;
         }
         batch.len = len;
-        sorted
+        slot - first
+    }
+
+    #[inline(never)]
+    fn pass_ears(&mut self, agents: &mut [Option<Agent>], slot: usize) -> bool {
+        if let Some(Some(ahead)) = agents.get(slot + EARS_AHEAD) {
+            ahead.sensing.sensors.prefetch_second();
+        }
+        let (Some(agent), Some(body)) = (&mut agents[slot], &self.roster.bodies[slot]) else {
+            return true;
+        };
+        self.ears.pass(agent, body, self.now)
     }
 
     /// Sorts out any agent, and returns how many looks that took.
     #[inline(always)]
     fn sort(&mut self, agents: &mut [Option<Agent>], slot: usize, batch: &mut Batch) -> u64 {
+        agents.get(slot + WORD).into_iter().for_each(prefetch);
         let (Some(agent), Some(body)) = (&mut agents[slot], &self.roster.bodies[slot]) else {
             return 0;
         };
@@ -332,12 +280,9 @@ impl Calm<'_> {
         }
         if rests && looks {
             let Agent { sensor_set, sensing } = agent;
-            sensing.sensors[0].date(&sensor_set.sensors[0], now, sensing.stagger);
+            sensing.sensors[0].date(sensor_set.sensors[0].every, now, sensing.stagger);
         }
-        batch.busy[batch.len] = Busy { slot: slot as u32, catch, is_plain: false, listens };
-        if !rests {
-            agent.sensing.prefetch();
-        }
+        batch.busy[batch.len] = Busy { slot: slot as u32, catch, plain: None, rests, listens };
         batch.len += usize::from(!rests);
         u64::from(rests && looks)
     }
@@ -352,5 +297,35 @@ impl Calm<'_> {
             alone &= other as usize == body.id.slot()
         });
         alone
+    }
+}
+
+/// Finds what of a `class` is in the cone of each body, and meanwhile asks the cache for the agents
+/// `ahead`. Each step is taken for them all before the next, so that the CPU works on several at once.
+#[inline(never)]
+fn catch_each<'a>(
+    (class, grid): (u32, &Grid),
+    cone: Sector,
+    bodies: &[Option<Perceivable>],
+    mut ahead: impl Iterator<Item = (&'a Option<Agent>, &'a Option<Perceivable>)>,
+    catches: &mut [Option<Catch>; WORD],
+) {
+    let aimed = |Perceivable { pose, .. }: &Perceivable| Sector {
+        centre: pose.position(),
+        facing: pose.facing(),
+        ..cone
+    };
+    for (catch, body) in catches.iter_mut().zip(bodies) {
+        let body = body.as_ref().filter(|it| it.class != class && it.pose.facing().y == 0.0);
+        *catch = body.and_then(|body| grid.run(&aimed(body)));
+    }
+    for (catch, body) in catches.iter_mut().zip(bodies) {
+        if let Some((agent, body)) = ahead.next() {
+            prefetch(agent);
+            prefetch(body);
+        }
+        if let (Some(run), Some(body)) = (catch, body) {
+            *run = grid.narrow(*run, &aimed(body));
+        }
     }
 }

@@ -151,7 +151,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         self.meter.charge(Work::Sensors, 1);
         let state = &mut observer.sensing.sensors[sensor.index];
         state.due = sensor.next_look(self.now.saturating_add(1), observer.sensing.stagger);
-        (state.ran, state.tested_from) = (Some(self.now), 0);
+        state.begin(self.now);
+        state.tested_from = 0;
         self.gather(observer, sensor);
         if !self.scratch.near.is_empty() {
             let progress = self.look(observer, sensor, u32::MAX);
@@ -160,7 +161,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                 return self.leave(observer, sensor, progress);
             }
         }
-        observer.sensing.sensors[sensor.index].finished = Some(self.now);
+        observer.sensing.sensors[sensor.index].is_through = true;
     }
 
     /// Finishes the look under way, and starts the next if that is due.
@@ -190,7 +191,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
                 self.paused = Some((observer.body.id.slot() as u32, sensor.index as u8))
             }
             Progress::Stalled => {
-                observer.sensing.sensors[sensor.index].ran = Some(self.now);
+                observer.sensing.sensors[sensor.index].begin(self.now);
                 if !sensor.listens {
                     self.glance(observer, sensor);
                 }
@@ -202,7 +203,8 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
     fn run(&mut self, observer: &mut Observer<'_>, sensor: &CompiledSensor) -> Progress {
         let state = &mut observer.sensing.sensors[sensor.index];
         let end = if state.ran == Some(self.now) { state.tested_from } else { u32::MAX };
-        (state.ran, state.tested_from) = (Some(self.now), state.cursor as u32);
+        state.begin(self.now);
+        state.tested_from = state.cursor as u32;
         let progress = if sensor.listens {
             self.listen(observer, sensor)
         } else {
@@ -217,7 +219,7 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         let state = &mut observer.sensing.sensors[sensor.index];
         state.progress = progress;
         if progress == Progress::Finished {
-            state.finished = Some(self.now);
+            state.is_through = true;
         } else if progress == Progress::Stalled {
             state.stalled = self.now;
             self.queues.rays.push_back((observer.body.id.slot() as u32, sensor.index as u8));
