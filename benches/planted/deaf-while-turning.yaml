@@ -1,6 +1,7 @@
 # For the two ticks in which the sentry turns, no transition listens.
 duration: 20s
 disturb: noise
+allow: [no_recovery, postponed]
 world: {size: [10, 10]}
 actors:
   sentry:

@@ -26,14 +26,22 @@ impl Whereabouts {
 
     /// Those in the square that reaches this far from a point.
     pub(crate) fn near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
-        let ends = self.0.first().zip(self.0.last());
-        let (first, last) = ends.map_or((0, 0), |(first, last)| (first.0, last.0));
-        let bands = band(point.z - reach).max(first)..=band(point.z + reach).min(last);
-        let near = bands.flat_map(move |band| {
-            let start = self.0.partition_point(|it| (it.0, it.1.x) < (band, point.x - reach));
-            self.0[start..].iter().take_while(move |it| it.0 == band && it.1.x <= point.x + reach)
-        });
-        near.filter(move |it| (it.1.z - point.z).abs() <= reach).map(|it| it.2)
+        let (west, east, last) = (point.x - reach, point.x + reach, band(point.z + reach));
+        let (mut rest, mut from) = (&self.0[..], band(point.z - reach));
+        std::iter::from_fn(move || {
+            loop {
+                let &(band, at, actor) = rest.first().filter(|it| it.0 <= last)?;
+                from = from.max(band + i32::from(at.x > east));
+                if (band, at.x) < (from, west) {
+                    rest = &rest[rest.partition_point(|it| (it.0, it.1.x) < (from, west))..];
+                    continue;
+                }
+                rest = &rest[1..];
+                if (at.z - point.z).abs() <= reach {
+                    return Some(actor);
+                }
+            }
+        })
     }
 }
 
@@ -72,7 +80,7 @@ impl Discs {
     }
 }
 
-/// The outermost bands reach out for ever, which bounds how many a search can cross.
+/// The outermost bands reach out for ever.
 fn band(z: f32) -> i32 {
     ((z / BAND) as i32).clamp(-1024, 1024)
 }

@@ -37,7 +37,7 @@ pub(super) fn encloses(edges: impl Iterator<Item = (Vec3, Vec3)>, point: Vec3) -
 
 /// Whether the endless line through two points touches the box.
 #[inline(always)]
-pub(super) fn line_touches(bounds: &Bounds, from: Vec3, to: Vec3) -> bool {
+pub(crate) fn line_touches(bounds: &Bounds, from: Vec3, to: Vec3) -> bool {
     let ([x, _, z], [to_x, _, to_z]) = (from.to_f64(), to.to_f64());
     let ([west, _, north], [east, _, south]) = (bounds.min.to_f64(), bounds.max.to_f64());
     let (dx, dz) = (to_x - x, to_z - z);

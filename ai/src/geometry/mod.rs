@@ -19,6 +19,7 @@ mod vector;
 mod wall;
 mod walls;
 
+pub(crate) use exact::line_touches;
 pub use faces::Faces;
 pub(crate) use faces::height_on;
 pub use gate::Gate;

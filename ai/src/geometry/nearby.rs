@@ -10,9 +10,6 @@ use crate::geometry::lanes::{LANES, any_passing, load_four, ones};
 /// With no more points than this, testing each is quicker than looking any up.
 const FEW: usize = 2 * LANES;
 
-/// A catch tests this many points whatever its run holds, and few runs hold more.
-const RUN: usize = 8;
-
 /// By this a disc is widened, so that rounding leaves nothing outside it.
 const WIDER: f32 = 1.0 + 1e-5;
 
@@ -39,8 +36,12 @@ pub(crate) struct Sector {
 impl Sector {
     /// All that is within `radius` metres.
     pub(crate) fn disc(centre: Vec3, radius: f64) -> Self {
-        let (reach, facing) = (Self::reach(radius), Vec3::ZERO);
-        let radius = reach * WIDER;
+        Self::within(centre, Self::reach(radius))
+    }
+
+    /// The same for a [reach](Self::reach).
+    pub(crate) fn within(centre: Vec3, reach: f32) -> Self {
+        let (radius, facing) = (reach * WIDER, Vec3::ZERO);
         Self { centre, reach, facing, narrowness: 0.0, margin: 0.0, lead: 0.0, radius }
     }
 
@@ -121,14 +122,15 @@ impl Points {
     /// A bit for each of the points from `start` on that is in the sector.
     #[inline(always)]
     fn test(&self, start: usize, sector: &Sector) -> u32 {
-        let four = |at| sector.holds(load_four(&self.x, at), load_four(&self.z, at));
-        four(start) | four(start + 4) << 4
+        let (x, z) = (&self.x[start..start + LANES], &self.z[start..start + LANES]);
+        let four = |at| sector.holds(load_four(x, at), load_four(z, at));
+        four(0) | four(4) << 4
     }
 
-    /// The same for those of `count` points that come after the first [`RUN`].
+    /// The same for those of `count` points that come after the first [`LANES`].
     #[inline(always)]
     fn test_rest(&self, start: usize, count: usize, sector: Sector) -> u32 {
-        (RUN..count)
+        (LANES..count)
             .step_by(LANES)
             .fold(0, |bits, from| bits | self.test(start + from, &sector) << from)
     }
@@ -249,7 +251,7 @@ impl Grid {
             return None;
         }
         let (start, count) = (self.starts[first], self.starts[end] - self.starts[first]);
-        let is_short = count as usize <= Catch::MOST && start as usize + RUN <= self.filed.x.len();
+        let is_short = count as usize <= Catch::MOST;
         is_short.then(|| Catch { band: north, start, bits: (1 << count) - 1 })
     }
 
@@ -257,10 +259,8 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn narrow(&self, run: Catch, sector: &Sector) -> Catch {
         let start = run.start as usize;
-        let (x, z) = (&self.filed.x[start..start + RUN], &self.filed.z[start..start + RUN]);
-        let test = |from: usize| sector.holds(load_four(x, from), load_four(z, from)) << from;
-        let mut bits = test(0) | test(4);
-        if run.bits >> RUN != 0 {
+        let mut bits = self.filed.test(start, sector);
+        if run.bits >> LANES != 0 {
             bits |= self.filed.test_rest(start, run.bits.trailing_ones() as usize, *sector);
         }
         Catch { bits: bits & run.bits, ..run }

@@ -115,14 +115,14 @@ impl Sieve {
                     [a, b, c].into_iter().for_each(prefetch);
                 }
                 // Any boxes from further on that make up the last four can do no harm.
-                let fours = [0, 4, 8].map(|on| [first + on, number]);
+                let fours: [_; FOURS] = [0, 4, 8].map(|on| [first + on, number]);
                 work.fours[listed..listed + FOURS].copy_from_slice(&fours);
                 listed += (count as usize).div_ceil(4).min(FOURS);
                 count as usize <= 4 * FOURS
             };
             let is_listed = list(north, true)
                 & list(south, south != north)
-                & (south - north < 2 || list(north + 1, true));
+                & (north + 1..south).all(|row| list(row, true));
             let least = f32x4::splat(if is_listed { f32::MAX } else { 0.0 });
             *tested = Tested { ruler: Ruler::new(from, to), least, crossed: 0 };
         }

@@ -222,7 +222,7 @@ impl CompiledSensor {
         if facing.y == 0.0 {
             Sector { centre, facing, ..self.sector }
         } else {
-            Sector::disc(centre, self.sector.reach.into())
+            Sector::within(centre, self.sector.reach)
         }
     }
 

@@ -1,6 +1,5 @@
 //! `stakeout completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Output, Refusal};
@@ -17,6 +16,6 @@ pub(super) fn run(arguments: &Arguments, out: &mut Output) -> Result<Status, Ref
     // A studio's binary has a name of its own.
     let program = std::env::args_os().next().map(std::path::PathBuf::from).unwrap_or_default();
     let name = program.file_stem().and_then(|stem| stem.to_str()).unwrap_or("stakeout");
-    clap_complete::generate(arguments.shell, &mut Cli::command(), name, out);
+    clap_complete::generate(arguments.shell, &mut Cli::grammar(), name, out);
     Ok(Status::Passed)
 }

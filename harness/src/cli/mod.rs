@@ -20,10 +20,11 @@ mod trace;
 mod watch;
 mod why;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::output::{Output, print_error};
 use self::suite::Paths;
@@ -83,10 +84,24 @@ enum Command {
     Completions(completions::Arguments),
 }
 
-impl Command {
-    fn has_engine(&self) -> bool {
-        use Command::{Audit, Check, Explore, Replay, Run, Trace, Why};
-        matches!(self, Run(_) | Check(_) | Trace(_) | Why(_) | Replay(_) | Explore(_) | Audit(_))
+/// The commands that take `--engine`.
+const IN_ENGINE: [&str; 7] = ["run", "check", "trace", "why", "replay", "explore", "audit"];
+
+impl Cli {
+    /// The other commands know of `--engine` only so as to refuse it, and their help leaves it out.
+    fn grammar() -> clap::Command {
+        let hidden = Arg::new("engine").long("engine").action(ArgAction::SetTrue).hide(true);
+        Self::command().mut_subcommands(|it| match IN_ENGINE.contains(&it.get_name()) {
+            true => it,
+            false => it.arg(hidden.clone().global(true)),
+        })
+    }
+
+    /// With whether its command takes `--engine`.
+    fn read(words: Vec<OsString>) -> Result<(Self, bool), clap::Error> {
+        let matches = Self::grammar().try_get_matches_from(words)?;
+        let has_engine = matches.subcommand_name().is_some_and(|it| IN_ENGINE.contains(&it));
+        Ok((Self::from_arg_matches(&matches)?, has_engine))
     }
 }
 
@@ -126,13 +141,13 @@ pub fn main(mut registry: Registry) -> ExitCode {
     let game: Option<Vec<_>> = game.map(Iterator::collect);
     let is_blank = game.as_ref().is_some_and(Vec::is_empty);
     registry.games = Games::with_command(game);
-    let result = match Cli::try_parse_from(words) {
+    let result = match Cli::read(words) {
         Ok(_) if is_blank => Err("`--` must be followed by the command of a game".into()),
-        Ok(cli) if cli.engine && !cli.command.has_engine() => {
-            Err("`--engine` is for `run`, `check`, `trace`, `why`, `replay`, `explore` and `audit`"
-                .into())
+        Ok((cli, false)) if cli.engine => {
+            let [most @ .., last] = IN_ENGINE;
+            Err(format!("`--engine` is for `{}` and `{last}`", most.join("`, `")).into())
         }
-        Ok(cli) => {
+        Ok((cli, _)) => {
             registry.games.in_engine = cli.engine;
             dispatch(cli.command, &registry, &mut out)
         }

@@ -1,8 +1,8 @@
 //! The ticks that variations have in common are run once.
 //!
 //! Two variations of one case do the same until their scripts differ. A run takes up the latest
-//! [`Fork`] that some run with the same script so far has left, and leaves forks for as long as it
-//! follows its parent. Whatever forks there are, it comes out as a run from tick 0 does.
+//! [`Fork`] that some run with the same script so far has left, and leaves one where it parts
+//! from its parent. Whatever forks there are, it comes out as a run from tick 0 does.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -21,9 +21,11 @@ use crate::judge::Judge;
 use crate::scenario::{Footprint, Scenario};
 
 /// How many ticks of a run a fork may be at. They are evenly spread.
-const FORKS_A_RUN: Tick = 16;
-/// Leaving or taking up a fork costs about as much as so many ticks.
-const LEAST_APART: Tick = 32;
+const FORKS_A_RUN: Tick = 32;
+/// Taking up a fork costs about as much as so many ticks.
+const LEAST_APART: Tick = 16;
+/// Leaving one costs about as much as so many.
+const WORTHWHILE: Tick = 48;
 /// The bytes of all forks, as reckoned.
 const ROOM: u64 = 256 << 20;
 
@@ -53,8 +55,8 @@ pub(super) struct Trunks<'a> {
 pub(super) struct Branch<'t, 'a> {
     trunks: &'t Trunks<'a>,
     stage: Stage,
-    /// Where it is to leave forks, latest first.
-    stops: Vec<(Tick, Prefix)>,
+    /// Where it is yet to leave a fork.
+    stop: Option<(Tick, Prefix)>,
     /// How many forks of its size there is room for.
     room: usize,
 }
@@ -83,10 +85,10 @@ impl<'a> Trunks<'a> {
             let at = |&(tick, prefix): &_| Some((tick, forks.get(&(stage, tick, prefix))?.clone()));
             stops.iter().rev().find_map(at)
         };
-        let shared = stops.iter().zip(self::stops(parent, scenario)).filter(|(a, b)| *a == b);
-        stops.truncate(shared.count());
-        stops.retain(|(tick, _)| latest.as_ref().is_none_or(|(latest, _)| tick > latest));
-        stops.reverse();
+        let shared =
+            stops.into_iter().zip(self::stops(parent, scenario)).take_while(|(a, b)| a == b);
+        let taken = latest.as_ref().map_or(0, |(tick, _)| *tick);
+        let stop = shared.last().map(|(stop, _)| stop).filter(|it| it.0 >= taken + WORTHWHILE);
         let start = || {
             let known = locked(&self.starts).get(&stage).cloned();
             known.unwrap_or_else(|| {
@@ -97,7 +99,7 @@ impl<'a> Trunks<'a> {
             })
         };
         let fork = locked(&latest.map_or_else(start, |(_, fork)| fork)).clone();
-        Some((fork, Branch { trunks: self, stage, stops, room }))
+        Some((fork, Branch { trunks: self, stage, stop, room }))
     }
 }
 
@@ -112,25 +114,27 @@ fn has_same_world(one: &Scenario, other: &Scenario) -> bool {
 fn stops(variation: &Variation, scenario: &Scenario) -> Vec<(Tick, Prefix)> {
     let apart = (scenario.duration / FORKS_A_RUN).max(LEAST_APART);
     let mut entries = variation.timed_script(scenario.rate).into_iter().peekable();
-    let mut prefix = Xxh3Default::new();
+    let mut prefix = 0;
     let stop = |tick| {
         while let Some((_, entry)) = entries.next_if(|(at, _)| *at <= tick) {
-            entry.hash(&mut prefix);
+            let mut hasher = Xxh3Default::new();
+            (prefix, entry).hash(&mut hasher);
+            prefix = hasher.digest128();
         }
-        (tick, prefix.digest128())
+        (tick, prefix)
     };
     (apart..scenario.duration).step_by(apart as usize).map(stop).collect()
 }
 
 impl<'a> Branch<'_, 'a> {
     pub(super) fn next_tick(&self) -> Tick {
-        self.stops.last().map_or(Tick::MAX, |stop| stop.0)
+        self.stop.map_or(Tick::MAX, |stop| stop.0)
     }
 
     /// Takes in a tick that the driver has run, and that the other two have seen.
     #[inline]
     pub(super) fn pass(&mut self, driver: &Driver<'_>, judge: &Judge<'a>, behaviour: &Behaviour) {
-        let Some((tick, prefix)) = self.stops.pop_if(|it| it.0 == driver.frame().tick()) else {
+        let Some((tick, prefix)) = self.stop.take_if(|it| it.0 == driver.frame().tick()) else {
             return;
         };
         let Some(pause) = driver.pause().map(Arc::new) else { return };

@@ -2,18 +2,21 @@
 
 mod doors;
 mod passages;
+mod read;
 mod save;
+mod velocity;
 
 use std::sync::Arc;
 use std::task::Poll;
 
 use self::doors::Concerns;
 pub(crate) use self::save::NavigationState;
+use self::velocity::set_velocity;
 use super::avoidance::{Flat, Throng};
 use super::mover::{Errand, Mover, Order, Pace, Refuges};
 use super::order::not_negative;
 use super::planner::{Planner, Ticket};
-use super::separation::{self, Crowd};
+use super::separation::Crowd;
 use super::{
     Body, Failure, Goal, Navigator, PlanCause, Request, Route, RouteEvent, Status, TerrainId,
 };
@@ -393,85 +396,6 @@ impl Navigation {
         self.pace.now += ticks;
     }
 
-    /// The ticks that the latest call advanced, or 1 if none.
-    #[inline]
-    pub(crate) fn elapsed(&self) -> Tick {
-        self.pace.elapsed.max(1)
-    }
-
-    /// The tick by which the next call is expected.
-    #[inline]
-    pub(crate) fn horizon(&self) -> Tick {
-        self.pace.horizon()
-    }
-
-    /// How the agent's latest order stands.
-    #[inline]
-    pub fn status(&self, actor: ActorId) -> Status {
-        self.mover(actor).map_or(Status::Idle, Mover::told_status)
-    }
-
-    /// The velocity that it wants until the next tick, in metres a second. A body that obeys it
-    /// lands on each corner and on the goal.
-    #[inline]
-    pub fn velocity(&self, actor: ActorId) -> Vec3 {
-        self.mover(actor).map_or(Vec3::ZERO, |mover| mover.velocity)
-    }
-
-    /// The speed that its velocity averages, while that makes up for rounding.
-    #[inline]
-    pub(crate) fn steady_speed(&self, actor: ActorId) -> Option<f32> {
-        self.mover(actor)?.steady_speed
-    }
-
-    /// A number that changes whenever a place that was out of the actor's reach may no longer be.
-    pub(crate) fn openings(&self, actor: ActorId) -> u32 {
-        self.openings.wrapping_add(self.mover(actor).map_or(0, |mover| mover.teleports))
-    }
-
-    /// The level unit vector along which its order takes it, whatever pushes it aside.
-    #[inline]
-    pub fn heading(&self, actor: ActorId) -> Option<Vec3> {
-        self.mover(actor)?.heading
-    }
-
-    /// The whole of the route that it is on, as planned or given.
-    pub fn route(&self, actor: ActorId) -> Option<&[Vec3]> {
-        match &self.mover(actor)?.order {
-            Order::Follow(rail) => Some(rail.route.points()),
-            _ => Some(self.planner.points(actor.slot())).filter(|points| !points.is_empty()),
-        }
-    }
-
-    /// Where its order sends it.
-    pub fn goal(&self, actor: ActorId) -> Option<Vec3> {
-        self.mover(actor)?.order.end()
-    }
-
-    /// Whether it has asked for a route or a cost, and has no answer yet.
-    pub fn is_waiting(&self, actor: ActorId) -> bool {
-        let tickets = [Ticket::route, Ticket::cost].map(|ticket| ticket(actor.slot()));
-        let is_queued = || tickets.iter().any(|&ticket| self.planner.is_queued(ticket));
-        self.mover(actor).is_some_and(|mover| mover.is_seeking() || is_queued())
-    }
-
-    /// The solid actor that last held it up, if one did in the latest tick that it was under way,
-    /// and the ticks for which it has come no nearer to its goal.
-    pub fn held_up_by(&self, actor: ActorId) -> Option<(ActorId, Tick)> {
-        let walker = &self.mover(actor)?.walker;
-        Some((walker.blocker?, walker.waited(self.pace.now)))
-    }
-
-    /// How many routes it has asked for.
-    pub fn plans(&self, actor: ActorId) -> u64 {
-        self.mover(actor).map_or(0, |mover| mover.plans)
-    }
-
-    /// How many routes have failed with [`Failure::NoRoom`].
-    pub fn out_of_room(&self) -> u64 {
-        self.out_of_room
-    }
-
     #[inline]
     fn mover(&self, actor: ActorId) -> Option<&Mover> {
         self.movers.get(actor.slot())?.as_ref().filter(|mover| mover.id == actor)
@@ -562,45 +486,4 @@ fn tell(mover: &mut Mover, emit: &mut impl FnMut(ActorId, RouteEvent)) {
     for event in mover.untold.iter_mut().filter_map(Option::take) {
         emit(mover.id, event);
     }
-}
-
-fn set_velocity(mover: &mut Mover, pace: &Pace, planner: &Planner, crowd: &Crowd, throng: &Throng) {
-    let (navigator, seconds) = (planner.navigator_for(mover.body.radius), pace.seconds());
-    let stride = mover.steer(pace, planner.points(mover.id.slot()), navigator);
-    mover.heading = stride.as_ref().and_then(|it| Vec3::ZERO.heading_to(Vec3::from_f64(it.offset)));
-    let keeps_apart = mover.enabled && mover.body.separation.is_some();
-    let push = if keeps_apart { crowd.push(mover, seconds) } else { None };
-    let mut offset = match (&stride, push, mover.body.separation) {
-        (Some(stride), Some(push), Some(apart)) => {
-            separation::blend(stride, push, apart.distance.into(), seconds)
-        }
-        (Some(stride), ..) => stride.offset,
-        (None, Some(push), _) => [push.offset[0], 0.0, push.offset[1]],
-        (None, None, _) => [0.0; 3],
-    };
-    if let Some(floor) = push.and(navigator).and_then(|navigator| navigator.floor()) {
-        let own = stride.as_ref().map_or([0.0; 3], |stride| stride.offset);
-        offset = separation::confined(offset, own, mover, floor);
-    }
-    if push.is_some_and(|push| push.yielded > 0.0) {
-        mover.wait_in_line();
-    }
-    mover.pushed = push.is_some();
-    if mover.body.has_heft() {
-        let route = planner.points(mover.id.slot());
-        offset = mover.heave((offset, stride.as_ref()), (route, navigator), throng, pace);
-    }
-    let Some(navigator) = navigator.filter(|_| mover.has_storeys) else {
-        return mover.drive(offset, stride.as_ref(), pace);
-    };
-    let speed = stride.as_ref().map_or(mover.body.speed.into(), |stride| stride.speed);
-    mover.drive(
-        mover.on_the_ground(offset, stride.as_ref(), speed * seconds, navigator),
-        stride.as_ref(),
-        pace,
-    );
-    // A step up takes no time.
-    let hurry = mover.velocity.length() > speed * 1.001;
-    mover.steady_speed =
-        mover.steady_speed.map(|it| it.min(speed as f32)).or(hurry.then_some(speed as f32));
 }

@@ -55,6 +55,8 @@ pub(crate) struct Batch {
     pub(super) busy: Vec<Busy>,
     /// How many of those count.
     pub(super) len: usize,
+    /// What is near each of the agents that are being sorted out.
+    pub(super) catches: [Option<Catch>; WORD],
 }
 
 impl Batch {

@@ -1,7 +1,7 @@
 //! The quick way past agents to whom nothing is happening, which in most ticks is most of them.
 //!
 //! An agent rests while it has nothing active, nothing under way and nothing about to fade. All
-//! that a tick can then do to it is a look that finds nobody near, and that is done here.
+//! that a tick can then do to it is a look that finds nobody. If nobody is even near, that is done here.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -144,20 +144,20 @@ impl Calm<'_> {
         (roll, start): (&Roll, usize),
         batch: &mut Batch,
     ) -> u64 {
-        let (mut visits, mut catches) = (0, [None; WORD]);
+        let mut visits = 0;
         batch.len = 0;
         // The CPU looks up several pages at a time only if they are asked for together.
-        let next = agents.iter().skip(start + BATCH).take(BATCH);
-        next.step_by(PAGE / size_of::<Agent>()).for_each(prefetch);
+        if let Some(next) = agents.get(start + BATCH..) {
+            next.iter().take(BATCH).step_by(PAGE / size_of::<Agent>()).for_each(prefetch);
+        }
         for (first, mut bits) in roll.words(start) {
             while bits != 0 {
                 let slot = first + bits.trailing_zeros() as usize;
                 let run = (bits >> (slot - first)).trailing_ones() as usize;
-                let alike = self.catch_alike(agents, slot..slot + run, &mut catches).max(1);
+                let alike = self.catch_alike(agents, slot..slot + run, &mut batch.catches).max(1);
                 let mut done = 0;
                 while done < alike {
-                    let plain =
-                        self.begin_plainly(agents, slot + done, &catches[done..alike], batch);
+                    let plain = self.begin_plainly(agents, slot + done, done..alike, batch);
                     (done, visits) = (done + plain, visits + plain as u64);
                     if done < alike {
                         visits += self.sort(agents, slot + done, batch);
@@ -216,9 +216,10 @@ impl Calm<'_> {
         &mut self,
         agents: &mut [Option<Agent>],
         first: usize,
-        catches: &[Option<Catch>],
+        lanes: Range<usize>,
         batch: &mut Batch,
     ) -> usize {
+        let catches = &batch.catches[lanes];
         let (Some(Agent { sensor_set, sensing }), Some(_)) = (&agents[first], catches[0]) else {
             return 0;
         };

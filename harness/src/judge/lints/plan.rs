@@ -100,7 +100,12 @@ impl<'s> Plan<'s> {
             cell(one.min(other) - margin)
                 ..count.min(cell(one.max(other) + margin).saturating_add(1))
         };
+        let rows = cells(az, bz, 1, tiles.rows());
         for column in cells(ax, bx, 0, tiles.columns()) {
+            // A body's step spans few rows, and those are seldom solid.
+            if rows.len() <= 3 && !rows.clone().any(|row| tiles.is_solid(column, row)) {
+                continue;
+            }
             let west = origin[0] + column as f64 * size;
             let z_at = |x: f64| az + (bz - az) * ((x - ax) / (bx - ax)).clamp(0.0, 1.0);
             let [one, other] =

@@ -26,14 +26,14 @@ impl Detector for SameSpot {
     }
 
     fn observe(&mut self, view: View<'_>) -> Option<Finding> {
-        let (now, mut settled) = (view.tick(), Vec::new());
+        let (now, span, mut settled) = (view.tick(), view.ticks(REST), Vec::new());
         for body in view.suspects().filter(|it| it.enabled && view.doings.of(it.id).is_some()) {
             let rest = self.rests.of(body.id);
             rest.take_if(|(at, ..)| at.distance(body.position()) > STILL);
             let (_, since, has_walked) =
                 *rest.get_or_insert((body.position(), now, body.sweep.is_some()));
-            view.wake_after(since, view.ticks(REST));
-            settled.extend((now - since == view.ticks(REST) && has_walked).then_some(body));
+            view.wake_after(since, span);
+            settled.extend((now - since == span && has_walked).then_some(body));
         }
         settled.first()?;
         self.whereabouts.renew(view.suspects().map(|body| (body.position(), body.id.slot())));
@@ -44,15 +44,11 @@ impl Detector for SameSpot {
             let mut near = near.filter(|it| {
                 it.id != body.id && it.position().distance(body.position()) < radius.into()
             });
-            let other = near.find(|it| {
-                self.rests.of(it.id).is_some_and(|(_, since, _)| now - since >= view.ticks(REST))
-            })?;
+            let other = near
+                .find(|it| self.rests.of(it.id).is_some_and(|(_, since, _)| now - since >= span))?;
             let (name, whom) = (view.name(body.id), view.name(other.id));
-            let note = format!(
-                "both have stood at {} for {}",
-                Point(body.position()),
-                view.span(view.ticks(REST))
-            );
+            let note =
+                format!("both have stood at {} for {}", Point(body.position()), view.span(span));
             Some(
                 Finding::about(body.id, format!("{name} and {whom} stand inside each other"))
                     .noting([note]),

@@ -47,6 +47,8 @@ fn the_engine_runs_only_when_asked_and_then_no_brain_or_golden_trace_counts() {
     project.run("why a.yaml guard.travelled --at 1s --engine").says(0, "is 0");
     project.run("explore a.yaml --runs 3 --engine").says(0, "3 runs");
     project.run("bless a.yaml --engine").says(2, "`--engine` is for");
+    let lists_it = |command| project.run(&format!("{command} --help")).stdout.contains("--engine");
+    assert_eq!(["run", "bless"].map(lists_it), [true, false]);
 }
 
 #[test]

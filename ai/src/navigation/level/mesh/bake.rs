@@ -212,7 +212,8 @@ impl<'a> Bake<'a> {
         solid.filter_walkable_low_height_spans(headroom);
         let mut field = solid.into_compact(headroom, climb).map_err(|_| TOO_INTRICATE)?;
         // A triangle fills each cell that it touches, which for a plain floor can be put right.
-        self.clear(&mut field, level.floor.grown(cell), |centre, is_edge, area| {
+        let any_height = [f32::NEG_INFINITY, f32::INFINITY];
+        self.clear(&mut field, (level.floor.grown(cell), any_height), |centre, is_edge, area| {
             let mut is_borne =
                 level.has_floor && level.floor.contains(centre) && centre.y.abs() < 0.5;
             if is_edge && area != ROUGH {
@@ -228,37 +229,49 @@ impl<'a> Bake<'a> {
         let tiles = level.walls.tiles().into_iter().flat_map(Tiles::blocks);
         let tiles: Vec<_> = tiles.map(|(_, block)| Wall::new(Shape::of_bounds(block))).collect();
         for wall in built_in(level).filter(|wall| wall.faces.is_none()).chain(&tiles) {
+            let [base, top] = wall.heights();
+            let feet = [base - level.height - layer, top + level.step + layer];
             for shape in &wall.shapes {
-                self.clear(&mut field, shape.bounds().grown(keep as f32), |centre, _, _| {
-                    shape.distance(centre) < keep
-                        && wall.is_level_with(centre.y, level.height, level.step)
-                });
+                self.clear(
+                    &mut field,
+                    (shape.bounds().grown(keep as f32), feet),
+                    |centre, _, _| {
+                        shape.distance(centre) < keep
+                            && wall.is_level_with(centre.y, level.height, level.step)
+                    },
+                );
             }
         }
         Ok(field)
     }
 
-    /// Takes away the cells of an area that fail a test. That is given the middle of the cell's
-    /// top, whether it lacks a neighbour, and its area.
+    /// Takes away the cells of an area, between two heights, that fail a test. That is given the
+    /// middle of the cell's top, whether it lacks a neighbour, and its area.
     fn clear(
         &self,
         field: &mut CompactHeightfield,
-        area: Bounds,
+        (area, [low, high]): (Bounds, [f32; 2]),
         fails: impl Fn(Vec3, bool, AreaType) -> bool,
     ) {
         let (origin, layer) = (Vec3::from(field.aabb.min.to_array()), field.cell_height);
         let cells = |low: f32, high: f32, count: u16| {
             (low / self.cell) as u16..((high / self.cell) as u16).saturating_add(1).min(count)
         };
+        let top = |layers: u16| origin.y + (f32::from(layers) - 0.5) * layer;
         let (min, max) = (area.min - origin, area.max - origin);
         for z in cells(min.z, max.z, field.height) {
             for x in cells(min.x, max.x, field.width) {
-                for index in field.cell_at(x, z).index_range() {
+                // A column's spans are in order of height.
+                let column = field.cell_at(x, z).index_range();
+                let below = |y| {
+                    column.start + field.spans[column.clone()].partition_point(|it| top(it.y) < y)
+                };
+                for index in below(low)..below(high) {
                     let span = &field.spans[index];
                     let along = |origin: f32, cell: u16| {
                         f64::from(origin) + (f64::from(cell) + 0.5) * f64::from(self.cell)
                     };
-                    let y = origin.y + (f32::from(span.y) - 0.5) * layer;
+                    let y = top(span.y);
                     let centre = Vec3::from_f64([along(origin.x, x), y.into(), along(origin.z, z)]);
                     if fails(centre, (0..4).any(|way| span.con(way).is_none()), field.areas[index])
                     {

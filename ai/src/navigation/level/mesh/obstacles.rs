@@ -5,7 +5,7 @@
 
 use super::surface::{Spot, Surface, cross, flat, minus};
 use crate::geometry::index::Index;
-use crate::geometry::{Bounds, Shape, Wall, WallId, foot, gap};
+use crate::geometry::{Bounds, Shape, Wall, WallId, foot, gap, line_touches};
 use crate::navigation::level::Level;
 use crate::navigation::level::journal::Moment;
 use crate::navigation::route::between;
@@ -117,7 +117,11 @@ impl Obstacles {
         mut visit: impl FnMut(usize, bool),
     ) {
         self.visit_near(Bounds::new(leg.from.at, leg.to), |number| {
-            let wall = self.panels[number].wall.index().map(|index| &level.walls.list()[index]);
+            let Panel { wall, bounds, .. } = &self.panels[number];
+            let wall = wall
+                .index()
+                .filter(|_| line_touches(bounds, leg.from.at, leg.to))
+                .map(|index| &level.walls.list()[index]);
             let is_clear = |shape: &Shape| shape.distance(leg.from.at) >= level.keep();
             if let Some(wall) = wall.filter(|wall| meets(wall, leg, level, surface)) {
                 visit(number, leg.is_free[0] || wall.shapes.iter().all(is_clear));

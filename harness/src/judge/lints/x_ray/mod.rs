@@ -22,6 +22,7 @@ pub(super) const LINT: Lint =
 /// itself allows one millimetre.
 const DOUBT: f64 = 0.002;
 
+static SIGHT: LazyLock<Name> = LazyLock::new(|| Sensor::SIGHT.into());
 static NO_WALLS: LazyLock<Walls> = LazyLock::new(Walls::default);
 
 const IN_PLAIN_VIEW: &str = "it is in range, in the cone and behind no wall";
@@ -90,12 +91,12 @@ impl Detector for XRay {
         while let Some(look) = self.delayed.first_entry().filter(|it| it.key().0 < view.tick()) {
             look.remove();
         }
-        let mut eyes = SmallVec::<[_; 2]>::new();
+        let (mut eyes, sight) = (SmallVec::<[_; 2]>::new(), *SIGHT);
         view.suspects().find_map(|body| {
             view.scenario.actors[body.id.slot()].kind.profile.sensors.first()?;
             eyes.clear();
             let (percepts, is_eye) =
-                (view.percepts(body.id), |it: &SensorPose<'_>| it.sensor.name == Sensor::SIGHT);
+                (view.percepts(body.id), |it: &SensorPose<'_>| it.sensor.name == sight);
             match percepts {
                 Some(it) => {
                     it.sensors().map(SensorPose::from).filter(is_eye).for_each(|it| eyes.push(it))
@@ -185,16 +186,21 @@ impl<'a> Observer<'a> {
             .filter(move |other| other.id != self.id)
     }
 
-    /// Those that a finished look can't have missed, and that are not yet seen if it is prompt.
-    fn in_plain_view(&self, eye: SensorPose<'a>) -> impl Iterator<Item = &'a ActorBody> {
-        let is_prompt = eye.finished && eye.sensor.notice == Time::ZERO;
-        let sight = eye.sensor.range.zip(eye.sensor.sense_as()).filter(|_| is_prompt);
-        sight.into_iter().flat_map(move |(range, sight)| {
-            self.others_near(eye.eye, range).filter(move |other| {
-                (eye.sensor.delay != Time::ZERO || !self.sees_now(other.id))
-                    && hidden(self.view, &eye, sight, range, stand(other), -DOUBT).is_none()
-                    && looks_for(self.view, self.id, eye.sensor, other.id)
-            })
+    /// Offers `visit` those that a finished look can't have missed, and that are not yet seen if it is
+    /// prompt, until it answers true.
+    fn in_plain_view(
+        &self,
+        eye: &SensorPose<'a>,
+        mut visit: impl FnMut(&'a ActorBody) -> bool,
+    ) -> Option<&'a ActorBody> {
+        let range = eye.sensor.range.filter(|_| eye.finished && eye.sensor.notice == Time::ZERO)?;
+        self.others_near(eye.eye, range).find(|other| {
+            (eye.sensor.delay != Time::ZERO || !self.sees_now(other.id))
+                && eye.sensor.sense_as().is_some_and(|sight| {
+                    hidden(self.view, eye, sight, range, stand(other), -DOUBT).is_none()
+                })
+                && looks_for(self.view, self.id, eye.sensor, other.id)
+                && visit(other)
         })
     }
 
@@ -214,12 +220,12 @@ impl<'a> Observer<'a> {
             let may_find = self
                 .others_near(eye.eye, range.max(near_reach(sight)) + 1.0)
                 .filter(|other| hidden(view, &eye, sight, range, stand(other), DOUBT).is_none());
-            let must_find = self.in_plain_view(eye).filter(|_| is_whole);
-            let look = Look {
-                made,
-                may_find: may_find.map(|other| other.id).collect(),
-                must_find: must_find.map(|other| other.id).collect(),
-            };
+            let mut must_find = Vec::new();
+            self.in_plain_view(&eye, |other| {
+                must_find.extend(is_whole.then_some(other.id));
+                false
+            });
+            let look = Look { made, may_find: may_find.map(|other| other.id).collect(), must_find };
             let due = made.saturating_add(eye.sensor.delay.to_ticks(view.scenario.rate));
             Some(((due, self.id, index), look))
         })
@@ -258,9 +264,9 @@ impl<'a> Observer<'a> {
         if any_rejected && slots < self.whereabouts.len() {
             return None;
         }
-        let prompt = self.eyes().filter(|eye| eye.sensor.delay == Time::ZERO);
-        let mut missed = prompt.flat_map(|eye| self.in_plain_view(eye));
-        let missed = missed.find(|other| !self.was_told_to_forget(other.id))?;
+        let mut prompt = self.eyes.iter().filter(|eye| eye.sensor.delay == Time::ZERO);
+        let is_missed = |other: &ActorBody| !self.was_told_to_forget(other.id);
+        let missed = prompt.find_map(|eye| self.in_plain_view(eye, is_missed))?;
         Some(self.finding(missed, "does not see", IN_PLAIN_VIEW))
     }
 

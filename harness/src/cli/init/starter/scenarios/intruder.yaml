@@ -19,6 +19,6 @@ expect:
   - {always: guard.state == pursue, from: 2s, until: 2.5s}
 # `stakeout explore` tries to break this, with a player, noises and more.
 invariants:
-  - whenever: guard.noticed(thief)
+  - whenever: guard.sees(thief)
     then: guard.state == pursue
     within: 0.1s
