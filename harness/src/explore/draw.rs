@@ -127,10 +127,13 @@ impl<'a> Draw<'a> {
     /// The tick of some event or one beside it, or any.
     pub(super) fn tick(&mut self) -> Tick {
         let last = self.scenario.duration;
-        match self.wants_edge().then(|| self.moment()).flatten() {
-            Some(Moment { tick, .. }) => (tick + self.dice.whole(0, 3)).saturating_sub(1).min(last),
-            None => self.dice.whole(0, last),
+        if !self.wants_edge() {
+            return self.dice.whole(0, last);
         }
+        // Much happens in the first tick, and that must not make it the likeliest.
+        let mut ticks = self.moments.chunk_by(|a, b| a.tick == b.tick).map(|it| it[0].tick);
+        let tick = ticks.nth(self.dice.below(ticks.clone().count())).unwrap_or(0);
+        (tick + self.dice.whole(0, 3)).saturating_sub(1).min(last)
     }
 
     pub(super) fn anywhere(&mut self, Bounds { min, max }: Bounds) -> Vec3 {

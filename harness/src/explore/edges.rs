@@ -1,7 +1,7 @@
 //! Points at which some rule changes its answer.
 
 use stakeout_ai::Vec3;
-use stakeout_ai::geometry::{Bounds, Shape};
+use stakeout_ai::geometry::{Bounds, Channel, Shape};
 use stakeout_ai::perception::Sight;
 
 use super::behaviour::Moment;
@@ -18,7 +18,7 @@ impl Draw<'_> {
         let far = [area.min, area.max].map(|corner| from.floor_distance(corner));
         let (far, hair) = (far[0].max(far[1]), self.dice.hair());
         let any_way = Vec3::EAST.turned(self.dice.between(0.0, 360.0));
-        let (way, distance) = match self.dice.below(8) {
+        let (way, distance) = match self.dice.below(10) {
             // Beside a corner, where a body only just fits.
             0 => {
                 let room = [
@@ -56,7 +56,19 @@ impl Draw<'_> {
                 let [x, z] = *self.dice.pick(&[[x, z], [x, -z], [-x, z], [-x, -z], [z, x]])?;
                 return Some(from + Vec3::from_f64([x, 0.0, z]));
             }
-            _ => return self.landmark(area),
+            7 => return self.landmark(area),
+            // Against the nearest wall, on either side of it.
+            _ => {
+                let eye = from.with_y(from.y + 1.0);
+                let ways = (0..8).map(|it| any_way.turned(f64::from(45 * it)));
+                let hits = ways.filter_map(|way| {
+                    let to = eye + way * far as f32;
+                    let hit = scenario.world.walls.first_hit(eye, to, Channel::Sight, &[])?;
+                    Some((way, eye.distance(hit.at)))
+                });
+                let (way, wall) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;
+                (way, wall + self.dice.between(-1.0, 1.5))
+            }
         };
         Some(from + way * distance as f32)
     }

@@ -14,7 +14,7 @@ fn starter() -> Project {
 fn the_starter_passes_mutate_and_has_something_to_explore() {
     let project = starter();
     assert!(!project.run("mutate").exits(0).contains("warning"));
-    project.run("explore scenarios/intruder.yaml --runs 30").says(0, "was put to the test in");
+    project.run("explore scenarios/intruder.yaml --runs 100").says(0, "was put to the test in");
 }
 
 #[test]
