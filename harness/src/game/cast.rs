@@ -99,7 +99,7 @@ impl<'s> Cast<'s> {
         let (id, old) = (self.stage.id(actor), self.reports.minds[actor].id);
         if let Some(gone) = old.filter(|_| old != id) {
             let (now, bodies, events) = (self.stage.tick, &self.stage.bodies, &mut self.events);
-            self.reports.bury(gone, &mut Moment { now, bodies, events });
+            self.reports.bury(gone, &mut Moment { now, bodies, before: &self.before, events });
         }
         self.reports.minds[actor].id = id;
         self.reports.records[actor].note(Field::Existed, id.is_some());
@@ -131,7 +131,8 @@ impl<'s> Cast<'s> {
                 }
             }
             let (now, bodies, events) = (self.stage.tick, &self.stage.bodies, &mut self.events);
-            self.reports.update(id, update, &mut Moment { now, bodies, events });
+            let before = &self.before;
+            self.reports.update(id, update, &mut Moment { now, bodies, before, events });
         }
         for (actor, name) in report.deeds {
             let id = self.stage.id(actor).unwrap_or(crate::scenario::expect::handle(actor));

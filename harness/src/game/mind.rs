@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use stakeout_ai::brain::Outcome;
 use stakeout_ai::expression::Type;
 use stakeout_ai::perception::Loss;
-use stakeout_ai::{ActorId, Event, Name, Tick, Value, Vec3};
+use stakeout_ai::{ActorId, Event, Name, Pose, Tick, Value, Vec3};
 
 use super::lexicon::{Declared, Update};
 use crate::body::ActorBody;
@@ -90,7 +90,19 @@ pub(crate) struct Mind {
 pub(super) struct Moment<'a> {
     pub(super) now: Tick,
     pub(super) bodies: &'a [Option<ActorBody>],
+    /// The poses of the tick before, lowest slot first.
+    pub(super) before: &'a [(ActorId, Pose)],
     pub(super) events: &'a mut Vec<Event>,
+}
+
+impl Moment<'_> {
+    /// Where and when an actor that has just gone out of sight was last in it.
+    fn last_seen(&self, track: &Track) -> (Vec3, Tick) {
+        match self.before.binary_search_by_key(&track.who.slot(), |(id, _)| id.slot()) {
+            Ok(place) if track.sensed < self.now => (self.before[place].1.position(), self.now - 1),
+            _ => (track.position, track.sensed),
+        }
+    }
 }
 
 impl Reports {
@@ -180,6 +192,7 @@ impl Mind {
             let is_known = is_seen || self.knows.binary_search(&other).is_ok();
             let has_turned = is_seen != old.is_some_and(|it| it.is_seen);
             let (position, sensed) = match (body, old) {
+                (_, Some(old)) if has_turned && !is_seen => at.last_seen(&old),
                 (Some(body), _) if has_turned || old.is_none() => (body.position(), at.now),
                 (_, old) => old.map(|it| (it.position, it.sensed)).unwrap_or_default(),
             };

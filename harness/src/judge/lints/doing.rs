@@ -54,6 +54,12 @@ impl Doing {
         self.tasks.iter().any(|(name, _)| kinds.contains(&name.as_str()))
     }
 
+    /// Whether the name of its state or of a task has one of these words in it, in any case.
+    pub(super) fn is_called(&self, words: &[&str]) -> bool {
+        let mut names = self.state.into_iter().chain(self.tasks.iter().map(|it| it.0));
+        names.any(|name| has_word(name, words))
+    }
+
     /// `` in `search` ``, or `` running `wait` ``.
     pub(super) fn words(&self) -> String {
         match (self.state, self.tasks.first()) {
@@ -197,6 +203,11 @@ impl Doings {
         self.observe(frame, Stir::News);
         self.agents.iter_mut().filter(|it| it.id.is_some()).for_each(Agent::take_as_usual);
     }
+}
+
+pub(super) fn has_word(name: Name, words: &[&str]) -> bool {
+    let name = name.as_str().to_ascii_lowercase();
+    words.iter().any(|word| name.contains(word))
 }
 
 fn thinks(frame: &dyn Frame, actor: usize) -> bool {

@@ -1,6 +1,6 @@
 use stakeout_ai::Vec3;
 
-use super::doing::Doing;
+use super::doing::{Doing, has_word};
 use super::*;
 use crate::judge::wording::rounded;
 
@@ -10,7 +10,7 @@ pub(super) const LINT: Lint =
     });
 
 /// What the name of a state or a task has in it, if it is a flight.
-const FLIGHTS: [&str; 7] =
+pub(super) const FLIGHTS: [&str; 7] =
     ["flee", "retreat", "escape", "run_away", "withdraw", "fall_back", "panic"];
 /// Metres that it must close by, and that it must come within.
 const CLOSES: f64 = 1.5;
@@ -62,10 +62,8 @@ impl Detector for FleesToward {
 
 /// The runtime's own flight from the target passes it only where there is no other way out.
 fn is_a_flight(view: View<'_>, id: ActorId, doing: &Doing) -> bool {
-    let is_named = |name: Name| FLIGHTS.iter().any(|word| name.as_str().contains(word));
-    let Some(brain) = view.frame.brain(id.slot()) else {
-        return doing.state.into_iter().chain(doing.tasks.iter().map(|it| it.0)).any(is_named);
-    };
+    let is_named = |name| has_word(name, &FLIGHTS);
+    let Some(brain) = view.frame.brain(id.slot()) else { return doing.is_called(&FLIGHTS) };
     doing.tasks.iter().filter_map(|(kind, part)| Some((kind, (*part)?))).any(|(kind, part)| {
         let text = brain.part(part).and_then(|it| it.place.as_ref()).map_or("", |it| it.text());
         match kind.as_str() {

@@ -16,6 +16,8 @@ pub(super) const LINT: Lint = (
 /// How long it may stare, and how soon a change counts as its reaction.
 const STARE: Time = Time::secs(1);
 const PROMPT: Time = Time::millis(500);
+/// Degrees within which a step is straight at the target.
+const STRAIGHT: f64 = 25.0;
 
 #[derive(Clone, Default)]
 struct Ignores(Lives<Watcher>);
@@ -30,6 +32,8 @@ struct Watcher {
     had_met: bool,
     /// A state that it has left at once on seeing somebody, and the one that it went to.
     reaction: Option<(Name, Name)>,
+    /// The states that it has entered with a target in view.
+    answers: Vec<Name>,
 }
 
 impl Detector for Ignores {
@@ -55,7 +59,13 @@ impl Detector for Ignores {
                     .or_else(|| late_branch(own)),
                 None => watcher
                     .reaction
-                    .filter(|(from, to)| agent.now.state.is_some_and(|it| it != *from && it != *to))
+                    .filter(|(from, _)| {
+                        agent
+                            .now
+                            .state
+                            .is_some_and(|it| it != *from && !watcher.answers.contains(&it))
+                            && !is_engaged(body, &agent.now, other)
+                    })
                     .map(|(from, to)| format!("in `{from}` it goes to `{to}` at once")),
             }?;
             let (name, whom, doing) = (view.name(body.id), view.name(other.id), agent.now.words());
@@ -78,10 +88,23 @@ impl Detector for Ignores {
                 .filter(|_| is_prompt)
                 .map(|from| (from, entry.state))
                 .or(watcher.reaction);
+            if watcher.sees.is_some() && !watcher.answers.contains(&entry.state) {
+                watcher.answers.push(entry.state);
+            }
             (watcher.entered, watcher.had_met) = (now, watcher.has_met);
         }
         finding
     }
+}
+
+/// Whether a game's actor is plainly dealing with its target: by what it calls that, or by its step.
+fn is_engaged(body: &ActorBody, doing: &Doing, target: &ActorBody) -> bool {
+    let is_at_it = |(from, to): (Vec3, Vec3)| {
+        from != to && (to - from).turn_to(target.position() - from).abs() < STRAIGHT
+    };
+    doing.is_called(&["chase", "pursue", "attack"])
+        || doing.is_called(&flees_toward::FLIGHTS)
+        || body.sweep.is_some_and(is_at_it)
 }
 
 /// A transition about the target that holds, and leaves this state out.

@@ -116,6 +116,46 @@ fn x_ray_allows_for_when_a_game_looks_and_for_nothing_more() {
 }
 
 #[test]
+fn an_actor_is_last_known_where_it_was_last_seen() {
+    let with = "{say: {0: {actors: {guard: {sees: [thief], knows: [thief]}}}, 3: {actors: {guard: {sees: []}}}}}";
+    for action in ["teleport: {actor: thief, to: [40, 0]}", "despawn: thief"] {
+        let project =
+            yard(with, &format!("  - {{at: 0.3s, {action}}}\nexpect: [always: guard.exists]"));
+        project.run("trace a.yaml").says(0, "guard lost thief: by sight, last at (10.00, 0.00)");
+    }
+}
+
+#[test]
+fn ignores_spares_an_actor_that_is_dealing_with_its_target() {
+    // It goes to `alert` on sight, to the state in question while it sees nobody, and then sees for a second.
+    let lint = |state: &str, [first, step]: [&str; 2]| {
+        let guard = [
+            (0, "position: [0, 0], state: watch, sees: []".to_owned()),
+            (1, "sees: [thief], state: alert".to_owned()),
+            (2, format!("state: {first}")),
+            (3, "sees: [], state: alert".to_owned()),
+            (4, format!("state: {state}")),
+            (6, "sees: [thief]".to_owned()),
+            (16, format!("position: {step}")),
+        ];
+        let first_line = json!({"stakeout": 1});
+        let said = guard.map(|(tick, it)| format!("{tick}: {{actors: {{guard: {{{it}}}}}}}"));
+        let rest = "lints: {ignores: }\nallow: [x_ray, flapping]\nexpect: [always: guard.exists]";
+        let project = yard(&format!("{{first: {first_line}, say: {{{}}}}}", said.join(", ")), rest);
+        project.edit("a.yaml", "duration: 1s", "duration: 2s");
+        project.run("run --strict a.yaml")
+    };
+    for step in ["[0, 0]", "[0.1, 0.1]", "[-0.1, 0]"] {
+        lint("search", ["alert", step]).says(1, "takes no notice while it is in `search`");
+    }
+    lint("search", ["alert", "[0.1, 0]"]).exits(0);
+    lint("search", ["search", "[0, 0]"]).exits(0);
+    for state in ["alert", "pursue", "ChasePlayer", "Flee"] {
+        lint(state, ["alert", "[0, 0]"]).exits(0);
+    }
+}
+
+#[test]
 fn in_wall_goes_by_the_centre() {
     run("{run: 0.5}", &walled("{min: [3.1, -2], max: [3.2, 2]}"))
         .says(1, "(tick 7): guard walked into wall `shed`");
