@@ -87,6 +87,37 @@ fn a_timer_in_ticks() {
     finds("tick_rate", brain, PAIR, ["30 ticks", "0.5s"]);
 }
 
+/// At each rate it takes the same steps at other noises, and by chance two are 23 ticks apart.
+#[test]
+fn steps_at_the_scripts_times_are_no_timer() {
+    let scenario = "duration: 4.8s
+lints: {tick_rate: }
+world:
+  map: |
+    ############
+    #.g...#....#
+    #.....#..n.#
+    #..........#
+    ############
+actors:
+  guard:
+    position: g
+    patrol: [g]
+    hearing: {range: 9}
+    brain:
+      states:
+        patrol: {do: patrol}
+        investigate: {do: {move_to: noise}, done: watch, failed: patrol}
+        watch: {do: {look_around: 2s}, done: patrol}
+      transitions: [{from: patrol, to: investigate, when: heard_noise}]
+script:
+  - {at: 1s, noise: {position: n, radius: 10}}
+  - {at: 0s, every: 0.4s, noise: {position: [8, 1], radius: 20}}
+  - {at: 1 tick, every: 2.2s, noise: {position: [2.3612, 1.1317], radius: 10}}
+expect: [always: guard.exists]";
+    Project::new(&[("a.yaml", scenario)]).run("run --strict a.yaml").exits(0);
+}
+
 #[test]
 fn two_at_one_post() {
     let rest =

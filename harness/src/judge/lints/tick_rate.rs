@@ -18,13 +18,15 @@ const LEAST: Tick = 8;
 /// The steps of each actor that are compared.
 const MOST_STEPS: usize = 256;
 
-/// By actor: each state that it entered and each game task or noise that it started, and when.
+/// By actor: each state that it entered and each game task or noise that it started; when; and
+/// whether the script acted in that tick.
 #[derive(Clone, Default)]
-struct TickRate(Vec<Vec<(Name, Tick)>>);
+struct TickRate(Vec<Vec<(Name, Tick, bool)>>);
 
 impl TickRate {
     fn note(&mut self, frame: &dyn Frame) {
         self.0.resize_with(frame.scenario().actors.len(), Vec::new);
+        let is_prompted = frame.actions().iter().any(|it| it.task.is_none());
         for event in frame.events() {
             let name = match event.kind {
                 EventKind::Decision(Decision::Entered(entry)) => entry.state,
@@ -37,7 +39,7 @@ impl TickRate {
                 _ => continue,
             };
             let steps = &mut self.0[event.actor.slot()];
-            steps.extend((steps.len() < MOST_STEPS).then_some((name, frame.tick())));
+            steps.extend((steps.len() < MOST_STEPS).then_some((name, frame.tick(), is_prompted)));
         }
     }
 
@@ -65,10 +67,12 @@ impl TickRate {
     }
 
     /// The ticks from one step to a later one, if the other run has taken the same steps so far.
+    /// A step that comes with the script's action in both is at the script's time, whatever came before.
     fn ticks(&self, other: &Self, actor: usize, [first, last]: [usize; 2]) -> Option<[Tick; 2]> {
         let [ours, theirs] = [self.0.get(actor)?.get(..=last)?, other.0.get(actor)?.get(..=last)?];
         let is_alike = ours.iter().zip(theirs).all(|(a, b)| a.0 == b.0);
-        is_alike.then(|| [ours, theirs].map(|steps| steps[last].1 - steps[first].1))
+        (is_alike && !(ours[last].2 && theirs[last].2))
+            .then(|| [ours, theirs].map(|steps| steps[last].1 - steps[first].1))
     }
 }
 
@@ -110,7 +114,7 @@ impl Detector for TickRate {
                         .as_ref()
                         .is_some_and(|it| is_fixed(it, actor, span))
             })?;
-            let ((from, start), (to, end)) = (steps[first], steps[last]);
+            let ((from, start, _), (to, end, _)) = (steps[first], steps[last]);
             let (name, hertz) = (view.name(body.id), view.scenario.rate.hertz());
             let what = if last == first + 1 {
                 format!("goes from `{from}` to `{to}`")
