@@ -6,11 +6,12 @@ use std::sync::Arc;
 use stakeout_ai::yaml::Place;
 use stakeout_ai::{Error, Runtime, Tick};
 
+use crate::Registry;
 use crate::frame::Frame;
 use crate::run::Meter;
 use crate::scenario::Scenario;
 use crate::script::{Bookmark, Schedule};
-use crate::simulation::Saved;
+use crate::simulation::{Saved, Simulation};
 
 /// Whatever is being run. It is the frame of the tick that it ran last.
 pub(crate) trait Source: Frame {
@@ -24,7 +25,7 @@ pub(crate) trait Source: Frame {
         0
     }
 
-    /// For the audit to save and restore.
+    /// For the audit to save and restore, and for `explore` to use again.
     fn runtime_mut(&mut self) -> Option<&mut Runtime> {
         None
     }
@@ -32,11 +33,6 @@ pub(crate) trait Source: Frame {
     /// Its state, if another can go on from that.
     fn save(&self) -> Option<Saved> {
         None
-    }
-
-    /// Goes on from there, in place of its first tick.
-    fn resume(&mut self, _from: &Saved) -> Result<(), Fault> {
-        Err(Fault::new("this source can only start from its first tick"))
     }
 }
 
@@ -123,12 +119,19 @@ impl<'s> Driver<'s> {
         Some(Pause { source: self.source.save()?, schedule: self.schedule.bookmark(tick), tick })
     }
 
-    /// Has one that is yet to start go on from where another was. The two scenarios may differ only
-    /// in the last entries of their scripts, which must start later.
-    pub(crate) fn resume(&mut self, from: &Pause) -> Result<(), Fault> {
-        self.schedule.resume(&from.schedule, from.tick);
-        self.ticks.start = from.tick + 1;
-        self.source.resume(&from.source)
+    /// One that goes on from where another was. The two scenarios may differ only in the last
+    /// entries of their scripts, which must start later. `spare` is from a run that is as alike.
+    pub(crate) fn resumed(
+        scenario: &'s Scenario,
+        registry: &Registry,
+        from: &Pause,
+        spare: Option<Runtime>,
+    ) -> Result<Self, Fault> {
+        let source = Simulation::resumed(scenario, registry, &from.source, spare)?;
+        let mut driver = Self::of(scenario, Box::new(source));
+        driver.schedule.resume(&from.schedule, from.tick);
+        driver.ticks.start = from.tick + 1;
+        Ok(driver)
     }
 
     /// Lets it go on to that tick. No entry of the script starts past `duration`.

@@ -9,6 +9,7 @@ use stakeout_ai::{Name, Tick, Vec3};
 use super::Subject;
 use super::behaviour::Behaviour;
 use super::trunks::{Branch, Fork};
+use crate::driver::Driver;
 use crate::frame::Frame;
 use crate::game::Start;
 use crate::judge::{Checks, Failure, FailureKind, Judge, Linting};
@@ -164,7 +165,13 @@ impl Subject<'_> {
     ) -> Option<Trial> {
         let (Fork { pause, mut judge, mut behaviour }, mut is_late) = (fork, false);
         let (stride, mut steps) = (CLOCK_EVERY / scenario.actors.len().max(1) + 1, 0);
-        let played = play_from(pause.as_deref(), scenario, &self.path, self.registry, |driver| {
+        let spare = branch.as_ref().filter(|_| pause.is_some()).and_then(Branch::spare);
+        let start = || match &pause {
+            Some(pause) => Driver::resumed(scenario, self.registry, pause, spare),
+            None => Driver::new(scenario, self.registry),
+        };
+        let first = pause.as_ref().map_or(0, |pause| pause.tick + 1);
+        let played = play_from(first, start, scenario, &self.path, |driver| {
             let frame = driver.frame();
             judge.observe(frame);
             if matches!(wanted, Wanted::Behaviour { .. }) {
@@ -194,10 +201,11 @@ impl Subject<'_> {
             Ok(driver) if matches!(wanted, Wanted::Causes | Wanted::Proof) => {
                 judge.finish(driver.frame(), self.registry)
             }
-            Ok(driver) => {
+            Ok(mut driver) => {
                 let aftermath = judge.aftermath(driver.frame());
                 let mut failures = judge.verdicts(driver.frame(), self.registry);
-                failures.extend(aftermath.map(|it| it.follow(driver)).unwrap_or_default());
+                failures.extend(aftermath.map(|it| it.follow(&mut driver)).unwrap_or_default());
+                branch.filter(|_| pause.is_some()).into_iter().for_each(|it| it.end(&mut driver));
                 failures
             }
             Err(problem) => {

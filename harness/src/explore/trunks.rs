@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use stakeout_ai::Tick;
 use stakeout_ai::geometry::Wall;
+use stakeout_ai::{Runtime, Settings, Tick};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::Subject;
@@ -26,7 +26,7 @@ const FORKS_A_RUN: Tick = 32;
 const LEAST_APART: Tick = 16;
 /// Leaving one costs about as much as so many.
 const WORTHWHILE: Tick = 48;
-/// The bytes of all forks, as reckoned.
+/// The bytes of all forks, as reckoned, and of all spare runtimes.
 const ROOM: u64 = 256 << 20;
 
 /// A case, its rate, and whether it has a navigator.
@@ -49,6 +49,8 @@ type Shelf<'a, K> = Mutex<BTreeMap<K, Arc<Mutex<Fork<'a>>>>>;
 pub(super) struct Trunks<'a> {
     starts: Shelf<'a, Stage>,
     forks: Shelf<'a, (Stage, Tick, Prefix)>,
+    /// The runtimes of runs that have ended.
+    spares: Mutex<Vec<(Stage, Runtime)>>,
 }
 
 /// One variation's way along the trunks.
@@ -57,8 +59,8 @@ pub(super) struct Branch<'t, 'a> {
     stage: Stage,
     /// Where it is yet to leave a fork.
     stop: Option<(Tick, Prefix)>,
-    /// How many forks of its size there is room for.
-    room: usize,
+    /// How many forks of its size there is room for, and how many spare runtimes.
+    room: [usize; 2],
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -77,18 +79,23 @@ impl<'a> Trunks<'a> {
         (variation.values.is_empty() && scenario.origin.is_runtime()).then_some(())?;
         let written = subject.kept(variation).filter(|it| has_same_world(it, scenario))?;
         let stage = (variation.case, scenario.rate.hertz(), scenario.needs_routes);
-        let room = (ROOM / Footprint::of(written).of_a_copy()) as usize;
+        let footprint = Footprint::of(written);
+        let room = [footprint.of_a_copy(), footprint.of_a_copy() + footprint.total()];
+        let room = room.map(|bytes| (ROOM / bytes) as usize);
         let mut stops = stops(variation, scenario);
-        stops.retain(|_| room > 0 && !subject.registry.has_stateful_parts());
+        stops.retain(|_| room[0] > 0 && !subject.registry.has_stateful_parts());
         let latest = {
             let forks = locked(&self.forks);
             let at = |&(tick, prefix): &_| Some((tick, forks.get(&(stage, tick, prefix))?.clone()));
             stops.iter().rev().find_map(at)
         };
+        // With a fork after the file's own first tick, hardly a run need build a runtime.
+        let first = stops.first().copied().filter(|it| *it == (0, 0) && latest.is_none());
         let shared =
             stops.into_iter().zip(self::stops(parent, scenario)).take_while(|(a, b)| a == b);
         let taken = latest.as_ref().map_or(0, |(tick, _)| *tick);
         let stop = shared.last().map(|(stop, _)| stop).filter(|it| it.0 >= taken + WORTHWHILE);
+        let stop = first.or(stop);
         let start = || {
             let known = locked(&self.starts).get(&stage).cloned();
             known.unwrap_or_else(|| {
@@ -123,12 +130,27 @@ fn stops(variation: &Variation, scenario: &Scenario) -> Vec<(Tick, Prefix)> {
         }
         (tick, prefix)
     };
-    (apart..scenario.duration).step_by(apart as usize).map(stop).collect()
+    (0..scenario.duration).step_by(apart as usize).map(stop).collect()
 }
 
 impl<'a> Branch<'_, 'a> {
     pub(super) fn next_tick(&self) -> Tick {
         self.stop.map_or(Tick::MAX, |stop| stop.0)
+    }
+
+    pub(super) fn spare(&self) -> Option<Runtime> {
+        let mut spares = locked(&self.trunks.spares);
+        let place = spares.iter().rposition(|(stage, _)| *stage == self.stage)?;
+        Some(spares.swap_remove(place).1)
+    }
+
+    /// Keeps the runtime of a run that took up a fork.
+    pub(super) fn end(self, driver: &mut Driver<'_>) {
+        let blank = Runtime::new(Settings::default().with_actors(0));
+        let used = driver.source.runtime_mut().map(|it| std::mem::replace(it, blank));
+        let mut spares = locked(&self.trunks.spares);
+        let used = used.filter(|_| spares.len() < self.room[1]);
+        spares.extend(used.map(|it| (self.stage, it)));
     }
 
     /// Takes in a tick that the driver has run, and that the other two have seen.
@@ -140,7 +162,7 @@ impl<'a> Branch<'_, 'a> {
         let Some(pause) = driver.pause().map(Arc::new) else { return };
         let fork = Fork { pause: Some(pause), judge: judge.clone(), behaviour: behaviour.clone() };
         let mut forks = locked(&self.trunks.forks);
-        if forks.len() >= self.room {
+        if forks.len() >= self.room[0] {
             forks.clear();
         }
         forks.insert((self.stage, tick, prefix), Arc::new(fork.into()));

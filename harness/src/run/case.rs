@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use stakeout_ai::{Rate, Runtime};
+use stakeout_ai::{Rate, Runtime, Tick};
 
 use super::guard::guarded;
 use super::{Meter, Metered, Outcome, Problem, Status};
-use crate::driver::{Driver, Launcher, Pause};
+use crate::driver::{Driver, Fault, Launcher};
 use crate::frame::Frame;
 use crate::judge::{Checks, FailureKind, Judge, Linting, idle_entries};
 use crate::scenario::{Matters, Origin, Scenario};
@@ -26,21 +26,20 @@ pub(crate) fn play<'s>(
     launcher: &dyn Launcher,
     mut observe: impl FnMut(&dyn Frame) -> ControlFlow<()>,
 ) -> Result<Driver<'s>, Box<Problem>> {
-    play_from(None, scenario, path, launcher, |driver| observe(driver.frame()))
+    let start = || Driver::new(scenario, launcher);
+    play_from(0, start, scenario, path, |driver| observe(driver.frame()))
 }
 
-/// The same, from where another run was paused if one is given.
+/// The same, with a driver whose next tick is `now`.
 pub(crate) fn play_from<'s>(
-    pause: Option<&Pause>,
-    scenario: &'s Scenario,
+    mut now: Tick,
+    start: impl FnOnce() -> Result<Driver<'s>, Fault>,
+    scenario: &Scenario,
     path: &Path,
-    launcher: &dyn Launcher,
     mut observe: impl FnMut(&mut Driver<'s>) -> ControlFlow<()>,
 ) -> Result<Driver<'s>, Box<Problem>> {
-    let mut now = pause.map_or(0, |pause| pause.tick + 1);
     let played = guarded(|| {
-        let mut driver = Driver::new(scenario, launcher)?;
-        pause.map(|pause| driver.resume(pause)).transpose()?;
+        let mut driver = start()?;
         while driver.step()?.is_some() && observe(&mut driver).is_continue() {
             now = driver.next_tick();
         }

@@ -60,9 +60,16 @@ pub(crate) struct Simulation<'s> {
 
 impl<'s> Simulation<'s> {
     pub(crate) fn new(scenario: &'s Scenario, registry: &Registry) -> Result<Self, Fault> {
-        let mut simulation = Self {
+        let mut simulation = Self::around(setup::runtime(scenario, registry)?, scenario, registry);
+        simulation.populate()?;
+        Ok(simulation)
+    }
+
+    /// One with no bodies yet.
+    fn around(runtime: Runtime, scenario: &'s Scenario, registry: &Registry) -> Self {
+        Self {
             scenario,
-            runtime: setup::runtime(scenario, registry)?,
+            runtime,
             walls: scenario.world.walls.clone(),
             kinds: scenario.actors.iter().map(|actor| actor.kind.clone()).collect(),
             bodies: vec![None; scenario.actors.len()],
@@ -77,9 +84,7 @@ impl<'s> Simulation<'s> {
             digest: Digest::default(),
             still: 0,
             tick: 0,
-        };
-        simulation.populate()?;
-        Ok(simulation)
+        }
     }
 }
 
@@ -138,10 +143,6 @@ impl Source for Simulation<'_> {
 
     fn save(&self) -> Option<Saved> {
         Some(self.saved())
-    }
-
-    fn resume(&mut self, from: &Saved) -> Result<(), Fault> {
-        Ok(self.take_up(from)?)
     }
 }
 

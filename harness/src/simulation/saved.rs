@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use stakeout_ai::geometry::WallId;
 use stakeout_ai::save::Checkpoint;
-use stakeout_ai::{ActorId, ActorType, Error, Name, Tick};
+use stakeout_ai::{ActorId, ActorType, Error, Name, Runtime, Tick};
 
 use super::calls::Ledger;
 use super::passages::Rides;
-use super::{ActorBody, Digest, Simulation};
+use super::{ActorBody, Digest, Fault, Registry, Scenario, Simulation};
 
 pub(crate) struct Saved {
     runtime: Checkpoint,
@@ -25,7 +25,22 @@ pub(crate) struct Saved {
     tick: Tick,
 }
 
-impl Simulation<'_> {
+impl<'s> Simulation<'s> {
+    /// One that goes on from there. Rolling back a `spare` runtime is quicker than building one.
+    pub(crate) fn resumed(
+        scenario: &'s Scenario,
+        registry: &Registry,
+        saved: &Saved,
+        spare: Option<Runtime>,
+    ) -> Result<Self, Fault> {
+        let mut simulation = match spare {
+            Some(runtime) => Self::around(runtime, scenario, registry),
+            None => Self::new(scenario, registry)?,
+        };
+        simulation.take_up(saved)?;
+        Ok(simulation)
+    }
+
     /// Every field is named, so that a new one can't be forgotten. A game's own code has a state
     /// that can't be copied, so the caller must know that there is none.
     pub(super) fn saved(&self) -> Saved {
@@ -67,7 +82,7 @@ impl Simulation<'_> {
     }
 
     /// For one that has not run a tick.
-    pub(super) fn take_up(&mut self, saved: &Saved) -> Result<(), Error> {
+    fn take_up(&mut self, saved: &Saved) -> Result<(), Error> {
         self.runtime.roll_back(&saved.runtime)?;
         for &(wall, is_open) in &saved.moved {
             self.walls.set_open(wall, is_open)?;

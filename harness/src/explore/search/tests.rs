@@ -122,7 +122,7 @@ fn a_run_from_a_fork_comes_out_as_one_from_the_first_tick() {
             let (pair, quick) = ([&variation, &sibling], Wanted::Behaviour { is_thorough: false });
             search.trial([&sibling, &variation], &subject.read(&sibling).unwrap(), quick, None);
             let (fork, _) = search.trunks.join(&subject, pair, &scenario).unwrap();
-            resumed += usize::from(fork.pause.is_some());
+            resumed += usize::from(fork.pause.is_some_and(|it| it.tick > 0));
             let wanted = Wanted::Behaviour { is_thorough: run % 4 == 0 };
             let shared = search.trial(pair, &scenario, wanted, None).unwrap();
             let alone = subject.trial(&scenario, !variation.added.is_empty(), wanted, None);

@@ -86,7 +86,7 @@ impl<'s> Aftermath<'s> {
     }
 
     /// What they find as a run goes on, of which they have seen every tick so far.
-    pub(crate) fn follow(mut self, mut driver: Driver<'_>) -> Vec<Failure> {
+    pub(crate) fn follow(mut self, driver: &mut Driver<'_>) -> Vec<Failure> {
         let [end, last] = self.ends;
         driver.prolong(last);
         while self.lints.failures.is_empty()
@@ -112,7 +112,7 @@ pub(super) fn watch(scenario: &Scenario, lints: &[Lint], launcher: &dyn Launcher
     let Ok(Some(first)) = driver.step() else { return Vec::new() };
     let mut aftermath = Aftermath::new(&longer, lints, routine);
     aftermath.observe(first);
-    aftermath.follow(driver)
+    aftermath.follow(&mut driver)
 }
 
 /// What the agents do with no script, and with nobody else there.

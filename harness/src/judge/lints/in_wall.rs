@@ -6,7 +6,7 @@ use super::*;
 use crate::text::Point;
 
 pub(super) const LINT: Lint =
-    (key!(in_wall = NOTHING, "A steered actor enters a wall."), || Box::new(InWall));
+    (key!(in_wall = NOTHING, "A steered actor enters a wall."), || Box::<InWall>::default());
 
 /// Metres that rounding may put a body inside its radius.
 const GRAZE: f64 = 0.002;
@@ -16,8 +16,12 @@ const SINK: f64 = 0.01;
 /// Metres. A game's longer step may have gone round a corner, or be a teleport.
 const STRIDE: f64 = 1.0;
 
-#[derive(Clone)]
-struct InWall;
+/// Metres that a body may go before the walls round it are looked for again.
+const LEEWAY: f32 = 0.5;
+
+/// Where each body lately was, and whether it had that much room on every side.
+#[derive(Clone, Default)]
+struct InWall(Lives<Option<(Vec3, bool)>>);
 
 impl Detector for InWall {
     fn cue(&self) -> Stir {
@@ -28,6 +32,13 @@ impl Detector for InWall {
         view.suspects().find_map(|body| {
             let (from, to) = body.sweep.filter(|(from, to)| from != to)?;
             let radius = view.scenario.actors[body.id.slot()].kind.radius;
+            let lately = self.0.of(body.id);
+            let is_near =
+                |at: Vec3| [from, to].iter().all(|it| it.floor_distance(at) < LEEWAY.into());
+            lately.take_if(|(at, _)| !is_near(*at));
+            let has_room = || view.plan.find([from, from], radius + LEEWAY, |_| true).is_none();
+            let (at, has_room) = *lately.get_or_insert_with(|| (from, has_room()));
+            (!(has_room && is_near(at))).then_some(())?;
             // A body that was put in or against a wall may leave it, but go no deeper.
             let wall = view.plan.find([from, to], radius, |block| {
                 let is_level =
