@@ -22,6 +22,8 @@ const SURVEYED: usize = 5;
 /// How many times in a run the invariants are asked how near they are to failing.
 const SOUNDINGS: Tick = 64;
 const MOMENTS_KEPT: usize = 48;
+/// A feature that comes up more often than this is no more news.
+const OFTEN: u32 = 8;
 
 /// The hash of something that can happen, such as one brain's transition. Only whether two are
 /// equal may matter, since the number differs from one compiler to the next.
@@ -37,7 +39,8 @@ pub(super) struct Moment {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Behaviour {
-    counts: BTreeMap<Feature, u32>,
+    /// How often each came up, and the tick in which that last doubled.
+    counts: BTreeMap<Feature, (u32, Tick)>,
     pub(super) moments: Vec<Moment>,
     /// For each invariant, the nearest that it came to failing.
     pub(super) gaps: Vec<f64>,
@@ -65,15 +68,16 @@ impl Behaviour {
         Self { roles, gaps: vec![f64::INFINITY; scenario.invariants.len()], ..Self::default() }
     }
 
-    /// Each feature, with roughly how often it came up.
-    pub(super) fn features(&self) -> impl Iterator<Item = (Feature, u32)> {
-        self.counts.iter().map(|(feature, count)| (*feature, count.ilog2().min(3)))
+    /// Each feature with roughly how often it came up, and the tick by which it had.
+    pub(super) fn features(&self) -> impl Iterator<Item = ((Feature, u32), Tick)> {
+        self.counts.iter().map(|(feature, (count, tick))| ((*feature, count.ilog2()), *tick))
     }
 
     /// Whether it is the first time in this run.
-    fn note(&mut self, what: impl Hash) -> bool {
-        let count = self.counts.entry(feature(what)).or_default();
-        *count = count.saturating_add(1);
+    fn note(&mut self, what: impl Hash, now: Tick) -> bool {
+        let (count, tick) = self.counts.entry(feature(what)).or_default();
+        *count = (*count + 1).min(OFTEN + 1);
+        *tick = if count.is_power_of_two() { now } else { *tick };
         *count == 1
     }
 
@@ -83,8 +87,8 @@ impl Behaviour {
         for event in frame.events() {
             let actor = event.actor.slot();
             let state = frame.state(actor).filter(|_| frame.id(actor) == Some(event.actor));
-            if self.note((self.roles[actor], state.map(|it| it.0.as_str()), of_event(&event.kind)))
-            {
+            let what = (self.roles[actor], state.map(|it| it.0.as_str()), of_event(&event.kind));
+            if self.note(what, tick) {
                 is_news = true;
                 let body = frame.body(actor).filter(|_| self.moments.len() < MOMENTS_KEPT);
                 self.moments.extend(body.map(|body| Moment { tick, actor, pose: body.pose }));
@@ -124,8 +128,8 @@ impl Behaviour {
                         _ => feature(magnitude(look.range - look.distance)),
                     };
                     let pair = [id, other].map(|it| self.roles[it.slot()]);
-                    self.counts
-                        .insert(feature((pair, look.status.sensor.name.as_str(), outcome)), 1);
+                    let what = feature((pair, look.status.sensor.name.as_str(), outcome));
+                    self.counts.entry(what).or_insert((1, frame.tick()));
                 }
             }
         }

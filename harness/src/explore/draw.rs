@@ -28,6 +28,8 @@ pub(super) struct Draw<'a> {
     pub(super) moments: &'a [Moment],
     /// With this off, every choice is uniform.
     pub(super) seeks_edges: bool,
+    /// The script stays as it is before this tick.
+    pub(super) earliest: Tick,
 }
 
 /// Where a point may lie.
@@ -102,7 +104,9 @@ impl<'a> Draw<'a> {
         let added = &mut variation.added;
         let (index, change) = (self.dice.below(added.len()), self.dice.below(8));
         match change {
-            _ if added.is_empty() || (change < 4 && added.len() < MOST_ADDED) => {
+            _ if added.is_empty()
+                || (change < 4 || added[index].at < self.earliest) && added.len() < MOST_ADDED =>
+            {
                 added.extend(self.disturbance())
             }
             ..=4 => _ = added.remove(index),
@@ -126,13 +130,14 @@ impl<'a> Draw<'a> {
 
     /// The tick of some event or one beside it, or any.
     pub(super) fn tick(&mut self) -> Tick {
-        let last = self.scenario.duration;
+        let (first, last) = (self.earliest, self.scenario.duration);
         if !self.wants_edge() {
-            return self.dice.whole(0, last);
+            return self.dice.whole(first, last);
         }
         // Much happens in the first tick, and that must not make it the likeliest.
-        let mut ticks = self.moments.chunk_by(|a, b| a.tick == b.tick).map(|it| it[0].tick);
-        let tick = ticks.nth(self.dice.below(ticks.clone().count())).unwrap_or(0);
+        let ticks = self.moments.chunk_by(|a, b| a.tick == b.tick).map(|it| it[0].tick);
+        let mut ticks = ticks.filter(|tick| *tick >= first);
+        let tick = ticks.nth(self.dice.below(ticks.clone().count())).unwrap_or(first);
         (tick + self.dice.whole(0, 3)).saturating_sub(1).min(last)
     }
 

@@ -25,7 +25,7 @@ const FORKS_A_RUN: Tick = 32;
 /// Taking up a fork costs about as much as so many ticks.
 const LEAST_APART: Tick = 16;
 /// Leaving one costs about as much as so many.
-const WORTHWHILE: Tick = 48;
+const WORTHWHILE: Tick = 32;
 /// The bytes of all forks, as reckoned, and of all spare runtimes.
 const ROOM: u64 = 256 << 20;
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use rayon::prelude::*;
+use stakeout_ai::Tick;
 use stakeout_ai::yaml::Diagnostics;
 
 use super::behaviour::{Feature, Moment};
@@ -56,6 +57,8 @@ pub(crate) struct Summary {
 struct Kept {
     variation: Variation,
     moments: Vec<Moment>,
+    /// The tick in which it first did.
+    broke_ground: Tick,
     is_clean: bool,
 }
 
@@ -171,9 +174,14 @@ impl<'a> Search<'a> {
         let moments =
             parent.filter(|it| it.variation.rate == rate).map_or(&[][..], |it| &it.moments);
         let scenario = &subject.written(&start);
-        let mut draw = Draw { subject, scenario, dice, moments, seeks_edges: self.is_steered };
+        let seeks_edges = self.is_steered;
+        let mut draw = Draw { subject, scenario, dice, moments, seeks_edges, earliest: 0 };
         match parent {
             Some(parent) if !is_fresh => {
+                // An earlier change is likely to undo what the parent was kept for.
+                if subject.first.exploring.vary.is_empty() && draw.dice.chance(0.7) {
+                    draw.earliest = parent.broke_ground.min(scenario.duration * 3 / 4);
+                }
                 (draw.changed(&parent.variation), parent.variation.clone())
             }
             _ => (draw.fresh(&start), start),
@@ -211,15 +219,16 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        let before = self.seen.len();
-        self.seen.extend(behaviour.features());
-        let kept = Arc::new(Kept { variation, moments: behaviour.moments, is_clean });
+        let new = behaviour.features().filter(|(feature, _)| self.seen.insert(*feature));
+        let first_new = new.map(|(_, tick)| tick).min();
+        let (moments, broke_ground) = (behaviour.moments, first_new.unwrap_or(0));
+        let kept = Arc::new(Kept { variation, moments, broke_ground, is_clean });
         for (nearest, gap) in self.nearest.iter_mut().zip(behaviour.gaps) {
             if gap < nearest.as_ref().map_or(f64::INFINITY, |(least, _)| *least) {
                 *nearest = Some((gap, Arc::clone(&kept)));
             }
         }
-        if self.seen.len() > before {
+        if first_new.is_some() {
             self.kept.push(kept);
         }
     }

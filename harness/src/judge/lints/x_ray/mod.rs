@@ -39,6 +39,8 @@ struct XRay {
     upset: Option<Tick>,
     /// How high each eye was when the last tick ended.
     heights: Lives<Option<f32>>,
+    /// Metres from its feet that hold all that each can see, if none of its eyes has a delay.
+    reaches: Lives<Option<f32>>,
     whereabouts: Whereabouts,
     /// Delayed looks, by the tick in which they are due, their agent and which of its eyes it was.
     delayed: BTreeMap<(Tick, ActorId, usize), Look>,
@@ -94,14 +96,28 @@ impl Detector for XRay {
         let (mut eyes, sight) = (SmallVec::<[_; 2]>::new(), *SIGHT);
         view.suspects().find_map(|body| {
             view.scenario.actors[body.id.slot()].kind.profile.sensors.first()?;
+            let (percepts, reach) = (view.percepts(body.id), self.reaches.of(body.id));
+            // One that is alone and sees nobody can't be wrong.
+            if let (false, Some(percepts), Some(reach)) = (is_news, percepts, *reach)
+                && percepts.tracks().iter().all(|it| !percepts.sees_now(it.who()))
+                && self.whereabouts.near(body.position(), reach).all(|it| it == body.id.slot())
+            {
+                return None;
+            }
             eyes.clear();
-            let (percepts, is_eye) =
-                (view.percepts(body.id), |it: &SensorPose<'_>| it.sensor.name == sight);
+            let is_eye = |it: &SensorPose<'_>| it.sensor.name == sight;
             match percepts {
                 Some(it) => {
                     it.sensors().map(SensorPose::from).filter(is_eye).for_each(|it| eyes.push(it))
                 }
                 None => eyes.extend(view.frame.sensors(body.id.slot()).filter(is_eye)),
+            }
+            if is_news {
+                *reach = eyes.iter().try_fold(0.0, |most: f32, SensorPose { sensor, .. }| {
+                    let [ahead, right] = sensor.offset.map(f32::abs);
+                    let reach = sensor.range.unwrap_or(0.0) + ahead + right + 1.0;
+                    (sensor.delay == Time::ZERO).then(|| most.max(reach))
+                });
             }
             // While all stands still, further looks can only find what these have found.
             if eyes.iter().any(|eye| !eye.finished || eye.sensor.delay != Time::ZERO) {
