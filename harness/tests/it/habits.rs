@@ -77,3 +77,11 @@ fn a_godot_project_gets_only_the_addon() {
     project.run("init --godot new").exits(0);
     project.run("check new").exits(0);
 }
+
+#[test]
+fn a_call_with_no_tasks_at_all_says_how_to_give_one() {
+    let scenario = "duration: 1s
+actors: {dog: {position: [0, 0], brain: {do: {call: hound}}}}
+expect: [always: dog.exists]";
+    Project::new(&[("a.yaml", scenario)]).run("run a.yaml").says(2, "give it a stand-in under");
+}

@@ -64,6 +64,11 @@ impl Compiler<'_> {
         let on_trust = GameTask::new(call.task.name.as_str()).with_any_parameters();
         let task = if catalog.any_task && !names.contains(&call.task.name) {
             &on_trust
+        } else if names.is_empty() {
+            let message = format!("there is no game task called `{}`", call.task.name);
+            let help = "give it a stand-in under a scenario's `tasks`, or register it in the game";
+            self.error(call.task.origin, message).help = Some(help.to_owned());
+            return None;
         } else {
             &catalog.tasks[self.find(call.task, "game task", &names)?]
         };
