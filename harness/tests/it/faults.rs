@@ -85,11 +85,15 @@ fn a_timer_in_ticks() {
     let brain =
         "{states: {aim: {do: {wait: 30 ticks}, done: fire}, fire: {do: {call: hit}, done: aim}}}";
     finds("tick_rate", brain, PAIR, ["30 ticks", "0.5s"]);
+    let noisy = format!(
+        "{PAIR}script: [{{at: 0s, every: 1 tick, noise: {{position: [9, 9], radius: 1}}}}]"
+    );
+    finds("tick_rate", brain, &noisy, ["30 ticks", "0.5s"]);
 }
 
 /// At each rate it takes the same steps at other noises, and by chance two are 23 ticks apart.
 #[test]
-fn steps_at_the_scripts_times_are_no_timer() {
+fn runs_that_have_gone_their_own_ways_show_no_timer() {
     let scenario = "duration: 4.8s
 lints: {tick_rate: }
 world:

@@ -54,7 +54,7 @@ impl Doing {
         self.tasks.iter().any(|(name, _)| kinds.contains(&name.as_str()))
     }
 
-    /// Whether the name of its state or of a task has one of these words in it, in any case.
+    /// Whether the name of its state or of a task has a word that starts as one of these does.
     pub(super) fn is_called(&self, words: &[&str]) -> bool {
         let mut names = self.state.into_iter().chain(self.tasks.iter().map(|it| it.0));
         names.any(|name| has_word(name, words))
@@ -206,8 +206,11 @@ impl Doings {
 }
 
 pub(super) fn has_word(name: Name, words: &[&str]) -> bool {
-    let name = name.as_str().to_ascii_lowercase();
-    words.iter().any(|word| name.contains(word))
+    let (bytes, lower) = (name.as_str().as_bytes(), name.as_str().to_ascii_lowercase());
+    let starts_a_word = |at: usize| {
+        at == 0 || !bytes[at - 1].is_ascii_alphabetic() || bytes[at].is_ascii_uppercase()
+    };
+    words.iter().flat_map(|word| lower.match_indices(word)).any(|(at, _)| starts_a_word(at))
 }
 
 fn thinks(frame: &dyn Frame, actor: usize) -> bool {

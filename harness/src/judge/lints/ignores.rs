@@ -1,7 +1,7 @@
 use stakeout_ai::brain::{Decision, PartKind};
 use stakeout_ai::{AgentView, EventKind};
 
-use super::doing::Doing;
+use super::doing::{Agent, Doing};
 use super::*;
 use crate::judge::wording::quoted;
 
@@ -64,7 +64,7 @@ impl Detector for Ignores {
                             .now
                             .state
                             .is_some_and(|it| it != *from && !watcher.answers.contains(&it))
-                            && !is_engaged(body, &agent.now, other)
+                            && !is_engaged(body, agent, other)
                     })
                     .map(|(from, to)| format!("in `{from}` it goes to `{to}` at once")),
             }?;
@@ -97,14 +97,15 @@ impl Detector for Ignores {
     }
 }
 
-/// Whether a game's actor is plainly dealing with its target: by what it calls that, or by its step.
-fn is_engaged(body: &ActorBody, doing: &Doing, target: &ActorBody) -> bool {
+/// Whether a game's actor is plainly dealing with its target: by what it calls that, or by a step
+/// that is no part of its routine.
+fn is_engaged(body: &ActorBody, agent: &Agent, target: &ActorBody) -> bool {
     let is_at_it = |(from, to): (Vec3, Vec3)| {
         from != to && (to - from).turn_to(target.position() - from).abs() < STRAIGHT
     };
-    doing.is_called(&["chase", "pursue", "attack"])
-        || doing.is_called(&flees_toward::FLIGHTS)
-        || body.sweep.is_some_and(is_at_it)
+    agent.now.is_called(&["chas", "pursu", "attack"])
+        || agent.now.is_called(&flees_toward::FLIGHTS)
+        || !agent.is_as_usual() && body.sweep.is_some_and(is_at_it)
 }
 
 /// A transition about the target that holds, and leaves this state out.

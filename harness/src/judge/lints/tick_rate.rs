@@ -15,18 +15,18 @@ pub(super) const LINT: Lint = (
 
 /// Fewer ticks than this are a reaction, and no timer.
 const LEAST: Tick = 8;
+/// By this and a quarter of the time so far, a step may come sooner or later at another rate.
+const DRIFT: Time = Time::millis(500);
 /// The steps of each actor that are compared.
 const MOST_STEPS: usize = 256;
 
-/// By actor: each state that it entered and each game task or noise that it started; when; and
-/// whether the script acted in that tick.
+/// By actor: each state that it entered and each game task or noise that it started, and when.
 #[derive(Clone, Default)]
-struct TickRate(Vec<Vec<(Name, Tick, bool)>>);
+struct TickRate(Vec<Vec<(Name, Tick)>>);
 
 impl TickRate {
     fn note(&mut self, frame: &dyn Frame) {
         self.0.resize_with(frame.scenario().actors.len(), Vec::new);
-        let is_prompted = frame.actions().iter().any(|it| it.task.is_none());
         for event in frame.events() {
             let name = match event.kind {
                 EventKind::Decision(Decision::Entered(entry)) => entry.state,
@@ -39,7 +39,7 @@ impl TickRate {
                 _ => continue,
             };
             let steps = &mut self.0[event.actor.slot()];
-            steps.extend((steps.len() < MOST_STEPS).then_some((name, frame.tick(), is_prompted)));
+            steps.extend((steps.len() < MOST_STEPS).then_some((name, frame.tick())));
         }
     }
 
@@ -66,13 +66,18 @@ impl TickRate {
         Some(steps)
     }
 
-    /// The ticks from one step to a later one, if the other run has taken the same steps so far.
-    /// A step that comes with the script's action in both is at the script's time, whatever came before.
-    fn ticks(&self, other: &Self, actor: usize, [first, last]: [usize; 2]) -> Option<[Tick; 2]> {
+    /// For each run, the tick of one step and the ticks to a later one, if the other run has taken the
+    /// same steps so far.
+    fn ticks(
+        &self,
+        other: &Self,
+        actor: usize,
+        [first, last]: [usize; 2],
+    ) -> Option<[[Tick; 2]; 2]> {
         let [ours, theirs] = [self.0.get(actor)?.get(..=last)?, other.0.get(actor)?.get(..=last)?];
         let is_alike = ours.iter().zip(theirs).all(|(a, b)| a.0 == b.0);
-        (is_alike && !(ours[last].2 && theirs[last].2))
-            .then(|| [ours, theirs].map(|steps| steps[last].1 - steps[first].1))
+        is_alike
+            .then(|| [ours, theirs].map(|steps| [steps[first].1, steps[last].1 - steps[first].1]))
     }
 }
 
@@ -95,8 +100,13 @@ impl Detector for TickRate {
             || scenario.actions().any(|action| action.key == "budget");
         (!is_budgeted && self.0.iter().any(|steps| steps.len() > 1)).then_some(())?;
         let (twice, thrice) = (Self::at(scenario, 2, launcher)?, std::cell::OnceCell::new());
-        let is_fixed = |other: &Self, actor, span| {
-            self.ticks(other, actor, span).is_some_and(|[a, b]| a >= LEAST && a.abs_diff(b) <= 1)
+        let is_fixed = |other: &Self, times: Tick, actor, span| {
+            self.ticks(other, actor, span).is_some_and(|[[start, a], [other_start, b]]| {
+                // Runs that have gone their own ways may take steps of the same names by chance.
+                let is_in_step =
+                    start.abs_diff(other_start / times) <= view.ticks(DRIFT) + start / 4;
+                is_in_step && a >= LEAST && a.abs_diff(b) <= 1
+            })
         };
         view.suspects().find_map(|body| {
             let (actor, steps) = (body.id.slot(), self.0.get(body.id.slot())?);
@@ -108,13 +118,13 @@ impl Detector for TickRate {
                 [Some([it, it + 1]), is_a_burst(it).then_some([it, it + LEAST as usize])]
             });
             let [first, last] = spans.flatten().find(|&span| {
-                is_fixed(&twice, actor, span)
+                is_fixed(&twice, 2, actor, span)
                     && thrice
                         .get_or_init(|| Self::at(scenario, 3, launcher))
                         .as_ref()
-                        .is_some_and(|it| is_fixed(it, actor, span))
+                        .is_some_and(|it| is_fixed(it, 3, actor, span))
             })?;
-            let ((from, start, _), (to, end, _)) = (steps[first], steps[last]);
+            let ((from, start), (to, end)) = (steps[first], steps[last]);
             let (name, hertz) = (view.name(body.id), view.scenario.rate.hertz());
             let what = if last == first + 1 {
                 format!("goes from `{from}` to `{to}`")

@@ -148,9 +148,10 @@ fn ignores_spares_an_actor_that_is_dealing_with_its_target() {
     for step in ["[0, 0]", "[0.1, 0.1]", "[-0.1, 0]"] {
         lint("search", ["alert", step]).says(1, "takes no notice while it is in `search`");
     }
+    lint("purchase", ["alert", "[0, 0]"]).says(1, "takes no notice");
     lint("search", ["alert", "[0.1, 0]"]).exits(0);
     lint("search", ["search", "[0, 0]"]).exits(0);
-    for state in ["alert", "pursue", "ChasePlayer", "Flee"] {
+    for state in ["alert", "pursuit", "chasing", "FastChase", "Flee"] {
         lint(state, ["alert", "[0, 0]"]).exits(0);
     }
 }
