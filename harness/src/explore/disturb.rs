@@ -27,7 +27,7 @@ impl<'a> Draw<'a> {
         let mut every = None;
         let act = (0..KINDS_TRIED).find_map(|_| {
             let (kind, whom) = self.dice.pick(&self.subject.disturb)?;
-            every = None;
+            (every, self.occasion) = (None, None);
             match kind {
                 Disturbance::Player => self.pawn(whom).and_then(|it| self.play(it, &mut every)),
                 Disturbance::Noise => {
@@ -53,7 +53,12 @@ impl<'a> Draw<'a> {
         let stops = every.is_some() && self.dice.chance(0.4);
         let lasts =
             if stops { Some(self.dice.whole(0, self.scenario.duration)) } else { self.lasts(&act) };
-        Some(Added { at: self.tick(), lasts, every, act })
+        // A point is an edge only while the actor is about where it was.
+        let at = match self.occasion.filter(|it| *it >= self.earliest && self.dice.chance(0.5)) {
+            Some(tick) => tick + self.dice.whole(0, self.scenario.rate.hertz().into()),
+            None => self.tick(),
+        };
+        Some(Added { at: at.min(self.scenario.duration), lasts, every, act })
     }
 
     /// Some ticks, which are a whole number of tenths of a second.

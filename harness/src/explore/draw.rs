@@ -28,8 +28,10 @@ pub(super) struct Draw<'a> {
     pub(super) moments: &'a [Moment],
     /// With this off, every choice is uniform.
     pub(super) seeks_edges: bool,
-    /// The script stays as it is before this tick.
+    /// Changes to the script are drawn from about this tick on.
     pub(super) earliest: Tick,
+    /// The tick of the moment that the latest point was an edge of.
+    pub(super) occasion: Option<Tick>,
 }
 
 /// Where a point may lie.
@@ -137,7 +139,9 @@ impl<'a> Draw<'a> {
         // Much happens in the first tick, and that must not make it the likeliest.
         let ticks = self.moments.chunk_by(|a, b| a.tick == b.tick).map(|it| it[0].tick);
         let mut ticks = ticks.filter(|tick| *tick >= first);
-        let tick = ticks.nth(self.dice.below(ticks.clone().count())).unwrap_or(first);
+        let Some(tick) = ticks.nth(self.dice.below(ticks.clone().count())) else {
+            return self.dice.whole(first, last);
+        };
         (tick + self.dice.whole(0, 3)).saturating_sub(1).min(last)
     }
 
@@ -156,6 +160,7 @@ impl<'a> Draw<'a> {
         let (area, scenario) = (site.area(self.scenario), self.scenario);
         let edges = if self.wants_edge() { EDGES_TRIED } else { 0 };
         (0..PATIENCE).find_map(|tried| {
+            self.occasion = None;
             let point = match site.region {
                 _ if tried >= edges => self.anywhere(area),
                 Some(region) if self.dice.chance(0.02) => {

@@ -13,7 +13,8 @@ const TILES_TRIED: usize = 32;
 impl Draw<'_> {
     /// A point on or beside an edge, if the scenario has one of the kind that is drawn.
     pub(super) fn edge(&mut self, area: Bounds) -> Option<Vec3> {
-        let Moment { actor, pose, .. } = self.moment()?;
+        let Moment { actor, pose, tick } = self.moment()?;
+        self.occasion = Some(tick);
         let (from, scenario) = (pose.position(), self.scenario);
         let far = [area.min, area.max].map(|corner| from.floor_distance(corner));
         let (far, hair) = (far[0].max(far[1]), self.dice.hair());

@@ -49,9 +49,16 @@ impl FuzzTarget {
         let case = dice.below(subject.cases());
         let start = Variation { case, ..Variation::default() };
         let scenario = &subject.written(&start);
-        let mut variation =
-            Draw { subject, scenario, dice, moments: &[], earliest: 0, seeks_edges: true }
-                .fresh(&start);
+        let mut variation = Draw {
+            subject,
+            scenario,
+            dice,
+            moments: &[],
+            earliest: 0,
+            occasion: None,
+            seeks_edges: true,
+        }
+        .fresh(&start);
         let Ok(scenario) = subject.settle(&mut variation) else { return };
         let trial = subject.trial(&scenario, !variation.added.is_empty(), Wanted::Verdicts, None);
         if let Some(symptom) = trial.and_then(|trial| trial.symptoms.into_iter().next()) {

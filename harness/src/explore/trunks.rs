@@ -26,7 +26,7 @@ const FORKS_A_RUN: Tick = 32;
 const LEAST_APART: Tick = 16;
 /// Leaving one costs about as much as so many.
 const WORTHWHILE: Tick = 32;
-/// The bytes of all forks, as reckoned, and of all spare runtimes.
+/// The bytes, as reckoned, that all forks may take. The spare runtimes may take as many again.
 const ROOM: u64 = 256 << 20;
 
 /// A case, its rate, and whether it has a navigator.

@@ -175,7 +175,8 @@ impl<'a> Search<'a> {
             parent.filter(|it| it.variation.rate == rate).map_or(&[][..], |it| &it.moments);
         let scenario = &subject.written(&start);
         let seeks_edges = self.is_steered;
-        let mut draw = Draw { subject, scenario, dice, moments, seeks_edges, earliest: 0 };
+        let mut draw =
+            Draw { subject, scenario, dice, moments, seeks_edges, earliest: 0, occasion: None };
         match parent {
             Some(parent) if !is_fresh => {
                 // An earlier change is likely to undo what the parent was kept for.
