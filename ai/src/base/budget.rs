@@ -132,6 +132,14 @@ impl Meter {
         Self { limits: budget.limits, used: [0; KINDS], deferred: [0; KINDS] }
     }
 
+    /// Becomes a [new](Self::new) one, in place. Copying one in makes the CPU wait.
+    #[inline]
+    pub(crate) fn renew(&mut self, budget: &Budget) {
+        self.limits = budget.limits;
+        self.used.fill(0);
+        self.deferred.fill(0);
+    }
+
     /// Takes one unit and says so, or counts a deferral if there is none left.
     #[inline]
     #[must_use]

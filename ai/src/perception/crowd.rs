@@ -59,11 +59,16 @@ impl Crowd {
     }
 
     /// Notes that actors may have moved. A layer is indexed again only when it is next searched.
+    #[inline]
     pub(super) fn update(&mut self, roster: &Roster) {
         self.layers.iter_mut().for_each(|layer| layer.current = false);
-        if self.revision == roster.revision {
-            return;
+        if self.revision != roster.revision {
+            self.deal(roster);
         }
+    }
+
+    #[cold]
+    fn deal(&mut self, roster: &Roster) {
         self.revision = roster.revision;
         let mut common = [None; OWN_LAYERS];
         for (number, class) in

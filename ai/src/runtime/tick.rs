@@ -9,7 +9,7 @@ use crate::geometry::Screen;
 use crate::geometry::lanes::prefetch;
 use crate::navigation::RouteEvent;
 use crate::perception::{Change, PerceptionEvent};
-use crate::{ActorId, Host, Meter, Phase, Tick, Work};
+use crate::{ActorId, Host, Phase, Tick, Work};
 
 impl Runtime {
     /// Advances by this many ticks, and senses, decides and plans once. The first tick is tick 0.
@@ -22,7 +22,7 @@ impl Runtime {
         let elapsed = Tick::from(ticks) - Tick::from(!self.started);
         let before = self.services.now;
         self.services.now = before.saturating_add(elapsed);
-        self.services.meter = Meter::new(&self.settings.budget);
+        self.services.meter.renew(&self.settings.budget);
         self.started = true;
         let mut recorder = self.recorder.take();
         if let Some(recorder) = &mut recorder {

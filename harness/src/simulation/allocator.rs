@@ -7,6 +7,8 @@ use stakeout_ai::{Name, Phase};
 
 /// Whose code is running inside a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// With a narrower tag it is copied in overlapping pieces, which stalls the CPU in every tick.
+#[repr(u64)]
 pub(crate) enum Suspect {
     Phase(Phase),
     Task(Name),
