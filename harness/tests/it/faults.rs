@@ -122,6 +122,37 @@ expect: [always: guard.exists]";
     Project::new(&[("a.yaml", scenario)]).run("run --strict a.yaml").exits(0);
 }
 
+/// Its last attack starts a little later at each higher rate, and the script cuts it short at one time.
+#[test]
+fn a_span_that_the_script_ends_is_no_timer() {
+    let scenario = "duration: 14.1s
+lints: {tick_rate: }
+world: {size: [13, 10]}
+tasks: {attack: {takes: 0.7s}}
+actors:
+  guard:
+    position: [3.5, 2.5]
+    sight: {range: 16, fov: 160}
+    brain:
+      states:
+        wait: {do: {look_around: 4s, repeat: forever}}
+        close_in: {do: {chase: {to: target}}, failed: strike}
+        strike: {do: {call: attack}, done: close_in}
+      transitions:
+        - {to: wait, when: not sees_target}
+        - {from: close_in, to: strike, when: target.distance < 1.5}
+        - {from: wait, to: close_in}
+  player: {position: [11.5, 3.5]}
+script:
+  - {at: 38 ticks, teleport: {actor: player, to: [3.5, 2.5]}}
+  - {at: 5.5s, despawn: player}
+  - {at: 9s, spawn: player}
+  - {at: 9s, teleport: {actor: player, to: [15.5, 8.5]}}
+  - {at: 841 ticks, despawn: player}
+expect: [always: guard.exists]";
+    Project::new(&[("a.yaml", scenario)]).run("run --strict a.yaml").exits(0);
+}
+
 #[test]
 fn two_at_one_post() {
     let rest =

@@ -105,7 +105,9 @@ impl Detector for TickRate {
                 // Runs that have gone their own ways may take steps of the same names by chance.
                 let is_in_step =
                     start.abs_diff(other_start / times) <= view.ticks(DRIFT) + start / 4;
-                is_in_step && a >= LEAST && a.abs_diff(b) <= 1
+                // A span that ends at the same time at each rate was ended by something else, such as the script.
+                let ends_sooner = (other_start + b) / times + 1 < start + a;
+                is_in_step && ends_sooner && a >= LEAST && a.abs_diff(b) <= 1
             })
         };
         view.suspects().find_map(|body| {
