@@ -79,7 +79,9 @@ impl<T> Subexpression<T> {
             Op::And => operands.iter().all(|operand| operand.holds(context)).into(),
             Op::Or => operands.iter().any(|operand| operand.holds(context)).into(),
             Op::Compare(Comparison::Near) => self.slack(context).is_some_and(|it| it >= 0.0).into(),
-            Op::Compare(comparison) => compare(*comparison, operand(0), operand(1), context).into(),
+            Op::Compare(comparison) => {
+                compare(*comparison, &operand(0), &operand(1), context).into()
+            }
             Op::Arithmetic(signs) => signs.iter().zip(1..).fold(operand(0), |left, (sign, at)| {
                 apply(*sign, left, operand(at), context).unwrap_or_default()
             }),
@@ -167,6 +169,7 @@ fn numbers(left: Value, right: Value, rate: Rate) -> Option<(f64, f64)> {
 
 /// Positions and settings are `f32`, so fractions that agree that far are equal: an actor placed
 /// at 0.1 has `x == 0.1`. Whole numbers are compared exactly.
+#[inline]
 fn order(left: f64, right: f64) -> Option<Ordering> {
     let is_whole = |number: f64| libm::trunc(number) == number;
     if left as f32 == right as f32 && !(is_whole(left) && is_whole(right)) {
@@ -175,22 +178,26 @@ fn order(left: f64, right: f64) -> Option<Ordering> {
     left.partial_cmp(&right)
 }
 
+/// It borrows the values, since copying one that was just written stalls the CPU.
 fn compare<T>(
     comparison: Comparison,
-    left: Value,
-    right: Value,
+    left: &Value,
+    right: &Value,
     context: &impl Context<T>,
 ) -> bool {
     let order = match (left, right) {
-        (Value::Time(left), Value::Time(right)) => order(left, right),
-        _ => numbers(left, right, context.rate()).and_then(|(left, right)| order(left, right)),
+        (Value::Number(left), Value::Number(right)) | (Value::Time(left), Value::Time(right)) => {
+            order(*left, *right)
+        }
+        _ => numbers(*left, *right, context.rate()).and_then(|(left, right)| order(left, right)),
     };
     let is_equal = || match (left, right) {
-        (Value::Actor(actor), Value::Point(point)) | (Value::Point(point), Value::Actor(actor)) => {
+        (&Value::Actor(actor), &Value::Point(point))
+        | (&Value::Point(point), &Value::Actor(actor)) => {
             context.position(actor).is_some_and(|it| context.distance(it, point) == 0.0)
         }
-        (Value::Point(one), Value::Point(other)) => context.distance(one, other) == 0.0,
-        _ => order.map_or(left == right, Ordering::is_eq),
+        (&Value::Point(one), &Value::Point(other)) => context.distance(one, other) == 0.0,
+        _ => order.map_or_else(|| left == right, Ordering::is_eq),
     };
     match comparison {
         Comparison::Equal | Comparison::Near => is_equal(),

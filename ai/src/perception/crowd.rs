@@ -93,20 +93,22 @@ impl Crowd {
         self.layers.iter().rev().fold(0, |bits, layer| bits << 1 | Layers::from(searched(layer)))
     }
 
-    /// Visits the slots of the actors of `wanted` classes in a sector.
+    /// Visits the slots of the actors of `wanted` classes in a sector, but for the searcher's `own`.
     #[inline(always)]
     pub(super) fn visit(
         &mut self,
         roster: &Roster,
-        layers: Layers,
+        (layers, own): (Layers, Option<usize>),
         sector: &Sector,
         wanted: impl Fn(u32) -> bool,
         mut visit: impl FnMut(u32),
     ) {
+        let is_other = |slot: u32| Some(slot as usize) != own;
         for index in ones(layers.into()) {
             if let slots @ ([_] | [_, _] | [_, _, _]) = &self.layers[index].slots[..] {
                 // So few are quicker to test than to index.
-                let bodies = slots.iter().filter_map(|&slot| roster.bodies[slot as usize].as_ref());
+                let others = slots.iter().filter(|&&slot| is_other(slot));
+                let bodies = others.filter_map(|&slot| roster.bodies[slot as usize].as_ref());
                 for body in
                     bodies.filter(|it| sector.contains(it.pose.position()) && wanted(it.class))
                 {
@@ -120,7 +122,9 @@ impl Crowd {
             let layer = &self.layers[index];
             layer.grid.within(sector, |slot| {
                 let body = || roster.bodies[slot as usize].as_ref();
-                if layer.class.is_some() || body().is_some_and(|body| wanted(body.class)) {
+                if is_other(slot)
+                    && (layer.class.is_some() || body().is_some_and(|body| wanted(body.class)))
+                {
                     visit(slot);
                 }
             });

@@ -1,6 +1,7 @@
 //! Queries from YAML.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use super::definition::MAX_PARTS;
 use super::generator::MAX_DEPTH;
@@ -81,7 +82,10 @@ const TEST_KIND: Schema = Schema::Alias("test_kind", || {
 const SETTINGS: Map = Map {
     schema_name: "",
     what: "",
-    declare: || BUILT_IN.iter().filter_map(|test| Some(*test.setting?)).collect(),
+    declare: || {
+        static KEYS: OnceLock<Vec<Declaration>> = OnceLock::new();
+        KEYS.get_or_init(|| BUILT_IN.iter().filter_map(|test| Some(*test.setting?)).collect())
+    },
 };
 
 // Lengths stay `f64`, so that a spacing of 0.1 divides an extent as it does on paper.

@@ -40,7 +40,7 @@ impl Runtime {
     }
 
     /// Tells where an actor has got to. One that has not moved need not be mentioned.
-    #[inline]
+    #[inline(always)]
     pub fn set_pose(&mut self, actor: ActorId, pose: Pose) -> Result<(), Error> {
         let (agent, _) = self.actors.get_mut(actor)?;
         if agent.pose == pose {

@@ -96,7 +96,7 @@ impl Runtime {
     }
 
     /// How an actor wants to move.
-    #[inline]
+    #[inline(always)]
     pub fn motion(&self, actor: ActorId) -> Result<Motion, Error> {
         let (agent, navigation) = (self.actors.get(actor)?, &self.services.navigation);
         // Hosts mostly ask by slot.

@@ -205,13 +205,13 @@ pub struct Map {
     /// Its name in messages, as in "a wall".
     pub what: &'static str,
     /// Its keys, in the order in which messages list them.
-    pub declare: fn() -> Vec<Declaration>,
+    pub declare: fn() -> &'static [Declaration],
 }
 
 impl Map {
     /// Checks that the node is a map with no keys but these. No value at all is an empty map.
     pub fn fields(&self, r: &mut Reader<'_>, node: &Node) -> Option<Fields> {
-        r.declared(node, self.what, &self.keys())
+        r.declared(node, self.what, (self.declare)())
     }
 
     /// As [`fields`](Self::fields), by which a map is the type of a key.
@@ -234,7 +234,7 @@ pub trait Keys {
 
 impl Keys for Map {
     fn keys(&self) -> Vec<Declaration> {
-        (self.declare)()
+        (self.declare)().to_vec()
     }
 }
 
@@ -285,7 +285,10 @@ macro_rules! keys {
                 &$crate::yaml::keys::Map {
                     schema_name: concat!($($schema_name)?),
                     what: concat!($($what)?),
-                    declare: || <[&[_]]>::concat(&[$($(&$($others)::+.keys())? $(&[*$map.$name])?),*]),
+                    declare: || {
+                        static DECLARED: std::sync::OnceLock<Vec<$crate::yaml::keys::Declaration>> = std::sync::OnceLock::new();
+                        DECLARED.get_or_init(|| <[&[_]]>::concat(&[$($(&$($others)::+.keys())? $(&[*$map.$name])?),*]))
+                    },
                 }
             }
         }

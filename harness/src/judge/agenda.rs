@@ -29,12 +29,15 @@ impl Agenda {
             self.asleep.pop();
             self.awake.push(entry);
         }
-        self.awake.retain(|&entry| match visit(entry) {
-            Some(next) if next > now + 1 => {
-                self.asleep.push(Reverse((next, entry)));
-                false
+        let mut place = 0;
+        while let Some(&entry) = self.awake.get(place) {
+            match visit(entry) {
+                Some(next) if next <= now + 1 => place += 1,
+                next => {
+                    self.asleep.extend(next.map(|next| Reverse((next, entry))));
+                    self.awake.swap_remove(place);
+                }
             }
-            next => next.is_some(),
-        });
+        }
     }
 }

@@ -268,16 +268,20 @@ impl<'s> Checker<'s> {
             gauge.observe(scene);
             next = gauge.next_tick(scene.tick()).map_or(next, |it| it.min(next));
         }
-        open.retain_mut(|check| {
-            let is_open = check.observe(scene, blanks, lookout);
-            if is_open {
-                next = next.min(check.next_tick());
-            } else if let Some(miss) = check.conclude(scene, blanks) {
+        let mut kept = 0;
+        for place in 0..open.len() {
+            if open[place].observe(scene, blanks, lookout) {
+                next = next.min(open[place].next_tick());
+                if kept < place {
+                    open.swap(kept, place);
+                }
+                kept += 1;
+            } else if let Some(miss) = open[place].conclude(scene, blanks) {
                 keep_worse(worst, miss);
                 *misses += 1;
             }
-            is_open
-        });
+        }
+        open.truncate(kept);
         if open.is_empty() {
             (*open, blanks.0) = Default::default();
         }

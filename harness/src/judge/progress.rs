@@ -57,7 +57,7 @@ impl Progress {
     }
 
     /// Takes in a tick, inside the window or not, and says whether a later one could matter.
-    #[inline]
+    #[inline(always)]
     pub(super) fn observe(
         &mut self,
         expectation: &Expectation,

@@ -22,19 +22,14 @@ impl Context<Term> for Scene<'_> {
 
     #[inline]
     fn read(&self, term: &Term, operands: &[Subexpression]) -> Value {
-        let other = || operands.get(1).and_then(|other| self.actor(other));
         match term {
             Term::Event(_) if !self.has_events() => false.into(),
             Term::Event(happening) => {
-                let (actor, other) = (self.actor(&operands[0]), other());
+                let (actor, other) = (self.actor(&operands[0]), self.second(operands));
                 let mut events = actor.into_iter().flat_map(|actor| self.events(actor));
                 events.any(|event| is(*happening, other, event)).into()
             }
-            Term::Property(property) => {
-                let value =
-                    self.actor(&operands[0]).and_then(|it| self.property(*property, it, other()));
-                value.unwrap_or_else(|| absent(*property))
-            }
+            Term::Property(property) => self.property(*property, operands),
             _ => self.measure(term, operands).unwrap_or_default(),
         }
     }
@@ -106,19 +101,40 @@ impl<'a> Scene<'a> {
         &self.scenario().regions[index].1
     }
 
+    /// The actor that a word names in its brackets.
+    fn second(self, operands: &[Subexpression]) -> Option<usize> {
+        self.actor(operands.get(1)?)
+    }
+
+    /// Those of the body are read most often, and so pass through no `Option`, whose copy stalls the CPU.
     #[inline]
-    fn property(self, property: Property, actor: usize, other: Option<usize>) -> Option<Value> {
-        let body = self.body(actor)?;
-        let (percepts, agent) = (|| self.frame.percepts(actor), || self.frame.agent(actor));
-        let (frame, other) = (self.frame, || self.id(other?));
-        let track = || frame.track(actor, other()?);
-        Some(match property {
+    fn property(self, property: Property, operands: &[Subexpression]) -> Value {
+        let Some((actor, body)) =
+            self.actor(&operands[0]).and_then(|it| Some((it, self.body(it)?)))
+        else {
+            return absent(property);
+        };
+        match property {
             Property::Exists => true.into(),
             Property::Position => body.position().into(),
             Property::Facing => body.pose.facing().into(),
             Property::Speed => body.speed.into(),
             Property::Travelled => body.travelled.into(),
             Property::Inside(region) => self.region(region).contains(body.position()).into(),
+            _ => self
+                .of_ai(property, actor, self.second(operands))
+                .unwrap_or_else(|| absent(property)),
+        }
+    }
+
+    #[inline(never)]
+    fn of_ai(self, property: Property, actor: usize, other: Option<usize>) -> Option<Value> {
+        let (percepts, agent) = (|| self.frame.percepts(actor), || self.frame.agent(actor));
+        let (frame, other) = (self.frame, || self.id(other?));
+        let track = || frame.track(actor, other()?);
+        Some(match property {
+            Property::Exists | Property::Position | Property::Facing => return None,
+            Property::Speed | Property::Travelled | Property::Inside(_) => return None,
             Property::Fact(fact) => self.held(frame.fact(actor, fact)?),
             Property::Holds(token) => agent()?.holds(token).into(),
             Property::Squad => self.squad(actor).into(),
@@ -145,7 +161,7 @@ impl<'a> Scene<'a> {
             Property::RouteCrosses(region) => legs(self.route(actor)?)
                 .any(|(a, b)| self.region(region).touches_segment(a, b))
                 .into(),
-            Property::Plans => (self.navigation()?.plans(body.id) as f64).into(),
+            Property::Plans => (self.navigation()?.plans(self.id(actor)?) as f64).into(),
         })
     }
 
@@ -165,6 +181,7 @@ impl<'a> Scene<'a> {
         }
     }
 
+    #[inline(never)]
     fn measure(self, term: &Term, operands: &[Subexpression]) -> Option<Value> {
         let point = |index: usize| operands[index].point(&self);
         let cost = || self.path_cost(self.actor(&operands[0]), point(0)?, point(1)?);

@@ -28,7 +28,12 @@ impl Pool {
             self.spans.resize(owners, 0..0);
             self.order.clear();
             self.order.reserve(owners);
-            self.points.reserve(self.capacity() - self.points.len());
+        }
+        if self.points.capacity() < self.capacity() {
+            // `reserve` would copy, and so touch, the room that no route uses.
+            let mut points = Vec::with_capacity(self.capacity().max(2 * self.points.capacity()));
+            points.append(&mut self.points);
+            self.points = points;
         }
     }
 

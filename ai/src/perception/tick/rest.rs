@@ -294,9 +294,13 @@ impl Calm<'_> {
         let (roster, sensor, mut alone) = (self.roster, &sensor_set.sensors[0], true);
         let wanted = |class| roster.filter(sensor, body.class, class).is_ok();
         let layers = *sensing.sensors[0].layers.get_or_insert_with(|| self.crowd.layers(wanted));
-        self.crowd.visit(roster, layers, &sensor.sector(body), wanted, |other| {
-            alone &= other as usize == body.id.slot()
-        });
+        self.crowd.visit(
+            roster,
+            (layers, Some(body.id.slot())),
+            &sensor.sector(body),
+            wanted,
+            |_| alone = false,
+        );
         alone
     }
 }

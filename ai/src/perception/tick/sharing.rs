@@ -109,7 +109,8 @@ fn teammates(
     let teammate = |class| roster.class(class).team == Some(team);
     let layers = crowd.layers(teammate);
     slots.clear();
-    crowd.visit(roster, layers, &Sector::disc(at, range), teammate, |slot| slots.push(slot));
+    crowd
+        .visit(roster, (layers, None), &Sector::disc(at, range), teammate, |slot| slots.push(slot));
 }
 
 /// Of the reports with one gist, only the first that reaches a hearer changes what it knows.

@@ -167,11 +167,15 @@ impl<R: Rays, E: FnMut(ActorId, PerceptionEvent)> Round<'_, R, E> {
         let wanted = |class| self.roster.filter(sensor, body.class, class).is_ok();
         let layers =
             *sensing.sensors[sensor.index].layers.get_or_insert_with(|| crowd.layers(wanted));
-        crowd.visit(self.roster, layers, &sensor.sector(body), wanted, |slot| {
-            if slot as usize != body.id.slot() {
+        crowd.visit(
+            self.roster,
+            (layers, Some(body.id.slot())),
+            &sensor.sector(body),
+            wanted,
+            |slot| {
                 near.push(Candidate::filtered(slot).0);
-            }
-        });
+            },
+        );
     }
 
     /// While a sensor waits for rays, it can still lose what has left its range or its cone.

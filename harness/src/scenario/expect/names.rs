@@ -258,7 +258,7 @@ impl Names {
         {
             return None;
         }
-        let mut names: BTreeSet<_> = label.built_in().into_iter().map(Name::new).collect();
+        let mut names: Vec<_> = label.built_in().into_iter().map(Name::new).collect();
         match label {
             Label::Reason => {
                 let plans = |brain: &Brain| {
@@ -286,7 +286,9 @@ impl Names {
         if label == Label::Task {
             names.extend(self.stand_ins.iter().chain(&self.route_calls));
         }
-        Some(names.into_iter().collect())
+        names.sort_unstable();
+        names.dedup();
+        Some(names)
     }
 
     /// The scenario's queries, and then those of these actors' brains.
