@@ -153,6 +153,36 @@ expect: [always: guard.exists]";
     Project::new(&[("a.yaml", scenario)]).run("run --strict a.yaml").exits(0);
 }
 
+/// It turns for one tick between attacks, so what is left to turn is about 10 ticks' worth at 30, 60
+/// and 90 ticks a second. But it turns by the second.
+#[test]
+fn a_turn_that_takes_as_many_ticks_by_chance_is_no_timer() {
+    let scenario = "duration: 4.4s
+rate: 30
+lints: {tick_rate: }
+tasks: {attack: {takes: 0.7s}}
+actors:
+  guard:
+    position: [3.5, 2.5]
+    sight: {range: 16, fov: 160}
+    brain:
+      states:
+        wait: {do: {look_around: 4s, repeat: forever}}
+        close_in: {do: {chase: {to: target}}}
+        strike: {do: {call: attack}, done: close_in}
+      transitions:
+        - {to: wait, when: not sees_target}
+        - {from: close_in, to: strike, when: target.distance < 1.5}
+        - {from: wait, to: close_in}
+  player: {position: [11.5, 3.5]}
+script:
+  - {at: 71 ticks, despawn: player}
+  - {at: 79 ticks, spawn: player}
+  - {at: 4s, teleport: {actor: player, to: [8, 8]}}
+expect: [always: guard.exists]";
+    Project::new(&[("a.yaml", scenario)]).run("run --strict a.yaml").exits(0);
+}
+
 #[test]
 fn two_at_one_post() {
     let rest =
@@ -210,4 +240,29 @@ fn with_nothing_to_go_on_explore_plays_and_its_finding_fails_alone() {
     )]);
     project.run("explore a.yaml --first --runs 200").says(1, "lint `no_recovery`");
     project.run("run --strict findings").says(1, "lint `no_recovery`");
+}
+
+#[test]
+fn a_search_wants_flapping_that_lasts() {
+    let scenario = "duration: 2s
+vary: {x: {between: [0, 1]}}
+params: {x: 0}
+actors:
+  guard:
+    position: [$x, 0]
+    brain:
+      facts: {torn: true}
+      states: {left: {}, right: {}}
+      transitions: [{from: left, to: right, when: torn}, {from: right, to: left}]
+script: [{at: 0.3s, set: {actor: guard, facts: {torn: false}}}]
+invariants: [always: guard.exists]";
+    let project = Project::new(&[
+        ("brief.yaml", scenario),
+        ("lasting.yaml", &scenario.replace("0.3s", "0.7s")),
+        ("named.yaml", &format!("lints: {{flapping: }}\n{scenario}")),
+    ]);
+    project.run("run --strict brief.yaml").says(1, "lint `flapping`");
+    project.run("explore brief.yaml --runs 5").exits(0);
+    project.run("explore lasting.yaml --runs 5").says(1, "lint `flapping`");
+    project.run("explore named.yaml --runs 5").says(1, "lint `flapping`");
 }

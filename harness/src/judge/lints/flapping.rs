@@ -23,6 +23,9 @@ keys! {
 /// A stay this long that ends by its timer, its task or some news is a step of a loop that was meant,
 /// or a plain reaction.
 const DELIBERATE: Time = Time::millis(200);
+/// A search visits every edge of sight, where any brain with no timer may waver for a moment. So it
+/// wants the flapping to last this long, unless the file names the lint.
+const LASTING: Time = Time::millis(500);
 /// The ticks that an agent may take to react to the script.
 const REACTION: Tick = 2;
 
@@ -129,7 +132,10 @@ impl Flapping {
         before.filter(|(before, _)| *before == chosen && !is_excused && !was_excused)?;
         habit.returns.push_back(now);
         while habit.returns.pop_front_if(|then| now - *then >= per).is_some() {}
-        (habit.returns.len() as u64 > view.scenario.count_of(LINT, KEYS.at_most))
+        let is_wavering = view.is_search
+            && now - habit.returns.front()? < view.ticks(LASTING)
+            && !view.scenario.exploring.named.contains(&LINT.0.name);
+        (habit.returns.len() as u64 > view.scenario.count_of(LINT, KEYS.at_most) && !is_wavering)
             .then(|| habit.finding(event.actor, brain, view))
     }
 }

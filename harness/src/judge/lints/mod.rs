@@ -117,6 +117,8 @@ pub(crate) struct Viewed<'a> {
     /// With this it asks to be shown more than its [cue](Detector::cue), until it is next shown a tick.
     wake: &'a Alarm,
     doings: &'a Doings,
+    /// Whether the run is one of many that look for a fault.
+    is_search: bool,
 }
 
 impl<'a> Viewed<'a> {
@@ -282,6 +284,7 @@ pub(super) struct Lints<'s> {
     aftermath: Option<Box<Aftermath<'s>>>,
     failures: Vec<Failure>,
     was_moving: bool,
+    is_search: bool,
 }
 
 #[derive(Clone)]
@@ -310,7 +313,7 @@ impl<'s> Lints<'s> {
             LINTS.iter().copied().filter(is_wanted).partition(is_patient);
         let mut lints = Self::only(scenario, &prompt);
         lints.doings = lints.doings.or_else(|| patient.first().map(|_| Doings::new(scenario)));
-        Self { patient, ..lints }
+        Self { patient, is_search: linting == Linting::All, ..lints }
     }
 
     fn only(scenario: &'s Scenario, lints: &[Lint]) -> Self {
@@ -335,6 +338,7 @@ impl<'s> Lints<'s> {
             aftermath: None,
             failures: Vec::new(),
             was_moving: false,
+            is_search: false,
         }
     }
 
@@ -402,7 +406,7 @@ impl<'s> Lints<'s> {
         stir: Stir,
         question: impl Fn(&mut dyn Detector, View<'_>) -> Option<Finding>,
     ) {
-        let Self { scenario, plan, budget, detectors, doings, failures, .. } = self;
+        let Self { scenario, plan, budget, detectors, doings, failures, is_search, .. } = self;
         let doings = doings.as_ref().unwrap_or(&doing::NONE);
         let (now, known, unset) = (frame.tick(), failures.len(), Alarm::default());
         let mut view = Viewed {
@@ -418,6 +422,7 @@ impl<'s> Lints<'s> {
             allowed: &[],
             wake: &unset,
             doings,
+            is_search: *is_search,
         };
         let woken = detectors.iter_mut().filter(|it| it.alarm.rings(stir, now));
         for Watch { lint, allowed, cue, alarm, detector } in woken {

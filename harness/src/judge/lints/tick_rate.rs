@@ -43,8 +43,8 @@ impl TickRate {
         }
     }
 
-    /// The steps of the same run at so many times the rate.
-    fn at(scenario: &Scenario, times: u32, launcher: &dyn Launcher) -> Option<Self> {
+    /// The steps of the same run at so many times the rate, until each actor has taken as many.
+    fn at(&self, scenario: &Scenario, times: u32, launcher: &dyn Launcher) -> Option<Self> {
         let mut faster = scenario.for_another_run()?;
         let scale = |tick: &mut Tick| *tick = tick.saturating_mul(times.into());
         faster.rate = Rate::new(scenario.rate.hertz() * times).ok()?;
@@ -61,6 +61,9 @@ impl TickRate {
         let (mut steps, mut driver) = (Self::default(), Driver::new(&faster, launcher).ok()?);
         while let Some(frame) = driver.step().ok()? {
             steps.note(frame);
+            if steps.0.iter().zip(&self.0).all(|(theirs, ours)| theirs.len() >= ours.len()) {
+                break;
+            }
             driver.pass_lull(|| Tick::MAX);
         }
         Some(steps)
@@ -91,15 +94,17 @@ impl Detector for TickRate {
         None
     }
 
-    /// A span that is as many ticks long at twice the rate may be chance, so it must be at three
-    /// times too.
+    /// A span that is as many ticks long at twice the rate may be chance, so it must be at a far
+    /// higher rate too, where any part of it that is measured in time shows.
     fn experiment(&mut self, view: View<'_>, launcher: &dyn Launcher) -> Option<Finding> {
         let scenario = view.frame.scenario();
         // A budget is for a tick, so a faster run has more of it.
         let is_budgeted = scenario.origin.is_runtime() && scenario.budget != Budget::default()
             || scenario.actions().any(|action| action.key == "budget");
         (!is_budgeted && self.0.iter().any(|steps| steps.len() > 1)).then_some(())?;
-        let (twice, thrice) = (Self::at(scenario, 2, launcher)?, std::cell::OnceCell::new());
+        let hertz = scenario.rate.hertz();
+        let most = (3..=8).rfind(|times| Rate::new(hertz * times).is_ok())?;
+        let (twice, fastest) = (self.at(scenario, 2, launcher)?, std::cell::OnceCell::new());
         let is_fixed = |other: &Self, times: Tick, actor, span| {
             self.ticks(other, actor, span).is_some_and(|[[start, a], [other_start, b]]| {
                 // Runs that have gone their own ways may take steps of the same names by chance.
@@ -121,13 +126,13 @@ impl Detector for TickRate {
             });
             let [first, last] = spans.flatten().find(|&span| {
                 is_fixed(&twice, 2, actor, span)
-                    && thrice
-                        .get_or_init(|| Self::at(scenario, 3, launcher))
+                    && fastest
+                        .get_or_init(|| self.at(scenario, most, launcher))
                         .as_ref()
-                        .is_some_and(|it| is_fixed(it, 3, actor, span))
+                        .is_some_and(|it| is_fixed(it, most.into(), actor, span))
             })?;
             let ((from, start), (to, end)) = (steps[first], steps[last]);
-            let (name, hertz) = (view.name(body.id), view.scenario.rate.hertz());
+            let name = view.name(body.id);
             let what = if last == first + 1 {
                 format!("goes from `{from}` to `{to}`")
             } else {
@@ -139,7 +144,7 @@ impl Detector for TickRate {
                 "it takes {} ticks at {hertz}, {} and {} ticks a second; count time, and not ticks",
                 end - start,
                 2 * hertz,
-                3 * hertz
+                most * hertz
             );
             Some(Finding { tick: Some(end), ..Finding::about(body.id, message) }.noting([note]))
         })
